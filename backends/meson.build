@@ -1,0 +1,4 @@
+subdir('common')
+subdir('cpu')
+subdir('cuda')
+subdir('opencl')

@@ -1,0 +1,74 @@
+// One public call: algorithms/ lowers it to steps here, and call_finish plans and queues them.
+//
+// Failure is sticky. After the first, the functions here do nothing and return NULL, and
+// call_finish reports it, so a lowering needs no error handling of its own.
+#ifndef CORE_CALL_H
+#define CORE_CALL_H
+
+#include "core/report.h"
+#include <impel/backend.h>
+
+typedef struct impel_call impel_call;
+typedef struct pool_block pool_block;
+
+// Where the elements of a range are.
+typedef struct storage {
+    impel_device *device; // NULL for host memory, whose handle is its address
+    void *handle;
+    uint64_t offset;
+    pool_block *block; // if storage_allocate made it; host memory with a block is pinned
+} storage;
+
+typedef enum storage_use {
+    USE_READ = 1,
+    USE_WRITE = 2,     // of some elements; the others keep their values
+    USE_OVERWRITE = 4, // of every element, so that a staged host array need not be copied in
+} storage_use;
+
+// `name`, such as "impel_sort", is static, and starts the call's error messages. Never NULL.
+impel_call *call_begin(const char *name, const impel_policy *policy);
+
+// Plans every step and, if all can run, queues them under the policy. Ends the call.
+impel_status call_finish(impel_call *call);
+
+bool call_ok(const impel_call *call);
+PRINTF_LIKE(3) void call_fail(impel_call *call, impel_status status, const char *format, ...);
+
+// Fails the call if `status`, whose message is already set, is an error. Returns call_ok.
+bool call_check(impel_call *call, impel_status status);
+
+bool call_is_reproducible(const impel_call *call);
+
+// NULL if the call has failed.
+impel_device *call_device(const impel_call *call);
+
+// Zeroed memory, aligned to 16 bytes, that lasts until the call's work is done.
+void *call_allocate(impel_call *call, size_t bytes);
+
+// MEMORY views. Host arrays are staged where the device needs that; overlapping ones share a copy.
+const impel_view *call_storage(impel_call *call, const storage *where, const impel_type *type,
+                               uint64_t count, storage_use use);
+const impel_view *call_temporary(impel_call *call, const impel_type *type, uint64_t count);
+
+// The memory of one of those views from `bytes` on, as elements of `type`.
+const impel_view *call_offset(impel_call *call, const impel_view *memory, uint64_t bytes,
+                              const impel_type *type);
+
+// Adds a step. The task is copied, and gets its `struct_size` and `reproducible` here.
+void call_task(impel_call *call, const impel_task *task);
+
+// Adds a plain copy between any two places, other devices included. It is the call's only step.
+void call_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes);
+
+// Memory for the user's buffers, from the pool of the policy's device. `bytes` may be 0.
+impel_status storage_allocate(const impel_policy *policy, uint64_t bytes, bool pinned,
+                              storage *where);
+impel_status storage_release(const impel_policy *policy, const storage *where);
+
+// Checks the vendor's memory as far as the backend can.
+impel_status storage_wrap(impel_device *device, void *handle, uint64_t bytes, storage *where);
+
+// The address at which the host can use it, or NULL.
+void *storage_address(const storage *where);
+
+#endif

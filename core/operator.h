@@ -1,0 +1,22 @@
+// Canonical operators: checked once, copied out of the user's program, and shared by content.
+#ifndef CORE_OPERATOR_H
+#define CORE_OPERATOR_H
+
+#include <impel/operator.h>
+
+typedef struct canonical_op {
+    // With canonical types, no loops, and only the definitions that the body reaches, each after
+    // those that it names.
+    impel_op_definition definition;
+    const impel_definition *definitions;
+    uint64_t hash; // the same in every process
+} canonical_op;
+
+// Cheap after the first time. A view keeps the user's definition, which has the loops.
+impel_status op_canonical(const impel_op_definition *definition, const canonical_op **canonical);
+
+// The length of the C token at `text`, which is not at its end. White space is a token too.
+size_t token_length(const char *text);
+bool token_is_name(const char *text);
+
+#endif

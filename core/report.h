@@ -1,0 +1,42 @@
+// Error messages, logging and host memory: the services that every layer shares.
+#ifndef CORE_REPORT_H
+#define CORE_REPORT_H
+
+#include <impel/status.h>
+#include <stdarg.h>
+
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Sets this thread's message and returns `status`. The arguments may include impel_error().
+PRINTF_LIKE(2) impel_status fail(impel_status status, const char *format, ...);
+impel_status fail_list(impel_status status, const char *format, va_list arguments);
+
+PRINTF_LIKE(2) void log_message(impel_log_topic topic, const char *format, ...);
+
+// Zeroed memory; or NULL, with the message for IMPEL_ERROR_OUT_OF_MEMORY set.
+void *host_allocate(size_t bytes);
+char *host_copy_text(const char *text);
+void host_release(void *memory);
+
+static inline uint64_t min_u64(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t max_u64(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline uint64_t divide_up(uint64_t count, uint64_t unit)
+{
+    return count / unit + (count % unit != 0);
+}
+
+static inline uint64_t round_up(uint64_t count, uint64_t unit)
+{
+    return divide_up(count, unit) * unit;
+}
+
+#endif

@@ -1,0 +1,162 @@
+// The block loops compiled around each operator, so that the CPU backend makes one indirect call
+// for a block of elements. Nothing here is for direct use.
+#ifndef IMPEL_DETAIL_LOOPS_H
+#define IMPEL_DETAIL_LOOPS_H
+
+#include "../status.h"
+#include "preprocessor.h"
+
+// `captures` points to each captured value, or to each captured buffer's first element. Only `map`
+// is always present.
+typedef struct impel_loops {
+    // results[i] = op(arguments[0][i], ...). `results` may be one of the arguments.
+    void (*map)(const void *const *captures, uint64_t count, const void *const *arguments,
+                void *results);
+    // Folds `input` into `*total`.
+    void (*reduce)(const void *const *captures, uint64_t count, const void *input, void *total);
+    // The same, storing each running total. `output` may be `input`.
+    void (*scan)(const void *const *captures, uint64_t count, const void *input, void *output,
+                 void *total);
+    // Merges stably, and notes for each output whether it came from `second`.
+    void (*merge)(const void *const *captures, const void *first, uint64_t first_count,
+                  const void *second, uint64_t second_count, void *output, bool *from_second);
+    void (*reserved[4])(void);
+} impel_loops;
+
+// clang-format off
+
+// A fused multiply-add would round differently from one backend to the next.
+#ifdef __clang__
+#define IMPEL__OPTIMIZED
+#define IMPEL__NO_CONTRACTION _Pragma("clang fp contract(off)")
+#define IMPEL__INDEPENDENT
+#else
+#define IMPEL__OPTIMIZED __attribute__((optimize("O3", "fp-contract=off")))
+#define IMPEL__NO_CONTRACTION
+#define IMPEL__INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+#define IMPEL__HELPER static inline IMPEL__OPTIMIZED
+#define IMPEL__INLINE __attribute__((always_inline)) IMPEL__HELPER
+
+// Level 0 is the program's own target. On x86-64, level 1 adds AVX2.
+#define IMPEL__TARGET_0
+#ifdef __x86_64__
+#define IMPEL__TARGET_1 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define IMPEL__LEVEL_COUNT 2
+#define IMPEL__LEVELS(m, ...) m(0, __VA_ARGS__) m(1, __VA_ARGS__)
+#else
+#define IMPEL__LEVEL_COUNT 1
+#define IMPEL__LEVELS(m, ...) m(0, __VA_ARGS__)
+#endif
+
+#define IMPEL__LOOP(loop, level, name, ...) \
+    IMPEL__OPTIMIZED IMPEL__TARGET_##level static void impel__##loop##level##_##name( \
+        const void *const *impel__captures IMPEL__MAYBE_UNUSED, __VA_ARGS__)
+
+#define IMPEL__FETCH_IMPEL__ARGUMENT(T, name)
+#define IMPEL__FETCH_IMPEL__VALUE(T, name) const T impel__p_##name = *(const T *)*impel__captures++;
+#define IMPEL__FETCH_IMPEL__READS(T, name) const T *impel__p_##name = (const T *)*impel__captures++;
+#define IMPEL__FETCH_IMPEL__WRITES(T, name) T *impel__p_##name = (T *)(uintptr_t)*impel__captures++;
+
+#define IMPEL__COLUMN_IMPEL__ARGUMENT(T, name) const T *impel__p_##name = (const T *)*impel__in++;
+#define IMPEL__COLUMN_IMPEL__VALUE IMPEL__FETCH_IMPEL__VALUE
+#define IMPEL__COLUMN_IMPEL__READS IMPEL__FETCH_IMPEL__READS
+#define IMPEL__COLUMN_IMPEL__WRITES IMPEL__FETCH_IMPEL__WRITES
+
+#define IMPEL__PASS_IMPEL__ARGUMENT(T, name)
+#define IMPEL__PASS_IMPEL__VALUE(T, name) , impel__p_##name
+#define IMPEL__PASS_IMPEL__READS(T, name) , impel__p_##name
+#define IMPEL__PASS_IMPEL__WRITES(T, name) , impel__p_##name
+
+#define IMPEL__ROW_IMPEL__ARGUMENT(T, name) , impel__p_##name[impel__i]
+#define IMPEL__ROW_IMPEL__VALUE IMPEL__PASS_IMPEL__VALUE
+#define IMPEL__ROW_IMPEL__READS IMPEL__PASS_IMPEL__READS
+#define IMPEL__ROW_IMPEL__WRITES IMPEL__PASS_IMPEL__WRITES
+
+#define IMPEL__ON_ROW(name, ...) impel__body_##name(0 IMPEL__PARAMETERS(IMPEL__ROW_, __VA_ARGS__))
+#define IMPEL__ON_PAIR(name, a, b, ...) \
+    impel__body_##name(0, a, b IMPEL__PARAMETERS(IMPEL__PASS_, __VA_ARGS__))
+
+#define IMPEL__LOOPS_ACTION(level, name, R, ...) \
+    IMPEL__LOOP(map, level, name, uint64_t impel__n, \
+                const void *const *impel__in IMPEL__MAYBE_UNUSED, \
+                void *impel__out IMPEL__MAYBE_UNUSED) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__COLUMN_, __VA_ARGS__) \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) \
+            IMPEL__ON_ROW(name, __VA_ARGS__); \
+    }
+
+#define IMPEL__LOOPS_MAP(level, name, R, ...) \
+    IMPEL__LOOP(map, level, name, uint64_t impel__n, \
+                const void *const *impel__in IMPEL__MAYBE_UNUSED, void *impel__out) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__COLUMN_, __VA_ARGS__) \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) \
+            ((R *)impel__out)[impel__i] = IMPEL__ON_ROW(name, __VA_ARGS__); \
+    }
+
+#define IMPEL__LOOPS_COMBINE(level, name, T, ...) \
+    IMPEL__LOOPS_MAP(level, name, T, __VA_ARGS__) \
+    IMPEL__LOOP(reduce, level, name, uint64_t impel__n, const void *impel__in, void *impel__total) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        T impel__sum = *(T *)impel__total; \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) \
+            impel__sum = IMPEL__ON_PAIR(name, impel__sum, ((const T *)impel__in)[impel__i], \
+                                        __VA_ARGS__); \
+        *(T *)impel__total = impel__sum; \
+    } \
+    IMPEL__LOOP(scan, level, name, uint64_t impel__n, const void *impel__in, void *impel__out, \
+                void *impel__total) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        T impel__sum = *(T *)impel__total; \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+            impel__sum = IMPEL__ON_PAIR(name, impel__sum, ((const T *)impel__in)[impel__i], \
+                                        __VA_ARGS__); \
+            ((T *)impel__out)[impel__i] = impel__sum; \
+        } \
+        *(T *)impel__total = impel__sum; \
+    }
+
+#define IMPEL__LOOPS_COMPARE(level, name, R, n, first, ...) \
+    IMPEL__LOOPS_MAP(level, name, R, n, first, __VA_ARGS__) \
+    IMPEL__MERGE_LOOP(level, name, IMPEL__TYPE_OF_PARAMETER first, n, first, __VA_ARGS__)
+#define IMPEL__TYPE_OF_PARAMETER(T, name) T
+#define IMPEL__MERGE_LOOP(level, name, T, ...) \
+    IMPEL__LOOP(merge, level, name, const void *impel__first, uint64_t impel__m, \
+                const void *impel__second, uint64_t impel__n, void *impel__out, bool *impel__from) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        const T *impel__a = (const T *)impel__first; \
+        const T *impel__b = (const T *)impel__second; \
+        const T *const impel__a_end = impel__a + impel__m; \
+        const T *const impel__b_end = impel__b + impel__n; \
+        for (uint64_t impel__i = 0; impel__i < impel__m + impel__n; impel__i++) { \
+            const bool impel__take = impel__a == impel__a_end || (impel__b != impel__b_end && \
+                IMPEL__ON_PAIR(name, *impel__b, *impel__a, __VA_ARGS__)); \
+            ((T *)impel__out)[impel__i] = *(impel__take ? impel__b : impel__a); \
+            impel__from[impel__i] = impel__take; \
+            impel__a += !impel__take; \
+            impel__b += impel__take; \
+        } \
+    }
+
+#define IMPEL__SET_MAP(level, name) \
+    {impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, {IMPEL__NULL}},
+#define IMPEL__SET_ACTION IMPEL__SET_MAP
+#define IMPEL__SET_COMBINE(level, name) \
+    {impel__map##level##_##name, impel__reduce##level##_##name, impel__scan##level##_##name, \
+     IMPEL__NULL, {IMPEL__NULL}},
+#define IMPEL__SET_COMPARE(level, name) \
+    {impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
+     {IMPEL__NULL}},
+
+#define IMPEL__LOOPS(form, name, ...) \
+    IMPEL__LEVELS(IMPEL__LOOPS##form, name, __VA_ARGS__) \
+    static const impel_loops impel__loops_##name[] = {IMPEL__LEVELS(IMPEL__SET##form, name)};
+// clang-format on
+
+#endif
