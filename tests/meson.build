@@ -1,0 +1,65 @@
+# Each folder declares its tests in two tables, and this file builds and runs them.
+#
+#     criterion_tests += {'sort': {'sources': files('sort.c')}}
+#     program_tests += {'spmv': {'command': [python, files('spmv.py'), spmv]}}
+#
+# Optional keys of both:
+#     backends   those to run on, by default `test_backends`; [] runs once, with none selected
+#     env        a dictionary of more environment variables
+#     depends    targets to build first
+#     timeout    in seconds
+# and of criterion_tests alone: c_args, dependencies, objects.
+#
+# `meson test -C build sort-cpu` runs one test, and `--suite opencl` all those of a backend.
+criterion_tests = {}
+program_tests = {}
+
+criterion = dependency('criterion', required: get_option('tests'))
+python = find_program('python3')
+
+test_backends = ['cpu']
+foreach name : ['opencl', 'cuda', 'hip']
+  if name in plugins
+    test_backends += name
+  endif
+endforeach
+
+test_env = {
+  'IMPEL_CACHE_DIR': meson.project_build_root() / 'cache' / 'impel',
+  'POCL_CACHE_DIR': meson.project_build_root() / 'cache' / 'pocl',
+}
+
+program_tests += {'conform': {'command': [impel_tool, 'conform'], 'timeout': 1800}}
+
+subdir('core')
+subdir('algorithms')
+subdir('backends')
+
+foreach name, spec : criterion_tests
+  if criterion.found()
+    program = executable('test-' + name, spec['sources'],
+      c_args: spec.get('c_args', []),
+      objects: spec.get('objects', []),
+      include_directories: source_include,
+      dependencies: [impel_dep, criterion] + system_deps + spec.get('dependencies', []),
+    )
+    program_tests += {name: spec + {'command': [program, '--jobs=1']}}
+  else
+    test(name, find_program('skip'), args: 'Criterion is not installed')
+  endif
+endforeach
+
+on_backend = find_program('on-backend')
+foreach name, spec : program_tests
+  backends = spec.get('backends', test_backends)
+  foreach backend : backends.length() > 0 ? backends : ['']
+    test(backend == '' ? name : name + '-' + backend, on_backend,
+      args: [impel_tool, backend] + spec['command'],
+      env: test_env + spec.get('env', {}),
+      depends: plugin_targets + spec.get('depends', []),
+      suite: backend == '' ? 'host' : backend,
+      timeout: spec.get('timeout', 600),
+      priority: spec.get('timeout', 600), # the longest start first
+    )
+  endforeach
+endforeach
