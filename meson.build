@@ -72,3 +72,4 @@ if get_option('examples')
   subdir('examples')
 endif
 subdir('tests')
+subdir('bench')
