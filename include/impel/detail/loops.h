@@ -154,9 +154,9 @@ typedef struct impel_loops {
     {impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
      {IMPEL__NULL}},
 
-#define IMPEL__LOOPS(form, name, ...) \
-    IMPEL__LEVELS(IMPEL__LOOPS##form, name, __VA_ARGS__) \
-    static const impel_loops impel__loops_##name[] = {IMPEL__LEVELS(IMPEL__SET##form, name)};
+#define IMPEL__LOOPS(loops, set, name, ...) \
+    IMPEL__LEVELS(loops, name, __VA_ARGS__) \
+    static const impel_loops impel__loops_##name[] = {IMPEL__LEVELS(set, name)};
 // clang-format on
 
 #endif

@@ -78,7 +78,7 @@ struct impel_op_definition {
     { \
         IMPEL__NO_CONTRACTION IMPEL__DROP(n, __VA_ARGS__) \
     } \
-    IMPEL__LOOPS(form, name, R, n, __VA_ARGS__) \
+    IMPEL__LOOPS(IMPEL__LOOPS##form, IMPEL__SET##form, name, R, n, __VA_ARGS__) \
     static const impel_parameter impel__parameters_##name[] = { \
         IMPEL__PARAMETERS(IMPEL__DESCRIBE_, n, __VA_ARGS__) \
         {IMPEL__NULL, IMPEL__NULL, IMPEL_ROLE_ARGUMENT}}; \
