@@ -1,0 +1,292 @@
+// Events. The vendor's are pooled. A user event is a word of host memory that streams wait on,
+// because a host function that blocked would hold up those of every other stream.
+//
+// A word only counts up, and each user event that it serves has the next value as its target. So
+// the word can be reused at once, although streams may have yet to notice the last signal.
+#include "gpu.h"
+
+enum {
+    WORD_SPACING = 8
+};
+
+struct gpu_event {
+    gpu_device *device;
+    gpu_event *next_idle;
+    gpu_event_kind kind;
+    atomic_uint references; // the library's, and one for each captured graph that waits for it
+    bool captured;          // it marks a place in a graph, and never completes
+    void *native;           // a user event has one only once it is asked for
+
+    _Atomic uint32_t *word;
+    uint32_t target;
+    uint32_t native_target; // the target that `native` was recorded for
+};
+
+static gpu_result take_word(gpu_device *device, gpu_event *event)
+{
+    gpu_result result = GPU_SUCCESS;
+    pthread_mutex_lock(&device->lock);
+    if (device->spare_word_count == 0) {
+        void *words = NULL;
+        uint32_t count = 0;
+        result = device->driver->words_allocate(&words, &count);
+        device->spare_words = words;
+        device->spare_word_count = result == GPU_SUCCESS ? count : 0;
+    }
+    if (result == GPU_SUCCESS) {
+        const size_t offset = (size_t)--device->spare_word_count * WORD_SPACING;
+        event->word = (void *)(device->spare_words + offset);
+        atomic_store(event->word, 0);
+    }
+    pthread_mutex_unlock(&device->lock);
+    return result;
+}
+
+static impel_status make_event(gpu_device *device, gpu_event_kind kind, gpu_event **event)
+{
+    gpu_event *made = core->allocate(sizeof *made);
+    if (!made)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    made->device = device;
+    made->kind = kind;
+
+    gpu_visit visit = gpu_enter_relaxed(device);
+    gpu_result result = GPU_SUCCESS;
+    if (kind == GPU_EVENT_USER)
+        result = take_word(device, made);
+    else if (kind != GPU_EVENT_WRAPPED)
+        result = device->driver->event_create(
+            &made->native, kind == GPU_EVENT_TIMED ? 0 : GPU_EVENT_DISABLE_TIMING);
+    if (result == GPU_SUCCESS)
+        *event = made;
+    else
+        core->release(made);
+    return gpu_finish(&visit, result, "create an event");
+}
+
+static impel_status take_event(gpu_device *device, gpu_event_kind kind, gpu_event **event)
+{
+    *event = NULL;
+    if (kind != GPU_EVENT_WRAPPED) {
+        pthread_mutex_lock(&device->lock);
+        *event = device->idle_events[kind];
+        if (*event)
+            device->idle_events[kind] = (*event)->next_idle;
+        pthread_mutex_unlock(&device->lock);
+    }
+    if (!*event)
+        IMPEL_TRY(make_event(device, kind, event));
+    atomic_init(&(*event)->references, 1);
+    return IMPEL_OK;
+}
+
+// It calls no driver function, so it is safe as a user object's destructor and at exit. A stream
+// waits for what an event marked when the wait was queued, so recording it again disturbs nothing.
+static void event_release(void *opaque)
+{
+    gpu_event *event = opaque;
+    gpu_device *device = event->device;
+    if (atomic_fetch_sub(&event->references, 1) != 1)
+        return;
+    // The vendors compare differently past INT32_MAX, so a word retires there.
+    if (event->kind == GPU_EVENT_WRAPPED || event->target == INT32_MAX) {
+        core->release(event);
+        return;
+    }
+    pthread_mutex_lock(&device->lock);
+    event->next_idle = device->idle_events[event->kind];
+    device->idle_events[event->kind] = event;
+    pthread_mutex_unlock(&device->lock);
+}
+
+static impel_status queue_record(void *opaque, bool timed, void **event)
+{
+    gpu_queue *queue = opaque;
+    gpu_event *taken = NULL;
+    IMPEL_TRY(take_event(queue->device, timed ? GPU_EVENT_TIMED : GPU_EVENT_UNTIMED, &taken));
+    gpu_visit visit = gpu_enter(queue->device);
+    taken->captured = gpu_is_capturing(queue);
+    const gpu_result result = queue->device->driver->event_record(taken->native, queue->stream);
+    if (result == GPU_SUCCESS)
+        *event = taken;
+    else
+        event_release(taken);
+    return gpu_finish(&visit, result, "record an event");
+}
+
+static impel_status event_create(void *opaque, void **event)
+{
+    gpu_device *device = opaque;
+    gpu_event *taken = NULL;
+    IMPEL_TRY(take_event(device, GPU_EVENT_USER, &taken));
+    taken->target++;
+    atomic_fetch_add(&device->holds, 1);
+    *event = taken;
+    return IMPEL_OK;
+}
+
+static impel_status event_wrap(void *device, void *native, void **event)
+{
+    gpu_event *taken = NULL;
+    IMPEL_TRY(take_event(device, GPU_EVENT_WRAPPED, &taken));
+    taken->native = native;
+    *event = taken;
+    return IMPEL_OK;
+}
+
+static bool is_signalled(const gpu_event *event)
+{
+    return atomic_load(event->word) == event->target;
+}
+
+static impel_status event_signal(void *opaque)
+{
+    gpu_event *event = opaque;
+    gpu_device *device = event->device;
+    pthread_mutex_lock(&device->lock);
+    if (!is_signalled(event)) {
+        atomic_store(event->word, event->target);
+        atomic_fetch_sub(&device->holds, 1);
+        pthread_cond_broadcast(&device->signalled);
+    }
+    pthread_mutex_unlock(&device->lock);
+    return IMPEL_OK;
+}
+
+// A graph can follow an event from outside its capture only through a node that names the event,
+// which must then stay as it is for as long as the graph lasts.
+static gpu_result wait_outside_capture(const gpu_queue *queue, gpu_event *event)
+{
+    const gpu_driver *driver = queue->device->driver;
+    gpu_visit visit = gpu_enter_relaxed(queue->device);
+    gpu_result result = driver->event_query(event->native);
+    if (result == GPU_NOT_READY) {
+        result = gpu_capture_hold(queue, event_release, event);
+        if (result == GPU_SUCCESS) {
+            atomic_fetch_add(&event->references, 1);
+            result = driver->stream_wait(queue->stream, event->native, GPU_EVENT_WAIT_EXTERNAL);
+        }
+    }
+    gpu_leave(&visit);
+    return result;
+}
+
+static gpu_result enqueue_wait(const gpu_queue *queue, gpu_event *event)
+{
+    const gpu_driver *driver = queue->device->driver;
+    if (event->kind == GPU_EVENT_USER)
+        return is_signalled(event)
+                   ? GPU_SUCCESS
+                   : driver->stream_wait_word(queue->stream, (void *)event->word, event->target);
+    if (event->kind != GPU_EVENT_WRAPPED && !event->captured && gpu_is_capturing(queue))
+        return wait_outside_capture(queue, event);
+    return driver->stream_wait(queue->stream, event->native, 0);
+}
+
+static impel_status queue_wait(void *queue, void *event)
+{
+    gpu_visit visit = gpu_enter(((gpu_queue *)queue)->device);
+    return gpu_finish(&visit, enqueue_wait(queue, event), "make a stream wait");
+}
+
+// Asking the driver about such an event would ruin the capture.
+static impel_status refuse_captured(const gpu_event *event)
+{
+    if (event->captured)
+        return core->fail(IMPEL_ERROR_UNSUPPORTED,
+                          "the event was recorded in a capture, so the host cannot wait for it");
+    return IMPEL_OK;
+}
+
+static impel_status event_query(void *opaque, bool *complete)
+{
+    const gpu_event *event = opaque;
+    if (event->kind == GPU_EVENT_USER) {
+        *complete = is_signalled(event);
+        return IMPEL_OK;
+    }
+    IMPEL_TRY(refuse_captured(event));
+    gpu_visit visit = gpu_enter_relaxed(event->device);
+    const gpu_result result = event->device->driver->event_query(event->native);
+    *complete = result == GPU_SUCCESS;
+    return gpu_finish(&visit, result == GPU_NOT_READY ? GPU_SUCCESS : result, "query an event");
+}
+
+static impel_status event_wait(void *opaque)
+{
+    const gpu_event *event = opaque;
+    gpu_device *device = event->device;
+    if (event->kind == GPU_EVENT_USER) {
+        pthread_mutex_lock(&device->lock);
+        while (!is_signalled(event))
+            pthread_cond_wait(&device->signalled, &device->lock);
+        pthread_mutex_unlock(&device->lock);
+        return IMPEL_OK;
+    }
+    IMPEL_TRY(refuse_captured(event));
+    gpu_visit visit = gpu_enter_relaxed(device);
+    return gpu_finish(&visit, device->driver->event_synchronize(event->native), "finish its work");
+}
+
+static impel_status event_elapsed(void *opaque_from, void *opaque_to, double *seconds)
+{
+    const gpu_event *from = opaque_from;
+    const gpu_event *to = opaque_to;
+    if (from->kind == GPU_EVENT_USER || to->kind == GPU_EVENT_USER)
+        return core->fail(IMPEL_ERROR_ARGUMENT, "a user event has no time on the device");
+    IMPEL_TRY(refuse_captured(from));
+    IMPEL_TRY(refuse_captured(to));
+    float milliseconds = 0;
+    gpu_visit visit = gpu_enter_relaxed(from->device);
+    const gpu_result result =
+        from->device->driver->event_elapsed(&milliseconds, from->native, to->native);
+    *seconds = (double)milliseconds / 1e3;
+    return gpu_finish(&visit, result, "time two events");
+}
+
+// Gives a user event a vendor's event, recorded on a stream that does nothing but wait for it.
+static gpu_result mirror(gpu_event *event)
+{
+    const gpu_driver *driver = event->device->driver;
+    gpu_queue queue = {.device = event->device};
+    gpu_result result = GPU_SUCCESS;
+    if (!event->native)
+        result = driver->event_create(&event->native, GPU_EVENT_DISABLE_TIMING);
+    if (result == GPU_SUCCESS)
+        result = driver->stream_create(&queue.stream, GPU_STREAM_NON_BLOCKING);
+    if (result != GPU_SUCCESS)
+        return result;
+    result = enqueue_wait(&queue, event);
+    if (result == GPU_SUCCESS)
+        result = driver->event_record(event->native, queue.stream);
+    if (result == GPU_SUCCESS)
+        event->native_target = event->target;
+    (void)driver->stream_destroy(queue.stream);
+    return result;
+}
+
+static impel_status event_native(void *opaque, void **native)
+{
+    static pthread_mutex_t mirror_lock = PTHREAD_MUTEX_INITIALIZER;
+    gpu_event *event = opaque;
+    gpu_visit visit = gpu_enter_relaxed(event->device);
+    pthread_mutex_lock(&mirror_lock);
+    const gpu_result result = event->native_target == event->target ? GPU_SUCCESS : mirror(event);
+    *native = event->native;
+    pthread_mutex_unlock(&mirror_lock);
+    return gpu_finish(&visit, result, "share a user event");
+}
+
+void gpu_fill_event_slots(impel_backend *backend)
+{
+    backend->queue_record = queue_record;
+    backend->queue_wait = queue_wait;
+    backend->event_create = event_create;
+    backend->event_signal = event_signal;
+    backend->event_query = event_query;
+    backend->event_wait = event_wait;
+    backend->event_elapsed = event_elapsed;
+    backend->event_release = event_release;
+    backend->event_wrap = event_wrap;
+    backend->event_native = event_native;
+}

@@ -1,0 +1,131 @@
+// The host side of a backend whose vendor's API has CUDA's shape. It fills all the slots but those
+// that find devices and compile.
+#ifndef BACKENDS_COMMON_GPU_GPU_H
+#define BACKENDS_COMMON_GPU_GPU_H
+
+#include "driver.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef enum gpu_event_kind {
+    GPU_EVENT_UNTIMED,
+    GPU_EVENT_TIMED,
+    GPU_EVENT_USER,
+    GPU_EVENT_WRAPPED, // the kinds before this one are pooled
+} gpu_event_kind;
+
+typedef struct gpu_event gpu_event;
+typedef struct gpu_garbage gpu_garbage;
+
+typedef struct gpu_device {
+    const gpu_driver *driver;
+    void *context;
+    int ordinal;
+    void *pool;        // NULL without stream-ordered memory
+    void *pool_stream; // never has work, so that allocating and freeing on it wait for none
+
+    // User events not yet signalled and callbacks not yet finished. While there are any, waiting
+    // for the whole device could last for ever.
+    atomic_uint holds;
+
+    pthread_mutex_t lock; // guards the rest
+    pthread_cond_t signalled;
+    gpu_event *idle_events[GPU_EVENT_WRAPPED];
+    char *spare_words;
+    uint32_t spare_word_count;
+    gpu_garbage *garbage;
+} gpu_device;
+
+typedef struct gpu_queue {
+    gpu_device *device;
+    void *stream;
+    bool owned;
+} gpu_queue;
+
+// device.c
+
+// `pool_properties` is the vendor's description of a memory pool, or NULL to do without one.
+impel_status gpu_device_create(const gpu_driver *driver, void *context, int ordinal,
+                               const void *pool_properties, void **device);
+
+// Fills in the name and the memory size.
+impel_status gpu_describe(const gpu_driver *driver, int ordinal, impel_device_info *info);
+
+// 0 if the driver does not know the attribute.
+uint32_t gpu_attribute(const gpu_driver *driver, int ordinal, int attribute);
+
+// `action` completes "cannot ...".
+impel_status gpu_fail(const gpu_driver *driver, gpu_result result, const char *action);
+
+static inline impel_status gpu_check(const gpu_driver *driver, gpu_result result,
+                                     const char *action)
+{
+    return result == GPU_SUCCESS ? IMPEL_OK : gpu_fail(driver, result, action);
+}
+
+// A stretch of calls into the driver, after which the thread's state is as it was found.
+typedef struct gpu_visit {
+    const gpu_device *device;
+    void *found_context;
+    int found_mode;
+    bool relaxed;
+} gpu_visit;
+
+// Makes the device's context current. If that fails, so does the next call, which reports it.
+static inline gpu_visit gpu_enter(const gpu_device *device)
+{
+    gpu_visit visit = {.device = device};
+    (void)device->driver->context_get(&visit.found_context);
+    if (visit.found_context != device->context)
+        (void)device->driver->context_set(device->context);
+    return visit;
+}
+
+// The same, for calls that a capture anywhere in the process would otherwise forbid.
+static inline gpu_visit gpu_enter_relaxed(const gpu_device *device)
+{
+    gpu_visit visit = gpu_enter(device);
+    visit.found_mode = GPU_CAPTURE_MODE_RELAXED;
+    visit.relaxed = device->driver->capture_mode_exchange(&visit.found_mode) == GPU_SUCCESS;
+    return visit;
+}
+
+static inline void gpu_leave(gpu_visit *visit)
+{
+    const gpu_driver *driver = visit->device->driver;
+    if (visit->relaxed)
+        (void)driver->capture_mode_exchange(&visit->found_mode);
+    if (visit->found_context != visit->device->context)
+        (void)driver->context_set(visit->found_context);
+}
+
+// Leaves, and checks the result of the visit's last call.
+static inline impel_status gpu_finish(gpu_visit *visit, gpu_result result, const char *action)
+{
+    const impel_status status = gpu_check(visit->device->driver, result, action);
+    gpu_leave(visit);
+    return status;
+}
+
+// Each file fills its own slots.
+void gpu_fill_slots(impel_backend *backend);
+void gpu_fill_memory_slots(impel_backend *backend);
+void gpu_fill_queue_slots(impel_backend *backend);
+void gpu_fill_event_slots(impel_backend *backend);
+void gpu_fill_kernel_slots(impel_backend *backend);
+void gpu_fill_graph_slots(impel_backend *backend);
+
+// queue.c
+
+// Runs `function` in the queue's order on a copy of the `bytes` at `data`. Not for a captured
+// queue, since the copy lasts for one run.
+impel_status gpu_queue_run(gpu_queue *queue, void (*function)(void *data), const void *data,
+                           size_t bytes);
+
+// graph.c; both are called inside a visit.
+
+bool gpu_is_capturing(const gpu_queue *queue);
+gpu_result gpu_capture_hold(const gpu_queue *queue, void (*release)(void *user), void *user);
+
+#endif

@@ -1,0 +1,54 @@
+// Loading and launching kernels.
+#include "gpu.h"
+
+static impel_status load_function(const gpu_driver *driver, void *module, const char *name,
+                                  uint32_t group_size, uint32_t local_bytes, void **function)
+{
+    IMPEL_TRY(gpu_check(driver, driver->module_function(function, module, name), "find a kernel"));
+    int most = 0;
+    IMPEL_TRY(gpu_check(driver,
+                        driver->function_attribute(&most, GPU_FUNCTION_MAX_THREADS, *function),
+                        "inspect a kernel"));
+    if ((uint32_t)most < group_size)
+        return core->fail(IMPEL_ERROR_LIMIT, "kernel %s runs in groups of at most %d, not %u", name,
+                          most, group_size);
+    if (!driver->function_prepare)
+        return IMPEL_OK;
+    return gpu_check(driver, driver->function_prepare(*function, local_bytes), "prepare a kernel");
+}
+
+static impel_status load(void *opaque, const void *binary, size_t bytes, const char *const *names,
+                         uint32_t name_count, uint32_t group_size, uint32_t local_bytes,
+                         void **kernels)
+{
+    (void)bytes;
+    const gpu_device *device = opaque;
+    const gpu_driver *driver = device->driver;
+    void *module = NULL;
+    gpu_visit visit = gpu_enter_relaxed(device);
+    const gpu_result result = driver->module_load(&module, binary);
+    impel_status status = gpu_check(driver, result, "load compiled kernels");
+    for (uint32_t i = 0; i < name_count && status == IMPEL_OK; i++)
+        status = load_function(driver, module, names[i], group_size, local_bytes, &kernels[i]);
+    if (status != IMPEL_OK && result == GPU_SUCCESS)
+        (void)driver->module_unload(module);
+    gpu_leave(&visit);
+    return status;
+}
+
+static impel_status launch(void *opaque, void *kernel, const impel_launch *shape)
+{
+    const gpu_queue *queue = opaque;
+    void *arguments[] = {(void *)shape->words};
+    gpu_visit visit = gpu_enter(queue->device);
+    const gpu_result result =
+        queue->device->driver->launch(kernel, shape->group_count, 1, 1, shape->group_size, 1, 1,
+                                      shape->local_bytes, queue->stream, arguments, NULL);
+    return gpu_finish(&visit, result, "launch a kernel");
+}
+
+void gpu_fill_kernel_slots(impel_backend *backend)
+{
+    backend->load = load;
+    backend->launch = launch;
+}

@@ -1,0 +1,187 @@
+// Device memory, pinned memory and copies, none of which may wait for queued work.
+#include "gpu.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// Memory whose release waits for the whole device, and so is put off while that could be for ever.
+struct gpu_garbage {
+    gpu_garbage *next;
+    gpu_result (*release)(void *memory);
+    void *memory;
+};
+
+static void collect_garbage(gpu_device *device)
+{
+    if (atomic_load(&device->holds) != 0)
+        return;
+    pthread_mutex_lock(&device->lock);
+    gpu_garbage *garbage = device->garbage;
+    device->garbage = NULL;
+    pthread_mutex_unlock(&device->lock);
+    while (garbage) {
+        gpu_garbage *next = garbage->next;
+        (void)garbage->release(garbage->memory);
+        core->release(garbage);
+        garbage = next;
+    }
+}
+
+static void discard(gpu_device *device, gpu_result (*release)(void *memory), void *memory)
+{
+    if (atomic_load(&device->holds) == 0) {
+        (void)release(memory);
+        collect_garbage(device);
+        return;
+    }
+    gpu_garbage *garbage = core->allocate(sizeof *garbage);
+    if (!garbage)
+        return; // a leak is better than a deadlock
+    pthread_mutex_lock(&device->lock);
+    *garbage = (gpu_garbage){device->garbage, release, memory};
+    device->garbage = garbage;
+    pthread_mutex_unlock(&device->lock);
+}
+
+static gpu_result allocate_on_device(const gpu_device *device, size_t bytes, void **memory)
+{
+    const gpu_driver *driver = device->driver;
+    if (!device->pool)
+        return driver->allocate(memory, bytes);
+    const gpu_result result =
+        driver->pool_allocate(memory, bytes, device->pool, device->pool_stream);
+    // Only then may other streams use it.
+    return result == GPU_SUCCESS ? driver->stream_synchronize(device->pool_stream) : result;
+}
+
+static gpu_result allocate_pinned(const gpu_device *device, size_t bytes, void **memory)
+{
+    return device->driver->pinned_allocate(memory, bytes, device->driver->pinned_flags);
+}
+
+static impel_status allocate_with(gpu_result (*allocate)(const gpu_device *, size_t, void **),
+                                  gpu_device *device, uint64_t bytes, void **memory,
+                                  const char *action)
+{
+    gpu_visit visit = gpu_enter_relaxed(device);
+    gpu_result result = allocate(device, bytes, memory);
+    if (result == GPU_OUT_OF_MEMORY) {
+        collect_garbage(device);
+        result = allocate(device, bytes, memory);
+    }
+    return gpu_finish(&visit, result, action);
+}
+
+static impel_status memory_allocate(void *device, uint64_t bytes, void **handle)
+{
+    // Sizes near 2^64 would come back as an invalid value, or wrap when they are rounded up.
+    if (bytes >> 48)
+        return core->fail(IMPEL_ERROR_OUT_OF_MEMORY, "no device has %" PRIu64 " bytes", bytes);
+    return allocate_with(allocate_on_device, device, bytes, handle, "allocate device memory");
+}
+
+static void memory_release(void *opaque, void *handle)
+{
+    gpu_device *device = opaque;
+    const gpu_driver *driver = device->driver;
+    gpu_visit visit = gpu_enter_relaxed(device);
+    if (!device->pool)
+        discard(device, driver->release, handle);
+    else if (driver->pool_release(handle, device->pool_stream) == GPU_SUCCESS)
+        (void)driver->stream_synchronize(device->pool_stream); // makes the pool give it up
+    gpu_leave(&visit);
+}
+
+static impel_status pinned_allocate(void *device, uint64_t bytes, void **host, void **handle)
+{
+    IMPEL_TRY(allocate_with(allocate_pinned, device, bytes, host, "allocate pinned memory"));
+    *handle = *host;
+    return IMPEL_OK;
+}
+
+static void pinned_release(void *opaque, void *host, void *handle)
+{
+    (void)handle;
+    gpu_device *device = opaque;
+    gpu_visit visit = gpu_enter_relaxed(device);
+    discard(device, device->driver->pinned_release, host);
+    gpu_leave(&visit);
+}
+
+static impel_status memory_extent(void *opaque, void *handle, uint64_t *bytes)
+{
+    const gpu_device *device = opaque;
+    gpu_visit visit = gpu_enter_relaxed(device);
+    const gpu_place place = device->driver->locate(handle);
+    gpu_leave(&visit);
+    if (!place.known)
+        return core->fail(IMPEL_ERROR_ARGUMENT, "%p is not memory that %s knows", handle,
+                          device->driver->title);
+    if (!place.everywhere && place.device != device->ordinal)
+        return core->fail(IMPEL_ERROR_WRONG_DEVICE, "%p is memory of device %d, not of device %d",
+                          handle, place.device, device->ordinal);
+    *bytes = place.bytes;
+    return IMPEL_OK;
+}
+
+typedef struct transfer {
+    void *to;
+    const void *from;
+    size_t bytes;
+} transfer;
+
+static void transfer_on_host(void *data)
+{
+    const transfer *move = data;
+    memcpy(move->to, move->from, move->bytes);
+}
+
+static bool is_on_host(const gpu_driver *driver, const void *address)
+{
+    const gpu_place place = driver->locate(address);
+    return !place.known || place.on_host;
+}
+
+static impel_status enqueue_transfer(gpu_queue *queue, transfer move)
+{
+    const gpu_driver *driver = queue->device->driver;
+    gpu_visit visit = gpu_enter_relaxed(queue->device);
+    // From host to host the driver waits for the stream, even if both sides are pinned.
+    if (is_on_host(driver, move.to) && is_on_host(driver, move.from) && !gpu_is_capturing(queue)) {
+        gpu_leave(&visit);
+        return gpu_queue_run(queue, transfer_on_host, &move, sizeof move);
+    }
+    return gpu_finish(&visit, driver->copy(move.to, move.from, move.bytes, queue->stream), "copy");
+}
+
+static void *address_of(impel_memory memory)
+{
+    return (char *)memory.handle + memory.offset;
+}
+
+static impel_status upload(void *queue, impel_memory to, const void *from, uint64_t bytes)
+{
+    return enqueue_transfer(queue, (transfer){address_of(to), from, bytes});
+}
+
+static impel_status download(void *queue, void *to, impel_memory from, uint64_t bytes)
+{
+    return enqueue_transfer(queue, (transfer){to, address_of(from), bytes});
+}
+
+static impel_status copy(void *queue, impel_memory to, impel_memory from, uint64_t bytes)
+{
+    return enqueue_transfer(queue, (transfer){address_of(to), address_of(from), bytes});
+}
+
+void gpu_fill_memory_slots(impel_backend *backend)
+{
+    backend->memory_allocate = memory_allocate;
+    backend->memory_release = memory_release;
+    backend->pinned_allocate = pinned_allocate;
+    backend->pinned_release = pinned_release;
+    backend->memory_extent = memory_extent;
+    backend->upload = upload;
+    backend->download = download;
+    backend->copy = copy;
+}

@@ -1,0 +1,19 @@
+// What every vendor's plugin needs first: the library's services, and word of the process's end.
+#ifndef BACKENDS_COMMON_PLUGIN_H
+#define BACKENDS_COMMON_PLUGIN_H
+
+#include <impel/backend.h>
+
+#define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Set by each plugin's entry function.
+extern const impel_services *core;
+
+// A vendor's compiler is destroyed by exit handlers that it registers while it loads and while it
+// first runs. Call this after each of those, and `compiler_check` before each use.
+void compiler_watch_exit(void);
+
+// Fails once exit() may have destroyed the compiler.
+impel_status compiler_check(void);
+
+#endif

@@ -1,0 +1,160 @@
+// Finds an NVRTC that suits the driver and the GPU, and chooses its options.
+#include "compiler.h"
+
+#include "backends/common/gpu/rtc.h"
+#include "backends/cuda/prelude.cl.h"
+#include "literals.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <nvrtc.h>
+#include <stdio.h>
+#include <string.h>
+
+_Static_assert((int)RTC_OUT_OF_MEMORY == NVRTC_ERROR_OUT_OF_MEMORY &&
+                   (int)RTC_COMPILATION == NVRTC_ERROR_COMPILATION,
+               "NVRTC's results are those of rtc.h");
+
+enum {
+    OLDEST_MAJOR = 12, // the first with C++20
+    MAX_ARCHITECTURES = 64,
+    KERNEL_ARGUMENT_BYTES = 4096,
+};
+
+static rtc_compiler compiler = {.title = "NVRTC"};
+static rtc_output cubin;
+static rtc_output ptx;
+static __typeof__(nvrtcGetNumSupportedArchs) *count_architectures;
+static __typeof__(nvrtcGetSupportedArchs) *list_architectures;
+
+#define SYMBOL(field, name, parameters) {"nvrtc" #name, &compiler.field, SYMBOL_REQUIRED},
+static const library_symbol symbols[] = {
+    {"nvrtcGetErrorString", &compiler.explain, SYMBOL_REQUIRED},
+    {"nvrtcGetCUBINSize", &cubin.size, SYMBOL_REQUIRED},
+    {"nvrtcGetCUBIN", &cubin.get, SYMBOL_REQUIRED},
+    {"nvrtcGetPTXSize", &ptx.size, SYMBOL_REQUIRED},
+    {"nvrtcGetPTX", &ptx.get, SYMBOL_REQUIRED},
+    {"nvrtcGetNumSupportedArchs", &count_architectures, SYMBOL_REQUIRED},
+    {"nvrtcGetSupportedArchs", &list_architectures, SYMBOL_REQUIRED},
+    RTC_FUNCTIONS(SYMBOL)};
+
+static struct {
+    int driver_version;
+    uint32_t oldest_capability;
+    int major;
+    int minor;
+} setup;
+
+// The newest architecture that NVRTC knows and that a GPU of this capability runs, or 0.
+static uint32_t best_target(uint32_t capability)
+{
+    int known[MAX_ARCHITECTURES];
+    int count = 0;
+    if (count_architectures(&count) != NVRTC_SUCCESS || count > MAX_ARCHITECTURES ||
+        list_architectures(known) != NVRTC_SUCCESS)
+        return 0;
+    uint32_t best = 0;
+    for (int i = 0; i < count; i++) {
+        if ((uint32_t)known[i] <= capability && (uint32_t)known[i] > best)
+            best = (uint32_t)known[i];
+    }
+    return best;
+}
+
+// NVRTC opens its other half by soname, which may only work if that is loaded already.
+static bool load_builtins(const char *nvrtc_path)
+{
+    const char *slash = strrchr(nvrtc_path, '/');
+    const int folder_length = slash ? (int)(slash + 1 - nvrtc_path) : 0;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d", folder_length, nvrtc_path,
+                   setup.major, setup.minor);
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL) ||
+           dlopen(path + folder_length, RTLD_NOW | RTLD_LOCAL);
+}
+
+static const char *objection(const char *path)
+{
+    if (compiler.version(&setup.major, &setup.minor) != RTC_SUCCESS || setup.major < OLDEST_MAJOR)
+        return "it is older than 12.0";
+    if (setup.major > setup.driver_version / 1000)
+        return "it is too new for the driver";
+    if (best_target(setup.oldest_capability) == 0)
+        return "it is too new for the GPU";
+    Dl_info found;
+    void *function = NULL;
+    memcpy(&function, &compiler.version, sizeof function);
+    if (!load_builtins(dladdr(function, &found) ? found.dli_fname : path))
+        return "its libnvrtc-builtins is missing";
+    return NULL;
+}
+
+impel_status cuda_compiler_open(int driver_version, uint32_t capability)
+{
+    static const char *const names[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so", NULL};
+    static const library nvrtc = {
+        .title = "NVRTC",
+        .names = names,
+        .root_variable = "CUDA_HOME",
+        .root = "/usr/local/cuda",
+        .symbols = symbols,
+        .symbol_count = LENGTH_OF(symbols),
+        .objection = objection,
+    };
+    setup.driver_version = driver_version;
+    setup.oldest_capability = capability;
+    IMPEL_TRY(library_open(&nvrtc));
+    compiler_watch_exit();
+    return IMPEL_OK;
+}
+
+// Returns the form of the output: machine code for a GPU that NVRTC knows, else PTX for the driver.
+static const rtc_output *choose_options(uint32_t capability, char options[RTC_OPTION_BYTES])
+{
+    const uint32_t target = best_target(capability);
+    const bool native = target == capability;
+    const bool has_minimal = setup.major > 12 || setup.minor >= 4;
+    // Operator bodies are C. C++20 has its designated initialisers, and diagnostic 2361 is for the
+    // narrowing in braces that C allows. The log of ptxas shows each kernel's registers and spills.
+    (void)snprintf(
+        options, RTC_OPTION_BYTES,
+        "-arch=%s_%u -std=c++20 --fmad=false -default-device -w --diag-suppress=2361%s%s",
+        native ? "sm" : "compute", target, has_minimal ? " --minimal" : "",
+        native ? " --ptxas-options=-v" : "");
+    return native ? &cubin : &ptx;
+}
+
+void cuda_compiler_describe(uint32_t capability, impel_device_info *info)
+{
+    char options[RTC_OPTION_BYTES];
+    (void)choose_options(capability, options);
+    (void)snprintf(info->architecture, sizeof info->architecture, "sm_%u", capability);
+    (void)snprintf(info->compiler, sizeof info->compiler, "NVRTC %d.%d, driver %d.%d, %s",
+                   setup.major, setup.minor, setup.driver_version / 1000,
+                   setup.driver_version % 1000 / 10, options);
+    info->features = IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_MAPS_PINNED | IMPEL_FEATURE_F64 |
+                     IMPEL_FEATURE_IEEE | IMPEL_FEATURE_ATOMICS_64 | IMPEL_FEATURE_SUBGROUPS |
+                     IMPEL_FEATURE_LOOK_BACK | IMPEL_FEATURE_ORDERED_GROUPS;
+    info->subgroup_width = 32;
+    info->argument_bytes = KERNEL_ARGUMENT_BYTES;
+}
+
+const char *cuda_prelude(void *device)
+{
+    (void)device;
+    return prelude_cl;
+}
+
+impel_status cuda_compile(uint32_t capability, const char *source, void **binary, size_t *bytes)
+{
+    char options[RTC_OPTION_BYTES];
+    const rtc_output *output = choose_options(capability, options);
+    const size_t size = strlen(source) + 1;
+    char *rewritten = core->allocate(size);
+    if (!rewritten)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    rewrite_compound_literals(memcpy(rewritten, source, size));
+    const impel_status status = rtc_compile(&compiler, output, options, rewritten, binary, bytes);
+    core->release(rewritten);
+    return status;
+}

@@ -1,0 +1,91 @@
+// The prelude for NVRTC. docs/preludes.md says what each name means.
+#define IMPEL_PRELUDE_VERSION 1
+
+#define IMPEL_FN static __device__ __forceinline__
+#define IMPEL_GLOBAL
+#define IMPEL_LOCAL
+#define IMPEL_UNROLL _Pragma("unroll")
+#define IMPEL_MATH32(name) name##f
+
+#define IMPEL_KERNEL(name, size, resident) \
+    extern "C" __global__ void __launch_bounds__(size, resident) name
+
+// Dynamic, because a static object cannot pass 48 KiB.
+extern __shared__ __align__(16) unsigned char impel_shared_bytes[];
+#define IMPEL_SHARED(type, name) type *name = (type *)impel_shared_bytes
+
+#define impel_thread() (threadIdx.x)
+#define impel_group() (blockIdx.x)
+#define impel_barrier() __syncthreads()
+#define impel_popcount32(bits) ((unsigned)__popc(bits))
+#define impel_clz32(bits) ((unsigned)__clz((int)(bits)))
+
+#define impel_shuffle(value, lane) __shfl_sync(~0u, (unsigned)(value), (int)(lane))
+#define impel_ballot(condition) __ballot_sync(~0u, condition)
+#define impel_subgroup_barrier() __syncwarp()
+
+#define IMPEL_ATOMIC32(function, at, value) function((unsigned *)(at), (unsigned)(value))
+#define IMPEL_ATOMIC64(function, at, value) \
+    ((unsigned long)function((unsigned long long *)(at), (unsigned long long)(value)))
+
+#define impel_local_add32(at, value) IMPEL_ATOMIC32(atomicAdd, at, value)
+#define impel_add32(at, value) IMPEL_ATOMIC32(atomicAdd, at, value)
+#define impel_min32(at, value) IMPEL_ATOMIC32(atomicMin, at, value)
+#define impel_max32(at, value) IMPEL_ATOMIC32(atomicMax, at, value)
+#define impel_and32(at, value) IMPEL_ATOMIC32(atomicAnd, at, value)
+#define impel_or32(at, value) IMPEL_ATOMIC32(atomicOr, at, value)
+#define impel_xor32(at, value) IMPEL_ATOMIC32(atomicXor, at, value)
+#define impel_exchange32(at, value) IMPEL_ATOMIC32(atomicExch, at, value)
+#define impel_add64(at, value) IMPEL_ATOMIC64(atomicAdd, at, value)
+#define impel_min64(at, value) IMPEL_ATOMIC64(atomicMin, at, value)
+#define impel_max64(at, value) IMPEL_ATOMIC64(atomicMax, at, value)
+#define impel_and64(at, value) IMPEL_ATOMIC64(atomicAnd, at, value)
+#define impel_or64(at, value) IMPEL_ATOMIC64(atomicOr, at, value)
+#define impel_xor64(at, value) IMPEL_ATOMIC64(atomicXor, at, value)
+#define impel_exchange64(at, value) IMPEL_ATOMIC64(atomicExch, at, value)
+#define impel_add_f32(at, value) atomicAdd((float *)(at), (float)(value))
+#if __CUDA_ARCH__ >= 600
+#define impel_add_f64(at, value) atomicAdd((double *)(at), (double)(value))
+#endif
+
+IMPEL_FN unsigned impel_cas32(volatile void *at, unsigned expected, unsigned value)
+{
+    return atomicCAS((unsigned *)at, expected, value);
+}
+
+IMPEL_FN unsigned long impel_cas64(volatile void *at, unsigned long expected, unsigned long value)
+{
+    return atomicCAS((unsigned long long *)at, expected, value);
+}
+
+// Scopes came with sm_70. Before it, a volatile access is what passes the multiprocessor's cache.
+#if __CUDA_ARCH__ >= 700
+#define IMPEL_RELAXED "relaxed.gpu.global"
+#define impel_pause() __nanosleep(32)
+#else
+#define IMPEL_RELAXED "volatile.global"
+#endif
+
+IMPEL_FN unsigned impel_load32(const volatile void *at)
+{
+    unsigned value;
+    asm volatile("ld." IMPEL_RELAXED ".u32 %0, [%1];" : "=r"(value) : "l"(at) : "memory");
+    return value;
+}
+
+IMPEL_FN unsigned long impel_load64(const volatile void *at)
+{
+    unsigned long value;
+    asm volatile("ld." IMPEL_RELAXED ".u64 %0, [%1];" : "=l"(value) : "l"(at) : "memory");
+    return value;
+}
+
+IMPEL_FN void impel_store32(volatile void *at, unsigned value)
+{
+    asm volatile("st." IMPEL_RELAXED ".u32 [%0], %1;" : : "l"(at), "r"(value) : "memory");
+}
+
+IMPEL_FN void impel_store64(volatile void *at, unsigned long value)
+{
+    asm volatile("st." IMPEL_RELAXED ".u64 [%0], %1;" : : "l"(at), "l"(value) : "memory");
+}

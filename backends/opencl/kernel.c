@@ -1,0 +1,116 @@
+// Loading and launching kernels.
+#include "compiler.h"
+
+#include <inttypes.h>
+
+typedef struct opencl_kernel {
+    cl_kernel native;
+    pthread_mutex_t lock; // arguments belong to the kernel, from being set until it is enqueued
+} opencl_kernel;
+
+static impel_status check_limits(const opencl_device *device, cl_kernel kernel, const char *name,
+                                 uint32_t group_size)
+{
+    // NVIDIA's compiler enforces the limits, and its driver answers 256 for any kernel.
+    if (opencl_nvidia_capability(device->id))
+        return IMPEL_OK;
+    size_t most = 0;
+    cl_ulong local_bytes = 0;
+    cl_int result = cl.GetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                              sizeof most, &most, NULL);
+    if (result == CL_SUCCESS)
+        result = cl.GetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_LOCAL_MEM_SIZE,
+                                           sizeof local_bytes, &local_bytes, NULL);
+    IMPEL_TRY(opencl_check(result, "inspect a kernel"));
+    if (most < group_size)
+        return core->fail(IMPEL_ERROR_LIMIT, "kernel %s runs in groups of at most %zu, not %u",
+                          name, most, group_size);
+    if (local_bytes > opencl_number(device->id, CL_DEVICE_LOCAL_MEM_SIZE))
+        return core->fail(IMPEL_ERROR_LIMIT,
+                          "kernel %s needs %" PRIu64 " bytes of local memory, which is too much",
+                          name, (uint64_t)local_bytes);
+    return IMPEL_OK;
+}
+
+static void release_kernel(opencl_kernel *kernel)
+{
+    if (kernel->native)
+        (void)cl.ReleaseKernel(kernel->native);
+    core->release(kernel);
+}
+
+static impel_status make_kernel(const opencl_device *device, cl_program program, const char *name,
+                                uint32_t group_size, void **kernel)
+{
+    opencl_kernel *made = core->allocate(sizeof *made);
+    if (!made)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    cl_int result = CL_SUCCESS;
+    *made = (opencl_kernel){cl.CreateKernel(program, name, &result), PTHREAD_MUTEX_INITIALIZER};
+    impel_status status = opencl_check(result, "find a kernel");
+    if (status == IMPEL_OK)
+        status = check_limits(device, made->native, name, group_size);
+    if (status == IMPEL_OK)
+        *kernel = made;
+    else
+        release_kernel(made);
+    return status;
+}
+
+static impel_status load(void *opaque, const void *binary, size_t bytes, const char *const *names,
+                         uint32_t name_count, uint32_t group_size, uint32_t local_bytes,
+                         void **kernels)
+{
+    (void)local_bytes; // the prelude's IMPEL_SHARED is static
+    const opencl_device *device = opaque;
+    const unsigned char *image = binary;
+    cl_int result = CL_SUCCESS;
+    IMPEL_TRY(compiler_check());
+    cl_program program =
+        cl.CreateProgramWithBinary(device->context, 1, &device->id, &bytes, &image, NULL, &result);
+    IMPEL_TRY(opencl_check(result, "load compiled kernels"));
+
+    impel_status status = opencl_build(device, program);
+    uint32_t made = 0;
+    while (status == IMPEL_OK && made < name_count) {
+        status = make_kernel(device, program, names[made], group_size, &kernels[made]);
+        made += status == IMPEL_OK;
+    }
+    while (status != IMPEL_OK && made > 0)
+        release_kernel(kernels[--made]);
+    (void)cl.ReleaseProgram(program);
+    compiler_watch_exit();
+    return status;
+}
+
+static cl_int set_arguments(cl_kernel kernel, const impel_launch *shape)
+{
+    for (uint32_t i = 0; i < shape->handle_count; i++) {
+        const cl_int result = cl.SetKernelArg(kernel, i, sizeof(cl_mem), &shape->handles[i]);
+        if (result != CL_SUCCESS)
+            return result;
+    }
+    return cl.SetKernelArg(kernel, shape->handle_count, shape->word_count * sizeof(uint64_t),
+                           shape->words);
+}
+
+static impel_status launch(void *opaque_queue, void *opaque_kernel, const impel_launch *shape)
+{
+    opencl_queue *queue = opaque_queue;
+    opencl_kernel *kernel = opaque_kernel;
+    const size_t group_size = shape->group_size;
+    const size_t total = group_size * shape->group_count;
+    pthread_mutex_lock(&kernel->lock);
+    cl_int result = set_arguments(kernel->native, shape);
+    if (result == CL_SUCCESS)
+        result = cl.EnqueueNDRangeKernel(queue->native, kernel->native, 1, NULL, &total,
+                                         &group_size, OPENCL_ORDER(queue));
+    pthread_mutex_unlock(&kernel->lock);
+    return opencl_issued(queue, result, "launch a kernel");
+}
+
+void opencl_fill_kernel_slots(impel_backend *backend)
+{
+    backend->load = load;
+    backend->launch = launch;
+}

@@ -1,0 +1,120 @@
+// The prelude for OpenCL C 1.2. docs/preludes.md says what each name means.
+#define IMPEL_PRELUDE_VERSION 1
+
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define IMPEL_FN static inline __attribute__((always_inline))
+#define IMPEL_GLOBAL __global
+#define IMPEL_LOCAL __local
+#define IMPEL_MATH32(name) name
+
+#define IMPEL_KERNEL(name, size, resident) \
+    __kernel __attribute__((reqd_work_group_size(size, 1, 1))) void name
+
+#define IMPEL_SHARED(type, name)                                   \
+    __local type impel_shared_object __attribute__((aligned(16))); \
+    __local type *name = &impel_shared_object
+
+#define impel_thread() ((unsigned)get_local_id(0))
+#define impel_group() ((unsigned)get_group_id(0))
+#define impel_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define impel_popcount32(bits) popcount((unsigned)(bits))
+#define impel_clz32(bits) clz((unsigned)(bits))
+
+#define IMPEL_AT32(at) ((volatile __global unsigned *)(at))
+#define IMPEL_AT64(at) ((volatile __global unsigned long *)(at))
+
+#define impel_local_add32(at, value) \
+    atomic_add((volatile __local unsigned *)(at), (unsigned)(value))
+#define impel_cas32(at, expected, value) \
+    atomic_cmpxchg(IMPEL_AT32(at), (unsigned)(expected), (unsigned)(value))
+#define impel_add32(at, value) atomic_add(IMPEL_AT32(at), (unsigned)(value))
+#define impel_min32(at, value) atomic_min(IMPEL_AT32(at), (unsigned)(value))
+#define impel_max32(at, value) atomic_max(IMPEL_AT32(at), (unsigned)(value))
+#define impel_and32(at, value) atomic_and(IMPEL_AT32(at), (unsigned)(value))
+#define impel_or32(at, value) atomic_or(IMPEL_AT32(at), (unsigned)(value))
+#define impel_xor32(at, value) atomic_xor(IMPEL_AT32(at), (unsigned)(value))
+#define impel_exchange32(at, value) atomic_xchg(IMPEL_AT32(at), (unsigned)(value))
+
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define impel_cas64(at, expected, value) \
+    atom_cmpxchg(IMPEL_AT64(at), (unsigned long)(expected), (unsigned long)(value))
+#define impel_add64(at, value) atom_add(IMPEL_AT64(at), (unsigned long)(value))
+#define impel_exchange64(at, value) atom_xchg(IMPEL_AT64(at), (unsigned long)(value))
+#endif
+
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#define impel_min64(at, value) atom_min(IMPEL_AT64(at), (unsigned long)(value))
+#define impel_max64(at, value) atom_max(IMPEL_AT64(at), (unsigned long)(value))
+#define impel_and64(at, value) atom_and(IMPEL_AT64(at), (unsigned long)(value))
+#define impel_or64(at, value) atom_or(IMPEL_AT64(at), (unsigned long)(value))
+#define impel_xor64(at, value) atom_xor(IMPEL_AT64(at), (unsigned long)(value))
+#endif
+
+// NVIDIA's OpenCL has neither sub-groups nor scoped atomics, but its compiler takes inline PTX.
+#ifdef IMPEL_PTX
+
+#define IMPEL_UNROLL _Pragma("unroll")
+#define impel_subgroup_barrier() __asm__ volatile("bar.warp.sync -1;" : : : "memory")
+#define impel_pause() __asm__ volatile("nanosleep.u32 32;")
+
+IMPEL_FN unsigned impel_shuffle(unsigned value, unsigned lane)
+{
+    unsigned result;
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, -1;"
+                     : "=r"(result)
+                     : "r"(value), "r"(lane));
+    return result;
+}
+
+IMPEL_FN unsigned impel_ballot(bool condition)
+{
+    unsigned lanes;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+                     : "=r"(lanes)
+                     : "r"((unsigned)condition));
+    return lanes;
+}
+
+IMPEL_FN unsigned impel_load32(const volatile __global void *at)
+{
+    unsigned value;
+    __asm__ volatile("ld.relaxed.gpu.global.u32 %0, [%1];"
+                     : "=r"(value)
+                     : "l"((unsigned long)at)
+                     : "memory");
+    return value;
+}
+
+IMPEL_FN unsigned long impel_load64(const volatile __global void *at)
+{
+    unsigned long value;
+    __asm__ volatile("ld.relaxed.gpu.global.u64 %0, [%1];"
+                     : "=l"(value)
+                     : "l"((unsigned long)at)
+                     : "memory");
+    return value;
+}
+
+IMPEL_FN void impel_store32(volatile __global void *at, unsigned value)
+{
+    __asm__ volatile("st.relaxed.gpu.global.u32 [%0], %1;"
+                     :
+                     : "l"((unsigned long)at), "r"(value)
+                     : "memory");
+}
+
+IMPEL_FN void impel_store64(volatile __global void *at, unsigned long value)
+{
+    __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;"
+                     :
+                     : "l"((unsigned long)at), "l"(value)
+                     : "memory");
+}
+
+#endif

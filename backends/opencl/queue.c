@@ -1,0 +1,245 @@
+// Queues: an in-order cl_command_queue, or one chain of commands on a shared out-of-order one.
+#include "driver.h"
+
+#include <signal.h>
+
+static void forget_after(opencl_queue *queue)
+{
+    while (queue->after_count > 0)
+        (void)cl.ReleaseEvent(queue->after[--queue->after_count]);
+}
+
+impel_status opencl_issued(opencl_queue *queue, cl_int result, const char *action)
+{
+    if (result == CL_SUCCESS && queue->chained) {
+        forget_after(queue);
+        queue->after[queue->after_count++] = queue->issued;
+        queue->ends_in_command = true;
+    }
+    return opencl_check(result, action);
+}
+
+static void add_after(opencl_queue *queue, cl_event event)
+{
+    (void)cl.RetainEvent(event);
+    queue->after[queue->after_count++] = event;
+    queue->ends_in_command = false;
+}
+
+// Reduces a chain's wait list to one event.
+static impel_status join_chain(opencl_queue *queue)
+{
+    if (queue->ends_in_command)
+        return IMPEL_OK;
+    return opencl_issued(queue, cl.EnqueueMarkerWithWaitList(queue->native, OPENCL_ORDER(queue)),
+                         "queue a marker");
+}
+
+static impel_status queue_wait(void *opaque, void *opaque_event)
+{
+    opencl_queue *queue = opaque;
+    cl_event event = opaque_event;
+    if (!queue->chained)
+        return opencl_check(cl.EnqueueBarrierWithWaitList(queue->native, 1, &event, NULL),
+                            "make a queue wait");
+    if (queue->after_count == OPENCL_MAX_AFTER)
+        IMPEL_TRY(join_chain(queue));
+    add_after(queue, event);
+    return IMPEL_OK;
+}
+
+static impel_status queue_flush(void *queue)
+{
+    return opencl_check(cl.Flush(((opencl_queue *)queue)->native), "start its work");
+}
+
+static impel_status queue_record(void *opaque, bool timed, void **event)
+{
+    (void)timed; // our queues always profile
+    opencl_queue *queue = opaque;
+    cl_event end = NULL;
+    if (queue->chained) {
+        IMPEL_TRY(join_chain(queue));
+        end = queue->after[0];
+        (void)cl.RetainEvent(end);
+    } else {
+        IMPEL_TRY(opencl_check(cl.EnqueueMarkerWithWaitList(queue->native, 0, NULL, &end),
+                               "queue a marker"));
+    }
+    // Neither a query nor a wait on another queue would start the work.
+    const impel_status status = queue_flush(queue);
+    if (status == IMPEL_OK)
+        *event = end;
+    else
+        (void)cl.ReleaseEvent(end);
+    return status;
+}
+
+typedef struct host_job {
+    void (*function)(void *user);
+    void *user;
+    cl_event finished; // or NULL
+} host_job;
+
+static void finish_job(host_job *job)
+{
+    if (job->finished) {
+        (void)cl.SetUserEventStatus(job->finished, CL_COMPLETE);
+        (void)cl.ReleaseEvent(job->finished);
+    }
+    core->release(job);
+}
+
+static void *run_job(void *opaque)
+{
+    host_job *job = opaque;
+    job->function(job->user);
+    finish_job(job);
+    return NULL;
+}
+
+// The function may block, so it gets a thread of its own: this one is the driver's, or even the
+// caller's if the event was complete already.
+static void CL_CALLBACK start_job(cl_event event, cl_int state, void *job)
+{
+    (void)event;
+    (void)state;
+    pthread_t thread;
+    sigset_t all;
+    sigset_t found;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &found);
+    const bool started = pthread_create(&thread, NULL, run_job, job) == 0;
+    pthread_sigmask(SIG_SETMASK, &found, NULL);
+    if (started)
+        pthread_detach(thread);
+    else
+        run_job(job);
+}
+
+// Runs the function after the work so far. With `holds_queue`, later work waits for it.
+static impel_status run_after(opencl_queue *queue, void (*function)(void *user), void *user,
+                              bool holds_queue)
+{
+    host_job *job = core->allocate(sizeof *job);
+    if (!job)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    *job = (host_job){.function = function, .user = user};
+    void *start = NULL;
+    impel_status status = queue_record(queue, false, &start);
+    if (status == IMPEL_OK && holds_queue) {
+        cl_int result = CL_SUCCESS;
+        job->finished = cl.CreateUserEvent(queue->device->context, &result);
+        status = result == CL_SUCCESS ? queue_wait(queue, job->finished)
+                                      : opencl_check(result, "create an event");
+    }
+    if (status == IMPEL_OK)
+        status = opencl_check(cl.SetEventCallback(start, CL_COMPLETE, start_job, job),
+                              "queue a callback");
+    if (status != IMPEL_OK)
+        finish_job(job);
+    if (start)
+        (void)cl.ReleaseEvent(start);
+    return status;
+}
+
+impel_status opencl_callback(void *queue, void (*function)(void *user), void *user)
+{
+    return run_after(queue, function, user, true);
+}
+
+static impel_status wrap_native(opencl_queue *queue, impel_queue_request *request)
+{
+    cl_command_queue native = request->native;
+    cl_context context = NULL;
+    cl_device_id device = NULL;
+    cl_command_queue_properties properties = 0;
+    if (!native)
+        return core->fail(IMPEL_ERROR_ARGUMENT, "the cl_command_queue is NULL");
+    cl_int result =
+        cl.GetCommandQueueInfo(native, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
+    if (result == CL_SUCCESS)
+        result =
+            cl.GetCommandQueueInfo(native, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    if (result == CL_SUCCESS)
+        result = cl.GetCommandQueueInfo(native, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
+                                        NULL);
+    IMPEL_TRY(opencl_check(result, "inspect a queue"));
+    if (context != queue->device->context || device != queue->device->id)
+        return core->fail(IMPEL_ERROR_WRONG_DEVICE,
+                          "the cl_command_queue belongs to another device or context");
+    queue->chained = request->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    queue->native = native;
+    return opencl_check(cl.RetainCommandQueue(native), "keep a queue");
+}
+
+static impel_status attach_native(opencl_queue *queue, impel_queue_request *request)
+{
+    const opencl_device *device = queue->device;
+    const opencl_queue *sibling = request->sibling;
+    if (sibling && sibling->chained) {
+        queue->chained = true;
+        queue->native = sibling->native;
+        return opencl_check(cl.RetainCommandQueue(queue->native), "keep a queue");
+    }
+    if (request->wrap)
+        return wrap_native(queue, request);
+    const cl_command_queue_properties order =
+        request->out_of_order ? opencl_number(device->id, CL_DEVICE_QUEUE_PROPERTIES) &
+                                    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
+                              : 0;
+    cl_int result = CL_SUCCESS;
+    queue->chained = order != 0;
+    queue->native = cl.CreateCommandQueue(device->context, device->id,
+                                          order | CL_QUEUE_PROFILING_ENABLE, &result);
+    return opencl_check(result, "create a queue");
+}
+
+static impel_status queue_create(void *device, impel_queue_request *request, void **queue)
+{
+    opencl_queue *made = core->allocate(sizeof *made);
+    if (!made)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    made->device = device;
+    const impel_status status = attach_native(made, request);
+    if (status != IMPEL_OK) {
+        core->release(made);
+        return status;
+    }
+    // A marker with an empty wait list would wait for the other chains too.
+    if (made->chained)
+        add_after(made, made->device->nothing);
+    *queue = made;
+    return IMPEL_OK;
+}
+
+static void release_native(void *native)
+{
+    (void)cl.ReleaseCommandQueue(native);
+}
+
+// Some drivers finish a queue's work when it is released, so that is left until there is none.
+static void queue_release(void *opaque)
+{
+    opencl_queue *queue = opaque;
+    if (run_after(queue, release_native, queue->native, false) != IMPEL_OK)
+        release_native(queue->native);
+    forget_after(queue);
+    core->release(queue);
+}
+
+static void *queue_native(void *queue)
+{
+    return ((opencl_queue *)queue)->native;
+}
+
+void opencl_fill_queue_slots(impel_backend *backend)
+{
+    backend->queue_create = queue_create;
+    backend->queue_release = queue_release;
+    backend->queue_wait = queue_wait;
+    backend->queue_callback = opencl_callback;
+    backend->queue_record = queue_record;
+    backend->queue_flush = queue_flush;
+    backend->queue_native = queue_native;
+}
