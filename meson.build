@@ -60,6 +60,19 @@ foreach name, plugin : plugins
   )
 endforeach
 
+# The example backends, which the tests use. They are not installed.
+plugin_targets += shared_module('impel-sim', 'examples/backend/machine.c', 'examples/backend/plugin.c',
+  c_args: strict_args + [
+    '-DPRELUDE_PATH="@0@"'.format(meson.current_source_dir() / 'examples/backend/prelude.cl')],
+  include_directories: public_include,
+  dependencies: system_deps,
+  gnu_symbol_visibility: 'hidden',
+)
+plugin_targets += shared_module('impel-tally', 'examples/backend-override/plugin.c',
+  c_args: strict_args,
+  include_directories: public_include,
+)
+
 tool_sources = []
 subdir('tools/impel')
 impel_tool = executable('impel', tool_sources,
