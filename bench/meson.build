@@ -8,6 +8,10 @@ nvcc_programs = {
     'cuda/cub_linear.cu', 'cuda/cub_others.cu', 'cuda/cub_sort.cu',
     'cuda/thrust_linear.cu', 'cuda/thrust_others.cu', 'cuda/thrust_sort.cu',
   ],
+  'thrust-agreement': [
+    'agreement/main.cu', 'agreement/elementwise.cu', 'agreement/folding.cu',
+    'agreement/ordering.cu', 'agreement/selecting.cu',
+  ],
 }
 
 nvcc = find_program('nvcc', required: false)

@@ -190,5 +190,5 @@ int Report::run(const std::function<void(const Group &, uint64_t n)> &measure_ro
             print_means("over all sizes", group_ratios);
     }
     printf("\n%u measured, %u failed\n", measured, failed);
-    return failed == 0 && measured > 0 ? 0 : 1;
+    return failed > 0 ? 1 : measured > 0 ? 0 : 3;
 }

@@ -28,7 +28,8 @@ class Report
     // Exits after --help or a bad option.
     Report(int argc, char **argv, std::vector<Group> all_groups);
 
-    // Calls `measure_rows` for each group and size, and returns the program's exit status.
+    // Calls `measure_rows` for each group and size. Returns the program's exit status: 1 if a row
+    // failed, and 3 if none was chosen.
     int run(const std::function<void(const Group &, uint64_t n)> &measure_rows);
 
     bool wants(const Group &group, const std::string &row) const;
