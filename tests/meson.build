@@ -16,6 +16,7 @@ program_tests = {}
 
 criterion = dependency('criterion', required: get_option('tests'))
 python = find_program('python3')
+skip = find_program('skip')
 
 test_backends = ['cpu']
 foreach name : ['opencl', 'cuda', 'hip']
@@ -45,7 +46,7 @@ foreach name, spec : criterion_tests
     )
     program_tests += {name: spec + {'command': [program, '--jobs=1']}}
   else
-    test(name, find_program('skip'), args: 'Criterion is not installed')
+    test(name, skip, args: 'Criterion is not installed')
   endif
 endforeach
 
@@ -62,4 +63,15 @@ foreach name, spec : program_tests
       priority: spec.get('timeout', 600), # the longest start first
     )
   endforeach
+endforeach
+
+# The linters run under tools/test, not under a plain `meson test`.
+add_test_setup('default', exclude_suites: 'lint', is_default: true)
+add_test_setup('everything')
+foreach linter : ['clang-tidy', 'clang-format', 'shellcheck']
+  test(linter, find_program('../tools/lint'),
+    args: [linter, '--build', meson.project_build_root()],
+    suite: 'lint',
+    timeout: 1200,
+  )
 endforeach
