@@ -1,0 +1,43 @@
+// Filters, the selected device, memory and the clock.
+#include "common.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+bool options_select(const options *given, const char *name)
+{
+    for (uint32_t i = 0; i < given->filter_count; i++) {
+        if (fnmatch(given->filters[i], name, 0) == 0)
+            return true;
+    }
+    return given->filter_count == 0;
+}
+
+const impel_device_info *selected_device(void)
+{
+    impel_device *device = NULL;
+    if (impel_device_open(NULL, &device) != IMPEL_OK) {
+        fprintf(stderr, "impel: %s\n", impel_error());
+        return NULL;
+    }
+    return impel_device_describe(device);
+}
+
+void *allocate(uint64_t count, uint64_t size)
+{
+    void *memory = calloc(count > 0 ? count : 1, size > 0 ? size : 1);
+    if (memory == NULL) {
+        fputs("impel: out of host memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

@@ -1,0 +1,72 @@
+// What the parts of the `impel` command share.
+#ifndef TOOL_COMMON_H
+#define TOOL_COMMON_H
+
+#include <impel/impel.h>
+
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+enum {
+    MAX_FILTERS = 256,
+    EXIT_USAGE = 2,
+};
+
+typedef struct options {
+    const char *filters[MAX_FILTERS];
+    uint32_t filter_count;
+    uint64_t seed;
+    uint64_t size;
+    uint64_t shard; // from 0
+    uint64_t shard_count;
+    bool full;
+    bool json;
+    bool list;
+    bool verbose;
+} options;
+
+// Each returns the process's exit status.
+int command_info(const options *given);
+int command_conform(const options *given);
+int command_bench(const options *given);
+
+bool options_select(const options *given, const char *name);
+
+// The default device; or NULL, after saying why there is none.
+const impel_device_info *selected_device(void);
+
+// Zeroed memory. The command ends if there is none.
+void *allocate(uint64_t count, uint64_t size);
+
+double seconds_now(void);
+
+// A bijection under which neighbouring numbers look unrelated.
+static inline uint64_t scramble(uint64_t x)
+{
+    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9U;
+    x = (x ^ (x >> 27)) * 0x94d049bb133111ebU;
+    return x ^ (x >> 31);
+}
+
+typedef struct generator {
+    uint64_t state;
+} generator;
+
+static inline uint64_t draw(generator *source)
+{
+    source->state += 0x9e3779b97f4a7c15U;
+    return scramble(source->state);
+}
+
+// 0 if `bound` is.
+static inline uint64_t draw_below(generator *source, uint64_t bound)
+{
+    return bound == 0 ? 0 : draw(source) % bound;
+}
+
+static inline uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+#endif

@@ -1,0 +1,138 @@
+// Crosses the algorithms with the elements, the variations and the policies.
+#include "catalog.h"
+
+#include "store.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define LIST_FAMILY(name) &name##_family,
+static const family *const families[] = {FAMILIES(LIST_FAMILY)};
+
+static const variation variations[] = {
+    {"plain", 0, SWEEP_EDGES, true},
+    {"patterns", 0, SWEEP_PATTERNS, true},
+    {"large", 0, SWEEP_LARGE, true},
+    {"unaligned", TWIST_UNALIGNED, SWEEP_FEW, true},
+    {"host", TWIST_HOST, SWEEP_FEW, true},
+    {"in_place", TWIST_IN_PLACE, SWEEP_FEW, true},
+    {"short_output", TWIST_SHORT_OUTPUT, SWEEP_FEW, true},
+    {"bad_index", TWIST_BAD_INDEX, SWEEP_FEW, true},
+    {"views", TWIST_VIEWS, SWEEP_FEW, false},
+    {"zipped", TWIST_ZIPPED, SWEEP_FEW, false},
+    {"stencil", TWIST_STENCIL, SWEEP_FEW, false},
+    {"resident", TWIST_RESIDENT, SWEEP_FEW, false},
+    {"overcount", TWIST_RESIDENT | TWIST_OVERCOUNT, SWEEP_FEW, false},
+    {"reproducible", TWIST_REPRODUCIBLE, SWEEP_EDGES, false},
+    {"reproducible_large", TWIST_REPRODUCIBLE | TWIST_UNALIGNED, SWEEP_LARGE, false},
+};
+
+static const variation under_policy = {.sweep = SWEEP_POLICY};
+static const variation at_random = {.sweep = SWEEP_RANDOM};
+static const variation as_written = {.sweep = SWEEP_ONCE};
+
+bool variation_applies(const algorithm *subject, const element *kind, uint32_t twists)
+{
+    if ((subject->domain == BASE_ONLY && kind != element_at(0)) ||
+        (subject->domain == NUMBERS_ONLY && !is_number(kind->type)))
+        return false;
+    if (((twists & TWIST_ZIPPED) != 0 && !can_zip(kind->type)) ||
+        ((twists & TWIST_REPRODUCIBLE) != 0 && !is_float(kind->type)))
+        return false;
+    const uint32_t always_allowed = TWIST_IN_PLACE - 1;
+    return (twists & ~(always_allowed | subject->allows)) == 0;
+}
+
+static uint32_t count_words(const char *list, const char *only)
+{
+    uint32_t count = 0;
+    while (list != NULL && *list != '\0') {
+        const size_t length = strcspn(list, " ");
+        count += only == NULL || (strlen(only) == length && strncmp(list, only, length) == 0);
+        list += length + strspn(list + length, " ");
+    }
+    return count;
+}
+
+// Only counts the case while there is nowhere to keep it.
+static void add(catalog *all, const test_case *added)
+{
+    if (all->cases != NULL)
+        all->cases[all->count] = *added;
+    all->count++;
+}
+
+static bool add_algorithm(catalog *all, const algorithm *subject)
+{
+    test_case next = {
+        .describe = subject->describe, .algorithm = subject, .regime = &blocking_regime};
+    uint32_t named = 0;
+    for (uint32_t i = 0; (next.element = element_at(i)) != NULL; i++) {
+        for (size_t j = 0; j < COUNT_OF(variations); j++) {
+            next.variation = &variations[j];
+            if (!variation_applies(subject, next.element, next.variation->twists))
+                continue;
+            snprintf(next.name, sizeof next.name, "%s/%s/%s", subject->name, next.element->name,
+                     next.variation->name);
+            const uint32_t mentions = count_words(subject->everyday, strchr(next.name, '/') + 1);
+            named += mentions;
+            next.everyday = mentions > 0 || (i == 0 && next.variation->routine);
+            add(all, &next);
+        }
+    }
+
+    next.element = element_at(0);
+    next.everyday = true;
+    next.variation = &at_random;
+    snprintf(next.name, sizeof next.name, "%s/random", subject->name);
+    add(all, &next);
+
+    next.variation = &under_policy;
+    for (next.regime = policy_regimes; next.regime->name != NULL; next.regime++) {
+        snprintf(next.name, sizeof next.name, "%s/policy/%s", subject->name, next.regime->name);
+        add(all, &next);
+    }
+
+    if (named == count_words(subject->everyday, NULL))
+        return true;
+    fprintf(stderr, "impel: %s lacks one of the cases %s\n", subject->name, subject->everyday);
+    return false;
+}
+
+static void add_example(catalog *all, const example *known)
+{
+    test_case next = {
+        .describe = known->describe,
+        .element = element_at(0),
+        .variation = &as_written,
+        .regime = &blocking_regime,
+        .everyday = !known->huge,
+    };
+    snprintf(next.name, sizeof next.name, "%s", known->name);
+    add(all, &next);
+}
+
+static bool add_families(catalog *all)
+{
+    all->count = 0;
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        for (const algorithm *each = families[i]->algorithms; each != NULL && each->name != NULL;
+             each++) {
+            if (!add_algorithm(all, each))
+                return false;
+        }
+        for (const example *each = families[i]->examples; each != NULL && each->name != NULL;
+             each++)
+            add_example(all, each);
+    }
+    return true;
+}
+
+bool catalog_build(catalog *all)
+{
+    all->cases = NULL;
+    if (!add_families(all))
+        return false;
+    all->cases = allocate(all->count, sizeof *all->cases);
+    return add_families(all);
+}

@@ -1,0 +1,234 @@
+// Cases for the algorithms of reduce.h.
+#include "../family.h"
+
+#include <stdlib.h>
+
+// The total of step(first[i], second[i]), or of first[i] if there is no step.
+static array *expect_total(trial *t, const array *initial, const operation *step,
+                           const array *first, const array *second)
+{
+    accumulator sum;
+    accumulator_start(&sum, t, at(initial, 0));
+    for (uint64_t i = 0; i < first->count; i++) {
+        any_value term;
+        if (step != NULL)
+            apply(step, at(first, i), at(second, i), &term);
+        accumulator_add(&sum, step != NULL ? &term : at(first, i), false);
+    }
+    array *total = result(t, first->type);
+    accumulator_reduce(&sum, expected_at(total, 0));
+    return total;
+}
+
+static void reduce(trial *t)
+{
+    const array *in = terms(t, t->size);
+    const array *initial = term_value(t);
+    const array *total = expect_total(t, initial, NULL, in, in);
+    while (trial_next(t))
+        t->status =
+            impel_reduce(&t->policy, in->range, initial->range, t->ops.combine.op, total->range);
+}
+
+static void transform_reduce(trial *t)
+{
+    const array *in = terms(t, t->size);
+    const array *initial = term_value(t);
+    const array *total = expect_total(t, initial, &t->ops.map, in, in);
+    while (trial_next(t)) {
+        t->status = impel_transform_reduce(&t->policy, in->range, t->ops.map.op, initial->range,
+                                           t->ops.combine.op, total->range);
+    }
+}
+
+static void inner_product(trial *t)
+{
+    const array *first = terms(t, t->size);
+    const array *second = terms(t, t->size);
+    const array *initial = term_value(t);
+    const array *total = expect_total(t, initial, &t->ops.binary, first, second);
+    while (trial_next(t)) {
+        t->status = impel_inner_product(&t->policy, first->range, second->range, initial->range,
+                                        t->ops.combine.op, t->ops.binary.op, total->range);
+    }
+}
+
+static void reduce_by_key(trial *t)
+{
+    const array *in = runs(t, t->size);
+    const array *values = terms(t, t->size);
+    array *keys_out = packed_output(t, in->type, in->count);
+    array *totals = packed_output(t, values->type, in->count);
+    bool *heads = run_heads(&t->ops.equal, in);
+    accumulator sum;
+    accumulator_start(&sum, t, NULL);
+    for (uint64_t i = 0; i < in->count; i++) {
+        const void *total = accumulator_add(&sum, at(values, i), heads[i]);
+        if (heads[i])
+            append(keys_out, at(in, i));
+        if (heads[i + 1])
+            append(totals, total);
+    }
+    free(heads);
+    const array *count = index_result(t, totals->appended);
+    while (trial_next(t)) {
+        t->status =
+            impel_reduce_by_key(&t->policy, in->range, values->range, keys_out->range,
+                                totals->range, t->ops.equal.op, t->ops.combine.op, count->range);
+    }
+}
+
+static void count_equal(trial *t)
+{
+    array *in = keys(t, t->size);
+    const array *value = key_value(t);
+    plant(t, in, value);
+    uint64_t matches = 0;
+    for (uint64_t i = 0; i < in->count; i++)
+        matches += value_compare(in->type, at(in, i), at(value, 0)) == 0;
+    const array *count = index_result(t, matches);
+    while (trial_next(t))
+        t->status = impel_count(&t->policy, in->range, value->range, count->range);
+}
+
+static void count_if(trial *t)
+{
+    array *in = keys(t, t->size);
+    const array *subjects = subjects_of(t, in);
+    uint64_t matches = 0;
+    for (uint64_t i = 0; i < in->count; i++)
+        matches += chosen(t, subjects, i);
+    const array *count = index_result(t, matches);
+    while (trial_next(t))
+        t->status = impel_count_if(&t->policy, in->range, predicate_on(t, subjects), count->range);
+}
+
+static array *expect_extreme(trial *t, const array *in, bool greatest)
+{
+    uint64_t best = 0;
+    for (uint64_t i = 1; i < in->count; i++) {
+        if (related(&t->ops.less, at(in, greatest ? best : i), at(in, greatest ? i : best)))
+            best = i;
+    }
+    return index_result(t, best);
+}
+
+static void min_element(trial *t)
+{
+    const array *in = keys(t, t->size);
+    const array *least = expect_extreme(t, in, false);
+    while (trial_next(t))
+        t->status = impel_min_element(&t->policy, in->range, t->ops.less.op, least->range);
+}
+
+static void max_element(trial *t)
+{
+    const array *in = keys(t, t->size);
+    const array *greatest = expect_extreme(t, in, true);
+    while (trial_next(t))
+        t->status = impel_max_element(&t->policy, in->range, t->ops.less.op, greatest->range);
+}
+
+static void minmax_element(trial *t)
+{
+    const array *in = keys(t, t->size);
+    const array *least = expect_extreme(t, in, false);
+    const array *greatest = expect_extreme(t, in, true);
+    while (trial_next(t))
+        t->status = impel_minmax_element(&t->policy, in->range, t->ops.less.op, least->range,
+                                         greatest->range);
+}
+
+static void first_of_ties(trial *t)
+{
+    const array *in = given(t, IMPEL_TYPE(uint32_t), (const uint32_t[]){0, 1, 2, 3, 0}, 5);
+    const array *least = index_result(t, 0);
+    while (trial_next(t))
+        t->status = impel_min_element(&t->policy, in->range, IMPEL_LESS, least->range);
+}
+
+// The functions x -> scale * x + shift, for (2, 1), (3, 0) and (1, 5), chain to (6, 8).
+static void operand_order(trial *t)
+{
+    if (!trial_use(t, "affine"))
+        return;
+    const array *in = given(t, t->element->type, (const uint32_t[]){2, 1, 3, 0, 1, 5}, 3);
+    const array *total = wanted(t, in->type, (const uint32_t[]){6, 8}, 1);
+    const impel_range identity = impel_range_constant(in->type, (const uint32_t[]){1, 0}, 1);
+    while (trial_next(t))
+        t->status = impel_reduce(&t->policy, in->range, identity, t->ops.combine.op, total->range);
+}
+
+static void wide_accumulator(trial *t)
+{
+    const array *in = given(t, IMPEL_TYPE(int8_t), (const int8_t[]){-100, -100, -100, 1}, 4);
+    const array *total = wanted(t, IMPEL_TYPE(int64_t), &(const int64_t){-299}, 1);
+    while (trial_next(t))
+        t->status = impel_reduce(&t->policy, in->range, impel_value(0), IMPEL_PLUS, total->range);
+}
+
+// Each repeat is compared with the one right bit pattern.
+static void repeated_keyed_sums(trial *t)
+{
+    const bool slow = impel_device_describe(NULL)->kind == IMPEL_DEVICE_SOFTWARE;
+    t->twists |= TWIST_REPRODUCIBLE;
+    t->pattern = PATTERN_FEW;
+    t->size = 250000;
+    t->repeats = slow ? 2 : 200;
+    if (trial_use(t, "f64"))
+        reduce_by_key(t);
+}
+
+static void count_past_32_bits(trial *t)
+{
+    const uint64_t length = (UINT64_C(1) << 32) + 1;
+    const array *count = wanted(t, IMPEL_TYPE(uint64_t), &length, 1);
+    while (trial_next(t))
+        t->status = impel_count_if(&t->policy, impel_constant((uint8_t)1, length), IMPEL_IDENTITY,
+                                   count->range);
+}
+
+static void sum_past_32_bits(trial *t)
+{
+    const uint64_t length = (UINT64_C(1) << 32) + 1001;
+    const array *total =
+        wanted(t, IMPEL_TYPE(uint64_t), &(const uint64_t){(length - 1) / 2 * length}, 1);
+    while (trial_next(t)) {
+        t->status = impel_reduce(&t->policy, impel_counting(uint64_t, 0, length), impel_value(0),
+                                 IMPEL_PLUS, total->range);
+    }
+}
+
+static const algorithm algorithms[] = {
+    {"reduce", .describe = reduce, .allows = TWIST_REPRODUCIBLE,
+     .everyday =
+         "u8/plain i16/plain i64/plain f32/plain f32_min/plain affine/plain affine/large "
+         "bulky/plain text/plain "
+         "pair/zipped u32/views u32/resident u32/overcount f32/reproducible f32/reproducible_large",
+     .primitive = true},
+    {"reduce_by_key", .describe = reduce_by_key, .allows = TWIST_SHORT_OUTPUT | TWIST_REPRODUCIBLE,
+     .everyday = "f32/plain affine/plain affine/patterns u64/views u32/resident u32/overcount "
+                 "f64/reproducible",
+     .primitive = true},
+    {"transform_reduce", .describe = transform_reduce, .allows = TWIST_REPRODUCIBLE},
+    {"inner_product", .describe = inner_product, .allows = TWIST_REPRODUCIBLE,
+     .everyday = "f64/reproducible"},
+    {"count", .describe = count_equal},
+    {"count_if", .describe = count_if, .allows = TWIST_STENCIL},
+    {"min_element", .describe = min_element},
+    {"max_element", .describe = max_element, .everyday = "f32/patterns"},
+    {"minmax_element", .describe = minmax_element, .everyday = "affine/patterns"},
+    {0},
+};
+
+static const example examples[] = {
+    {"min_element/known/first_of_ties", .describe = first_of_ties},
+    {"reduce/known/operand_order", .describe = operand_order},
+    {"reduce/known/wide_accumulator", .describe = wide_accumulator},
+    {"reduce_by_key/known/repeated_sums", .describe = repeated_keyed_sums},
+    {"count_if/huge", .describe = count_past_32_bits, .huge = true},
+    {"reduce/huge", .describe = sum_past_32_bits, .huge = true},
+    {0},
+};
+
+const family reduce_family = {algorithms, examples};

@@ -1,0 +1,170 @@
+// Struct elements. Their operators do not commute, and their orders ignore part of each element,
+// so swapped operands and unstable sorts show.
+#include "element.h"
+
+// The function x -> scale * x + shift. With an odd scale, no element is ever forgotten.
+IMPEL_STRUCT(affine, (uint32_t, scale), (uint32_t, shift));
+IMPEL_STRUCT(pair, (uint8_t, major), (int64_t, minor));
+IMPEL_STRUCT(padded, (uint8_t, tag), (affine, step), (uint16_t, codes, 3), (uint64_t, weight),
+             (bool, flag));
+IMPEL_STRUCT(bulky, (affine, step), (uint32_t, words, 33));
+
+IMPEL_FUNCTION(affine, affine_chained, (affine a, affine b), {
+    affine both = {a.scale * b.scale, a.shift * b.scale + b.shift};
+    return both;
+});
+IMPEL_FUNCTION(affine, affine_moved, (affine x, uint32_t amount), {
+    x.shift += amount;
+    return x;
+});
+IMPEL_FUNCTION(uint32_t, affine_rank, (affine x), { return x.scale; });
+
+IMPEL_FUNCTION(padded, padded_chained, (padded a, padded b), {
+    a.step = affine_chained(a.step, b.step);
+    a.codes[1] ^= b.codes[1];
+    a.codes[2] = b.codes[2];
+    a.weight += b.weight;
+    a.flag = a.flag != b.flag;
+    return a;
+});
+IMPEL_FUNCTION(padded, padded_moved, (padded x, uint32_t amount), {
+    x.codes[x.tag % 3] = (uint16_t)amount;
+    return x;
+});
+IMPEL_FUNCTION(uint32_t, padded_rank, (padded x), { return x.step.scale; });
+
+IMPEL_FUNCTION(bulky, bulky_chained, (bulky a, bulky b), {
+    a.step = affine_chained(a.step, b.step);
+    for (uint32_t i = 0; i < 33; i++)
+        a.words[i] += b.words[i];
+    return a;
+});
+IMPEL_FUNCTION(bulky, bulky_moved, (bulky x, uint32_t amount), {
+    x.words[32] ^= amount;
+    return x;
+});
+IMPEL_FUNCTION(uint32_t, bulky_rank, (bulky x), { return x.step.scale; });
+
+enum {
+    AMOUNT = 12345
+};
+
+// The operators of T, and their serial twins, from its three functions above.
+#define STRUCT_OPERATORS(T)                                                    \
+    IMPEL_MAP(T##_map, T, (T, x), IMPEL_CAPTURE(uint32_t, amount),             \
+              { return T##_moved(x, amount); });                               \
+    IMPEL_COMBINE(T##_combine, T, { return T##_chained(a, b); });              \
+    IMPEL_COMPARE(T##_less, T, { return T##_rank(a) < T##_rank(b); });         \
+    IMPEL_COMPARE(T##_equal, T, { return T##_rank(a) == T##_rank(b); });       \
+    IMPEL_PREDICATE(T##_predicate, (T, x), IMPEL_CAPTURE(uint32_t, variant),   \
+                    { return (T##_rank(x) >> variant & 2) != 0; });            \
+    static void T##_serial_map(const void *a, const void *b, void *result)     \
+    {                                                                          \
+        (void)b;                                                               \
+        *(T *)result = T##_moved(*(const T *)a, AMOUNT);                       \
+    }                                                                          \
+    static void T##_serial_combine(const void *a, const void *b, void *result) \
+    {                                                                          \
+        *(T *)result = T##_chained(*(const T *)a, *(const T *)b);              \
+    }                                                                          \
+    static bool T##_serial_less(const void *a, const void *b)                  \
+    {                                                                          \
+        return T##_rank(*(const T *)a) < T##_rank(*(const T *)b);              \
+    }                                                                          \
+    static bool T##_serial_equal(const void *a, const void *b)                 \
+    {                                                                          \
+        return T##_rank(*(const T *)a) == T##_rank(*(const T *)b);             \
+    }                                                                          \
+    static bool T##_holds(const void *x, uint32_t variant)                     \
+    {                                                                          \
+        return (T##_rank(*(const T *)x) >> variant & 2) != 0;                  \
+    }                                                                          \
+    static impel_status T##_operators(operators *ops)                          \
+    {                                                                          \
+        ops->map = (operation){T##_map(AMOUNT), .serial = T##_serial_map};     \
+        ops->combine = (operation){T##_combine, .serial = T##_serial_combine}; \
+        ops->binary = ops->combine;                                            \
+        ops->less = (relation){T##_less, .serial = T##_serial_less};           \
+        ops->equal = (relation){T##_equal, .serial = T##_serial_equal};        \
+        return IMPEL_OK;                                                       \
+    }
+
+// clang-format off
+STRUCT_OPERATORS(affine)
+STRUCT_OPERATORS(padded)
+STRUCT_OPERATORS(bulky)
+// clang-format on
+
+static affine affine_from(uint64_t key, uint64_t noise)
+{
+    return (affine){(uint32_t)key | 1, (uint32_t)noise};
+}
+
+static void make_affine(const impel_type *type, uint64_t key, uint64_t noise, void *out)
+{
+    (void)type;
+    *(affine *)out = affine_from(key, noise);
+}
+
+static void make_padded(const impel_type *type, uint64_t key, uint64_t noise, void *out)
+{
+    (void)type;
+    *(padded *)out = (padded){
+        .tag = (uint8_t)(noise >> 8),
+        .step = affine_from(key, noise),
+        .codes = {(uint16_t)(noise >> 16), (uint16_t)(noise >> 32), (uint16_t)(noise >> 48)},
+        .weight = scramble(noise),
+        .flag = noise >> 63 != 0,
+    };
+}
+
+static void make_bulky(const impel_type *type, uint64_t key, uint64_t noise, void *out)
+{
+    (void)type;
+    bulky *made = out;
+    made->step = affine_from(key, noise);
+    for (uint32_t i = 0; i < COUNT_OF(made->words); i++)
+        made->words[i] = (uint32_t)(noise >> i);
+}
+
+static void make_pair(const impel_type *type, uint64_t key, uint64_t noise, void *out)
+{
+    (void)type;
+    (void)noise;
+    *(pair *)out = (pair){(uint8_t)(scramble(key) % 5 * 60), (int64_t)key};
+}
+
+IMPEL_PREDICATE(pair_predicate, (pair, x), IMPEL_CAPTURE(uint32_t, variant),
+                { return ((uint64_t)x.minor >> variant & 1) != 0; });
+
+static bool pair_holds(const void *x, uint32_t variant)
+{
+    return ((uint64_t)((const pair *)x)->minor >> variant & 1) != 0;
+}
+
+IMPEL_MAP(short_key, int16_t, (affine, x), { return (int16_t)((int32_t)(x.scale >> 16) - 32768); });
+
+static bool short_key_is_greater(const void *a, const void *b)
+{
+    return ((const affine *)a)->scale >> 16 > ((const affine *)b)->scale >> 16;
+}
+
+static impel_status order_by_short_key(operators *ops)
+{
+    IMPEL_TRY(affine_operators(ops));
+    ops->less = (relation){impel_by(short_key, IMPEL_GREATER), .serial = short_key_is_greater};
+    return IMPEL_OK;
+}
+
+#define STRUCT(T, Payload, Index)                                                      \
+    .type = IMPEL_TYPE(T), .payload = IMPEL_TYPE(Payload), .index = IMPEL_TYPE(Index), \
+    .make = make_##T, .predicate = T##_predicate, .holds = T##_holds
+
+const element struct_elements[] = {
+    {"affine", STRUCT(affine, uint32_t, uint32_t), .customize = affine_operators},
+    {"extracted", STRUCT(affine, uint32_t, uint64_t), .customize = order_by_short_key},
+    {"pair", STRUCT(pair, affine, uint64_t)},
+    {"padded", STRUCT(padded, pair, int64_t), .customize = padded_operators},
+    {"bulky", STRUCT(bulky, bulky, uint32_t), .customize = bulky_operators},
+    {0},
+};

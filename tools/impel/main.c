@@ -1,0 +1,169 @@
+// The `impel` command: reads the command line and starts a subcommand.
+#include "common.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "Usage: impel COMMAND [OPTION]...\n"
+    "       impel --help | --version\n"
+    "\n"
+    "impel info        Show the backends, their devices, and which one is selected.\n"
+    "  --json            Print JSON.\n"
+    "\n"
+    "impel conform     Check the selected device against a serial reference.\n"
+    "  --filter GLOB     Run the cases that match, such as 'sort/*'. May be repeated.\n"
+    "  --seed N          Draw other data and other random cases. The default is 1.\n"
+    "  --full            Add every type and view, and sizes past 2^32.\n"
+    "  --shard I/N       Run the I-th of N parts, counted from 1.\n"
+    "  --list            Print the cases' names and run nothing.\n"
+    "  --verbose         Print each case, with its time and the kernels that it added.\n"
+    "\n"
+    "impel bench       Time the selected device on random data, and check the results.\n"
+    "  --filter GLOB     Run the rows that match, such as 'sort*'. May be repeated.\n"
+    "  --size N          Elements in a row, such as 1000000 or 2^20. The default is 2^24.\n"
+    "  --json            Print JSON.\n"
+    "  --list            Print the rows' names and run nothing.\n"
+    "\n"
+    "IMPEL_BACKEND selects the device, as in IMPEL_BACKEND=cuda, opencl:1 or hip,cpu.\n"
+    "The exit status is 0 for success, 1 for a failure and 2 for a bad command line.\n";
+
+static const struct option known_options[] = {
+    {"filter", required_argument, NULL, 'f'}, {"seed", required_argument, NULL, 's'},
+    {"size", required_argument, NULL, 'n'},   {"shard", required_argument, NULL, 'p'},
+    {"full", no_argument, NULL, 'a'},         {"json", no_argument, NULL, 'j'},
+    {"list", no_argument, NULL, 'l'},         {"verbose", no_argument, NULL, 'v'},
+    {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0},
+};
+
+typedef struct command {
+    const char *name;
+    const char *accepts; // codes from known_options
+    int (*run)(const options *given);
+} command;
+
+static const command commands[] = {
+    {"info", "j", command_info},
+    {"conform", "fspalv", command_conform},
+    {"bench", "fnjl", command_bench},
+};
+
+static int refuse(const char *problem, const char *culprit)
+{
+    fprintf(stderr, "impel: %s '%s'\nTry 'impel --help'.\n", problem, culprit);
+    return EXIT_USAGE;
+}
+
+// Reads a decimal number that ends at `terminator`.
+static bool parse_number(const char *text, char terminator, uint64_t *number)
+{
+    char *end = NULL;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return isdigit((unsigned char)text[0]) && errno == 0 && *end == terminator;
+}
+
+static bool parse_size(const char *text, uint64_t *size)
+{
+    if (strncmp(text, "2^", 2) != 0)
+        return parse_number(text, '\0', size) && *size > 0;
+    uint64_t power = 0;
+    if (!parse_number(text + 2, '\0', &power) || power > 63)
+        return false;
+    *size = UINT64_C(1) << power;
+    return true;
+}
+
+static bool parse_shard(const char *text, options *given)
+{
+    uint64_t number = 0;
+    if (!parse_number(text, '/', &number) ||
+        !parse_number(strchr(text, '/') + 1, '\0', &given->shard_count))
+        return false;
+    given->shard = number - 1;
+    return given->shard < given->shard_count;
+}
+
+// Returns what is wrong with the value, or NULL.
+static const char *take_option(int code, const char *value, options *given)
+{
+    switch (code) {
+    case 'f':
+        if (given->filter_count == MAX_FILTERS)
+            return "too many filters at";
+        given->filters[given->filter_count++] = value;
+        return NULL;
+    case 's':
+        return parse_number(value, '\0', &given->seed) ? NULL : "--seed takes a number, not";
+    case 'n':
+        return parse_size(value, &given->size) ? NULL : "--size takes a positive number, not";
+    case 'p':
+        return parse_shard(value, given) ? NULL : "--shard takes I/N with I from 1 to N, not";
+    default:
+        given->full |= code == 'a';
+        given->json |= code == 'j';
+        given->list |= code == 'l';
+        given->verbose |= code == 'v';
+        return NULL;
+    }
+}
+
+static int print_usage(void)
+{
+    fputs(usage, stdout);
+    return EXIT_SUCCESS;
+}
+
+static int run_command(const command *chosen, int argc, char **argv)
+{
+    options given = {.seed = 1, .size = UINT64_C(1) << 24, .shard_count = 1};
+    while (optind < argc) {
+        const char *word = argv[optind];
+        const int code = getopt_long(argc, argv, "+:h", known_options, NULL);
+        if (code == 'h')
+            return print_usage();
+        if (code == -1)
+            return refuse("unexpected argument", word);
+        if (code == ':')
+            return refuse("a value must follow", word);
+        if (strchr(chosen->accepts, code) == NULL)
+            return refuse("this command has no option", word);
+        const char *problem = take_option(code, optarg, &given);
+        if (problem != NULL)
+            return refuse(problem, optarg);
+    }
+    return chosen->run(&given);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        fputs(usage, stderr);
+        return EXIT_USAGE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        return print_usage();
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("impel %s\n", impel_version());
+        return EXIT_SUCCESS;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[1], commands[i].name) == 0)
+            return run_command(&commands[i], argc - 1, argv + 1);
+    }
+    return refuse("unknown command", argv[1]);
+}
+
+int main(int argc, char **argv)
+{
+    const int status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fputs("impel: could not write to standard output\n", stderr);
+        return EXIT_FAILURE;
+    }
+    return status;
+}
