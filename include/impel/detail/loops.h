@@ -14,12 +14,17 @@ typedef struct impel_loops {
                 void *results);
     // Folds `input` into `*total`.
     void (*reduce)(const void *const *captures, uint64_t count, const void *input, void *total);
-    // The same, storing each running total. `output` may be `input`.
+    // The same, storing the total before each element, or after it. `output` may be `input`.
     void (*scan)(const void *const *captures, uint64_t count, const void *input, void *output,
-                 void *total);
+                 void *total, bool exclusive);
     // Merges stably, and notes for each output whether it came from `second`.
     void (*merge)(const void *const *captures, const void *first, uint64_t first_count,
                   const void *second, uint64_t second_count, void *output, bool *from_second);
+    // Up a tree: sums[i] = op(input[2i], input[2i + 1]).
+    void (*pair)(const void *const *captures, uint64_t count, const void *input, void *sums);
+    // Down a tree: output[2i] = before[i], and output[2i + 1] = op(before[i], input[2i]).
+    void (*spread)(const void *const *captures, uint64_t count, const void *before,
+                   const void *input, void *output);
     void (*reserved[4])(void);
 } impel_loops;
 
@@ -29,11 +34,9 @@ typedef struct impel_loops {
 #ifdef __clang__
 #define IMPEL__OPTIMIZED
 #define IMPEL__NO_CONTRACTION _Pragma("clang fp contract(off)")
-#define IMPEL__INDEPENDENT
 #else
 #define IMPEL__OPTIMIZED __attribute__((optimize("O3", "fp-contract=off")))
 #define IMPEL__NO_CONTRACTION
-#define IMPEL__INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
 #define IMPEL__HELPER static inline IMPEL__OPTIMIZED
@@ -97,7 +100,7 @@ typedef struct impel_loops {
             ((R *)impel__out)[impel__i] = IMPEL__ON_ROW(name, __VA_ARGS__); \
     }
 
-#define IMPEL__LOOPS_COMBINE(level, name, T, ...) \
+#define IMPEL__LOOPS_FOLD(level, name, T, ...) \
     IMPEL__LOOPS_MAP(level, name, T, __VA_ARGS__) \
     IMPEL__LOOP(reduce, level, name, uint64_t impel__n, const void *impel__in, void *impel__total) \
     { \
@@ -109,11 +112,16 @@ typedef struct impel_loops {
         *(T *)impel__total = impel__sum; \
     } \
     IMPEL__LOOP(scan, level, name, uint64_t impel__n, const void *impel__in, void *impel__out, \
-                void *impel__total) \
+                void *impel__total, bool impel__exclusive) \
     { \
         IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
         T impel__sum = *(T *)impel__total; \
-        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+        for (uint64_t impel__i = 0; impel__exclusive && impel__i < impel__n; impel__i++) { \
+            const T impel__next = ((const T *)impel__in)[impel__i]; \
+            ((T *)impel__out)[impel__i] = impel__sum; \
+            impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
+        } \
+        for (uint64_t impel__i = 0; !impel__exclusive && impel__i < impel__n; impel__i++) { \
             impel__sum = IMPEL__ON_PAIR(name, impel__sum, ((const T *)impel__in)[impel__i], \
                                         __VA_ARGS__); \
             ((T *)impel__out)[impel__i] = impel__sum; \
@@ -121,10 +129,36 @@ typedef struct impel_loops {
         *(T *)impel__total = impel__sum; \
     }
 
+#define IMPEL__LOOPS_COMBINE(level, name, T, ...) \
+    IMPEL__LOOPS_FOLD(level, name, T, __VA_ARGS__) \
+    IMPEL__LOOP(pair, level, name, uint64_t impel__n, const void *__restrict impel__in, \
+                void *__restrict impel__out) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        const T *const impel__x = (const T *)impel__in; \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) \
+            ((T *)impel__out)[impel__i] = IMPEL__ON_PAIR(name, impel__x[2 * impel__i], \
+                                                         impel__x[2 * impel__i + 1], __VA_ARGS__); \
+    } \
+    IMPEL__LOOP(spread, level, name, uint64_t impel__n, const void *__restrict impel__before, \
+                const void *__restrict impel__in, void *__restrict impel__out) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+            const T impel__sum = ((const T *)impel__before)[impel__i]; \
+            ((T *)impel__out)[2 * impel__i] = impel__sum; \
+            ((T *)impel__out)[2 * impel__i + 1] = IMPEL__ON_PAIR( \
+                name, impel__sum, ((const T *)impel__in)[2 * impel__i], __VA_ARGS__); \
+        } \
+    }
+
 #define IMPEL__LOOPS_COMPARE(level, name, R, n, first, ...) \
     IMPEL__LOOPS_MAP(level, name, R, n, first, __VA_ARGS__) \
     IMPEL__MERGE_LOOP(level, name, IMPEL__TYPE_OF_PARAMETER first, n, first, __VA_ARGS__)
 #define IMPEL__TYPE_OF_PARAMETER(T, name) T
+
+// Merging from both ends gives two independent chains of work. A round is no longer than the
+// shorter input, so it needs no bounds checks, and stays in bounds even if the order is not one.
 #define IMPEL__MERGE_LOOP(level, name, T, ...) \
     IMPEL__LOOP(merge, level, name, const void *impel__first, uint64_t impel__m, \
                 const void *impel__second, uint64_t impel__n, void *impel__out, bool *impel__from) \
@@ -132,27 +166,57 @@ typedef struct impel_loops {
         IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
         const T *impel__a = (const T *)impel__first; \
         const T *impel__b = (const T *)impel__second; \
-        const T *const impel__a_end = impel__a + impel__m; \
-        const T *const impel__b_end = impel__b + impel__n; \
-        for (uint64_t impel__i = 0; impel__i < impel__m + impel__n; impel__i++) { \
-            const bool impel__take = impel__a == impel__a_end || (impel__b != impel__b_end && \
-                IMPEL__ON_PAIR(name, *impel__b, *impel__a, __VA_ARGS__)); \
-            ((T *)impel__out)[impel__i] = *(impel__take ? impel__b : impel__a); \
-            impel__from[impel__i] = impel__take; \
-            impel__a += !impel__take; \
-            impel__b += impel__take; \
+        const T *impel__a_end = impel__a + impel__m; \
+        const T *impel__b_end = impel__b + impel__n; \
+        uint64_t impel__i = 0; \
+        uint64_t impel__end = impel__m + impel__n; \
+        while (impel__a < impel__a_end && impel__b < impel__b_end) { \
+            impel__m = (uint64_t)(impel__a_end - impel__a); \
+            impel__n = (uint64_t)(impel__b_end - impel__b); \
+            const uint64_t impel__stop = impel__i + (impel__m < impel__n ? impel__m : impel__n); \
+            while (impel__i < impel__stop) { \
+                const bool impel__front = IMPEL__ON_PAIR(name, *impel__b, *impel__a, __VA_ARGS__); \
+                const bool impel__back = \
+                    IMPEL__ON_PAIR(name, impel__b_end[-1], impel__a_end[-1], __VA_ARGS__); \
+                ((T *)impel__out)[impel__i] = *IMPEL__PICK(T, impel__front, impel__b, impel__a); \
+                impel__from[impel__i++] = impel__front; \
+                impel__from[--impel__end] = !impel__back; \
+                ((T *)impel__out)[impel__end] = \
+                    IMPEL__PICK(T, impel__back, impel__a_end, impel__b_end)[-1]; \
+                impel__a += !impel__front; \
+                impel__b += impel__front; \
+                impel__a_end -= impel__back; \
+                impel__b_end -= !impel__back; \
+            } \
+        } \
+        const bool impel__rest = impel__b < impel__b_end; \
+        for (impel__a = impel__rest ? impel__b : impel__a; impel__i < impel__end; impel__i++) { \
+            ((T *)impel__out)[impel__i] = *impel__a++; \
+            impel__from[impel__i] = impel__rest; \
         } \
     }
 
+// `condition ? yes : no` for pointers, spelled so that it does not become a branch.
+#define IMPEL__PICK(T, condition, yes, no) \
+    ((const T *)((uintptr_t)(no) ^ \
+                 (((uintptr_t)(no) ^ (uintptr_t)(yes)) & (0 - (uintptr_t)(condition)))))
+
+#define IMPEL__SET(map, reduce, scan, merge, pair, spread) \
+    {map, reduce, scan, merge, pair, spread, {IMPEL__NULL}},
 #define IMPEL__SET_MAP(level, name) \
-    {impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, {IMPEL__NULL}},
+    IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, \
+               IMPEL__NULL)
 #define IMPEL__SET_ACTION IMPEL__SET_MAP
+#define IMPEL__SET_FOLD(level, name) \
+    IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
+               impel__scan##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL)
 #define IMPEL__SET_COMBINE(level, name) \
-    {impel__map##level##_##name, impel__reduce##level##_##name, impel__scan##level##_##name, \
-     IMPEL__NULL, {IMPEL__NULL}},
+    IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
+               impel__scan##level##_##name, IMPEL__NULL, impel__pair##level##_##name, \
+               impel__spread##level##_##name)
 #define IMPEL__SET_COMPARE(level, name) \
-    {impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
-     {IMPEL__NULL}},
+    IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
+               IMPEL__NULL, IMPEL__NULL)
 
 #define IMPEL__LOOPS(loops, set, name, ...) \
     IMPEL__LEVELS(loops, name, __VA_ARGS__) \

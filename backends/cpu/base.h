@@ -1,0 +1,91 @@
+// What every file of the CPU backend uses: the library's services, and a little arithmetic.
+#ifndef BACKENDS_CPU_BASE_H
+#define BACKENDS_CPU_BASE_H
+
+#include <impel/backend.h>
+
+#define CPU_LINE_BYTES 64
+
+// For a function whose callers pass constants, so that each gets its own version.
+#define CPU_SPECIALIZED IMPEL__INLINE
+
+// Defines name_levels[]: the CPU_SPECIALIZED function `name`, built for each instruction set level.
+#define CPU_VECTORIZE(result, name, parameters, ...)                  \
+    IMPEL__LEVELS(CPU_VERSION, result, name, parameters, __VA_ARGS__) \
+    static __typeof__(name##_0) *const name##_levels[] = {IMPEL__LEVELS(CPU_VERSION_NAME, name)}
+#define CPU_VERSION(level, result, name, parameters, ...)                          \
+    IMPEL__OPTIMIZED IMPEL__TARGET_##level static result name##_##level parameters \
+    {                                                                              \
+        __VA_ARGS__;                                                               \
+    }
+#define CPU_VERSION_NAME(level, name) name##_##level,
+
+// Calls a CPU_SPECIALIZED function that takes an element size first, as a constant if it is common.
+#define CPU_BY_SIZE(function, size, ...)        \
+    ((size) == 4    ? function(4, __VA_ARGS__)  \
+     : (size) == 8  ? function(8, __VA_ARGS__)  \
+     : (size) == 1  ? function(1, __VA_ARGS__)  \
+     : (size) == 2  ? function(2, __VA_ARGS__)  \
+     : (size) == 12 ? function(12, __VA_ARGS__) \
+     : (size) == 16 ? function(16, __VA_ARGS__) \
+                    : function(size, __VA_ARGS__))
+
+// Room for one element of any type.
+typedef struct cpu_element {
+    _Alignas(16) char bytes[IMPEL_MAX_ELEMENT_BYTES];
+} cpu_element;
+
+extern const impel_services *cpu_services;
+
+static inline uint64_t cpu_min(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t cpu_max(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline uint64_t cpu_divide_up(uint64_t count, uint64_t unit)
+{
+    return count / unit + (count % unit != 0);
+}
+
+static inline uint64_t cpu_whole_lines(uint64_t bytes)
+{
+    return cpu_divide_up(bytes, CPU_LINE_BYTES) * CPU_LINE_BYTES;
+}
+
+// The bits needed to write `value`; none for 0.
+static inline uint32_t cpu_bit_width(uint64_t value)
+{
+    return value ? 64 - (uint32_t)__builtin_clzll(value) : 0;
+}
+
+// How many elements to take at a time: a power of two that fits `bytes`, but is at least 16, and
+// is no larger than it takes to hold `capacity`.
+static inline uint64_t cpu_tile(uint64_t bytes, uint64_t element_bytes, uint64_t capacity)
+{
+    uint64_t tile = 16;
+    while (tile < capacity && 2 * tile * element_bytes <= bytes)
+        tile *= 2;
+    return tile;
+}
+
+static inline char *cpu_address(impel_memory memory)
+{
+    return (char *)((uintptr_t)memory.handle + memory.offset);
+}
+
+// Called in each turn of a loop that waits for another thread.
+static inline void cpu_pause(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+#endif

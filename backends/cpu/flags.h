@@ -1,0 +1,21 @@
+// Loops that a block of conditions steers, without branching on them.
+#ifndef BACKENDS_CPU_FLAGS_H
+#define BACKENDS_CPU_FLAGS_H
+
+#include "backends/cpu/base.h"
+
+uint64_t cpu_count_true(uint32_t level, uint64_t count, const bool *flags);
+
+// to[i] = flags[i] ? yes[i] : no[i]
+void cpu_blend(uint32_t level, uint32_t size, uint64_t count, void *to, const bool *flags,
+               const void *yes, const void *no);
+
+// Packs the elements whose flag is `wanted`, and counts them. `to` has room for all, and may be
+// `from`.
+uint64_t cpu_compress(uint32_t level, uint32_t size, uint64_t count, void *to, const void *from,
+                      const bool *flags, bool wanted);
+
+// The same for the indices of those flags.
+uint64_t cpu_indices_where(uint64_t count, uint64_t *indices, const bool *flags, bool wanted);
+
+#endif

@@ -1,0 +1,66 @@
+// Element moves, each with a version for every common size.
+#include "backends/cpu/moves.h"
+
+#include <string.h>
+
+CPU_SPECIALIZED void copy_pitched(uint32_t size, uint64_t count, char *to, uint64_t to_pitch,
+                                  const char *from, uint64_t from_pitch)
+{
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < count; i++)
+        memcpy(to + (int64_t)(i * to_pitch), from + (int64_t)(i * from_pitch), size);
+}
+
+void cpu_copy_pitched(uint32_t size, uint64_t count, void *to, uint64_t to_pitch, const void *from,
+                      uint64_t from_pitch)
+{
+    if (to_pitch == size && from_pitch == size)
+        memmove(to, from, count * size);
+    else
+        CPU_BY_SIZE(copy_pitched, size, count, to, to_pitch, from, from_pitch);
+}
+
+CPU_SPECIALIZED void gather(uint32_t size, uint64_t count, char *to, const char *from,
+                            uint64_t from_pitch, const uint64_t *indices)
+{
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < count; i++)
+        memcpy(to + i * size, from + indices[i] * from_pitch, size);
+}
+
+void cpu_gather(uint32_t size, uint64_t count, void *to, const void *from, uint64_t from_pitch,
+                const uint64_t *indices)
+{
+    CPU_BY_SIZE(gather, size, count, to, from, from_pitch, indices);
+}
+
+CPU_SPECIALIZED void scatter(uint32_t size, uint64_t count, char *to, uint64_t to_pitch,
+                             const uint64_t *indices, const char *from)
+{
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < count; i++)
+        memmove(to + indices[i] * to_pitch, from + i * size, size);
+}
+
+void cpu_scatter(uint32_t size, uint64_t count, void *to, uint64_t to_pitch,
+                 const uint64_t *indices, const void *from)
+{
+    CPU_BY_SIZE(scatter, size, count, to, to_pitch, indices, from);
+}
+
+CPU_SPECIALIZED void weave(uint32_t size, uint64_t count, char *to, const char *first,
+                           const char *second, const bool *from_second)
+{
+    for (uint64_t i = 0; i < count; i++) {
+        const bool take = from_second[i];
+        memcpy(to + i * size, IMPEL__PICK(char, take, second, first), size);
+        first += (uint64_t)!take * size;
+        second += (uint64_t)take * size;
+    }
+}
+
+void cpu_weave(uint32_t size, uint64_t count, void *to, const void *first, const void *second,
+               const bool *from_second)
+{
+    CPU_BY_SIZE(weave, size, count, to, first, second, from_second);
+}

@@ -1,0 +1,22 @@
+// Loops that move elements of any `size`. A pitch is the distance between elements, modulo 2^64.
+#ifndef BACKENDS_CPU_MOVES_H
+#define BACKENDS_CPU_MOVES_H
+
+#include "backends/cpu/base.h"
+
+void cpu_copy_pitched(uint32_t size, uint64_t count, void *to, uint64_t to_pitch, const void *from,
+                      uint64_t from_pitch);
+
+// to[i] = from[indices[i]]
+void cpu_gather(uint32_t size, uint64_t count, void *to, const void *from, uint64_t from_pitch,
+                const uint64_t *indices);
+
+// to[indices[i]] = from[i]
+void cpu_scatter(uint32_t size, uint64_t count, void *to, uint64_t to_pitch,
+                 const uint64_t *indices, const void *from);
+
+// Takes each element from the front of `first` or `second`, as a merge did.
+void cpu_weave(uint32_t size, uint64_t count, void *to, const void *first, const void *second,
+               const bool *from_second);
+
+#endif

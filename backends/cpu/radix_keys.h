@@ -1,0 +1,37 @@
+// Keys as the radix sort sees them. A key's rank is an unsigned number that is in the order asked
+// for. It is computed each time, so the keys themselves keep their bits.
+#ifndef BACKENDS_CPU_RADIX_KEYS_H
+#define BACKENDS_CPU_RADIX_KEYS_H
+
+#include "backends/cpu/base.h"
+
+typedef struct cpu_ranking {
+    uint32_t level;
+    uint32_t size;
+    bool is_float;
+    uint64_t flip;
+    uint64_t mask;
+} cpu_ranking;
+
+// Some bits of a rank, at most 16.
+typedef struct cpu_digit {
+    uint32_t shift;
+    uint32_t bits;
+} cpu_digit;
+
+cpu_ranking cpu_ranking_of(const impel_radix_sort_task *task, uint32_t level);
+
+uint64_t cpu_rank(const cpu_ranking *ranking, const void *keys, uint64_t index);
+
+void cpu_rank_digits(const cpu_ranking *ranking, const void *keys, uint64_t count, cpu_digit digit,
+                     uint16_t *digits);
+
+// The bits in which any rank differs from `reference`.
+uint64_t cpu_rank_varying(const cpu_ranking *ranking, const void *keys, uint64_t count,
+                          uint64_t reference);
+
+// The first index from `begin` on, which is not 0, whose rank is below the one before; or `count`.
+uint64_t cpu_rank_descent(const cpu_ranking *ranking, const void *keys, uint64_t begin,
+                          uint64_t count);
+
+#endif

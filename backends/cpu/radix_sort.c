@@ -1,0 +1,207 @@
+// The radix sort. All workers split the rows by the highest bits that vary, into buckets that each
+// then sorts in its cache, so most rows cross the memory bus only twice. A bucket that holds too
+// much of the work for one worker is split again by all.
+#include "backends/cpu/primitives.h"
+#include "backends/cpu/radix_bucket.h"
+
+#include <stdatomic.h>
+
+enum {
+    CACHE_BYTES = 256 * 1024,
+    BUCKET_BYTES = 32 * 1024, // what a split aims for
+    MIN_SPLIT_BITS = 4,
+    MIN_PART = 1 << 14, // rows
+    PARTS_PER_WORKER = 2,
+    SAMPLES = 32,
+};
+
+typedef struct radix_job {
+    cpu_job job;
+    cpu_ranking ranking;
+    uint64_t cache_count;
+    uint64_t cache;
+    uint64_t counts;
+    uint64_t spare;
+    uint64_t places; // a table for each part
+    uint64_t ends;   // a table for each depth of splitting
+    uint32_t max_parts;
+} radix_job;
+
+typedef struct split {
+    const impel_plan *plan;
+    const radix_job *radix;
+    cpu_bucket bucket;
+    cpu_radix_pass pass;
+    uint64_t parts;
+    uint64_t *places;
+    uint64_t *ends;
+    uint64_t fair_share; // the most rows that are left to one worker
+    _Atomic uint64_t varying;
+} split;
+
+static uint32_t split_bits(cpu_columns rows, uint64_t count)
+{
+    const uint32_t bits =
+        cpu_bit_width((count * (rows.key_size + rows.value_size) - 1) / BUCKET_BYTES);
+    return (uint32_t)cpu_min(CPU_RADIX_MAX_BITS, cpu_max(MIN_SPLIT_BITS, bits));
+}
+
+impel_status cpu_plan_radix_sort(const impel_task *task, impel_plan *plan)
+{
+    radix_job *radix = cpu_job_begin(task, plan, sizeof *radix);
+    if (!radix)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    const impel_radix_sort_task *asked = &task->as.radix_sort;
+    cpu_job *job = &radix->job;
+    const uint64_t capacity = task->length.capacity;
+    const cpu_columns data = cpu_columns_of(asked->keys, asked->values);
+    const uint32_t row_bytes = data.key_size + data.value_size;
+    radix->ranking = cpu_ranking_of(asked, job->compiler.level);
+    radix->cache_count = cpu_min(capacity, CACHE_BYTES / row_bytes);
+    radix->cache = cpu_reserve_private(job, cpu_columns_bytes(data, radix->cache_count));
+    radix->counts = cpu_reserve_private(
+        job, sizeof(uint64_t) << cpu_min(CPU_RADIX_MAX_BITS, cpu_bit_width(capacity)));
+    if (capacity == radix->cache_count) {
+        cpu_limit_workers(job, 1);
+        return cpu_job_finish(job);
+    }
+    cpu_limit_workers(job, capacity / MIN_PART);
+    cpu_limit_memory(job, capacity, row_bytes, CPU_SORT_SCRATCH_PERCENT);
+    const uint64_t table_bytes = sizeof(uint64_t) << split_bits(data, capacity);
+    radix->max_parts = job->workers > 1 ? job->workers * PARTS_PER_WORKER : 1;
+    radix->spare = cpu_reserve_shared(job, cpu_columns_bytes(data, capacity));
+    radix->places = cpu_reserve_shared(job, radix->max_parts * table_bytes);
+    radix->ends = cpu_reserve_shared(job, (data.key_size * 8 / MIN_SPLIT_BITS + 1) * table_bytes);
+    return cpu_job_finish(job);
+}
+
+static void sort_alone(const radix_job *radix, const cpu_worker *worker, cpu_bucket bucket)
+{
+    const cpu_bucket_sorter sorter = {
+        .ranking = &radix->ranking,
+        .cache =
+            cpu_columns_in(bucket.sides[0], radix->cache_count, cpu_private(worker, radix->cache)),
+        .cache_count = radix->cache_count,
+        .counts = cpu_private(worker, radix->counts),
+    };
+    cpu_bucket_sort(&sorter, bucket);
+}
+
+static uint64_t part_start(const split *s, uint64_t part)
+{
+    return cpu_min(s->bucket.count, part * cpu_divide_up(s->bucket.count, s->parts));
+}
+
+static void count_part(void *context, const cpu_worker *worker, uint64_t part)
+{
+    (void)worker;
+    split *s = context;
+    uint64_t varying;
+    cpu_radix_count(&s->pass, part_start(s, part), part_start(s, part + 1),
+                    s->places + (part << s->pass.digit.bits), &varying);
+    s->varying |= varying;
+}
+
+static void move_part(void *context, const cpu_worker *worker, uint64_t part)
+{
+    (void)worker;
+    const split *s = context;
+    cpu_radix_move(&s->pass, part_start(s, part), part_start(s, part + 1),
+                   s->places + (part << s->pass.digit.bits));
+}
+
+static void return_part(void *context, const cpu_worker *worker, uint64_t part)
+{
+    (void)worker;
+    const split *s = context;
+    const cpu_bucket rows =
+        cpu_bucket_part(s->bucket, part_start(s, part), part_start(s, part + 1));
+    cpu_columns_copy(rows.sides[0], rows.sides[1], rows.count);
+}
+
+static cpu_bucket bucket_at(const split *s, uint64_t index)
+{
+    return cpu_bucket_part(s->bucket, index ? s->ends[index - 1] : 0, s->ends[index]);
+}
+
+static void sort_fair_bucket(void *context, const cpu_worker *worker, uint64_t index)
+{
+    const split *s = context;
+    const cpu_bucket bucket = bucket_at(s, index);
+    if (bucket.count <= s->fair_share)
+        sort_alone(s->radix, worker, bucket);
+}
+
+// Counts by the digit that a sample suggests, and again if the count shows that to be wrong.
+static void choose_digit_and_count(split *s)
+{
+    const uint64_t count = s->bucket.count;
+    const uint32_t bits = split_bits(s->pass.from, count);
+    const uint64_t reference = cpu_rank(s->pass.ranking, s->pass.from.keys, 0);
+    uint64_t sampled = 0;
+    for (uint64_t i = 0; i < SAMPLES; i++)
+        sampled |=
+            cpu_rank(s->pass.ranking, s->pass.from.keys, count - 1 - i * (count / SAMPLES - 1)) ^
+            reference;
+    s->pass.digit = cpu_top_digit(sampled, bits);
+    cpu_job_run(s->plan, count, s->parts, count_part, s);
+    const cpu_digit digit = cpu_top_digit(s->varying, bits);
+    if (digit.shift != s->pass.digit.shift || digit.bits != s->pass.digit.bits) {
+        s->pass.digit = digit;
+        cpu_job_run(s->plan, count, s->parts, count_part, s);
+    }
+}
+
+static void sort_together(const impel_plan *plan, cpu_bucket bucket, uint64_t fair_share,
+                          uint64_t *ends)
+{
+    const radix_job *radix = plan->state;
+    split s = {
+        .plan = plan,
+        .radix = radix,
+        .bucket = bucket,
+        .pass = {.ranking = &radix->ranking,
+                 .from = bucket.sides[bucket.side],
+                 .to = bucket.sides[!bucket.side]},
+        .parts = cpu_min(radix->max_parts, cpu_divide_up(bucket.count, MIN_PART)),
+        .places = cpu_shared(plan, radix->places),
+        .ends = ends,
+        .fair_share = fair_share,
+    };
+    choose_digit_and_count(&s);
+    if (!s.varying) {
+        if (bucket.side != 0)
+            cpu_job_run(plan, bucket.count, s.parts, return_part, &s);
+        return;
+    }
+    cpu_radix_places(&s.pass, s.parts, s.places);
+    cpu_job_run(plan, bucket.count, s.parts, move_part, &s);
+
+    const uint64_t buckets = UINT64_C(1) << s.pass.digit.bits;
+    memcpy(ends, s.places + (s.parts - 1) * buckets, buckets * sizeof *ends);
+    cpu_job_run(plan, UINT64_MAX, buckets, sort_fair_bucket, &s);
+    for (uint64_t index = 0; index < buckets; index++) {
+        if (bucket_at(&s, index).count > fair_share)
+            sort_together(plan, bucket_at(&s, index), fair_share, ends + buckets);
+    }
+}
+
+impel_status cpu_run_radix_sort(const impel_task *task, const impel_plan *plan, void *queue)
+{
+    (void)queue;
+    const radix_job *radix = plan->state;
+    const cpu_worker caller = cpu_worker_at(plan, 0);
+    const cpu_columns data = cpu_columns_of(task->as.radix_sort.keys, task->as.radix_sort.values);
+    cpu_bucket all = {.sides = {data},
+                      .count = cpu_length(&caller, task->length, radix->job.count)};
+    if (cpu_rank_descent(&radix->ranking, data.keys, 1, all.count) == all.count)
+        return IMPEL_OK;
+    if (all.count <= radix->cache_count) {
+        sort_alone(radix, &caller, all);
+        return IMPEL_OK;
+    }
+    all.sides[1] = cpu_columns_in(data, all.count, cpu_shared(plan, radix->spare));
+    const uint64_t fair_share = cpu_max(radix->cache_count, all.count / radix->job.workers / 4);
+    sort_together(plan, all, fair_share, cpu_shared(plan, radix->ends));
+    return IMPEL_OK;
+}
