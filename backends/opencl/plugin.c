@@ -1,6 +1,8 @@
 // The OpenCL backend: finds the usable devices of every platform, and opens them.
 #include "compiler.h"
 
+#include "backends/common/clash.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -58,11 +60,21 @@ static void add_devices(cl_platform_id platform, uint32_t position, char *reason
     }
 }
 
+static void load_drivers(void)
+{
+    cl_uint count = 0;
+    (void)cl.GetPlatformIDs(0, NULL, &count);
+}
+
 static impel_status probe(uint32_t *device_count)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
     IMPEL_TRY(opencl_driver_open());
+    if (is_loaded("libamd_comgr") && is_loaded("libLLVM") && would_crash(load_drivers))
+        return core->fail(IMPEL_ERROR_NO_BACKEND,
+                          "an OpenCL driver cannot share libLLVM with HIP's compiler, which this "
+                          "process has loaded; use IMPEL_BACKEND=opencl");
     const cl_int result = cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &count);
     if (result == CL_PLATFORM_NOT_FOUND_KHR || (result == CL_SUCCESS && count == 0))
         return core->fail(IMPEL_ERROR_NO_BACKEND, "there is no OpenCL platform");

@@ -6,6 +6,8 @@
 
 #include "backends/common/library.h"
 
+#define GPU_SAME(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #ours " is " #theirs)
+
 typedef enum gpu_result {
     GPU_SUCCESS = 0,
     GPU_OUT_OF_MEMORY = 2,
