@@ -1,0 +1,170 @@
+// Histograms: an expression gives each sample's bin, and the histogram task counts the bins.
+#include <impel/histogram.h>
+
+#include "algorithms/lowering/builtin.h"
+#include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/function.h"
+#include "algorithms/lowering/length.h"
+#include <inttypes.h>
+
+// Exactly offset * bins / span, or `bins` for an offset past the span. The early cases avoid a
+// 64-bit division, which a GPU does slowly, and the last multiplies bit by bit to avoid overflow.
+IMPEL_MAP(integer_bin, uint32_t, (uint64_t, offset), (uint64_t, span),
+          IMPEL_CAPTURE(uint32_t, bins), {
+              if (offset >= span)
+                  return bins;
+              if (span <= 0x100000000UL) {
+                  const uint64_t product = offset * bins;
+                  if ((span & (span - 1)) == 0)
+                      return (uint32_t)(product >> (63 - __builtin_clzl(span)));
+                  if (product >> 32 == 0)
+                      return (uint32_t)product / (uint32_t)span;
+                  return (uint32_t)(product / span);
+              }
+              uint32_t quotient = 0;
+              uint64_t remainder = 0;
+              for (int32_t bit = 31 - __builtin_clz(bins | 1); bit >= 0; bit--) {
+                  const bool doubling_carries = remainder >= span - remainder;
+                  remainder = doubling_carries ? remainder - (span - remainder) : 2 * remainder;
+                  const uint64_t term = (bins >> bit & 1) != 0 ? offset : 0;
+                  const bool adding_carries = remainder >= span - term;
+                  remainder = adding_carries ? remainder - (span - term) : remainder + term;
+                  quotient = 2 * quotient + (uint32_t)doubling_carries + (uint32_t)adding_carries;
+              }
+              return quotient;
+          });
+
+static sink open_counts(lowering *job, const impel_range *counts)
+{
+    const sink out = open_output_whole(job, "counts", counts);
+    if (out.capacity >= UINT32_MAX) {
+        call_fail(job->call, IMPEL_ERROR_LIMIT,
+                  "`counts` has %" PRIu64 " bins, which is not below the limit of 2^32 - 1",
+                  out.capacity);
+    }
+    return out;
+}
+
+static void add_counts(lowering *job, impel_length length, expr bins, const sink *counts)
+{
+    const impel_length bin_count = length_fixed(counts->capacity);
+    const impel_type *type = sink_count_type(job, counts, length.capacity);
+    expr target = write_all(job, counts, type, bin_count);
+    if (bin_count.capacity == 0)
+        return;
+
+    const impel_type *counter = type->size == sizeof(uint64_t) ? type_u64() : type_u32();
+    const bool is_direct = target->kind == IMPEL_VIEW_MEMORY && type->size == counter->size;
+    expr tallies = is_direct ? expr_reinterpret(job, target, 0, counter)
+                             : expr_temporary(job, counter, bin_count.capacity);
+    add_histogram(job, length, (impel_histogram_task){bins, tallies, (uint32_t)bin_count.capacity});
+    if (!is_direct)
+        add_map(job, bin_count, expr_cast(job, tallies, type), target);
+}
+
+// The first type that holds the samples and both ends, so that 256 can end a range of bytes.
+static const impel_type *type_for_levels(lowering *job, expr samples, expr lower, expr upper)
+{
+    const impel_type *const candidates[] = {samples->type, impel_number_type(IMPEL_KIND_I64),
+                                            type_u64(), impel_number_type(IMPEL_KIND_F64)};
+    for (size_t i = samples->type == type_bool(); i < COUNT_OF(candidates); i++) {
+        const impel_type *type = candidates[i];
+        if (type_is_number(type) && expr_converts(samples, type) && expr_converts(lower, type) &&
+            expr_converts(upper, type))
+            return type;
+    }
+    call_fail(job->call, IMPEL_ERROR_TYPE,
+              "no number type holds `samples` of %s, `lower` of %s and `upper` of %s",
+              samples->type->name, lower->type->name, upper->type->name);
+    return type_u64();
+}
+
+static void check_levels(lowering *job, expr lower, expr upper)
+{
+    if (lower->kind == IMPEL_VIEW_CONSTANT && upper->kind == IMPEL_VIEW_CONSTANT &&
+        call_ok(job->call) &&
+        !(constant_number((known){lower->type, lower->as.constant}) <
+          constant_number((known){upper->type, upper->as.constant})))
+        call_fail(job->call, IMPEL_ERROR_ARGUMENT, "`lower` is not below `upper`");
+}
+
+// Differences modulo 2^64 are exact, and put a sample below `lower` past the span.
+static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, uint32_t bins)
+{
+    expr base = expr_cast(job, lower, type_u64());
+    expr offset = expr_minus(job, expr_cast(job, sample, type_u64()), base);
+    expr span = expr_minus(job, expr_cast(job, upper, type_u64()), base);
+    span = expr_choose(job, expr_less(job, lower, upper), span, expr_u64(job, 0));
+
+    const impel_op op = integer_bin(bins);
+    const function bin = open_function(job, "samples", &op);
+    return function_map2(job, &bin, offset, span);
+}
+
+static expr bin_of_float(lowering *job, expr sample, expr lower, expr upper, uint32_t bins)
+{
+    expr outside = expr_integer(job, type_u32(), bins);
+    expr scaled = expr_binary(job, IMPEL_BUILTIN_MULTIPLIES, expr_minus(job, sample, lower),
+                              expr_integer(job, sample->type, bins));
+    scaled = expr_binary(job, IMPEL_BUILTIN_DIVIDES, scaled, expr_minus(job, upper, lower));
+
+    // Rounding may carry a sample just below `upper` to the end.
+    expr last = expr_integer(job, type_u32(), bins == 0 ? 0 : bins - 1);
+    expr bin = expr_binary(job, IMPEL_BUILTIN_MIN, expr_cast(job, scaled, type_u32()), last);
+    expr is_inside =
+        expr_binary(job, IMPEL_BUILTIN_BIT_AND, expr_not(job, expr_less(job, sample, lower)),
+                    expr_less(job, sample, upper));
+    return expr_choose(job, is_inside, bin, outside);
+}
+
+impel_status impel_histogram_even(const impel_policy *policy, impel_range samples,
+                                  impel_range counts, impel_range lower, impel_range upper)
+{
+    lowering *job = lowering_begin(__func__, policy);
+    const sink out = open_counts(job, &counts);
+    const source in = open_input(job, "samples", &samples, APART);
+    expr low = open_value(job, "lower", &lower);
+    expr high = open_value(job, "upper", &upper);
+
+    const impel_type *type = type_for_levels(job, in.elements, low, high);
+    expr sample = expr_convert(job, in.elements, type);
+    low = expr_convert(job, low, type);
+    high = expr_convert(job, high, type);
+    check_levels(job, low, high);
+
+    const uint32_t bins = (uint32_t)out.capacity;
+    add_counts(job, in.length,
+               type_is_float(type) ? bin_of_float(job, sample, low, high, bins)
+                                   : bin_of_integer(job, sample, low, high, bins),
+               &out);
+    return lowering_finish(job);
+}
+
+impel_status impel_histogram_range(const impel_policy *policy, impel_range samples,
+                                   impel_range edges, impel_range counts)
+{
+    lowering *job = lowering_begin(__func__, policy);
+    const sink out = open_counts(job, &counts);
+    source in = open_input(job, "samples", &samples, APART);
+    source edge = open_input(job, "edges", &edges, APART);
+    if (edge.length.capacity != out.capacity + 1) {
+        call_fail(job->call, IMPEL_ERROR_LENGTH,
+                  "`edges` has length %" PRIu64 ", but the %" PRIu64
+                  " bins of `counts` need one more edge",
+                  edge.length.capacity, out.capacity);
+    }
+    join_types(job, &in, &edge);
+
+    expr sample = expr_argument(job, 2, in.elements->type);
+    expr is_below = builtin_apply(job, "samples", IMPEL_BUILTIN_LESS, sample, edge.elements);
+    expr edge_count = length_checked(job, edge.length);
+    expr reached = expr_search(job, in.elements, edge_count, expr_not(job, is_below));
+    // Having reached no edge, or all of them, a sample gets a bin past the last.
+    if (edge.length.count)
+        reached = expr_choose(job, expr_less(job, reached, edge_count), reached, expr_u64(job, 0));
+    add_counts(
+        job, in.length,
+        expr_minus(job, expr_cast(job, reached, type_u32()), expr_integer(job, type_u32(), 1)),
+        &out);
+    return lowering_finish(job);
+}

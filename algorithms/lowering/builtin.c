@@ -1,0 +1,132 @@
+// Expands built-in operators on structs and zips into operators on their numbers.
+#include "algorithms/lowering/builtin.h"
+
+#include "algorithms/lowering/expression.h"
+
+static bool is_bitwise(impel_builtin builtin)
+{
+    return builtin >= IMPEL_BUILTIN_BIT_AND && builtin <= IMPEL_BUILTIN_BIT_XOR;
+}
+
+static bool is_arithmetic(impel_builtin builtin)
+{
+    return builtin == IMPEL_BUILTIN_NEGATE ||
+           (builtin >= IMPEL_BUILTIN_PLUS && builtin <= IMPEL_BUILTIN_DIVIDES);
+}
+
+static bool works_on(impel_builtin builtin, const impel_type *type)
+{
+    if (type_is_float(type))
+        return !is_bitwise(builtin);
+    if (type_is_number(type))
+        return type->kind != IMPEL_KIND_BOOL || !is_arithmetic(builtin);
+    return builtin != IMPEL_BUILTIN_LOGICAL_NOT && !type_has_array_field(type);
+}
+
+static expr on_field(lowering *job, const char *name, impel_builtin builtin, expr a, expr b,
+                     uint32_t position)
+{
+    return builtin_apply(job, name, builtin, expr_field(job, a, position),
+                         expr_field(job, b, position));
+}
+
+static expr field_by_field(lowering *job, const char *name, impel_builtin builtin, expr a, expr b)
+{
+    const uint32_t count = a->type->field_count;
+    expr *fields = (expr *)call_allocate(job->call, count * sizeof(expr));
+    for (uint32_t i = 0; fields && i < count; i++)
+        fields[i] = on_field(job, name, builtin, a, b, i);
+    return expr_zip(job, a->type, fields);
+}
+
+static expr all_equal(lowering *job, const char *name, expr a, expr b)
+{
+    expr all = on_field(job, name, IMPEL_BUILTIN_EQUAL, a, b, 0);
+    for (uint32_t i = 1; i < a->type->field_count; i++) {
+        expr next = on_field(job, name, IMPEL_BUILTIN_EQUAL, a, b, i);
+        all = expr_binary(job, IMPEL_BUILTIN_BIT_AND, all, next);
+    }
+    return all;
+}
+
+static expr lexicographic_less(lowering *job, const char *name, expr a, expr b)
+{
+    uint32_t field = a->type->field_count - 1;
+    expr less = on_field(job, name, IMPEL_BUILTIN_LESS, a, b, field);
+    while (field-- > 0) {
+        expr ties = on_field(job, name, IMPEL_BUILTIN_EQUAL, a, b, field);
+        expr wins = on_field(job, name, IMPEL_BUILTIN_LESS, a, b, field);
+        less = expr_binary(job, IMPEL_BUILTIN_BIT_OR, wins,
+                           expr_binary(job, IMPEL_BUILTIN_BIT_AND, ties, less));
+    }
+    return less;
+}
+
+static expr on_structs(lowering *job, const char *name, impel_builtin builtin, expr a, expr b)
+{
+    switch (builtin) {
+    case IMPEL_BUILTIN_EQUAL:
+        return all_equal(job, name, a, b);
+    case IMPEL_BUILTIN_NOT_EQUAL:
+        return expr_not(job, all_equal(job, name, a, b));
+    case IMPEL_BUILTIN_LESS:
+        return lexicographic_less(job, name, a, b);
+    case IMPEL_BUILTIN_GREATER:
+        return lexicographic_less(job, name, b, a);
+    case IMPEL_BUILTIN_MIN:
+        return expr_choose(job, lexicographic_less(job, name, b, a), b, a);
+    case IMPEL_BUILTIN_MAX:
+        return expr_choose(job, lexicographic_less(job, name, a, b), b, a);
+    default:
+        return field_by_field(job, name, builtin, a, b);
+    }
+}
+
+expr builtin_apply(lowering *job, const char *name, impel_builtin builtin, expr a, expr b)
+{
+    if (builtin == IMPEL_BUILTIN_IDENTITY)
+        return a;
+    if (!works_on(builtin, a->type)) {
+        call_fail(job->call, IMPEL_ERROR_TYPE, "`%s`: %s does not work on %s%s", name,
+                  builtin_name(builtin), a->type->name,
+                  type_has_array_field(a->type) ? ", which has an array field" : "");
+    }
+    if (!call_ok(job->call))
+        return expr_failed();
+    if (!type_is_number(a->type))
+        return on_structs(job, name, builtin, a, builtin_is_unary(builtin) ? a : b);
+    return builtin_is_unary(builtin) ? expr_unary(job, builtin, a)
+                                     : expr_binary(job, builtin, a, b);
+}
+
+// Gives `value` itself if it holds no float.
+static expr one_nan(lowering *job, expr value)
+{
+    const impel_type *type = value->type;
+    if (type_is_float(type)) {
+        const uint32_t narrow = 0x7fc00000;
+        const uint64_t wide = 0x7ff8000000000000;
+        expr nan =
+            expr_constant(job, type, type->size == sizeof(wide) ? (const void *)&wide : &narrow);
+        return expr_choose(job, expr_equal(job, value, nan), nan, value);
+    }
+    if (type_is_number(type) || type_has_array_field(type))
+        return value;
+
+    bool has_float = false;
+    expr *fields = (expr *)call_allocate(job->call, type->field_count * sizeof(expr));
+    for (uint32_t i = 0; fields && i < type->field_count; i++) {
+        expr field = expr_field(job, value, i);
+        fields[i] = one_nan(job, field);
+        has_float = has_float || fields[i] != field;
+    }
+    return has_float ? expr_zip(job, type, fields) : value;
+}
+
+expr with_one_nan(lowering *job, expr target)
+{
+    if (!call_is_reproducible(job->call))
+        return target;
+    expr written = expr_argument(job, 0, target->type);
+    return expr_store(job, written, one_nan(job, written), target);
+}

@@ -1,0 +1,57 @@
+// Conditions on elements. Counting one is a reduction; the other questions stop at the first hit.
+#include "algorithms/lowering/condition.h"
+
+#include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/length.h"
+
+expr passes_predicate(lowering *job, source *input, const impel_op *predicate)
+{
+    const function test = open_predicate(job, "predicate", predicate, input);
+    return function_test(job, &test, input->elements);
+}
+
+expr equals_value(lowering *job, expr elements, const char *name, const impel_range *value)
+{
+    const function equal = function_equal(name);
+    return function_compare(job, &equal, elements, open_value_as(job, name, value, elements->type));
+}
+
+expr run_starts(lowering *job, const function *equal, expr keys, expr key)
+{
+    expr goes_on = function_compare(job, equal, expr_neighbor(job, keys, -1), key);
+    return expr_first_or(job, expr_bool(job, true), expr_not(job, goes_on));
+}
+
+expr run_ends(lowering *job, const function *equal, expr keys, impel_length length)
+{
+    expr goes_on = function_compare(job, equal, keys, expr_neighbor(job, keys, 1));
+    return expr_choose(job, index_is_last(job, length), expr_bool(job, true),
+                       expr_not(job, goes_on));
+}
+
+void add_count(lowering *job, impel_length length, expr condition, const sink *count)
+{
+    const impel_type *type = type_for_count(length.capacity);
+    const impel_type *wanted = sink_count_type(job, count, length.capacity);
+    expr total = expr_argument(job, 0, type);
+    expr output =
+        expr_store(job, total, expr_cast(job, total, wanted), write_result(job, count, wanted));
+    add_reduce(job, length,
+               (impel_reduce_task){expr_cast(job, condition, type), sum_operator(job, type), NULL,
+                                   output});
+}
+
+void add_first_index(lowering *job, impel_length length, expr condition, const sink *index)
+{
+    add_find(job, length, condition, write_count(job, index, length.capacity));
+}
+
+void add_test(lowering *job, impel_length length, expr condition, quantifier asked,
+              const sink *result)
+{
+    expr index = expr_argument(job, 0, type_u64());
+    expr nowhere = expr_equal(job, index, length_value(job, length));
+    expr answer = asked == NOWHERE ? nowhere : expr_not(job, nowhere);
+    add_find(job, length, condition,
+             expr_store(job, index, answer, write_result(job, result, type_bool())));
+}

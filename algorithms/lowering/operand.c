@@ -1,0 +1,258 @@
+// The checks that every algorithm makes of its ranges: access, length, overlap and type.
+#include "algorithms/lowering/operand.h"
+
+#include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/length.h"
+#include "algorithms/lowering/overlap.h"
+#include "algorithms/lowering/translate.h"
+#include <inttypes.h>
+
+static const range_record *open_range(lowering *job, const char *name, const impel_range *range)
+{
+    const range_record *record = NULL;
+    return call_ok(job->call) && lowering_check(job, name, range_open(range, &record)) ? record
+                                                                                       : NULL;
+}
+
+static bool check_readable(lowering *job, const char *name, const range_record *range)
+{
+    if (range && !(range->flags & RANGE_READABLE))
+        call_fail(job->call, IMPEL_ERROR_ARGUMENT, "`%s` is read, but can only be written", name);
+    return range && call_ok(job->call);
+}
+
+const range_record *open_readable(lowering *job, const char *name, const impel_range *range)
+{
+    const range_record *record = open_range(job, name, range);
+    return check_readable(job, name, record) ? record : NULL;
+}
+
+bool check_aliasing(lowering *job, const char *name, const range_record *range, aliasing allowed)
+{
+    const overlap met = overlap_find(job, range);
+    if (met.kind != OVERLAP_NONE && allowed == APART) {
+        call_fail(job->call, IMPEL_ERROR_OVERLAP, "`%s` overlaps `%s`", name, met.output);
+    } else if (met.kind == OVERLAP_OTHER) {
+        call_fail(job->call, IMPEL_ERROR_OVERLAP,
+                  "`%s` overlaps `%s`; they must be apart or the very same elements", name,
+                  met.output);
+    }
+    return met.kind == OVERLAP_EXACT;
+}
+
+static source unopened_source(const char *name, aliasing allowed)
+{
+    return (source){name, expr_failed(), length_fixed(0), allowed, false, expr_failed()};
+}
+
+source open_record(lowering *job, const char *name, const range_record *range, aliasing allowed)
+{
+    source input = unopened_source(name, allowed);
+    if (!check_readable(job, name, range))
+        return input;
+    input.is_overwritten = check_aliasing(job, name, range, allowed);
+    input.elements = translate_read(job, name, range);
+    input.length = translate_length(job, name, range);
+    return input;
+}
+
+source open_input(lowering *job, const char *name, const impel_range *range, aliasing allowed)
+{
+    return open_record(job, name, open_range(job, name, range), allowed);
+}
+
+source open_indices(lowering *job, const char *name, const impel_range *range)
+{
+    source indices = open_input(job, name, range, APART);
+    if (!type_is_integer(indices.elements->type)) {
+        call_fail(job->call, IMPEL_ERROR_TYPE, "`%s` has type %s, not an integer type", name,
+                  indices.elements->type->name);
+    }
+    indices.elements = expr_cast(job, indices.elements, type_u64());
+    return indices;
+}
+
+source open_mutable(lowering *job, const char *name, const impel_range *range)
+{
+    source input = unopened_source(name, IN_PLACE);
+    const range_record *record = open_output_up_to(job, name, range, UINT64_MAX).range;
+    if (!check_readable(job, name, record))
+        return input;
+
+    // Memory that is translated for writing first serves for reading too, as the same view.
+    const writing how = {name, record->count, USE_READ | USE_WRITE};
+    input.target = translate_write(job, how, record, record->type);
+    input.elements = translate_read(job, name, record);
+    input.length = translate_length(job, name, record);
+    input.is_overwritten = true;
+    return input;
+}
+
+expr open_value(lowering *job, const char *name, const impel_range *range)
+{
+    const range_record *record = open_range(job, name, range);
+    if (!record || !lowering_check(job, name, range_check_single(record, "a value")))
+        return expr_failed();
+    return translate_value(job, name, record);
+}
+
+expr open_value_as(lowering *job, const char *name, const impel_range *range,
+                   const impel_type *type)
+{
+    return convert_argument(job, name, open_value(job, name, range), type);
+}
+
+void join_lengths(lowering *job, source *a, source *b)
+{
+    if (a->length.capacity != b->length.capacity) {
+        call_fail(job->call, IMPEL_ERROR_LENGTH,
+                  "`%s` has length %" PRIu64 ", but `%s` has length %" PRIu64, a->name,
+                  a->length.capacity, b->name, b->length.capacity);
+    }
+    a->length = length_joined(job, a->length, b->length);
+    b->length = a->length;
+}
+
+expr convert_argument(lowering *job, const char *name, expr elements, const impel_type *type)
+{
+    if (!expr_converts(elements, type)) {
+        const bool are_numbers = type_is_number(elements->type) && type_is_number(type);
+        call_fail(job->call, IMPEL_ERROR_TYPE, "`%s` has type %s, which does not convert to %s%s",
+                  name, elements->type->name, type->name,
+                  are_numbers ? " without loss; use impel_cast" : "");
+    }
+    return expr_convert(job, elements, type);
+}
+
+void join_types(lowering *job, source *a, source *b)
+{
+    const impel_type *common = expr_common_type(a->elements, b->elements);
+    if (!common) {
+        call_fail(
+            job->call, IMPEL_ERROR_TYPE,
+            "`%s` has type %s and `%s` has type %s, and neither holds every value of the other",
+            a->name, a->elements->type->name, b->name, b->elements->type->name);
+        return;
+    }
+    a->elements = expr_convert(job, a->elements, common);
+    b->elements = expr_convert(job, b->elements, common);
+}
+
+sink open_output_up_to(lowering *job, const char *name, const impel_range *range, uint64_t most)
+{
+    const range_record *record = open_range(job, name, range);
+    if (record && !(record->flags & RANGE_WRITABLE)) {
+        call_fail(job->call, IMPEL_ERROR_ARGUMENT, "`%s` is written, but is %s", name,
+                  record->kind == RANGE_MEMORY ? "a read-only (const) host array"
+                                               : "a read-only view");
+    }
+    if (!record || !call_ok(job->call))
+        return (sink){name, NULL, 0};
+
+    const uint64_t capacity = min_u64(record->count, most);
+    overlap_add_output(job, name, record, capacity);
+    return (sink){name, record, capacity};
+}
+
+sink open_output(lowering *job, const char *name, const impel_range *range, uint64_t needed)
+{
+    const sink output = open_output_up_to(job, name, range, needed);
+    // That length is impel_discard's, and opening it as an input gives a better message.
+    if (output.capacity < needed && needed != UINT64_MAX) {
+        call_fail(job->call, IMPEL_ERROR_LENGTH,
+                  "`%s` has length %" PRIu64 ", but needs a length of %" PRIu64, name,
+                  output.capacity, needed);
+    }
+    return output;
+}
+
+sink open_result(lowering *job, const char *name, const impel_range *range)
+{
+    return open_output(job, name, range, 1);
+}
+
+sink open_output_whole(lowering *job, const char *name, const impel_range *range)
+{
+    const sink output = open_output_up_to(job, name, range, UINT64_MAX);
+    if (output.range && (output.range->flags & RANGE_ENDLESS)) {
+        call_fail(job->call, IMPEL_ERROR_LENGTH,
+                  "`%s` needs a length, which impel_discard has only through impel_slice", name);
+    }
+    return output;
+}
+
+impel_length sink_length(lowering *job, const sink *output)
+{
+    return output->range ? translate_length(job, output->name, output->range) : length_fixed(0);
+}
+
+const impel_type *sink_type(lowering *job, const sink *output, const impel_type *fallback)
+{
+    return output->range ? translate_type(job, output->range, fallback) : fallback;
+}
+
+static expr write_as(lowering *job, const sink *output, const impel_type *type, storage_use use)
+{
+    if (!output->range || !call_ok(job->call))
+        return expr_failed();
+    return translate_write(job, (writing){output->name, output->capacity, use}, output->range,
+                           type);
+}
+
+expr write_all(lowering *job, const sink *output, const impel_type *type, impel_length length)
+{
+    const bool writes_all = !length.count && length.capacity == output->capacity;
+    return write_as(job, output, type, writes_all ? USE_OVERWRITE : USE_WRITE);
+}
+
+expr write_some(lowering *job, const sink *output, const impel_type *type)
+{
+    return write_as(job, output, type, USE_WRITE);
+}
+
+expr write_result(lowering *job, const sink *result, const impel_type *type)
+{
+    return write_all(job, result, type, length_fixed(1));
+}
+
+const impel_type *sink_count_type(lowering *job, const sink *output, uint64_t maximum)
+{
+    const impel_type *type = sink_type(job, output, type_u64());
+    if (!type_is_integer(type)) {
+        call_fail(job->call, IMPEL_ERROR_TYPE, "`%s` has type %s, not an integer type",
+                  output->name, type->name);
+        return type_u64();
+    }
+    if (integer_maximum(type) < maximum) {
+        call_fail(job->call, IMPEL_ERROR_TYPE, "`%s` has type %s, which cannot hold %" PRIu64,
+                  output->name, type->name, maximum);
+    }
+    return type;
+}
+
+expr write_counts(lowering *job, const sink *output, uint64_t maximum, impel_length length)
+{
+    const impel_type *type = sink_count_type(job, output, maximum);
+    expr target = write_all(job, output, type, length);
+    if (type == type_u64())
+        return target;
+    expr count = expr_argument(job, 0, type_u64());
+    return expr_store(job, count, expr_cast(job, count, type), target);
+}
+
+expr write_count(lowering *job, const sink *result, uint64_t maximum)
+{
+    return write_counts(job, result, maximum, length_fixed(1));
+}
+
+expr fitted(lowering *job, expr elements, const sink *output)
+{
+    const impel_type *type = sink_type(job, output, elements->type);
+    return expr_converts(elements, type) ? expr_convert(job, elements, type) : elements;
+}
+
+void write_elements(lowering *job, impel_length length, expr elements, const sink *output)
+{
+    elements = fitted(job, elements, output);
+    add_map(job, length, elements, write_all(job, output, elements->type, length));
+}

@@ -1,0 +1,27 @@
+// Finds where the ranges of one call share memory.
+//
+// It follows slices, strides, reversals, zips, columns and maps. What a permutation or a capture
+// touches is not known until the call runs.
+#ifndef ALGORITHMS_LOWERING_OVERLAP_H
+#define ALGORITHMS_LOWERING_OVERLAP_H
+
+#include "algorithms/lowering/lowering.h"
+
+typedef enum overlap_kind {
+    OVERLAP_NONE,
+    OVERLAP_EXACT, // element i of one meets only element i of the other
+    OVERLAP_OTHER,
+} overlap_kind;
+
+typedef struct overlap {
+    overlap_kind kind;
+    const char *output; // the name of the one that it meets
+} overlap;
+
+// How `range` lies to the outputs added so far.
+overlap overlap_find(lowering *job, const range_record *range);
+
+// Adds the first `count` elements of `range` to the outputs, which must not overlap.
+void overlap_add_output(lowering *job, const char *name, const range_record *range, uint64_t count);
+
+#endif

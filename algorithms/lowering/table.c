@@ -1,0 +1,69 @@
+// Opening and moving keys together with their values.
+#include "algorithms/lowering/table.h"
+
+#include "algorithms/lowering/expression.h"
+
+table open_table(lowering *job, const impel_range *keys, const impel_range *values)
+{
+    table opened = {.keys = open_mutable(job, values ? "keys" : "range", keys)};
+    opened.elements.keys = opened.keys.elements;
+    opened.targets.keys = opened.keys.target;
+    opened.capacity = opened.keys.length.capacity;
+    if (values) {
+        source value = open_mutable(job, "values", values);
+        join_lengths(job, &opened.keys, &value);
+        opened.elements.values = value.elements;
+        opened.targets.values = value.target;
+    }
+    return opened;
+}
+
+table open_table_copy(lowering *job, const impel_range *keys, const impel_range *values,
+                      const impel_range *keys_out, const impel_range *values_out, uint64_t most)
+{
+    const sink key_out = open_output_up_to(job, values ? "keys_out" : "output", keys_out, most);
+    const sink value_out =
+        values ? open_output_up_to(job, "values_out", values_out, most) : key_out;
+
+    table opened = {.keys = open_input(job, values ? "keys" : "input", keys, APART)};
+    opened.elements.keys = opened.keys.elements;
+    opened.targets.keys = write_some(job, &key_out, opened.elements.keys->type);
+    opened.capacity = min_u64(key_out.capacity, value_out.capacity);
+    if (values) {
+        source value = open_input(job, "values", values, APART);
+        join_lengths(job, &opened.keys, &value);
+        opened.elements.values = fitted(job, value.elements, &value_out);
+        opened.targets.values = write_some(job, &value_out, opened.elements.values->type);
+    }
+    return opened;
+}
+
+expr rows_joined(lowering *job, rows columns)
+{
+    return columns.values ? expr_pair(job, columns.keys, columns.values) : columns.keys;
+}
+
+rows rows_split(lowering *job, expr joined, rows like)
+{
+    if (!like.values)
+        return (rows){joined, NULL};
+    return (rows){expr_field(job, joined, 0), expr_field(job, joined, 1)};
+}
+
+rows rows_temporary(lowering *job, rows like, uint64_t count)
+{
+    expr keys = expr_temporary(job, like.keys->type, count);
+    return (rows){keys, like.values ? expr_temporary(job, like.values->type, count) : NULL};
+}
+
+void add_row_copy(lowering *job, impel_length length, rows from, rows to)
+{
+    const bool keys_move = from.keys != to.keys;
+    const bool values_move = from.values != to.values;
+    if (keys_move && values_move)
+        add_map(job, length, rows_joined(job, from), rows_joined(job, to));
+    else if (keys_move)
+        add_map(job, length, from.keys, to.keys);
+    else if (values_move)
+        add_map(job, length, from.values, to.values);
+}

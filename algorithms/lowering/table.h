@@ -1,0 +1,35 @@
+// Keys with optional values, so that an algorithm and its _by_key form share one lowering.
+#ifndef ALGORITHMS_LOWERING_TABLE_H
+#define ALGORITHMS_LOWERING_TABLE_H
+
+#include "algorithms/lowering/operand.h"
+
+typedef struct rows {
+    expr keys;   // the elements, where there are no values
+    expr values; // or NULL
+} rows;
+
+typedef struct table {
+    source keys; // with the length of both columns
+    rows elements;
+    rows targets;
+    uint64_t capacity; // of the targets
+} table;
+
+// Rows that are both input and output. `values` may be NULL.
+table open_table(lowering *job, const impel_range *keys, const impel_range *values);
+
+// Rows of which up to `most` go to other ranges. `values` and `values_out` may be NULL.
+table open_table_copy(lowering *job, const impel_range *keys, const impel_range *values,
+                      const impel_range *keys_out, const impel_range *values_out, uint64_t most);
+
+// Both columns as one view, and back. `like` says whether there are values.
+expr rows_joined(lowering *job, rows columns);
+rows rows_split(lowering *job, expr joined, rows like);
+
+rows rows_temporary(lowering *job, rows like, uint64_t count);
+
+// Writes each column of `from` to that of `to`, unless it is there already.
+void add_row_copy(lowering *job, impel_length length, rows from, rows to);
+
+#endif

@@ -1,0 +1,99 @@
+// Running totals, over a whole range or within runs of equal keys.
+#include <impel/scan.h>
+
+#include "algorithms/lowering/builtin.h"
+#include "algorithms/lowering/combiner.h"
+#include "algorithms/lowering/condition.h"
+#include "algorithms/lowering/expression.h"
+
+// `op` and `initial` may be NULL.
+static impel_status scan(lowering *job, const impel_range *input, const impel_range *output,
+                         const impel_op *op, const impel_range *initial, const impel_op *combine)
+{
+    const sink out = open_output(job, "output", output, input->count);
+    source in = open_input(job, "input", input, IN_PLACE);
+    if (op) {
+        const function map = open_function(job, "op", op);
+        in.name = "op(input)";
+        in.elements = function_map(job, &map, in.elements);
+    }
+    const combiner total = open_combiner(job, combine, &out, in.elements);
+
+    impel_scan_task task = {.combine = combiner_operator(job, &total)};
+    task.input = convert_argument(job, in.name, in.elements, total.type);
+    task.initial = initial ? open_value_as(job, "initial", initial, total.type) : NULL;
+    task.output = with_one_nan(job, write_all(job, &out, total.type, in.length));
+    add_scan(job, in.length, task);
+    return lowering_finish(job);
+}
+
+impel_status impel_inclusive_scan(const impel_policy *policy, impel_range input, impel_range output,
+                                  impel_op combine)
+{
+    return scan(lowering_begin(__func__, policy), &input, &output, NULL, NULL, &combine);
+}
+
+impel_status impel_exclusive_scan(const impel_policy *policy, impel_range input, impel_range output,
+                                  impel_range initial, impel_op combine)
+{
+    return scan(lowering_begin(__func__, policy), &input, &output, NULL, &initial, &combine);
+}
+
+impel_status impel_transform_inclusive_scan(const impel_policy *policy, impel_range input,
+                                            impel_range output, impel_op op, impel_op combine)
+{
+    return scan(lowering_begin(__func__, policy), &input, &output, &op, NULL, &combine);
+}
+
+impel_status impel_transform_exclusive_scan(const impel_policy *policy, impel_range input,
+                                            impel_range output, impel_op op, impel_range initial,
+                                            impel_op combine)
+{
+    return scan(lowering_begin(__func__, policy), &input, &output, &op, &initial, &combine);
+}
+
+// `initial` may be NULL.
+static impel_status scan_by_key(lowering *job, const impel_range *keys, const impel_range *values,
+                                const impel_range *output, const impel_range *initial,
+                                const impel_op *equal, const impel_op *combine)
+{
+    const sink out = open_output(job, "output", output, keys->count);
+    source key = open_input(job, "keys", keys, IN_PLACE);
+    source value = open_input(job, "values", values, IN_PLACE);
+    join_lengths(job, &key, &value);
+    const impel_length length = key.length;
+    const function same = open_function(job, "equal", equal);
+    const combiner total = open_combiner(job, combine, &out, value.elements);
+
+    expr is_edge = initial ? run_ends(job, &same, key.elements, length)
+                           : run_starts(job, &same, key.elements, key.elements);
+    // A key's neighbour may be overwritten before it is compared.
+    if (key.is_overwritten)
+        is_edge = materialize(job, length, is_edge);
+
+    expr terms = convert_argument(job, "values", value.elements, total.type);
+    expr target = with_one_nan(job, write_all(job, &out, total.type, length));
+    if (initial) {
+        add_exclusive_scan_in_segments(job, length, &total, terms, is_edge,
+                                       open_value_as(job, "initial", initial, total.type), target);
+    } else {
+        add_inclusive_scan_in_segments(job, length, &total, terms, is_edge, target);
+    }
+    return lowering_finish(job);
+}
+
+impel_status impel_inclusive_scan_by_key(const impel_policy *policy, impel_range keys,
+                                         impel_range values, impel_range output, impel_op equal,
+                                         impel_op combine)
+{
+    return scan_by_key(lowering_begin(__func__, policy), &keys, &values, &output, NULL, &equal,
+                       &combine);
+}
+
+impel_status impel_exclusive_scan_by_key(const impel_policy *policy, impel_range keys,
+                                         impel_range values, impel_range output,
+                                         impel_range initial, impel_op equal, impel_op combine)
+{
+    return scan_by_key(lowering_begin(__func__, policy), &keys, &values, &output, &initial, &equal,
+                       &combine);
+}

@@ -1,0 +1,169 @@
+// What an impel_range and an impel_op hold: a tree of records, each followed by its children.
+//
+// Records have canonical types and no pointers to each other, so they are copied as plain words. A
+// failed record stands alone: whatever is made from it becomes a copy of it.
+#ifndef ALGORITHMS_VALUES_RECORD_H
+#define ALGORITHMS_VALUES_RECORD_H
+
+#include "core/call.h"
+#include <impel/range.h>
+
+// Records overlay the words of the public structs.
+#define OVERLAY __attribute__((may_alias))
+
+typedef enum range_kind {
+    RANGE_ZEROED = 0,
+    RANGE_FAILED,   // holds a `failure`
+    RANGE_MEMORY,   // holds a `storage`
+    RANGE_CONSTANT, // holds the value
+    RANGE_COUNTING, // holds an `affine`; its child is the first value
+    RANGE_DISCARD,
+    RANGE_ZIP,
+    RANGE_CAST,
+    RANGE_AFFINE,   // holds an `affine`, whose stride is positive if the length is on the device
+    RANGE_REVERSED, // of a range whose length is on the device
+    RANGE_FIRST,    // its children are the elements and the count
+    RANGE_PERMUTED, // its children are the values and the indices
+    RANGE_MAP,      // holds an `op_record`
+    RANGE_MAP_INTO, // holds an `op_record`
+    RANGE_COLUMN,   // holds the field's position, in one word
+} range_kind;
+
+typedef enum range_flag {
+    RANGE_READABLE = 1 << 0,
+    RANGE_WRITABLE = 1 << 1,
+    RANGE_COUNTED = 1 << 2, // its length is on the device
+    RANGE_ENDLESS = 1 << 3, // it discards everything, and so has no length of its own
+    RANGE_OWNED = 1 << 4,   // it is just what impel_buffer_alloc gave
+} range_flag;
+
+typedef struct OVERLAY range_record {
+    uint8_t kind;
+    uint8_t flags;
+    uint16_t child_count;
+    uint16_t own_words;
+    uint16_t words;         // with its children
+    const impel_type *type; // NULL if it depends on what is written to the range
+    uint64_t count;
+    uint64_t held[];
+} range_record;
+
+typedef enum op_kind {
+    OP_DEFINED = 0, // holds each capture: a value padded to whole words, or a `captured_buffer`
+    OP_FAILED,      // holds a `failure`
+    OP_BUILTIN,
+    OP_BY,      // holds the key's record, and then the comparison's
+    OP_BY_BITS, // holds the comparison's record
+    OP_STENCIL, // holds the predicate's record, and then the stencil's
+} op_kind;
+
+// All but the definition is zero for the constants that the operator macros make.
+typedef struct OVERLAY op_record {
+    const impel_op_definition *definition;
+    uint8_t kind;
+    uint8_t builtin;
+    uint8_t begin_bit;
+    uint8_t end_bit;
+    uint32_t held_words;
+    uint64_t held[];
+} op_record;
+
+typedef struct OVERLAY failure {
+    impel_status status;
+    char message[];
+} failure;
+
+typedef struct OVERLAY affine {
+    uint64_t start;
+    uint64_t stride;
+} affine;
+
+typedef struct OVERLAY captured_buffer {
+    storage where;
+    uint64_t count;
+} captured_buffer;
+
+// These give the record of a user's value, or else the mistake that it carries.
+impel_status range_open(const impel_range *range, const range_record **record);
+impel_status op_open(const impel_op *op, const op_record **record);
+
+// Returns `*range` if `status` is IMPEL_OK, and otherwise a range that carries the thread's error.
+impel_range range_or_failure(impel_status status, impel_range *range);
+
+// Makes `range` a childless record that holds a copy of `held`.
+impel_status range_start(impel_range *range, range_kind kind, const impel_type *type,
+                         uint64_t count, uint32_t flags, const void *held, size_t held_bytes);
+
+// Finds the canonical form of `type`, and the size of `count` such elements.
+impel_status range_measure(const impel_type **type, uint64_t count, uint64_t *bytes);
+
+// Checks that `record` is one readable element.
+impel_status range_check_single(const range_record *record, const char *role);
+
+// The type of what `op` makes of each element of `input`.
+impel_status op_result_type(const op_record *op, const range_record *input,
+                            const impel_type **result);
+
+// The type that `op` takes when it writes to `target`; NULL if that is up to the writer.
+impel_status op_input_type(const op_record *op, const range_record *target,
+                           const impel_type **input);
+
+static inline size_t words_for(size_t bytes)
+{
+    return divide_up(bytes, sizeof(uint64_t));
+}
+
+static inline const range_record *range_next(const range_record *record)
+{
+    return (const range_record *)((const uint64_t *)record + record->words);
+}
+
+static inline const range_record *range_child(const range_record *record, uint32_t position)
+{
+    const range_record *child =
+        (const range_record *)((const uint64_t *)record + record->own_words);
+    for (uint32_t i = 0; i < position; i++)
+        child = range_next(child);
+    return child;
+}
+
+static inline const storage *range_storage(const range_record *record)
+{
+    return (const storage *)record->held;
+}
+
+static inline const affine *range_affine(const range_record *record)
+{
+    return (const affine *)record->held;
+}
+
+static inline size_t op_bytes(const op_record *record)
+{
+    return sizeof(op_record) + record->held_words * sizeof(uint64_t);
+}
+
+static inline const op_record *op_inner(const op_record *record)
+{
+    return (const op_record *)record->held;
+}
+
+// What follows a record inside the one that holds it.
+static inline const void *op_next(const op_record *record)
+{
+    return record->held + record->held_words;
+}
+
+static inline bool builtin_is_unary(impel_builtin builtin)
+{
+    return builtin <= IMPEL_BUILTIN_LOGICAL_NOT;
+}
+
+static inline bool builtin_gives_bool(impel_builtin builtin)
+{
+    return builtin == IMPEL_BUILTIN_LOGICAL_NOT || builtin >= IMPEL_BUILTIN_EQUAL;
+}
+
+// Such as "IMPEL_PLUS".
+const char *builtin_name(impel_builtin builtin);
+
+#endif
