@@ -15,8 +15,4 @@ typedef struct canonical_op {
 // Cheap after the first time. A view keeps the user's definition, which has the loops.
 impel_status op_canonical(const impel_op_definition *definition, const canonical_op **canonical);
 
-// The length of the C token at `text`, which is not at its end. White space is a token too.
-size_t token_length(const char *text);
-bool token_is_name(const char *text);
-
 #endif

@@ -83,7 +83,8 @@ IMPEL_CALL impel_status impel_callback(const impel_policy *policy, void (*functi
 
 // A graph is a sequence of calls, recorded once through policies that name it and then replayed.
 // It keeps their captures and values, so put what changes between replays in buffers. It takes its
-// device, and its scratch (pool, hooks or workspace), from `policy`. One thread records at a time.
+// device, and its scratch (pool, hooks or workspace), from `policy`, whose stream must last until
+// the graph is finished, or with hooks until it is released. One thread records at a time.
 IMPEL_CALL impel_status impel_graph_create(const impel_policy *policy, impel_graph **graph);
 
 // Ends the recording and takes the scratch.

@@ -1,0 +1,334 @@
+// Builds a call's steps, plans them, and lays out their scratch.
+#include "core/faults.h"
+#include "core/step.h"
+#include "core/transfer.h"
+#include "kernels/kernels.h"
+
+// Stands in for a call that could not be allocated.
+static impel_call no_call = {.status = IMPEL_ERROR_OUT_OF_MEMORY};
+
+bool call_ok(const impel_call *call)
+{
+    return call->status == IMPEL_OK;
+}
+
+bool call_check(impel_call *call, impel_status status)
+{
+    if (call_ok(call) && status != IMPEL_OK) {
+        call->status = status;
+        call->message = host_copy_text(impel_error());
+    }
+    return call_ok(call);
+}
+
+void call_fail(impel_call *call, impel_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (call_ok(call))
+        call_check(call, fail_list(status, format, arguments));
+    va_end(arguments);
+}
+
+static impel_status check_policy(const impel_policy *policy, const impel_device *device)
+{
+    for (size_t i = 0; i < COUNT_OF(policy->reserved); i++)
+        if (policy->reserved[i])
+            return fail(IMPEL_ERROR_UNSUPPORTED, "the policy is from a later version of Impel");
+    if (policy->hooks && !policy->hooks->get_temporary != !policy->hooks->return_temporary)
+        return fail(IMPEL_ERROR_ARGUMENT, "get_temporary and return_temporary come as a pair");
+    if (policy->wait_count > IMPEL_MAX_WAITS)
+        return fail(IMPEL_ERROR_LIMIT, "the wait list has %u events; the limit is %d",
+                    policy->wait_count, IMPEL_MAX_WAITS);
+    for (uint32_t i = 0; i < policy->wait_count; i++) {
+        const impel_status status = event_check(policy->waits ? policy->waits[i] : NULL, device);
+        if (status != IMPEL_OK)
+            return fail(status, "entry %u of the wait list: %s", i, impel_error());
+    }
+    if (policy->graph && (policy->wait_count || policy->done))
+        return fail(IMPEL_ERROR_ARGUMENT, "a recorded call takes no events; give them to "
+                                          "impel_graph_launch");
+    return IMPEL_OK;
+}
+
+static impel_status apply_policy(impel_call *call)
+{
+    const impel_policy *const policy = &call->policy;
+    if (policy->graph) {
+        call->device = graph_device(policy->graph);
+    } else {
+        IMPEL_TRY(policy_stream(policy, &call->stream));
+        call->device = call->stream->device;
+        call->captured = stream_is_captured(call->stream);
+        call->blocking = !policy->nosync;
+    }
+    return check_policy(policy, call->device);
+}
+
+impel_call *call_begin(const char *name, const impel_policy *policy)
+{
+    arena memory = {0};
+    impel_call *const call = arena_allocate(&memory, sizeof *call);
+    if (!call) {
+        if (policy && policy->done)
+            *policy->done = NULL;
+        return &no_call;
+    }
+    call->memory = memory;
+    call->name = name;
+    call->references = 1;
+    call->steps_end = &call->steps;
+    if (policy)
+        call->policy = *policy;
+    call_check(call, apply_policy(call));
+    return call;
+}
+
+void call_drop(impel_call *call)
+{
+    if (--call->references > 0)
+        return;
+    graph_drop(call->replay);
+    faults_drop(call->faults);
+    host_release(call->message);
+    arena memory = call->memory;
+    arena_release(&memory);
+}
+
+bool call_is_reproducible(const impel_call *call)
+{
+    return call->policy.reproducible;
+}
+
+impel_device *call_device(const impel_call *call)
+{
+    return call_ok(call) ? call->device : NULL;
+}
+
+void *call_allocate(impel_call *call, size_t bytes)
+{
+    void *const memory = call_ok(call) ? arena_allocate(&call->memory, bytes) : NULL;
+    if (!memory)
+        call_check(call, IMPEL_ERROR_OUT_OF_MEMORY);
+    return memory;
+}
+
+void *plan_allocate(impel_plan *plan, size_t bytes)
+{
+    return arena_allocate(&((step *)plan)->call->memory, bytes);
+}
+
+impel_device *plan_device(const impel_plan *plan)
+{
+    return ((const step *)plan)->call->device;
+}
+
+uint64_t call_reserve(impel_call *call, uint64_t *total, uint64_t bytes)
+{
+    const uint64_t at = round_up(*total, PART_ALIGNMENT);
+    if (bytes > INT64_MAX - PART_ALIGNMENT - at)
+        call_fail(call, IMPEL_ERROR_LIMIT, "the size of its scratch overflows");
+    else if (bytes > 0)
+        *total = at + bytes;
+    return bytes > 0 ? at : 0;
+}
+
+static uint64_t bytes_of(const impel_type *type, uint64_t count)
+{
+    uint64_t bytes = 0;
+    return __builtin_mul_overflow(count, type->size, &bytes) ? UINT64_MAX : bytes;
+}
+
+static late_view *add_view(impel_call *call, const impel_type *type, impel_memory memory)
+{
+    late_view *const added = call_allocate(call, sizeof *added);
+    if (added) {
+        added->view = (impel_view){IMPEL_VIEW_MEMORY, .type = type, .as.memory = memory};
+        added->next = call->views;
+        call->views = added;
+    }
+    return added;
+}
+
+const impel_view *call_storage(impel_call *call, const storage *where, const impel_type *type,
+                               uint64_t count, storage_use use)
+{
+    if (call_ok(call) && where->device && where->device != call->device)
+        call_fail(call, IMPEL_ERROR_WRONG_DEVICE,
+                  "a buffer belongs to another device, " DEVICE_FORMAT ", not to " DEVICE_FORMAT,
+                  DEVICE_NAME(where->device), DEVICE_NAME(call->device));
+    late_view *const added = add_view(call, type, (impel_memory){where->handle, where->offset});
+    if (!added)
+        return NULL;
+    if (!where->device && !device_has(call->device, IMPEL_FEATURE_HOST_MEMORY)) {
+        added->view.as.memory = (impel_memory){0};
+        added->stage = count ? stage_add(call, where, bytes_of(type, count), use) : NULL;
+        if (added->stage)
+            added->stage->single = count == 1;
+    }
+    return call_ok(call) ? &added->view : NULL;
+}
+
+const impel_view *call_temporary(impel_call *call, const impel_type *type, uint64_t count)
+{
+    late_view *const added = add_view(call, type, (impel_memory){0});
+    if (!added)
+        return NULL;
+    added->in_scratch = true;
+    added->view.as.memory.offset = call_reserve(call, &call->scratch_bytes, bytes_of(type, count));
+    return call_ok(call) ? &added->view : NULL;
+}
+
+const impel_view *call_offset(impel_call *call, const impel_view *memory, uint64_t bytes,
+                              const impel_type *type)
+{
+    late_view *const added = call_ok(call) ? add_view(call, type, memory->as.memory) : NULL;
+    if (!added)
+        return NULL;
+    added->in_scratch = ((const late_view *)memory)->in_scratch;
+    added->stage = ((const late_view *)memory)->stage;
+    added->view.as.memory.offset += bytes;
+    return &added->view;
+}
+
+void call_task(impel_call *call, const impel_task *task)
+{
+    step *const added = call_allocate(call, sizeof *added);
+    if (!added)
+        return;
+    added->call = call;
+    added->task = *task;
+    added->task.struct_size = sizeof *task;
+    added->task.reproducible = call->policy.reproducible;
+    *call->steps_end = added;
+    call->steps_end = &added->next;
+}
+
+static impel_status offer(step *planned, const impel_primitive_slots *slots)
+{
+    const impel_device *const device = planned->call->device;
+    planned->plan = (impel_plan){sizeof(impel_plan), device->handle, .info = &device->info};
+    planned->slots = slots;
+    return slots->plan ? slots->plan(&planned->task, &planned->plan) : IMPEL_DECLINED;
+}
+
+static impel_status plan_step(step *planned)
+{
+    const impel_device *const device = planned->call->device;
+    const impel_primitive primitive = planned->task.primitive;
+    impel_status status = IMPEL_DECLINED;
+    for (const backend *asked = device->backend; asked && status == IMPEL_DECLINED;
+         asked = asked->parent)
+        status = offer(planned, &asked->slots.primitives[primitive]);
+    if (status == IMPEL_DECLINED && device->slots->launch)
+        status = offer(planned, kernel_primitive(primitive));
+    if (status == IMPEL_DECLINED)
+        return fail(IMPEL_ERROR_UNSUPPORTED,
+                    "%s declined primitive %d, and has neither a parent "
+                    "nor kernels to take it",
+                    device->info.backend, primitive);
+    return status;
+}
+
+// Steps run one after another, so they share one part of the scratch.
+static void plan_call(impel_call *call)
+{
+    if (call->policy.reproducible && call->steps && !device_has(call->device, IMPEL_FEATURE_IEEE))
+        call_fail(call, IMPEL_ERROR_UNSUPPORTED,
+                  "%s lacks the feature ieee, so its results cannot "
+                  "be reproducible",
+                  call->device->info.name);
+    uint64_t largest = 0;
+    for (step *each = call->steps; each && call_ok(call); each = each->next) {
+        call_check(call, plan_step(each));
+        largest = max_u64(largest, each->plan.scratch_bytes);
+        call->may_fault = call->may_fault || each->plan.may_fault;
+    }
+    call->steps_scratch_at = call_reserve(call, &call->scratch_bytes, largest);
+    if (call_ok(call))
+        stages_lay_out(call);
+}
+
+void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
+{
+    const impel_memory scratch = {borrowed->scratch.handle, borrowed->scratch.offset};
+    stages_bind(call, borrowed, bounce_at);
+    for (late_view *each = call->views; each; each = each->next) {
+        if (!each->stage && !each->in_scratch)
+            continue;
+        const impel_memory start = each->stage ? stage_memory(each->stage) : scratch;
+        each->view.as.memory.handle = start.handle;
+        each->view.as.memory.offset += start.offset;
+    }
+    for (step *each = call->steps; each; each = each->next)
+        each->plan.scratch =
+            (impel_memory){scratch.handle, scratch.offset + call->steps_scratch_at};
+}
+
+impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault)
+{
+    const impel_device *const device = call->device;
+    if (call->callback && device->backend->synchronous)
+        call->callback(call->callback_user);
+    else if (call->callback)
+        IMPEL_TRY(device->slots->queue_callback(queue, call->callback, call->callback_user));
+    if (call->copy.bytes && !call->copy.on_host)
+        IMPEL_TRY(
+            transfer_enqueue(device, queue, &call->copy.to, &call->copy.from, call->copy.bytes));
+    IMPEL_TRY(stages_enqueue(call, queue, true));
+    for (step *each = call->steps; each; each = each->next) {
+        each->plan.fault = fault;
+        IMPEL_TRY(each->slots->enqueue(&each->task, &each->plan, queue));
+    }
+    return stages_enqueue(call, queue, false);
+}
+
+static impel_status conclude(impel_call *call)
+{
+    const impel_policy *const policy = &call->policy;
+    if (policy->scratch_bytes)
+        *policy->scratch_bytes = call->scratch_bytes;
+    if (policy->warm_up) {
+        // The user's own scratch needs no warming, and a graph takes its own.
+        const bool pooled = call->stream && !policy->workspace.handle &&
+                            !(policy->hooks && policy->hooks->get_temporary);
+        loan borrowed = {0};
+        if (call->stream)
+            IMPEL_TRY(loan_take(policy, call->stream, pooled ? call->scratch_bytes : 0,
+                                call->bounce_bytes, false, &borrowed));
+        loan_return(policy, call->stream, &borrowed, NULL);
+    }
+    if (policy->scratch_bytes || policy->warm_up)
+        return IMPEL_OK;
+    device_count(call->device, IMPEL_COUNTER_CALLS);
+    log_message(IMPEL_LOG_CALL, "%s on " DEVICE_FORMAT ", with %lu bytes of scratch", call->name,
+                DEVICE_NAME(call->device), call->scratch_bytes);
+    return policy->graph ? graph_add(policy->graph, call) : call_submit(call);
+}
+
+impel_status call_finish(impel_call *call)
+{
+    if (call == &no_call)
+        return fail(IMPEL_ERROR_OUT_OF_MEMORY, "no host memory for the call");
+    impel_event **const done = call->policy.done;
+    impel_event *event = NULL;
+    // `done` may point into the wait list, so it is written last.
+    call->policy.done = done ? &event : NULL;
+    if (call_ok(call)) {
+        const impel_backend *const slots = call->device->slots;
+        if (slots->trace_begin)
+            slots->trace_begin(call->name);
+        plan_call(call);
+        if (call_ok(call))
+            call_check(call, conclude(call));
+        if (slots->trace_end)
+            slots->trace_end();
+    }
+    const impel_status status = call->status;
+    if (status != IMPEL_OK)
+        fail(status, "%s: %s", call->name, call->message ? call->message : "out of host memory");
+    if (done)
+        *done = event;
+    call_drop(call);
+    return status;
+}

@@ -1,0 +1,178 @@
+// Describes and opens a backend's devices.
+#include "core/device.h"
+
+#include "core/process.h"
+#include "core/report.h"
+#include <stdlib.h>
+
+static const char *const feature_names[] = {
+    "addresses", "host_memory", "maps_pinned",    "f64",  "ieee",   "atomics_64",
+    "subgroups", "look_back",   "ordered_groups", "avx2", "avx512",
+};
+
+static impel_device *open_devices;
+
+const char *impel_feature_name(impel_feature feature)
+{
+    for (uint32_t bit = 0; bit < COUNT_OF(feature_names); bit++)
+        if (feature == 1U << bit)
+            return feature_names[bit];
+    return NULL;
+}
+
+// IMPEL_DISABLE lets one machine test the paths that lesser ones take.
+static uint32_t disabled_features(void)
+{
+    const char *const list = secure_getenv("IMPEL_DISABLE");
+    uint32_t disabled = 0;
+    for (uint32_t bit = 0; bit < COUNT_OF(feature_names); bit++)
+        disabled |= (uint32_t)list_has_word(list, feature_names[bit]) << bit;
+    if (disabled & IMPEL_FEATURE_AVX2)
+        disabled |= IMPEL_FEATURE_AVX512;
+    return disabled & ~(uint32_t)(IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_HOST_MEMORY);
+}
+
+static impel_status describe(const backend *owner, uint32_t index, impel_device_info *info)
+{
+    *info = (impel_device_info){sizeof *info, index, .backend = owner->name};
+    IMPEL_TRY(owner->slots.describe(index, info));
+    info->struct_size = sizeof *info;
+    info->index = index;
+    info->backend = owner->name;
+    info->features &= ~disabled_features();
+    if (!(info->features & IMPEL_FEATURE_SUBGROUPS))
+        info->subgroup_width = 1;
+    return IMPEL_OK;
+}
+
+impel_status describe_devices(backend *probed)
+{
+    uint32_t count = 0;
+    IMPEL_TRY(probed->slots.probe(&count));
+    if (count == 0)
+        return fail(IMPEL_ERROR_NO_BACKEND, "it has no device");
+    const impel_device_info **const list =
+        host_allocate(count * (sizeof(impel_device_info *) + sizeof(impel_device_info)));
+    if (!list)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    impel_device_info *const infos = (impel_device_info *)(list + count);
+    probed->info.devices = list;
+    for (uint32_t index = 0; index < count; index++) {
+        IMPEL_TRY(describe(probed, index, &infos[index]));
+        list[index] = &infos[index];
+    }
+    probed->info.device_count = count;
+    return IMPEL_OK;
+}
+
+impel_status backend_check_fork(const backend *owner)
+{
+    if (owner->synchronous || owner->generation == process_generation())
+        return IMPEL_OK;
+    return fail(IMPEL_ERROR_FORKED,
+                "the %s driver was started before fork(), and a child cannot "
+                "use it",
+                owner->name);
+}
+
+// Opens device `index`, or the caller's own if `native` is given.
+static impel_status add_device(const backend *owner, uint32_t index,
+                               const impel_native_device *native, impel_device **device)
+{
+    impel_device *const added = host_allocate(sizeof *added);
+    if (!added)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    impel_status status = IMPEL_OK;
+    if (native)
+        status = owner->slots.device_wrap(*native, &index, &added->handle);
+    else if (owner->slots.open)
+        status = owner->slots.open(index, &added->handle);
+    if (status == IMPEL_OK && index >= owner->info.device_count)
+        status = fail(IMPEL_ERROR_ARGUMENT, "%s does not list that device", owner->name);
+    if (status != IMPEL_OK) {
+        host_release(added);
+        return status;
+    }
+    added->backend = owner;
+    added->slots = &owner->slots;
+    added->info = *owner->info.devices[index];
+    added->wrapped = native != NULL;
+    added->native = native ? *native : (impel_native_device){0};
+    added->idle_limit = added->info.memory_bytes / 4;
+    added->next = open_devices;
+    *device = open_devices = added;
+    log_message(IMPEL_LOG_SELECT, "opened " DEVICE_FORMAT ", %s", DEVICE_NAME(added),
+                added->info.name);
+    return IMPEL_OK;
+}
+
+impel_status device_open(const backend *owner, uint32_t index, impel_device **device)
+{
+    for (*device = open_devices; *device; *device = (*device)->next)
+        if ((*device)->backend == owner && (*device)->info.index == index && !(*device)->wrapped)
+            return IMPEL_OK;
+    return add_device(owner, index, NULL, device);
+}
+
+static impel_status wrap(const char *name, impel_native_device native, impel_device **device)
+{
+    backend *const owner = registry_find(name);
+    if (!owner)
+        return fail(IMPEL_ERROR_NO_BACKEND, "there is no backend named %s", name);
+    IMPEL_TRY(backend_probe(owner));
+    if (!owner->slots.device_wrap)
+        return fail(IMPEL_ERROR_UNSUPPORTED, "%s has no native devices", name);
+    for (impel_device *known = open_devices; known; known = known->next) {
+        if (known->backend != owner || (!known->wrapped && !known->slots->device_native))
+            continue;
+        const impel_native_device own =
+            known->wrapped ? known->native : known->slots->device_native(known->handle);
+        if (own.context == native.context && own.device == native.device) {
+            *device = known;
+            return IMPEL_OK;
+        }
+    }
+    return add_device(owner, 0, &native, device);
+}
+
+impel_status impel_device_wrap(const char *backend_name, impel_native_device native,
+                               impel_device **device)
+{
+    char name[WORD_BYTES];
+    if (!device || !next_word(&backend_name, name))
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_device_wrap: an argument is NULL or empty");
+    lock(LOCK_REGISTRY);
+    const impel_status status = wrap(name, native, device);
+    unlock(LOCK_REGISTRY);
+    return status;
+}
+
+impel_status impel_device_native(impel_device *device, impel_native_device *native)
+{
+    IMPEL_TRY(device_resolve(&device));
+    if (!native)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_device_native: `native` is NULL");
+    if (!device->slots->device_native)
+        return fail(IMPEL_ERROR_UNSUPPORTED, "%s has no native devices", device->info.backend);
+    *native = device->slots->device_native(device->handle);
+    return IMPEL_OK;
+}
+
+impel_status device_resolve(impel_device **device)
+{
+    if (!*device)
+        IMPEL_TRY(impel_device_open(NULL, device));
+    return backend_check_fork((*device)->backend);
+}
+
+const impel_device_info *impel_device_describe(impel_device *device)
+{
+    return device || impel_device_open(NULL, &device) == IMPEL_OK ? &device->info : NULL;
+}
+
+uint64_t impel_device_counter(impel_device *device, impel_counter counter)
+{
+    if (counter >= COUNTER_COUNT || device_resolve(&device) != IMPEL_OK)
+        return 0;
+    return device->counters[counter];
+}

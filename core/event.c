@@ -1,0 +1,182 @@
+// Events: counted references to a backend's own.
+#include "core/event.h"
+
+#include "core/faults.h"
+#include "core/process.h"
+#include "core/report.h"
+
+static impel_event *blank_event(impel_device *device)
+{
+    impel_event *const event = host_allocate(sizeof *event);
+    if (event) {
+        event->references = 1;
+        event->device = device;
+        event->generation = process_generation();
+    }
+    return event;
+}
+
+// Keeps `*event` if the backend filled its handle.
+static impel_status keep_if_made(impel_status made, impel_event **event)
+{
+    if (made != IMPEL_OK) {
+        host_release(*event);
+        *event = NULL;
+    }
+    return made;
+}
+
+impel_status event_record(impel_device *device, void *queue, bool timed, impel_event **event)
+{
+    *event = blank_event(device);
+    if (!*event)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    return keep_if_made(device->slots->queue_record(queue, timed, &(*event)->handle), event);
+}
+
+static impel_status start_event(impel_device *device, impel_event **event)
+{
+    if (!event)
+        return fail(IMPEL_ERROR_ARGUMENT, "the place for the event is NULL");
+    *event = NULL;
+    IMPEL_TRY(device_resolve(&device));
+    *event = blank_event(device);
+    return *event ? IMPEL_OK : IMPEL_ERROR_OUT_OF_MEMORY;
+}
+
+impel_status impel_event_create(impel_device *device, impel_event **event)
+{
+    IMPEL_TRY(start_event(device, event));
+    device = (*event)->device;
+    (*event)->from_user = true;
+    return keep_if_made(device->slots->event_create(device->handle, &(*event)->handle), event);
+}
+
+static impel_status no_native_events(const impel_device *device)
+{
+    return fail(IMPEL_ERROR_UNSUPPORTED, "%s has no native events", device->info.backend);
+}
+
+impel_status impel_event_wrap(impel_device *device, void *native, impel_event **event)
+{
+    IMPEL_TRY(start_event(device, event));
+    device = (*event)->device;
+    if (!device->slots->event_wrap)
+        return keep_if_made(no_native_events(device), event);
+    return keep_if_made(device->slots->event_wrap(device->handle, native, &(*event)->handle),
+                        event);
+}
+
+impel_event *event_keep(impel_event *event)
+{
+    if (event)
+        event->references++;
+    return event;
+}
+
+static bool is_from_before_fork(const impel_event *event)
+{
+    return event->generation != process_generation();
+}
+
+void event_drop(impel_event *event)
+{
+    if (!event || --event->references > 0)
+        return;
+    if (!is_from_before_fork(event))
+        event->device->slots->event_release(event->handle);
+    faults_drop(event->faults);
+    host_release(event);
+}
+
+impel_status event_check(const impel_event *event, const impel_device *device)
+{
+    if (!event)
+        return fail(IMPEL_ERROR_ARGUMENT, "the event is NULL");
+    if (device && event->device != device)
+        return fail(IMPEL_ERROR_WRONG_DEVICE,
+                    "the event belongs to another device, " DEVICE_FORMAT ", not to " DEVICE_FORMAT,
+                    DEVICE_NAME(event->device), DEVICE_NAME(device));
+    if (is_from_before_fork(event))
+        return fail(IMPEL_ERROR_FORKED, "the event was made before fork()");
+    return IMPEL_OK;
+}
+
+static impel_status query(impel_event *event, bool *complete)
+{
+    *complete = event->complete;
+    if (*complete || is_from_before_fork(event))
+        return IMPEL_OK;
+    IMPEL_TRY(event->device->slots->event_query(event->handle, complete));
+    if (*complete)
+        event->complete = true;
+    return IMPEL_OK;
+}
+
+bool event_is_complete(impel_event *event)
+{
+    bool complete = false;
+    return !event || (query(event, &complete) == IMPEL_OK && complete);
+}
+
+impel_status event_wait(impel_event *event, const char *reason)
+{
+    device_count(event->device, IMPEL_COUNTER_HOST_WAITS);
+    log_message(IMPEL_LOG_WAIT, "%s waits for " DEVICE_FORMAT, reason, DEVICE_NAME(event->device));
+    IMPEL_TRY(event->device->slots->event_wait(event->handle));
+    event->complete = true;
+    return IMPEL_OK;
+}
+
+impel_status impel_event_signal(impel_event *event)
+{
+    IMPEL_TRY(event_check(event, NULL));
+    if (!event->from_user)
+        return fail(IMPEL_ERROR_ARGUMENT, "only an event from impel_event_create is signalled");
+    if (atomic_exchange(&event->complete, true))
+        return IMPEL_OK;
+    return event->device->slots->event_signal(event->handle);
+}
+
+impel_status impel_event_query(impel_event *event, bool *complete)
+{
+    IMPEL_TRY(event_check(event, NULL));
+    if (!complete)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_event_query: `complete` is NULL");
+    return query(event, complete);
+}
+
+impel_status impel_event_wait(impel_event *event)
+{
+    IMPEL_TRY(event_check(event, NULL));
+    IMPEL_TRY(event_wait(event, "impel_event_wait"));
+    return event->faults ? faults_collect(event->faults, event->ticket) : IMPEL_OK;
+}
+
+impel_status impel_event_elapsed(impel_event *from, impel_event *to, double *seconds)
+{
+    IMPEL_TRY(event_check(from, NULL));
+    IMPEL_TRY(event_check(to, from->device));
+    if (!seconds || from->from_user || to->from_user || !event_is_complete(from) ||
+        !event_is_complete(to))
+        return fail(IMPEL_ERROR_ARGUMENT,
+                    "impel_event_elapsed needs the events of two complete calls, and `seconds`");
+    return from->device->slots->event_elapsed(from->handle, to->handle, seconds);
+}
+
+impel_status impel_event_native(impel_event *event, void **native)
+{
+    IMPEL_TRY(event_check(event, NULL));
+    if (!native)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_event_native: `native` is NULL");
+    if (!event->device->slots->event_native)
+        return no_native_events(event->device);
+    return event->device->slots->event_native(event->handle, native);
+}
+
+void impel_event_release(impel_event *event)
+{
+    if (event && event->from_user && impel_event_signal(event) != IMPEL_OK)
+        log_message(IMPEL_LOG_WAIT, "a released event stays unsignalled: %s", impel_error());
+    event_drop(event);
+}

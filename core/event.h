@@ -1,0 +1,34 @@
+// Events: counted references to a backend's own.
+#ifndef CORE_EVENT_H
+#define CORE_EVENT_H
+
+#include "core/device.h"
+
+struct impel_event {
+    _Atomic uint32_t references;
+    impel_device *device;
+    void *handle;
+    uint32_t generation;
+    bool from_user;
+    atomic_bool complete;  // known to be; for a user's event, signalled
+    struct faults *faults; // of its stream, if the user can wait for it
+    uint64_t ticket;       // see faults_ticket
+};
+
+// An event for the work on a backend's queue so far.
+impel_status event_record(impel_device *device, void *queue, bool timed, impel_event **event);
+
+// Both ignore NULL.
+impel_event *event_keep(impel_event *event);
+void event_drop(impel_event *event);
+
+// Whether `device` can wait for it.
+impel_status event_check(const impel_event *event, const impel_device *device);
+
+// True for NULL. False if the backend cannot say.
+bool event_is_complete(impel_event *event);
+
+// The one place where the host waits for a device. `reason` is for the log.
+impel_status event_wait(impel_event *event, const char *reason);
+
+#endif

@@ -1,0 +1,244 @@
+// Graphs: planned calls that keep their scratch and are queued again and again.
+#include "core/faults.h"
+#include "core/process.h"
+#include "core/step.h"
+
+// A native graph has one stream's fault word built in, so each stream gets its own.
+typedef struct instance {
+    faults *faults;
+    void *native;
+    struct instance *next;
+} instance;
+
+struct impel_graph {
+    _Atomic uint32_t references; // the user's, and one for each replay that a worker still holds
+    impel_device *device;
+    uint32_t generation;
+    impel_policy policy;
+    impel_hooks hooks;
+    impel_call *calls;
+    impel_call **calls_end;
+    bool finished;
+    bool may_fault;
+    loan borrowed;
+
+    pthread_mutex_t lock; // held while a replay is queued; guards the rest
+    impel_event *last;
+    instance *instances;
+};
+
+impel_device *graph_device(const impel_graph *graph)
+{
+    return graph->device;
+}
+
+impel_status impel_graph_create(const impel_policy *policy, impel_graph **graph)
+{
+    if (!graph)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_graph_create: `graph` is NULL");
+    *graph = NULL;
+    const impel_policy given = policy ? *policy : (impel_policy){0};
+    impel_stream *stream = NULL;
+    IMPEL_TRY(policy_stream(&given, &stream));
+    if (given.hooks && !given.hooks->get_temporary != !given.hooks->return_temporary)
+        return fail(IMPEL_ERROR_ARGUMENT, "get_temporary and return_temporary come as a pair");
+    impel_graph *const made = host_allocate(sizeof *made);
+    if (!made)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    made->references = 1;
+    made->device = stream->device;
+    made->generation = process_generation();
+    made->hooks = given.hooks ? *given.hooks : (impel_hooks){0};
+    made->policy =
+        (impel_policy){.stream = stream, .hooks = &made->hooks, .workspace = given.workspace};
+    made->calls_end = &made->calls;
+    pthread_mutex_init(&made->lock, NULL);
+    *graph = made;
+    return IMPEL_OK;
+}
+
+impel_status graph_add(impel_graph *graph, impel_call *call)
+{
+    if (graph->finished || call->replay)
+        return fail(IMPEL_ERROR_ARGUMENT, "a graph takes no calls once it is finished, and no "
+                                          "other graph");
+    call->references++;
+    *graph->calls_end = call;
+    graph->calls_end = &call->next;
+    graph->may_fault = graph->may_fault || call->may_fault;
+    return IMPEL_OK;
+}
+
+static impel_status enqueue_calls(const impel_graph *graph, void *queue, const faults *reported_to)
+{
+    for (impel_call *each = graph->calls; each; each = each->next)
+        IMPEL_TRY(call_enqueue(each, queue, faults_word(reported_to)));
+    return IMPEL_OK;
+}
+
+// On a queue of its own, so that no other thread's work is caught in the recording.
+static impel_status record_native(const impel_graph *graph, instance *made)
+{
+    const impel_device *const device = graph->device;
+    impel_queue_request request = {.struct_size = sizeof request};
+    void *queue = NULL;
+    IMPEL_TRY(device->slots->queue_create(device->handle, &request, &queue));
+    impel_status status = device->slots->graph_begin(queue);
+    if (status == IMPEL_OK) {
+        const impel_status queued = enqueue_calls(graph, queue, made->faults);
+        status = device->slots->graph_end(queue, &made->native);
+        if (status == IMPEL_OK && queued != IMPEL_OK)
+            device->slots->graph_release(device->handle, made->native);
+        status = queued == IMPEL_OK ? status : queued;
+    }
+    device->slots->queue_release(queue);
+    return status;
+}
+
+static instance *find_instance(const impel_graph *graph, const faults *reported_to)
+{
+    instance *found = graph->instances;
+    while (found && graph->may_fault && found->faults != reported_to)
+        found = found->next;
+    return found;
+}
+
+static impel_status instantiate(impel_graph *graph, faults *reported_to)
+{
+    if (!graph->device->slots->graph_begin || find_instance(graph, reported_to))
+        return IMPEL_OK;
+    instance *const made = host_allocate(sizeof *made);
+    if (!made)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    *made = (instance){.faults = reported_to, .next = graph->instances};
+    const impel_status status = record_native(graph, made);
+    if (status != IMPEL_OK) {
+        host_release(made);
+        return status;
+    }
+    faults_keep(reported_to);
+    graph->instances = made;
+    return IMPEL_OK;
+}
+
+// The calls run one after another, so they share the scratch. Bounce blocks hold their callbacks'
+// arguments, so each call has its own.
+static impel_status take_scratch(impel_graph *graph)
+{
+    uint64_t scratch_bytes = 0;
+    uint64_t bounce_bytes = 0;
+    for (const impel_call *each = graph->calls; each; each = each->next) {
+        scratch_bytes = max_u64(scratch_bytes, each->scratch_bytes);
+        bounce_bytes += round_up(each->bounce_bytes, PART_ALIGNMENT);
+    }
+    impel_stream *const stream = graph->policy.stream;
+    IMPEL_TRY(
+        loan_take(&graph->policy, stream, scratch_bytes, bounce_bytes, false, &graph->borrowed));
+    graph->finished = true;
+    bounce_bytes = 0;
+    for (impel_call *each = graph->calls; each; each = each->next) {
+        call_bind(each, &graph->borrowed, bounce_bytes);
+        bounce_bytes += round_up(each->bounce_bytes, PART_ALIGNMENT);
+    }
+    // A hook lends in its stream's order, and the first replay may be on another stream.
+    if (graph->borrowed.from_hook)
+        return stream_mark(stream, (wait_list){.whole_stream = true}, END_WITH_EVENT, &graph->last);
+    return IMPEL_OK;
+}
+
+impel_status impel_graph_finish(impel_graph *graph)
+{
+    if (!graph || graph->finished)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_graph_finish: the graph is NULL or finished");
+    impel_status status = take_scratch(graph);
+    if (status == IMPEL_OK)
+        status = instantiate(graph, graph->policy.stream->faults);
+    return status == IMPEL_OK ? status : fail(status, "impel_graph_finish: %s", impel_error());
+}
+
+impel_status graph_begin_replay(impel_graph *graph, void *queue, faults *reported_to)
+{
+    pthread_mutex_lock(&graph->lock);
+    if (graph->last && !graph->last->complete)
+        IMPEL_TRY(graph->device->slots->queue_wait(queue, graph->last->handle));
+    return instantiate(graph, reported_to);
+}
+
+impel_status graph_enqueue(impel_graph *graph, void *queue, faults *reported_to)
+{
+    const instance *const found = find_instance(graph, reported_to);
+    return found ? graph->device->slots->graph_launch(queue, found->native)
+                 : enqueue_calls(graph, queue, reported_to);
+}
+
+void graph_end_replay(impel_graph *graph, impel_event *done)
+{
+    if (done) {
+        event_drop(graph->last);
+        graph->last = event_keep(done);
+    }
+    pthread_mutex_unlock(&graph->lock);
+}
+
+impel_status impel_graph_launch(const impel_policy *policy, impel_graph *graph)
+{
+    impel_policy given = policy ? *policy : (impel_policy){0};
+    if (graph && !given.device)
+        given.device = graph->device;
+    impel_call *const call = call_begin("impel_graph_launch", &given);
+    if (!graph || !graph->finished)
+        call_fail(call, IMPEL_ERROR_ARGUMENT, "the graph is NULL or not finished");
+    else if (graph->generation != process_generation())
+        call_fail(call, IMPEL_ERROR_FORKED, "the graph was made before fork()");
+    else if (call_ok(call) && graph->device != call->device)
+        call_fail(call, IMPEL_ERROR_WRONG_DEVICE, "the graph belongs to another device");
+    else if (call_ok(call)) {
+        graph->references++;
+        call->replay = graph;
+        call->may_fault = graph->may_fault;
+    }
+    return call_finish(call);
+}
+
+void graph_drop(impel_graph *graph)
+{
+    if (!graph || --graph->references > 0)
+        return;
+    for (impel_call *each = graph->calls, *next = NULL; each; each = next) {
+        next = each->next;
+        call_drop(each);
+    }
+    pthread_mutex_destroy(&graph->lock);
+    host_release(graph);
+}
+
+// The hook may reuse the block in its stream's order, so that stream follows the last replay.
+static void return_scratch(impel_graph *graph)
+{
+    impel_stream *const stream = graph->borrowed.from_hook ? graph->policy.stream : NULL;
+    impel_event *done = NULL;
+    if (!stream || !graph->last)
+        done = event_keep(graph->last);
+    else if (stream_mark(stream, (wait_list){&graph->last, 1, false}, END_WITH_EVENT, &done) !=
+             IMPEL_OK)
+        done = done ? done : event_keep(graph->last);
+    loan_return(&graph->policy, stream, &graph->borrowed, done);
+    for (const impel_call *each = graph->calls; each; each = each->next)
+        pool_return(each->freed, done, 0);
+    event_drop(done);
+}
+
+void impel_graph_release(impel_graph *graph)
+{
+    if (!graph || graph->generation != process_generation())
+        return;
+    return_scratch(graph);
+    for (instance *each = graph->instances, *next = NULL; each; each = next) {
+        next = each->next;
+        graph->device->slots->graph_release(graph->device->handle, each->native);
+        faults_drop(each->faults);
+        host_release(each);
+    }
+    event_drop(graph->last);
+    graph_drop(graph);
+}

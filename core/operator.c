@@ -1,0 +1,226 @@
+// Canonical operators.
+#include "core/operator.h"
+
+#include "core/arena.h"
+#include "core/hash.h"
+#include "core/process.h"
+#include "core/report.h"
+#include "core/token.h"
+#include "core/type.h"
+
+#define MAX_DEFINITIONS 256
+
+typedef struct known_op {
+    canonical_op op;
+    const void *memo; // itself, so that a canonical operator needs no search
+    arena memory;
+    struct known_op *next;
+} known_op;
+
+// An operator while it is copied.
+typedef struct draft {
+    known_op *known;
+    arena memory;
+    const impel_definition *available;
+    const impel_definition *reached[MAX_DEFINITIONS];
+    uint32_t reached_count;
+    const impel_definition **tail;
+    size_t text_bytes;
+} draft;
+
+static known_op *known_ops;
+
+static impel_status copy_text(draft *copy, const char *text, const char **to)
+{
+    const size_t length = strlen(text);
+    copy->text_bytes += length;
+    if (copy->text_bytes > IMPEL_MAX_OPERATOR_TEXT)
+        return fail(IMPEL_ERROR_LIMIT, "its text, with its helpers, is over %d bytes",
+                    IMPEL_MAX_OPERATOR_TEXT);
+    copy->known->op.hash = hash_text(copy->known->op.hash, text);
+    *to = arena_copy_text(&copy->memory, text, length);
+    return *to ? IMPEL_OK : IMPEL_ERROR_OUT_OF_MEMORY;
+}
+
+static impel_status copy_type(draft *copy, const impel_type *type, const impel_type **to)
+{
+    IMPEL_TRY(type_canonical(type, to));
+    copy->known->op.hash = hash_word(copy->known->op.hash, type_hash(*to));
+    return IMPEL_OK;
+}
+
+// A place is left out of the hash, so that moving an operator does not rename it.
+static impel_status copy_file(draft *copy, const char *file, const char **to)
+{
+    file = file ? file : "(text)";
+    *to = arena_copy_text(&copy->memory, file, strlen(file));
+    return *to ? IMPEL_OK : IMPEL_ERROR_OUT_OF_MEMORY;
+}
+
+static impel_status reach(draft *copy, const char *text);
+
+static impel_status copy_definition(draft *copy, const impel_definition *found)
+{
+    for (uint32_t i = 0; i < copy->reached_count; i++)
+        if (copy->reached[i] == found)
+            return IMPEL_OK;
+    if (copy->reached_count == MAX_DEFINITIONS)
+        return fail(IMPEL_ERROR_LIMIT, "it names over %d helpers and structs", MAX_DEFINITIONS);
+    copy->reached[copy->reached_count++] = found;
+
+    impel_definition *const entry = arena_allocate(&copy->memory, sizeof *entry);
+    if (!entry)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    entry->line = found->line;
+    IMPEL_TRY(copy_text(copy, found->name, &entry->name));
+    IMPEL_TRY(copy_file(copy, found->file, &entry->file));
+    if (found->text) {
+        IMPEL_TRY(copy_text(copy, found->text, &entry->text));
+        IMPEL_TRY(reach(copy, found->text));
+    } else {
+        IMPEL_TRY(copy_type(copy, found->type, &entry->type));
+    }
+    *copy->tail = entry;
+    copy->tail = &entry->next;
+    return IMPEL_OK;
+}
+
+// Copies the definitions that `text` names.
+static impel_status reach(draft *copy, const char *text)
+{
+    for (size_t length = 0; *text; text += length) {
+        length = token_length(text);
+        for (const impel_definition *entry = copy->available; entry; entry = entry->next)
+            if (starts_name(*text) && entry->name && token_is(text, length, entry->name))
+                IMPEL_TRY(copy_definition(copy, entry));
+    }
+    return IMPEL_OK;
+}
+
+static impel_status copy_parameters(draft *copy, const impel_op_definition *from)
+{
+    if (from->parameter_count > IMPEL_MAX_PARAMETERS)
+        return fail(IMPEL_ERROR_LIMIT, "it has over %d parameters", IMPEL_MAX_PARAMETERS);
+    impel_parameter *const to = arena_allocate(&copy->memory, from->parameter_count * sizeof *to);
+    if (!to)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < from->parameter_count; i++) {
+        if (!from->parameters || !is_identifier(from->parameters[i].name) ||
+            from->parameters[i].role > IMPEL_ROLE_WRITES)
+            return fail(IMPEL_ERROR_ARGUMENT, "parameter %u needs a C name and a role", i);
+        to[i].role = from->parameters[i].role;
+        copy->known->op.hash = hash_word(copy->known->op.hash, to[i].role);
+        IMPEL_TRY(copy_text(copy, from->parameters[i].name, &to[i].name));
+        IMPEL_TRY(copy_type(copy, from->parameters[i].type, &to[i].type));
+    }
+    copy->known->op.definition.parameters = to;
+    copy->known->op.definition.parameter_count = from->parameter_count;
+    return IMPEL_OK;
+}
+
+static impel_status copy_operator(draft *copy, const impel_op_definition *from)
+{
+    known_op *const known = copy->known = arena_allocate(&copy->memory, sizeof *known);
+    if (!known)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    impel_op_definition *const to = &known->op.definition;
+    *to = (impel_op_definition){sizeof *to, from->line, .definitions = &known->op.definitions,
+                                .memo = &known->memo};
+    known->op.hash = HASH_START;
+    known->memo = known;
+    copy->tail = &known->op.definitions;
+    IMPEL_TRY(copy_file(copy, from->file, &to->file));
+    IMPEL_TRY(copy_text(copy, from->name, &to->name));
+    IMPEL_TRY(copy_text(copy, from->body, &to->body));
+    if (from->result)
+        IMPEL_TRY(copy_type(copy, from->result, &to->result));
+    IMPEL_TRY(copy_parameters(copy, from));
+    return reach(copy, from->body);
+}
+
+static bool same_definitions(const impel_definition *a, const impel_definition *b)
+{
+    for (; a && b; a = a->next, b = b->next)
+        if (a->type != b->type || strcmp(a->name, b->name) != 0 ||
+            (!a->type && strcmp(a->text, b->text) != 0))
+            return false;
+    return a == b;
+}
+
+static bool same_operator(const canonical_op *first, const canonical_op *second)
+{
+    const impel_op_definition *const a = &first->definition;
+    const impel_op_definition *const b = &second->definition;
+    if (first->hash != second->hash || a->result != b->result ||
+        a->parameter_count != b->parameter_count || strcmp(a->body, b->body) != 0)
+        return false;
+    for (uint32_t i = 0; i < a->parameter_count; i++)
+        if (a->parameters[i].type != b->parameters[i].type ||
+            a->parameters[i].role != b->parameters[i].role ||
+            strcmp(a->parameters[i].name, b->parameters[i].name) != 0)
+            return false;
+    return same_definitions(first->definitions, second->definitions);
+}
+
+// Keeps the copy, unless an equal one is known.
+static const canonical_op *intern(draft *copy)
+{
+    lock(LOCK_CANONICAL);
+    known_op *known = known_ops;
+    while (known && !same_operator(&known->op, &copy->known->op))
+        known = known->next;
+    if (!known) {
+        known = copy->known;
+        known->memory = copy->memory;
+        known->next = known_ops;
+        known_ops = known;
+        copy->memory = (arena){0};
+    }
+    unlock(LOCK_CANONICAL);
+    return &known->op;
+}
+
+static impel_status canonicalise(const impel_op_definition *definition,
+                                 const canonical_op **canonical)
+{
+    if (!is_identifier(definition->name) || !definition->body)
+        return fail(IMPEL_ERROR_ARGUMENT, "an operator needs a C name and a body");
+    draft copy = {.available = definition->definitions ? *definition->definitions : NULL};
+    const impel_status status = copy_operator(&copy, definition);
+    if (status == IMPEL_OK)
+        *canonical = intern(&copy);
+    else
+        fail(status, "operator %s: %s", definition->name, impel_error());
+    arena_release(&copy.memory);
+    return status;
+}
+
+impel_status op_canonical(const impel_op_definition *definition, const canonical_op **canonical)
+{
+    *canonical = definition->memo ? __atomic_load_n(definition->memo, __ATOMIC_ACQUIRE) : NULL;
+    if (*canonical)
+        return IMPEL_OK;
+    IMPEL_TRY(canonicalise(definition, canonical));
+    if (definition->memo)
+        __atomic_store_n(definition->memo, *canonical, __ATOMIC_RELEASE);
+    return IMPEL_OK;
+}
+
+impel_status impel_op_define(const impel_op_text *text, const impel_op_definition **definition)
+{
+    if (!text || !definition)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_op_define: an argument is NULL");
+    const impel_op_definition given = {
+        .line = 1,
+        .name = text->name,
+        .body = text->body,
+        .result = text->result,
+        .parameters = text->parameters,
+        .parameter_count = text->parameter_count,
+        .definitions = &text->helpers,
+    };
+    const canonical_op *canonical = NULL;
+    IMPEL_TRY(op_canonical(&given, &canonical));
+    *definition = &canonical->definition;
+    return IMPEL_OK;
+}

@@ -1,0 +1,189 @@
+// Each device's cache of memory blocks.
+#include "core/pool.h"
+
+#include "core/event.h"
+#include "core/process.h"
+#include "core/report.h"
+
+#define SMALLEST_BLOCK 4096
+#define LARGEST_BLOCK (UINT64_C(1) << 56)
+
+// Sixteen sizes to each doubling: a slowly growing request reuses blocks, and wastes under 7%.
+static uint64_t size_class(uint64_t bytes)
+{
+    bytes = max_u64(bytes, SMALLEST_BLOCK);
+    const uint64_t step = (UINT64_C(1) << (63 - __builtin_clzl(bytes))) / 16;
+    return round_up(bytes, max_u64(step, SMALLEST_BLOCK));
+}
+
+static bool is_free(pool_block *block)
+{
+    return !block->captured && event_is_complete(block->busy_until);
+}
+
+static pool_block *unlink_block(pool_block **link)
+{
+    pool_block *const block = *link;
+    *link = block->next;
+    block->next = NULL;
+    block->idle = false;
+    block->device->counters[IMPEL_COUNTER_POOL_IDLE_BYTES] -= block->bytes;
+    return block;
+}
+
+static void release_to_driver(pool_block *block)
+{
+    impel_device *const device = block->device;
+    log_message(IMPEL_LOG_MEMORY, DEVICE_FORMAT " releases %lu bytes", DEVICE_NAME(device),
+                block->bytes);
+    if (block->host)
+        device->slots->pinned_release(device->handle, block->host, block->handle);
+    else
+        device->slots->memory_release(device->handle, block->handle);
+    device_count(device, IMPEL_COUNTER_RELEASES);
+    device->counters[IMPEL_COUNTER_POOL_BYTES] -= block->bytes;
+    event_drop(block->busy_until);
+    host_release(block);
+}
+
+// Releases the least recently used free blocks until at most `keep` bytes are idle.
+static void shrink(impel_device *device, uint64_t keep, bool pinned_too)
+{
+    while (device->counters[IMPEL_COUNTER_POOL_IDLE_BYTES] > keep) {
+        lock(LOCK_POOL);
+        pool_block **oldest = NULL;
+        for (pool_block **link = &device->idle_blocks; *link; link = &(*link)->next)
+            if ((pinned_too || !(*link)->host) && is_free(*link))
+                oldest = link;
+        pool_block *const block = oldest ? unlink_block(oldest) : NULL;
+        unlock(LOCK_POOL);
+        if (!block)
+            return;
+        release_to_driver(block);
+    }
+}
+
+static pool_block *reuse(impel_device *device, uint64_t bytes, bool pinned, uint64_t stream)
+{
+    lock(LOCK_POOL);
+    pool_block **best = NULL;
+    for (pool_block **link = &device->idle_blocks; *link; link = &(*link)->next) {
+        pool_block *const block = *link;
+        if ((block->host != NULL) == pinned && block->bytes >= bytes && block->bytes / 2 <= bytes &&
+            (!best || block->bytes < (*best)->bytes) &&
+            ((stream && block->busy_stream == stream) || is_free(block)))
+            best = link;
+    }
+    pool_block *const block = best ? unlink_block(best) : NULL;
+    unlock(LOCK_POOL);
+    if (block && block->busy_until && block->busy_until->complete) {
+        event_drop(block->busy_until);
+        block->busy_until = NULL;
+        block->busy_stream = 0;
+    }
+    return block;
+}
+
+static impel_status ask_driver(pool_block *block, bool pinned)
+{
+    const impel_device *const device = block->device;
+    return pinned ? device->slots->pinned_allocate(device->handle, block->bytes, &block->host,
+                                                   &block->handle)
+                  : device->slots->memory_allocate(device->handle, block->bytes, &block->handle);
+}
+
+static void count_allocation(impel_device *device, uint64_t bytes)
+{
+    log_message(IMPEL_LOG_MEMORY, DEVICE_FORMAT " allocates %lu bytes", DEVICE_NAME(device), bytes);
+    device_count(device, IMPEL_COUNTER_ALLOCATIONS);
+    lock(LOCK_POOL);
+    const uint64_t held = device->counters[IMPEL_COUNTER_POOL_BYTES] += bytes;
+    if (held > device->counters[IMPEL_COUNTER_POOL_PEAK_BYTES])
+        device->counters[IMPEL_COUNTER_POOL_PEAK_BYTES] = held;
+    unlock(LOCK_POOL);
+}
+
+impel_status pool_take(impel_device *device, uint64_t bytes, bool pinned, uint64_t stream,
+                       pool_block **block)
+{
+    *block = NULL;
+    if (bytes > LARGEST_BLOCK)
+        return fail(IMPEL_ERROR_OUT_OF_MEMORY, "no device has %lu bytes of memory", bytes);
+    *block = reuse(device, size_class(bytes), pinned, stream);
+    if (*block)
+        return IMPEL_OK;
+
+    pool_block *const fresh = host_allocate(sizeof *fresh);
+    if (!fresh)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    fresh->device = device;
+    fresh->bytes = size_class(bytes);
+    impel_status status = ask_driver(fresh, pinned);
+    if (status == IMPEL_ERROR_OUT_OF_MEMORY) {
+        shrink(device, 0, pinned);
+        fresh->bytes = round_up(max_u64(bytes, 1), SMALLEST_BLOCK);
+        status = ask_driver(fresh, pinned);
+    }
+    if (status != IMPEL_OK) {
+        host_release(fresh);
+        return status;
+    }
+    count_allocation(device, fresh->bytes);
+    *block = fresh;
+    return IMPEL_OK;
+}
+
+void pool_return(pool_block *block, impel_event *done, uint64_t stream)
+{
+    if (!block)
+        return;
+    impel_device *const device = block->device;
+    if (done) {
+        event_drop(block->busy_until);
+        block->busy_until = event_keep(done);
+        block->busy_stream = stream;
+    }
+    lock(LOCK_POOL);
+    block->idle = true;
+    block->next = device->idle_blocks;
+    device->idle_blocks = block;
+    device->counters[IMPEL_COUNTER_POOL_IDLE_BYTES] += block->bytes;
+    const uint64_t limit = device->idle_limit;
+    unlock(LOCK_POOL);
+    // Drivers wait for the whole device when they release pinned memory, so only a trim does that.
+    shrink(device, limit, device->backend->synchronous);
+}
+
+// Runs on a driver's thread, where the driver must not be called.
+static void end_capture(void *block)
+{
+    ((pool_block *)block)->captured = false;
+}
+
+impel_status pool_return_after_capture(pool_block *block, void *queue)
+{
+    if (!block)
+        return IMPEL_OK;
+    block->captured = true;
+    block->busy_stream = 0;
+    const impel_status status = block->device->slots->capture_hold(queue, end_capture, block);
+    pool_return(block, NULL, 0);
+    return status;
+}
+
+impel_status impel_pool_set_limit(impel_device *device, uint64_t idle_bytes)
+{
+    IMPEL_TRY(device_resolve(&device));
+    lock(LOCK_POOL);
+    device->idle_limit = idle_bytes;
+    unlock(LOCK_POOL);
+    shrink(device, idle_bytes, true);
+    return IMPEL_OK;
+}
+
+impel_status impel_pool_trim(impel_device *device)
+{
+    IMPEL_TRY(device_resolve(&device));
+    shrink(device, 0, true);
+    return IMPEL_OK;
+}

@@ -1,0 +1,59 @@
+// The library's global locks, and what fork() does to them.
+#include "core/process.h"
+
+static pthread_mutex_t locks[LOCK_COUNT] = {
+    PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+    PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+    PTHREAD_MUTEX_INITIALIZER,
+};
+static uint32_t generation;
+
+// A driver may fork while this thread probes it, with the registry locked.
+static _Thread_local uint32_t held;
+
+void lock(lock_name name)
+{
+    pthread_mutex_lock(&locks[name]);
+    held |= 1U << name;
+}
+
+void unlock(lock_name name)
+{
+    held &= ~(1U << name);
+    pthread_mutex_unlock(&locks[name]);
+}
+
+void lock_wait(lock_name name, pthread_cond_t *condition)
+{
+    pthread_cond_wait(condition, &locks[name]);
+}
+
+uint32_t process_generation(void)
+{
+    return generation;
+}
+
+static void before_fork(void)
+{
+    for (uint32_t name = 0; name < LOCK_COUNT; name++)
+        if (held >> name == 0)
+            pthread_mutex_lock(&locks[name]);
+}
+
+static void after_fork(void)
+{
+    for (uint32_t name = 0; name < LOCK_COUNT; name++)
+        if (held >> name == 0)
+            pthread_mutex_unlock(&locks[name]);
+}
+
+static void in_child(void)
+{
+    generation++;
+    after_fork();
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(before_fork, after_fork, in_child);
+}

@@ -1,0 +1,29 @@
+// The library's global locks, and what fork() does to them.
+#ifndef CORE_PROCESS_H
+#define CORE_PROCESS_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// A thread that holds one may take only those after it. fork() takes all, so that a child finds
+// the state behind them whole.
+typedef enum lock_name {
+    LOCK_REGISTRY,
+    LOCK_KERNELS,
+    LOCK_CANONICAL,
+    LOCK_POOL,
+    LOCK_FAULTS,
+    LOCK_WORKER,
+    LOCK_LOG,
+    LOCK_COUNT,
+} lock_name;
+
+void lock(lock_name name);
+void unlock(lock_name name);
+void lock_wait(lock_name name, pthread_cond_t *condition);
+
+// Goes up in the child of each fork(). Threads and drivers of an older generation are gone.
+uint32_t process_generation(void);
+
+#endif

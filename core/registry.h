@@ -1,0 +1,43 @@
+// The backends that this process knows. Everything here needs LOCK_REGISTRY.
+#ifndef CORE_REGISTRY_H
+#define CORE_REGISTRY_H
+
+#include "core/words.h"
+#include <impel/backend.h>
+
+typedef enum backend_stage {
+    BACKEND_FOUND,  // only its name and path are known
+    BACKEND_LOADED, // its own table is read
+    BACKEND_PROBED, // its slots are complete, and its devices described
+    BACKEND_UNUSABLE,
+} backend_stage;
+
+typedef struct backend {
+    char name[WORD_BYTES];
+    impel_plugin_entry entry; // NULL until its file is opened
+    backend_stage stage;
+    impel_backend slots;
+    const struct backend *parent;
+    bool synchronous;    // its queues are the library's worker queues
+    bool resolving;      // guards against a circle of parents
+    uint32_t generation; // of the process that probed it
+    impel_backend_info info;
+    impel_backend_info left_out; // what is said of it while IMPEL_BACKEND does not name it
+    struct backend *next;
+} backend;
+
+// Ignored if a backend of that name is known already.
+void registry_add_file(const char *name, const char *path);
+
+// Calls registry_add_file for each plugin file, in the order that they hide each other.
+void discover_plugins(void);
+
+backend *registry_find(const char *name);
+
+// All of them by priority, after loading those that `wanted` accepts.
+backend *registry_sorted(bool (*wanted)(const backend *));
+
+// Brings it to BACKEND_PROBED, or says why it is unusable.
+impel_status backend_probe(backend *probed);
+
+#endif

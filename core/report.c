@@ -1,0 +1,145 @@
+// Error messages, logging and host memory.
+#include "core/report.h"
+
+#include "core/process.h"
+#include "core/words.h"
+#include <impel/type.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MESSAGE_BYTES 4096
+
+static _Thread_local char message[MESSAGE_BYTES];
+
+static const char *const topic_names[] = {"select", "compile", "cache", "wait", "memory", "call"};
+static _Atomic uint32_t log_topics;
+static impel_log_callback log_callback;
+static void *log_user;
+
+const char *impel_version(void)
+{
+    return IMPEL__TEXT(IMPEL_VERSION_MAJOR) "." IMPEL__TEXT(IMPEL_VERSION_MINOR) "." IMPEL__TEXT(
+        IMPEL_VERSION_PATCH);
+}
+
+const char *impel_status_name(impel_status status)
+{
+#define NAMED(name) [name] = #name
+    static const char *const names[] = {
+        NAMED(IMPEL_OK),
+        NAMED(IMPEL_ERROR_ARGUMENT),
+        NAMED(IMPEL_ERROR_TYPE),
+        NAMED(IMPEL_ERROR_LENGTH),
+        NAMED(IMPEL_ERROR_OVERLAP),
+        NAMED(IMPEL_ERROR_WRONG_DEVICE),
+        NAMED(IMPEL_ERROR_NO_BACKEND),
+        NAMED(IMPEL_ERROR_UNSUPPORTED),
+        NAMED(IMPEL_ERROR_COMPILE),
+        NAMED(IMPEL_ERROR_OUT_OF_MEMORY),
+        NAMED(IMPEL_ERROR_LIMIT),
+        NAMED(IMPEL_ERROR_FAULT),
+        NAMED(IMPEL_ERROR_DEVICE_LOST),
+        NAMED(IMPEL_ERROR_SYSTEM),
+        NAMED(IMPEL_ERROR_HOOK),
+        NAMED(IMPEL_ERROR_FORKED),
+    };
+#undef NAMED
+    if (status == IMPEL_DECLINED)
+        return "IMPEL_DECLINED";
+    return (size_t)status < COUNT_OF(names) ? names[status] : "unknown status";
+}
+
+const char *impel_error(void)
+{
+    return message;
+}
+
+impel_status fail_list(impel_status status, const char *format, va_list arguments)
+{
+    char text[MESSAGE_BYTES]; // apart, because the arguments may include the old message
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    memcpy(message, text, strlen(text) + 1);
+    return status;
+}
+
+impel_status fail(impel_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fail_list(status, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+static uint32_t topics_from_environment(void)
+{
+    const char *const list = secure_getenv("IMPEL_LOG");
+    if (list_has_word(list, "all") || list_has_word(list, "1"))
+        return IMPEL_LOG_ALL;
+    uint32_t topics = 0;
+    for (uint32_t bit = 0; bit < COUNT_OF(topic_names); bit++)
+        topics |= (uint32_t)list_has_word(list, topic_names[bit]) << bit;
+    return topics;
+}
+
+static void read_environment(void)
+{
+    log_topics = topics_from_environment();
+}
+
+static void start_log(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_environment);
+}
+
+void impel_set_log(impel_log_callback callback, void *user, uint32_t topics)
+{
+    start_log();
+    lock(LOCK_LOG);
+    log_callback = callback;
+    log_user = user;
+    log_topics = callback ? topics : topics_from_environment();
+    unlock(LOCK_LOG);
+}
+
+void log_message(impel_log_topic topic, const char *format, ...)
+{
+    start_log();
+    if (!(log_topics & topic))
+        return;
+    char text[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    const size_t bit = (size_t)__builtin_ctz(topic);
+    lock(LOCK_LOG);
+    if (log_callback)
+        log_callback(log_user, topic, text);
+    else if (bit < COUNT_OF(topic_names))
+        (void)fprintf(stderr, "impel: %s: %s\n", topic_names[bit], text);
+    unlock(LOCK_LOG);
+}
+
+void *host_allocate(size_t bytes)
+{
+    void *const memory = calloc(1, bytes ? bytes : 1);
+    if (!memory)
+        fail(IMPEL_ERROR_OUT_OF_MEMORY, "no host memory for %zu bytes", bytes);
+    return memory;
+}
+
+char *host_copy_text(const char *text)
+{
+    const size_t bytes = strlen(text) + 1;
+    char *const copy = host_allocate(bytes);
+    return copy ? memcpy(copy, text, bytes) : NULL;
+}
+
+void host_release(void *memory)
+{
+    free(memory);
+}

@@ -1,0 +1,128 @@
+// The inside of a call, shared by the files that build, stage, submit and record it.
+#ifndef CORE_STEP_H
+#define CORE_STEP_H
+
+#include "core/arena.h"
+#include "core/call.h"
+#include "core/pool.h"
+#include "core/stream.h"
+
+// Of each part of a call's scratch, relative to its start: whole cache lines and sectors.
+#define PART_ALIGNMENT 256
+
+typedef struct step {
+    impel_plan plan; // first, so that a plan leads back to its step
+    impel_call *call;
+    impel_task task;
+    const impel_primitive_slots *slots;
+    struct step *next;
+} step;
+
+// A stretch of host memory that the device works on a copy of.
+typedef struct stage {
+    char *host;
+    uint64_t bytes;
+    storage_use use;
+    bool pinned;
+    bool single;  // it is one element
+    bool bounced; // it passes through the call's pinned block
+    bool mapped;  // and kernels use it there
+    uint64_t bounce_at;
+    uint64_t scratch_at;
+    storage place;        // of the device's copy, unless it is given in the scratch
+    struct stage *merged; // the overlapping stage that took this one over
+    struct stage *next;
+} stage;
+
+// A MEMORY view whose place is known only once the call has its scratch.
+typedef struct late_view {
+    impel_view view; // first, so that a view leads back here; `offset` is from the start below
+    bool in_scratch;
+    stage *stage;
+    struct late_view *next;
+} late_view;
+
+// What a call, or a graph, has borrowed.
+typedef struct loan {
+    impel_block scratch;
+    pool_block *pooled; // if the scratch is the pool's
+    bool from_hook;
+    pool_block *bounce;
+} loan;
+
+struct impel_call {
+    const char *name;
+    impel_policy policy;
+    impel_status status;
+    char *message;
+    _Atomic uint32_t references;
+    arena memory;
+
+    impel_device *device;
+    impel_stream *stream; // NULL while it is recorded in a graph
+    bool blocking;
+    bool captured;
+    bool whole_stream;
+
+    // The work: tasks, or one of the rest.
+    step *steps;
+    step **steps_end;
+    struct {
+        storage to;
+        storage from;
+        uint64_t bytes;
+        bool on_host; // the calling thread makes it, with transfer()
+    } copy;
+    void (*callback)(void *user);
+    void *callback_user;
+    impel_graph *replay;
+    pool_block *freed;
+
+    late_view *views;
+    stage *stages;
+    uint64_t scratch_bytes;
+    uint64_t steps_scratch_at;
+    uint64_t bounce_bytes;
+    char *bounce; // its part of the pinned block
+    bool may_fault;
+    struct faults *faults; // where a worker thread reports
+
+    impel_call *next; // in its graph
+};
+
+// call.c
+void *plan_allocate(impel_plan *plan, size_t bytes);
+impel_device *plan_device(const impel_plan *plan);
+uint64_t call_reserve(impel_call *call, uint64_t *total, uint64_t bytes);
+void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at);
+impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault);
+void call_drop(impel_call *call);
+
+// stage.c
+stage *stage_add(impel_call *call, const storage *where, uint64_t bytes, storage_use use);
+void stages_lay_out(impel_call *call);
+void stages_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at);
+impel_memory stage_memory(const stage *of);
+bool stages_need_fetch(const impel_call *call);
+impel_status stages_fetch(const impel_call *call);
+impel_status stages_enqueue(const impel_call *call, void *queue, bool inward);
+impel_status stages_deliver(const impel_call *call);
+
+// scratch.c
+impel_status loan_take(const impel_policy *policy, impel_stream *stream, uint64_t scratch_bytes,
+                       uint64_t bounce_bytes, bool in_stream_order, loan *borrowed);
+void loan_return(const impel_policy *policy, impel_stream *stream, const loan *borrowed,
+                 impel_event *done);
+
+// submit.c
+impel_status call_submit(impel_call *call);
+
+// graph.c
+impel_device *graph_device(const impel_graph *graph);
+impel_status graph_add(impel_graph *graph, impel_call *call);
+impel_status graph_enqueue(impel_graph *graph, void *queue, struct faults *faults);
+impel_status graph_begin_replay(impel_graph *graph, void *queue, struct faults *faults);
+void graph_end_replay(impel_graph *graph, impel_event *done);
+void graph_drop(impel_graph *graph);
+
+#endif

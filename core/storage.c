@@ -1,0 +1,108 @@
+// The memory behind the user's buffers, and plain copies between any two places.
+#include "core/step.h"
+
+void *storage_address(const storage *where)
+{
+    if (!where->handle || (where->device && !device_has(where->device, IMPEL_FEATURE_HOST_MEMORY)))
+        return NULL;
+    return (char *)where->handle + where->offset;
+}
+
+impel_status storage_allocate(const impel_policy *policy, uint64_t bytes, bool pinned,
+                              storage *where)
+{
+    impel_stream *stream = NULL;
+    const impel_policy given = policy ? *policy : (impel_policy){0};
+    if (!given.graph)
+        IMPEL_TRY(policy_stream(&given, &stream));
+    impel_device *const device = stream ? stream->device : graph_device(given.graph);
+    pool_block *block = NULL;
+    IMPEL_TRY(pool_take(device, bytes, pinned, 0, &block));
+    *where = (storage){pinned ? NULL : device, pinned ? block->host : block->handle, 0, block};
+    return IMPEL_OK;
+}
+
+impel_status storage_release(const impel_policy *policy, const storage *where)
+{
+    impel_policy queued = policy ? *policy : (impel_policy){.device = where->block->device};
+    queued.nosync = true;
+    impel_call *const call = call_begin("impel_free", &queued);
+    if (where->block->idle)
+        call_fail(call, IMPEL_ERROR_ARGUMENT, "the buffer is freed already");
+    if (call_ok(call) && where->block->device != call->device)
+        call_fail(call, IMPEL_ERROR_WRONG_DEVICE,
+                  "the buffer belongs to another device, " DEVICE_FORMAT ", not to " DEVICE_FORMAT,
+                  DEVICE_NAME(where->block->device), DEVICE_NAME(call->device));
+    if (call_ok(call)) {
+        call->freed = where->block;
+        call->whole_stream = true;
+    }
+    return call_finish(call);
+}
+
+impel_status storage_wrap(impel_device *device, void *handle, uint64_t bytes, storage *where)
+{
+    IMPEL_TRY(device_resolve(&device));
+    *where = (storage){.device = device, .handle = handle};
+    if (bytes == 0)
+        return IMPEL_OK;
+    if (!handle)
+        return fail(IMPEL_ERROR_ARGUMENT, "the memory to wrap is NULL");
+    uint64_t extent = UINT64_MAX;
+    if (device->slots->memory_extent)
+        IMPEL_TRY(device->slots->memory_extent(device->handle, handle, &extent));
+    if (bytes > extent)
+        return fail(IMPEL_ERROR_LENGTH, "a range of %lu bytes runs past its buffer of %lu", bytes,
+                    extent);
+    return IMPEL_OK;
+}
+
+// As the call's device sees it: its own memory, or else host memory if it is that at all.
+static storage seen_from(const impel_device *device, const storage *where)
+{
+    void *const address = storage_address(where);
+    if (where->device == device || !address)
+        return *where;
+    if (device_has(device, IMPEL_FEATURE_HOST_MEMORY))
+        return (storage){(impel_device *)device, address, 0, NULL};
+    return (storage){.handle = address, .block = where->device ? NULL : where->block};
+}
+
+static void copy_through_device(impel_call *call, const storage *to, const storage *from,
+                                uint64_t bytes)
+{
+    const impel_type *const byte = impel_number_type(IMPEL_KIND_U8);
+    const impel_map_task map = {call_storage(call, from, byte, bytes, USE_READ),
+                                call_storage(call, to, byte, bytes, USE_OVERWRITE)};
+    call_task(call, &(impel_task){
+                        .primitive = IMPEL_PRIMITIVE_MAP, .length = {bytes, NULL}, .as.map = map});
+}
+
+void call_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes)
+{
+    if (!call_ok(call) || bytes == 0)
+        return;
+    const impel_device *const device = call->device;
+    const storage target = seen_from(device, to);
+    const storage source = seen_from(device, from);
+    const bool foreign =
+        (target.device && target.device != device) || (source.device && source.device != device);
+    if (foreign && !call->blocking) {
+        call_fail(call, IMPEL_ERROR_UNSUPPORTED,
+                  "a copy with another GPU's memory passes through the host, and must block");
+    } else if (foreign || (target.device && source.device) ||
+               (!target.device && !source.device && call->blocking)) {
+        call->copy.to = target;
+        call->copy.from = source;
+        call->copy.bytes = bytes;
+        call->copy.on_host = foreign || !target.device;
+    } else if (target.device || source.device) {
+        // The host end is staged straight to the other.
+        stage *const staged = target.device ? stage_add(call, &source, bytes, USE_READ)
+                                            : stage_add(call, &target, bytes, USE_OVERWRITE);
+        if (staged)
+            staged->place = target.device ? target : source;
+    } else {
+        copy_through_device(call, &target, &source, bytes);
+    }
+}

@@ -1,0 +1,269 @@
+// Streams and their lanes.
+#include "core/stream.h"
+
+#include "core/faults.h"
+#include "core/process.h"
+#include "core/report.h"
+#include "core/worker.h"
+
+// Past this, a call shares a lane, and may wait for more than its wait list.
+#define MAX_LANES 1024
+
+static _Atomic uint64_t last_id;
+
+static void destroy(impel_stream *stream)
+{
+    for (lane *each = &stream->lanes, *next = NULL; each; each = next) {
+        next = each->next;
+        event_drop(each->tail);
+        if (each->queue && stream->generation == process_generation())
+            stream->device->slots->queue_release(each->queue);
+        if (each != &stream->lanes)
+            host_release(each);
+    }
+    faults_drop(stream->faults);
+    pthread_mutex_destroy(&stream->lock);
+    host_release(stream);
+}
+
+static impel_status create(impel_device *device, impel_queue_request request, bool has_faults,
+                           impel_stream **stream)
+{
+    if (!stream)
+        return fail(IMPEL_ERROR_ARGUMENT, "the place for the stream is NULL");
+    *stream = NULL;
+    IMPEL_TRY(device_resolve(&device));
+    impel_stream *const made = host_allocate(sizeof *made);
+    if (!made)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    made->device = device;
+    made->wrapped = request.wrap;
+    made->generation = process_generation();
+    pthread_mutex_init(&made->lock, NULL);
+
+    void *queue = NULL;
+    request.struct_size = sizeof request;
+    impel_status status = device->slots->queue_create(device->handle, &request, &queue);
+    if (status == IMPEL_OK) {
+        made->lanes.queue = queue;
+        made->id = request.out_of_order ? 0 : ++last_id;
+        status = has_faults ? faults_create(device, &made->faults) : IMPEL_OK;
+    }
+    if (status == IMPEL_OK)
+        *stream = made;
+    else
+        destroy(made);
+    return status;
+}
+
+impel_status impel_stream_create(impel_device *device, impel_order order, impel_stream **stream)
+{
+    if (order != IMPEL_IN_ORDER && order != IMPEL_OUT_OF_ORDER)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_stream_create: %d is no order", order);
+    return create(device, (impel_queue_request){.out_of_order = order == IMPEL_OUT_OF_ORDER}, true,
+                  stream);
+}
+
+impel_status impel_stream_wrap(impel_device *device, void *native, impel_stream **stream)
+{
+    return create(device, (impel_queue_request){.wrap = true, .native = native}, true, stream);
+}
+
+// Makes a device's own stream on first use, and again in a child process.
+static impel_status own_stream(impel_device *device, _Atomic(impel_stream *) *place,
+                               bool for_transfers, impel_stream **stream)
+{
+    impel_stream *known = *stream = *place;
+    if (known && known->generation == process_generation())
+        return IMPEL_OK;
+    IMPEL_TRY(create(device, (impel_queue_request){.out_of_order = for_transfers}, !for_transfers,
+                     stream));
+    if (!atomic_compare_exchange_strong(place, &known, *stream)) {
+        destroy(*stream);
+        *stream = known;
+    }
+    return IMPEL_OK;
+}
+
+impel_status impel_stream_default(impel_device *device, impel_stream **stream)
+{
+    if (!stream)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_stream_default: `stream` is NULL");
+    IMPEL_TRY(device_resolve(&device));
+    return own_stream(device, &device->default_stream, false, stream);
+}
+
+impel_status device_transfer_stream(impel_device *device, impel_stream **stream)
+{
+    IMPEL_TRY(device_resolve(&device));
+    return own_stream(device, &device->transfer_stream, true, stream);
+}
+
+impel_status policy_stream(const impel_policy *policy, impel_stream **stream)
+{
+    *stream = policy->stream;
+    if (!*stream && policy->hooks && policy->hooks->get_stream)
+        *stream = policy->hooks->get_stream(policy->hooks->user);
+    if (!*stream)
+        return impel_stream_default(policy->device, stream);
+    if ((*stream)->generation != process_generation())
+        return fail(IMPEL_ERROR_FORKED, "the stream was made before fork()");
+    if (policy->device && policy->device != (*stream)->device)
+        return fail(IMPEL_ERROR_WRONG_DEVICE,
+                    "the stream belongs to another device, " DEVICE_FORMAT
+                    ", not to " DEVICE_FORMAT,
+                    DEVICE_NAME((*stream)->device), DEVICE_NAME(policy->device));
+    return IMPEL_OK;
+}
+
+bool stream_is_captured(const impel_stream *stream)
+{
+    const impel_backend *const slots = stream->device->slots;
+    return slots->queue_is_captured && slots->queue_is_captured(stream->lanes.queue);
+}
+
+static bool delays_nothing(const lane *candidate, wait_list waits)
+{
+    for (uint32_t i = 0; i < waits.count; i++)
+        if (waits.events[i] == candidate->tail)
+            return true;
+    return waits.whole_stream || event_is_complete(candidate->tail);
+}
+
+static impel_status pick_lane(impel_stream *stream, wait_list waits, lane **picked)
+{
+    uint32_t count = 0;
+    lane *unclaimed = NULL;
+    for (*picked = &stream->lanes; *picked; *picked = (*picked)->next, count++) {
+        if ((*picked)->claimed)
+            continue;
+        if (delays_nothing(*picked, waits))
+            return IMPEL_OK;
+        unclaimed = *picked;
+    }
+    if (count >= MAX_LANES && unclaimed) {
+        *picked = unclaimed;
+        return IMPEL_OK;
+    }
+
+    lane *const added = host_allocate(sizeof *added);
+    if (!added)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    impel_queue_request request = {sizeof request, .out_of_order = true,
+                                   .sibling = stream->lanes.queue};
+    const impel_status status =
+        stream->device->slots->queue_create(stream->device->handle, &request, &added->queue);
+    if (status != IMPEL_OK) {
+        host_release(added);
+        return status;
+    }
+    added->next = stream->lanes.next;
+    *picked = stream->lanes.next = added;
+    return IMPEL_OK;
+}
+
+static impel_status follow(const impel_stream *stream, const lane *follower, wait_list waits)
+{
+    const impel_backend *const slots = stream->device->slots;
+    for (uint32_t i = 0; i < waits.count; i++)
+        if (!waits.events[i]->complete)
+            IMPEL_TRY(slots->queue_wait(follower->queue, waits.events[i]->handle));
+    for (const lane *other = &stream->lanes; other && waits.whole_stream; other = other->next)
+        if (other != follower && other->tail && !other->tail->complete)
+            IMPEL_TRY(slots->queue_wait(follower->queue, other->tail->handle));
+    return IMPEL_OK;
+}
+
+impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
+{
+    pthread_mutex_lock(&stream->lock);
+    *claimed = &stream->lanes;
+    impel_status status = stream->id ? IMPEL_OK : pick_lane(stream, waits, claimed);
+    if (status == IMPEL_OK)
+        status = follow(stream, *claimed, waits);
+    if (status == IMPEL_OK)
+        (*claimed)->claimed = true;
+    if (status != IMPEL_OK || !stream->id)
+        pthread_mutex_unlock(&stream->lock);
+    return status;
+}
+
+impel_status stream_unclaim(impel_stream *stream, lane *claimed, ending end, impel_event **done)
+{
+    impel_device *const device = stream->device;
+    *done = NULL;
+    impel_status status = IMPEL_OK;
+    if (end != END_QUIETLY || !stream->id)
+        status = event_record(device, claimed->queue, (end & END_TIMED) != 0, done);
+    const bool helps = *done && (end & END_AWAITED) && device->backend->synchronous;
+    if (!helps && device->slots->queue_flush) {
+        const impel_status flushed = device->slots->queue_flush(claimed->queue);
+        status = status == IMPEL_OK ? flushed : status;
+    }
+
+    impel_event *replaced = NULL;
+    if (!stream->id) {
+        pthread_mutex_lock(&stream->lock);
+        replaced = *done ? claimed->tail : NULL;
+        claimed->tail = *done ? event_keep(*done) : claimed->tail;
+    }
+    claimed->claimed = false;
+    pthread_mutex_unlock(&stream->lock);
+    event_drop(replaced);
+    if (helps)
+        worker_help(claimed->queue, (*done)->handle);
+    return status;
+}
+
+impel_status stream_mark(impel_stream *stream, wait_list waits, ending end, impel_event **done)
+{
+    *done = NULL;
+    lane *claimed = NULL;
+    IMPEL_TRY(stream_claim(stream, waits, &claimed));
+    return stream_unclaim(stream, claimed, end | END_WITH_EVENT, done);
+}
+
+impel_status impel_stream_sync(impel_stream *stream)
+{
+    IMPEL_TRY(policy_stream(&(impel_policy){.stream = stream}, &stream));
+    if (stream_is_captured(stream))
+        return fail(IMPEL_ERROR_UNSUPPORTED, "impel_stream_sync: the stream is being captured");
+    const uint64_t ticket = faults_ticket(stream->faults, false);
+    impel_event *end = NULL;
+    impel_status status = stream_mark(stream, (wait_list){.whole_stream = true}, END_AWAITED, &end);
+    if (status == IMPEL_OK)
+        status = event_wait(end, "impel_stream_sync");
+    event_drop(end);
+    return status == IMPEL_OK ? faults_collect(stream->faults, ticket) : status;
+}
+
+void impel_stream_release(impel_stream *stream)
+{
+    if (!stream || stream == stream->device->default_stream)
+        return;
+    impel_event *end = NULL;
+    // If nothing can tell when its work ends, that work keeps the fault word.
+    if (stream->generation != process_generation() || stream_is_captured(stream) ||
+        stream_mark(stream, (wait_list){.whole_stream = true}, END_WITH_EVENT, &end) != IMPEL_OK)
+        faults_keep(stream->faults);
+    faults_retire(stream->faults, end);
+    event_drop(end);
+    destroy(stream);
+}
+
+impel_device *impel_stream_device(const impel_stream *stream)
+{
+    return stream ? stream->device : NULL;
+}
+
+impel_status impel_stream_native(impel_stream *stream, void **native)
+{
+    IMPEL_TRY(policy_stream(&(impel_policy){.stream = stream}, &stream));
+    if (!native)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_stream_native: `native` is NULL");
+    if (!stream->device->slots->queue_native)
+        return fail(IMPEL_ERROR_UNSUPPORTED, "%s has no native streams",
+                    stream->device->info.backend);
+    *native = stream->device->slots->queue_native(stream->lanes.queue);
+    return IMPEL_OK;
+}

@@ -1,0 +1,57 @@
+// Streams. Each is one or more lanes, and a lane is a backend's in-order queue. An out-of-order
+// stream gives each call a lane that holds nothing else it would have to wait for.
+#ifndef CORE_STREAM_H
+#define CORE_STREAM_H
+
+#include "core/event.h"
+#include <pthread.h>
+
+typedef struct lane {
+    void *queue;
+    bool claimed;      // out of order only, as is `tail`
+    impel_event *tail; // the end of its latest call
+    struct lane *next;
+} lane;
+
+struct impel_stream {
+    impel_device *device;
+    uint64_t id; // never reused; 0 if out of order
+    bool wrapped;
+    uint32_t generation;
+    struct faults *faults; // NULL in a device's transfer stream
+    pthread_mutex_t lock;  // in order: held while a call is queued; out of order: guards `lanes`
+    lane lanes;
+};
+
+typedef struct wait_list {
+    impel_event *const *events;
+    uint32_t count;
+    bool whole_stream; // also everything queued on an out-of-order stream so far
+} wait_list;
+
+// The stream that a policy's calls use. This runs its get_stream hook.
+impel_status policy_stream(const impel_policy *policy, impel_stream **stream);
+
+// An out-of-order stream of the library's own, for work that must not wait behind the user's.
+impel_status device_transfer_stream(impel_device *device, impel_stream **stream);
+
+// Whether the user is capturing a native graph on it.
+bool stream_is_captured(const impel_stream *stream);
+
+// Takes a lane on which the next work follows `waits`, and all that the stream's order asks.
+impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed);
+
+typedef enum ending {
+    END_QUIETLY = 0,
+    END_WITH_EVENT = 1 << 0,
+    END_TIMED = 1 << 1,
+    END_AWAITED = 1 << 2, // the caller waits for the event next, and may get to do the work itself
+} ending;
+
+// Gives the lane back. `*done` gets an event for its end if one is made, else NULL.
+impel_status stream_unclaim(impel_stream *stream, lane *claimed, ending end, impel_event **done);
+
+// An event for `waits` and the stream's order alone.
+impel_status stream_mark(impel_stream *stream, wait_list waits, ending end, impel_event **done);
+
+#endif

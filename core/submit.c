@@ -1,0 +1,195 @@
+// Queues a planned call under its policy. Every promise of a policy is kept here, once.
+#include "core/faults.h"
+#include "core/step.h"
+#include "core/transfer.h"
+
+static impel_status enqueue_work(impel_call *call, void *queue, faults *reported_to)
+{
+    return call->replay ? graph_enqueue(call->replay, queue, reported_to)
+                        : call_enqueue(call, queue, faults_word(reported_to));
+}
+
+static void run_on_worker(void *user)
+{
+    impel_call *const call = user;
+    const impel_status status = enqueue_work(call, call->device->handle, call->faults);
+    if (status != IMPEL_OK)
+        faults_defer(call->faults, fail(status, "%s: %s", call->name, impel_error()));
+    call_drop(call);
+}
+
+static impel_status enqueue(impel_call *call, const loan *borrowed, void *queue)
+{
+    const impel_backend *const slots = call->device->slots;
+    // One native handle can stand for a different stream on each thread.
+    if (call->stream->wrapped && borrowed->pooled && borrowed->pooled->busy_until)
+        IMPEL_TRY(slots->queue_wait(queue, borrowed->pooled->busy_until->handle));
+    if (!call->device->backend->synchronous)
+        return enqueue_work(call, queue, call->stream->faults);
+
+    call->faults = faults_keep(call->stream->faults);
+    call->references++;
+    const impel_status status = slots->queue_callback(queue, run_on_worker, call);
+    if (status != IMPEL_OK)
+        call->references--;
+    return status;
+}
+
+static const impel_hooks *waiting_hooks(const impel_call *call)
+{
+    const impel_hooks *const hooks = call->policy.hooks;
+    return hooks && hooks->synchronize ? hooks : NULL;
+}
+
+static ending awaited(const impel_call *call)
+{
+    return waiting_hooks(call) ? END_WITH_EVENT : END_AWAITED;
+}
+
+// Waits even if the hook fails: the work may be using the caller's memory.
+static impel_status wait_for(impel_call *call, impel_event *event)
+{
+    const impel_hooks *const hooks = waiting_hooks(call);
+    const impel_status hooked =
+        hooks ? hooks->synchronize(hooks->user, call->stream, event) : IMPEL_OK;
+    if (!hooks || !event_is_complete(event))
+        IMPEL_TRY(event_wait(event, call->name));
+    if (hooked != IMPEL_OK)
+        return fail(IMPEL_ERROR_HOOK, "the synchronize hook failed with %s",
+                    impel_status_name(hooked));
+    return IMPEL_OK;
+}
+
+static wait_list waits_of(const impel_call *call)
+{
+    return (wait_list){call->policy.waits, call->policy.wait_count, call->whole_stream};
+}
+
+// What the calling thread does itself must follow the stream and the wait list too.
+static impel_status work_on_host(impel_call *call)
+{
+    if (!call->copy.on_host && !stages_need_fetch(call))
+        return IMPEL_OK;
+    impel_event *turn = NULL;
+    impel_status status = stream_mark(call->stream, waits_of(call), awaited(call), &turn);
+    if (status == IMPEL_OK)
+        status = wait_for(call, turn);
+    event_drop(turn);
+    IMPEL_TRY(status);
+    if (call->copy.on_host)
+        return transfer(&call->copy.to, &call->copy.from, call->copy.bytes);
+    return stages_fetch(call);
+}
+
+static ending ending_of(const impel_call *call, const loan *borrowed)
+{
+    const bool lent = borrowed->pooled || borrowed->bounce || borrowed->from_hook || call->freed;
+    ending end = call->blocking ? awaited(call) : END_QUIETLY;
+    if (call->policy.done)
+        end |= END_TIMED;
+    if ((lent && !call->captured) || call->replay)
+        end |= END_WITH_EVENT;
+    return end;
+}
+
+// The user's graph keeps using the memory after this call has returned.
+static impel_status hold_for_capture(impel_call *call, loan *borrowed, void *queue)
+{
+    pool_block **const blocks[] = {&borrowed->pooled, &borrowed->bounce, &call->freed};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        pool_block *const block = *blocks[i];
+        *blocks[i] = NULL;
+        IMPEL_TRY(pool_return_after_capture(block, queue));
+    }
+    // So does the fault word, which is too small to be worth tracking.
+    if (call->may_fault)
+        faults_keep(call->stream->faults);
+    return IMPEL_OK;
+}
+
+// `*done` may be set even on failure, for the part that was queued.
+static void queue_call(impel_call *call, loan *borrowed, uint64_t *ticket, impel_event **done)
+{
+    impel_stream *const stream = call->stream;
+    lane *claimed = NULL;
+    if (!call_check(call, stream_claim(stream, waits_of(call), &claimed)))
+        return;
+    if (call->replay)
+        call_check(call, graph_begin_replay(call->replay, claimed->queue, stream->faults));
+    if (call_ok(call))
+        call_check(call, enqueue(call, borrowed, claimed->queue));
+    if (call->captured)
+        call_check(call, hold_for_capture(call, borrowed, claimed->queue));
+    // On an out-of-order stream, this call's end says nothing of earlier ones.
+    *ticket = faults_ticket(stream->faults, call->may_fault) * (stream->id != 0);
+
+    // A graph's lock is held until its event is known, so it never runs on this thread.
+    const ending end = call->replay ? ending_of(call, borrowed) & ~(uint32_t)END_AWAITED
+                                    : ending_of(call, borrowed);
+    const impel_status ended = stream_unclaim(stream, claimed, end, done);
+    if (call->replay)
+        graph_end_replay(call->replay, *done);
+    // Without an event nothing can tell when the memory is free, so it is never reused.
+    if (!call_check(call, ended) && !*done && end != END_QUIETLY)
+        *borrowed = (loan){0};
+}
+
+static void finish_blocking(impel_call *call, impel_event *done, uint64_t ticket)
+{
+    if (call_check(call, wait_for(call, done)) && call_check(call, stages_deliver(call)))
+        call_check(call, faults_collect(call->stream->faults, ticket));
+}
+
+static void hand_out(impel_call *call, impel_event *done, uint64_t ticket)
+{
+    done->faults = faults_keep(call->stream->faults);
+    done->ticket = ticket;
+    *call->policy.done = event_keep(done);
+}
+
+impel_status call_submit(impel_call *call)
+{
+    if (call->captured && (call->blocking || call->replay))
+        return fail(IMPEL_ERROR_UNSUPPORTED, "the stream is being captured, which allows only "
+                                             "nosync calls, and no impel_graph_launch");
+    loan borrowed;
+    IMPEL_TRY(loan_take(&call->policy, call->stream, call->scratch_bytes, call->bounce_bytes,
+                        !call->captured, &borrowed));
+    call_bind(call, &borrowed, 0);
+
+    impel_event *done = NULL;
+    uint64_t ticket = 0;
+    if (call_check(call, work_on_host(call)))
+        queue_call(call, &borrowed, &ticket, &done);
+    if (done && call->blocking)
+        finish_blocking(call, done, ticket);
+    if (call_ok(call) && done && call->policy.done)
+        hand_out(call, done, ticket);
+
+    impel_event *const in_flight = call->captured ? NULL : done;
+    loan_return(&call->policy, call->stream, &borrowed, in_flight);
+    if (in_flight)
+        pool_return(call->freed, in_flight, 0);
+    event_drop(done);
+    return call->status;
+}
+
+impel_status impel_marker(const impel_policy *policy)
+{
+    impel_call *const call = call_begin("impel_marker", policy);
+    if (call_ok(call))
+        call->whole_stream = true;
+    return call_finish(call);
+}
+
+impel_status impel_callback(const impel_policy *policy, void (*function)(void *user), void *user)
+{
+    impel_call *const call = call_begin("impel_callback", policy);
+    if (!function)
+        call_fail(call, IMPEL_ERROR_ARGUMENT, "the function is NULL");
+    if (call_ok(call)) {
+        call->callback = function;
+        call->callback_user = user;
+    }
+    return call_finish(call);
+}

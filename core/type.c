@@ -1,0 +1,203 @@
+// Canonical element types.
+#include "core/type.h"
+
+#include "core/arena.h"
+#include "core/hash.h"
+#include "core/process.h"
+#include "core/report.h"
+#include "core/token.h"
+#include <stdio.h>
+
+#define MAX_FIELDS 64
+#define MAX_NESTING 16
+#define BUCKETS 256
+
+typedef struct known_type {
+    impel_type type;
+    uint64_t hash;
+    const void *memo; // itself, so that a canonical type needs no search
+    struct known_type *next;
+} known_type;
+
+static known_type *buckets[BUCKETS];
+static arena kept;
+
+const impel_type *impel_number_type(impel_kind kind)
+{
+    static const impel_type *const numbers[] = {
+        [IMPEL_KIND_BOOL] = IMPEL_TYPE(bool),    [IMPEL_KIND_I8] = IMPEL_TYPE(int8_t),
+        [IMPEL_KIND_U8] = IMPEL_TYPE(uint8_t),   [IMPEL_KIND_I16] = IMPEL_TYPE(int16_t),
+        [IMPEL_KIND_U16] = IMPEL_TYPE(uint16_t), [IMPEL_KIND_I32] = IMPEL_TYPE(int32_t),
+        [IMPEL_KIND_U32] = IMPEL_TYPE(uint32_t), [IMPEL_KIND_I64] = IMPEL_TYPE(int64_t),
+        [IMPEL_KIND_U64] = IMPEL_TYPE(uint64_t), [IMPEL_KIND_F32] = IMPEL_TYPE(float),
+        [IMPEL_KIND_F64] = IMPEL_TYPE(double),
+    };
+    return (size_t)kind < COUNT_OF(numbers) ? numbers[kind] : NULL;
+}
+
+uint64_t type_hash(const impel_type *type)
+{
+    return type_is_number(type) ? type->kind : ((const known_type *)type)->hash;
+}
+
+// Sets the offsets, size and alignment as C would.
+static impel_status lay_out(impel_type *type, impel_field *fields)
+{
+    uint64_t size = 0;
+    type->alignment = 1;
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const impel_type *const member = fields[i].type;
+        size = round_up(size, member->alignment);
+        fields[i].offset = (uint32_t)size;
+        size += member->size * max_u64(fields[i].length, 1);
+        type->alignment = (uint32_t)max_u64(type->alignment, member->alignment);
+    }
+    size = round_up(size, type->alignment);
+    if (size > IMPEL_MAX_ELEMENT_BYTES)
+        return fail(IMPEL_ERROR_LIMIT, "an element of %s has %lu bytes; the limit is %d",
+                    type->name, size, IMPEL_MAX_ELEMENT_BYTES);
+    type->size = (uint32_t)size;
+    return IMPEL_OK;
+}
+
+static bool same_type(const impel_type *a, const impel_type *b)
+{
+    if (a->kind != b->kind || a->field_count != b->field_count ||
+        (a->kind == IMPEL_KIND_STRUCT && strcmp(a->name, b->name) != 0))
+        return false;
+    for (uint32_t i = 0; i < a->field_count; i++)
+        if (a->fields[i].type != b->fields[i].type || a->fields[i].length != b->fields[i].length ||
+            strcmp(a->fields[i].name, b->fields[i].name) != 0)
+            return false;
+    return true;
+}
+
+// A tuple is named after its columns, as in "(float, uint32_t)".
+static const char *keep_name(const impel_type *type)
+{
+    if (type->kind == IMPEL_KIND_STRUCT)
+        return arena_copy_text(&kept, type->name, strlen(type->name));
+    char name[512];
+    size_t length = 0;
+    for (uint32_t i = 0; i < type->field_count && length < sizeof name; i++)
+        length +=
+            (size_t)snprintf(name + length, sizeof name - length, "%s%s%s", i ? ", " : "(",
+                             type->fields[i].type->name, i + 1 < type->field_count ? "" : ")");
+    return arena_copy_text(&kept, name, min_u64(length, sizeof name - 1));
+}
+
+static known_type *keep(const impel_type *type, uint64_t hash)
+{
+    known_type *const known = arena_allocate(&kept, sizeof *known);
+    impel_field *const fields = arena_allocate(&kept, type->field_count * sizeof *fields);
+    const char *const name = keep_name(type);
+    if (!known || !fields || !name)
+        return NULL;
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        fields[i] = type->fields[i];
+        fields[i].name = arena_copy_text(&kept, fields[i].name, strlen(fields[i].name));
+        if (!fields[i].name)
+            return NULL;
+    }
+    *known = (known_type){*type, hash, known, buckets[hash % BUCKETS]};
+    known->type.name = name;
+    known->type.fields = fields;
+    known->type.memo = &known->memo;
+    return buckets[hash % BUCKETS] = known;
+}
+
+// The fields' types are canonical already.
+static impel_status intern(impel_kind kind, const char *name, impel_field *fields, uint32_t count,
+                           const impel_type **canonical)
+{
+    impel_type type = {sizeof type, kind, .name = name, .fields = fields, .field_count = count};
+    IMPEL_TRY(lay_out(&type, fields));
+    uint64_t hash = kind == IMPEL_KIND_STRUCT ? hash_text(HASH_START, name) : HASH_START;
+    for (uint32_t i = 0; i < count; i++) {
+        hash = hash_word(hash_word(hash, type_hash(fields[i].type)), fields[i].length);
+        hash = hash_text(hash, fields[i].name);
+    }
+
+    lock(LOCK_CANONICAL);
+    known_type *known = buckets[hash % BUCKETS];
+    while (known && !same_type(&known->type, &type))
+        known = known->next;
+    if (!known)
+        known = keep(&type, hash);
+    unlock(LOCK_CANONICAL);
+    if (!known)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    *canonical = &known->type;
+    return IMPEL_OK;
+}
+
+static impel_status resolve(const impel_type *type, uint32_t depth, const impel_type **canonical);
+
+static impel_status resolve_struct(const char *name, const impel_field *fields, uint32_t count,
+                                   uint32_t depth, const impel_type **canonical)
+{
+    if (!is_identifier(name) || !fields || count == 0)
+        return fail(IMPEL_ERROR_ARGUMENT, "a struct needs a C name and at least one field");
+    if (count > MAX_FIELDS || depth > MAX_NESTING)
+        return fail(IMPEL_ERROR_LIMIT, "struct %s has over %d fields, or is nested over %d deep",
+                    name, MAX_FIELDS, MAX_NESTING);
+    impel_field resolved[MAX_FIELDS];
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_identifier(fields[i].name))
+            return fail(IMPEL_ERROR_ARGUMENT, "field %u of struct %s needs a C name", i, name);
+        resolved[i] = fields[i];
+        IMPEL_TRY(resolve(fields[i].type, depth + 1, &resolved[i].type));
+    }
+    return intern(IMPEL_KIND_STRUCT, name, resolved, count, canonical);
+}
+
+static impel_status resolve(const impel_type *type, uint32_t depth, const impel_type **canonical)
+{
+    if (!type)
+        return fail(IMPEL_ERROR_ARGUMENT, "the element type is NULL");
+    *canonical =
+        type->memo ? __atomic_load_n(type->memo, __ATOMIC_ACQUIRE) : impel_number_type(type->kind);
+    if (*canonical)
+        return IMPEL_OK;
+    if (type->kind != IMPEL_KIND_STRUCT)
+        return fail(IMPEL_ERROR_TYPE, "%d is no kind of element", type->kind);
+
+    IMPEL_TRY(resolve_struct(type->name, type->fields, type->field_count, depth, canonical));
+    bool natural = type->size == (*canonical)->size;
+    for (uint32_t i = 0; i < type->field_count; i++)
+        natural = natural && type->fields[i].offset == (*canonical)->fields[i].offset;
+    if (!natural)
+        return fail(IMPEL_ERROR_TYPE, "struct %s is packed or padded unlike a plain C struct",
+                    type->name);
+    if (type->memo)
+        __atomic_store_n(type->memo, *canonical, __ATOMIC_RELEASE);
+    return IMPEL_OK;
+}
+
+impel_status type_canonical(const impel_type *type, const impel_type **canonical)
+{
+    return resolve(type, 0, canonical);
+}
+
+impel_status type_tuple(const impel_type *const *columns, uint32_t count, const impel_type **tuple)
+{
+    if (count == 0 || count > MAX_FIELDS)
+        return fail(IMPEL_ERROR_LIMIT, "a tuple has from 1 to %d columns", MAX_FIELDS);
+    impel_field fields[MAX_FIELDS];
+    char names[MAX_FIELDS][4] = {{0}};
+    for (uint32_t i = 0; i < count; i++) {
+        names[i][0] = 'f';
+        names[i][1] = (char)('0' + i / 10);
+        names[i][i < 10 ? 1 : 2] = (char)('0' + i % 10);
+        fields[i] = (impel_field){.name = names[i], .type = columns[i]};
+    }
+    return intern(IMPEL_KIND_TUPLE, "a zip", fields, count, tuple);
+}
+
+impel_status impel_struct_type(const char *name, const impel_field *fields, uint32_t field_count,
+                               const impel_type **type)
+{
+    if (!type)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_struct_type: `type` is NULL");
+    return resolve_struct(name, fields, field_count, 0, type);
+}

@@ -1,0 +1,33 @@
+// Comma-separated lists in environment variables, where case and spaces do not matter.
+#ifndef CORE_WORDS_H
+#define CORE_WORDS_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#define WORD_BYTES 64
+
+// Takes the next entry from `*list` in lower case, cut short if it is too long to be a name.
+static inline bool next_word(const char **list, char word[WORD_BYTES])
+{
+    size_t length = 0;
+    for (; *list && **list && (**list != ',' || length == 0); ++*list) {
+        const char letter = **list;
+        // Not tolower, which follows the locale.
+        if (!strchr(", \t\r\n", letter) && length + 1 < WORD_BYTES)
+            word[length++] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+    }
+    word[length] = '\0';
+    return length > 0;
+}
+
+static inline bool list_has_word(const char *list, const char *wanted)
+{
+    char word[WORD_BYTES];
+    while (next_word(&list, word))
+        if (strcmp(word, wanted) == 0)
+            return true;
+    return false;
+}
+
+#endif

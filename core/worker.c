@@ -1,0 +1,328 @@
+// Asynchronous queues and events for backends that only work synchronously.
+//
+// A queue has no thread of its own. One that waits for an event is parked on it, and one that can
+// run goes to an idle thread, or to a new one, since a running callback may block for ever.
+#include "core/worker.h"
+
+#include "core/process.h"
+#include "core/report.h"
+#include <signal.h>
+#include <time.h>
+
+#define MAX_THREADS 64
+
+typedef struct queue queue;
+
+typedef struct event {
+    uint32_t references;
+    bool complete;
+    struct timespec time;
+    queue *parked;
+} event;
+
+typedef enum command_kind {
+    COMMAND_RUN,
+    COMMAND_WAIT,
+    COMMAND_SIGNAL,
+} command_kind;
+
+typedef struct command {
+    command_kind kind;
+    void (*function)(void *user);
+    void *argument; // the function's, or the event
+    struct command *next;
+} command;
+
+typedef enum queue_state {
+    QUEUE_IDLE,
+    QUEUE_READY,
+    QUEUE_RUNNING,
+    QUEUE_PARKED,
+} queue_state;
+
+struct queue {
+    command *first;
+    command **end;
+    queue_state state;
+    bool released;
+    queue *next; // among the ready ones, or those parked on one event
+};
+
+// Everything in this file is under LOCK_WORKER.
+static struct {
+    uint32_t generation;
+    queue *ready;
+    uint32_t ready_count;
+    uint32_t threads;
+    uint32_t idle_threads;
+    pthread_cond_t has_work;
+    pthread_cond_t progress;
+} crew = {.has_work = PTHREAD_COND_INITIALIZER, .progress = PTHREAD_COND_INITIALIZER};
+
+static void enter(void)
+{
+    lock(LOCK_WORKER);
+    if (crew.generation == process_generation())
+        return;
+    crew.generation = process_generation();
+    crew.ready = NULL;
+    crew.ready_count = crew.threads = crew.idle_threads = 0;
+    pthread_cond_init(&crew.has_work, NULL);
+    pthread_cond_init(&crew.progress, NULL);
+}
+
+static void *serve(void *unused);
+
+// The program's signals are for its own threads.
+static bool start_thread(void)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread = 0;
+    const bool started = pthread_create(&thread, NULL, serve, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (started) {
+        pthread_detach(thread);
+        crew.threads++;
+        crew.idle_threads++;
+    }
+    return started;
+}
+
+static void make_ready(queue *waiting)
+{
+    queue **end = &crew.ready;
+    while (*end)
+        end = &(*end)->next;
+    *end = waiting;
+    waiting->next = NULL;
+    waiting->state = QUEUE_READY;
+    // If no more threads start, the one that queue_create made will get to it.
+    if (++crew.ready_count > crew.idle_threads && crew.threads < MAX_THREADS)
+        start_thread();
+    pthread_cond_signal(&crew.has_work);
+}
+
+static void settle(queue *stopped)
+{
+    stopped->state = QUEUE_IDLE;
+    if (stopped->first)
+        make_ready(stopped);
+    else if (stopped->released)
+        host_release(stopped);
+}
+
+static void complete(event *reached)
+{
+    reached->complete = true;
+    clock_gettime(CLOCK_MONOTONIC, &reached->time);
+    while (reached->parked) {
+        queue *const woken = reached->parked;
+        reached->parked = woken->next;
+        make_ready(woken);
+    }
+    pthread_cond_broadcast(&crew.progress);
+}
+
+static void drop(event *dropped)
+{
+    if (--dropped->references == 0)
+        host_release(dropped);
+}
+
+// Runs commands until there are none, one must wait, or `goal` is complete.
+static void drain(queue *running, const event *goal)
+{
+    running->state = QUEUE_RUNNING;
+    while (running->first && !(goal && goal->complete)) {
+        command *const next = running->first;
+        event *const subject = next->argument;
+        if (next->kind == COMMAND_WAIT && !subject->complete) {
+            running->state = QUEUE_PARKED;
+            running->next = subject->parked;
+            subject->parked = running;
+            return;
+        }
+        running->first = next->next;
+        if (!running->first)
+            running->end = &running->first;
+        if (next->kind == COMMAND_RUN) {
+            unlock(LOCK_WORKER);
+            next->function(next->argument);
+            lock(LOCK_WORKER);
+        } else {
+            if (next->kind == COMMAND_SIGNAL)
+                complete(subject);
+            drop(subject);
+        }
+        host_release(next);
+    }
+    settle(running);
+}
+
+static void *serve(void *unused)
+{
+    lock(LOCK_WORKER);
+    for (;;) {
+        while (!crew.ready)
+            lock_wait(LOCK_WORKER, &crew.has_work);
+        queue *const taken = crew.ready;
+        crew.ready = taken->next;
+        crew.ready_count--;
+        crew.idle_threads--;
+        drain(taken, NULL);
+        crew.idle_threads++;
+    }
+    return unused;
+}
+
+static impel_status queue_create(void *device, impel_queue_request *request, void **handle)
+{
+    (void)device;
+    if (request->wrap)
+        return fail(IMPEL_ERROR_UNSUPPORTED, "this backend has no native streams");
+    enter();
+    const bool served = crew.threads > 0 || start_thread();
+    unlock(LOCK_WORKER);
+    if (!served)
+        return fail(IMPEL_ERROR_SYSTEM, "cannot start a thread for the stream");
+    queue *const created = host_allocate(sizeof *created);
+    if (!created)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    created->end = &created->first;
+    *handle = created;
+    return IMPEL_OK;
+}
+
+static void queue_release(void *handle)
+{
+    queue *const released = handle;
+    enter();
+    released->released = true;
+    if (released->state == QUEUE_IDLE)
+        settle(released);
+    unlock(LOCK_WORKER);
+}
+
+static impel_status append(queue *target, command given)
+{
+    command *const added = host_allocate(sizeof *added);
+    if (!added)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    *added = given;
+    enter();
+    if (given.kind != COMMAND_RUN)
+        ((event *)given.argument)->references++;
+    *target->end = added;
+    target->end = &added->next;
+    unlock(LOCK_WORKER);
+    return IMPEL_OK;
+}
+
+static impel_status queue_wait(void *handle, void *awaited)
+{
+    return append(handle, (command){COMMAND_WAIT, .argument = awaited});
+}
+
+static impel_status queue_callback(void *handle, void (*function)(void *user), void *user)
+{
+    return append(handle, (command){COMMAND_RUN, function, .argument = user});
+}
+
+static impel_status queue_flush(void *handle)
+{
+    queue *const flushed = handle;
+    enter();
+    if (flushed->state == QUEUE_IDLE)
+        settle(flushed);
+    unlock(LOCK_WORKER);
+    return IMPEL_OK;
+}
+
+void worker_help(void *handle, void *goal)
+{
+    queue *const helped = handle;
+    enter();
+    if (helped->state == QUEUE_IDLE)
+        drain(helped, goal);
+    unlock(LOCK_WORKER);
+}
+
+static impel_status event_create(void *device, void **handle)
+{
+    (void)device;
+    event *const created = host_allocate(sizeof *created);
+    if (!created)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    created->references = 1;
+    *handle = created;
+    return IMPEL_OK;
+}
+
+static impel_status queue_record(void *handle, bool timed, void **recorded)
+{
+    (void)timed;
+    IMPEL_TRY(event_create(NULL, recorded));
+    const impel_status status = append(handle, (command){COMMAND_SIGNAL, .argument = *recorded});
+    if (status != IMPEL_OK)
+        host_release(*recorded);
+    return status;
+}
+
+static impel_status event_signal(void *handle)
+{
+    enter();
+    complete(handle);
+    unlock(LOCK_WORKER);
+    return IMPEL_OK;
+}
+
+static impel_status event_query(void *handle, bool *is_complete)
+{
+    enter();
+    *is_complete = ((const event *)handle)->complete;
+    unlock(LOCK_WORKER);
+    return IMPEL_OK;
+}
+
+static impel_status event_wait(void *handle)
+{
+    enter();
+    while (!((const event *)handle)->complete)
+        lock_wait(LOCK_WORKER, &crew.progress);
+    unlock(LOCK_WORKER);
+    return IMPEL_OK;
+}
+
+static impel_status event_elapsed(void *from, void *to, double *seconds)
+{
+    const struct timespec start = ((const event *)from)->time;
+    const struct timespec end = ((const event *)to)->time;
+    *seconds = (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec) * 1e-9;
+    return IMPEL_OK;
+}
+
+static void event_release(void *handle)
+{
+    enter();
+    drop(handle);
+    unlock(LOCK_WORKER);
+}
+
+void use_worker_queues(impel_backend *slots)
+{
+    slots->queue_create = queue_create;
+    slots->queue_release = queue_release;
+    slots->queue_wait = queue_wait;
+    slots->queue_callback = queue_callback;
+    slots->queue_record = queue_record;
+    slots->queue_flush = queue_flush;
+    slots->event_create = event_create;
+    slots->event_signal = event_signal;
+    slots->event_query = event_query;
+    slots->event_wait = event_wait;
+    slots->event_elapsed = event_elapsed;
+    slots->event_release = event_release;
+}
