@@ -56,12 +56,11 @@ impel_status loan_take(const impel_policy *policy, impel_stream *stream, uint64_
 {
     *borrowed = (loan){0};
     impel_status status = IMPEL_OK;
-    // The host writes a bounce block at once, so the stream's order does not make it free.
+    const uint64_t order = in_stream_order ? stream->id : 0;
     if (bounce_bytes > 0)
-        status = pool_take(stream->device, bounce_bytes, true, 0, &borrowed->bounce);
+        status = pool_take(stream->device, bounce_bytes, true, order, &borrowed->bounce);
     if (status == IMPEL_OK && scratch_bytes > 0)
-        status =
-            take_scratch(policy, stream, scratch_bytes, in_stream_order ? stream->id : 0, borrowed);
+        status = take_scratch(policy, stream, scratch_bytes, order, borrowed);
     if (status == IMPEL_OK)
         return IMPEL_OK;
     char *const message = host_copy_text(impel_error()); // the hook may call Impel
@@ -78,5 +77,5 @@ void loan_return(const impel_policy *policy, impel_stream *stream, const loan *b
     if (borrowed->from_hook)
         policy->hooks->return_temporary(policy->hooks->user, stream, done, borrowed->scratch);
     pool_return(borrowed->pooled, done, stream ? stream->id : 0);
-    pool_return(borrowed->bounce, done, 0);
+    pool_return(borrowed->bounce, done, stream ? stream->id : 0);
 }

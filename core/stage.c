@@ -9,7 +9,7 @@
 // A blocking call bounces this much or less, which spares it a second wait.
 #define SMALL_BYTES 4096
 
-// Lies in the pinned block, which outlasts the callbacks that read it.
+// A graph runs its callbacks many times, so their arguments lie in its pinned block.
 typedef struct host_copy {
     void *to;
     const void *from;
@@ -23,6 +23,12 @@ static void run_host_copy(void *user)
 {
     const host_copy *const copy = user;
     memmove(copy->to, copy->from, copy->bytes);
+}
+
+static void run_host_copy_once(void *user)
+{
+    run_host_copy(user);
+    host_release(user);
 }
 
 static bool goes(const stage *moved, bool inward)
@@ -109,16 +115,27 @@ void stages_lay_out(impel_call *call)
     }
 }
 
-static host_copy *header(const impel_call *call, const stage *moved, bool inward)
-{
-    return (host_copy *)(void *)(call->bounce + moved->bounce_at) + inward;
-}
-
 static storage host_side(const impel_call *call, const stage *moved)
 {
     if (!moved->bounced)
         return (storage){.handle = moved->host};
     return (storage){.handle = call->bounce + moved->bounce_at + HEADER_BYTES + skew(moved)};
+}
+
+static host_copy bounce_copy(const impel_call *call, const stage *moved, bool inward)
+{
+    void *const bounce = host_side(call, moved).handle;
+    return (host_copy){inward ? bounce : moved->host, inward ? moved->host : bounce, moved->bytes};
+}
+
+static host_copy *header(const impel_call *call, const stage *moved, bool inward)
+{
+    return (host_copy *)(void *)(call->bounce + moved->bounce_at) + inward;
+}
+
+static bool is_replayed(const impel_call *call)
+{
+    return call->captured || call->policy.graph;
 }
 
 void stages_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
@@ -136,10 +153,9 @@ void stages_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
             each->place =
                 (storage){call->device, borrowed->scratch.handle,
                           .offset = borrowed->scratch.offset + each->scratch_at + skew(each)};
-        if (each->bounced) {
-            void *const bounce = host_side(call, each).handle;
-            *header(call, each, true) = (host_copy){bounce, each->host, each->bytes};
-            *header(call, each, false) = (host_copy){each->host, bounce, each->bytes};
+        if (each->bounced && is_replayed(call)) {
+            *header(call, each, true) = bounce_copy(call, each, true);
+            *header(call, each, false) = bounce_copy(call, each, false);
         }
     }
 }
@@ -174,8 +190,9 @@ static impel_status move_on_host(const impel_call *call, bool inward)
         if (!moves_on_host(call, each, inward))
             continue;
         const storage host = host_side(call, each);
+        host_copy copy = bounce_copy(call, each, inward);
         if (each->bounced)
-            run_host_copy(header(call, each, inward));
+            run_host_copy(&copy);
         else
             IMPEL_TRY(transfer(inward ? &each->place : &host, inward ? &host : &each->place,
                                each->bytes));
@@ -193,6 +210,22 @@ impel_status stages_deliver(const impel_call *call)
     return move_on_host(call, false);
 }
 
+static impel_status enqueue_bounce(const impel_call *call, const stage *moved, void *queue,
+                                   bool inward)
+{
+    const impel_backend *const slots = call->device->slots;
+    if (is_replayed(call))
+        return slots->queue_callback(queue, run_host_copy, header(call, moved, inward));
+    host_copy *const copy = host_allocate(sizeof *copy);
+    if (!copy)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    *copy = bounce_copy(call, moved, inward);
+    const impel_status status = slots->queue_callback(queue, run_host_copy_once, copy);
+    if (status != IMPEL_OK)
+        host_release(copy);
+    return status;
+}
+
 static impel_status enqueue_stage(const impel_call *call, const stage *moved, void *queue,
                                   bool inward)
 {
@@ -200,12 +233,12 @@ static impel_status enqueue_stage(const impel_call *call, const stage *moved, vo
     const bool by_callback = moved->bounced && !call->blocking;
     const storage host = host_side(call, moved);
     if (by_callback && inward)
-        IMPEL_TRY(device->slots->queue_callback(queue, run_host_copy, header(call, moved, true)));
+        IMPEL_TRY(enqueue_bounce(call, moved, queue, true));
     if (!moved->mapped)
         IMPEL_TRY(transfer_enqueue(device, queue, inward ? &moved->place : &host,
                                    inward ? &host : &moved->place, moved->bytes));
     if (by_callback && !inward)
-        IMPEL_TRY(device->slots->queue_callback(queue, run_host_copy, header(call, moved, false)));
+        IMPEL_TRY(enqueue_bounce(call, moved, queue, false));
     return IMPEL_OK;
 }
 

@@ -22,8 +22,10 @@ static impel_status enqueue(impel_call *call, const loan *borrowed, void *queue)
 {
     const impel_backend *const slots = call->device->slots;
     // One native handle can stand for a different stream on each thread.
-    if (call->stream->wrapped && borrowed->pooled && borrowed->pooled->busy_until)
-        IMPEL_TRY(slots->queue_wait(queue, borrowed->pooled->busy_until->handle));
+    const pool_block *const blocks[] = {borrowed->pooled, borrowed->bounce};
+    for (size_t i = 0; i < COUNT_OF(blocks) && call->stream->wrapped; i++)
+        if (blocks[i] && blocks[i]->busy_until)
+            IMPEL_TRY(slots->queue_wait(queue, blocks[i]->busy_until->handle));
     if (!call->device->backend->synchronous)
         return enqueue_work(call, queue, call->stream->faults);
 
