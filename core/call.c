@@ -221,7 +221,7 @@ static impel_status plan_step(step *planned)
          asked = asked->parent)
         status = offer(planned, &asked->slots.primitives[primitive]);
     if (status == IMPEL_DECLINED && device->slots->launch)
-        status = offer(planned, kernel_primitive(primitive));
+        status = offer(planned, &generated_kernels);
     if (status == IMPEL_DECLINED)
         return fail(IMPEL_ERROR_UNSUPPORTED,
                     "%s declined primitive %d, and has neither a parent "

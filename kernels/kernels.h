@@ -4,6 +4,7 @@
 
 #include <impel/backend.h>
 
-const impel_primitive_slots *kernel_primitive(impel_primitive primitive);
+// Serves every primitive.
+extern const impel_primitive_slots generated_kernels;
 
 #endif

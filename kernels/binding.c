@@ -1,0 +1,263 @@
+// Collects a kernel's bindings, their launch parameters, and the signature that identifies its
+// source. No text is made or read here.
+#include "kernels/binding.h"
+
+#include "core/operator.h"
+#include "core/step.h"
+
+// Receives what is appended after a failure.
+typedef union any_item {
+    binding binding;
+    node node;
+    launch_word word;
+} any_item;
+
+static void *append(kernel *built, item_list *to, size_t item_bytes)
+{
+    static _Thread_local any_item nowhere;
+    if (to->count == to->room && built->status == IMPEL_OK) {
+        const uint32_t room = to->room ? 4 * to->room : 24;
+        void *const items = plan_allocate(built->plan, room * item_bytes);
+        if (!items)
+            built->status = IMPEL_ERROR_OUT_OF_MEMORY;
+        else
+            *to = (item_list){to->count ? memcpy(items, to->items, to->count * item_bytes) : items,
+                              to->count, room};
+    }
+    return built->status == IMPEL_OK ? (char *)to->items + to->count++ * item_bytes
+                                     : (void *)&nowhere;
+}
+
+static void sign(kernel *built, uint64_t value)
+{
+    *(uint64_t *)append(built, &built->signature, sizeof value) = value;
+}
+
+static uint16_t add_word(kernel *built, uint64_t value, const impel_memory *memory)
+{
+    *(launch_word *)append(built, &built->words, sizeof(launch_word)) =
+        (launch_word){value, memory};
+    return (uint16_t)(built->words.count - 1);
+}
+
+kernel *kernel_begin(impel_plan *plan, uint32_t group_limit)
+{
+    kernel *const built = plan_allocate(plan, sizeof *built);
+    if (!built)
+        return NULL;
+    *built = (kernel){plan, .group_limit = group_limit};
+    plan->scratch_bytes = 0;
+    add_word(built, 0, NULL);
+    add_word(built, 0, NULL);
+    add_word(built, 0, &plan->fault);
+    return built;
+}
+
+const node *kernel_node(const kernel *built, const impel_view *view)
+{
+    const node *const nodes = built->nodes.items;
+    for (uint32_t i = 0; i < built->nodes.count; i++)
+        if (nodes[i].view == view)
+            return &nodes[i];
+    return NULL;
+}
+
+static void add_constant(kernel *built, const impel_view *view)
+{
+    for (uint32_t at = 0; at < view->type->size; at += sizeof(uint64_t)) {
+        uint64_t value = 0;
+        memcpy(&value, (const char *)view->as.constant + at,
+               min_u64(sizeof value, view->type->size - at));
+        add_word(built, value, NULL);
+    }
+}
+
+// Adds the view's parameters, and returns what else its text depends on.
+static uint64_t add_parameters(kernel *built, const impel_view *view)
+{
+    const canonical_op *op = NULL;
+    switch (view->kind) {
+    case IMPEL_VIEW_MEMORY:
+        add_word(built, 0, &view->as.memory);
+        return 0;
+    case IMPEL_VIEW_AFFINE:
+        add_word(built, view->as.affine.start, NULL);
+        add_word(built, view->as.affine.stride, NULL);
+        return min_u64(view->as.affine.stride, 2);
+    case IMPEL_VIEW_GATHER:
+        add_word(built, view->as.bound, NULL);
+        built->plan->may_fault = true;
+        return 0;
+    case IMPEL_VIEW_CONSTANT:
+        add_constant(built, view);
+        return 0;
+    case IMPEL_VIEW_FIELD:
+    case IMPEL_VIEW_ARGUMENT:
+        return view->as.position;
+    case IMPEL_VIEW_BUILTIN:
+        return view->as.builtin;
+    case IMPEL_VIEW_APPLY:
+        built->status = op_canonical(view->as.op, &op);
+        return (uintptr_t)op;
+    default:
+        return 0;
+    }
+}
+
+static void add_view(kernel *built, const impel_view *view)
+{
+    if (built->status != IMPEL_OK)
+        return;
+    const node *const known = view ? kernel_node(built, view) : NULL;
+    if (known || !view) {
+        sign(built, known ? (uint64_t)(known + 1 - (const node *)built->nodes.items) << 8 : 0);
+        return;
+    }
+    if (built->nodes.count == MAX_NODES) {
+        built->status = fail(IMPEL_ERROR_LIMIT, "its views have over %d parts", MAX_NODES);
+        return;
+    }
+    const node added = {view, (uint16_t)built->words.count, 0};
+    const uint64_t detail = add_parameters(built, view);
+    *(node *)append(built, &built->nodes, sizeof added) = added;
+    // User-space addresses leave their top byte free.
+    sign(built, view->kind | (uintptr_t)view->type << 8);
+    sign(built, view->child_count | detail << 8);
+    for (uint32_t i = 0; i < view->child_count; i++)
+        add_view(built, view->children[i]);
+}
+
+bool child_is_direct(const impel_view *view, uint32_t child, bool writing)
+{
+    switch (view->kind) {
+    case IMPEL_VIEW_AFFINE:
+        return false;
+    case IMPEL_VIEW_GATHER:
+        return child == 1;
+    case IMPEL_VIEW_CHOOSE:
+    case IMPEL_VIEW_SEARCH:
+        return child == 0;
+    case IMPEL_VIEW_FIELD:
+        return !writing;
+    case IMPEL_VIEW_APPLY:
+        return view->as.op->parameters[child].role == IMPEL_ROLE_ARGUMENT;
+    default:
+        return true;
+    }
+}
+
+bool child_is_written(const impel_view *view, uint32_t child)
+{
+    return view->kind == IMPEL_VIEW_ZIP || (view->kind == IMPEL_VIEW_CHOOSE) == (child > 0);
+}
+
+static void mark_tiled(kernel *built, const impel_view *view, bool writing)
+{
+    node *const marked = (node *)kernel_node(built, view);
+    if (marked->tiled & 1U << writing)
+        return;
+    marked->tiled |= (uint8_t)(1U << writing);
+    for (uint32_t i = 0; i < view->child_count; i++)
+        if (child_is_direct(view, i, writing))
+            mark_tiled(built, view->children[i], writing && child_is_written(view, i));
+}
+
+bool node_is_packed(const node *leaf)
+{
+    return leaf->tiled && leaf->view->kind == IMPEL_VIEW_MEMORY &&
+           PACK_BYTES % leaf->view->type->size == 0;
+}
+
+// Names are string literals, so their addresses stand for them.
+static void bind(kernel *built, binding added)
+{
+    *(binding *)append(built, &built->bindings, sizeof added) = added;
+    sign(built, (uintptr_t)added.name);
+    if (added.kind == BINDING_DEFINE)
+        sign(built, added.value);
+    if (added.type)
+        sign(built, (uintptr_t)added.type);
+    if (added.kind >= BINDING_LENGTH)
+        add_view(built, added.view);
+    if (added.tiled && added.view && built->status == IMPEL_OK)
+        mark_tiled(built, added.view, added.kind == BINDING_WRITER);
+}
+
+void kernel_define(kernel *built, const char *name, uint64_t value)
+{
+    bind(built, (binding){BINDING_DEFINE, .name = name, .value = value});
+}
+
+uint64_t kernel_defined(const kernel *built, const char *name)
+{
+    const binding *const bindings = built->bindings.items;
+    for (uint32_t i = 0; i < built->bindings.count; i++)
+        if (bindings[i].name == name)
+            return bindings[i].value;
+    return 0;
+}
+
+void kernel_type(kernel *built, const char *name, const impel_type *type)
+{
+    bind(built, (binding){BINDING_TYPE, .name = name, .type = type});
+}
+
+void kernel_scalar(kernel *built, const char *name, uint64_t value)
+{
+    bind(built, (binding){BINDING_SCALAR, .word = add_word(built, value, NULL), .name = name});
+}
+
+void kernel_capacity(kernel *built, const char *name, uint64_t capacity, uint64_t most_needed)
+{
+    built->plan->may_fault = built->plan->may_fault || capacity < most_needed;
+    kernel_scalar(built, name, capacity);
+}
+
+void kernel_scratch(kernel *built, const char *name, const char *element, uint64_t count,
+                    uint32_t element_bytes)
+{
+    impel_plan *const plan = built->plan;
+    const uint64_t at = count ? round_up(plan->scratch_bytes, PART_ALIGNMENT) : 0;
+    if (count > (INT64_MAX / 2 - at) / element_bytes && built->status == IMPEL_OK)
+        built->status = fail(IMPEL_ERROR_LIMIT, "the size of its scratch overflows");
+    else if (count)
+        plan->scratch_bytes = at + count * element_bytes;
+    bind(built, (binding){BINDING_POINTER, .word = add_word(built, at, &plan->scratch),
+                          .name = name, .element = element});
+}
+
+void kernel_memory(kernel *built, const char *name, const char *element, const impel_view *memory)
+{
+    static const impel_memory none = {0};
+    const uint16_t at = add_word(built, 0, memory ? &memory->as.memory : &none);
+    bind(built, (binding){BINDING_POINTER, .word = at, .name = name, .element = element});
+}
+
+void kernel_length(kernel *built, const char *name, impel_length length)
+{
+    built->plan->may_fault = built->plan->may_fault || length.count;
+    bind(built, (binding){BINDING_LENGTH, .word = add_word(built, length.capacity, NULL),
+                          .name = name, .view = length.count});
+}
+
+void kernel_reader(kernel *built, const char *name, const impel_view *view, access_form form)
+{
+    bind(built, (binding){BINDING_READER, form == TILED, .name = name, .view = view});
+}
+
+void kernel_tester(kernel *built, const char *name, const impel_view *view,
+                   const impel_type *argument)
+{
+    bind(built, (binding){BINDING_TESTER, true, .name = name, .view = view, .type = argument});
+}
+
+void kernel_writer(kernel *built, const char *name, const impel_view *view, access_form form)
+{
+    bind(built, (binding){BINDING_WRITER, form == TILED, .name = name, .view = view});
+}
+
+void kernel_operator(kernel *built, const char *name, const impel_view *view,
+                     const impel_type *type)
+{
+    bind(built, (binding){BINDING_OPERATOR, .name = name, .view = view, .type = type});
+}

@@ -1,0 +1,94 @@
+// The inside of a kernel: its bindings, and the launch parameters that they need. The warm path
+// builds only this; the generator turns it into text when no program matches.
+#ifndef KERNELS_BINDING_H
+#define KERNELS_BINDING_H
+
+#include "kernels/kernel.h"
+
+#define MAX_NODES 2048
+#define MAX_WORDS 480
+#define PACK_BYTES 16
+
+typedef enum binding_kind {
+    BINDING_DEFINE,
+    BINDING_TYPE,
+    BINDING_SCALAR,
+    BINDING_POINTER,
+    BINDING_LENGTH,
+    BINDING_READER,
+    BINDING_TESTER,
+    BINDING_WRITER,
+    BINDING_OPERATOR,
+} binding_kind;
+
+typedef struct binding {
+    binding_kind kind;
+    bool tiled;
+    uint16_t word; // its parameter, if it has one
+    const char *name;
+    const char *element;
+    const impel_view *view;
+    const impel_type *type;
+    uint64_t value;
+} binding;
+
+// One view of the bindings' graphs, however often it is shared.
+typedef struct node {
+    const impel_view *view;
+    uint16_t word; // its first parameter, if it has any
+    uint8_t tiled; // bit 0 if a tile reads it at the tile's own index, bit 1 if one writes it
+} node;
+
+// A launch parameter: a number, or that many bytes into some memory.
+typedef struct launch_word {
+    uint64_t value;
+    const impel_memory *memory;
+} launch_word;
+
+// Every kernel's first parameters.
+enum {
+    WORD_STEP,
+    WORD_ALIGNED,
+    WORD_FAULT,
+    FIXED_WORDS
+};
+
+typedef struct item_list {
+    void *items;
+    uint32_t count;
+    uint32_t room;
+} item_list;
+
+struct kernel {
+    impel_plan *plan;
+    impel_status status;
+    uint32_t group_limit;
+    bool too_large; // it compiled, but cannot run in groups of this size
+
+    item_list bindings;
+    item_list nodes;
+    item_list words;
+    item_list signature; // uint64_t: all that the generated text depends on
+
+    shape shape;
+    uint32_t pack;
+    uint32_t resident;
+    uint32_t local_bytes;
+    const device_source *source;
+    void *const *entries;
+};
+
+kernel *kernel_begin(impel_plan *plan, uint32_t group_limit);
+
+const node *kernel_node(const kernel *built, const impel_view *view);
+
+// Whether tiles move a MEMORY node PACK elements at a time.
+bool node_is_packed(const node *leaf);
+
+// Whether a view's child is at the view's own index, and always evaluated.
+bool child_is_direct(const impel_view *view, uint32_t child, bool writing);
+
+// Whether a child of a view that is being written is written too.
+bool child_is_written(const impel_view *view, uint32_t child);
+
+#endif

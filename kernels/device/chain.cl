@@ -1,0 +1,219 @@
+// Passes a running `link_t` from tile to tile, under `join(p, a, b)`, starting from `seed(p)` if
+// HAS_SEED. `chain_length(p)` is the number of elements.
+//
+// With LOOK_BACK the tile kernel runs once, and each tile folds what earlier ones have published.
+// Otherwise it runs twice: first only to store each tile's total, and then, after two small kernels
+// have summed those in the order of tree.cl, to do its work.
+
+#define STEP_WORK 0
+#define STEP_TOTALS 1
+
+typedef struct {
+    link_t before;
+    u32 tile;
+} chain_shared;
+
+IMPEL_FN bool chain_has_before(u32 tile)
+{
+    return HAS_SEED || tile > 0;
+}
+
+#if LOOK_BACK
+
+DEFINE_SHUFFLE(shuffle_link, link_t)
+
+// A tile's state is a link cut into 32-bit pieces, each in a word with the tag. Pieces with equal
+// tags belong together, so no fence is needed. The first word of all hands out tickets.
+#define STATE_WORDS WORD_COUNT(link_t, u32)
+#define TAG_NONE 0
+#define TAG_OWN 1       // the total of this tile
+#define TAG_INCLUSIVE 2 // and of all before it
+
+IMPEL_FN IMPEL_GLOBAL u64 *state_of(const params *p, u32 tile)
+{
+    return p->chain + 2 + (u64)tile * STATE_WORDS;
+}
+
+IMPEL_FN void publish(const params *p, u32 tile, link_t link, u32 tag)
+{
+    WORDS_OF(link_t, u32) bits = {{0}};
+    bits.value = link;
+    UNROLLED (i, STATE_WORDS)
+        impel_store64(state_of(p, tile) + i, (u64)tag << 32 | bits.words[i]);
+}
+
+IMPEL_FN u32 inspect(const params *p, u32 tile, link_t *link)
+{
+    u64 words[STATE_WORDS];
+    UNROLLED (i, STATE_WORDS)
+        words[i] = impel_load64(state_of(p, tile) + i);
+    WORDS_OF(link_t, u32) bits;
+    bool torn = false;
+    UNROLLED (i, STATE_WORDS) {
+        bits.words[i] = (u32)words[i];
+        torn = torn || words[i] >> 32 != words[0] >> 32;
+    }
+    *link = bits.value;
+    return torn ? TAG_NONE : (u32)(words[0] >> 32);
+}
+
+// Lane 0 gets the fold of the tiles below `end`, back to the nearest inclusive one if there is one
+// among LANES of them. Says whether there was.
+IMPEL_FN bool fold_window(const params *p, u32 end, link_t *folded)
+{
+    const u32 tile = end - 1 - min32(lane(), end - 1);
+    lane_mask inclusive;
+    lane_mask needed;
+    for (;;) {
+        const u32 tag = inspect(p, tile, folded);
+        inclusive = impel_ballot(tag == TAG_INCLUSIVE);
+        needed = inclusive ^ (inclusive - 1);
+        if ((impel_ballot(tag == TAG_NONE) & needed) == 0)
+            break;
+        impel_pause();
+    }
+    const u32 count = min32(count_lanes(needed), LANES);
+    IMPEL_UNROLL
+    for (u32 distance = 1; distance < LANES; distance *= 2) {
+        const link_t earlier = shuffle_link(*folded, lane() ^ distance);
+        if (lane() % (2 * distance) == 0 && lane() + distance < count)
+            *folded = join(p, earlier, *folded);
+    }
+    return inclusive != 0;
+}
+
+IMPEL_FN link_t look_back(const params *p, u32 tile)
+{
+    link_t before;
+    bool complete = fold_window(p, tile, &before);
+    for (u32 end = tile - LANES; !complete; end -= LANES) {
+        link_t earlier;
+        complete = fold_window(p, end, &earlier);
+        if (lane() == 0)
+            before = join(p, earlier, before);
+    }
+    return before;
+}
+
+// A tile may wait only for tiles that have started. Tickets make sure of that where the order of
+// groups does not.
+IMPEL_FN u32 chain_tile(const params *p, IMPEL_LOCAL chain_shared *shared)
+{
+    if (HAS_ORDERED_GROUPS || p->tiles == 1)
+        return impel_group();
+    if (impel_thread() == 0)
+        shared->tile = impel_add32((IMPEL_GLOBAL u32 *)p->chain, 1U);
+    impel_barrier();
+    return shared->tile;
+}
+
+// Tells later tiles of this one's total. False if the launch has nothing more to do.
+IMPEL_FN bool chain_announce(const params *p, u32 tile, link_t total)
+{
+    if (impel_thread() != 0 || p->tiles == 1)
+        return true;
+#if HAS_SEED
+    if (tile == 0)
+        total = join(p, seed(p), total);
+#endif
+    publish(p, tile, total, tile == 0 ? TAG_INCLUSIVE : TAG_OWN);
+    return true;
+}
+
+IMPEL_FN void find_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32 tile, link_t total)
+{
+    if (subgroup() != 0)
+        return;
+    const link_t before = look_back(p, tile);
+    if (lane() == 0) {
+        publish(p, tile, join(p, before, total), TAG_INCLUSIVE);
+        shared->before = before;
+    }
+}
+
+KERNEL(chain_prepare)
+{
+    PARAMS(p);
+    const u64 tile = (u64)impel_group() * GROUP + impel_thread();
+    if (tile == 0)
+        p->chain[0] = 0;
+    if (tile < p->tiles) {
+        UNROLLED (i, STATE_WORDS)
+            state_of(p, (u32)tile)[i] = 0;
+    }
+}
+
+#else
+
+// The totals, which become subtree sums; then what comes before each tile.
+IMPEL_FN IMPEL_GLOBAL link_t *totals_of(const params *p)
+{
+    return (IMPEL_GLOBAL link_t *)p->chain;
+}
+
+IMPEL_FN u32 chain_tile(const params *p, IMPEL_LOCAL chain_shared *shared)
+{
+    return impel_group();
+}
+
+IMPEL_FN bool chain_announce(const params *p, u32 tile, link_t total)
+{
+    if (p->step == STEP_TOTALS && impel_thread() == 0)
+        totals_of(p)[tile] = total;
+    return p->step == STEP_WORK;
+}
+
+IMPEL_FN void find_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32 tile, link_t total)
+{
+    if (impel_thread() == 0)
+        shared->before = totals_of(p)[p->tiles + tile];
+}
+
+IMPEL_FN void fold_subtrees(const params *p, u32 tile)
+{
+    u32 end = 1U << (31 - impel_clz32(tile));
+    link_t before = totals_of(p)[end - 1];
+#if HAS_SEED
+    before = join(p, seed(p), before);
+#endif
+    while (end < tile) {
+        end += 1U << (31 - impel_clz32(tile - end));
+        before = join(p, before, totals_of(p)[end - 1]);
+    }
+    totals_of(p)[p->tiles + tile] = before;
+}
+
+// Each group sums 2 * GROUP subtrees of `step` tiles. With a step of 0, it folds them instead.
+KERNEL(chain_prepare)
+{
+    PARAMS(p);
+    const u64 tiles = divide_up(chain_length(p), TILE);
+    const u64 own = (u64)impel_group() * GROUP + impel_thread();
+    if (p->step == 0 && own > 0 && own < tiles)
+        fold_subtrees(p, (u32)own);
+    for (u32 distance = 1; distance <= GROUP; distance *= 2) {
+        const u64 end = 2 * (own + 1) * p->step;
+        if (end > 0 && (own + 1) % distance == 0 && end <= tiles)
+            totals_of(p)[end - 1] =
+                join(p, totals_of(p)[end - 1 - distance * p->step], totals_of(p)[end - 1]);
+        impel_barrier();
+    }
+}
+
+#endif
+
+// What comes before the tile, if chain_has_before. This is a barrier.
+IMPEL_FN link_t chain_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32 tile,
+                             link_t total)
+{
+    if (tile > 0)
+        find_before(p, shared, tile, total);
+    else if (impel_thread() == 0)
+#if HAS_SEED
+        shared->before = seed(p);
+#else
+        shared->before = total;
+#endif
+    impel_barrier();
+    return shared->before;
+}

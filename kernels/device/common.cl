@@ -1,0 +1,124 @@
+// Types and macros for every kernel, on top of the prelude.
+
+#if IMPEL_PRELUDE_VERSION < 1
+#error "the backend's prelude does not define IMPEL_PRELUDE_VERSION"
+#endif
+#ifndef IMPEL_UNROLL
+#define IMPEL_UNROLL
+#endif
+#ifndef impel_pause
+#define impel_pause()
+#endif
+#ifdef impel_offset_of
+#define OFFSET_OF impel_offset_of
+#else
+#define OFFSET_OF __builtin_offsetof
+#endif
+
+typedef signed char i8;
+typedef unsigned char u8;
+typedef short i16;
+typedef unsigned short u16;
+typedef int i32;
+typedef unsigned u32;
+typedef long i64;
+typedef unsigned long u64;
+
+#define TILE (GROUP * ITEMS)
+#define ROWS (ITEMS / PACK)
+#define SUBGROUPS (GROUP / LANES)
+
+// clang-format off
+#define ASSERT(claim, holds) typedef char claim[(holds) ? 1 : -1]
+
+// An array stays in registers only if every index into it is a constant.
+#define UNROLLED(index, count) IMPEL_UNROLL for (u32 index = 0; index < (count); index++)
+
+#define KERNEL(name) IMPEL_KERNEL(name, GROUP, RESIDENT)(HANDLES const impel_words words)
+#define PARAMS(p) const params bound = BOUND; const params *const p = &bound
+#define SHARED(type, name) \
+    ASSERT(the_planner_reserved_enough_local_memory, sizeof(type) <= LOCAL_BYTES); \
+    IMPEL_SHARED(type, name)
+
+#define WORD_COUNT(T, W) ((sizeof(T) + sizeof(W) - 1) / sizeof(W))
+#define WORDS_OF(T, W) union { W words[WORD_COUNT(T, W)]; T value; }
+#define ZEROED(T, name) const WORDS_OF(T, u64) name##_zeros = {{0}}; T name = name##_zeros.value
+
+// PACK adjacent elements, moved by one access.
+#define DECLARE_PACK(T, name) \
+    typedef union __attribute__((aligned(PACK * sizeof(T)))) { \
+        T items[PACK]; \
+    } name##_pack; \
+    name##_pack name
+#define LOAD_PACK(T, name, memory, first) \
+    DECLARE_PACK(T, name) = *(IMPEL_GLOBAL const name##_pack *)((memory) + (first) * sizeof(T))
+#define STORE_PACK(name, memory, first) \
+    *(IMPEL_GLOBAL name##_pack *)((memory) + (first) * sizeof(name.items[0])) = name
+// clang-format on
+
+IMPEL_FN u32 min32(u32 a, u32 b)
+{
+    return a < b ? a : b;
+}
+
+IMPEL_FN u64 min64(u64 a, u64 b)
+{
+    return a < b ? a : b;
+}
+
+IMPEL_FN u64 divide_up(u64 count, u64 unit)
+{
+    return (count + unit - 1) / unit;
+}
+
+IMPEL_FN u32 popcount64(u64 bits)
+{
+    return impel_popcount32((u32)bits) + impel_popcount32((u32)(bits >> 32));
+}
+
+IMPEL_FN u32 clz64(u64 bits)
+{
+    return bits >> 32 ? impel_clz32((u32)(bits >> 32)) : 32 + impel_clz32((u32)bits);
+}
+
+IMPEL_FN u32 lowest_bit(u32 bits)
+{
+    return bits & (0U - bits);
+}
+
+IMPEL_FN u32 lane(void)
+{
+    return impel_thread() % LANES;
+}
+
+IMPEL_FN u32 subgroup(void)
+{
+    return impel_thread() / LANES;
+}
+
+#if LANES > 32
+typedef u64 lane_mask;
+#define count_lanes popcount64
+#else
+typedef u32 lane_mask;
+#define count_lanes impel_popcount32
+#endif
+
+// Defines `T name(T value, u32 from)`, a shuffle of any type.
+#if LANES > 1
+#define DEFINE_SHUFFLE(name, T)                                 \
+    IMPEL_FN T name(T value, u32 from)                          \
+    {                                                           \
+        WORDS_OF(T, u32) bits = {{0}};                          \
+        bits.value = value;                                     \
+        UNROLLED (i, WORD_COUNT(T, u32))                        \
+            bits.words[i] = impel_shuffle(bits.words[i], from); \
+        return bits.value;                                      \
+    }
+#else
+#define DEFINE_SHUFFLE(name, T)        \
+    IMPEL_FN T name(T value, u32 from) \
+    {                                  \
+        return value;                  \
+    }
+#endif

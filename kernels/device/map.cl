@@ -1,0 +1,25 @@
+// output[i] = input[i]. Order does not matter here, so rows span the whole group, and accesses are
+// coalesced with or without sub-groups.
+
+KERNEL(map_tiles)
+{
+    PARAMS(p);
+    const tile_span span = span_of(p, impel_group(), length_of(p));
+    input_t items[ITEMS];
+    if (span.wide) {
+        const u64 first = span.first + impel_thread() * PACK;
+        UNROLLED (row, ROWS)
+            input_pack(p, first + row * GROUP * PACK, items + row * PACK);
+        UNROLLED (row, ROWS)
+            output_put_pack(p, first + row * GROUP * PACK, items + row * PACK);
+    } else if (span.count == TILE) {
+        const u64 first = span.first + impel_thread();
+        UNROLLED (item, ITEMS)
+            items[item] = input_at(p, first + item * GROUP);
+        UNROLLED (item, ITEMS)
+            output_put(p, first + item * GROUP, items[item]);
+    } else {
+        for (u32 at = impel_thread(); at < span.count; at += GROUP)
+            output_put(p, span.first + at, input_at(p, span.first + at));
+    }
+}

@@ -1,0 +1,155 @@
+// A stable merge sort. Each tile sorts itself, and each pass then merges pairs of runs, with one
+// kernel to find where its tiles start and another to merge them.
+
+typedef struct {
+    entry entries[TILE + 1];
+} sort_shared;
+
+// The data ends at home, so where it is depends on the passes still to come.
+IMPEL_FN bool is_home(const params *p, u64 passes_done)
+{
+    return (p->passes - passes_done) % 2 == 0;
+}
+
+IMPEL_FN IMPEL_GLOBAL order_t *keys_at(const params *p, bool home)
+{
+    return home ? p->keys : p->spare_keys;
+}
+
+IMPEL_FN entry read_entry(const params *p, bool home, u64 i)
+{
+    entry found;
+    found.key = keys_at(p, home)[i];
+#if HAS_VALUES
+    found.value = (home ? p->values : p->spare_values)[i];
+#endif
+    return found;
+}
+
+IMPEL_FN void load_share(const params *p, IMPEL_LOCAL entry *entries, bool home, share own)
+{
+    entry items[ITEMS];
+    UNROLLED (item, ITEMS) {
+        const u32 at = min32(item * GROUP + impel_thread(), own.local_runs.end - 1);
+        const u32 middle = own.local_runs.middle;
+        items[item] = read_entry(p, home, (at < middle ? own.first : own.second - middle) + at);
+    }
+    UNROLLED (item, ITEMS)
+        entries[item * GROUP + impel_thread()] = items[item];
+    impel_barrier();
+}
+
+IMPEL_FN void store_tile(const params *p, IMPEL_LOCAL const entry *entries, bool home,
+                         tile_span span)
+{
+    const u64 first = span.first + impel_thread();
+    UNROLLED (item, ITEMS) {
+        const u32 at = item * GROUP + impel_thread();
+        if (at >= span.count)
+            break;
+        keys_at(p, home)[first + item * GROUP] = entries[at].key;
+#if HAS_VALUES
+        (home ? p->values : p->spare_values)[first + item * GROUP] = entries[at].value;
+#endif
+    }
+}
+
+// Swapping only neighbours keeps equal keys in order.
+IMPEL_FN void sort_items(const params *p, entry *items, u32 count)
+{
+    UNROLLED (round, ITEMS) {
+        IMPEL_UNROLL
+        for (u32 i = round % 2; i + 1 < ITEMS; i += 2) {
+            const entry left = items[i];
+            const entry right = items[i + 1];
+            const bool swap = i + 1 < count && less(p, right.key, left.key);
+            items[i] = swap ? right : left;
+            items[i + 1] = swap ? left : right;
+        }
+    }
+}
+
+KERNEL(sort_tiles)
+{
+    SHARED(sort_shared, shared);
+    PARAMS(p);
+    const tile_span span = span_of(p, impel_group(), length_of(p));
+    if (span.count == 0)
+        return;
+    const share whole = {span.first, 0, {0, span.count, span.count}};
+    load_share(p, shared->entries, true, whole);
+
+    const u32 first = impel_thread() * ITEMS;
+    entry items[ITEMS];
+    UNROLLED (item, ITEMS)
+        items[item] = shared->entries[first + item];
+    sort_items(p, items, span.count - min32(first, span.count));
+    restage(shared->entries, items);
+
+    for (u32 owners = 1; owners < GROUP; owners *= 2) {
+        const u32 begin = (impel_thread() & ~(2 * owners - 1)) * ITEMS;
+        const runs pair = {min32(begin, span.count), min32(begin + owners * ITEMS, span.count),
+                           min32(begin + 2 * owners * ITEMS, span.count)};
+        u32 sources[ITEMS];
+        merge_items(p, shared->entries, pair, first - begin, items, sources);
+        restage(shared->entries, items);
+    }
+    store_tile(p, shared->entries, is_home(p, 0), span);
+}
+
+// The two runs that a tile of this pass merges part of.
+typedef struct {
+    u64 begin;
+    u64 first_count;
+    u64 second_count;
+} run_pair;
+
+IMPEL_FN run_pair pair_of(const params *p, u64 tile, u64 length)
+{
+    const u64 width = (u64)TILE << p->step;
+    run_pair pair;
+    pair.begin = (tile >> (p->step + 1)) * 2 * width;
+    pair.first_count = min64(width, length - pair.begin);
+    pair.second_count = min64(width, length - pair.begin - pair.first_count);
+    return pair;
+}
+
+KERNEL(find_splits)
+{
+    PARAMS(p);
+    const u64 tile = (u64)impel_group() * GROUP + impel_thread();
+    const u64 length = length_of(p);
+    if (tile * TILE >= length)
+        return;
+    const run_pair pair = pair_of(p, tile, length);
+    IMPEL_GLOBAL const order_t *const keys = keys_at(p, is_home(p, p->step)) + pair.begin;
+    const u64 taken = tile * TILE - pair.begin;
+    MERGE_SPLIT(u64, split, taken, pair.first_count, pair.second_count, keys[i],
+                keys[pair.first_count + j])
+    p->splits[tile] = split;
+}
+
+KERNEL(merge_runs)
+{
+    SHARED(sort_shared, shared);
+    PARAMS(p);
+    const u32 tile = impel_group();
+    const u64 length = length_of(p);
+    const tile_span span = span_of(p, tile, length);
+    if (span.count == 0)
+        return;
+    const run_pair pair = pair_of(p, tile, length);
+    const u64 taken = span.first - pair.begin;
+    const bool is_last = taken + span.count == pair.first_count + pair.second_count;
+    share own = share_of(taken, span.count, p->splits[tile],
+                         is_last ? pair.first_count : p->splits[tile + 1], pair.second_count);
+    own.first += pair.begin;
+    own.second += pair.begin + pair.first_count;
+    load_share(p, shared->entries, is_home(p, p->step), own);
+
+    entry items[ITEMS];
+    u32 sources[ITEMS];
+    merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items, sources);
+    restage(shared->entries, items);
+    store_tile(p, shared->entries, is_home(p, p->step + 1), span);
+}

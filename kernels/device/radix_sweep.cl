@@ -1,0 +1,329 @@
+// The one-sweep radix sort. One kernel counts every pass's digits. Each pass then reads and writes
+// the data once: a tile sorts itself by the digit in local memory, and work-item d looks back for
+// where its keys with digit d go. A pass whose digit is the same in every key does nothing.
+
+#define MOST_PASSES sizeof(bits_t)
+
+#if WIDE_COUNTS
+#define load_state impel_load64
+#define store_state impel_store64
+#define add_count impel_add64
+#else
+#define load_state impel_load32
+#define store_state impel_store32
+#define add_count impel_add32
+#endif
+
+// A state is a tag over a count. Every tile ends a pass as inclusive, so moving the tags on by two
+// makes those states read as none in the next pass, with no clearing.
+#define TAG_SHIFT (8 * sizeof(state_t) - 2)
+#define COUNT_MASK (((state_t)1 << TAG_SHIFT) - 1)
+#define TAG_NONE 0
+#define TAG_OWN 1
+#define TAG_INCLUSIVE 2
+
+// Zeroed by the first kernel.
+typedef struct {
+    state_t counts[MOST_PASSES][DIGITS];
+    u32 tickets[MOST_PASSES];
+    u32 varies[MOST_PASSES];
+} summary;
+
+typedef struct {
+    bits_t keys[TILE];
+    value_t values[HAS_VALUES ? TILE : 1];
+    state_t shifts[DIGITS]; // from a place in the sorted tile to its place in the output
+    state_t sums[DIGITS / LANES];
+    u32 ranks[SUBGROUPS][DIGITS];
+    u32 tile;
+} sweep_shared;
+
+typedef struct {
+    u32 counts[MOST_PASSES][DIGITS];
+} count_shared;
+
+DEFINE_SHUFFLE(shuffle_state, state_t)
+
+IMPEL_FN IMPEL_GLOBAL summary *summary_of(const params *p)
+{
+    return (IMPEL_GLOBAL summary *)p->summary;
+}
+
+KERNEL(radix_clear)
+{
+    PARAMS(p);
+    for (u32 at = impel_thread(); at < sizeof(summary) / sizeof(u32); at += GROUP)
+        p->summary[at] = 0;
+}
+
+// Each sub-group has a stretch of the tile, in rows of one element a lane.
+IMPEL_FN void load_tile(const params *p, buffers from, tile_span span, bits_t *keys,
+                        value_t *values, bool with_values)
+{
+    const u64 first = span.first + offset_of_item(0);
+    if (span.count == TILE) {
+        UNROLLED (item, ITEMS)
+            keys[item] = from.keys[first + item * LANES];
+        UNROLLED (item, with_values ? ITEMS : 0)
+            values[item] = from.values[first + item * LANES];
+    } else {
+        UNROLLED (item, ITEMS)
+            keys[item] =
+                offset_of_item(item) < span.count ? from.keys[first + item * LANES] : last_key(p);
+        UNROLLED (item, with_values ? ITEMS : 0)
+            values[item] = from.values[index_of_item(span, item)];
+    }
+}
+
+IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile_span span)
+{
+    bits_t keys[ITEMS];
+    value_t unused[1];
+    load_tile(p, buffers_after(p, 0), span, keys, unused, false);
+    for (u32 pass = 0; pass < p->passes; pass++) {
+        const digit_place place = place_of(p, pass);
+        UNROLLED (item, ITEMS)
+            impel_local_add32(&shared->counts[pass][digit_of(p, place, keys[item])], 1U);
+        if (span.count < TILE && impel_thread() == 0)
+            impel_local_add32(&shared->counts[pass][place.mask], span.count - TILE);
+    }
+}
+
+KERNEL(radix_count)
+{
+    SHARED(count_shared, shared);
+    PARAMS(p);
+    const u64 length = length_of(p);
+    const u32 digit = impel_thread();
+    for (u32 pass = 0; pass < MOST_PASSES && digit < DIGITS; pass++)
+        shared->counts[pass][digit] = 0;
+    impel_barrier();
+    for (u64 tile = impel_group(); tile * TILE < length; tile += p->sweepers) {
+        count_tile(p, shared, span_of(p, tile, length));
+        if (digit < DIGITS)
+            p->states[tile * DIGITS + digit] = 0;
+    }
+    impel_barrier();
+    for (u32 pass = 0; pass < p->passes && digit < DIGITS; pass++) {
+        const u32 count = shared->counts[pass][digit];
+        if (count == 0)
+            continue;
+        add_count(&summary_of(p)->counts[pass][digit], (state_t)count);
+        if (digit != digit_of(p, place_of(p, pass), p->keys[0]))
+            impel_store32(&summary_of(p)->varies[pass], 1U);
+    }
+}
+
+IMPEL_FN u32 moves_before(const params *p, u32 pass)
+{
+    u32 moves = 0;
+    UNROLLED (earlier, MOST_PASSES)
+        moves += earlier < pass ? summary_of(p)->varies[earlier] : 0;
+    return moves;
+}
+
+// The sum of `own` over the digits below the work-item's. This is a barrier.
+IMPEL_FN state_t sum_lower_digits(IMPEL_LOCAL sweep_shared *shared, state_t own)
+{
+    state_t through = own;
+    if (impel_thread() < DIGITS) {
+        IMPEL_UNROLL
+        for (u32 distance = 1; distance < LANES; distance *= 2) {
+            const state_t lower = shuffle_state(through, (lane() - distance) % LANES);
+            through += lane() >= distance ? lower : 0;
+        }
+        if (lane() == LANES - 1)
+            shared->sums[subgroup()] = through;
+    }
+    impel_barrier();
+    if (impel_thread() < DIGITS) {
+        UNROLLED (other, DIGITS / LANES - 1)
+            through += other < subgroup() ? shared->sums[other] : 0;
+    }
+    return through - own;
+}
+
+IMPEL_FN void publish(const params *p, u32 tile, u32 moves, u32 tag, state_t count)
+{
+    store_state(p->states + (u64)tile * DIGITS + impel_thread(),
+                (state_t)(tag + 2 * moves) << TAG_SHIFT | (count & COUNT_MASK));
+}
+
+// How many keys go before this tile's with the work-item's digit. Several tiles are read at once,
+// because each read takes a trip to the shared cache.
+#define WINDOW 4
+IMPEL_FN state_t look_back(const params *p, u32 tile, u32 moves)
+{
+    IMPEL_GLOBAL state_t *const column = p->states + impel_thread();
+    state_t before = 0;
+    for (u32 end = tile;;) {
+        state_t states[WINDOW];
+        UNROLLED (i, WINDOW)
+            states[i] = load_state(column + (u64)(end - min32(i + 1, end)) * DIGITS);
+        UNROLLED (i, WINDOW) {
+            const u32 tag = ((u32)(states[i] >> TAG_SHIFT) + 2 * moves) % 4;
+            if (tag == TAG_NONE) {
+                impel_pause();
+                break;
+            }
+            before += states[i] & COUNT_MASK;
+            if (tag == TAG_INCLUSIVE)
+                return before;
+            end--;
+        }
+    }
+}
+
+// The lanes that have the same digit.
+IMPEL_FN lane_mask peers_of(u32 digit)
+{
+#ifdef impel_match8
+    return impel_match8(digit);
+#else
+    lane_mask peers = ~(lane_mask)0;
+    UNROLLED (bit, DIGIT_BITS) {
+        const bool set = digit & 1U << bit;
+        const lane_mask voted = impel_ballot(set);
+        peers &= set ? voted : ~voted;
+    }
+    return peers;
+#endif
+}
+
+// Takes the next place for a digit, in the order of the lanes.
+IMPEL_FN u32 take_rank(IMPEL_LOCAL u32 *ranks, u32 digit)
+{
+#if VARIANT == 1
+    const u32 rank = impel_local_add32(ranks + digit, 1U);
+    impel_subgroup_barrier();
+    return rank;
+#elif VARIANT == 2
+    const lane_mask peers = peers_of(digit);
+    const u32 leader = 31 - impel_clz32(peers);
+    const u32 below = count_lanes(peers & (((lane_mask)1 << lane()) - 1));
+    u32 first = 0;
+    if (lane() == leader)
+        first = impel_local_add32(ranks + digit, below + 1);
+    return impel_shuffle(first, leader) + below;
+#else
+    const lane_mask peers = peers_of(digit);
+    const u32 rank = ranks[digit] + count_lanes(peers & (((lane_mask)1 << lane()) - 1));
+    impel_subgroup_barrier();
+    if (peers >> lane() == 1)
+        ranks[digit] = rank + 1;
+    impel_subgroup_barrier();
+    return rank;
+#endif
+}
+
+IMPEL_FN u32 take_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
+{
+    if (HAS_ORDERED_GROUPS)
+        return impel_group();
+    if (impel_thread() == 0)
+        shared->tile = impel_add32(&summary_of(p)->tickets[p->step], 1U);
+    impel_barrier();
+    return shared->tile;
+}
+
+// Counts the tile's digits by sub-group, and gives work-item d the tile's count of digit d.
+IMPEL_FN u32 count_digits(const params *p, IMPEL_LOCAL sweep_shared *shared, digit_place place,
+                          const bits_t *keys)
+{
+    IMPEL_LOCAL u32 *const ranks = shared->ranks[subgroup()];
+    UNROLLED (row, DIGITS / LANES)
+        ranks[row * LANES + lane()] = 0;
+    impel_subgroup_barrier();
+    UNROLLED (item, ITEMS)
+        impel_local_add32(ranks + digit_of(p, place, keys[item]), 1U);
+    impel_barrier();
+    u32 count = 0;
+    if (impel_thread() < DIGITS) {
+        UNROLLED (other, SUBGROUPS)
+            count += shared->ranks[other][impel_thread()];
+    }
+    return count;
+}
+
+// Turns each sub-group's count of the work-item's digit into its first place in the sorted tile.
+IMPEL_FN void start_ranks(IMPEL_LOCAL sweep_shared *shared, u32 start)
+{
+    UNROLLED (other, SUBGROUPS) {
+        const u32 count = shared->ranks[other][impel_thread()];
+        shared->ranks[other][impel_thread()] = start;
+        start += count;
+    }
+}
+
+IMPEL_FN void write_element(const params *p, IMPEL_LOCAL const sweep_shared *shared,
+                            digit_place place, buffers to, u32 at)
+{
+    const bits_t key = shared->keys[at];
+    const state_t target = shared->shifts[digit_of(p, place, key)] + at;
+    to.keys[target] = key;
+    if (HAS_VALUES)
+        to.values[target] = shared->values[at];
+}
+
+KERNEL(radix_sweep)
+{
+    SHARED(sweep_shared, shared);
+    PARAMS(p);
+    const u32 pass = (u32)p->step;
+    const u32 moves = moves_before(p, pass);
+    if (!summary_of(p)->varies[pass])
+        return;
+    const u32 tile = take_tile(p, shared);
+    const tile_span span = span_of(p, tile, length_of(p));
+    if (span.count == 0)
+        return;
+    const digit_place place = place_of(p, pass);
+    const bool has_digit = impel_thread() < DIGITS;
+    bits_t keys[ITEMS];
+    value_t values[ITEMS];
+    load_tile(p, buffers_after(p, moves), span, keys, values, HAS_VALUES);
+
+    // Padding is counted too, but only in the last tile, whose counts nobody reads.
+    const u32 count = count_digits(p, shared, place, keys);
+    state_t before = 0;
+    if (tile == 0) {
+        before = sum_lower_digits(shared, summary_of(p)->counts[pass][impel_thread() % DIGITS]);
+        impel_barrier();
+    }
+    if (has_digit)
+        publish(p, tile, moves, tile == 0 ? TAG_INCLUSIVE : TAG_OWN, before + count);
+    const u32 start = (u32)sum_lower_digits(shared, count);
+    if (has_digit)
+        start_ranks(shared, start);
+    impel_barrier();
+
+    UNROLLED (item, ITEMS) {
+        const u32 rank = take_rank(shared->ranks[subgroup()], digit_of(p, place, keys[item]));
+        shared->keys[rank] = keys[item];
+        if (HAS_VALUES)
+            shared->values[rank] = values[item];
+    }
+    if (has_digit && tile > 0) {
+        before = look_back(p, tile, moves);
+        publish(p, tile, moves, TAG_INCLUSIVE, before + count);
+    }
+    if (has_digit)
+        shared->shifts[impel_thread()] = before - start;
+    impel_barrier();
+
+    const buffers to = buffers_after(p, moves + 1);
+    if (span.count == TILE) {
+        UNROLLED (item, ITEMS)
+            write_element(p, shared, place, to, item * GROUP + impel_thread());
+    } else {
+        for (u32 at = impel_thread(); at < span.count; at += GROUP)
+            write_element(p, shared, place, to, at);
+    }
+}
+
+KERNEL(radix_finish)
+{
+    PARAMS(p);
+    if (moves_before(p, (u32)p->passes) % 2 == 1)
+        move_home(p);
+}

@@ -1,0 +1,139 @@
+// Each launch reduces every tile to one partial sum, and the launch of a single group finishes.
+//
+// Sums follow one binary tree over the indices, whatever the tile's size, so operators need not
+// commute and every result is reproducible.
+
+DEFINE_SHUFFLE(shuffle_input, input_t)
+
+typedef struct {
+    input_t sums[SUBGROUPS];
+} reduce_shared;
+
+// Lane 0 gets the sum of `width` lanes. Each lane's value starts `stride` elements after the one
+// before, and `left` elements remain from its own start.
+IMPEL_FN input_t reduce_lanes(const params *p, input_t sum, u32 width, u32 stride, i32 left)
+{
+    IMPEL_UNROLL
+    for (u32 distance = 1; distance < width; distance *= 2) {
+        const input_t right = shuffle_input(sum, lane() ^ distance);
+        if (lane() % (2 * distance) == 0 && (i32)(distance * stride) < left)
+            sum = combine(p, sum, right);
+    }
+    return sum;
+}
+
+// The same within a work-item, for `count` of its items that are `step` apart.
+IMPEL_FN void reduce_items(const params *p, input_t *items, u32 count, u32 step, u32 stride,
+                           i32 left)
+{
+    IMPEL_UNROLL
+    for (u32 distance = 1; distance < count; distance *= 2) {
+        IMPEL_UNROLL
+        for (u32 i = 0; i < count; i += 2 * distance)
+            if ((i32)((i + distance) * stride) < left)
+                items[i * step] = combine(p, items[i * step], items[(i + distance) * step]);
+    }
+}
+
+// Lane 0 gets the sub-group's sum. A constant `whole` removes the bounds checks.
+IMPEL_FN input_t reduce_subgroup(const params *p, input_t *items, u32 count, bool whole)
+{
+    UNROLLED (row, ROWS) {
+        const i32 left = whole ? TILE : (i32)count - (i32)offset_of_item(row * PACK);
+        reduce_items(p, items + row * PACK, PACK, 1, 1, left);
+        items[row * PACK] = reduce_lanes(p, items[row * PACK], LANES, PACK, left);
+    }
+    if (lane() == 0)
+        reduce_items(p, items, ROWS, PACK, LANES * PACK,
+                     whole ? TILE : (i32)count - (i32)offset_of_item(0));
+    return items[0];
+}
+
+// Work-item 0 gets the sum of the tile's `count` elements.
+IMPEL_FN input_t reduce_tile(const params *p, IMPEL_LOCAL reduce_shared *shared, input_t *items,
+                             u32 count)
+{
+    const input_t sum = count == TILE ? reduce_subgroup(p, items, TILE, true)
+                                      : reduce_subgroup(p, items, count, false);
+    if (lane() == 0)
+        shared->sums[subgroup()] = sum;
+    impel_barrier();
+#if LANES > 1
+    if (subgroup() != 0)
+        return sum;
+    return reduce_lanes(p, shared->sums[lane() % SUBGROUPS], SUBGROUPS, LANES * ITEMS,
+                        (i32)count - (i32)(lane() * LANES * ITEMS));
+#else
+    const u32 own = impel_thread();
+    for (u32 distance = 1; distance < GROUP; distance *= 2) {
+        if (own % (2 * distance) == 0 && (own + distance) * ITEMS < count)
+            shared->sums[own] = combine(p, shared->sums[own], shared->sums[own + distance]);
+        impel_barrier();
+    }
+    return shared->sums[0];
+#endif
+}
+
+IMPEL_FN IMPEL_GLOBAL input_t *partials_of(const params *p, u64 level)
+{
+    return level % 2 == 0 ? p->even_partials : p->odd_partials;
+}
+
+IMPEL_FN void finish_empty(const params *p)
+{
+#if has_initial
+    output_put(p, 0, initial_at(p, 0));
+#else
+    ZEROED(output_t, nothing);
+    output_put(p, 0, nothing);
+#endif
+}
+
+IMPEL_FN void deliver(const params *p, input_t sum)
+{
+    if (p->step < p->last_level) {
+        partials_of(p, p->step)[impel_group()] = sum;
+        return;
+    }
+#if has_initial
+    sum = combine(p, initial_at(p, 0), sum);
+#endif
+    output_put(p, 0, sum);
+}
+
+IMPEL_FN void reduce_level(const params *p, IMPEL_LOCAL reduce_shared *shared, bool from_input)
+{
+    u64 length = length_of(p);
+    for (u64 level = 0; !from_input && level < p->step; level++)
+        length = divide_up(length, TILE);
+    const tile_span span = span_of(p, impel_group(), length);
+    if (span.count == 0) {
+        if (p->step == p->last_level && impel_thread() == 0)
+            finish_empty(p);
+        return;
+    }
+    input_t items[ITEMS];
+    if (from_input) {
+        input_load(p, span, items);
+    } else {
+        UNROLLED (item, ITEMS)
+            items[item] = partials_of(p, p->step - 1)[index_of_item(span, item)];
+    }
+    const input_t sum = reduce_tile(p, shared, items, span.count);
+    if (impel_thread() == 0)
+        deliver(p, sum);
+}
+
+KERNEL(reduce_input)
+{
+    SHARED(reduce_shared, shared);
+    PARAMS(p);
+    reduce_level(p, shared, true);
+}
+
+KERNEL(reduce_partials)
+{
+    SHARED(reduce_shared, shared);
+    PARAMS(p);
+    reduce_level(p, shared, false);
+}

@@ -1,0 +1,52 @@
+// Running totals: exclusive from an initial value, or else inclusive.
+
+typedef struct {
+    tree_shared tree;
+    chain_shared chain;
+} scan_shared;
+
+IMPEL_FN sum_t sum_pack(const params *p, const input_t *items, sum_t *subtrees)
+{
+    UNROLLED (k, PACK)
+        subtrees[k] = items[k];
+    return sum_items(p, subtrees, PACK);
+}
+
+IMPEL_FN void scan_pack(const params *p, prefix before, input_t *items)
+{
+    sum_t subtrees[PACK];
+    sum_pack(p, items, subtrees);
+    prefix prefixes[PACK];
+    prefixes[0] = before;
+    prefix_items(p, subtrees, PACK, prefixes);
+    UNROLLED (k, PACK)
+        items[k] = has_initial ? prefixes[k].value : extend(p, prefixes[k], items[k]).value;
+}
+
+KERNEL(scan_tiles)
+{
+    SHARED(scan_shared, shared);
+    PARAMS(p);
+    const u32 tile = chain_tile(p, &shared->chain);
+    const tile_span span = span_of(p, tile, length_of(p));
+    if (span.count == 0)
+        return;
+    input_t items[ITEMS];
+    input_load(p, span, items);
+
+    tree sums;
+    UNROLLED (row, ROWS) {
+        sum_t subtrees[PACK];
+        sums.lanes[row] = sum_pack(p, items + row * PACK, subtrees);
+    }
+    const sum_t total = sum_tile(p, &shared->tree, &sums);
+    if (!chain_announce(p, tile, total))
+        return;
+    const prefix before = {chain_before(p, &shared->chain, tile, total), chain_has_before(tile)};
+
+    prefix packs[ROWS];
+    prefix_tile(p, &shared->tree, &sums, before, packs);
+    UNROLLED (row, ROWS)
+        scan_pack(p, packs[row], items + row * PACK);
+    output_store(p, span, items);
+}

@@ -1,0 +1,9 @@
+// What a scan sums, for tree.cl and chain.cl.
+
+typedef input_t sum_t;
+typedef input_t link_t;
+#define add combine
+#define join combine
+#define HAS_SEED has_initial
+#define seed(p) initial_at(p, 0)
+#define chain_length length_of

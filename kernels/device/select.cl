@@ -1,0 +1,67 @@
+// Packs the elements that pass a test, and the others too if they have an output. A tile is packed
+// in local memory while it waits for its place, and then written in order.
+
+typedef struct {
+    input_t packed[TILE];
+    tree_shared tree;
+    chain_shared chain;
+} select_shared;
+
+// Those that pass come first, then the rest.
+IMPEL_FN void pack_tile(const params *p, IMPEL_LOCAL select_shared *shared, const tree *sums,
+                        u32 kept, const input_t *items, const bool *passed)
+{
+    const prefix none = {0, true};
+    prefix packs[ROWS];
+    prefix_tile(p, &shared->tree, sums, none, packs);
+    UNROLLED (item, ITEMS) {
+        const u32 rank = packs[item / PACK].value;
+        if (passed[item] || has_rejected)
+            shared->packed[passed[item] ? rank : kept + offset_of_item(item) - rank] = items[item];
+        packs[item / PACK].value += passed[item];
+    }
+}
+
+KERNEL(select_tiles)
+{
+    SHARED(select_shared, shared);
+    PARAMS(p);
+    const u32 tile = chain_tile(p, &shared->chain);
+    const u64 length = length_of(p);
+    const tile_span span = span_of(p, tile, length);
+    if (span.count == 0) {
+        if (tile == 0 && impel_thread() == 0 && p->step == STEP_WORK)
+            report_count(p, 0, true);
+        return;
+    }
+    input_t items[ITEMS];
+    bool passed[ITEMS];
+    input_load(p, span, items);
+    keep_test(p, span, items, passed);
+
+    tree sums;
+    UNROLLED (row, ROWS) {
+        sums.lanes[row] = 0;
+        UNROLLED (k, PACK)
+            sums.lanes[row] += passed[row * PACK + k];
+    }
+    const u32 kept = sum_tile(p, &shared->tree, &sums);
+    if (!chain_announce(p, tile, kept))
+        return;
+    pack_tile(p, shared, &sums, kept, items, passed);
+    const u64 before = chain_before(p, &shared->chain, tile, kept);
+
+    const u32 written = room_for(kept, before, p->selected_capacity);
+    for (u32 at = impel_thread(); at < written; at += GROUP)
+        selected_put(p, before + at, shared->packed[at]);
+#if has_rejected
+    const u32 dropped = room_for(span.count - kept, span.first - before, p->rejected_capacity);
+    for (u32 at = impel_thread(); at < dropped; at += GROUP)
+        rejected_put(p, span.first - before + at, shared->packed[kept + at]);
+#endif
+    const u64 total = before + kept;
+    if (impel_thread() == 0 && span.first + span.count == length)
+        report_count(p, total,
+                     total <= p->selected_capacity &&
+                         (!has_rejected || length - total <= p->rejected_capacity));
+}

@@ -1,0 +1,250 @@
+// Compiled kernels on disk.
+//
+// An entry is a header, the whole key, and the binary. The key is the device, its compiler and the
+// source; a reader compares all of it, so the hash in the file's name only has to spread entries.
+#include "kernels/disk_cache.h"
+
+#include "core/hash.h"
+#include "kernels/text.h"
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define FORMAT UINT64_C(0x01006c65706d69) // "impel", then the version
+#define DEFAULT_LIMIT_MIB 256
+#define MAX_ENTRY_BYTES ((int64_t)256 << 20)
+#define NAME_BYTES 64
+
+static const char marker[] = ".impel-kernel";
+
+typedef struct header {
+    uint64_t format;
+    uint64_t key_bytes;
+    uint64_t binary_bytes;
+    uint64_t checksum; // of the binary
+} header;
+
+static uint64_t limit_bytes(void)
+{
+    const char *const given = secure_getenv("IMPEL_CACHE_MIB");
+    return (given && *given ? min_u64(strtoul(given, NULL, 10), UINT32_MAX) : DEFAULT_LIMIT_MIB)
+           << 20;
+}
+
+static bool folder_path(char path[PATH_MAX])
+{
+    static const char *const places[][2] = {
+        {"IMPEL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/impel"}, {"HOME", "/.cache/impel"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *const base = secure_getenv(places[i][0]);
+        if (base && *base)
+            return (size_t)snprintf(path, PATH_MAX, "%s%s", base, places[i][1]) < PATH_MAX;
+    }
+    return false;
+}
+
+static void make_folders(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        (void)mkdir(path, S_IRWXU);
+        *slash = '/';
+    }
+    (void)mkdir(path, S_IRWXU);
+}
+
+// An entry is code, so nobody else may be able to put one there.
+static bool is_private(const struct stat *status)
+{
+    return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
+}
+
+// The folder's descriptor, or -1.
+static int open_folder(bool create)
+{
+    char path[PATH_MAX];
+    if (limit_bytes() == 0 || !folder_path(path))
+        return -1;
+    if (create)
+        make_folders(path);
+    const int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    struct stat status;
+    if (folder >= 0 && fstat(folder, &status) == 0 && is_private(&status))
+        return folder;
+    if (folder >= 0 || create)
+        log_message(IMPEL_LOG_CACHE, "%s is not used: %s", path,
+                    folder >= 0 ? "other users can write to it" : "it cannot be opened");
+    if (folder >= 0)
+        close(folder);
+    return -1;
+}
+
+static uint64_t checksum(const void *data, size_t bytes)
+{
+    uint64_t hash = HASH_START;
+    for (size_t at = 0; at < bytes; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)data + at, min_u64(sizeof word, bytes - at));
+        hash = hash_word(hash, word);
+    }
+    return hash;
+}
+
+static text_buffer make_key(const impel_device_info *device, const char *source,
+                            char name[NAME_BYTES])
+{
+    text_buffer key = {0};
+    text_print(&key, "%s\n%s\n%s\n%s\n%s", device->backend, device->name, device->architecture,
+               device->compiler, source);
+    (void)snprintf(name, NAME_BYTES, "%016lx%s", checksum(key.bytes, key.length), marker);
+    return key;
+}
+
+static bool read_all(int file, void *to, size_t bytes)
+{
+    for (ssize_t got = 0; bytes > 0; bytes -= (size_t)got, to = (char *)to + got) {
+        got = TEMP_FAILURE_RETRY(read(file, to, bytes));
+        if (got <= 0)
+            return false;
+    }
+    return true;
+}
+
+static bool write_all(int file, const void *from, size_t bytes)
+{
+    for (ssize_t put = 0; bytes > 0; bytes -= (size_t)put, from = (const char *)from + put) {
+        put = TEMP_FAILURE_RETRY(write(file, from, bytes));
+        if (put <= 0)
+            return false;
+    }
+    return true;
+}
+
+static bool read_entry(int file, const text_buffer *key, void **binary, size_t *bytes)
+{
+    struct stat status;
+    header head;
+    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || !is_private(&status) ||
+        status.st_size > MAX_ENTRY_BYTES || !read_all(file, &head, sizeof head) ||
+        head.format != FORMAT || head.key_bytes != key->length ||
+        head.binary_bytes > MAX_ENTRY_BYTES ||
+        (uint64_t)status.st_size != sizeof head + head.key_bytes + head.binary_bytes)
+        return false;
+    char *const stored_key = host_allocate(key->length);
+    *bytes = head.binary_bytes;
+    *binary = host_allocate(*bytes + 1); // a binary may be text, such as PTX
+    const bool sound = stored_key && *binary && read_all(file, stored_key, key->length) &&
+                       memcmp(stored_key, key->bytes, key->length) == 0 &&
+                       read_all(file, *binary, *bytes) &&
+                       checksum(*binary, *bytes) == head.checksum;
+    host_release(stored_key);
+    if (!sound)
+        host_release(*binary);
+    return sound;
+}
+
+bool disk_cache_read(const impel_device_info *device, const char *source, void **binary,
+                     size_t *bytes)
+{
+    const int folder = open_folder(false);
+    if (folder < 0)
+        return false;
+    char name[NAME_BYTES];
+    text_buffer key = make_key(device, source, name);
+    const int file =
+        key.failed ? -1 : openat(folder, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    const bool found = file >= 0 && read_entry(file, &key, binary, bytes);
+    if (found)
+        (void)futimens(file, NULL); // pruning spares what was used lately
+    else if (file >= 0)
+        log_message(IMPEL_LOG_CACHE, "%s is damaged or of another version, and is ignored", name);
+    if (file >= 0)
+        close(file);
+    close(folder);
+    text_release(&key);
+    return found;
+}
+
+// Adds up the entries, with those that a killed writer left, and names the oldest.
+static uint64_t survey(DIR *listing, char oldest[NAME_MAX + 1])
+{
+    uint64_t total = 0;
+    int64_t oldest_time = INT64_MAX;
+    rewinddir(listing);
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
+        struct stat status;
+        if (!strstr(entry->d_name, marker) ||
+            fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+        total += (uint64_t)status.st_size;
+        const int64_t time = status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000;
+        if (time < oldest_time) {
+            oldest_time = time;
+            memcpy(oldest, entry->d_name, strlen(entry->d_name) + 1);
+        }
+    }
+    return total;
+}
+
+// Closes the folder.
+static void prune(int folder)
+{
+    DIR *const listing = fdopendir(folder);
+    if (!listing) {
+        close(folder);
+        return;
+    }
+    char oldest[NAME_MAX + 1] = "";
+    while (survey(listing, oldest) > limit_bytes() && unlinkat(folder, oldest, 0) == 0)
+        log_message(IMPEL_LOG_CACHE, "%s is removed to make room", oldest);
+    closedir(listing);
+}
+
+// Past the process's limit on file size, a write would kill it.
+static bool may_write(uint64_t bytes)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes <= limit.rlim_cur;
+}
+
+static bool write_entry(int folder, const char *name, const text_buffer *key, const void *binary,
+                        size_t bytes)
+{
+    char draft[2 * NAME_BYTES];
+    (void)snprintf(draft, sizeof draft, "%s.%d", name, gettid());
+    const header head = {FORMAT, key->length, bytes, checksum(binary, bytes)};
+    if (key->failed || !may_write(sizeof head + key->length + bytes))
+        return false;
+    (void)unlinkat(folder, draft, 0);
+    const int file =
+        openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0)
+        return false;
+    bool written = write_all(file, &head, sizeof head) &&
+                   write_all(file, key->bytes, key->length) && write_all(file, binary, bytes);
+    written = close(file) == 0 && written && renameat(folder, draft, folder, name) == 0;
+    if (!written)
+        (void)unlinkat(folder, draft, 0);
+    return written;
+}
+
+void disk_cache_write(const impel_device_info *device, const char *source, const void *binary,
+                      size_t bytes)
+{
+    const int folder = open_folder(true);
+    if (folder < 0)
+        return;
+    char name[NAME_BYTES];
+    text_buffer key = make_key(device, source, name);
+    if (!write_entry(folder, name, &key, binary, bytes))
+        log_message(IMPEL_LOG_CACHE, "%s could not be written", name);
+    text_release(&key);
+    prune(folder);
+}

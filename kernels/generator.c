@@ -1,0 +1,311 @@
+// Assembles a kernel's source: prelude, defines, types, operators, parameters, a function for each
+// binding, and then the primitive's own files.
+#include "kernels/generator.h"
+
+#include "atomics.cl.h"
+#include "builtins.cl.h"
+#include "common.cl.h"
+#include "core/operator.h"
+#include "dialect.cl.h"
+#include "reader.cl.h"
+#include "tester.cl.h"
+#include "tile.cl.h"
+#include "writer.cl.h"
+#include <stdio.h>
+#include <string.h>
+
+short_text make_name(const char *format, ...)
+{
+    short_text made;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(made.text, sizeof made.text, format, arguments);
+    va_end(arguments);
+    return made;
+}
+
+static void add_defines(const kernel *built, text_buffer *to)
+{
+    static const struct {
+        const char *name;
+        impel_feature feature;
+    } features[] = {
+        {"HAS_F64", IMPEL_FEATURE_F64},
+        {"HAS_ATOMICS_64", IMPEL_FEATURE_ATOMICS_64},
+        {"HAS_LOOK_BACK", IMPEL_FEATURE_LOOK_BACK},
+        {"HAS_ORDERED_GROUPS", IMPEL_FEATURE_ORDERED_GROUPS},
+    };
+    text_add(to, "\n#line 1 \"generated\"\n");
+    for (size_t i = 0; i < COUNT_OF(features); i++)
+        text_print(to, "#define %s %d\n", features[i].name, kernel_has(built, features[i].feature));
+    const binding *const bindings = built->bindings.items;
+    for (uint32_t i = 0; i < built->bindings.count; i++) {
+        const binding *const each = &bindings[i];
+        if (each->kind == BINDING_DEFINE)
+            text_print(to, "#define %s %lu\n", each->name, each->value);
+        else if (each->kind == BINDING_READER || each->kind == BINDING_WRITER)
+            text_print(to, "#define has_%s %d\n", each->name, each->view != NULL);
+    }
+}
+
+// What the device source calls a word, and what it points to, if anything.
+static short_text word_name(const kernel *built, uint32_t index, const char **element)
+{
+    static const char *const fixed[FIXED_WORDS] = {"step", "aligned", "fault"};
+    *element = index == WORD_FAULT ? "u32" : "char";
+    if (index < FIXED_WORDS)
+        return make_name("%s", fixed[index]);
+    const binding *const bindings = built->bindings.items;
+    for (uint32_t i = 0; i < built->bindings.count; i++) {
+        if (bindings[i].word == index && bindings[i].kind != BINDING_LENGTH) {
+            *element = bindings[i].element;
+            return make_name("%s", bindings[i].name);
+        }
+    }
+    return make_name("w%u", index);
+}
+
+// Where handles are addresses, the words are declared as pointers, which tells the compiler that
+// they lead to device memory. Elsewhere each is a separate argument plus an offset.
+static void add_parameters(const kernel *built, text_buffer *to)
+{
+    const launch_word *const words = built->words.items;
+    text_buffer handles = {0};
+    text_buffer values = {0};
+    text_add(to, "typedef struct {\n");
+    for (uint32_t i = 0; i < built->words.count; i++) {
+        const char *element = NULL;
+        const short_text member = word_name(built, i, &element);
+        if (words[i].memory) {
+            text_print(to, "    IMPEL_GLOBAL %s *%s;\n", element, member.text);
+            text_print(&handles, "IMPEL_GLOBAL char *h%u, ", i);
+            text_print(&values, "(IMPEL_GLOBAL %s *)(h%u + words.w[%u]), ", element, i, i);
+        } else {
+            text_print(to, "    u64 %s;\n", member.text);
+            text_print(&values, "words.w[%u], ", i);
+        }
+    }
+    text_add(to, "} params;\n");
+    if (kernel_has(built, IMPEL_FEATURE_ADDRESSES)) {
+        text_add(to, "typedef params impel_words;\n#define HANDLES\n#define BOUND words\n");
+    } else {
+        text_print(to, "typedef struct { u64 w[%u]; } impel_words;\n#define HANDLES ",
+                   built->words.count);
+        text_take(to, &handles);
+        text_add(to, "\n#define BOUND {");
+        text_take(to, &values);
+        text_add(to, "}\n");
+    }
+    text_release(&handles);
+    text_release(&values);
+}
+
+// Ends a function whose head is written, with its code and then `last` for each element.
+static void add_body(text_buffer *to, view_code *code, bool in_pack, short_text last)
+{
+    text_add(to, "\n{\n");
+    text_take(to, &code->before);
+    if (in_pack)
+        text_add(to, "UNROLLED (k, PACK) {\nconst u64 i = first + k;\n");
+    text_take(to, &code->body);
+    text_print(to, "%s\n%s", last.text, in_pack ? "}\n" : "");
+    text_take(to, &code->after);
+    text_add(to, "}\n");
+    to->failed = to->failed || code->loaded.failed;
+    text_release(&code->loaded);
+}
+
+static void add_reading(generator *out, text_buffer *to, const impel_view *view, position at)
+{
+    view_code code = {.out = out};
+    const short_text value = emit_read(&code, view, &at);
+    add_body(to, &code, at.in_pack,
+             make_name(at.in_pack ? "values[k] = %s;" : "return %s;", value.text));
+}
+
+static void add_writing(generator *out, text_buffer *to, const impel_view *view, bool in_pack)
+{
+    view_code code = {.out = out};
+    emit_write(&code, view, &(position){{"i"}, .in_pack = in_pack},
+               in_pack ? "values[k]" : "value");
+    add_body(to, &code, in_pack, (short_text){""});
+}
+
+static void add_template(text_buffer *to, const char *own, const char *source)
+{
+    text_print(to, "#define OWN(suffix) %s_##suffix\n%s#undef OWN\n", own, source);
+}
+
+static void add_length(generator *out, text_buffer *to, const binding *length)
+{
+    if (length->view) {
+        text_print(to, "IMPEL_FN u64 %s_given(const params *p)", length->name);
+        add_reading(out, to, length->view, (position){.index = {"0UL"}});
+    }
+    text_print(to, "IMPEL_FN u64 %s(const params *p)\n{\n", length->name);
+    if (length->view)
+        text_print(to, "return checked_count(p, %s_given(p), p->w%u);\n}\n", length->name,
+                   length->word);
+    else
+        text_print(to, "return p->w%u;\n}\n", length->word);
+}
+
+static void add_reader(generator *out, text_buffer *to, const binding *reader)
+{
+    const char *const own = reader->name;
+    text_print(to, "IMPEL_FN %s_t %s_at(const params *p, u64 i)", own, own);
+    add_reading(out, to, reader->view, (position){.index = {"i"}});
+    if (!reader->tiled)
+        return;
+    text_print(to, "IMPEL_FN void %s_pack(const params *p, u64 first, %s_t *values)", own, own);
+    add_reading(out, to, reader->view, (position){{"i"}, .in_pack = true});
+    add_template(to, own, reader_cl);
+}
+
+static void add_tester(generator *out, text_buffer *to, const binding *tester)
+{
+    const char *const own = tester->name;
+    text_print(to, "typedef %s %s_argument;\n", type_name(out, tester->type).text, own);
+    text_print(to, "IMPEL_FN bool %s_at(const params *p, u64 i, %s_argument a)", own, own);
+    add_reading(out, to, tester->view, (position){{"i"}, .arguments = {{"a"}}});
+    text_print(to,
+               "IMPEL_FN void %s_pack(const params *p, u64 first, const %s_argument *a, "
+               "bool *values)",
+               own, own);
+    add_reading(out, to, tester->view, (position){{"i"}, {{"a[k]"}}, true});
+    add_template(to, own, tester_cl);
+}
+
+static void add_writer(generator *out, text_buffer *to, const binding *writer)
+{
+    const char *const own = writer->name;
+    text_print(to, "IMPEL_FN void %s_put(const params *p, u64 i, %s_t value)", own, own);
+    add_writing(out, to, writer->view, false);
+    if (!writer->tiled)
+        return;
+    text_print(to, "IMPEL_FN void %s_put_pack(const params *p, u64 first, const %s_t *values)", own,
+               own);
+    add_writing(out, to, writer->view, true);
+    add_template(to, own, writer_cl);
+}
+
+static void add_operator(generator *out, text_buffer *to, const binding *op)
+{
+    const short_text argument = type_name(out, op->type);
+    text_print(to, "IMPEL_FN %s %s(const params *p, %s a, %s b)",
+               type_name(out, op->view->type).text, op->name, argument.text, argument.text);
+    add_reading(out, to, op->view, (position){{"0UL"}, .arguments = {{"a"}, {"b"}}});
+}
+
+static void add_binding(generator *out, text_buffer *aliases, text_buffer *functions,
+                        const binding *added)
+{
+    const bool is_stream = added->kind == BINDING_READER || added->kind == BINDING_WRITER;
+    if (is_stream && !added->view)
+        return;
+    if (is_stream)
+        text_print(aliases, "typedef %s %s_t;\n", type_name(out, added->view->type).text,
+                   added->name);
+    switch (added->kind) {
+    case BINDING_TYPE:
+        text_print(aliases, "typedef %s %s;\n", type_name(out, added->type).text, added->name);
+        break;
+    case BINDING_LENGTH:
+        add_length(out, functions, added);
+        break;
+    case BINDING_READER:
+        add_reader(out, functions, added);
+        break;
+    case BINDING_TESTER:
+        add_tester(out, functions, added);
+        break;
+    case BINDING_WRITER:
+        add_writer(out, functions, added);
+        break;
+    case BINDING_OPERATOR:
+        add_operator(out, functions, added);
+        break;
+    default:
+        break;
+    }
+}
+
+impel_status generate_source(const kernel *built, const char *prelude, text_buffer *source)
+{
+    generator out = {.built = built};
+    text_buffer aliases = {0};
+    text_buffer functions = {0};
+    for (uint32_t i = 0; i < built->bindings.count; i++)
+        add_binding(&out, &aliases, &functions, (const binding *)built->bindings.items + i);
+
+    text_add(source, prelude);
+    add_defines(built, source);
+    text_print(source, "%s%s%s", common_cl, builtins_cl, atomics_cl);
+    text_take(source, &out.types);
+    if (out.operators.length > 0)
+        text_add(source, dialect_cl);
+    text_take(source, &out.operators);
+    text_add(source, "#line 1 \"bindings\"\n");
+    text_take(source, &aliases);
+    add_parameters(built, source);
+    text_add(source, tile_cl);
+    text_take(source, &functions);
+    for (uint32_t i = 0; i < MAX_SOURCE_FILES && built->source->files[i]; i++)
+        text_print(source, "#line 1 \"%s, file %u\"\n%s", built->source->name, i,
+                   built->source->files[i]);
+
+    const bool failed = source->failed || out.declared.failed;
+    text_release(&out.declared);
+    if (failed)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    if (out.uses_double && !kernel_has(built, IMPEL_FEATURE_F64))
+        return fail(IMPEL_ERROR_UNSUPPORTED, "%s lacks the feature f64, which `double` needs",
+                    kernel_device(built)->name);
+    return IMPEL_OK;
+}
+
+// Compilers report names as they saw them.
+static text_buffer without_prefixes(const char *log)
+{
+    text_buffer clean = {0};
+    text_add(&clean, " ");
+    for (const char *at = log; *at; at++) {
+        const bool starts_word = at == log || strchr(" '\"`(.*&,[{", at[-1]);
+        if (starts_word && strncmp(at, USER_PREFIX, strlen(USER_PREFIX)) == 0)
+            at += strlen(USER_PREFIX) - 1;
+        else
+            text_append(&clean, at, 1);
+    }
+    return clean;
+}
+
+impel_status explain_compile_error(const kernel *built)
+{
+    // The operator that the log's first error names; failing that, the first of them all.
+    const char *const log = impel_error();
+    const impel_op_definition *blamed = NULL;
+    const char *earliest = NULL;
+    const node *const nodes = built->nodes.items;
+    for (uint32_t i = 0; i < built->nodes.count; i++) {
+        if (nodes[i].view->kind != IMPEL_VIEW_APPLY)
+            continue;
+        const impel_op_definition *const op = nodes[i].view->as.op;
+        const char *const mention = strstr(log, place_label(op->name).text);
+        if (!blamed || (mention && (!earliest || mention < earliest))) {
+            blamed = op;
+            earliest = mention;
+        }
+    }
+    text_buffer clean = without_prefixes(log);
+    const char *const shown = clean.failed ? log : clean.bytes;
+    const char *const backend_name = kernel_device(built)->backend;
+    if (blamed)
+        fail(IMPEL_ERROR_COMPILE, "%soperator %s, defined at %s:%u, does not compile for %s:%s",
+             earliest ? "" : "the kernel with ", blamed->name, blamed->file, blamed->line,
+             backend_name, shown);
+    else
+        fail(IMPEL_ERROR_COMPILE, "the %s kernel does not compile for %s:%s", built->source->name,
+             backend_name, shown);
+    text_release(&clean);
+    return IMPEL_ERROR_COMPILE;
+}

@@ -1,0 +1,207 @@
+// Fits a kernel's tiles to the device, and launches it.
+#include "kernels/binding.h"
+
+#include "core/step.h"
+#include "kernels/program.h"
+
+// Wider values would take a shuffle for each word, and go through local memory instead.
+#define MAX_SHUFFLED_BYTES 64
+#define MAX_ITEMS 64
+
+const impel_device_info *kernel_device(const kernel *built)
+{
+    return built->plan->info;
+}
+
+bool kernel_has(const kernel *built, impel_feature feature)
+{
+    return (built->plan->info->features & feature) != 0;
+}
+
+uint32_t kernel_group_limit(const kernel *built)
+{
+    return built->group_limit;
+}
+
+shape kernel_shape(const kernel *built)
+{
+    return built->shape;
+}
+
+const device_source *kernel_source(const kernel *built)
+{
+    return built->source;
+}
+
+static uint32_t power_of_two_below(uint64_t value)
+{
+    return 1U << (63 - __builtin_clzl(max_u64(value, 1)));
+}
+
+static uint32_t widest_packed(const kernel *built)
+{
+    uint32_t widest = 1;
+    const node *const nodes = built->nodes.items;
+    for (uint32_t i = 0; i < built->nodes.count; i++)
+        if (node_is_packed(&nodes[i]))
+            widest = (uint32_t)max_u64(widest, nodes[i].view->type->size);
+    return widest;
+}
+
+static uint32_t lanes_for(const kernel *built, demand needs, uint32_t group)
+{
+    const uint32_t width = kernel_device(built)->subgroup_width;
+    const bool usable = kernel_has(built, IMPEL_FEATURE_SUBGROUPS) && group % width == 0 &&
+                        group / width <= width && needs.shuffled_bytes <= MAX_SHUFFLED_BYTES;
+    return usable ? width : 1;
+}
+
+// With room for padding between the members of the shared struct.
+static uint64_t local_bytes_for(demand needs, shape fitted)
+{
+    const uint64_t per_thread =
+        (uint64_t)needs.local_per_item * fitted.items + needs.local_per_thread;
+    const uint64_t subgroups = fitted.group / fitted.lanes;
+    return max_u64(per_thread * fitted.group + needs.local_per_subgroup * subgroups +
+                       needs.local_fixed + 64,
+                   needs.least_local);
+}
+
+static uint32_t items_up_to(layout arranged, uint64_t most)
+{
+    const uint32_t items = (uint32_t)min_u64(max_u64(most, 1), MAX_ITEMS);
+    if (arranged == LAYOUT_PACKED)
+        return power_of_two_below(items);
+    return arranged == LAYOUT_BLOCKED ? (items - 1) | 1 : items;
+}
+
+static shape shrink_to_fit(const kernel *built, demand needs, shape fitted)
+{
+    for (;;) {
+        fitted.lanes = lanes_for(built, needs, fitted.group);
+        if (local_bytes_for(needs, fitted) <= kernel_device(built)->local_bytes)
+            break;
+        if (fitted.items > 1 && needs.local_per_item > 0)
+            fitted.items = items_up_to(needs.layout, fitted.items - 1);
+        else if (fitted.group > 1)
+            fitted.group = power_of_two_below(fitted.group - 1);
+        else
+            break;
+    }
+    // A tile of one element would never shrink a reduction.
+    if (fitted.group * fitted.items == 1)
+        fitted.items = 2;
+    fitted.tile = fitted.group * fitted.items;
+    return fitted;
+}
+
+shape kernel_fit(kernel *built, demand needs)
+{
+    const impel_device_info *const device = kernel_device(built);
+    const tuning aim = tuning_for(device, needs.primitive);
+    const uint32_t widest = widest_packed(built);
+    const uint64_t item_bytes = max_u64(max_u64(needs.item_bytes, widest), sizeof(uint32_t));
+    const uint32_t group = aim.group <= built->group_limit && needs.layout == LAYOUT_STRIPED
+                               ? aim.group
+                               : power_of_two_below(min_u64(aim.group, built->group_limit));
+    const shape fitted = shrink_to_fit(
+        built, needs,
+        (shape){group, .items = items_up_to(needs.layout, aim.item_bytes / item_bytes)});
+
+    built->shape = fitted;
+    if (needs.layout == LAYOUT_PACKED)
+        built->pack = (uint32_t)min_u64(PACK_BYTES / widest, fitted.items);
+    else
+        built->pack = needs.layout == LAYOUT_STRIPED ? 1 : fitted.items;
+    // Large elements need the registers more than the device needs the groups.
+    built->resident = item_bytes > PACK_BYTES ? 1 : aim.resident;
+    built->local_bytes = (uint32_t)local_bytes_for(needs, fitted);
+    if (built->local_bytes > device->local_bytes && built->status == IMPEL_OK)
+        built->status = fail(IMPEL_ERROR_UNSUPPORTED,
+                             "%s lacks local memory for these elements: it has %u bytes of %u",
+                             device->name, device->local_bytes, built->local_bytes);
+    kernel_define(built, "GROUP", fitted.group);
+    kernel_define(built, "LANES", fitted.lanes);
+    kernel_define(built, "ITEMS", fitted.items);
+    kernel_define(built, "PACK", built->pack);
+    kernel_define(built, "RESIDENT", built->resident);
+    kernel_define(built, "LOCAL_BYTES", built->local_bytes);
+    return fitted;
+}
+
+static impel_status check_arguments(const kernel *built)
+{
+    const launch_word *const words = built->words.items;
+    uint32_t count = built->words.count;
+    for (uint32_t i = 0; i < built->words.count; i++)
+        count += words[i].memory && !kernel_has(built, IMPEL_FEATURE_ADDRESSES);
+    const uint64_t limit =
+        min_u64(kernel_device(built)->argument_bytes, MAX_WORDS * sizeof(uint64_t));
+    if (count * sizeof(uint64_t) <= limit)
+        return IMPEL_OK;
+    return fail(IMPEL_ERROR_LIMIT,
+                "its views, values and captures take %zu bytes of kernel "
+                "arguments; the limit on this device is %lu",
+                count * sizeof(uint64_t), limit);
+}
+
+impel_status kernel_finish(kernel *built, const device_source *source, uint64_t most_groups)
+{
+    IMPEL_TRY(built->status);
+    IMPEL_TRY(check_arguments(built));
+    if (most_groups > INT32_MAX)
+        return fail(IMPEL_ERROR_LIMIT, "the input needs over %d work-groups", INT32_MAX);
+    built->source = source;
+    built->plan->state = built;
+    return program_find(built);
+}
+
+uint64_t kernel_resident_groups(const kernel *built, uint64_t tiles)
+{
+    const uint64_t units = max_u64(kernel_device(built)->compute_units, 1);
+    const uint64_t filling = units * max_u64(built->resident, 4);
+    return min_u64(tiles, max_u64(filling, tiles * built->shape.tile >> 30));
+}
+
+// Whether every packed buffer allows accesses of a whole pack.
+static bool is_aligned(const kernel *built)
+{
+    const node *const nodes = built->nodes.items;
+    const bool addresses = kernel_has(built, IMPEL_FEATURE_ADDRESSES);
+    for (uint32_t i = 0; i < built->nodes.count; i++) {
+        if (!node_is_packed(&nodes[i]))
+            continue;
+        const impel_memory memory = nodes[i].view->as.memory;
+        const uint64_t start = (addresses ? (uintptr_t)memory.handle : 0) + memory.offset;
+        if (start % ((uint64_t)built->pack * nodes[i].view->type->size) != 0)
+            return false;
+    }
+    return true;
+}
+
+impel_status kernel_launch(const kernel *built, void *queue, uint32_t entry, uint64_t groups,
+                           uint64_t step_value)
+{
+    if (groups == 0)
+        return IMPEL_OK;
+    uint64_t values[MAX_WORDS];
+    void *handles[MAX_WORDS];
+    impel_launch launch = {
+        sizeof launch, (uint32_t)groups,  built->shape.group, built->local_bytes, handles, 0,
+        values,        built->words.count};
+    const launch_word *const words = built->words.items;
+    for (uint32_t i = 0; i < built->words.count; i++) {
+        const impel_memory *const memory = words[i].memory;
+        values[i] = words[i].value + (memory ? memory->offset : 0);
+        if (memory && kernel_has(built, IMPEL_FEATURE_ADDRESSES))
+            values[i] += (uintptr_t)memory->handle;
+        else if (memory)
+            handles[launch.handle_count++] = memory->handle;
+    }
+    values[WORD_STEP] = step_value;
+    values[WORD_ALIGNED] = is_aligned(built);
+
+    impel_device *const device = plan_device(built->plan);
+    device_count(device, IMPEL_COUNTER_LAUNCHES);
+    return device->slots->launch(queue, built->entries[entry], &launch);
+}

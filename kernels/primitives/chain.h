@@ -1,0 +1,28 @@
+// The host's half of device/chain.cl, for the primitives whose tiles pass on a running value.
+#ifndef KERNELS_CHAIN_H
+#define KERNELS_CHAIN_H
+
+#include "kernels/primitives/primitives.h"
+
+// A chained source's first two entries.
+enum {
+    ENTRY_CHAIN_PREPARE,
+    ENTRY_CHAIN_TILES,
+    CHAIN_ENTRIES
+};
+
+// The narrowest type that counts up to `capacity`; bound as `tally_t`.
+const impel_type *chain_tally(kernel *built, uint64_t capacity);
+
+// Adds the local memory of device/tree.cl and device/chain.cl.
+demand chain_demand(demand needs, uint32_t sum_bytes, uint32_t link_bytes);
+
+// Call after kernel_fit. Without `may_look_back`, sums follow the reproducible order.
+void chain_bind(kernel *built, uint64_t tiles, uint32_t link_bytes, bool may_look_back);
+
+impel_status chain_launch(const kernel *built, void *queue, uint64_t tiles);
+
+// The same, with the tiles of the task's length.
+impel_status chain_launch_task(const kernel *built, const impel_task *task, void *queue);
+
+#endif

@@ -1,0 +1,57 @@
+// Plans and launches device/histogram.cl.
+#include "kernels/primitives/primitives.h"
+
+#include "histogram.cl.h"
+
+#define MOST_SLOTS 8192
+
+// One copy of a bin for each bank of local memory is all that helps.
+#define MOST_COPY_BITS 5
+
+enum {
+    ENTRY_CLEAR,
+    ENTRY_COUNT
+};
+
+static const device_source source = {
+    "histogram", {histogram_cl}, {"histogram_clear", "histogram_count"}};
+
+static uint64_t count_words(const impel_histogram_task *histogram)
+{
+    return histogram->counts->type->size / sizeof(uint32_t);
+}
+
+static impel_status plan(kernel *built, const impel_task *task)
+{
+    const impel_histogram_task *const histogram = &task->as.histogram;
+    uint32_t slots = MOST_SLOTS;
+    while (slots > 2 && (slots + 32) * sizeof(uint32_t) > kernel_device(built)->local_bytes)
+        slots /= 2;
+    const bool sampled = histogram->bin_count > slots;
+    uint64_t copy_bits = 0;
+    while (copy_bits < MOST_COPY_BITS && (uint64_t)histogram->bin_count << (copy_bits + 1) <= slots)
+        copy_bits++;
+
+    kernel_length(built, "length_of", task->length);
+    kernel_reader(built, "bins", histogram->bins, TILED);
+    kernel_memory(built, "counts", "u32", histogram->counts);
+    kernel_scalar(built, "bin_count", histogram->bin_count);
+    kernel_scalar(built, "copy_bits", copy_bits);
+    kernel_define(built, "COUNT_WORDS", count_words(histogram));
+    kernel_define(built, "SAMPLED", sampled);
+    kernel_define(built, "SLOTS", sampled ? slots / 2 : slots);
+    kernel_fit(built, (demand){TUNED_HISTOGRAM, .local_fixed = slots * (uint32_t)sizeof(uint32_t)});
+    return kernel_finish(built, &source,
+                         groups_for(built, histogram->bin_count * count_words(histogram)));
+}
+
+static impel_status launch(const kernel *built, const impel_task *task, void *queue)
+{
+    const impel_histogram_task *const histogram = &task->as.histogram;
+    const uint64_t groups = kernel_resident_groups(built, tiles_for(built, task->length.capacity));
+    IMPEL_TRY(kernel_launch(built, queue, ENTRY_CLEAR,
+                            groups_for(built, histogram->bin_count * count_words(histogram)), 0));
+    return kernel_launch(built, queue, ENTRY_COUNT, groups, groups);
+}
+
+const primitive histogram_primitive = {plan, launch};

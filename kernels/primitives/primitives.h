@@ -1,0 +1,51 @@
+// The host's half of each primitive. The device's half has the same name under device/.
+#ifndef KERNELS_PRIMITIVES_H
+#define KERNELS_PRIMITIVES_H
+
+#include "kernels/kernel.h"
+
+typedef struct primitive {
+    impel_status (*plan)(kernel *built, const impel_task *task);
+    impel_status (*launch)(const kernel *built, const impel_task *task, void *queue);
+} primitive;
+
+extern const primitive map_primitive;
+extern const primitive reduce_primitive;
+extern const primitive scan_primitive;
+extern const primitive select_primitive;
+extern const primitive reduce_by_key_primitive;
+extern const primitive radix_sort_primitive;
+extern const primitive merge_sort_primitive;
+extern const primitive merge_primitive;
+extern const primitive find_primitive;
+extern const primitive histogram_primitive;
+
+// At least one, since even an empty input has a result to write.
+static inline uint64_t tiles_for(const kernel *built, uint64_t capacity)
+{
+    return max_u64(divide_up(capacity, kernel_shape(built).tile), 1);
+}
+
+// Groups for a kernel with a work-item for each of `count` things.
+static inline uint64_t groups_for(const kernel *built, uint64_t count)
+{
+    return divide_up(count, kernel_shape(built).group);
+}
+
+// Values that are only moved share kernels with the unsigned integer of their size, if they are
+// aligned like it.
+static inline const impel_type *carried_type(const impel_type *type)
+{
+    static const impel_kind by_size[] = {
+        [1] = IMPEL_KIND_U8, [2] = IMPEL_KIND_U16, [4] = IMPEL_KIND_U32, [8] = IMPEL_KIND_U64};
+    return type->size == type->alignment ? impel_number_type(by_size[type->size]) : type;
+}
+
+// The size of a struct of two members.
+static inline uint32_t pair_bytes(const impel_type *first, const impel_type *second)
+{
+    return (uint32_t)round_up(round_up(first->size, second->alignment) + second->size,
+                              max_u64(first->alignment, second->alignment));
+}
+
+#endif

@@ -1,0 +1,156 @@
+// Plans and launches device/radix_sweep.cl where tiles can look back, and else
+// device/radix_baseline.cl.
+#include "kernels/primitives/sorted.h"
+
+#include "core/type.h"
+#include "radix_baseline.cl.h"
+#include "radix_keys.cl.h"
+#include "radix_sweep.cl.h"
+#include <stdlib.h>
+
+#define SWEEP_BITS 8
+#define SWEEP_DIGITS (1U << SWEEP_BITS)
+#define BASELINE_BITS 4
+#define BASELINE_DIGITS (1U << BASELINE_BITS)
+
+// A one-sweep state keeps two bits for its tag.
+#define MAX_NARROW_COUNT ((UINT64_C(1) << 30) - 1)
+
+// The least that a one-sweep kernel needs for elements of 24 bytes.
+#define MIN_SWEEP_LOCAL_BYTES 32768
+
+enum {
+    SWEEP_CLEAR,
+    SWEEP_COUNT,
+    SWEEP_PASS,
+    SWEEP_FINISH
+};
+enum {
+    BASELINE_COUNT,
+    BASELINE_SCAN,
+    BASELINE_MOVE,
+    BASELINE_FINISH
+};
+
+static const device_source sweep = {"radix_sweep",
+                                    {radix_keys_cl, radix_sweep_cl},
+                                    {"radix_clear", "radix_count", "radix_sweep", "radix_finish"}};
+static const device_source baseline = {"radix_baseline",
+                                       {radix_keys_cl, radix_baseline_cl},
+                                       {"radix_count", "radix_scan", "radix_move", "radix_finish"}};
+
+static uint64_t passes_of(const impel_radix_sort_task *sort, uint32_t digit_bits)
+{
+    return divide_up(sort->end_bit - sort->begin_bit, digit_bits);
+}
+
+static uint32_t element_bytes(const impel_radix_sort_task *sort)
+{
+    return sort->keys->type->size + (sort->values ? sort->values->type->size : 0);
+}
+
+// Groups that loop over the tiles.
+static uint64_t sweepers_for(const kernel *built, uint64_t capacity)
+{
+    return kernel_resident_groups(built, tiles_for(built, capacity));
+}
+
+static bool can_sweep(const kernel *built, uint64_t capacity)
+{
+    return kernel_has(built, IMPEL_FEATURE_SUBGROUPS) &&
+           kernel_has(built, IMPEL_FEATURE_LOOK_BACK) &&
+           kernel_group_limit(built) >= SWEEP_DIGITS &&
+           kernel_device(built)->subgroup_width >= 32 &&
+           kernel_device(built)->local_bytes >= MIN_SWEEP_LOCAL_BYTES &&
+           (capacity <= MAX_NARROW_COUNT || kernel_has(built, IMPEL_FEATURE_ATOMICS_64));
+}
+
+static impel_status plan_sweep(kernel *built, const impel_task *task)
+{
+    const impel_radix_sort_task *const sort = &task->as.radix_sort;
+    const uint64_t capacity = task->length.capacity;
+    const bool wide = capacity > MAX_NARROW_COUNT;
+    const impel_type *const state = impel_number_type(wide ? IMPEL_KIND_U64 : IMPEL_KIND_U32);
+    const uint32_t bytes = element_bytes(sort);
+    kernel_fit(built,
+               (demand){bytes > sizeof(uint32_t) ? TUNED_RADIX_WIDE : TUNED_RADIX_KEYS, bytes,
+                        .local_per_item = bytes,
+                        .local_per_subgroup = SWEEP_DIGITS * sizeof(uint32_t),
+                        .local_fixed = (SWEEP_DIGITS + 8) * state->size,
+                        .least_local = SWEEP_DIGITS * sizeof(uint32_t) * sort->keys->type->size,
+                        .layout = LAYOUT_STRIPED});
+    const uint64_t tiles = tiles_for(built, capacity);
+    kernel_define(built, "VARIANT", getenv("VARIANT") ? (uint64_t)atoi(getenv("VARIANT")) : 0);
+    kernel_define(built, "DIGIT_BITS", SWEEP_BITS);
+    kernel_define(built, "WIDE_COUNTS", wide);
+    kernel_type(built, "state_t", state);
+    kernel_scalar(built, "passes", passes_of(sort, SWEEP_BITS));
+    kernel_scalar(built, "sweepers", sweepers_for(built, capacity));
+    kernel_scratch(built, "summary", "u32", (uint64_t)sort->keys->type->size * (SWEEP_DIGITS + 2),
+                   state->size);
+    kernel_scratch(built, "states", "state_t", tiles * SWEEP_DIGITS, state->size);
+    return kernel_finish(built, &sweep, tiles);
+}
+
+static impel_status plan_baseline(kernel *built, const impel_task *task)
+{
+    const uint32_t bytes = element_bytes(&task->as.radix_sort);
+    kernel_fit(built,
+               (demand){TUNED_RADIX_BASELINE, bytes, .shuffled_bytes = NO_SUBGROUPS,
+                        .local_per_item = bytes,
+                        .local_per_subgroup = BASELINE_DIGITS * sizeof(uint32_t) + sizeof(uint64_t),
+                        .local_fixed = (BASELINE_DIGITS + 1) * 3 * sizeof(uint32_t),
+                        .layout = LAYOUT_BLOCKED});
+    const uint64_t sweepers = sweepers_for(built, task->length.capacity);
+    kernel_define(built, "DIGIT_BITS", BASELINE_BITS);
+    kernel_scalar(built, "sweepers", sweepers);
+    kernel_scratch(built, "counts", "u64", sweepers * BASELINE_DIGITS, sizeof(uint64_t));
+    return kernel_finish(built, &baseline, sweepers);
+}
+
+static impel_status plan(kernel *built, const impel_task *task)
+{
+    const impel_radix_sort_task *const sort = &task->as.radix_sort;
+    const impel_type *const key = sort->keys->type;
+    const uint64_t sign = type_is_signed_integer(key) ? UINT64_C(1) << (8 * key->size - 1) : 0;
+    kernel_length(built, "length_of", task->length);
+    kernel_type(built, "bits_t", carried_type(key));
+    kernel_define(built, "FLOAT_KEYS", type_is_float(key));
+    kernel_scalar(built, "flip", sort->descending ? ~sign : sign);
+    kernel_scalar(built, "begin_bit", sort->begin_bit);
+    kernel_scalar(built, "end_bit", sort->end_bit);
+    bind_sorted(built, "bits_t", sort->keys, sort->values, task->length.capacity);
+    return can_sweep(built, task->length.capacity) ? plan_sweep(built, task)
+                                                   : plan_baseline(built, task);
+}
+
+static impel_status launch_sweep(const kernel *built, const impel_task *task, void *queue)
+{
+    const uint64_t sweepers = sweepers_for(built, task->length.capacity);
+    const uint64_t tiles = tiles_for(built, task->length.capacity);
+    IMPEL_TRY(kernel_launch(built, queue, SWEEP_CLEAR, 1, 0));
+    IMPEL_TRY(kernel_launch(built, queue, SWEEP_COUNT, sweepers, 0));
+    for (uint64_t pass = 0; pass < passes_of(&task->as.radix_sort, SWEEP_BITS); pass++)
+        IMPEL_TRY(kernel_launch(built, queue, SWEEP_PASS, tiles, pass));
+    return kernel_launch(built, queue, SWEEP_FINISH, sweepers, 0);
+}
+
+static impel_status launch_baseline(const kernel *built, const impel_task *task, void *queue)
+{
+    const uint64_t sweepers = sweepers_for(built, task->length.capacity);
+    const uint64_t passes = passes_of(&task->as.radix_sort, BASELINE_BITS);
+    for (uint64_t pass = 0; pass < passes; pass++) {
+        IMPEL_TRY(kernel_launch(built, queue, BASELINE_COUNT, sweepers, pass));
+        IMPEL_TRY(kernel_launch(built, queue, BASELINE_SCAN, 1, pass));
+        IMPEL_TRY(kernel_launch(built, queue, BASELINE_MOVE, sweepers, pass));
+    }
+    return kernel_launch(built, queue, BASELINE_FINISH, passes % 2 ? sweepers : 0, 0);
+}
+
+static impel_status launch(const kernel *built, const impel_task *task, void *queue)
+{
+    return kernel_source(built) == &sweep ? launch_sweep(built, task, queue)
+                                          : launch_baseline(built, task, queue);
+}
+
+const primitive radix_sort_primitive = {plan, launch};

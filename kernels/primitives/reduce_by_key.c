@@ -1,0 +1,36 @@
+// Plans and launches device/reduce_by_key.cl.
+#include "kernels/primitives/chain.h"
+
+#include "chain.cl.h"
+#include "reduce_by_key.cl.h"
+#include "run_sums.cl.h"
+#include "tree.cl.h"
+
+static const device_source source = {"reduce_by_key",
+                                     {run_sums_cl, tree_cl, chain_cl, reduce_by_key_cl},
+                                     {"chain_prepare", "reduce_runs"}};
+
+static impel_status plan(kernel *built, const impel_task *task)
+{
+    const impel_reduce_by_key_task *const runs = &task->as.reduce_by_key;
+    const uint64_t capacity = task->length.capacity;
+    kernel_length(built, "length_of", task->length);
+    kernel_reader(built, "keys", runs->keys, TILED);
+    kernel_reader(built, "values", runs->values, TILED);
+    kernel_writer(built, "keys_out", runs->keys_out, ONE_BY_ONE);
+    kernel_writer(built, "values_out", runs->values_out, ONE_BY_ONE);
+    kernel_writer(built, "count", runs->count, ONE_BY_ONE);
+    kernel_operator(built, "equal", runs->equal, runs->keys->type);
+    kernel_operator(built, "combine", runs->combine, runs->values->type);
+    kernel_capacity(built, "out_capacity", runs->out_capacity, capacity);
+
+    const uint32_t sum_bytes = pair_bytes(runs->values->type, chain_tally(built, capacity));
+    const demand needs = {TUNED_REDUCE_BY_KEY,
+                          .item_bytes = runs->keys->type->size + runs->values->type->size};
+    kernel_fit(built, chain_demand(needs, sum_bytes, sum_bytes));
+    const uint64_t tiles = tiles_for(built, capacity);
+    chain_bind(built, tiles, sum_bytes, true);
+    return kernel_finish(built, &source, tiles);
+}
+
+const primitive reduce_by_key_primitive = {plan, chain_launch_task};

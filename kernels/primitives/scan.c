@@ -1,0 +1,28 @@
+// Plans and launches device/scan.cl.
+#include "kernels/primitives/chain.h"
+
+#include "chain.cl.h"
+#include "scan.cl.h"
+#include "scan_sums.cl.h"
+#include "tree.cl.h"
+
+static const device_source source = {
+    "scan", {scan_sums_cl, tree_cl, chain_cl, scan_cl}, {"chain_prepare", "scan_tiles"}};
+
+static impel_status plan(kernel *built, const impel_task *task)
+{
+    const impel_scan_task *const scan = &task->as.scan;
+    const uint32_t bytes = scan->input->type->size;
+    kernel_length(built, "length_of", task->length);
+    kernel_reader(built, "input", scan->input, TILED);
+    kernel_reader(built, "initial", scan->initial, ONE_BY_ONE);
+    kernel_writer(built, "output", scan->output, TILED);
+    kernel_operator(built, "combine", scan->combine, scan->input->type);
+    kernel_fit(built, chain_demand((demand){TUNED_SCAN, .item_bytes = bytes}, bytes, bytes));
+
+    const uint64_t tiles = tiles_for(built, task->length.capacity);
+    chain_bind(built, tiles, bytes, !task->reproducible);
+    return kernel_finish(built, &source, tiles);
+}
+
+const primitive scan_primitive = {plan, chain_launch_task};

@@ -1,0 +1,35 @@
+// Plans and launches device/select.cl.
+#include "kernels/primitives/chain.h"
+
+#include "chain.cl.h"
+#include "count_sums.cl.h"
+#include "select.cl.h"
+#include "tree.cl.h"
+
+static const device_source source = {
+    "select", {count_sums_cl, tree_cl, chain_cl, select_cl}, {"chain_prepare", "select_tiles"}};
+
+static impel_status plan(kernel *built, const impel_task *task)
+{
+    const impel_select_task *const select = &task->as.select;
+    const uint64_t capacity = task->length.capacity;
+    const uint32_t bytes = select->input->type->size;
+    kernel_length(built, "length_of", task->length);
+    kernel_reader(built, "input", select->input, TILED);
+    kernel_tester(built, "keep", select->keep, select->input->type);
+    kernel_writer(built, "selected", select->selected, ONE_BY_ONE);
+    kernel_writer(built, "rejected", select->rejected, ONE_BY_ONE);
+    kernel_writer(built, "count", select->count, ONE_BY_ONE);
+    kernel_capacity(built, "selected_capacity", select->selected_capacity, capacity);
+    kernel_capacity(built, "rejected_capacity", select->rejected_capacity,
+                    select->rejected ? capacity : 0);
+
+    const uint32_t link_bytes = chain_tally(built, capacity)->size;
+    const demand needs = {TUNED_SELECT, .item_bytes = bytes, .local_per_item = bytes};
+    kernel_fit(built, chain_demand(needs, sizeof(uint32_t), link_bytes));
+    const uint64_t tiles = tiles_for(built, capacity);
+    chain_bind(built, tiles, link_bytes, true);
+    return kernel_finish(built, &source, tiles);
+}
+
+const primitive select_primitive = {plan, chain_launch_task};

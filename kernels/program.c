@@ -1,0 +1,156 @@
+// Compiled programs, found by signature in memory, then by source on disk, or else built.
+#include "kernels/program.h"
+
+#include "core/hash.h"
+#include "core/process.h"
+#include "core/step.h"
+#include "kernels/disk_cache.h"
+#include "kernels/generator.h"
+#include <time.h>
+
+#define BUCKETS 1024
+
+typedef struct program {
+    const struct program *next;
+    const device_source *source;
+    bool too_large;
+    void *entries[MAX_ENTRIES];
+    uint32_t signature_count;
+    uint64_t signature[];
+} program;
+
+typedef struct kernel_table {
+    const program *buckets[BUCKETS];
+} kernel_table;
+
+static uint64_t bucket_of(const kernel *built)
+{
+    uint64_t hash = HASH_START;
+    for (uint32_t i = 0; i < built->signature.count; i++)
+        hash = hash_word(hash, ((const uint64_t *)built->signature.items)[i]);
+    return hash % BUCKETS;
+}
+
+static const program *look_up(const impel_device *device, const kernel *built, uint64_t bucket)
+{
+    lock(LOCK_KERNELS);
+    const program *found = device->kernels ? device->kernels->buckets[bucket] : NULL;
+    unlock(LOCK_KERNELS);
+    while (found &&
+           (found->source != built->source || found->signature_count != built->signature.count ||
+            memcmp(found->signature, built->signature.items,
+                   found->signature_count * sizeof(uint64_t)) != 0))
+        found = found->next;
+    return found;
+}
+
+static impel_status load(const impel_device *device, const kernel *built, const void *binary,
+                         size_t bytes, program *loaded)
+{
+    uint32_t count = 0;
+    while (count < MAX_ENTRIES && built->source->entries[count])
+        count++;
+    const impel_status status =
+        device->slots->load(device->handle, binary, bytes, built->source->entries, count,
+                            built->shape.group, built->local_bytes, loaded->entries);
+    loaded->too_large = status == IMPEL_ERROR_LIMIT;
+    return loaded->too_large ? IMPEL_OK : status;
+}
+
+static bool load_from_disk(impel_device *device, const kernel *built, const char *source,
+                           program *loaded)
+{
+    void *binary = NULL;
+    size_t bytes = 0;
+    if (!disk_cache_read(&device->info, source, &binary, &bytes))
+        return false;
+    const bool usable = load(device, built, binary, bytes, loaded) == IMPEL_OK;
+    host_release(binary);
+    if (usable) {
+        device_count(device, IMPEL_COUNTER_DISK_HITS);
+        log_message(IMPEL_LOG_CACHE, "%s: hit on disk", built->source->name);
+    } else {
+        log_message(IMPEL_LOG_CACHE, "%s: the entry on disk does not load: %s", built->source->name,
+                    impel_error());
+    }
+    return usable;
+}
+
+static int64_t milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static impel_status compile(impel_device *device, const kernel *built, const char *source,
+                            program *loaded)
+{
+    const int64_t start = milliseconds();
+    void *binary = NULL;
+    size_t bytes = 0;
+    device_count(device, IMPEL_COUNTER_COMPILES);
+    impel_status status = device->slots->compile(device->handle, source, &binary, &bytes);
+    if (status == IMPEL_ERROR_COMPILE)
+        return explain_compile_error(built);
+    IMPEL_TRY(status);
+    status = load(device, built, binary, bytes, loaded);
+    log_message(IMPEL_LOG_COMPILE, "%s for " DEVICE_FORMAT " took %ld ms", built->source->name,
+                DEVICE_NAME(device), milliseconds() - start);
+    if (status == IMPEL_OK)
+        disk_cache_write(&device->info, source, binary, bytes);
+    host_release(binary);
+    return status;
+}
+
+static impel_status build(impel_device *device, const kernel *built, program *made)
+{
+    made->source = built->source;
+    made->signature_count = built->signature.count;
+    memcpy(made->signature, built->signature.items, made->signature_count * sizeof(uint64_t));
+    text_buffer source = {0};
+    device_count(device, IMPEL_COUNTER_SOURCES);
+    impel_status status = generate_source(built, device->slots->prelude(device->handle), &source);
+    if (status == IMPEL_OK && !load_from_disk(device, built, source.bytes, made))
+        status = compile(device, built, source.bytes, made);
+    text_release(&source);
+    return status;
+}
+
+// Two threads may build the same program. That wastes less than making one wait on a compiler.
+static impel_status add(impel_device *device, const kernel *built, uint64_t bucket,
+                        const program **added)
+{
+    program *const made = host_allocate(sizeof *made + built->signature.count * sizeof(uint64_t));
+    impel_status status = made ? build(device, built, made) : IMPEL_ERROR_OUT_OF_MEMORY;
+    lock(LOCK_KERNELS);
+    if (status == IMPEL_OK && !device->kernels)
+        device->kernels = host_allocate(sizeof *device->kernels);
+    if (status == IMPEL_OK && !device->kernels)
+        status = IMPEL_ERROR_OUT_OF_MEMORY;
+    if (status == IMPEL_OK) {
+        made->next = device->kernels->buckets[bucket];
+        *added = device->kernels->buckets[bucket] = made;
+    }
+    unlock(LOCK_KERNELS);
+    if (status != IMPEL_OK)
+        host_release(made);
+    return status;
+}
+
+impel_status program_find(kernel *built)
+{
+    impel_device *const device = plan_device(built->plan);
+    const uint64_t bucket = bucket_of(built);
+    const program *found = look_up(device, built, bucket);
+    if (found)
+        log_message(IMPEL_LOG_CACHE, "%s: hit in memory", built->source->name);
+    else
+        IMPEL_TRY(add(device, built, bucket, &found));
+    built->entries = found->entries;
+    built->too_large = found->too_large;
+    if (found->too_large)
+        return fail(IMPEL_ERROR_UNSUPPORTED, "%s lacks the registers or local memory to run %s",
+                    device->info.name, built->source->name);
+    return IMPEL_OK;
+}

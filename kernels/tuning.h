@@ -1,0 +1,32 @@
+// Tile shapes by device and primitive.
+#ifndef KERNELS_TUNING_H
+#define KERNELS_TUNING_H
+
+#include <impel/backend.h>
+
+typedef enum tuned {
+    TUNED_MAP,
+    TUNED_REDUCE,
+    TUNED_SCAN,
+    TUNED_SELECT,
+    TUNED_REDUCE_BY_KEY,
+    TUNED_RADIX_KEYS,
+    TUNED_RADIX_WIDE, // 64-bit keys, or keys with values
+    TUNED_RADIX_BASELINE,
+    TUNED_MERGE_SORT,
+    TUNED_MERGE,
+    TUNED_FIND,
+    TUNED_HISTOGRAM,
+    TUNED_COUNT,
+} tuned;
+
+// What to aim for. Large elements and small devices get less.
+typedef struct tuning {
+    uint32_t group;      // work-items, a power of two for all but the one-sweep sorts
+    uint32_t item_bytes; // of elements for each work-item
+    uint32_t resident;   // groups on a compute unit, which caps the registers
+} tuning;
+
+tuning tuning_for(const impel_device_info *device, tuned primitive);
+
+#endif
