@@ -12,6 +12,10 @@
 // - Numbers convert where every value survives; a constant converts where its own value does, or
 //   from double to float. Anything else needs impel_cast.
 // - A built-in `combine` works in the output's type, and any other operator in its own.
+// - A value, or the count of an impel_first, may lie in an output: it is read before that is
+//   written. Any predicate may be an impel_stencil.
+// - In the notes on scratch, "tile states" are a few words for each block of elements that the
+//   device works on at once. A policy's `scratch_bytes` gives the exact size for any call.
 #ifndef IMPEL_IMPEL_H
 #define IMPEL_IMPEL_H
 
