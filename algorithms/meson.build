@@ -22,6 +22,7 @@ library_sources += files(
   'lowering/operand.c',
   'lowering/ordering.c',
   'lowering/overlap.c',
+  'lowering/reproducible.c',
   'lowering/table.c',
   'lowering/translate.c',
   'values/buffer.c',

@@ -1,10 +1,11 @@
 // Reductions: totals, counts and extremes.
 #include <impel/reduce.h>
 
-#include "algorithms/lowering/builtin.h"
 #include "algorithms/lowering/combiner.h"
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/length.h"
+#include "algorithms/lowering/reproducible.h"
 
 static void add_total(lowering *job, const source *input, const impel_range *initial,
                       const combiner *combine, const sink *result)
@@ -12,8 +13,11 @@ static void add_total(lowering *job, const source *input, const impel_range *ini
     impel_reduce_task reduce = {.combine = combiner_operator(job, combine)};
     reduce.input = convert_argument(job, input->name, input->elements, combine->type);
     reduce.initial = open_value_as(job, "initial", initial, combine->type);
-    reduce.output = with_one_nan(job, write_result(job, result, combine->type));
+    const totals_target total =
+        begin_totals(job, length_fixed(1), write_result(job, result, combine->type));
+    reduce.output = total.view;
     add_reduce(job, input->length, reduce);
+    end_totals(job, &total);
 }
 
 impel_status impel_reduce(const impel_policy *policy, impel_range input, impel_range initial,
@@ -70,7 +74,7 @@ static void add_runs_in_fixed_order(lowering *job, impel_length length, const fu
     add_select(job, length,
                (impel_select_task){.input = totals,
                                    .keep = run_ends(job, equal, runs->keys, length),
-                                   .selected = with_one_nan(job, runs->values_out),
+                                   .selected = runs->values_out,
                                    .selected_capacity = runs->out_capacity,
                                    .count = expr_discard(job, type_u64())});
     add_select(job, length,
@@ -103,7 +107,7 @@ impel_status impel_reduce_by_key(const impel_policy *policy, impel_range keys, i
     runs.values_out = write_some(job, &run_totals, total.type);
     runs.out_capacity = min_u64(run_keys.capacity, run_totals.capacity);
     runs.count = write_count(job, &run_count, key.length.capacity);
-    if (combiner_needs_fixed_order(job, &total))
+    if (must_reproduce(job, total.type))
         add_runs_in_fixed_order(job, key.length, &same, &total, &runs);
     else
         add_reduce_by_key(job, key.length, runs);

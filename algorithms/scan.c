@@ -1,10 +1,10 @@
 // Running totals, over a whole range or within runs of equal keys.
 #include <impel/scan.h>
 
-#include "algorithms/lowering/builtin.h"
 #include "algorithms/lowering/combiner.h"
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/reproducible.h"
 
 // `op` and `initial` may be NULL.
 static impel_status scan(lowering *job, const impel_range *input, const impel_range *output,
@@ -22,8 +22,11 @@ static impel_status scan(lowering *job, const impel_range *input, const impel_ra
     impel_scan_task task = {.combine = combiner_operator(job, &total)};
     task.input = convert_argument(job, in.name, in.elements, total.type);
     task.initial = initial ? open_value_as(job, "initial", initial, total.type) : NULL;
-    task.output = with_one_nan(job, write_all(job, &out, total.type, in.length));
+    const totals_target totals =
+        begin_totals(job, in.length, write_all(job, &out, total.type, in.length));
+    task.output = totals.view;
     add_scan(job, in.length, task);
+    end_totals(job, &totals);
     return lowering_finish(job);
 }
 
@@ -72,7 +75,7 @@ static impel_status scan_by_key(lowering *job, const impel_range *keys, const im
         is_edge = materialize(job, length, is_edge);
 
     expr terms = convert_argument(job, "values", value.elements, total.type);
-    expr target = with_one_nan(job, write_all(job, &out, total.type, length));
+    expr target = write_all(job, &out, total.type, length);
     if (initial) {
         add_exclusive_scan_in_segments(job, length, &total, terms, is_edge,
                                        open_value_as(job, "initial", initial, total.type), target);

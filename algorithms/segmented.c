@@ -2,11 +2,11 @@
 // work on the elements, which is as even for one giant segment as for many empty ones.
 #include <impel/segmented.h>
 
-#include "algorithms/lowering/builtin.h"
 #include "algorithms/lowering/combiner.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/ordering.h"
+#include "algorithms/lowering/reproducible.h"
 
 typedef struct segments {
     impel_length count;
@@ -101,10 +101,12 @@ static void reduce_in_fixed_order(lowering *job, const segments *all, const comb
     add_inclusive_scan_in_segments(job, all->covered, combine, terms, all->is_head, totals);
     expr total =
         element_at(job, totals, all->covered, expr_minus(job, all->ends, expr_u64(job, 1)));
+    const totals_target results = begin_totals(job, all->count, output);
     add_map(job, all->count,
             expr_choose(job, is_filled(job, all), combiner_apply(job, combine, initial, total),
                         initial),
-            with_one_nan(job, output));
+            results.view);
+    end_totals(job, &results);
 }
 
 impel_status impel_segmented_reduce(const impel_policy *policy, impel_range input,
@@ -120,7 +122,7 @@ impel_status impel_segmented_reduce(const impel_policy *policy, impel_range inpu
     expr terms = convert_argument(job, "input", in.elements, total.type);
     expr start = open_value_as(job, "initial", &initial, total.type);
     expr target = write_all(job, &out, total.type, all.count);
-    if (combiner_needs_fixed_order(job, &total))
+    if (must_reproduce(job, total.type))
         reduce_in_fixed_order(job, &all, &total, terms, start, target);
     else
         reduce_as_runs(job, &all, &total, terms, start, target);
@@ -138,7 +140,7 @@ static impel_status segmented_scan(lowering *job, const impel_range *input,
     const combiner total = open_combiner(job, combine, &out, in.elements);
 
     expr terms = convert_argument(job, "input", in.elements, total.type);
-    expr target = inside_only(job, &all, with_one_nan(job, write_some(job, &out, total.type)));
+    expr target = inside_only(job, &all, write_some(job, &out, total.type));
     if (initial) {
         add_exclusive_scan_in_segments(job, all.covered, &total, terms,
                                        expr_affine(job, all.is_head, 1, 1),

@@ -33,7 +33,7 @@ static expr on_field(lowering *job, const char *name, impel_builtin builtin, exp
 static expr field_by_field(lowering *job, const char *name, impel_builtin builtin, expr a, expr b)
 {
     const uint32_t count = a->type->field_count;
-    expr *fields = (expr *)call_allocate(job->call, count * sizeof(expr));
+    expr *fields = expr_list(job, count);
     for (uint32_t i = 0; fields && i < count; i++)
         fields[i] = on_field(job, name, builtin, a, b, i);
     return expr_zip(job, a->type, fields);
@@ -97,36 +97,4 @@ expr builtin_apply(lowering *job, const char *name, impel_builtin builtin, expr 
         return on_structs(job, name, builtin, a, builtin_is_unary(builtin) ? a : b);
     return builtin_is_unary(builtin) ? expr_unary(job, builtin, a)
                                      : expr_binary(job, builtin, a, b);
-}
-
-// Gives `value` itself if it holds no float.
-static expr one_nan(lowering *job, expr value)
-{
-    const impel_type *type = value->type;
-    if (type_is_float(type)) {
-        const uint32_t narrow = 0x7fc00000;
-        const uint64_t wide = 0x7ff8000000000000;
-        expr nan =
-            expr_constant(job, type, type->size == sizeof(wide) ? (const void *)&wide : &narrow);
-        return expr_choose(job, expr_equal(job, value, nan), nan, value);
-    }
-    if (type_is_number(type) || type_has_array_field(type))
-        return value;
-
-    bool has_float = false;
-    expr *fields = (expr *)call_allocate(job->call, type->field_count * sizeof(expr));
-    for (uint32_t i = 0; fields && i < type->field_count; i++) {
-        expr field = expr_field(job, value, i);
-        fields[i] = one_nan(job, field);
-        has_float = has_float || fields[i] != field;
-    }
-    return has_float ? expr_zip(job, type, fields) : value;
-}
-
-expr with_one_nan(lowering *job, expr target)
-{
-    if (!call_is_reproducible(job->call))
-        return target;
-    expr written = expr_argument(job, 0, target->type);
-    return expr_store(job, written, one_nan(job, written), target);
 }

@@ -7,7 +7,4 @@
 // `a` and `b` have one type. A unary operator ignores `b`.
 expr builtin_apply(lowering *job, const char *name, impel_builtin builtin, expr a, expr b);
 
-// In reproducible mode, makes `target` store every NaN as the same one.
-expr with_one_nan(lowering *job, expr target);
-
 #endif

@@ -2,6 +2,7 @@
 #include "algorithms/lowering/combiner.h"
 
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/reproducible.h"
 
 static bool is_associative(impel_builtin builtin)
 {
@@ -34,20 +35,6 @@ expr combiner_operator(lowering *job, const combiner *combine)
                           expr_argument(job, 1, combine->type));
 }
 
-static bool holds_float(const impel_type *type)
-{
-    for (uint32_t i = 0; i < type->field_count; i++) {
-        if (holds_float(type->fields[i].type))
-            return true;
-    }
-    return type_is_float(type);
-}
-
-bool combiner_needs_fixed_order(lowering *job, const combiner *combine)
-{
-    return call_is_reproducible(job->call) && holds_float(combine->type);
-}
-
 static void scan_pairs(lowering *job, impel_length length, const combiner *combine, expr pairs,
                        expr initial, expr output)
 {
@@ -59,11 +46,13 @@ static void scan_pairs(lowering *job, impel_length length, const combiner *combi
     expr restarts = expr_binary(job, IMPEL_BUILTIN_BIT_OR, expr_field(job, a, 0), b_restarts);
     expr total =
         expr_choose(job, b_restarts, b_total, combiner_apply(job, combine, a_total, b_total));
+    const totals_target totals = begin_totals(job, length, output);
     add_scan(job, length,
              (impel_scan_task){.input = pairs,
                                .combine = expr_pair(job, restarts, total),
                                .initial = initial,
-                               .output = expr_store(job, a, a_total, output)});
+                               .output = expr_store(job, a, a_total, totals.view)});
+    end_totals(job, &totals);
 }
 
 void add_inclusive_scan_in_segments(lowering *job, impel_length length, const combiner *combine,

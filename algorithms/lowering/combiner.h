@@ -17,9 +17,6 @@ expr combiner_apply(lowering *job, const combiner *combine, expr a, expr b);
 // The combination of arguments 0 and 1, for a task.
 expr combiner_operator(lowering *job, const combiner *combine);
 
-// Whether the totals must have the fixed order that only reduce and scan tasks give.
-bool combiner_needs_fixed_order(lowering *job, const combiner *combine);
-
 // Running totals that start again where `is_head` holds.
 void add_inclusive_scan_in_segments(lowering *job, impel_length length, const combiner *combine,
                                     expr values, expr is_head, expr output);

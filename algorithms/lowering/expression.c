@@ -134,7 +134,7 @@ static expr make_affine(lowering *job, expr elements, uint64_t start, uint64_t s
         (impel_view){IMPEL_VIEW_AFFINE, 1, elements->type, &elements, {.affine = {start, stride}}});
 }
 
-static expr *allocate_list(lowering *job, uint32_t count)
+expr *expr_list(lowering *job, uint32_t count)
 {
     return (expr *)call_allocate(job->call, count * sizeof(expr));
 }
@@ -153,7 +153,7 @@ expr expr_affine(lowering *job, expr elements, uint64_t start, uint64_t stride)
     if (elements->kind != IMPEL_VIEW_ZIP)
         return make_affine(job, elements, start, stride);
 
-    expr *columns = allocate_list(job, elements->child_count);
+    expr *columns = expr_list(job, elements->child_count);
     for (uint32_t i = 0; columns && i < elements->child_count; i++)
         columns[i] = expr_affine(job, elements->children[i], start, stride);
     return expr_zip(job, elements->type, columns);
@@ -227,7 +227,7 @@ static expr nested_member(lowering *job, expr memory, uint64_t offset, const imp
                   "impel_column cannot reach %s, which has an array field, two levels into %s",
                   type->name, memory->type->name);
     }
-    expr *fields = allocate_list(job, type->field_count);
+    expr *fields = expr_list(job, type->field_count);
     for (uint32_t i = 0; fields && i < type->field_count; i++)
         fields[i] =
             nested_member(job, memory, offset + type->fields[i].offset, type->fields[i].type);
@@ -357,7 +357,7 @@ expr expr_convert(lowering *job, expr value, const impel_type *type)
     if (type_is_number(type))
         return expr_cast(job, value, type);
 
-    expr *fields = allocate_list(job, type->field_count);
+    expr *fields = expr_list(job, type->field_count);
     for (uint32_t i = 0; fields && i < type->field_count; i++)
         fields[i] = expr_convert(job, expr_field(job, value, i), type->fields[i].type);
     return expr_zip(job, type, fields);

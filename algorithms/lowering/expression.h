@@ -38,6 +38,8 @@ expr expr_search(lowering *job, expr needle, expr count, expr goes_on);
 
 // Structs and tuples.
 
+// Room for `count` fields; NULL, which expr_zip then takes, if the call has failed.
+expr *expr_list(lowering *job, uint32_t count);
 expr expr_zip(lowering *job, const impel_type *type, const expr *fields);
 expr expr_tuple(lowering *job, const expr *columns, uint32_t count);
 expr expr_pair(lowering *job, expr first, expr second);

@@ -1,0 +1,124 @@
+// Devices differ in which NaN an operation gives, so each one in a total is replaced as it is
+// written. An expression cannot reach into an array field, so a total with one goes to a temporary,
+// and is mended there as a run of floats.
+#include "algorithms/lowering/reproducible.h"
+
+#include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/function.h"
+#include "algorithms/lowering/length.h"
+
+// A bit for each float-sized place in an element.
+IMPEL_STRUCT(place_set, (uint64_t, bits, IMPEL_MAX_ELEMENT_BYTES / 4 / 64));
+
+IMPEL_PREDICATE(is_in_set, (uint64_t, index), IMPEL_CAPTURE(uint32_t, places),
+                IMPEL_CAPTURE(place_set, set), {
+                    const uint32_t place = (uint32_t)(index % places);
+                    return (set.bits[place / 64] >> place % 64 & 1) != 0;
+                });
+
+static bool holds_kind(const impel_type *type, impel_kind kind)
+{
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        if (holds_kind(type->fields[i].type, kind))
+            return true;
+    }
+    return type->kind == kind;
+}
+
+static bool holds_float(const impel_type *type)
+{
+    return holds_kind(type, IMPEL_KIND_F32) || holds_kind(type, IMPEL_KIND_F64);
+}
+
+static bool hides_float(const impel_type *type)
+{
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        if (hides_float(type->fields[i].type))
+            return true;
+    }
+    return type_has_array_field(type) && holds_float(type);
+}
+
+bool must_reproduce(lowering *job, const impel_type *type)
+{
+    return call_is_reproducible(job->call) && holds_float(type);
+}
+
+static expr canonical_nan(lowering *job, const impel_type *type)
+{
+    const uint32_t narrow = 0x7fc00000;
+    const uint64_t wide = 0x7ff8000000000000;
+    return expr_constant(job, type, type->size == sizeof(wide) ? (const void *)&wide : &narrow);
+}
+
+static expr with_one_nan(lowering *job, expr value)
+{
+    const impel_type *type = value->type;
+    if (!holds_float(type))
+        return value;
+    if (type_is_float(type)) {
+        expr nan = canonical_nan(job, type);
+        return expr_choose(job, expr_equal(job, value, nan), nan, value);
+    }
+    expr *fields = expr_list(job, type->field_count);
+    for (uint32_t i = 0; fields && i < type->field_count; i++)
+        fields[i] = with_one_nan(job, expr_field(job, value, i));
+    return expr_zip(job, type, fields);
+}
+
+totals_target begin_totals(lowering *job, impel_length length, expr output)
+{
+    totals_target totals = {output, output, length};
+    if (!must_reproduce(job, output->type))
+        return totals;
+    if (hides_float(output->type)) {
+        totals.view = expr_temporary(job, output->type, length.capacity);
+    } else {
+        expr total = expr_argument(job, 0, output->type);
+        totals.view = expr_store(job, total, with_one_nan(job, total), output);
+        totals.output = totals.view;
+    }
+    return totals;
+}
+
+static void find_places(place_set *set, const impel_type *wanted, const impel_type *type,
+                        uint32_t offset)
+{
+    if (type == wanted)
+        set->bits[offset / type->size / 64] |= UINT64_C(1) << (offset / type->size % 64);
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const impel_field *field = &type->fields[i];
+        for (uint32_t k = 0; k == 0 || k < field->length; k++)
+            find_places(set, wanted, field->type, offset + field->offset + k * field->type->size);
+    }
+}
+
+static void mend_in_memory(lowering *job, const totals_target *totals, impel_kind kind)
+{
+    const impel_type *type = impel_number_type(kind);
+    if (!holds_kind(totals->view->type, kind))
+        return;
+    const uint32_t places = totals->view->type->size / type->size;
+    place_set set = {{0}};
+    find_places(&set, type, totals->view->type, 0);
+    const impel_op op = is_in_set(places, set);
+    const function is_float = open_function(job, "combine", &op);
+
+    expr numbers = expr_reinterpret(job, totals->view, 0, type);
+    expr nan = canonical_nan(job, type);
+    expr is_nan = expr_choose(job, function_map(job, &is_float, expr_index(job)),
+                              expr_equal(job, numbers, nan), expr_bool(job, false));
+    expr count = expr_binary(job, IMPEL_BUILTIN_MULTIPLIES, length_value(job, totals->length),
+                             expr_u64(job, places));
+    add_map(job, (impel_length){totals->length.capacity * places, count}, nan,
+            expr_store_if(job, is_nan, numbers));
+}
+
+void end_totals(lowering *job, const totals_target *totals)
+{
+    if (totals->view == totals->output)
+        return;
+    mend_in_memory(job, totals, IMPEL_KIND_F32);
+    mend_in_memory(job, totals, IMPEL_KIND_F64);
+    add_map(job, totals->length, totals->view, totals->output);
+}
