@@ -6,6 +6,7 @@
 #define IMPEL_LOCAL
 #define IMPEL_UNROLL _Pragma("unroll")
 #define IMPEL_MATH32(name) name##f
+#define impel_offset_of(type, field) __INTADDR__(&((type *)0)->field)
 
 #define IMPEL_KERNEL(name, size, resident) \
     extern "C" __global__ void __launch_bounds__(size, resident) name
