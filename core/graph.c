@@ -114,7 +114,7 @@ static impel_status instantiate(impel_graph *graph, faults *reported_to)
     const impel_status status = record_native(graph, made);
     if (status != IMPEL_OK) {
         host_release(made);
-        return status;
+        return status == IMPEL_DECLINED ? IMPEL_OK : status;
     }
     faults_keep(reported_to);
     graph->instances = made;

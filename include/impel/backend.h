@@ -174,6 +174,7 @@ typedef struct impel_backend {
     // Native graphs. Without this group, a graph replays its calls.
 
     // From here to `graph_end`, this thread's work on the queue is recorded, not run.
+    // IMPEL_DECLINED, from a driver that turns out to have no graphs, makes it replay its calls.
     impel_status (*graph_begin)(void *queue);
     impel_status (*graph_end)(void *queue, void **graph);
     impel_status (*graph_launch)(void *queue, void *graph);

@@ -42,7 +42,7 @@ typedef enum impel_status {
     IMPEL_ERROR_SYSTEM = 13,       // the driver or the operating system refused
     IMPEL_ERROR_HOOK = 14,         // one of the policy's hooks failed
     IMPEL_ERROR_FORKED = 15,       // the device was opened before fork()
-    IMPEL_DECLINED = 100,          // from a backend's plan slot only; callers never see it
+    IMPEL_DECLINED = 100,          // from a backend's slots only; callers never see it
 } impel_status;
 
 // Returns the status from the enclosing function unless it is IMPEL_OK.
