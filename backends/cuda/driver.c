@@ -108,7 +108,7 @@ static gpu_place locate(const void *address)
         return (gpu_place){.known = false};
     return (gpu_place){
         .known = type != 0,
-        .on_host = type == CU_MEMORYTYPE_HOST,
+        .on_host = type == CU_MEMORYTYPE_HOST && !managed,
         .everywhere = type == CU_MEMORYTYPE_HOST || managed,
         .device = ordinal,
         .bytes = start + bytes - at,

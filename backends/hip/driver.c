@@ -48,7 +48,6 @@ static struct {
     int (*stream_device)(hipStream_t stream);
     hipError_t (*properties_5)(void *properties, int device);
     hipError_t (*properties_6)(void *properties, int device);
-    gpu_result (*event_query)(void *event);
     int major;
 } hip;
 
@@ -68,8 +67,8 @@ static const library_symbol symbols[] = {
     {"hipGetDevicePropertiesR0600", &hip.properties_6, SYMBOL_OPTIONAL},
     GPU_FUNCTIONS(SYMBOL)};
 
-// A failure stays in the thread's last error, from HIP 7 on even past later successes, and the
-// program would take it for one of its own.
+// From HIP 7 on, a failure stays in the thread's last error past later successes, and the program
+// would take it for one of its own.
 static void forget_error(void)
 {
     (void)hip.take_error();
@@ -94,15 +93,6 @@ static bool is_fatal(gpu_result result)
     default:
         return false;
     }
-}
-
-// Before HIP 7, "not ready" counts as an error too.
-static gpu_result event_query(void *event)
-{
-    const gpu_result result = hip.event_query(event);
-    if (result == GPU_NOT_READY && hip.major < 7)
-        forget_error();
-    return result;
 }
 
 void *hip_context(int ordinal)
@@ -209,8 +199,6 @@ impel_status hip_driver_open(int *version)
         .symbol_count = LENGTH_OF(symbols),
     };
     IMPEL_TRY(library_open(&runtime));
-    hip.event_query = hip_driver.event_query;
-    hip_driver.event_query = event_query;
 
     // HIP 5 gives the second of these for the same reason.
     const hipError_t result = (hipError_t)hip_driver.init(0);

@@ -136,18 +136,14 @@ static void transfer_on_host(void *data)
     memcpy(move->to, move->from, move->bytes);
 }
 
-static bool is_on_host(const gpu_driver *driver, const void *address)
-{
-    const gpu_place place = driver->locate(address);
-    return !place.known || place.on_host;
-}
-
-static impel_status enqueue_transfer(gpu_queue *queue, transfer move)
+// Each side is known to be host memory, or else is device memory that may turn out to be pinned.
+static impel_status enqueue_transfer(gpu_queue *queue, transfer move, bool to_host, bool from_host)
 {
     const gpu_driver *driver = queue->device->driver;
     gpu_visit visit = gpu_enter_relaxed(queue->device);
     // From host to host the driver waits for the stream, even if both sides are pinned.
-    if (is_on_host(driver, move.to) && is_on_host(driver, move.from) && !gpu_is_capturing(queue)) {
+    if ((to_host || driver->locate(move.to).on_host) &&
+        (from_host || driver->locate(move.from).on_host) && !gpu_is_capturing(queue)) {
         gpu_leave(&visit);
         return gpu_queue_run(queue, transfer_on_host, &move, sizeof move);
     }
@@ -161,17 +157,18 @@ static void *address_of(impel_memory memory)
 
 static impel_status upload(void *queue, impel_memory to, const void *from, uint64_t bytes)
 {
-    return enqueue_transfer(queue, (transfer){address_of(to), from, bytes});
+    return enqueue_transfer(queue, (transfer){address_of(to), from, bytes}, false, true);
 }
 
 static impel_status download(void *queue, void *to, impel_memory from, uint64_t bytes)
 {
-    return enqueue_transfer(queue, (transfer){to, address_of(from), bytes});
+    return enqueue_transfer(queue, (transfer){to, address_of(from), bytes}, true, false);
 }
 
 static impel_status copy(void *queue, impel_memory to, impel_memory from, uint64_t bytes)
 {
-    return enqueue_transfer(queue, (transfer){address_of(to), address_of(from), bytes});
+    const transfer move = {address_of(to), address_of(from), bytes};
+    return enqueue_transfer(queue, move, false, false);
 }
 
 void gpu_fill_memory_slots(impel_backend *backend)
