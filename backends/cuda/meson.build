@@ -5,9 +5,11 @@ if nvcc.found()
 endif
 
 cuda_args = []
+cuda_library_dirs = []
 foreach root : cuda_roots
   if cuda_args.length() == 0 and root != '/usr' and fs.is_file(root / 'include/nvrtc.h')
     cuda_args = ['-isystem', root / 'include']
+    cuda_library_dirs = [root / 'lib64', root / 'lib']
   endif
 endforeach
 cuda_headers = declare_dependency(compile_args: cuda_args)
@@ -21,9 +23,10 @@ elif not (cc.has_header('nvrtc.h', args: cuda_args, required: get_option('cuda')
 else
   cuda_compiler_sources = [files('compiler.c', 'literals.c'),
     embed.process('prelude.cl', preserve_path_from: meson.project_source_root())]
+  cuda_driver_sources = files('driver.c')
   plugins += {'cuda': {
-    'sources': [files('driver.c', 'plugin.c'), cuda_compiler_sources, plugin_sources, gpu_sources,
-      rtc_sources],
+    'sources': [files('plugin.c'), cuda_driver_sources, cuda_compiler_sources, plugin_sources,
+      gpu_sources, rtc_sources],
     'dependencies': [cuda_headers],
   }}
 endif

@@ -1,0 +1,87 @@
+subdir('fixtures')
+on_host = {'backends': [], 'depends': fixtures, 'c_args': ['-DFIXTURE_DIR="@0@"'.format(fixture_dir)]}
+
+criterion_tests += {
+  'plugins': on_host + {'sources': files('plugins.c')},
+  'default-device': on_host + {'sources': files('default_device.c')},
+  'vendor-library': on_host + {'sources': [files('library.c'), plugin_sources]},
+  'compound-literals': on_host + {'sources': files('literals.c', '../../backends/cuda/literals.c')},
+  'queues': {'sources': files('queues.c')},
+}
+
+foreach width : ['32', '64']
+  program_tests += {'conform-width' + width: {
+    'command': [impel_tool, 'conform'],
+    'backends': ['sim'],
+    'env': {'IMPEL_SIM_WIDTH': width},
+    'timeout': 3600,
+  }}
+endforeach
+program_tests += {'conform-sort': {
+  'command': [impel_tool, 'conform', '--filter', 'sort/*'],
+  'backends': ['tally'],
+}}
+
+if 'opencl' in plugins
+  criterion_tests += {
+    'platforms': on_host + {'sources': files('opencl_platforms.c'), 'backends': ['opencl']},
+  }
+endif
+opencl_loader = dependency('OpenCL', required: false)
+if 'opencl' in plugins and opencl_loader.found()
+  criterion_tests += {'cl-interop': {
+    'sources': files('opencl_interop.c'), 'backends': ['opencl'], 'dependencies': [opencl_loader],
+  }}
+else
+  test('cl-interop', skip, args: 'the OpenCL plugin or the loader to link with is missing')
+endif
+
+cudart = cc.find_library('cudart', dirs: cuda_library_dirs, required: false)
+if 'cuda' in plugins and cudart.found()
+  criterion_tests += {'cudart-interop': {
+    'sources': files('cuda_interop.c'), 'backends': ['cuda'], 'dependencies': [cuda_headers, cudart],
+  }}
+else
+  test('cudart-interop', skip, args: 'the CUDA plugin or the CUDA runtime is missing')
+endif
+
+if 'hip' in plugins
+  criterion_tests += {'hip-runtime': on_host + {'sources': files('hip_runtime.c')}}
+else
+  test('hip-runtime', skip, args: 'the HIP plugin is left out')
+endif
+
+# The HIP plugin on an NVIDIA card.
+if 'hip' in plugins and 'cuda' in plugins
+  subdir('stand-in')
+  foreach version, stand_in_library : stand_ins
+    program_tests += {'conform-stand-in-' + version: {
+      'command': [impel_tool, 'conform'],
+      'backends': ['hip'],
+      'env': {'LD_LIBRARY_PATH': fs.parent(stand_in_library.full_path())},
+      'depends': [stand_in_library],
+      'timeout': 1800,
+    }}
+  endforeach
+endif
+
+# Every primitive and path through the vendors' compilers, without a card.
+foreach vendor, targets : {'cuda': ['sm_90'], 'hip': ['gfx90a', 'gfx1030']}
+  if vendor not in plugins
+    test('compile-' + vendor, skip, args: 'the @0@ plugin is left out'.format(vendor))
+    continue
+  endif
+  compiler = executable('compile-' + vendor,
+    files('offline/calls.c', 'offline/main.c', 'offline' / vendor + '.c'),
+    get_variable(vendor + '_compiler_sources'), plugin_sources, rtc_sources,
+    include_directories: source_include,
+    dependencies: [impel_dep] + system_deps + plugins[vendor]['dependencies'],
+  )
+  foreach target : targets
+    foreach path, disabled : {'': '', '-baseline': 'subgroups,look_back'}
+      program_tests += {'compile-' + target + path: {
+        'command': [compiler, target], 'backends': [], 'env': {'IMPEL_DISABLE': disabled},
+      }}
+    endforeach
+  endforeach
+endforeach

@@ -1,0 +1,121 @@
+// Calls that reach every primitive and path, with operators that use the whole dialect.
+#include "offline.h"
+
+#include <impel/impel.h>
+#include <math.h>
+
+IMPEL_STRUCT(affine, (float, scale), (float, shift));
+IMPEL_STRUCT(body, (float, position, 3), (uint8_t, kind), (double, mass));
+
+IMPEL_FUNCTION(float, length_of, (body of), {
+    return sqrtf(of.position[0] * of.position[0] + of.position[1] * of.position[1]);
+});
+IMPEL_FUNCTION(affine, unit, (void), { return (affine){1, 0}; });
+
+IMPEL_COMBINE(compose, affine, {
+    return (affine){.scale = a.scale * b.scale, .shift = a.shift * b.scale + b.shift};
+});
+IMPEL_MAP(as_affine, affine, (uint32_t, x), {
+    if (x) {
+        const affine narrowed = {x, 0.5 * x};
+        return narrowed;
+    }
+    return unit();
+});
+IMPEL_MAP(energy, double, (body, each), IMPEL_CAPTURE(float, limit), IMPEL_READS(float, weights), {
+    IMPEL_GLOBAL const float *weight = weights + each.kind;
+    const float capped = fminf(expf(length_of(each)), limit);
+    return isnan(capped) ? INFINITY : fabs(pow(each.mass, 2)) * floorf(capped) * *weight;
+});
+IMPEL_COMPARE(nearer, body, { return length_of(a) < length_of(b); });
+IMPEL_COMPARE(by_tens, uint32_t, { return a / 10 < b / 10; });
+IMPEL_PREDICATE(above, (uint32_t, x), IMPEL_CAPTURE(uint32_t, limit), { return x > limit; });
+IMPEL_PREDICATE(heavy, (body, each), { return each.mass > 1; });
+IMPEL_ACTION(tally, (uint32_t, x), IMPEL_WRITES(uint32_t, counts), IMPEL_WRITES(int64_t, extremes),
+             IMPEL_WRITES(float, sums), IMPEL_WRITES(double, totals), {
+                 impel_atomic_add_u32(&counts[x % 8], 1);
+                 impel_atomic_cas_u32(&counts[8], 0, x);
+                 impel_atomic_min_i64(&extremes[0], x);
+                 impel_atomic_xor_i64(&extremes[1], x);
+                 impel_atomic_add_f32(&sums[0], (float)x);
+                 impel_atomic_add_f64(&totals[0], x);
+             });
+
+typedef struct buffers {
+    impel_range u8, u32, other_u32, third_u32, fourth_u32, u64, i64, f32, f64, affines, bodies;
+    impel_range other_bodies, count;
+} buffers;
+
+#define WARM(call) report(#call, call)
+
+static void warm(const buffers *b, void (*report)(const char *call, impel_status))
+{
+    const impel_policy *p = &impel_par_nosync(.warm_up = true);
+    const impel_policy *exact = &impel_par_nosync(.warm_up = true, .reproducible = true);
+    const impel_range zero = impel_value((uint32_t)0);
+    const impel_range half = impel_slice(b->u32, 0, b->u32.count / 2);
+    const impel_range other_half = impel_slice(b->other_u32, 1, b->u32.count / 2);
+    const impel_range total = impel_slice(b->third_u32, 0, 1);
+    const impel_range few = impel_slice(b->third_u32, 0, 256);
+    const impel_range offsets = impel_slice(b->u64, 0, 257);
+
+    WARM(impel_transform(p, b->u32, b->other_u32, IMPEL_NEGATE));
+    WARM(impel_transform(p, b->bodies, b->f64, energy(2, b->f32)));
+    WARM(impel_gather(p, b->u32, b->other_u32, b->third_u32));
+    WARM(impel_for_each(p, b->u32, tally(b->other_u32, b->i64, b->f32, b->f64)));
+
+    WARM(impel_reduce(p, b->u32, zero, IMPEL_PLUS, total));
+    WARM(impel_reduce(exact, b->f64, impel_value(0.0), IMPEL_PLUS,
+                      impel_reinterpret(double, b->count)));
+    WARM(impel_transform_reduce(p, b->u32, as_affine, impel_value_of(affine, unit()), compose,
+                                impel_slice(b->affines, 0, 1)));
+
+    WARM(impel_inclusive_scan(p, b->u32, b->other_u32, IMPEL_PLUS));
+    WARM(impel_inclusive_scan(p, b->affines, b->affines, compose));
+    WARM(impel_exclusive_scan(exact, b->f32, b->f32, impel_value(0.0F), IMPEL_PLUS));
+
+    WARM(impel_copy_if(p, b->u32, b->other_u32, above(7), b->count));
+    WARM(impel_partition_copy(p, b->bodies, b->other_bodies, impel_discard(), heavy, b->count));
+    WARM(impel_reduce_by_key(p, b->u32, b->other_u32, b->third_u32, b->fourth_u32, IMPEL_EQUAL,
+                             IMPEL_PLUS, b->count));
+
+    WARM(impel_sort(p, b->u8, IMPEL_LESS));
+    WARM(impel_sort(p, b->u32, IMPEL_LESS));
+    WARM(impel_sort(p, b->u64, IMPEL_LESS));
+    WARM(impel_sort_by_key(p, b->f32, b->u32, IMPEL_GREATER));
+    WARM(impel_sort(p, b->u32, by_tens));
+    WARM(impel_sort_by_key(p, b->bodies, b->u32, nearer));
+
+    WARM(impel_merge(p, half, other_half, b->third_u32, IMPEL_LESS));
+    WARM(impel_set_union(p, half, other_half, b->third_u32, IMPEL_LESS, b->count));
+    WARM(impel_lower_bound(p, b->u32, b->other_u32, b->u64, IMPEL_LESS));
+    WARM(impel_find_if(p, b->u32, above(7), b->count));
+    WARM(impel_histogram_even(p, b->u32, few, zero, impel_value((uint32_t)4096)));
+    WARM(impel_histogram_even(p, b->u32, b->u64, zero, impel_value(UINT32_MAX)));
+    WARM(impel_segmented_reduce(p, b->u32, offsets, few, zero, IMPEL_PLUS));
+}
+
+impel_status warm_every_primitive(uint64_t count, void (*report)(const char *call, impel_status))
+{
+    buffers b = {0};
+    const struct {
+        impel_range *range;
+        const impel_type *type;
+    } wanted[] = {
+        {&b.u8, IMPEL_TYPE(uint8_t)},          {&b.u32, IMPEL_TYPE(uint32_t)},
+        {&b.other_u32, IMPEL_TYPE(uint32_t)},  {&b.third_u32, IMPEL_TYPE(uint32_t)},
+        {&b.fourth_u32, IMPEL_TYPE(uint32_t)}, {&b.u64, IMPEL_TYPE(uint64_t)},
+        {&b.i64, IMPEL_TYPE(int64_t)},         {&b.f32, IMPEL_TYPE(float)},
+        {&b.f64, IMPEL_TYPE(double)},          {&b.affines, IMPEL_TYPE(affine)},
+        {&b.bodies, IMPEL_TYPE(body)},         {&b.other_bodies, IMPEL_TYPE(body)},
+    };
+    impel_status status = impel_alloc(NULL, uint64_t, 1, &b.count);
+    for (size_t i = 0; i < LENGTH_OF(wanted) && status == IMPEL_OK; i++)
+        status = impel_buffer_alloc(NULL, wanted[i].type, count, wanted[i].range);
+    if (status == IMPEL_OK)
+        warm(&b, report);
+    for (size_t i = 0; i < LENGTH_OF(wanted); i++)
+        impel_free(NULL, *wanted[i].range);
+    impel_free(NULL, b.count);
+    return status;
+}

@@ -1,0 +1,70 @@
+// The offline device as an H100, with the figures that ptxas logs.
+#include "offline.h"
+
+#include "backends/cuda/compiler.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static uint32_t capability;
+
+impel_status vendor_open(const char *target, impel_device_info *info)
+{
+    enum {
+        NEWEST_DRIVER = 99000
+    };
+    capability = (uint32_t)strtoul(target + strcspn(target, "0123456789"), NULL, 10);
+    IMPEL_TRY(cuda_compiler_open(NEWEST_DRIVER, capability));
+    cuda_compiler_describe(capability, info);
+    info->compute_units = 132;
+    info->local_bytes = 227 << 10;
+    return IMPEL_OK;
+}
+
+const char *vendor_prelude(void *device)
+{
+    return cuda_prelude(device);
+}
+
+// Reads the N of "N unit", if the line has it.
+static void read_figure(const char *line, const char *unit, uint32_t *figure)
+{
+    const char *start = strstr(line, unit);
+    if (!start)
+        return;
+    while (start > line && start[-1] >= '0' && start[-1] <= '9')
+        start--;
+    *figure = (uint32_t)strtoul(start, NULL, 10);
+}
+
+static void read_line(void *user, impel_log_topic topic, const char *line)
+{
+    (void)topic;
+    static const char opening[] = "Compiling entry function '";
+    program_usage *usage = user;
+    const char *entry = strstr(line, opening);
+    if (entry && usage->kernel_count < MAX_KERNELS)
+        sscanf(entry + strlen(opening), "%63[^']", usage->kernels[usage->kernel_count++].name);
+    if (usage->kernel_count == 0)
+        return;
+    kernel_usage *kernel = &usage->kernels[usage->kernel_count - 1];
+    read_figure(line, " registers", &kernel->registers);
+    read_figure(line, " bytes smem", &kernel->static_local);
+    // The kernel's own come first, and then those of functions that were not inlined.
+    if (kernel->registers == 0) {
+        read_figure(line, " bytes spill stores", &kernel->spilled);
+        read_figure(line, " bytes stack frame", &kernel->stack);
+    }
+}
+
+impel_status vendor_compile(const char *source, program_usage *usage)
+{
+    void *binary = NULL;
+    size_t bytes = 0;
+    impel_set_log(read_line, usage, IMPEL_LOG_COMPILE);
+    const impel_status status = cuda_compile(capability, source, &binary, &bytes);
+    impel_set_log(NULL, NULL, 0);
+    core->release(binary);
+    return status;
+}

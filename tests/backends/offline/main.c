@@ -1,0 +1,148 @@
+// Compiles every primitive for a GPU that this machine need not have, and lists what the kernels
+// use. It fails if one does not compile, passes the device's limits, or spills heavily.
+//
+// Usage: compile-cuda sm_90, or compile-hip gfx90a
+#include "offline.h"
+
+#include <impel/impel.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EXIT_SKIPPED = 77,
+    MAX_SPILLED_BYTES = 128
+};
+
+static const char *target;
+static impel_device_info described;
+static uint32_t kernel_count;
+static uint32_t spilling_count;
+static uint32_t failure_count;
+
+static impel_status probe(uint32_t *device_count)
+{
+    *device_count = 1;
+    return vendor_open(target, &described);
+}
+
+static impel_status describe(uint32_t index, impel_device_info *info)
+{
+    (void)index;
+    *info = described;
+    snprintf(info->name, sizeof info->name, "absent %s", target);
+    info->kind = IMPEL_DEVICE_DISCRETE_GPU; // for the tile shapes of the real one
+    info->memory_bytes = (uint64_t)64 << 30;
+    info->max_group_size = 1024;
+    return IMPEL_OK;
+}
+
+// The figures stand for the binary, so that they also come back from the cache.
+static impel_status compile(void *device, const char *source, void **binary, size_t *bytes)
+{
+    (void)device;
+    program_usage *usage = core->allocate(sizeof *usage);
+    const impel_status status = usage ? vendor_compile(source, usage) : IMPEL_ERROR_OUT_OF_MEMORY;
+    if (status == IMPEL_OK) {
+        *binary = usage;
+        *bytes = sizeof *usage;
+    } else {
+        core->release(usage);
+    }
+    return status;
+}
+
+static impel_status list_kernel(const program_usage *program, const char *name, uint32_t group_size,
+                                uint32_t local_bytes)
+{
+    const kernel_usage *used = program->kernels;
+    while (used < program->kernels + program->kernel_count && strcmp(used->name, name) != 0)
+        used++;
+    if (used == program->kernels + program->kernel_count || used->registers == 0)
+        return core->fail(IMPEL_ERROR_SYSTEM, "the compiler says nothing of kernel %s", name);
+
+    local_bytes += used->static_local;
+    printf("  %-28s %5u %9u %7u %7u %7u\n", name, group_size, used->registers, used->spilled,
+           used->stack, local_bytes);
+    kernel_count++;
+    spilling_count += used->spilled > 0;
+    if (local_bytes > described.local_bytes)
+        return core->fail(IMPEL_ERROR_SYSTEM, "%s has too much local memory", name);
+    if (used->spilled > MAX_SPILLED_BYTES)
+        return core->fail(IMPEL_ERROR_SYSTEM, "%s spills %u bytes", name, used->spilled);
+    return IMPEL_OK;
+}
+
+static impel_status load(void *device, const void *binary, size_t bytes, const char *const *names,
+                         uint32_t name_count, uint32_t group_size, uint32_t local_bytes,
+                         void **kernels)
+{
+    (void)device;
+    program_usage program = {0};
+    memcpy(&program, binary, bytes < sizeof program ? bytes : sizeof program);
+    for (uint32_t i = 0; i < name_count; i++) {
+        IMPEL_TRY(list_kernel(&program, names[i], group_size, local_bytes));
+        kernels[i] = &described;
+    }
+    return IMPEL_OK;
+}
+
+static impel_status launch(void *queue, void *kernel, const impel_launch *shape)
+{
+    (void)queue, (void)kernel, (void)shape;
+    return core->fail(IMPEL_ERROR_UNSUPPORTED, "the device is not there");
+}
+
+static const impel_backend *offline_plugin(const impel_services *services)
+{
+    static const impel_backend backend = {
+        .struct_size = sizeof backend,
+        .abi_major = IMPEL_ABI_MAJOR,
+        .name = "offline",
+        .on_request = true,
+        .probe = probe,
+        .describe = describe,
+        .prelude = vendor_prelude,
+        .compile = compile,
+        .load = load,
+        .launch = launch,
+    };
+    core = services;
+    return &backend;
+}
+
+static void report(const char *call, impel_status status)
+{
+    failure_count += status != IMPEL_OK;
+    printf("%s %s\n", status == IMPEL_OK ? "ok    " : "FAILED", call);
+    if (status != IMPEL_OK)
+        printf("%s\n", impel_error());
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2) {
+        fprintf(stderr, "usage: %s TARGET\n", argv[0]);
+        return EXIT_FAILURE;
+    }
+    target = argv[1];
+    setenv("IMPEL_BACKEND", "offline", 1);
+    if (impel_backend_register(offline_plugin) != IMPEL_OK)
+        return EXIT_FAILURE;
+    const impel_device_info *info = impel_device_describe(NULL);
+    if (!info) {
+        printf("skipped: %s\n", impel_error());
+        return EXIT_SKIPPED;
+    }
+
+    printf("%s\n  %-28s %5s %9s %7s %7s %7s\n", info->compiler, "kernel", "group", "registers",
+           "spilled", "stack", "local");
+    const uint64_t counts[] = {1 << 24, 1000};
+    for (size_t i = 0; i < LENGTH_OF(counts); i++) {
+        if (warm_every_primitive(counts[i], report) != IMPEL_OK)
+            report("allocating buffers", IMPEL_ERROR_OUT_OF_MEMORY);
+    }
+    printf("%u kernels, %u of them with spills; %u calls failed\n", kernel_count, spilling_count,
+           failure_count);
+    return kernel_count > 0 && failure_count == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
