@@ -73,6 +73,13 @@ static inline uint64_t cpu_tile(uint64_t bytes, uint64_t element_bytes, uint64_t
     return tile;
 }
 
+// The next place to probe in a search from `low` up to `high`, when the answer is likely near 0.
+// The steps double until one overshoots.
+static inline uint64_t cpu_gallop(uint64_t low, uint64_t high)
+{
+    return low + cpu_min(low, (high - low) / 2);
+}
+
 static inline char *cpu_address(impel_memory memory)
 {
     return (char *)((uintptr_t)memory.handle + memory.offset);

@@ -184,7 +184,8 @@ static const void *run_choose(const machine *m, const cpu_step *step, const fram
     uint64_t counts[2] = {0, 0};
     for (uint32_t side = 0; side < 2; side++) {
         if (step->nested[side].result || step->nested[side].first)
-            counts[side] = cpu_indices_where(at->count, list_of(m, step, side), conditions, !side);
+            counts[side] = cpu_indices_where(m->worker->level, at->count, list_of(m, step, side),
+                                             conditions, !side);
     }
     uint64_t *indices = list_of(m, step, 2);
     for (uint32_t side = 0; side < 2; side++) {

@@ -1,6 +1,7 @@
 // Counting, blending and packing by flags.
 #include "backends/cpu/flags.h"
 
+#include <endian.h>
 #include <string.h>
 
 CPU_SPECIALIZED uint64_t count_true(uint64_t count, const uint8_t *flags)
@@ -122,6 +123,31 @@ IMPEL__TARGET_1 static uint64_t compress_avx2(uint32_t size, uint64_t count, cha
     }
     return size == 4 ? words : words / 2;
 }
+
+// For a `count` that is a multiple of 32.
+IMPEL__TARGET_1 static uint64_t indices_avx2(uint64_t count, uint64_t *indices, const bool *flags,
+                                             bool wanted)
+{
+    const __m256i shifts = _mm256_setr_epi64x(0, 4, 8, 12);
+    const __m256i nibble = _mm256_set1_epi64x(0xf);
+    const uint32_t invert = wanted ? 0 : UINT32_MAX;
+    __m256i base = _mm256_setzero_si256();
+    uint64_t kept = 0;
+    for (uint64_t i = 0; i < count; i += 32) {
+        uint32_t masks = word_mask(4, flags + i) ^ invert;
+#pragma GCC unroll 4
+        for (uint32_t part = 0; part < 4; part++, masks >>= 8) {
+            const __m256i lanes =
+                _mm256_srlv_epi64(_mm256_set1_epi32((int32_t)set_lanes[masks & 0xff]), shifts);
+            _mm256_storeu_si256((void *)(indices + kept), base + (lanes & nibble));
+            _mm256_storeu_si256((void *)(indices + kept + 4),
+                                base + (_mm256_srli_epi64(lanes, 16) & nibble));
+            kept += (uint32_t)__builtin_popcount(masks & 0xff);
+            base += 8;
+        }
+    }
+    return kept;
+}
 #endif
 
 uint64_t cpu_compress(uint32_t level IMPEL__MAYBE_UNUSED, uint32_t size, uint64_t count, void *to,
@@ -139,13 +165,34 @@ uint64_t cpu_compress(uint32_t level IMPEL__MAYBE_UNUSED, uint32_t size, uint64_
                               (const char *)from + done * size, flags + done, wanted);
 }
 
-uint64_t cpu_indices_where(uint64_t count, uint64_t *indices, const bool *flags, bool wanted)
+uint64_t cpu_indices_where(uint32_t level IMPEL__MAYBE_UNUSED, uint64_t count, uint64_t *indices,
+                           const bool *flags, bool wanted)
 {
+    uint64_t done = 0;
     uint64_t kept = 0;
-#pragma GCC unroll 4
-    for (uint64_t i = 0; i < count; i++) {
+#ifdef __x86_64__
+    if (level > 0) {
+        done = count - count % 32;
+        kept = indices_avx2(done, indices, flags, wanted);
+    }
+#endif
+    for (uint64_t i = done; i < count; i++) {
         indices[kept] = i;
         kept += flags[i] == wanted;
     }
     return kept;
+}
+
+void cpu_unpack_flags(uint64_t count, bool *flags, uint64_t bits)
+{
+    uint64_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        // The product holds copies of seven bits, each shifted to start in a byte of its own.
+        const uint64_t spread = (bits >> i & 0x7f) * UINT64_C(0x40810204081) | (bits >> (i + 7) & 1)
+                                                                                   << 56;
+        const uint64_t bytes = htole64(spread & UINT64_C(0x0101010101010101));
+        memcpy(flags + i, &bytes, sizeof bytes);
+    }
+    for (; i < count; i++)
+        flags[i] = bits >> i & 1;
 }

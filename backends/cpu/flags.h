@@ -16,6 +16,10 @@ uint64_t cpu_compress(uint32_t level, uint32_t size, uint64_t count, void *to, c
                       const bool *flags, bool wanted);
 
 // The same for the indices of those flags.
-uint64_t cpu_indices_where(uint64_t count, uint64_t *indices, const bool *flags, bool wanted);
+uint64_t cpu_indices_where(uint32_t level, uint64_t count, uint64_t *indices, const bool *flags,
+                           bool wanted);
+
+// flags[i] = bit i
+void cpu_unpack_flags(uint64_t count, bool *flags, uint64_t bits);
 
 #endif

@@ -119,14 +119,13 @@ static cpu_runs read_runs(const merge_tile *tile, const merge_column *column)
     return runs;
 }
 
-// How many of an input's keys equal `key`, going up or down from `edge` with `room` to go. The
-// steps double until they overshoot, since there are seldom many.
+// How many of an input's keys equal `key`, going up or down from `edge` with `room` to go.
 static int64_t count_equal(const merge_tile *tile, const cpu_program *input, const void *key,
                            uint64_t edge, uint64_t room, bool up)
 {
     uint64_t equal = 0;
     while (equal < room) {
-        const uint64_t probe = equal + cpu_min(equal, (room - equal) / 2);
+        const uint64_t probe = cpu_gallop(equal, room);
         cpu_element buffer;
         const void *other =
             cpu_read(tile->worker, input, up ? edge + probe : edge - 1 - probe, 1, &buffer);

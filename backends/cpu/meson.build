@@ -18,6 +18,7 @@ library_sources += files(
   'radix_bucket.c',
   'radix_keys.c',
   'radix_pass.c',
+  'radix_sample.c',
   'radix_sort.c',
   'reduce.c',
   'reduce_by_key.c',

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 CPU_SPECIALIZED void copy_pitched(uint32_t size, uint64_t count, char *to, uint64_t to_pitch,
                                   const char *from, uint64_t from_pitch)
 {
@@ -51,11 +55,15 @@ void cpu_scatter(uint32_t size, uint64_t count, void *to, uint64_t to_pitch,
 CPU_SPECIALIZED void weave(uint32_t size, uint64_t count, char *to, const char *first,
                            const char *second, const bool *from_second)
 {
+    // Each side is found from the count taken of one, which is the only chain between elements.
+    uint64_t seconds = 0;
+#pragma GCC unroll 4
     for (uint64_t i = 0; i < count; i++) {
-        const bool take = from_second[i];
-        memcpy(to + i * size, IMPEL__PICK(char, take, second, first), size);
-        first += (uint64_t)!take * size;
-        second += (uint64_t)take * size;
+        const uint64_t take = from_second[i];
+        memcpy(to + i * size,
+               IMPEL__PICK(char, take, second + seconds * size, first + (i - seconds) * size),
+               size);
+        seconds += take;
     }
 }
 
@@ -63,4 +71,27 @@ void cpu_weave(uint32_t size, uint64_t count, void *to, const void *first, const
                const bool *from_second)
 {
     CPU_BY_SIZE(weave, size, count, to, first, second, from_second);
+}
+
+void cpu_stream(void *to, const void *from, uint64_t bytes)
+{
+    uint64_t done = 0;
+#ifdef __SSE2__
+    done = cpu_min(bytes, -(uintptr_t)to % CPU_LINE_BYTES);
+    if (done > 0)
+        memcpy(to, from, done);
+    for (const uint64_t end = bytes - (bytes - done) % CPU_LINE_BYTES; done < end;
+         done += sizeof(__m128i))
+        _mm_stream_si128((void *)((char *)to + done),
+                         _mm_loadu_si128((const void *)((const char *)from + done)));
+#endif
+    if (done < bytes)
+        memcpy((char *)to + done, (const char *)from + done, bytes - done);
+}
+
+void cpu_stream_fence(void)
+{
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
 }

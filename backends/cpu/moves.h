@@ -19,4 +19,14 @@ void cpu_scatter(uint32_t size, uint64_t count, void *to, uint64_t to_pitch,
 void cpu_weave(uint32_t size, uint64_t count, void *to, const void *first, const void *second,
                const bool *from_second);
 
+// A memcpy whose whole cache lines bypass the cache. Other threads see them after a fence.
+void cpu_stream(void *to, const void *from, uint64_t bytes);
+void cpu_stream_fence(void);
+
+static inline void cpu_prefetch(const void *memory, uint64_t bytes)
+{
+    for (uint64_t at = 0; at < bytes; at += CPU_LINE_BYTES)
+        __builtin_prefetch((const char *)memory + at, 0, 2);
+}
+
 #endif

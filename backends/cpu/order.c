@@ -15,13 +15,17 @@ enum {
 
 // Positions count from the start of the first pair of runs.
 typedef struct lane_state {
-    uint64_t base[MAX_LANES];   // of the lane's pair
-    uint64_t output[MAX_LANES]; // its start, within the pair
-    uint64_t taken[MAX_LANES];  // from the first run
-    uint64_t unsure[MAX_LANES]; // how many more it may have taken, while its start is sought
-    uint64_t firsts[MAX_LANES];
-    uint64_t seconds[MAX_LANES];
-    bool overtakes[MAX_LANES];
+    uint64_t output[MAX_LANES]; // where the lane's part starts
+    uint64_t length[MAX_LANES];
+    int64_t first[MAX_LANES]; // the next key of each run, and its last
+    int64_t second[MAX_LANES];
+    int64_t first_last[MAX_LANES];
+    int64_t second_last[MAX_LANES];
+    int64_t unsure[MAX_LANES]; // how much further `first` may be, while the lane's start is sought
+    uint64_t first_probe[MAX_LANES]; // the keys to compare next
+    uint64_t second_probe[MAX_LANES];
+    uint64_t from_second[MAX_LANES]; // a bit for each step
+    uint8_t overtakes[MAX_LANES];
 } lane_state;
 
 cpu_order_plan cpu_plan_order(cpu_job *job, const impel_view *less, uint32_t size, uint64_t tile)
@@ -59,72 +63,89 @@ bool cpu_order_less(const cpu_order *order, const void *a, const void *b)
 }
 
 // A lane with nothing to compare repeats the last key of a run, and ignores the answer.
-static inline void aim(lane_state *state, const cpu_runs *keys, uint64_t lane, uint64_t first,
-                       uint64_t second)
+CPU_SPECIALIZED void aim(lane_state *s, uint64_t lane, int64_t first, int64_t second)
 {
-    state->firsts[lane] = state->base[lane] + cpu_min(first, keys->first_count - 1);
-    state->seconds[lane] = state->base[lane] + cpu_min(second, keys->second_count - 1);
+    const int64_t first_last = s->first_last[lane];
+    const int64_t second_last = s->second_last[lane];
+    s->first_probe[lane] = (uint64_t)(first < first_last ? first : first_last);
+    s->second_probe[lane] = (uint64_t)(second < second_last ? second : second_last);
 }
 
-static void compare_lanes(const cpu_order *order, const cpu_runs *keys, lane_state *state,
+// One round of cpu_split_after, for every lane. Says whether any needs another.
+CPU_SPECIALIZED bool narrow(lane_state *s, uint64_t lanes, bool compared)
+{
+    int64_t left = 0;
+    for (uint64_t lane = 0; lane < lanes; lane++) {
+        int64_t unsure = s->unsure[lane];
+        const int64_t goes_on = (int64_t)compared & (unsure > 0) & (s->overtakes[lane] ^ 1);
+        const int64_t distance = (int64_t)((uint64_t)unsure / 2 + 1) & -goes_on;
+        const int64_t first = s->first[lane] += distance;
+        const int64_t second = s->second[lane] -= distance;
+        s->unsure[lane] = unsure = (int64_t)((uint64_t)(unsure - goes_on) >> compared);
+        const int64_t half = (int64_t)((uint64_t)unsure / 2);
+        aim(s, lane, first + half, second - half - (unsure > 0));
+        left |= unsure;
+    }
+    return left != 0;
+}
+CPU_VECTORIZE(bool, narrow, (lane_state * s, uint64_t lanes, bool compared),
+              return narrow(s, lanes, compared));
+
+CPU_SPECIALIZED void advance(lane_state *s, uint64_t lanes, uint64_t step)
+{
+    for (uint64_t lane = 0; lane < lanes; lane++) {
+        const int64_t first = s->first[lane];
+        const int64_t second = s->second[lane];
+        const int64_t take = (int64_t)(first > s->first_last[lane]) |
+                             ((int64_t)(second <= s->second_last[lane]) & s->overtakes[lane]);
+        s->from_second[lane] |= (uint64_t)take << step;
+        s->first[lane] = first + 1 - take;
+        s->second[lane] = second + take;
+        aim(s, lane, first + 1 - take, second + take);
+    }
+}
+CPU_VECTORIZE(void, advance, (lane_state * s, uint64_t lanes, uint64_t step),
+              advance(s, lanes, step));
+
+static void compare_lanes(const cpu_order *order, const cpu_runs *keys, lane_state *s,
                           uint64_t lanes)
 {
     const uint32_t size = order->plan->size;
     char *firsts = cpu_private(order->worker, order->plan->operands);
     char *seconds = firsts + order->plan->lanes * size;
-    cpu_gather(size, lanes, firsts, keys->first, size, state->firsts);
-    cpu_gather(size, lanes, seconds, keys->second, size, state->seconds);
-    cpu_order_compare(order, lanes, seconds, firsts, state->overtakes);
+    cpu_gather(size, lanes, firsts, keys->first, size, s->first_probe);
+    cpu_gather(size, lanes, seconds, keys->second, size, s->second_probe);
+    cpu_order_compare(order, lanes, seconds, firsts, (bool *)s->overtakes);
 }
 
-// As cpu_split_after, for every lane.
-static void find_starts(const cpu_order *order, const cpu_runs *keys, lane_state *state,
-                        uint64_t lanes)
+// The lane starts as early in the first run as it can, for `output` within the pair at `base`.
+static void start_lane(lane_state *s, uint64_t lane, const cpu_runs *keys, uint64_t base,
+                       uint64_t output)
 {
-    uint64_t widest = 0;
-    for (uint64_t lane = 0; lane < lanes; lane++) {
-        const uint64_t output = state->output[lane];
-        state->taken[lane] = output - cpu_min(output, keys->second_count);
-        state->unsure[lane] = cpu_min(output, keys->first_count) - state->taken[lane];
-        widest |= state->unsure[lane];
-    }
-    for (; widest > 0; widest /= 2) {
-        for (uint64_t lane = 0; lane < lanes; lane++) {
-            const uint64_t middle = state->taken[lane] + state->unsure[lane] / 2;
-            aim(state, keys, lane, middle, state->output[lane] - middle - 1);
-        }
-        compare_lanes(order, keys, state, lanes);
-        for (uint64_t lane = 0; lane < lanes; lane++) {
-            const uint64_t unsure = state->unsure[lane];
-            const uint64_t goes_on = (uint64_t)(unsure > 0) & !state->overtakes[lane];
-            state->taken[lane] += (unsure / 2 + 1) * goes_on;
-            state->unsure[lane] = (unsure - goes_on) / 2;
-        }
-    }
+    const uint64_t seconds = cpu_min(output, keys->second_count);
+    s->output[lane] = base + output;
+    s->length[lane] = cpu_min(LANE_STEPS, keys->first_count + keys->second_count - output);
+    s->first[lane] = (int64_t)(base + output - seconds);
+    s->second[lane] = (int64_t)(base + seconds);
+    s->first_last[lane] = (int64_t)(base + keys->first_count - 1);
+    s->second_last[lane] = (int64_t)(base + keys->second_count - 1);
+    s->unsure[lane] = (int64_t)(cpu_min(output, keys->first_count) - (output - seconds));
+    s->from_second[lane] = 0;
 }
 
-static void merge_lanes(const cpu_order *order, cpu_runs keys, lane_state *state, uint64_t lanes,
+static void merge_lanes(const cpu_order *order, const cpu_runs *keys, lane_state *s, uint64_t lanes,
                         bool *from_second)
 {
-    const uint64_t total = keys.first_count + keys.second_count;
-    find_starts(order, &keys, state, lanes);
-    for (uint64_t lane = 0; lane < lanes; lane++)
-        aim(state, &keys, lane, state->taken[lane], state->output[lane] - state->taken[lane]);
-    for (uint64_t step = 0; step < cpu_min(LANE_STEPS, total); step++) {
-        compare_lanes(order, &keys, state, lanes);
-        for (uint64_t lane = 0; lane < lanes; lane++) {
-            const uint64_t output = state->output[lane] + step;
-            if (output >= total)
-                continue;
-            uint64_t taken = state->taken[lane];
-            const bool second = (taken >= keys.first_count) |
-                                ((output - taken < keys.second_count) & state->overtakes[lane]);
-            from_second[state->base[lane] + output] = second;
-            taken += !second;
-            state->taken[lane] = taken;
-            aim(state, &keys, lane, taken, output + 1 - taken);
-        }
+    const uint32_t level = order->worker->level;
+    for (bool compared = false; narrow_levels[level](s, lanes, compared); compared = true)
+        compare_lanes(order, keys, s, lanes);
+    for (uint64_t step = 0; step < cpu_min(LANE_STEPS, keys->first_count + keys->second_count);
+         step++) {
+        compare_lanes(order, keys, s, lanes);
+        advance_levels[level](s, lanes, step);
     }
+    for (uint64_t lane = 0; lane < lanes; lane++)
+        cpu_unpack_flags(s->length[lane], from_second + s->output[lane], s->from_second[lane]);
 }
 
 // Lanes that disagree on where they meet would take more from a run than it has.
@@ -147,16 +168,15 @@ static void merge_in_step(const cpu_order *order, const cpu_runs *keys, bool *fr
     uint64_t lanes = 0;
     for (uint64_t pair = 0; pair < keys->repeats; pair++) {
         for (uint64_t output = 0; output < total; output += LANE_STEPS) {
-            state->base[lanes] = pair * total;
-            state->output[lanes++] = output;
+            start_lane(state, lanes++, keys, pair * total, output);
             if (lanes == order->plan->lanes) {
-                merge_lanes(order, *keys, state, lanes, from_second);
+                merge_lanes(order, keys, state, lanes, from_second);
                 lanes = 0;
             }
         }
     }
     if (lanes > 0)
-        merge_lanes(order, *keys, state, lanes, from_second);
+        merge_lanes(order, keys, state, lanes, from_second);
     balance(order, keys, from_second);
 }
 

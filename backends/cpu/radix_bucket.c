@@ -1,14 +1,16 @@
-// Sorts a bucket. One that fits the cache gets two passes, low digit first, over only the highest
+// Sorts a bucket. One that fits the cache gets a few passes, low digit first, over only the highest
 // bits that vary. That tells nearly all keys apart however wide they are, and the few groups that
 // are left in disorder are then sorted in the same way.
 #include "backends/cpu/radix_bucket.h"
 
 #include "backends/cpu/moves.h"
 
+#include <float.h>
+
 enum {
     FEW_ROWS = 12,
-    SPLIT_BITS = 8,
-    SURPLUS_BITS = 8, // sorted beyond those needed to number the rows, so that ties are rare
+    LONE_SPLIT_BITS = 7, // its table is on the stack
+    SURPLUS_BITS = 6,    // sorted beyond those that number the rows, so that ties are rare
 };
 
 cpu_bucket cpu_bucket_part(cpu_bucket bucket, uint64_t begin, uint64_t end)
@@ -21,24 +23,9 @@ cpu_bucket cpu_bucket_part(cpu_bucket bucket, uint64_t begin, uint64_t end)
     };
 }
 
-cpu_digit cpu_top_digit(uint64_t varying, uint32_t bits)
-{
-    const uint32_t top = cpu_bit_width(varying);
-    const uint32_t bottom = varying ? (uint32_t)__builtin_ctzll(varying) : 0;
-    bits = (uint32_t)cpu_min(bits, top - bottom);
-    return (cpu_digit){.shift = top - bits, .bits = bits};
-}
-
 static uint64_t varying_bits(const cpu_ranking *ranking, cpu_columns rows, uint64_t count)
 {
     return cpu_rank_varying(ranking, rows.keys, count, cpu_rank(ranking, rows.keys, 0));
-}
-
-static void run_pass(const cpu_radix_pass *pass, uint64_t count, uint64_t *counts)
-{
-    cpu_radix_count(pass, 0, count, counts, NULL);
-    cpu_radix_places(pass, 1, counts);
-    cpu_radix_move(pass, 0, count, counts);
 }
 
 // A row's place is the number of rows that go before it.
@@ -55,14 +42,31 @@ static void sort_few(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_colu
             places[j] += ranks[j] > ranks[i];
         }
     }
-    cpu_columns_copy(sorter->cache, from, count);
-    cpu_scatter(to.key_size, count, to.keys, to.key_size, places, sorter->cache.keys);
+    const cpu_columns copy = sorter->cache.rows;
+    cpu_columns_copy(copy, from, count);
+    cpu_scatter(to.key_size, count, to.keys, to.key_size, places, copy.keys);
     if (to.value_size)
-        cpu_scatter(to.value_size, count, to.values, to.value_size, places, sorter->cache.values);
+        cpu_scatter(to.value_size, count, to.values, to.value_size, places, copy.values);
 }
 
 static void sort_cached(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
                         uint64_t count);
+
+// How many rows after `row`, or before it, share its bits from `shift` up. There are `room` to try.
+static uint64_t count_tied(const cpu_ranking *ranking, const void *keys, uint64_t row,
+                           uint64_t room, bool after, uint32_t shift)
+{
+    const uint64_t prefix = cpu_rank(ranking, keys, row) >> shift;
+    uint64_t tied = 0;
+    while (tied < room) {
+        const uint64_t probe = cpu_gallop(tied, room);
+        if (cpu_rank(ranking, keys, after ? row + 1 + probe : row - 1 - probe) >> shift == prefix)
+            tied = probe + 1;
+        else
+            room = probe;
+    }
+    return tied;
+}
 
 // The rows are in order by their bits from `shift` up.
 static void sort_ties(const cpu_bucket_sorter *sorter, cpu_columns rows, uint64_t count,
@@ -70,15 +74,20 @@ static void sort_ties(const cpu_bucket_sorter *sorter, cpu_columns rows, uint64_
 {
     const cpu_ranking *ranking = sorter->ranking;
     for (uint64_t end = 0; (end = cpu_rank_descent(ranking, rows.keys, end + 1, count)) < count;) {
-        const uint64_t tied = cpu_rank(ranking, rows.keys, end) >> shift;
-        uint64_t begin = end++ - 1;
-        while (begin > 0 && cpu_rank(ranking, rows.keys, begin - 1) >> shift == tied)
-            begin--;
-        while (end < count && cpu_rank(ranking, rows.keys, end) >> shift == tied)
-            end++;
+        const uint64_t begin =
+            end - 1 - count_tied(ranking, rows.keys, end - 1, end - 1, false, shift);
+        end += 1 + count_tied(ranking, rows.keys, end, count - end - 1, true, shift);
         const cpu_columns group = cpu_columns_from(rows, begin);
         sort_cached(sorter, group, group, end - begin);
     }
+}
+
+// The sign and exponent of floats vary, but tell few of them apart.
+static uint32_t weak_bits(const cpu_ranking *ranking, uint64_t varying)
+{
+    const uint32_t fraction_bits =
+        ranking->size == sizeof(float) ? FLT_MANT_DIG - 1 : DBL_MANT_DIG - 1;
+    return ranking->is_float ? cpu_bit_width(varying >> fraction_bits) : 0;
 }
 
 // `to` may be `from`.
@@ -90,37 +99,32 @@ static void sort_cached(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_c
         return;
     }
     const uint64_t varying = varying_bits(sorter->ranking, from, count);
-    if (!varying) {
-        cpu_columns_copy(to, from, count);
-        return;
-    }
     const uint32_t row_bits = cpu_bit_width(count - 1);
-    const uint32_t digit_bits = (uint32_t)cpu_min(row_bits, CPU_RADIX_MAX_BITS);
-    cpu_digit both = cpu_top_digit(varying, 2 * digit_bits);
-    if (varying & ((UINT64_C(1) << both.shift) - 1))
-        both = cpu_top_digit(varying, (uint32_t)cpu_min(both.bits, row_bits + SURPLUS_BITS));
-    const uint32_t low_bits = both.bits <= digit_bits ? both.bits : (both.bits + 1) / 2;
+    const uint32_t digit_bits = (uint32_t)cpu_min(row_bits, CPU_MAX_CACHED_BITS);
+    const uint32_t enough = row_bits + SURPLUS_BITS + weak_bits(sorter->ranking, varying);
+    uint32_t passes = (uint32_t)cpu_divide_up(cpu_top_digit(varying, enough).bits, digit_bits);
+    cpu_digit left = cpu_top_digit(varying, passes * digit_bits);
+    const uint32_t lowest = left.shift;
 
-    cpu_radix_pass pass = {sorter->ranking, {both.shift, low_bits}, from, sorter->cache, true};
-    run_pass(&pass, count, sorter->counts);
-    if (low_bits < both.bits) {
-        pass = (cpu_radix_pass){sorter->ranking,
-                                {both.shift + low_bits, both.bits - low_bits},
-                                sorter->cache,
-                                to,
-                                false};
-        run_pass(&pass, count, sorter->counts);
-    } else {
-        cpu_columns_copy(to, sorter->cache, count);
+    const cpu_columns cache = sorter->cache.rows;
+    cpu_radix_pass pass = {.ranking = sorter->ranking, .to = from};
+    for (bool is_first = true; passes > 0; passes--, is_first = false) {
+        pass.from = pass.to;
+        pass.to = pass.from.keys == cache.keys ? to : cache;
+        pass.digit = (cpu_digit){left.shift, left.bits / passes};
+        pass.buckets = 1U << pass.digit.bits;
+        left = (cpu_digit){left.shift + pass.digit.bits, left.bits - pass.digit.bits};
+        cpu_radix_pass_cached(&pass, count, sorter->cache.table, is_first ? &to : NULL);
     }
-    if (varying & ((UINT64_C(1) << both.shift) - 1))
-        sort_ties(sorter, to, count, both.shift);
+    cpu_columns_copy(to, pass.to, count);
+    if (varying & ((UINT64_C(1) << lowest) - 1))
+        sort_ties(sorter, to, count, lowest);
 }
 
 void cpu_bucket_sort(const cpu_bucket_sorter *sorter, cpu_bucket bucket)
 {
     const cpu_columns from = bucket.sides[bucket.side];
-    if (bucket.count <= sorter->cache_count) {
+    if (bucket.count <= sorter->cache.capacity) {
         if (bucket.count > 0)
             sort_cached(sorter, from, bucket.sides[0], bucket.count);
         return;
@@ -130,12 +134,16 @@ void cpu_bucket_sort(const cpu_bucket_sorter *sorter, cpu_bucket bucket)
         cpu_columns_copy(bucket.sides[0], from, bucket.count);
         return;
     }
-    const uint32_t bits =
-        (uint32_t)cpu_min(SPLIT_BITS, cpu_bit_width(bucket.count / sorter->cache_count) + 3);
-    const cpu_radix_pass pass = {sorter->ranking, cpu_top_digit(varying, bits), from,
-                                 bucket.sides[!bucket.side], false};
-    uint64_t ends[1 << SPLIT_BITS];
-    run_pass(&pass, bucket.count, ends);
-    for (uint32_t part = 0; part < 1U << pass.digit.bits; part++)
+    const cpu_digit digit = cpu_top_digit(varying, LONE_SPLIT_BITS);
+    const cpu_radix_pass pass = {.ranking = sorter->ranking,
+                                 .digit = digit,
+                                 .from = from,
+                                 .to = bucket.sides[!bucket.side],
+                                 .buckets = 1U << digit.bits};
+    uint64_t ends[1 << LONE_SPLIT_BITS];
+    cpu_radix_count(&pass, 0, bucket.count, &sorter->cache, ends);
+    cpu_radix_places(&pass, 1, ends);
+    cpu_radix_move(&pass, 0, bucket.count, &sorter->cache, ends, false);
+    for (uint32_t part = 0; part < pass.buckets; part++)
         cpu_bucket_sort(sorter, cpu_bucket_part(bucket, part ? ends[part - 1] : 0, ends[part]));
 }

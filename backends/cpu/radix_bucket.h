@@ -4,8 +4,6 @@
 
 #include "backends/cpu/radix_pass.h"
 
-#define CPU_RADIX_MAX_BITS 11
-
 // Rows whose ranks lie between those of the rows around them. They have two places, the task's
 // memory and the spare, and must end in the first.
 typedef struct cpu_bucket {
@@ -16,16 +14,11 @@ typedef struct cpu_bucket {
 
 typedef struct cpu_bucket_sorter {
     const cpu_ranking *ranking;
-    cpu_columns cache; // the worker's own rows
-    uint64_t cache_count;
-    uint64_t *counts; // for a digit of as many bits as `cache_count`, up to the maximum
+    cpu_radix_cache cache;
 } cpu_bucket_sorter;
 
 // The rows of `bucket` from `begin` to `end` - 1, once a pass has moved them to its other side.
 cpu_bucket cpu_bucket_part(cpu_bucket bucket, uint64_t begin, uint64_t end);
-
-// The highest of the `varying` bits, no more than `bits` of them.
-cpu_digit cpu_top_digit(uint64_t varying, uint32_t bits);
 
 void cpu_bucket_sort(const cpu_bucket_sorter *sorter, cpu_bucket bucket);
 

@@ -33,6 +33,14 @@ cpu_ranking cpu_ranking_of(const impel_radix_sort_task *task, uint32_t level)
     };
 }
 
+cpu_digit cpu_top_digit(uint64_t varying, uint32_t bits)
+{
+    const uint32_t top = cpu_bit_width(varying);
+    const uint32_t bottom = varying ? (uint32_t)__builtin_ctzll(varying) : 0;
+    bits = (uint32_t)cpu_min(bits, top - bottom);
+    return (cpu_digit){.shift = top - bits, .bits = bits};
+}
+
 // A float's rank is its magnitude above or below the middle, which makes the two zeros equal.
 CPU_SPECIALIZED uint32_t rank32(uint32_t size, bool is_float, cpu_ranking r, const void *keys,
                                 uint64_t i)

@@ -21,6 +21,9 @@ typedef struct cpu_digit {
 
 cpu_ranking cpu_ranking_of(const impel_radix_sort_task *task, uint32_t level);
 
+// The highest of the `varying` bits, no more than `bits` of them.
+cpu_digit cpu_top_digit(uint64_t varying, uint32_t bits);
+
 uint64_t cpu_rank(const cpu_ranking *ranking, const void *keys, uint64_t index);
 
 void cpu_rank_digits(const cpu_ranking *ranking, const void *keys, uint64_t count, cpu_digit digit,

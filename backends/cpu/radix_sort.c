@@ -3,16 +3,18 @@
 // much of the work for one worker is split again by all.
 #include "backends/cpu/primitives.h"
 #include "backends/cpu/radix_bucket.h"
+#include "backends/cpu/radix_sample.h"
 
 #include <stdatomic.h>
 
 enum {
-    CACHE_BYTES = 256 * 1024,
-    BUCKET_BYTES = 32 * 1024, // what a split aims for
-    MIN_SPLIT_BITS = 4,
-    MIN_PART = 1 << 14, // rows
+    CACHE_BYTES = 512 * 1024,
+    MAX_CACHE_ROWS = 1 << 16,
+    BYPASS_BYTES = 8 << 20, // a split of more would not stay in any cache
+    MIN_PART = 1 << 14,     // rows
     PARTS_PER_WORKER = 2,
-    SAMPLES = 32,
+    MAX_LONE_ROWS = 1 << 21,
+    BUCKET_BYTES = 64 * 1024, // what a split aims for
 };
 
 typedef struct radix_job {
@@ -20,10 +22,11 @@ typedef struct radix_job {
     cpu_ranking ranking;
     uint64_t cache_count;
     uint64_t cache;
-    uint64_t counts;
+    uint64_t table;
     uint64_t spare;
     uint64_t places; // a table for each part
     uint64_t ends;   // a table for each depth of splitting
+    uint64_t bucket_of;
     uint32_t max_parts;
 } radix_job;
 
@@ -43,7 +46,7 @@ static uint32_t split_bits(cpu_columns rows, uint64_t count)
 {
     const uint32_t bits =
         cpu_bit_width((count * (rows.key_size + rows.value_size) - 1) / BUCKET_BYTES);
-    return (uint32_t)cpu_min(CPU_RADIX_MAX_BITS, cpu_max(MIN_SPLIT_BITS, bits));
+    return (uint32_t)cpu_min(CPU_MAX_SPLIT_BITS, cpu_max(CPU_MIN_SPLIT_BITS, bits));
 }
 
 impel_status cpu_plan_radix_sort(const impel_task *task, impel_plan *plan)
@@ -57,10 +60,10 @@ impel_status cpu_plan_radix_sort(const impel_task *task, impel_plan *plan)
     const cpu_columns data = cpu_columns_of(asked->keys, asked->values);
     const uint32_t row_bytes = data.key_size + data.value_size;
     radix->ranking = cpu_ranking_of(asked, job->compiler.level);
-    radix->cache_count = cpu_min(capacity, CACHE_BYTES / row_bytes);
+    radix->cache_count = cpu_min(capacity, cpu_min(MAX_CACHE_ROWS, CACHE_BYTES / row_bytes));
     radix->cache = cpu_reserve_private(job, cpu_columns_bytes(data, radix->cache_count));
-    radix->counts = cpu_reserve_private(
-        job, sizeof(uint64_t) << cpu_min(CPU_RADIX_MAX_BITS, cpu_bit_width(capacity)));
+    radix->table = cpu_reserve_private(
+        job, sizeof(uint32_t) << cpu_min(CPU_MAX_CACHED_BITS, cpu_bit_width(capacity)));
     if (capacity == radix->cache_count) {
         cpu_limit_workers(job, 1);
         return cpu_job_finish(job);
@@ -70,20 +73,25 @@ impel_status cpu_plan_radix_sort(const impel_task *task, impel_plan *plan)
     const uint64_t table_bytes = sizeof(uint64_t) << split_bits(data, capacity);
     radix->max_parts = job->workers > 1 ? job->workers * PARTS_PER_WORKER : 1;
     radix->spare = cpu_reserve_shared(job, cpu_columns_bytes(data, capacity));
+    radix->bucket_of = cpu_reserve_shared(job, cpu_bucket_table_bytes(split_bits(data, capacity)));
     radix->places = cpu_reserve_shared(job, radix->max_parts * table_bytes);
-    radix->ends = cpu_reserve_shared(job, (data.key_size * 8 / MIN_SPLIT_BITS + 1) * table_bytes);
+    radix->ends =
+        cpu_reserve_shared(job, (data.key_size * 8 / CPU_MIN_SPLIT_BITS + 1) * table_bytes);
     return cpu_job_finish(job);
+}
+
+static cpu_radix_cache cache_of(const radix_job *radix, const cpu_worker *worker, cpu_columns like)
+{
+    return (cpu_radix_cache){
+        .rows = cpu_columns_in(like, radix->cache_count, cpu_private(worker, radix->cache)),
+        .capacity = radix->cache_count,
+        .table = cpu_private(worker, radix->table),
+    };
 }
 
 static void sort_alone(const radix_job *radix, const cpu_worker *worker, cpu_bucket bucket)
 {
-    const cpu_bucket_sorter sorter = {
-        .ranking = &radix->ranking,
-        .cache =
-            cpu_columns_in(bucket.sides[0], radix->cache_count, cpu_private(worker, radix->cache)),
-        .cache_count = radix->cache_count,
-        .counts = cpu_private(worker, radix->counts),
-    };
+    const cpu_bucket_sorter sorter = {&radix->ranking, cache_of(radix, worker, bucket.sides[0])};
     cpu_bucket_sort(&sorter, bucket);
 }
 
@@ -94,20 +102,19 @@ static uint64_t part_start(const split *s, uint64_t part)
 
 static void count_part(void *context, const cpu_worker *worker, uint64_t part)
 {
-    (void)worker;
     split *s = context;
-    uint64_t varying;
-    cpu_radix_count(&s->pass, part_start(s, part), part_start(s, part + 1),
-                    s->places + (part << s->pass.digit.bits), &varying);
-    s->varying |= varying;
+    const cpu_radix_cache cache = cache_of(s->radix, worker, s->pass.from);
+    s->varying |= cpu_radix_count(&s->pass, part_start(s, part), part_start(s, part + 1), &cache,
+                                  s->places + part * s->pass.buckets);
 }
 
 static void move_part(void *context, const cpu_worker *worker, uint64_t part)
 {
-    (void)worker;
     const split *s = context;
-    cpu_radix_move(&s->pass, part_start(s, part), part_start(s, part + 1),
-                   s->places + (part << s->pass.digit.bits));
+    const cpu_radix_cache cache = cache_of(s->radix, worker, s->pass.from);
+    cpu_radix_move(&s->pass, part_start(s, part), part_start(s, part + 1), &cache,
+                   s->places + part * s->pass.buckets,
+                   cpu_columns_bytes(s->pass.to, s->bucket.count) > BYPASS_BYTES);
 }
 
 static void return_part(void *context, const cpu_worker *worker, uint64_t part)
@@ -132,24 +139,23 @@ static void sort_fair_bucket(void *context, const cpu_worker *worker, uint64_t i
         sort_alone(s->radix, worker, bucket);
 }
 
-// Counts by the digit that a sample suggests, and again if the count shows that to be wrong.
-static void choose_digit_and_count(split *s)
+static void count_by(split *s, uint64_t varying)
 {
     const uint64_t count = s->bucket.count;
-    const uint32_t bits = split_bits(s->pass.from, count);
-    const uint64_t reference = cpu_rank(s->pass.ranking, s->pass.from.keys, 0);
-    uint64_t sampled = 0;
-    for (uint64_t i = 0; i < SAMPLES; i++)
-        sampled |=
-            cpu_rank(s->pass.ranking, s->pass.from.keys, count - 1 - i * (count / SAMPLES - 1)) ^
-            reference;
-    s->pass.digit = cpu_top_digit(sampled, bits);
+    cpu_choose_buckets(&s->pass, count, varying, split_bits(s->pass.from, count),
+                       cpu_shared(s->plan, s->radix->bucket_of));
     cpu_job_run(s->plan, count, s->parts, count_part, s);
-    const cpu_digit digit = cpu_top_digit(s->varying, bits);
-    if (digit.shift != s->pass.digit.shift || digit.bits != s->pass.digit.bits) {
-        s->pass.digit = digit;
-        cpu_job_run(s->plan, count, s->parts, count_part, s);
-    }
+}
+
+// Counts by the bits that a sample suggests, and again if that finds others that the digit needs.
+static void count_buckets(split *s)
+{
+    count_by(s, cpu_sample_varying(s->pass.ranking, s->pass.from.keys, s->bucket.count));
+    const cpu_digit used = s->pass.digit;
+    const cpu_digit needed =
+        cpu_top_digit(s->varying, (uint32_t)cpu_max(used.bits, CPU_MIN_SPLIT_BITS));
+    if (needed.shift != used.shift || needed.bits != used.bits)
+        count_by(s, s->varying);
 }
 
 static void sort_together(const impel_plan *plan, cpu_bucket bucket, uint64_t fair_share,
@@ -168,7 +174,7 @@ static void sort_together(const impel_plan *plan, cpu_bucket bucket, uint64_t fa
         .ends = ends,
         .fair_share = fair_share,
     };
-    choose_digit_and_count(&s);
+    count_buckets(&s);
     if (!s.varying) {
         if (bucket.side != 0)
             cpu_job_run(plan, bucket.count, s.parts, return_part, &s);
@@ -177,7 +183,7 @@ static void sort_together(const impel_plan *plan, cpu_bucket bucket, uint64_t fa
     cpu_radix_places(&s.pass, s.parts, s.places);
     cpu_job_run(plan, bucket.count, s.parts, move_part, &s);
 
-    const uint64_t buckets = UINT64_C(1) << s.pass.digit.bits;
+    const uint64_t buckets = s.pass.buckets;
     memcpy(ends, s.places + (s.parts - 1) * buckets, buckets * sizeof *ends);
     cpu_job_run(plan, UINT64_MAX, buckets, sort_fair_bucket, &s);
     for (uint64_t index = 0; index < buckets; index++) {
@@ -201,7 +207,8 @@ impel_status cpu_run_radix_sort(const impel_task *task, const impel_plan *plan, 
         return IMPEL_OK;
     }
     all.sides[1] = cpu_columns_in(data, all.count, cpu_shared(plan, radix->spare));
-    const uint64_t fair_share = cpu_max(radix->cache_count, all.count / radix->job.workers / 4);
+    const uint64_t fair_share =
+        cpu_max(radix->cache_count, cpu_min(MAX_LONE_ROWS, all.count / radix->job.workers / 4));
     sort_together(plan, all, fair_share, cpu_shared(plan, radix->ends));
     return IMPEL_OK;
 }

@@ -28,6 +28,7 @@ typedef struct keyed_job {
     uint64_t value_buffer;
     uint64_t continues; // whether each element's key equals the one before
     uint64_t starts;    // of the runs
+    uint64_t is_long;
     uint64_t long_runs; // those with elements still to combine
     uint64_t totals;    // after a place for the run that was open
     uint64_t pairs;     // for an operator without loops: a piece of indices, and two of operands
@@ -68,8 +69,9 @@ impel_status cpu_plan_reduce_by_key(const impel_task *task, impel_plan *plan)
     keyed->combiner = cpu_plan_combiner(job, asked->combine, false, capacity);
     keyed->key_buffer = cpu_reserve_private(job, (tile + 1) * keyed->key_size);
     keyed->value_buffer = cpu_reserve_private(job, tile * size);
-    keyed->continues = cpu_reserve_private(job, tile);
+    keyed->continues = cpu_reserve_private(job, tile + 1);
     keyed->starts = cpu_reserve_private(job, (tile + 1) * sizeof(uint64_t));
+    keyed->is_long = cpu_reserve_private(job, tile);
     keyed->long_runs = cpu_reserve_private(job, tile * sizeof(uint64_t));
     keyed->totals = cpu_reserve_private(job, (tile + 1) * size);
     if (!folds(keyed))
@@ -142,13 +144,6 @@ static void total_runs(const keyed_job *keyed, const cpu_combiner *combiner, til
     const cpu_worker *worker = combiner->worker;
     const uint32_t size = keyed->combiner.size;
     const uint64_t *starts = runs->starts;
-    uint64_t long_count = 0;
-    for (uint64_t run = 0; run < runs->count; run++) {
-        runs->long_runs[long_count] = run;
-        long_count += starts[run + 1] - starts[run] > 1;
-    }
-    runs->long_count = long_count;
-
     char *buffer = cpu_private(worker, keyed->value_buffer);
     if (!folds(keyed)) {
         cpu_evaluate(worker, keyed->values, start, starts[runs->count], NULL, NULL, buffer);
@@ -158,7 +153,7 @@ static void total_runs(const keyed_job *keyed, const cpu_combiner *combiner, til
     }
     const char *values = cpu_read(worker, keyed->values, start, starts[runs->count], buffer);
     cpu_gather(size, runs->count, totals, values, size, starts);
-    for (uint64_t i = 0; i < long_count; i++) {
+    for (uint64_t i = 0; i < runs->long_count; i++) {
         const uint64_t run = runs->long_runs[i];
         combiner->loops->reduce(combiner->captures, starts[run + 1] - starts[run] - 1,
                                 values + (starts[run] + 1) * size, totals + run * size);
@@ -182,10 +177,17 @@ static tile_runs find_runs(const keyed_job *keyed, const cpu_worker *worker, uin
     *first_continues = continues[0];
     continues[0] = false;
     uint64_t *starts = cpu_private(worker, keyed->starts);
-    const uint64_t run_count = cpu_indices_where(count, starts, continues, false);
+    const uint64_t run_count = cpu_indices_where(worker->level, count, starts, continues, false);
     starts[run_count] = count;
-    return (tile_runs){
+
+    // A run is long if the element after its start continues it.
+    continues[count] = false;
+    bool *is_long = cpu_private(worker, keyed->is_long);
+    cpu_gather(sizeof(bool), run_count, is_long, continues + 1, sizeof(bool), starts);
+    tile_runs runs = {
         .count = run_count, .starts = starts, .long_runs = cpu_private(worker, keyed->long_runs)};
+    runs.long_count = cpu_indices_where(worker->level, run_count, runs.long_runs, is_long, true);
+    return runs;
 }
 
 static void reduce_tile(void *context, const cpu_worker *worker, uint64_t tile)

@@ -30,12 +30,13 @@ typedef struct impel_loops {
 
 // clang-format off
 
-// A fused multiply-add would round differently from one backend to the next.
+// A fused multiply-add would round differently from one backend to the next. gcc's range
+// propagation rewrites a test such as `x & 1` into a form that it then cannot vectorise.
 #ifdef __clang__
 #define IMPEL__OPTIMIZED
 #define IMPEL__NO_CONTRACTION _Pragma("clang fp contract(off)")
 #else
-#define IMPEL__OPTIMIZED __attribute__((optimize("O3", "fp-contract=off")))
+#define IMPEL__OPTIMIZED __attribute__((optimize("O3", "fp-contract=off", "no-tree-vrp")))
 #define IMPEL__NO_CONTRACTION
 #endif
 
@@ -131,6 +132,11 @@ typedef struct impel_loops {
 
 #define IMPEL__LOOPS_COMBINE(level, name, T, ...) \
     IMPEL__LOOPS_FOLD(level, name, T, __VA_ARGS__) \
+    IMPEL__TREE_LOOPS_##level(level, name, T, __VA_ARGS__)
+
+// Every level uses those of level 0: shuffles across wider vectors cost more than they gain.
+#define IMPEL__TREE_LOOPS_1(...)
+#define IMPEL__TREE_LOOPS_0(level, name, T, ...) \
     IMPEL__LOOP(pair, level, name, uint64_t impel__n, const void *__restrict impel__in, \
                 void *__restrict impel__out) \
     { \
@@ -212,8 +218,7 @@ typedef struct impel_loops {
                impel__scan##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL)
 #define IMPEL__SET_COMBINE(level, name) \
     IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
-               impel__scan##level##_##name, IMPEL__NULL, impel__pair##level##_##name, \
-               impel__spread##level##_##name)
+               impel__scan##level##_##name, IMPEL__NULL, impel__pair0_##name, impel__spread0_##name)
 #define IMPEL__SET_COMPARE(level, name) \
     IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
                IMPEL__NULL, IMPEL__NULL)
