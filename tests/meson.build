@@ -28,6 +28,8 @@ endforeach
 test_env = {
   'IMPEL_CACHE_DIR': meson.project_build_root() / 'cache' / 'impel',
   'POCL_CACHE_DIR': meson.project_build_root() / 'cache' / 'pocl',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'PYTHONPATH': meson.current_source_dir(),
 }
 
 program_tests += {'conform': {'command': [impel_tool, 'conform'], 'timeout': 1800}}
@@ -35,6 +37,9 @@ program_tests += {'conform': {'command': [impel_tool, 'conform'], 'timeout': 180
 subdir('core')
 subdir('algorithms')
 subdir('backends')
+if get_option('examples')
+  subdir('examples')
+endif
 
 foreach name, spec : criterion_tests
   if criterion.found()

@@ -1,0 +1,34 @@
+examples_env = {'EXAMPLES': meson.project_build_root() / 'examples'}
+scripts = {'kmer_count': python, 'sparse': python, 'queries': python}
+
+# Debian's NumPy serves Debian's Python, which may not be the first on the path.
+foreach name : ['python3', '/usr/bin/python3']
+  candidate = find_program(name, required: false)
+  if candidate.found() and run_command(candidate, '-c', 'import numpy', check: false).returncode() == 0
+    scripts += {'arrays': candidate}
+    break
+  endif
+endforeach
+if 'arrays' not in scripts
+  test('example-arrays', skip, args: 'NumPy is not installed')
+endif
+
+mpirun = find_program('mpirun', required: false)
+if 'mpi_sort' in examples and mpirun.found()
+  scripts += {'mpi_sort': python}
+  examples_env += {'MPIRUN': mpirun.full_path()}
+else
+  test('example-mpi_sort', skip, args: 'MPI is not installed')
+endif
+
+example_targets = []
+foreach name, target : examples
+  example_targets += target
+endforeach
+foreach name, interpreter : scripts
+  program_tests += {'example-' + name: {
+    'command': [interpreter.full_path(), files(name + '.py')],
+    'env': examples_env,
+    'depends': example_targets,
+  }}
+endforeach
