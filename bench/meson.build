@@ -41,3 +41,46 @@ foreach name, sources : nvcc.found() ? nvcc_programs : {}
     ],
   )
 endforeach
+
+if not add_languages('cpp', required: false, native: false)
+  subdir_done()
+endif
+cxx = meson.get_compiler('cpp')
+peer_settings = {
+  'build_by_default': false,
+  'override_options': ['cpp_std=c++17', 'optimization=3', 'debug=false'],
+}
+
+opencl_loader = dependency('OpenCL', required: false)
+if opencl_loader.found() and cxx.has_header('boost/compute.hpp')
+  executable('peers-opencl', 'report.cpp', 'opencl/main.cpp',
+    dependencies: [impel_dep, opencl_loader] + system_deps,
+    kwargs: peer_settings,
+  )
+endif
+
+# The CPU peers are built for this very processor, as their users would build them.
+cpu_sources = ['report.cpp', 'cpu/main.cpp']
+cpu_args = cxx.get_supported_arguments('-march=native') + ['-DNDEBUG']
+highway = dependency('libhwy-contrib', required: false)
+tbb = dependency('tbb', required: false)
+openmp = dependency('openmp', language: 'cpp', required: false)
+if highway.found()
+  cpu_sources += 'cpu/vqsort.cpp'
+endif
+if tbb.found()
+  cpu_sources += 'cpu/standard.cpp'
+endif
+if nvcc.found() and tbb.found() and openmp.found()
+  toolkit = fs.parent(fs.parent(nvcc.full_path()))
+  cpu_sources += 'cpu/thrust.cpp'
+  cpu_args += [
+    '-isystem', toolkit / 'include/cccl', '-isystem', toolkit / 'include',
+    '-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP',
+  ]
+endif
+executable('peers-cpu', cpu_sources,
+  cpp_args: cpu_args,
+  dependencies: [impel_dep, highway, dependency('libhwy', required: false), tbb, openmp] + system_deps,
+  kwargs: peer_settings,
+)

@@ -11,6 +11,7 @@
 #include <fnmatch.h>
 #include <sstream>
 #include <stdexcept>
+#include <string_view>
 
 namespace
 {
@@ -111,6 +112,12 @@ void print_means(const char *label, const std::map<std::string, std::vector<doub
 }
 
 } // namespace
+
+uint64_t digest_array(const std::vector<uint32_t> &words)
+{
+    const char *bytes = reinterpret_cast<const char *>(words.data());
+    return std::hash<std::string_view>()({bytes, words.size() * sizeof(uint32_t)});
+}
 
 void check_impel(int status)
 {

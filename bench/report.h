@@ -49,6 +49,8 @@ class Report
     uint32_t failed = 0;
 };
 
+uint64_t digest_array(const std::vector<uint32_t> &words);
+
 // Throws with Impel's message unless `status` is IMPEL_OK.
 void check_impel(int status);
 
