@@ -1,7 +1,9 @@
 project('impel', 'c',
   version: '0.1.0',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=2'],
+  default_options: [
+    'c_std=c11', 'buildtype=debugoptimized', 'warning_level=2', 'pkgconfig.relocatable=true',
+  ],
 )
 
 cc = meson.get_compiler('c')
@@ -34,31 +36,92 @@ subdir('algorithms')
 subdir('kernels')
 subdir('backends')
 
-libimpel = shared_library('impel', library_sources,
-  c_args: strict_args + ['-DPLUGIN_DIR="@0@"'.format(get_option('prefix') / plugin_dir)],
+library_args = strict_args + ['-DPLUGIN_DIR="@0@"'.format(get_option('prefix') / plugin_dir)]
+seal = [find_program('packaging/seal'), find_program('objcopy')]
+
+# Plugins are built here so that they lie beside the library, where it looks for them.
+plugin_targets = []
+builtin_objects = []
+builtin_list = []
+foreach name, plugin : plugins
+  settings = {
+    'sources': plugin['sources'],
+    'include_directories': source_include,
+    'dependencies': system_deps + plugin['dependencies'],
+    'gnu_symbol_visibility': 'hidden',
+  }
+  if get_option('builtin_backends')
+    entry = name + '_plugin'
+    parts = static_library(entry, c_args: strict_args + ['-Dimpel_plugin=' + entry], kwargs: settings)
+    builtin_objects += custom_target(
+      input: parts.extract_all_objects(recursive: false),
+      output: entry + '.o',
+      command: [seal, entry, '@OUTPUT@', cc.cmd_array(), '@INPUT@'],
+    )
+    builtin_list += 'X(@0@)'.format(name)
+  else
+    plugin_targets += shared_module('impel-' + name, c_args: strict_args, kwargs: settings,
+      install: true,
+      install_dir: plugin_dir,
+    )
+  endif
+endforeach
+if builtin_list.length() > 0
+  library_args += '-DBUILTIN_BACKENDS=' + ' '.join(builtin_list)
+endif
+
+exports = meson.current_source_dir() / 'packaging/exports.map'
+libimpel = shared_library('impel', library_sources, builtin_objects,
+  c_args: library_args,
   include_directories: source_include,
   dependencies: system_deps,
   gnu_symbol_visibility: 'hidden',
   # Worker threads and vendors' callbacks may outlive a dlclose.
-  link_args: '-Wl,-z,nodelete',
+  link_args: ['-Wl,-z,nodelete', '-Wl,--version-script=' + exports],
+  link_depends: exports,
   version: meson.project_version(),
   install: true,
 )
-impel_dep = declare_dependency(link_with: libimpel, include_directories: public_include,
-  dependencies: libm)
+libimpel_static = static_library('impel',
+  custom_target(
+    input: [libimpel.extract_all_objects(recursive: false), builtin_objects],
+    output: 'sealed.o',
+    command: [seal, 'impel_*', '@OUTPUT@', cc.cmd_array(), '@INPUT@'],
+  ),
+  dependencies: system_deps,
+  install: true,
+)
 
-# Built here so that they lie beside the library, where it looks for them.
-plugin_targets = []
-foreach name, plugin : plugins
-  plugin_targets += shared_module('impel-' + name, plugin['sources'],
-    c_args: strict_args,
-    include_directories: source_include,
-    dependencies: system_deps + plugin['dependencies'],
-    gnu_symbol_visibility: 'hidden',
-    install: true,
-    install_dir: plugin_dir,
-  )
+impel_dep = declare_dependency(
+  link_with: get_option('default_library') == 'static' ? libimpel_static : libimpel,
+  include_directories: public_include,
+  dependencies: libm,
+)
+meson.override_dependency('impel', impel_dep)
+
+# The way up from an installed folder, so that the installed tree refers to itself relatively.
+up_to_prefix = {}
+foreach folder : ['bindir', 'libdir']
+  steps = []
+  foreach part : get_option(folder).split('/')
+    steps += '..'
+  endforeach
+  up_to_prefix += {folder: get_option(folder).startswith('/') ? get_option('prefix') : '/'.join(steps)}
 endforeach
+
+tool_sources = []
+subdir('tools/impel')
+impel_tool = executable('impel', tool_sources,
+  c_args: strict_args,
+  dependencies: [impel_dep] + system_deps,
+  install: true,
+  install_rpath: '$ORIGIN' / up_to_prefix['bindir'] / get_option('libdir'),
+)
+
+if meson.is_subproject()
+  subdir_done()
+endif
+subdir('packaging')
 
 # The example backends, which the tests use. They are not installed.
 plugin_targets += shared_module('impel-sim', 'examples/backend/machine.c', 'examples/backend/plugin.c',
@@ -71,14 +134,6 @@ plugin_targets += shared_module('impel-sim', 'examples/backend/machine.c', 'exam
 plugin_targets += shared_module('impel-tally', 'examples/backend-override/plugin.c',
   c_args: strict_args,
   include_directories: public_include,
-)
-
-tool_sources = []
-subdir('tools/impel')
-impel_tool = executable('impel', tool_sources,
-  c_args: strict_args,
-  dependencies: [impel_dep] + system_deps,
-  install: true,
 )
 
 if get_option('examples')

@@ -1,0 +1,52 @@
+"""Makes a release archive of the latest commit, and builds it as a Meson wrap from a git URL."""
+
+import shutil
+import unittest
+from pathlib import Path
+
+from consumer import BUILD, SOURCE, ConsumerTest, needed_libraries, needs, run
+from harness import main
+
+
+@needs("git", "xz")
+@unittest.skipUnless((SOURCE / ".git").exists(), "the source is not a git checkout")
+class Wrapped(ConsumerTest):
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        shutil.rmtree(BUILD / "meson-dist", ignore_errors=True)
+        run("meson", "dist", "-C", BUILD, "--no-tests", "--allow-dirty")
+        shutil.unpack_archive(next(BUILD.glob("meson-dist/impel-*.tar.xz")), cls.folder)
+        cls.repository = next(cls.folder.glob("impel-*"))
+        git = ["git", "-C", cls.repository, "-c", "user.name=test", "-c", "user.email=test@test"]
+        run(*git, "init")
+        run(*git, "add", "--all")
+        run(*git, "commit", "--no-gpg-sign", "--message", "The release")
+
+    def build(self, *options: str) -> Path:
+        project = self.new_project()
+        (project / "subprojects").mkdir()
+        (project / "subprojects/impel.wrap").write_text(
+            f"[wrap-git]\nurl = {self.repository.as_uri()}\nrevision = HEAD\n\n"
+            "[provide]\ndependency_names = impel\n")
+        run("meson", "setup", "build", "--force-fallback-for=impel", "--buildtype=plain", *options,
+            cwd=project)
+        run("meson", "compile", "-C", "build", cwd=project)
+        return project / "build"
+
+    def test_with_plugins(self) -> None:
+        self.assert_counts(self.build() / "kmer_count")
+
+    def test_one_file_with_backends_built_in(self) -> None:
+        build = self.build("-Dimpel:builtin_backends=true", "-Dimpel:default_library=static")
+        self.assert_only_public_symbols(build / "subprojects/impel/libimpel.so")
+        self.assert_only_public_symbols(build / "subprojects/impel/libimpel.a")
+
+        (self.folder / "alone").mkdir()
+        program = Path(shutil.copy(build / "kmer_count", self.folder / "alone"))
+        shutil.rmtree(build)
+        self.assertNotIn("libimpel", needed_libraries(program))
+        self.assert_counts(program)
+
+
+main()
