@@ -6,6 +6,7 @@
 #include "core/process.h"
 #include "core/report.h"
 #include "core/token.h"
+#include <impel/task.h>
 #include <stdio.h>
 
 #define MAX_FIELDS 64
@@ -53,9 +54,11 @@ static impel_status lay_out(impel_type *type, impel_field *fields)
         type->alignment = (uint32_t)max_u64(type->alignment, member->alignment);
     }
     size = round_up(size, type->alignment);
-    if (size > IMPEL_MAX_ELEMENT_BYTES)
+    const int limit =
+        type->kind == IMPEL_KIND_TUPLE ? IMPEL_MAX_TUPLE_BYTES : IMPEL_MAX_ELEMENT_BYTES;
+    if (size > (uint64_t)limit)
         return fail(IMPEL_ERROR_LIMIT, "an element of %s has %lu bytes; the limit is %d",
-                    type->name, size, IMPEL_MAX_ELEMENT_BYTES);
+                    type->name, size, limit);
     type->size = (uint32_t)size;
     return IMPEL_OK;
 }

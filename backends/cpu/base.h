@@ -32,7 +32,7 @@
 
 // Room for one element of any type.
 typedef struct cpu_element {
-    _Alignas(16) char bytes[IMPEL_MAX_ELEMENT_BYTES];
+    _Alignas(16) char bytes[IMPEL_MAX_TUPLE_BYTES];
 } cpu_element;
 
 extern const impel_services *cpu_services;

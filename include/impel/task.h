@@ -9,6 +9,9 @@
 
 IMPEL_BEGIN_DECLARATIONS
 
+// Algorithms pair elements with flags, indices and each other, so a view's tuple may be this large.
+#define IMPEL_MAX_TUPLE_BYTES (4 * IMPEL_MAX_ELEMENT_BYTES)
+
 // A place in device memory. With IMPEL_FEATURE_ADDRESSES it is (char *)handle + offset.
 typedef struct impel_memory {
     void *handle;
