@@ -104,9 +104,9 @@ static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, u
 static expr bin_of_float(lowering *job, expr sample, expr lower, expr upper, uint32_t bins)
 {
     expr outside = expr_integer(job, type_u32(), bins);
-    expr scaled = expr_binary(job, IMPEL_BUILTIN_MULTIPLIES, expr_minus(job, sample, lower),
-                              expr_integer(job, sample->type, bins));
-    scaled = expr_binary(job, IMPEL_BUILTIN_DIVIDES, scaled, expr_minus(job, upper, lower));
+    expr width = expr_binary(job, IMPEL_BUILTIN_DIVIDES, expr_minus(job, upper, lower),
+                             expr_integer(job, sample->type, bins));
+    expr scaled = expr_binary(job, IMPEL_BUILTIN_DIVIDES, expr_minus(job, sample, lower), width);
 
     // Rounding may carry a sample just below `upper` to the end.
     expr last = expr_integer(job, type_u32(), bins == 0 ? 0 : bins - 1);

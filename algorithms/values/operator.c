@@ -302,5 +302,5 @@ impel_status op_input_type(const op_record *op, const range_record *target,
     if (count == 0)
         return fail(IMPEL_ERROR_TYPE, "operator `%s` takes no argument", definition->name);
     *input = arguments[0];
-    return count == 1 ? IMPEL_OK : type_tuple(arguments, count, input);
+    return count == 1 ? IMPEL_OK : range_tuple(arguments, count, input);
 }

@@ -77,6 +77,16 @@ impel_status range_measure(const impel_type **type, uint64_t count, uint64_t *by
     return IMPEL_OK;
 }
 
+impel_status range_tuple(const impel_type *const *columns, uint32_t count, const impel_type **tuple)
+{
+    IMPEL_TRY(type_tuple(columns, count, tuple));
+    if ((*tuple)->size > IMPEL_MAX_ELEMENT_BYTES) {
+        return fail(IMPEL_ERROR_LIMIT, "an element of %s has %" PRIu32 " bytes; the limit is %d",
+                    (*tuple)->name, (*tuple)->size, IMPEL_MAX_ELEMENT_BYTES);
+    }
+    return IMPEL_OK;
+}
+
 impel_status range_check_single(const range_record *record, const char *role)
 {
     if (!(record->flags & RANGE_READABLE))

@@ -97,6 +97,10 @@ impel_status range_start(impel_range *range, range_kind kind, const impel_type *
 // Finds the canonical form of `type`, and the size of `count` such elements.
 impel_status range_measure(const impel_type **type, uint64_t count, uint64_t *bytes);
 
+// The tuple of `columns`, which must be within the limit on a user's elements.
+impel_status range_tuple(const impel_type *const *columns, uint32_t count,
+                         const impel_type **tuple);
+
 // Checks that `record` is one readable element.
 impel_status range_check_single(const range_record *record, const char *role);
 

@@ -307,7 +307,7 @@ static impel_status make_zip(impel_range *range, const impel_range *columns, uin
         in_any |= column->flags;
     }
     if (is_typed)
-        IMPEL_TRY(type_tuple(types, column_count, &range->type));
+        IMPEL_TRY(range_tuple(types, column_count, &range->type));
 
     range_record *root = root_of(range);
     root->type = range->type;

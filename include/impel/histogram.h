@@ -8,9 +8,9 @@
 IMPEL_BEGIN_DECLARATIONS
 
 // Cuts `lower` up to but not including `upper` into as many equal bins as `counts` has, and writes
-// how many samples are in each. Integers are binned exactly. Samples outside, and NaNs, are not
-// counted. `counts` does not overlap `samples`. Scratch: none for plain 32- or 64-bit counts, and
-// otherwise a word for each bin.
+// how many samples are in each. Integers are binned exactly; floats are divided by the width of a
+// bin in their own precision. Samples outside, and NaNs, are not counted. `counts` does not overlap
+// `samples`. Scratch: none for plain 32- or 64-bit counts, and otherwise a word for each bin.
 IMPEL_CALL impel_status impel_histogram_even(const impel_policy *policy, impel_range samples,
                                              impel_range counts, impel_range lower,
                                              impel_range upper);
