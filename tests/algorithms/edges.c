@@ -1,0 +1,199 @@
+// Answers at the edges of single algorithms: bad offsets, extreme bins, ranks among ties, seeds.
+#include "tests/algorithms/expect.h"
+
+#include <stdlib.h>
+
+IMPEL_STRUCT(page, (uint32_t, words, 256));
+IMPEL_COMPARE(page_less, page, { return a.words[0] < b.words[0]; });
+IMPEL_COMBINE(later_page, page, { return b; });
+IMPEL_MAP(cycle, uint32_t, (uint32_t, i), IMPEL_CAPTURE(uint32_t, period), { return i % period; });
+
+IMPEL_STRUCT(readings, (uint32_t, id), (float, levels, 2), (double, peak));
+IMPEL_COMBINE(add_readings, readings, {
+    a.id += b.id;
+    a.levels[0] += b.levels[0];
+    a.levels[1] += b.levels[1];
+    a.peak += b.peak;
+    return a;
+});
+
+Test(edges, segments_leave_the_other_elements_alone)
+{
+    int32_t values[] = {9, 8, 3, 1, 2, 7, 5, 6, 0};
+    const impel_range offsets = LIST(int8_t, 2, 2, 5, 5, 7, 7);
+    int32_t totals[5];
+    OK(impel_segmented_reduce(NULL, ALL(values), offsets, ALL(totals), impel_value(100),
+                              IMPEL_PLUS));
+    HOLDS(totals, 100, 106, 100, 112, 100);
+    OK(impel_segmented_sort(NULL, ALL(values), offsets, IMPEL_LESS));
+    HOLDS(values, 9, 8, 1, 2, 3, 5, 7, 6, 0);
+    OK(impel_segmented_exclusive_scan(NULL, ALL(values), offsets, ALL(values), impel_value(10),
+                                      IMPEL_PLUS));
+    HOLDS(values, 9, 8, 10, 11, 13, 10, 15, 6, 0);
+}
+
+Test(edges, bad_offsets_fault_and_stay_in_bounds)
+{
+    static const int64_t bad[][4] = {
+        {0, 3, 2, 4}, {0, 2, 4, 5}, {-1, 0, 2, 4}, {0, INT64_MAX, 2, 4}, {4, 3, 2, 1}};
+    for (size_t i = 0; i < LENGTH(bad); i++) {
+        const impel_range offsets = impel_host(bad[i], 4);
+        float guarded[] = {-1, 4, 3, 2, 1, -1};
+        float totals[] = {-1, 0, 0, 0, -1};
+        const impel_range values = impel_host(guarded + 1, 4);
+        const impel_range out = impel_host(totals + 1, 3);
+        FAILS(FAULT, "",
+              impel_segmented_reduce(NULL, values, offsets, out, impel_value(0), IMPEL_PLUS));
+        FAILS(FAULT, "",
+              impel_segmented_reduce(&impel_par(.reproducible = true), values, offsets, out,
+                                     impel_value(0), IMPEL_PLUS));
+        FAILS(FAULT, "", impel_segmented_inclusive_scan(NULL, values, offsets, values, IMPEL_PLUS));
+        FAILS(FAULT, "", impel_segmented_sort(NULL, values, offsets, IMPEL_LESS));
+        cr_expect(guarded[0] == -1 && guarded[5] == -1 && totals[0] == -1 && totals[4] == -1);
+    }
+}
+
+Test(edges, run_length_decode)
+{
+    int32_t out[] = {0, 0, 0, 0, -1};
+    uint32_t total = 0;
+    const impel_range values = LIST(int32_t, 7, 8, 9);
+    OK(impel_run_length_decode(NULL, values, LIST(int, 2, 0, 5), impel_discard(),
+                               impel_result(&total)));
+    cr_expect_eq(total, 7);
+    FAILS(FAULT, "",
+          impel_run_length_decode(NULL, values, LIST(int, 2, 0, 5), impel_host(out, 4),
+                                  impel_discard()));
+    HOLDS(out, 7, 7, 9, 9, -1);
+    FAILS(FAULT, "",
+          impel_run_length_decode(NULL, values, LIST(int, 2, -1, 1), impel_host(out, 4),
+                                  impel_discard()));
+}
+
+Test(edges, integer_bins_are_exact)
+{
+    uint8_t counts[3];
+    OK(impel_histogram_even(NULL, LIST(uint8_t, 0, 85, 86, 170, 171, 255), ALL(counts),
+                            impel_value(0), impel_value(256)));
+    HOLDS(counts, 2, 2, 2);
+
+    const uint64_t third = UINT64_MAX / 3;
+    OK(impel_histogram_even(
+        NULL,
+        LIST(uint64_t, 0, third - 1, third, 2 * third - 1, 2 * third, UINT64_MAX - 1, UINT64_MAX),
+        ALL(counts), impel_value(0), impel_value(UINT64_MAX)));
+    HOLDS(counts, 2, 2, 2);
+
+    OK(impel_histogram_even(NULL, LIST(int64_t, INT64_MIN, INT64_MIN + 1, -1, 0, INT64_MAX),
+                            impel_host(counts, 2), impel_value(INT64_MIN + 1),
+                            impel_value(INT64_MAX)));
+    HOLDS(counts, 2, 1);
+}
+
+Test(edges, ranks_among_many_ties)
+{
+    enum {
+        COUNT = 100000,
+        WANTED = 40000
+    };
+    uint32_t *keys = calloc(COUNT, sizeof(*keys));
+    uint32_t *indices = calloc(WANTED, sizeof(*indices));
+    cr_assert(keys && indices);
+    static const uint32_t periods[] = {1, 4, 1000, COUNT};
+    for (size_t p = 0; p < LENGTH(periods); p++) {
+        const uint32_t period = periods[p];
+        const uint32_t ties = COUNT / period;
+        const impel_range positions = impel_counting(uint32_t, 0, COUNT);
+        OK(impel_transform(NULL, positions, impel_host(keys, COUNT), cycle(period)));
+        OK(impel_top_k_by_key(NULL, impel_host(keys, COUNT), positions, impel_discard(),
+                              impel_host(indices, WANTED), IMPEL_LESS, impel_discard()));
+        uint32_t wrong = 0;
+        for (uint32_t i = 0; i < WANTED; i++)
+            wrong += indices[i] != i % ties * period + i / ties;
+
+        OK(impel_nth_element(NULL, impel_host(keys, COUNT), WANTED, IMPEL_LESS));
+        for (uint32_t i = 0; i < COUNT; i++)
+            wrong += (i <= WANTED && keys[i] > WANTED / ties) ||
+                     (i >= WANTED && keys[i] < WANTED / ties);
+        cr_expect_eq(wrong, 0, "period %u", period);
+    }
+    free(indices);
+    free(keys);
+}
+
+Test(edges, a_seed_keeps_its_permutation)
+{
+    uint32_t out[10];
+    OK(impel_shuffle_copy(NULL, impel_counting(uint32_t, 0, 10), ALL(out), 1));
+    HOLDS(out, 9, 0, 3, 2, 1, 5, 8, 4, 7, 6);
+}
+
+// Pearson's statistic has 23 degrees of freedom here, and exceeds 60 for 1 in 25,000 fair shuffles.
+Test(edges, every_order_of_four_is_as_likely)
+{
+    enum {
+        ORDERS = 24,
+        EXPECTED = 100
+    };
+    uint32_t seen[256] = {0};
+    for (uint64_t seed = 0; seed < (uint64_t)ORDERS * EXPECTED; seed++) {
+        uint8_t order[4];
+        OK(impel_shuffle_copy(NULL, impel_counting(uint8_t, 0, 4), ALL(order), seed));
+        seen[(order[0] << 6 | order[1] << 4 | order[2] << 2 | order[3]) & 255]++;
+    }
+    uint32_t distinct = 0;
+    double statistic = 0;
+    for (size_t i = 0; i < LENGTH(seen); i++) {
+        const double excess = (double)seen[i] - EXPECTED;
+        distinct += seen[i] != 0;
+        statistic += seen[i] != 0 ? excess * excess / EXPECTED : 0;
+    }
+    cr_expect_eq(distinct, ORDERS);
+    cr_expect_lt(statistic, 60);
+}
+
+Test(edges, the_largest_element_works_where_algorithms_pair_it)
+{
+    static page pages[3];
+    const impel_range all = ALL_OF(page, pages);
+    for (uint32_t i = 0; i < 3; i++)
+        pages[i].words[0] = pages[i].words[255] = i;
+
+    uint32_t extremes[2];
+    OK(impel_reverse(NULL, all));
+    OK(impel_minmax_element(NULL, all, page_less, impel_result(&extremes[0]),
+                            impel_result(&extremes[1])));
+    HOLDS(extremes, 2, 0);
+    OK(impel_inclusive_scan_by_key(NULL, LIST(int, 1, 1, 2), all, all, IMPEL_EQUAL, later_page));
+    OK(impel_segmented_sort(NULL, all, LIST(int, 0, 2, 3), page_less));
+    cr_expect(pages[0].words[255] == 1 && pages[1].words[255] == 2 && pages[2].words[255] == 0);
+}
+
+Test(edges, reproducible_totals_have_one_nan_in_array_fields_too)
+{
+    const uint32_t odd_nan = 0xffc01234;
+    const uint64_t wide_odd_nan = 0xfff8000000001234;
+    readings input[2] = {{.id = odd_nan, .levels = {1, 2}}, {.levels = {3, 4}}};
+    memcpy(&input[0].levels[1], &odd_nan, sizeof(odd_nan));
+    memcpy(&input[1].peak, &wide_odd_nan, sizeof(wide_odd_nan));
+
+    const impel_policy *policy = &impel_par(.reproducible = true);
+    const impel_range all = ALL_OF(readings, input);
+    const impel_range zero = impel_value_of(readings, {0});
+    readings totals[5];
+    OK(impel_inclusive_scan(policy, all, impel_host_of(readings, totals, 2), add_readings));
+    OK(impel_reduce(policy, all, zero, add_readings, impel_result_of(readings, &totals[2])));
+    OK(impel_reduce_by_key(policy, impel_constant(0, 2), all, impel_discard(),
+                           impel_result_of(readings, &totals[3]), IMPEL_EQUAL, add_readings,
+                           impel_discard()));
+    OK(impel_segmented_reduce(policy, all, LIST(int, 0, 2), impel_result_of(readings, &totals[4]),
+                              zero, add_readings));
+    for (size_t i = 1; i < LENGTH(totals); i++) {
+        uint32_t words[2];
+        uint64_t peak = 0;
+        memcpy(words, totals[i].levels, sizeof(words));
+        memcpy(&peak, &totals[i].peak, sizeof(peak));
+        cr_expect(totals[i].id == odd_nan && totals[i].levels[0] == 4, "total %zu", i);
+        cr_expect(words[1] == 0x7fc00000 && peak == 0x7ff8000000000000, "total %zu", i);
+    }
+}
