@@ -25,6 +25,23 @@ extern __shared__ __align__(16) unsigned char impel_shared_bytes[];
 #define impel_ballot(condition) __ballot_sync(~0u, condition)
 #define impel_subgroup_barrier() __syncwarp()
 
+// Three instructions a bit. The same in C compiles to twice that, and match.any is slower still
+// when many values differ.
+#define impel_match8 impel_match8
+IMPEL_FN unsigned impel_match8(unsigned value)
+{
+    unsigned peers = ~0u;
+    IMPEL_UNROLL
+    for (unsigned bit = 1; bit < 256; bit *= 2)
+        asm volatile("{ .reg .pred set; .reg .b32 voted;"
+                     "  and.b32 voted, %1, %2; setp.ne.u32 set, voted, 0;"
+                     "  vote.sync.ballot.b32 voted, set, -1;"
+                     "  @!set not.b32 voted, voted; and.b32 %0, %0, voted; }"
+                     : "+r"(peers)
+                     : "r"(value), "r"(bit));
+    return peers;
+}
+
 #define IMPEL_ATOMIC32(function, at, value) function((unsigned *)(at), (unsigned)(value))
 #define IMPEL_ATOMIC64(function, at, value) \
     ((unsigned long)function((unsigned long long *)(at), (unsigned long long)(value)))
