@@ -97,7 +97,8 @@ static void count_allocation(impel_device *device, uint64_t bytes)
     log_message(IMPEL_LOG_MEMORY, DEVICE_FORMAT " allocates %lu bytes", DEVICE_NAME(device), bytes);
     device_count(device, IMPEL_COUNTER_ALLOCATIONS);
     lock(LOCK_POOL);
-    const uint64_t held = device->counters[IMPEL_COUNTER_POOL_BYTES] += bytes;
+    device->counters[IMPEL_COUNTER_POOL_BYTES] += bytes;
+    const uint64_t held = device->counters[IMPEL_COUNTER_POOL_BYTES];
     if (held > device->counters[IMPEL_COUNTER_POOL_PEAK_BYTES])
         device->counters[IMPEL_COUNTER_POOL_PEAK_BYTES] = held;
     unlock(LOCK_POOL);
