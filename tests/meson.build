@@ -37,6 +37,7 @@ program_tests += {'conform': {'command': [impel_tool, 'conform'], 'timeout': 180
 subdir('core')
 subdir('algorithms')
 subdir('backends')
+subdir('cpu')
 subdir('shipping')
 if get_option('examples')
   subdir('examples')

@@ -18,8 +18,8 @@ cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, boo
     plan.program = cpu_compile_read(&job->compiler, combine, plan.piece);
     // A compiler may not reorder a fold of floats, but it can vectorise a level of a tree.
     const bool is_float = type->kind == IMPEL_KIND_F32 || type->kind == IMPEL_KIND_F64;
-    const bool is_exact = !reproducible || (combine->kind == IMPEL_VIEW_BUILTIN && !is_float);
-    plan.as_tree = is_float || !is_exact || !cpu_direct_loops(plan.program, NULL)->reduce;
+    const bool may_round = reproducible && combine->kind != IMPEL_VIEW_BUILTIN;
+    plan.as_tree = is_float || may_round || !cpu_direct_loops(plan.program, NULL)->reduce;
     return plan;
 }
 

@@ -94,7 +94,6 @@ static shared_loop *join_loop(uint32_t *thread)
 
 static void *help(void *unused)
 {
-    pthread_setname_np(pthread_self(), "impel-cpu");
     for (;;) {
         uint32_t thread;
         shared_loop *loop = join_loop(&thread);
@@ -121,6 +120,7 @@ static void start_helpers(uint32_t wanted)
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     pthread_t helper;
     while (pool.helper_count < wanted && pthread_create(&helper, NULL, help, NULL) == 0) {
+        pthread_setname_np(helper, "impel-cpu");
         pthread_detach(helper);
         pool.helper_count++;
     }

@@ -1,0 +1,20 @@
+criterion_tests += {
+  'cpu-sorts': {'sources': files('sorts.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
+  'cpu-text': {'sources': files('text.c'), 'backends': ['cpu']},
+  'cpu-threads': {'sources': files('threads.c'), 'backends': ['cpu']},
+}
+
+program_tests += {
+  'conform-portable': {
+    'command': [impel_tool, 'conform'],
+    'backends': ['cpu'],
+    'env': {'IMPEL_DISABLE': 'avx2,avx512', 'IMPEL_CPU_THREADS': '7'},
+    'timeout': 1800,
+  },
+  # A lone worker scans without totalling each tile first.
+  'conform-one-thread': {
+    'command': [impel_tool, 'conform', '--filter', '*scan*'],
+    'backends': ['cpu'],
+    'env': {'IMPEL_CPU_THREADS': '1'},
+  },
+}

@@ -1,0 +1,158 @@
+// The CPU backend's sorts, at the sizes and on the keys that steer them down each of their paths.
+#include "tests/backends/support.h"
+
+#include <math.h>
+
+enum {
+    LARGE = 2300003, // rows that split with a bypass of the cache, and split again
+    MEDIUM = 200003,
+    CACHED = 40001,
+};
+
+typedef uint64_t (*key_maker)(uint64_t i, uint64_t count);
+
+static uint64_t mixed(uint64_t i)
+{
+    i = (i + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    i = (i ^ i >> 31) * UINT64_C(0xbf58476d1ce4e5b9);
+    return i ^ i >> 29;
+}
+
+static uint64_t uniform(uint64_t i, uint64_t count)
+{
+    return mixed(i + count);
+}
+
+static uint64_t reversed(uint64_t i, uint64_t count)
+{
+    return count - i;
+}
+
+static uint64_t few_values(uint64_t i, uint64_t count)
+{
+    return mixed(uniform(i, count) % 3);
+}
+
+static uint64_t every_magnitude(uint64_t i, uint64_t count)
+{
+    return mixed(i) >> uniform(i, count) % 64;
+}
+
+// No sample is likely to see the one key that has the high bits, or the one that has the low.
+static uint64_t outliers(uint64_t i, uint64_t count)
+{
+    return i == count / 3 ? UINT64_MAX : i == count / 5 ? 1 : mixed(i) % 4 << 12;
+}
+
+// Groups that tie in their high bits, nested, so that each needs sorting again.
+static uint64_t far_apart_bits(uint64_t i, uint64_t count)
+{
+    return uniform(i, count) & UINT64_C(0xe000000700000107);
+}
+
+static const key_maker makers[] = {uniform,         reversed, few_values,
+                                   every_magnitude, outliers, far_apart_bits};
+
+static int32_t compare_keys(impel_kind kind, const void *keys, uint64_t i, uint64_t j)
+{
+    if (kind == IMPEL_KIND_F32) {
+        const float a = ((const float *)keys)[i];
+        const float b = ((const float *)keys)[j];
+        return isnan(a) || isnan(b) ? !!isnan(a) - !!isnan(b) : (a > b) - (a < b);
+    }
+    const int64_t a =
+        kind == IMPEL_KIND_I64 ? ((const int64_t *)keys)[i] : ((const uint16_t *)keys)[i];
+    const int64_t b =
+        kind == IMPEL_KIND_I64 ? ((const int64_t *)keys)[j] : ((const uint16_t *)keys)[j];
+    return (a > b) - (a < b);
+}
+
+// Rising (key, origin) pairs, each with the key of its origin, can only be the stable order.
+static void check_sort(const impel_type *type, uint64_t count, key_maker make, bool descending)
+{
+    // One element in, neither array starts on a cache line.
+    char *memory = malloc((count + 1) * type->size);
+    uint32_t *origins = malloc((count + 3) * sizeof *origins);
+    cr_assert(memory && origins);
+    char *keys = memory + type->size;
+    for (uint64_t i = 0; i < count; i++) {
+        memcpy(keys + i * type->size, &(uint64_t){make(i, count)}, type->size);
+        origins[i + 3] = (uint32_t)i;
+    }
+    assert_ok(impel_sort_by_key(NULL, impel_range_host(type, keys, count, true),
+                                impel_host(origins + 3, count),
+                                descending ? IMPEL_GREATER : IMPEL_LESS));
+    uint64_t wrong = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        const uint32_t origin = origins[i + 3];
+        wrong += origin >= count ||
+                 memcmp(keys + i * type->size, &(uint64_t){make(origin, count)}, type->size) != 0;
+        if (i > 0) {
+            const int32_t order = compare_keys(type->kind, keys, i - 1, i) * (descending ? -1 : 1);
+            wrong += order > 0 || (order == 0 && origins[i + 2] >= origin);
+        }
+    }
+    cr_expect_eq(wrong, 0, "%lu of %lu %s keys", wrong, count, type->name);
+    free(origins);
+    free(memory);
+}
+
+Test(radix_sort, is_stable_on_skewed_keys)
+{
+    const impel_type *const types[] = {IMPEL_TYPE(int64_t), IMPEL_TYPE(float),
+                                       IMPEL_TYPE(uint16_t)};
+    for (size_t type = 0; type < sizeof types / sizeof types[0]; type++) {
+        for (size_t maker = 0; maker < sizeof makers / sizeof makers[0]; maker++) {
+            check_sort(types[type], LARGE, makers[maker], false);
+            check_sort(types[type], MEDIUM, makers[maker], true);
+            check_sort(types[type], CACHED, makers[maker], maker % 2);
+        }
+    }
+}
+
+IMPEL_COMPARE(no_order, uint32_t, { return (a * 2654435761U + b * 40503U) >> 31; });
+IMPEL_MAP(itself, uint32_t, (uint32_t, x), { return x; });
+
+Test(merge_sort, stays_in_bounds_without_an_order)
+{
+    enum {
+        GUARD = 4096
+    };
+    static uint32_t memory[GUARD + MEDIUM + GUARD];
+    // The first has a merge loop, and the second merges in lanes.
+    const impel_op orders[] = {no_order, impel_by(itself, no_order)};
+    for (size_t order = 0; order < 2; order++) {
+        for (uint32_t i = 0; i < MEDIUM; i++)
+            memory[GUARD + i] = i + 1;
+        assert_ok(impel_sort(NULL, impel_host(memory + GUARD, MEDIUM), orders[order]));
+        uint64_t wrong = 0;
+        for (uint32_t i = 0; i < GUARD + MEDIUM + GUARD; i++)
+            wrong += i >= GUARD && i < GUARD + MEDIUM ? memory[i] - 1 >= MEDIUM : memory[i] != 0;
+        cr_expect_eq(wrong, 0);
+    }
+}
+
+Test(scratch, stays_within_its_share_of_a_large_input)
+{
+    enum {
+        COUNT = 1 << 24
+    };
+    cr_assert_eq(setenv("IMPEL_CPU_THREADS", "256", 1), 0);
+    float *memory = calloc(2 * (size_t)COUNT, sizeof *memory);
+    cr_assert_not_null(memory);
+    const impel_range in = impel_host(memory, COUNT);
+    const impel_range out = impel_host(memory + COUNT, COUNT);
+    const uint64_t percent = COUNT * sizeof *memory / 100;
+    uint64_t bytes = 0;
+    uint64_t kept = 0;
+    const impel_policy query = impel_par(.scratch_bytes = &bytes);
+    assert_ok(impel_reduce(&query, in, impel_value(0.0f), IMPEL_PLUS, impel_slice(out, 0, 1)));
+    cr_expect_leq(bytes, 2 * percent);
+    assert_ok(impel_inclusive_scan(&query, in, out, IMPEL_PLUS));
+    cr_expect_leq(bytes, 2 * percent);
+    assert_ok(impel_copy_if(&query, in, out, IMPEL_IDENTITY, impel_result(&kept)));
+    cr_expect_leq(bytes, 2 * percent);
+    assert_ok(impel_sort(&query, in, IMPEL_LESS));
+    cr_expect_leq(bytes, 115 * percent);
+    free(memory);
+}
