@@ -84,7 +84,7 @@ libimpel = shared_library('impel', library_sources, builtin_objects,
 )
 libimpel_static = static_library('impel',
   custom_target(
-    input: [libimpel.extract_all_objects(recursive: false), builtin_objects],
+    input: libimpel.extract_all_objects(recursive: false),
     output: 'sealed.o',
     command: [seal, 'impel_*', '@OUTPUT@', cc.cmd_array(), '@INPUT@'],
   ),
@@ -98,6 +98,9 @@ impel_dep = declare_dependency(
   dependencies: libm,
 )
 meson.override_dependency('impel', impel_dep)
+if meson.is_subproject()
+  subdir_done()
+endif
 
 # The way up from an installed folder, so that the installed tree refers to itself relatively.
 up_to_prefix = {}
@@ -118,9 +121,6 @@ impel_tool = executable('impel', tool_sources,
   install_rpath: '$ORIGIN' / up_to_prefix['bindir'] / get_option('libdir'),
 )
 
-if meson.is_subproject()
-  subdir_done()
-endif
 subdir('packaging')
 
 # The example backends, which the tests use. They are not installed.
