@@ -19,10 +19,10 @@ char *fasta_read(const char *path, uint64_t *length)
         // A '>' within a line is where a file without a last newline was joined to the next.
         for (char letter = 0; *line != '\0' && letter != '>'; line++) {
             letter = *line;
-            if (letter & 0x80)
-                lines_fail(&file, "a sequence holds a character that is not ASCII");
-            if (!isspace(letter))
+            if (isgraph((unsigned char)letter))
                 *end++ = letter;
+            else if (!isspace((unsigned char)letter))
+                lines_fail(&file, "a sequence holds byte 0x%02hhx, which is no letter", letter);
         }
     }
     *length = (uint64_t)(end - file.text);

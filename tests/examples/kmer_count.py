@@ -101,7 +101,8 @@ class KmerCount(ExampleTest):
             ("compressed", gzip.compress(b">x\nACGT\n")),
             ("UTF-16", ">x\nACGT\n".encode("utf-16")),
             ("byte 6 is zero", b">x\nAC\0GT\n"),
-            ("line 2: a sequence holds", ">x\nAC\u00a0\nGT\n".encode()),
+            ("line 2: a sequence holds byte 0xc2", ">x\nAC\u00a0\nGT\n".encode()),
+            ("line 3: a sequence holds byte 0x1b", b">x\nAC\n\x1b[32mGT\x1b[0m\n"),
         ):
             with self.subTest(message):
                 self.assert_refused(message, "kmer_count", 3, "-", stdin=text)

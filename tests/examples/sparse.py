@@ -79,6 +79,7 @@ class Spmv(ExampleTest):
             ("line 1: the file ends before", SMALL, HEADER + "real general\n"),
             ("line 2: the number of rows is '-4'", "general\n4", "general\n-4"),
             ("line 2: the number of rows is '4294967300'", "general\n4", "general\n4294967300"),
+            ("line 2: the number of rows is", "general\n", "general\n\x1b[32m% colour\x1b[0m\n"),
             ("line 2: a symmetric matrix must be square", "general\n4", "symmetric\n5"),
             ("line 3: '1' is one word too many", "real", "pattern"),
             ("line 4: the row is '0'", "1 1 2", "0 1 2"),
