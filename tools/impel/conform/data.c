@@ -194,8 +194,9 @@ static int compare_cuts(const void *a, const void *b)
 }
 
 // Skewed cuts crowd both ends, which gives many empty segments around one giant one.
-array *offsets(trial *t, uint64_t count)
+array *offsets(trial *t, uint64_t begin, uint64_t end)
 {
+    const uint64_t count = end - begin;
     const uint64_t segments = count / usual_length(t) + (t->pattern == PATTERN_EQUAL ? 1 : 3);
     uint64_t *cuts = allocate(segments + 1, sizeof *cuts);
     for (uint64_t i = 1; i < segments; i++) {
@@ -207,7 +208,7 @@ array *offsets(trial *t, uint64_t count)
     qsort(cuts, segments, sizeof *cuts, compare_cuts);
     array *made = declare(t, t->element->index, segments + 1, USAGE_READ);
     for (uint64_t i = 0; i <= segments; i++)
-        store_integer(made->type, cuts[i], at(made, i));
+        store_integer(made->type, begin + cuts[i], at(made, i));
     free(cuts);
     return made;
 }

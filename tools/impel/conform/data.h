@@ -32,8 +32,8 @@ void force(trial *t, array *in, uint64_t i, bool meeting);
 // Somewhere from 0 to `count`, and often at either end.
 uint64_t position(trial *t, uint64_t count);
 
-// The bounds of segments that cover `count` elements.
-array *offsets(trial *t, uint64_t count);
+// The bounds of segments that lie between `begin` and `end`, and reach both.
+array *offsets(trial *t, uint64_t begin, uint64_t end);
 
 // Inputs and expected outputs that are written out in full.
 array *given(trial *t, const impel_type *type, const void *elements, uint64_t count);

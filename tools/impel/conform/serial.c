@@ -4,30 +4,55 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct entry {
+    uint64_t rank;
+    const uint8_t *element;
+} entry;
+
+// Without `less`, the ranks decide.
+static void merge_entries(const relation *less, const entry *left, const entry *middle,
+                          const entry *end, entry *out)
+{
+    const entry *right = middle;
+    while (left < middle && right < end) {
+        const bool take_right =
+            less != NULL ? related(less, right->element, left->element) : right->rank < left->rank;
+        *out++ = *(take_right ? right : left);
+        right += take_right;
+        left += !take_right;
+    }
+    while (left < middle)
+        *out++ = *left++;
+    while (right < end)
+        *out++ = *right++;
+}
+
+// Ranking numbers once, and not in every comparison, saves much of a conformance run's time.
 uint64_t *serial_order(const relation *less, const void *elements, uint64_t size, uint64_t count)
 {
     const uint8_t *first = elements;
-    uint64_t *from = allocate(count, sizeof *from);
-    uint64_t *to = allocate(count, sizeof *to);
+    const bool ranked = less->serial == NULL && is_number(less->type);
+    const uint64_t flip = less->builtin == IMPEL_BUILTIN_GREATER ? UINT64_MAX : 0;
+    entry *from = allocate(count, sizeof *from);
+    entry *to = allocate(count, sizeof *to);
     for (uint64_t i = 0; i < count; i++)
-        from[i] = i;
+        from[i] = (entry){ranked ? number_rank(less->type, first + i * size) ^ flip : 0,
+                          first + i * size};
     for (uint64_t width = 1; width < count; width *= 2) {
-        for (uint64_t begin = 0; begin < count; begin += 2 * width) {
-            const uint64_t middle = smaller(begin + width, count);
-            const uint64_t end = smaller(middle + width, count);
-            for (uint64_t i = begin, left = begin, right = middle; i < end; i++) {
-                const bool take_right =
-                    left == middle || (right < end && related(less, first + from[right] * size,
-                                                              first + from[left] * size));
-                to[i] = from[take_right ? right++ : left++];
-            }
+        for (uint64_t i = 0; i < count; i += 2 * width) {
+            merge_entries(ranked ? NULL : less, from + i, from + smaller(i + width, count),
+                          from + smaller(i + 2 * width, count), to + i);
         }
-        uint64_t *merged = to;
+        entry *merged = to;
         to = from;
         from = merged;
     }
+    uint64_t *order = allocate(count, sizeof *order);
+    for (uint64_t i = 0; i < count; i++)
+        order[i] = (uint64_t)(from[i].element - first) / size;
     free(to);
-    return from;
+    free(from);
+    return order;
 }
 
 uint64_t serial_rank(const relation *less, const array *sorted, const void *needle,
@@ -129,18 +154,18 @@ bool *segment_heads(const array *bounds, uint64_t count)
     return heads;
 }
 
+// An exclusive scan starts from `initial`, and restarts from it in place of each last element.
 void serial_scan_from_heads(const trial *t, const array *in, const bool *heads,
                             const array *initial, array *out)
 {
     accumulator sum;
-    accumulator_start(&sum, t, NULL);
+    accumulator_start(&sum, t, initial != NULL ? at(initial, 0) : NULL);
     for (uint64_t i = 0; i < in->count; i++) {
-        if (initial != NULL && heads[i])
-            expect(out, i, at(initial, 0));
-        else if (initial != NULL)
-            apply(sum.combine, at(initial, 0), &sum.total.value, expected_at(out, i));
-        const void *total = accumulator_add(&sum, at(in, i), heads[i]);
-        if (initial == NULL)
-            expect(out, i, total);
+        if (initial == NULL) {
+            expect(out, i, accumulator_add(&sum, at(in, i), heads[i]));
+        } else {
+            expect(out, i, accumulator_exclusive(&sum));
+            accumulator_add(&sum, heads[i + 1] ? at(initial, 0) : at(in, i), heads[i + 1]);
+        }
     }
 }

@@ -50,7 +50,7 @@ void accumulator_reduce(const accumulator *sum, void *out);
 bool *run_heads(const relation *equal, const array *in);
 bool *segment_heads(const array *bounds, uint64_t count);
 
-// Appends the totals of `in` that restart at each head: exclusive with `initial`, else inclusive.
+// Expects the totals of `in` that restart at each head: exclusive with `initial`, else inclusive.
 void serial_scan_from_heads(const trial *t, const array *in, const bool *heads,
                             const array *initial, array *out);
 

@@ -56,6 +56,12 @@ static uint64_t slot_of(const array *of, uint64_t i)
     }
 }
 
+// How many elements can be copied at once.
+static uint64_t run_length(const array *of)
+{
+    return of->layout == LAYOUT_PLAIN ? of->capacity : 1;
+}
+
 static uint64_t store_bytes(const store *of)
 {
     return of->whole.count * of->whole.type->size;
@@ -114,9 +120,10 @@ static void upload(trial *t, const array *from, const store *to)
 {
     uint8_t *image = to->host != NULL ? to->host : allocate(store_bytes(to), 1);
     memset(image, POISON, store_bytes(to));
-    for (uint64_t i = 0; i < from->capacity; i++) {
+    for (uint64_t i = 0; i < from->capacity; i += run_length(from)) {
         uint8_t *slot = slot_in(image, to, slot_of(from, i));
-        memcpy(slot, (const uint8_t *)at(from, i) + to->element_offset, to->bytes);
+        memcpy(slot, (const uint8_t *)at(from, i) + to->element_offset,
+               run_length(from) * to->bytes);
         if (from->layout == LAYOUT_MAPPED)
             value_apply(from->type, IMPEL_BUILTIN_NEGATE, slot, slot, slot);
     }
@@ -239,12 +246,13 @@ static void download(trial *t, array *to, const store *from)
         memcpy(image, from->host, store_bytes(from));
     else
         trial_check(t, impel_copy(&t->reading, from->whole, host_range(from, image)));
-    for (uint64_t i = 0; i < to->capacity; i++) {
+    for (uint64_t i = 0; i < to->capacity; i += run_length(to)) {
         uint8_t *slot = slot_in(image, from, slot_of(to, i));
         if (to->layout == LAYOUT_MAPPED)
             value_apply(to->type, IMPEL_BUILTIN_NEGATE, slot, slot, slot);
-        memcpy(to->seen + i * to->type->size + from->element_offset, slot, from->bytes);
-        memset(slot, POISON, from->bytes);
+        memcpy(to->seen + i * to->type->size + from->element_offset, slot,
+               run_length(to) * from->bytes);
+        memset(slot, POISON, run_length(to) * from->bytes);
     }
     check_guards(t, to, from, image);
     free(image);

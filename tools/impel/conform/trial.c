@@ -182,8 +182,10 @@ static void expect_garbage(trial *t)
     t->expected = IMPEL_ERROR_FAULT;
     for (uint32_t i = 0; i < t->array_count; i++) {
         array *each = &t->arrays[i];
-        if ((each->usage & USAGE_WRITTEN) != 0)
-            each->unspecified = each->count = each->capacity;
+        if ((each->usage & USAGE_WRITTEN) != 0) {
+            each->unspecified = true;
+            each->count = each->capacity;
+        }
     }
 }
 
@@ -225,8 +227,9 @@ bool trial_next(trial *t)
     return trial_ok(t) && t->steps[t->steps_taken] != NULL;
 }
 
-static void compare(trial *t, const array *of, const uint8_t *wanted, uint64_t begin, uint64_t end)
+static void compare(trial *t, const array *of, const uint8_t *wanted, uint64_t begin)
 {
+    const uint64_t end = of->capacity;
     const uint64_t size = of->type->size;
     if (memcmp(of->seen + begin * size, wanted + begin * size, (end - begin) * size) == 0)
         return;
@@ -248,7 +251,7 @@ void trial_check_untouched(trial *t)
     for (uint32_t i = 0; i < t->array_count; i++) {
         array *each = &t->arrays[i];
         if (array_fetch(t, each))
-            compare(t, each, each->before, 0, each->capacity);
+            compare(t, each, each->before, 0);
     }
 }
 
@@ -259,8 +262,7 @@ void trial_check_results(trial *t)
         if (!array_fetch(t, each))
             continue;
         const uint8_t *wanted = each->after != NULL ? each->after : each->before;
-        compare(t, each, wanted, 0, each->count - each->unspecified);
-        compare(t, each, wanted, each->count, each->capacity);
+        compare(t, each, wanted, each->unspecified ? each->count : 0);
     }
 }
 
@@ -272,7 +274,8 @@ void trial_rewind(trial *t)
         free(each->after);
         free(each->seen);
         each->before = each->after = each->seen = NULL;
-        each->appended = each->unspecified = 0;
+        each->appended = 0;
+        each->unspecified = false;
         each->length = NULL;
     }
     t->array_count = 0;

@@ -96,7 +96,7 @@ typedef struct array {
     uint8_t *after; // what is expected; NULL if that is `before`
     uint8_t *seen;  // what the call left, once trial_next has returned false
     uint64_t appended;
-    uint64_t unspecified; // how many of the last `count` elements may hold anything
+    bool unspecified; // the call may leave anything in the first `count` elements
 
     layout layout;
     const struct array *length; // if that is on the device

@@ -101,21 +101,22 @@ static const void *inside(const void *owner, const member *at)
     return (const uint8_t *)owner + at->offset;
 }
 
-static int compare_floats(double a, double b)
+uint64_t number_rank(const impel_type *type, const void *at)
 {
-    if (isnan(a) || isnan(b))
-        return (isnan(a) != 0) - (isnan(b) != 0);
-    return (a > b) - (a < b);
+    const uint64_t sign = UINT64_C(1) << (8 * type->size - 1);
+    const uint64_t bits = load_bits(type, at);
+    if (!is_float(type))
+        return is_signed(type) ? bits ^ sign : bits;
+    if (isnan(load_float(type, at)))
+        return UINT64_MAX;
+    return bits < sign ? sign + bits : sign - (bits - sign);
 }
 
 int value_compare(const impel_type *type, const void *a, const void *b)
 {
-    if (is_float(type))
-        return compare_floats(load_float(type, a), load_float(type, b));
     if (is_number(type)) {
-        const uint64_t bias = is_signed(type) ? UINT64_C(1) << (8 * type->size - 1) : 0;
-        const uint64_t x = load_bits(type, a) ^ bias;
-        const uint64_t y = load_bits(type, b) ^ bias;
+        const uint64_t x = number_rank(type, a);
+        const uint64_t y = number_rank(type, b);
         return (x > y) - (x < y);
     }
     int order = 0;

@@ -21,6 +21,9 @@ void store_integer(const impel_type *type, uint64_t value, void *at);
 double load_float(const impel_type *type, const void *at);
 void store_float(const impel_type *type, double value, void *at);
 
+// Where a number comes in the built-in order.
+uint64_t number_rank(const impel_type *type, const void *at);
+
 // Negative, zero or positive, in the built-in order.
 int value_compare(const impel_type *type, const void *a, const void *b);
 

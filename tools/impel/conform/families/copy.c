@@ -34,7 +34,7 @@ static array *draw_indices(trial *t, uint64_t bound)
         deck[other] = i;
     }
     for (uint64_t i = 0; i < t->size; i++)
-        store_integer(made->type, deck[i % bound], at(made, i));
+        store_integer(made->type, deck[i < bound ? i : draw_below(&t->data, bound)], at(made, i));
     free(deck);
     return made;
 }
@@ -190,10 +190,10 @@ static void pinned_permutations(trial *t)
     static const struct {
         uint64_t count, seed, digest;
     } pins[] = {
-        {10, 1, 0},
-        {10, 2, 0},
-        {4096, 0, 0},
-        {100003, 0xfedcba9876543210U, 0},
+        {10, 1, 0x74736c3a17b80eb0U},
+        {10, 2, 0x9e7b4950be57d9c5U},
+        {4096, 0, 0xcccdf2179128a30U},
+        {100003, 0xfedcba9876543210U, 0x7ae8d97e15ecaa16U},
     };
     for (size_t i = 0; i < COUNT_OF(pins); i++) {
         uint32_t *order = permutation(t, pins[i].count, pins[i].seed);

@@ -26,13 +26,13 @@ static array *number_value(trial *t, int64_t number)
     return made;
 }
 
-// Samples are whole numbers, a few of them outside the bins. Float bins are a power of two wide,
+// Samples are whole numbers, a few of them outside the bins. Float bins are few and 4 wide,
 // so that no rounding is involved; integer bins need not divide the span evenly.
 static void histogram_even(trial *t)
 {
     const impel_type *type = t->element->type;
     const uint64_t room = type->size < 4 ? UINT64_C(100) << (8 * type->size - 8) : 1000000;
-    array *counts = empty_bins(t, room / 4);
+    array *counts = empty_bins(t, is_float(type) ? 4096 : room / 4);
     const uint64_t span = is_float(type) ? 4 * counts->count : 1 + draw_below(&t->shape, room);
     const int64_t lower = is_signed(type) || is_float(type) ? -(int64_t)(span / 2) : 10;
     const array *samples = keys(t, t->size);

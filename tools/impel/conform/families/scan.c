@@ -124,6 +124,21 @@ static void reproducible_order(trial *t)
         t->status = impel_inclusive_scan(&t->policy, in->range, out->range, IMPEL_PLUS);
 }
 
+// Processors differ in the NaN that an invalid sum gives, and in which operand's they pass on.
+static void one_nan(trial *t)
+{
+    const uint32_t infinity = 0x7f800000;
+    const uint32_t nan = 0x7fc00000;
+    t->twists |= TWIST_REPRODUCIBLE;
+    if (!trial_use(t, "f32"))
+        return;
+    const array *in =
+        given(t, t->element->type, (const uint32_t[]){infinity, 0xff800000, 0xffc12345}, 3);
+    const array *out = wanted(t, in->type, (const uint32_t[]){infinity, nan, nan}, 3);
+    while (trial_next(t))
+        t->status = impel_inclusive_scan(&t->policy, in->range, out->range, IMPEL_PLUS);
+}
+
 IMPEL_COMPARE(follows, uint32_t, { return b == a + 1; });
 
 static void equal_takes_previous_first(trial *t)
@@ -181,6 +196,7 @@ static const example examples[] = {
     {"inclusive_scan/known/wide_accumulator", .describe = wide_accumulator},
     {"inclusive_scan/known/operand_order", .describe = operand_order},
     {"inclusive_scan/known/reproducible_order", .describe = reproducible_order},
+    {"inclusive_scan/known/one_nan", .describe = one_nan},
     {"inclusive_scan_by_key/known/previous_first", .describe = equal_takes_previous_first},
     {"inclusive_scan/huge", .describe = scan_past_32_bits, .huge = true},
     {0},

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-// The kept elements of `in`: in a new output, or at its own start with anything after them.
+// The kept elements of `in`: in a new output, or at its own start.
 static array *expect_kept(trial *t, array *in, const bool *kept, bool copying)
 {
     array *out = copying ? packed_output(t, in->type, in->count) : updated(in);
@@ -11,7 +11,6 @@ static array *expect_kept(trial *t, array *in, const bool *kept, bool copying)
         if (kept[i])
             append(out, at(in, i));
     }
-    out->unspecified = copying ? 0 : in->count - out->appended;
     return out;
 }
 
@@ -170,7 +169,7 @@ static void run_length_encode(trial *t)
 // The runs are the segments of a random split, empty ones included.
 static void run_length_decode(trial *t)
 {
-    const array *bounds = offsets(t, t->size);
+    const array *bounds = offsets(t, 0, t->size);
     const array *values = terms(t, t->size == 0 ? 0 : bounds->count - 1);
     const array *lengths = input(t, t->element->index, values->count);
     array *out = packed_output(t, values->type, t->size + t->size / 8);

@@ -100,6 +100,13 @@ static void argsort(trial *t)
         t->status = impel_argsort(&t->policy, in->range, indices->range, t->ops.less.op);
 }
 
+// Short inputs are simply sorted, so the middling sizes are stretched to where selection starts.
+static void stretch(trial *t)
+{
+    if (t->size >= 10000 && t->size < 40000)
+        t->size *= 4;
+}
+
 // From none to more than there are.
 static uint64_t draw_k(trial *t)
 {
@@ -116,6 +123,7 @@ static array *expect_top(trial *t, const array *in, const uint64_t *order, uint6
 
 static void top_k(trial *t)
 {
+    stretch(t);
     const array *in = keys(t, t->size);
     uint64_t *order = order_of(t, in);
     const array *out = expect_top(t, in, order, draw_k(t));
@@ -127,6 +135,7 @@ static void top_k(trial *t)
 
 static void top_k_by_key(trial *t)
 {
+    stretch(t);
     const array *by = keys(t, t->size);
     const array *values = payloads(t, t->size);
     uint64_t *order = order_of(t, by);
@@ -151,11 +160,12 @@ static uint64_t digest_in_any_order(const array *of, const uint8_t *elements)
 // Many results are right, so this checks the promise itself.
 static void nth_element(trial *t)
 {
+    stretch(t);
     array *range = updated(keys(t, t->size));
     const uint64_t choices[] = {0, t->size / 2, draw_below(&t->shape, t->size),
                                 t->size - (t->size > 0)};
     const uint64_t nth = choices[draw_below(&t->shape, COUNT_OF(choices))];
-    range->unspecified = range->count;
+    range->unspecified = true;
     while (trial_next(t))
         t->status = impel_nth_element(&t->policy, range->range, nth, t->ops.less.op);
     if (!trial_ok(t) || t->expected != IMPEL_OK)

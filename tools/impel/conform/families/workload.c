@@ -16,7 +16,7 @@ static array *wanted_words(trial *t, const uint32_t *elements, uint64_t count)
 // Lets the calls leave anything in the array.
 static array *scribbled(array *in)
 {
-    in->unspecified = in->count;
+    in->unspecified = true;
     return updated(in);
 }
 
