@@ -93,8 +93,8 @@ static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, u
 {
     expr base = expr_cast(job, lower, type_u64());
     expr offset = expr_minus(job, expr_cast(job, sample, type_u64()), base);
-    expr span = expr_minus(job, expr_cast(job, upper, type_u64()), base);
-    span = expr_choose(job, expr_less(job, lower, upper), span, expr_u64(job, 0));
+    expr end = expr_binary(job, IMPEL_BUILTIN_MAX, lower, upper);
+    expr span = expr_minus(job, expr_cast(job, end, type_u64()), base);
 
     const impel_op op = integer_bin(bins);
     const function bin = open_function(job, "samples", &op);
@@ -112,8 +112,7 @@ static expr bin_of_float(lowering *job, expr sample, expr lower, expr upper, uin
     expr last = expr_integer(job, type_u32(), bins == 0 ? 0 : bins - 1);
     expr bin = expr_binary(job, IMPEL_BUILTIN_MIN, expr_cast(job, scaled, type_u32()), last);
     expr is_inside =
-        expr_binary(job, IMPEL_BUILTIN_BIT_AND, expr_not(job, expr_less(job, sample, lower)),
-                    expr_less(job, sample, upper));
+        expr_and(job, expr_not(job, expr_less(job, sample, lower)), expr_less(job, sample, upper));
     return expr_choose(job, is_inside, bin, outside);
 }
 

@@ -107,7 +107,7 @@ impel_status impel_is_partitioned(const impel_policy *policy, impel_range input,
     source in = open_input(job, "input", &input, APART);
     expr passes = passes_predicate(job, &in, &predicate);
     expr after_failure = expr_not(job, expr_neighbor(job, passes, -1));
-    expr misplaced = expr_binary(job, IMPEL_BUILTIN_BIT_AND, after_failure, passes);
+    expr misplaced = expr_and(job, after_failure, passes);
     add_test(job, in.length, expr_first_or(job, expr_bool(job, false), misplaced), NOWHERE, &out);
     return lowering_finish(job);
 }

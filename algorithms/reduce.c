@@ -26,7 +26,7 @@ impel_status impel_reduce(const impel_policy *policy, impel_range input, impel_r
     lowering *job = lowering_begin(__func__, policy);
     const sink out = open_result(job, "result", &result);
     const source in = open_input(job, "input", &input, APART);
-    const combiner total = open_combiner(job, &combine, &out, in.elements);
+    const combiner total = open_combiner(job, &combine, &out, in.elements->type);
     add_total(job, &in, &initial, &total, &out);
     return lowering_finish(job);
 }
@@ -40,7 +40,7 @@ impel_status impel_transform_reduce(const impel_policy *policy, impel_range inpu
     const function map = open_function(job, "op", &op);
     in.name = "op(input)";
     in.elements = function_map(job, &map, in.elements);
-    const combiner total = open_combiner(job, &combine, &out, in.elements);
+    const combiner total = open_combiner(job, &combine, &out, in.elements->type);
     add_total(job, &in, &initial, &total, &out);
     return lowering_finish(job);
 }
@@ -54,8 +54,9 @@ impel_status impel_inner_product(const impel_policy *policy, impel_range first, 
     source a = open_input(job, "first", &first, APART);
     source b = open_input(job, "second", &second, APART);
     join_lengths(job, &a, &b);
-    const combiner total = open_combiner(job, &combine, &out, a.elements);
     function product = open_function(job, "multiply", &multiply);
+    const impel_type *term = function_result_type(&product);
+    const combiner total = open_combiner(job, &combine, &out, term ? term : a.elements->type);
     product.operand_type = total.type;
 
     a.name = "multiply(first, second)";
@@ -97,7 +98,7 @@ impel_status impel_reduce_by_key(const impel_policy *policy, impel_range keys, i
     source value = open_input(job, "values", &values, APART);
     join_lengths(job, &key, &value);
     const function same = open_function(job, "equal", &equal);
-    const combiner total = open_combiner(job, &combine, &run_totals, value.elements);
+    const combiner total = open_combiner(job, &combine, &run_totals, value.elements->type);
 
     impel_reduce_by_key_task runs = {.keys = key.elements};
     runs.equal = function_comparison(job, &same, key.elements->type);

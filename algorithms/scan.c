@@ -17,7 +17,7 @@ static impel_status scan(lowering *job, const impel_range *input, const impel_ra
         in.name = "op(input)";
         in.elements = function_map(job, &map, in.elements);
     }
-    const combiner total = open_combiner(job, combine, &out, in.elements);
+    const combiner total = open_combiner(job, combine, &out, in.elements->type);
 
     impel_scan_task task = {.combine = combiner_operator(job, &total)};
     task.input = convert_argument(job, in.name, in.elements, total.type);
@@ -66,7 +66,7 @@ static impel_status scan_by_key(lowering *job, const impel_range *keys, const im
     join_lengths(job, &key, &value);
     const impel_length length = key.length;
     const function same = open_function(job, "equal", equal);
-    const combiner total = open_combiner(job, combine, &out, value.elements);
+    const combiner total = open_combiner(job, combine, &out, value.elements->type);
 
     expr is_edge = initial ? run_ends(job, &same, key.elements, length)
                            : run_starts(job, &same, key.elements, key.elements);

@@ -117,7 +117,7 @@ impel_status impel_segmented_reduce(const impel_policy *policy, impel_range inpu
     const sink out = open_output(job, "output", &output, segment_count(offsets.count));
     const source in = open_input(job, "input", &input, APART);
     const segments all = open_segments(job, &offsets, in.length);
-    const combiner total = open_combiner(job, &combine, &out, in.elements);
+    const combiner total = open_combiner(job, &combine, &out, in.elements->type);
 
     expr terms = convert_argument(job, "input", in.elements, total.type);
     expr start = open_value_as(job, "initial", &initial, total.type);
@@ -137,7 +137,7 @@ static impel_status segmented_scan(lowering *job, const impel_range *input,
     const sink out = open_output(job, "output", output, input->count);
     const source in = open_input(job, "input", input, IN_PLACE);
     const segments all = open_segments(job, offsets, in.length);
-    const combiner total = open_combiner(job, combine, &out, in.elements);
+    const combiner total = open_combiner(job, combine, &out, in.elements->type);
 
     expr terms = convert_argument(job, "input", in.elements, total.type);
     expr target = inside_only(job, &all, write_some(job, &out, total.type));

@@ -44,7 +44,7 @@ static expr all_equal(lowering *job, const char *name, expr a, expr b)
     expr all = on_field(job, name, IMPEL_BUILTIN_EQUAL, a, b, 0);
     for (uint32_t i = 1; i < a->type->field_count; i++) {
         expr next = on_field(job, name, IMPEL_BUILTIN_EQUAL, a, b, i);
-        all = expr_binary(job, IMPEL_BUILTIN_BIT_AND, all, next);
+        all = expr_and(job, all, next);
     }
     return all;
 }
@@ -56,8 +56,7 @@ static expr lexicographic_less(lowering *job, const char *name, expr a, expr b)
     while (field-- > 0) {
         expr ties = on_field(job, name, IMPEL_BUILTIN_EQUAL, a, b, field);
         expr wins = on_field(job, name, IMPEL_BUILTIN_LESS, a, b, field);
-        less = expr_binary(job, IMPEL_BUILTIN_BIT_OR, wins,
-                           expr_binary(job, IMPEL_BUILTIN_BIT_AND, ties, less));
+        less = expr_or(job, wins, expr_and(job, ties, less));
     }
     return less;
 }

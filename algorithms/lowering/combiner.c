@@ -10,7 +10,8 @@ static bool is_associative(impel_builtin builtin)
            (builtin >= IMPEL_BUILTIN_MIN && builtin <= IMPEL_BUILTIN_BIT_XOR);
 }
 
-combiner open_combiner(lowering *job, const impel_op *op, const sink *output, expr input)
+combiner open_combiner(lowering *job, const impel_op *op, const sink *output,
+                       const impel_type *input)
 {
     combiner combine = {open_function(job, "combine", op), NULL};
     const op_record *record = combine.op.record;
@@ -20,7 +21,7 @@ combiner open_combiner(lowering *job, const impel_op *op, const sink *output, ex
     }
     combine.type = function_result_type(&combine.op);
     if (!combine.type)
-        combine.type = sink_type(job, output, input->type);
+        combine.type = sink_type(job, output, input);
     return combine;
 }
 
@@ -43,7 +44,7 @@ static void scan_pairs(lowering *job, impel_length length, const combiner *combi
     expr a_total = expr_field(job, a, 1);
     expr b_total = expr_field(job, b, 1);
     expr b_restarts = expr_field(job, b, 0);
-    expr restarts = expr_binary(job, IMPEL_BUILTIN_BIT_OR, expr_field(job, a, 0), b_restarts);
+    expr restarts = expr_or(job, expr_field(job, a, 0), b_restarts);
     expr total =
         expr_choose(job, b_restarts, b_total, combiner_apply(job, combine, a_total, b_total));
     const totals_target totals = begin_totals(job, length, output);

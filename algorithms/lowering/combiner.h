@@ -9,8 +9,9 @@ typedef struct combiner {
     const impel_type *type; // of the totals
 } combiner;
 
-// A built-in operator works in the type of `output`, or in that of `input` if it has none.
-combiner open_combiner(lowering *job, const impel_op *op, const sink *output, expr input);
+// A built-in operator works in the type of `output`, or in `input` if it has none.
+combiner open_combiner(lowering *job, const impel_op *op, const sink *output,
+                       const impel_type *input);
 
 expr combiner_apply(lowering *job, const combiner *combine, expr a, expr b);
 

@@ -183,6 +183,8 @@ expr expr_search(lowering *job, expr needle, expr count, expr goes_on)
 
 expr expr_zip(lowering *job, const impel_type *type, const expr *fields)
 {
+    if (!fields)
+        return expr_failed();
     return make_with(job, IMPEL_VIEW_ZIP, type, type->field_count, fields);
 }
 
@@ -194,7 +196,7 @@ expr expr_tuple(lowering *job, const expr *columns, uint32_t count)
         types[i] = columns[i]->type;
     if (!call_ok(job->call) || !call_check(job->call, type_tuple(types, count, &tuple)))
         return expr_failed();
-    return expr_zip(job, tuple, columns);
+    return make_with(job, IMPEL_VIEW_ZIP, tuple, count, columns);
 }
 
 expr expr_pair(lowering *job, expr first, expr second)
@@ -204,7 +206,7 @@ expr expr_pair(lowering *job, expr first, expr second)
 
 expr expr_field(lowering *job, expr elements, uint32_t position)
 {
-    if (!call_ok(job->call))
+    if (position >= elements->type->field_count) // only once the call has failed
         return expr_failed();
     const impel_field *field = &elements->type->fields[position];
     if (elements->kind == IMPEL_VIEW_ZIP)
@@ -310,6 +312,16 @@ expr expr_less(lowering *job, expr a, expr b)
 expr expr_equal(lowering *job, expr a, expr b)
 {
     return expr_binary(job, IMPEL_BUILTIN_EQUAL, a, b);
+}
+
+expr expr_and(lowering *job, expr a, expr b)
+{
+    return expr_binary(job, IMPEL_BUILTIN_BIT_AND, a, b);
+}
+
+expr expr_or(lowering *job, expr a, expr b)
+{
+    return expr_binary(job, IMPEL_BUILTIN_BIT_OR, a, b);
 }
 
 static bool is_builtin(expr view, impel_builtin builtin)

@@ -58,6 +58,9 @@ expr expr_less(lowering *job, expr a, expr b);
 expr expr_equal(lowering *job, expr a, expr b);
 // The sum of arguments 0 and 1.
 expr sum_operator(lowering *job, const impel_type *type);
+// These two evaluate both conditions.
+expr expr_and(lowering *job, expr a, expr b);
+expr expr_or(lowering *job, expr a, expr b);
 expr expr_not(lowering *job, expr condition);
 expr expr_choose(lowering *job, expr condition, expr yes, expr no);
 // `index` if it is below `bound`; otherwise 0, and a fault.

@@ -229,11 +229,6 @@ function function_inside_bits(lowering *job, const function *by_bits, const impe
     return inner_function(by_bits, op_inner(by_bits->record));
 }
 
-static uint64_t bits_below(uint32_t end)
-{
-    return end == 64 ? UINT64_MAX : (UINT64_C(1) << end) - 1;
-}
-
 static expr chosen_bits(lowering *job, const function *by_bits, expr number)
 {
     const op_record *record = by_bits->record;
@@ -262,7 +257,7 @@ static expr apply_by_bits(lowering *job, const function *op, const expr *argumen
 
 static expr apply(lowering *job, const function *op, const expr *given, uint32_t count)
 {
-    expr arguments[IMPEL_MAX_PARAMETERS];
+    expr arguments[IMPEL_MAX_PARAMETERS] = {NULL};
     const impel_op_definition *definition = definition_of(op);
     if (!call_ok(job->call) || !fit_arguments(job, op, definition, given, count, arguments))
         return expr_failed();

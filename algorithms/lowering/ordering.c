@@ -44,7 +44,7 @@ static void add_sort(lowering *job, impel_length length, const function *less, r
 
 static expr sortable(lowering *job, expr column, uint64_t count, ownership owned)
 {
-    if (!column || (column->kind == IMPEL_VIEW_MEMORY && owned == MAY_REORDER))
+    if (column->kind == IMPEL_VIEW_MEMORY && owned == MAY_REORDER)
         return column;
     return expr_temporary(job, column->type, count);
 }
@@ -71,8 +71,9 @@ static rows sort_columns(lowering *job, impel_length length, const function *les
     if (unsorted.values && unsorted.values->type->size > MAX_CARRIED_BYTES)
         return sort_by_index(job, length, less, unsorted, owned);
 
-    const rows memory = {sortable(job, unsorted.keys, length.capacity, owned),
-                         home ? home : sortable(job, unsorted.values, length.capacity, owned)};
+    rows memory = {sortable(job, unsorted.keys, length.capacity, owned), home};
+    if (unsorted.values && !home)
+        memory.values = sortable(job, unsorted.values, length.capacity, owned);
     add_row_copy(job, length, unsorted, memory);
     add_sort(job, length, less, memory);
     return memory;

@@ -31,7 +31,7 @@ static uint32_t digits(const impel_type *type)
 
 uint64_t integer_maximum(const impel_type *type)
 {
-    return UINT64_MAX >> (64 - digits(type));
+    return bits_below(digits(type));
 }
 
 long double constant_number(known constant)

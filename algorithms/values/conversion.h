@@ -16,7 +16,7 @@ bool known_converts(known from, const impel_type *to);
 void constant_convert(known from, const impel_type *to, void *converted);
 
 // Exact for every number type.
-long double constant_number(known number);
+long double constant_number(known constant);
 
 // The one of their two types that holds both values, or NULL. A constant gives way.
 const impel_type *known_common_type(known a, known b);
@@ -28,6 +28,11 @@ bool type_has_array_field(const impel_type *type);
 
 // The largest value of an integer type or bool.
 uint64_t integer_maximum(const impel_type *type);
+
+static inline uint64_t bits_below(uint32_t end)
+{
+    return end >= 64 ? UINT64_MAX : (UINT64_C(1) << end) - 1;
+}
 
 static inline const impel_type *type_bool(void)
 {

@@ -7,6 +7,10 @@ IMPEL_STRUCT(page, (uint32_t, words, 256));
 IMPEL_COMPARE(page_less, page, { return a.words[0] < b.words[0]; });
 IMPEL_COMBINE(later_page, page, { return b; });
 IMPEL_MAP(cycle, uint32_t, (uint32_t, i), IMPEL_CAPTURE(uint32_t, period), { return i % period; });
+IMPEL_MAP(count_read, uint32_t, (uint32_t, i), IMPEL_WRITES(uint32_t, reads), {
+    impel_atomic_add_u32(&reads[i], 1);
+    return i;
+});
 
 IMPEL_STRUCT(readings, (uint32_t, id), (float, levels, 2), (double, peak));
 IMPEL_COMBINE(add_readings, readings, {
@@ -121,6 +125,67 @@ Test(edges, ranks_among_many_ties)
     free(keys);
 }
 
+// The elements that are read more often than the rest are the sample. Giving them the least or the
+// greatest keys puts both pivots on one side of the rank.
+Test(edges, ranks_when_the_sample_misleads)
+{
+    enum {
+        COUNT = 50000,
+        RANK = 20000
+    };
+    static uint32_t reads[COUNT];
+    static uint32_t keys[COUNT];
+    static uint32_t front[RANK];
+    OK(impel_top_k(NULL, impel_map(count_read(ALL(reads)), impel_counting(uint32_t, 0, COUNT)),
+                   ALL(front), IMPEL_LESS, impel_discard()));
+    uint32_t usual = UINT32_MAX;
+    for (uint32_t i = 0; i < COUNT; i++)
+        usual = reads[i] < usual ? reads[i] : usual;
+
+    for (uint32_t flipped = 0; flipped < 2; flipped++) {
+        uint32_t low = 0;
+        uint32_t high = COUNT;
+        for (uint32_t i = 0; i < COUNT; i++) {
+            const uint32_t key = reads[i] > usual ? low++ : --high;
+            keys[i] = flipped ? COUNT - 1 - key : key;
+        }
+        cr_assert(low > 0 && low < COUNT / 10, "%u elements seem to be sampled", low);
+
+        OK(impel_top_k(NULL, ALL(keys), ALL(front), IMPEL_LESS, impel_discard()));
+        OK(impel_nth_element(NULL, ALL(keys), RANK, IMPEL_LESS));
+        uint32_t wrong = keys[RANK] != RANK;
+        for (uint32_t i = 0; i < RANK; i++)
+            wrong += front[i] != i || keys[i] >= RANK;
+        cr_expect_eq(wrong, 0);
+    }
+}
+
+Test(edges, ranks_within_a_length_on_the_device)
+{
+    enum {
+        CAPACITY = 40000,
+        RANK = 2
+    };
+    static uint32_t keys[CAPACITY];
+    static const uint32_t lengths[] = {0, 1, 3, 700, CAPACITY - 1};
+    for (size_t i = 0; i < LENGTH(lengths); i++) {
+        const uint32_t length = lengths[i];
+        const impel_range live = impel_first(ALL(keys), impel_host(&lengths[i], 1));
+        OK(impel_copy(NULL, impel_reversed(impel_counting(uint32_t, 0, CAPACITY)), ALL(keys)));
+
+        uint32_t front[RANK + 1] = {0};
+        uint32_t count = 99;
+        OK(impel_top_k(NULL, live, ALL(front), IMPEL_LESS, impel_result(&count)));
+        cr_expect_eq(count, length > RANK ? RANK + 1 : length);
+        for (uint32_t j = 0; j <= RANK; j++)
+            cr_expect_eq(front[j], j < length ? CAPACITY - length + j : 0);
+
+        OK(impel_nth_element(NULL, live, RANK, IMPEL_LESS));
+        cr_expect(length <= RANK || keys[RANK] == CAPACITY - length + RANK);
+        cr_expect_eq(keys[length], CAPACITY - 1 - length);
+    }
+}
+
 Test(edges, a_seed_keeps_its_permutation)
 {
     uint32_t out[10];
@@ -137,7 +202,7 @@ Test(edges, every_order_of_four_is_as_likely)
     };
     uint32_t seen[256] = {0};
     for (uint64_t seed = 0; seed < (uint64_t)ORDERS * EXPECTED; seed++) {
-        uint8_t order[4];
+        uint8_t order[4] = {0};
         OK(impel_shuffle_copy(NULL, impel_counting(uint8_t, 0, 4), ALL(order), seed));
         seen[(order[0] << 6 | order[1] << 4 | order[2] << 2 | order[3]) & 255]++;
     }
@@ -180,7 +245,7 @@ Test(edges, reproducible_totals_have_one_nan_in_array_fields_too)
     const impel_policy *policy = &impel_par(.reproducible = true);
     const impel_range all = ALL_OF(readings, input);
     const impel_range zero = impel_value_of(readings, {0});
-    readings totals[5];
+    readings totals[5] = {0};
     OK(impel_inclusive_scan(policy, all, impel_host_of(readings, totals, 2), add_readings));
     OK(impel_reduce(policy, all, zero, add_readings, impel_result_of(readings, &totals[2])));
     OK(impel_reduce_by_key(policy, impel_constant(0, 2), all, impel_discard(),

@@ -27,10 +27,8 @@ static inline void check_status(int line, impel_status got, impel_status wanted,
 {
     const char *message = got == IMPEL_OK ? "" : impel_error();
     const bool is_right = got == wanted && strstr(message, words);
-    char copy[1024] = "";
-    strncat(copy, message, sizeof(copy) - 1);
     cr_expect(is_right, "line %d: wanted %s \"%s\", got %s \"%s\"", line, impel_status_name(wanted),
-              words, impel_status_name(got), copy);
+              words, impel_status_name(got), message);
 }
 
 static inline void check_bytes(int line, const void *got, const void *wanted, size_t bytes,
