@@ -150,5 +150,14 @@ impel_status hip_compile(const hip_target *target, const char *source, void **bi
     char options[RTC_OPTION_BYTES];
     choose_options(target, options);
     IMPEL_TRY(hip_compiler_check_target(target));
-    return rtc_compile(&compiler, &code_object, options, source, binary, bytes);
+
+    static const char namespace_end[] = "\n}\n"; // see the prelude
+    const size_t size = strlen(source) + sizeof namespace_end;
+    char *whole = core->allocate(size);
+    if (!whole)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    (void)snprintf(whole, size, "%s%s", source, namespace_end);
+    const impel_status status = rtc_compile(&compiler, &code_object, options, whole, binary, bytes);
+    core->release(whole);
+    return status;
 }

@@ -78,3 +78,8 @@ IMPEL_FN unsigned long impel_cas64(volatile void *at, unsigned long expected, un
                                          IMPEL_AGENT);
     return expected;
 }
+
+// Each release of hiprtc declares more global names, such as lane_mask, and the kernels' own must
+// hide them. The plugin adds the closing brace.
+namespace impel_kernels
+{
