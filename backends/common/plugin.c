@@ -31,6 +31,6 @@ impel_status compiler_check(void)
     if (atomic_load(&exiting))
         return core->fail(IMPEL_ERROR_UNSUPPORTED,
                           "the process is exiting and the device's compiler is gone; "
-                          "warm this call up before exit()");
+                          "only calls that have run before still work");
     return IMPEL_OK;
 }

@@ -86,7 +86,13 @@ bool opencl_has_extension(cl_device_id device, const char *name);
 // queue.c
 
 impel_status opencl_issued(opencl_queue *queue, cl_int result, const char *action);
+impel_status opencl_record(void *queue, bool timed, void **event);
 impel_status opencl_callback(void *queue, void (*function)(void *user), void *user);
+
+// late_compile.c
+
+// Follows a launch for which the driver may yet run its compiler.
+impel_status opencl_note_first_launch(opencl_queue *queue);
 
 // Each file fills its own slots.
 void opencl_fill_memory_slots(impel_backend *backend);

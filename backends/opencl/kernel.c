@@ -2,10 +2,17 @@
 #include "compiler.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+// PoCL has one build of a kernel for launches of fewer work-items than this, and one for the rest.
+enum {
+    POCL_SMALL_GRID = 65535
+};
 
 typedef struct opencl_kernel {
     cl_kernel native;
     pthread_mutex_t lock; // arguments belong to the kernel, from being set until it is enqueued
+    bool uncompiled[2];   // for a small launch and a large one
 } opencl_kernel;
 
 static impel_status check_limits(const opencl_device *device, cl_kernel kernel, const char *name,
@@ -46,7 +53,11 @@ static impel_status make_kernel(const opencl_device *device, cl_program program,
     if (!made)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     cl_int result = CL_SUCCESS;
-    *made = (opencl_kernel){cl.CreateKernel(program, name, &result), PTHREAD_MUTEX_INITIALIZER};
+    char version[128];
+    opencl_text(device->id, CL_DEVICE_VERSION, version, sizeof version);
+    const bool late = strcasestr(version, "pocl") != NULL;
+    *made = (opencl_kernel){
+        cl.CreateKernel(program, name, &result), PTHREAD_MUTEX_INITIALIZER, {late, late}};
     impel_status status = opencl_check(result, "find a kernel");
     if (status == IMPEL_OK)
         status = check_limits(device, made->native, name, group_size);
@@ -94,19 +105,31 @@ static cl_int set_arguments(cl_kernel kernel, const impel_launch *shape)
                            shape->words);
 }
 
-static impel_status launch(void *opaque_queue, void *opaque_kernel, const impel_launch *shape)
+static impel_status enqueue(opencl_queue *queue, opencl_kernel *kernel, const impel_launch *shape)
 {
-    opencl_queue *queue = opaque_queue;
-    opencl_kernel *kernel = opaque_kernel;
     const size_t group_size = shape->group_size;
     const size_t total = group_size * shape->group_count;
-    pthread_mutex_lock(&kernel->lock);
+    bool *uncompiled = &kernel->uncompiled[total >= POCL_SMALL_GRID];
+    if (*uncompiled)
+        IMPEL_TRY(compiler_check());
     cl_int result = set_arguments(kernel->native, shape);
     if (result == CL_SUCCESS)
         result = cl.EnqueueNDRangeKernel(queue->native, kernel->native, 1, NULL, &total,
                                          &group_size, OPENCL_ORDER(queue));
+    IMPEL_TRY(opencl_issued(queue, result, "launch a kernel"));
+    if (*uncompiled)
+        IMPEL_TRY(opencl_note_first_launch(queue));
+    *uncompiled = false;
+    return IMPEL_OK;
+}
+
+static impel_status launch(void *queue, void *opaque, const impel_launch *shape)
+{
+    opencl_kernel *kernel = opaque;
+    pthread_mutex_lock(&kernel->lock);
+    const impel_status status = enqueue(queue, kernel, shape);
     pthread_mutex_unlock(&kernel->lock);
-    return opencl_issued(queue, result, "launch a kernel");
+    return status;
 }
 
 void opencl_fill_kernel_slots(impel_backend *backend)
