@@ -2,10 +2,13 @@ subdir('fixtures')
 on_host = {'backends': [], 'depends': fixtures, 'c_args': ['-DFIXTURE_DIR="@0@"'.format(fixture_dir)]}
 
 criterion_tests += {
+  'abi': on_host + {'sources': files('abi.c')},
   'plugins': on_host + {'sources': files('plugins.c')},
   'default-device': on_host + {'sources': files('default_device.c')},
   'vendor-library': on_host + {'sources': [files('library.c'), plugin_sources]},
   'compound-literals': on_host + {'sources': files('literals.c', '../../backends/cuda/literals.c')},
+  'simulator': on_host + {'sources': files('simulator.c'),
+    'c_args': ['-DSIM_PATH="@0@"'.format(meson.project_build_root() / 'libimpel-sim.so')]},
   'queues': {'sources': files('queues.c')},
 }
 
@@ -21,6 +24,26 @@ program_tests += {'conform-sort': {
   'command': [impel_tool, 'conform', '--filter', 'sort/*'],
   'backends': ['tally'],
 }}
+
+program_tests += {'cold-exit': {
+  'command': [executable('cold-exit', 'cold_exit.c', dependencies: impel_dep)],
+  'env': {'IMPEL_CACHE_MIB': '0', 'POCL_KERNEL_CACHE': '0'},
+}}
+
+if get_option('b_sanitize') != 'none' or get_option('b_coverage')
+  test('third-party', skip, args: 'an instrumented build is not for shipping')
+else
+  program_tests += {'third-party': {
+    'command': [python.full_path(), files('third_party.py')],
+    'backends': [],
+    'env': {
+      'BUILD': meson.project_build_root(),
+      'PYTHONPATH': ':'.join([meson.project_source_root() / 'tests',
+        meson.project_source_root() / 'tests/shipping']),
+    },
+    'depends': [libimpel_static],
+  }}
+endif
 
 if 'opencl' in plugins
   criterion_tests += {

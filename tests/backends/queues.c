@@ -1,4 +1,5 @@
-// What a vendor's driver would get wrong if it were used in the obvious way. A fault here is a hang.
+// What a vendor's driver would get wrong if it were used in the obvious way. A fault here is a
+// hang.
 #include "support.h"
 
 #include <stdatomic.h>
@@ -121,7 +122,9 @@ Test(queues, a_callback_that_blocks_holds_only_its_own_stream)
 
 Test(queues, a_long_wait_list_holds_to_its_first_event_out_of_order)
 {
-    enum { COUNT = 40 };
+    enum {
+        COUNT = 40
+    };
     impel_event *gates[COUNT];
     assert_ok(impel_stream_create(NULL, IMPEL_OUT_OF_ORDER, &stream));
     for (int i = 0; i < COUNT; i++)

@@ -37,7 +37,7 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     return IMPEL_OK;
 }
 
-// The figures stand for the binary, so that they also come back from the cache.
+// The figures stand for the binary.
 static impel_status compile(void *device, const char *source, void **binary, size_t *bytes)
 {
     (void)device;
@@ -127,6 +127,7 @@ int main(int argc, char **argv)
     }
     target = argv[1];
     setenv("IMPEL_BACKEND", "offline", 1);
+    setenv("IMPEL_CACHE_MIB", "0", 1);
     if (impel_backend_register(offline_plugin) != IMPEL_OK)
         return EXIT_FAILURE;
     const impel_device_info *info = impel_device_describe(NULL);
