@@ -1,9 +1,16 @@
 # shellcheck shell=bash
 # Sourced by the scripts here, to install the Debian packages that they need.
 
-# What building Impel takes. The last adds the OpenCL plugin.
-# shellcheck disable=SC2034
-build_packages=(gcc libc6-dev binutils meson ninja-build pkgconf opencl-c-headers)
+# What building Impel takes. The last two are for the OpenCL plugin.
+build_packages=(gcc libc6-dev binutils meson ninja-build pkgconf opencl-c-headers ocl-icd-libopencl1)
+
+# The HIP plugin's headers, runtime and compiler, where AMD's own ROCm is not installed.
+hip_packages=()
+[[ -d /opt/rocm ]] || hip_packages=(libamdhip64-dev hipcc rocm-device-libs)
+
+if [[ -e /dev/kfd ]]; then # an AMD GPU
+    build_packages+=("${hip_packages[@]}")
+fi
 
 # Installs those of the named packages that are missing. Where it cannot, it says so and goes on,
 # since the build finds out for itself what is there.
