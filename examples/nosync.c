@@ -4,9 +4,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum {
-    COUNT = 1 << 21
-};
+// A macro, since an operator's text reaches the device without this file's enums and variables.
+#define COUNT (1 << 21)
 
 IMPEL_MAP(random_key, uint32_t, (uint64_t, i), { return scramble(i) % COUNT; });
 

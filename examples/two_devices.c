@@ -37,11 +37,10 @@ int main(int argc, char **argv)
     const impel_range left = sort_half(&first, 0);
     const impel_range right = sort_half(&second, HALF);
 
-    // Events do not cross devices, so the host waits for the second before its half is fetched.
+    // A copy between devices may pass through the host, so it blocks. The first keeps working.
     const impel_range fetched = new_buffer(&first, uint32_t, HALF);
     const impel_range merged = new_buffer(&first, uint32_t, left.count + right.count);
-    check(impel_marker(&impel_par(.device = second.device)));
-    check(impel_copy(&first, right, fetched));
+    check(impel_copy(&impel_par(.device = second.device), right, fetched));
     check(impel_merge(&first, left, fetched, merged, IMPEL_LESS));
 
     uint32_t quartiles[4] = {0};
