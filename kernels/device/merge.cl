@@ -166,4 +166,5 @@ KERNEL(merge_tiles)
     }
     if (is_last && impel_thread() == 0)
         report_count(p, before + kept, before + kept <= p->out_capacity);
+    end_tile();
 }

@@ -95,6 +95,7 @@ KERNEL(sort_tiles)
         restage(shared->entries, items);
     }
     store_tile(p, shared->entries, is_home(p, 0), span);
+    end_tile();
 }
 
 // The two runs that a tile of this pass merges part of.
@@ -152,4 +153,5 @@ KERNEL(merge_runs)
     merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items, sources);
     restage(shared->entries, items);
     store_tile(p, shared->entries, is_home(p, p->step + 1), span);
+    end_tile();
 }

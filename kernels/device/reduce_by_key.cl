@@ -101,4 +101,5 @@ KERNEL(reduce_runs)
         write_runs(p, span, true, packs, keys, values, heads);
     else
         write_runs(p, span, false, packs, keys, values, heads);
+    end_tile();
 }

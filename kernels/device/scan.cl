@@ -49,4 +49,5 @@ KERNEL(scan_tiles)
     UNROLLED (row, ROWS)
         scan_pack(p, packs[row], items + row * PACK);
     output_store(p, span, items);
+    end_tile();
 }

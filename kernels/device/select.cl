@@ -64,4 +64,5 @@ KERNEL(select_tiles)
         report_count(p, total,
                      total <= p->selected_capacity &&
                          (!has_rejected || length - total <= p->rejected_capacity));
+    end_tile();
 }

@@ -21,6 +21,15 @@ IMPEL_FN u64 checked_count(const params *p, u64 count, u64 capacity)
     return min64(count, capacity);
 }
 
+// Ends a kernel that has barriers and can also return early. Without it, PoCL may send the whole
+// group down the branch that its first work-item takes after the last barrier.
+IMPEL_FN void end_tile(void)
+{
+#if LANES == 1
+    impel_barrier();
+#endif
+}
+
 typedef struct {
     u64 first;
     u32 count; // 0 past the end
