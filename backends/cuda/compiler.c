@@ -113,14 +113,15 @@ static const rtc_output *choose_options(uint32_t capability, char options[RTC_OP
 {
     const uint32_t target = best_target(capability);
     const bool native = target == capability;
-    const bool has_minimal = setup.major > 12 || setup.minor >= 4;
+    const int version = 100 * setup.major + setup.minor;
     // Operator bodies are C. C++20 has its designated initialisers, and diagnostic 2361 is for the
     // narrowing in braces that C allows. The log of ptxas shows each kernel's registers and spills.
+    // NVRTC's own cache would only repeat ours.
     (void)snprintf(
         options, RTC_OPTION_BYTES,
-        "-arch=%s_%u -std=c++20 --fmad=false -default-device -w --diag-suppress=2361%s%s",
-        native ? "sm" : "compute", target, has_minimal ? " --minimal" : "",
-        native ? " --ptxas-options=-v" : "");
+        "-arch=%s_%u -std=c++20 --fmad=false -default-device -w --diag-suppress=2361%s%s%s",
+        native ? "sm" : "compute", target, version >= 1204 ? " --minimal" : "",
+        version >= 1209 ? " --no-cache" : "", native ? " --ptxas-options=-v" : "");
     return native ? &cubin : &ptx;
 }
 

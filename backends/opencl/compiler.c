@@ -122,12 +122,12 @@ static impel_status fetch_binary(cl_program program, void **binary, size_t *byte
     return IMPEL_OK;
 }
 
-impel_status opencl_compile(void *opaque, const char *source, void **binary, size_t *bytes)
+impel_status opencl_compile(void *device, const char *source, void **binary, size_t *bytes)
 {
-    const opencl_device *device = opaque;
+    cl_context context = ((opencl_device *)device)->context;
     cl_int result = CL_SUCCESS;
     IMPEL_TRY(compiler_check());
-    cl_program program = cl.CreateProgramWithSource(device->context, 1, &source, NULL, &result);
+    cl_program program = cl.CreateProgramWithSource(context, 1, &source, NULL, &result);
     IMPEL_TRY(opencl_check(result, "create a program"));
     impel_status status = opencl_build(device, program);
     if (status == IMPEL_OK)

@@ -86,7 +86,7 @@ bool opencl_has_extension(cl_device_id device, const char *name);
 // queue.c
 
 impel_status opencl_issued(opencl_queue *queue, cl_int result, const char *action);
-impel_status opencl_record(void *queue, bool timed, void **event);
+impel_status opencl_record(opencl_queue *queue, void **event);
 impel_status opencl_callback(void *queue, void (*function)(void *user), void *user);
 
 // late_compile.c

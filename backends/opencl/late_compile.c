@@ -56,7 +56,7 @@ static void wait_at_exit(void)
 impel_status opencl_note_first_launch(opencl_queue *queue)
 {
     void *done = NULL;
-    IMPEL_TRY(opencl_record(queue, false, &done));
+    IMPEL_TRY(opencl_record(queue, &done));
     first_launch *noted = core->allocate(sizeof *noted);
     if (!noted) {
         (void)cl.ReleaseEvent(done);

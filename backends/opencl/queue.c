@@ -53,10 +53,8 @@ static impel_status queue_flush(void *queue)
     return opencl_check(cl.Flush(((opencl_queue *)queue)->native), "start its work");
 }
 
-impel_status opencl_record(void *opaque, bool timed, void **event)
+impel_status opencl_record(opencl_queue *queue, void **event)
 {
-    (void)timed; // our queues always profile
-    opencl_queue *queue = opaque;
     cl_event end = NULL;
     if (queue->chained) {
         IMPEL_TRY(join_chain(queue));
@@ -73,6 +71,12 @@ impel_status opencl_record(void *opaque, bool timed, void **event)
     else
         (void)cl.ReleaseEvent(end);
     return status;
+}
+
+static impel_status queue_record(void *queue, bool timed, void **event)
+{
+    (void)timed; // our queues always profile
+    return opencl_record(queue, event);
 }
 
 typedef struct host_job {
@@ -126,7 +130,7 @@ static impel_status run_after(opencl_queue *queue, void (*function)(void *user),
         return IMPEL_ERROR_OUT_OF_MEMORY;
     *job = (host_job){.function = function, .user = user};
     void *start = NULL;
-    impel_status status = opencl_record(queue, false, &start);
+    impel_status status = opencl_record(queue, &start);
     if (status == IMPEL_OK && holds_queue) {
         cl_int result = CL_SUCCESS;
         job->finished = cl.CreateUserEvent(queue->device->context, &result);
@@ -239,7 +243,7 @@ void opencl_fill_queue_slots(impel_backend *backend)
     backend->queue_release = queue_release;
     backend->queue_wait = queue_wait;
     backend->queue_callback = opencl_callback;
-    backend->queue_record = opencl_record;
+    backend->queue_record = queue_record;
     backend->queue_flush = queue_flush;
     backend->queue_native = queue_native;
 }

@@ -81,8 +81,11 @@ Test(library, names_every_path_tried)
 
 Test(library, never_looks_in_the_working_directory)
 {
+    // Through `..`, because the test runner puts the fixtures themselves on the system's path.
+    const char *const names[] = {"../fixtures/libimpel-short.so", NULL};
     cr_assert_eq(chdir(root), 0);
     setenv("VENDOR_HOME", ".", 1);
-    const char *const names[] = {"libimpel-short.so", NULL};
     cr_assert_eq(open_first_of(names, NULL), IMPEL_ERROR_NO_BACKEND);
+    setenv("VENDOR_HOME", root, 1);
+    assert_ok(open_first_of(names, NULL));
 }

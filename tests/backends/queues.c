@@ -63,7 +63,8 @@ Test(queues, memory_comes_and_goes_while_a_gate_is_shut)
 {
     impel_event *gate = shut_gate(stream);
     const uint64_t releases = impel_device_counter(NULL, IMPEL_COUNTER_RELEASES);
-    impel_range pinned, plain;
+    impel_range pinned;
+    impel_range plain;
     assert_ok(impel_alloc_pinned(NULL, uint8_t, 8 << 20, &pinned));
     assert_ok(impel_alloc(NULL, uint8_t, 64 << 20, &plain));
     assert_ok(impel_free(NULL, pinned));

@@ -12,7 +12,6 @@
 
 // What the headers of one version or the other lack.
 #undef hipGetDeviceProperties
-int hipGetStreamDeviceId(hipStream_t stream);
 hipError_t give_properties(char *properties, int device) __asm__(PROPERTIES_SYMBOL);
 hipError_t create_user_object(void **object, void *user, hipHostFn_t destroy, unsigned references,
                               unsigned flags) __asm__("hipUserObjectCreate");
@@ -111,7 +110,7 @@ FORWARD(retain_user_object, (void *graph, void *object, unsigned references, uns
 #endif
 // clang-format on
 
-static uint32_t attribute(CUdevice_attribute which)
+static uint32_t card_attribute(CUdevice_attribute which)
 {
     return gpu_attribute(&cuda_driver, 0, (int)which);
 }
@@ -124,8 +123,8 @@ hipError_t hipInit(unsigned flags)
         cuda_primary_context(0, &context) != IMPEL_OK ||
         cuda_driver.driver_version(&version) != GPU_SUCCESS)
         return MAJOR < 6 ? hipErrorInvalidDevice : hipErrorNoDevice;
-    const uint32_t capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                                attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    const uint32_t capability = 10 * card_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                                card_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     return stand_in_open_compiler(version, capability) ? hipSuccess : hipErrorNotInitialized;
 }
 
@@ -207,7 +206,7 @@ hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, con
     gpu_result result = cuda_driver.module_function((void **)function, module, kname);
     if (result == GPU_SUCCESS)
         result = cuda_driver.function_prepare(
-            *function, attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK));
+            *function, card_attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK));
     return noted(result);
 }
 
@@ -248,16 +247,16 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t *pbase, size_t *psize, hipDevice
     return place.known ? hipSuccess : noted((gpu_result)hipErrorNotFound);
 }
 
-hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute which, hipDeviceptr_t ptr)
+hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute, hipDeviceptr_t ptr)
 {
     enter();
     const gpu_place place = cuda_driver.locate(ptr);
     int *answer = data;
-    if (place.known && which == HIP_POINTER_ATTRIBUTE_MEMORY_TYPE)
+    if (place.known && attribute == HIP_POINTER_ATTRIBUTE_MEMORY_TYPE)
         *answer = (MAJOR >= 6) + !place.on_host;
-    else if (place.known && which == HIP_POINTER_ATTRIBUTE_IS_MANAGED)
+    else if (place.known && attribute == HIP_POINTER_ATTRIBUTE_IS_MANAGED)
         *answer = place.everywhere && !place.on_host;
-    else if (place.known && which == HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+    else if (place.known && attribute == HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
         *answer = place.device;
     else
         return noted((gpu_result)hipErrorInvalidValue);
