@@ -3,6 +3,17 @@
 
 #include <string.h>
 
+// A backend may expand a shared child at each of its uses, so nested views can grow exponentially.
+enum {
+    MAX_WEIGHT = 10000
+};
+
+typedef struct weighed_view {
+    impel_view view;
+    uint32_t weight; // its size as a tree
+    expr children[];
+} weighed_view;
+
 typedef struct lowered_leaf {
     struct lowered_leaf *next;
     storage where;
@@ -22,17 +33,28 @@ static expr or_failed(expr view)
     return view ? view : expr_failed();
 }
 
+static uint32_t weight_of(expr view)
+{
+    return view->child_count == 0 ? 1 : ((const weighed_view *)view)->weight;
+}
+
 expr expr_make(lowering *job, impel_view view)
 {
-    impel_view *made = call_allocate(job->call, sizeof(*made) + view.child_count * sizeof(expr));
+    weighed_view *made = call_allocate(job->call, sizeof(*made) + view.child_count * sizeof(expr));
     if (!made)
         return expr_failed();
-    expr *children = (expr *)(made + 1);
-    for (uint32_t i = 0; i < view.child_count; i++)
-        children[i] = view.children[i];
-    *made = view;
-    made->children = children;
-    return made;
+    made->view = view;
+    made->view.children = made->children;
+    made->weight = 1;
+    for (uint32_t i = 0; i < view.child_count; i++) {
+        made->children[i] = view.children[i];
+        made->weight += weight_of(view.children[i]);
+    }
+    if (made->weight > MAX_WEIGHT) {
+        call_fail(job->call, IMPEL_ERROR_LIMIT,
+                  "the views are too deep: they expand to over %d operations", MAX_WEIGHT);
+    }
+    return &made->view;
 }
 
 static expr make_with(lowering *job, impel_view_kind kind, const impel_type *type,

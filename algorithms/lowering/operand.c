@@ -247,6 +247,9 @@ expr write_count(lowering *job, const sink *result, uint64_t maximum)
 
 expr fitted(lowering *job, expr elements, const sink *output)
 {
+    // Taking an operator's struct apart here would run the operator once for each field.
+    if (elements->kind == IMPEL_VIEW_APPLY && !type_is_number(elements->type))
+        return elements;
     const impel_type *type = sink_type(job, output, elements->type);
     return expr_converts(elements, type) ? expr_convert(job, elements, type) : elements;
 }

@@ -115,6 +115,18 @@ Test(bad_ranges, depth_is_limited_but_slices_are_free)
     OK(use(sliced));
 }
 
+Test(bad_ranges, lengths_that_would_expand_without_end)
+{
+    int32_t length = 10;
+    impel_range deep = impel_first(ALL(numbers), impel_result(&length));
+    for (int i = 0; i < 20; i++) {
+        if (i == 4)
+            OK(use(deep));
+        deep = impel_strided(deep, 2);
+    }
+    FAILS(LIMIT, "they expand", use(deep));
+}
+
 Test(bad_ranges, the_first_mistake_is_the_one_reported)
 {
     const impel_range bad = impel_strided(ALL(numbers), 0);

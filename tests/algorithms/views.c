@@ -6,6 +6,11 @@ IMPEL_STRUCT(body, (int32_t, id), (point, place));
 IMPEL_STRUCT(record, (int32_t, tag), (body, owner));
 
 IMPEL_MAP(add, int32_t, (int32_t, x), (int32_t, y), { return x + y; });
+IMPEL_MAP(next_point, point, IMPEL_WRITES(int32_t, calls), {
+    const int32_t call = impel_atomic_add_i32(calls, 1) + 1;
+    const point made = {10 * call, 20 * call, 30 * call};
+    return made;
+});
 IMPEL_PREDICATE(is_odd, (int32_t, x), { return (x & 1) != 0; });
 
 static const int32_t digits[10] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
@@ -140,6 +145,16 @@ Test(views, structs_and_zips_stand_for_each_other)
     HOLDS(z, 5, 10);
     OK(impel_copy(NULL, impel_zip(ALL(z), LIST(int32_t, 1, 2)), impel_map_into(add, ALL(sums))));
     HOLDS(sums, 6, 12);
+}
+
+Test(views, a_struct_that_is_split_over_a_zip_is_made_once)
+{
+    int32_t calls = 0;
+    int32_t x = 0;
+    int64_t y = 0;
+    OK(impel_generate(NULL, impel_zip(impel_result(&x), impel_result(&y), impel_discard()),
+                      next_point(impel_result(&calls))));
+    cr_expect(calls == 1 && x == 10 && y == 20);
 }
 
 Test(views, builtins_order_structs_by_their_fields_in_turn)
