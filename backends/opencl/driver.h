@@ -61,6 +61,10 @@ typedef struct opencl_queue {
     cl_uint after_count;
     cl_event after[OPENCL_MAX_AFTER];
     cl_event issued;
+
+    // Made on first use. On the shared queue, PoCL's markers would wait for the other chains too,
+    // whatever their wait list.
+    cl_command_queue markers;
 } opencl_queue;
 
 // The last three arguments of a clEnqueue function. Pass its result to opencl_issued.

@@ -31,8 +31,16 @@ static impel_status join_chain(opencl_queue *queue)
 {
     if (queue->ends_in_command)
         return IMPEL_OK;
-    return opencl_issued(queue, cl.EnqueueMarkerWithWaitList(queue->native, OPENCL_ORDER(queue)),
-                         "queue a marker");
+    cl_int result = CL_SUCCESS;
+    if (!queue->markers)
+        queue->markers = cl.CreateCommandQueue(queue->device->context, queue->device->id,
+                                               CL_QUEUE_PROFILING_ENABLE, &result);
+    if (result == CL_SUCCESS)
+        result = cl.Flush(queue->native);
+    if (result == CL_SUCCESS)
+        result = cl.EnqueueMarkerWithWaitList(queue->markers, OPENCL_ORDER(queue));
+    IMPEL_TRY(opencl_issued(queue, result, "queue a marker"));
+    return opencl_check(cl.Flush(queue->markers), "start its work");
 }
 
 static impel_status queue_wait(void *opaque, void *opaque_event)
@@ -210,26 +218,28 @@ static impel_status queue_create(void *device, impel_queue_request *request, voi
         core->release(made);
         return status;
     }
-    // A marker with an empty wait list would wait for the other chains too.
+    // OpenCL refuses a wait list that is empty but not NULL.
     if (made->chained)
         add_after(made, made->device->nothing);
     *queue = made;
     return IMPEL_OK;
 }
 
-static void release_native(void *native)
+static void destroy(void *opaque)
 {
-    (void)cl.ReleaseCommandQueue(native);
+    opencl_queue *queue = opaque;
+    forget_after(queue);
+    if (queue->markers)
+        (void)cl.ReleaseCommandQueue(queue->markers);
+    (void)cl.ReleaseCommandQueue(queue->native);
+    core->release(queue);
 }
 
 // Some drivers finish a queue's work when it is released, so that is left until there is none.
-static void queue_release(void *opaque)
+static void queue_release(void *queue)
 {
-    opencl_queue *queue = opaque;
-    if (run_after(queue, release_native, queue->native, false) != IMPEL_OK)
-        release_native(queue->native);
-    forget_after(queue);
-    core->release(queue);
+    if (run_after(queue, destroy, queue, false) != IMPEL_OK)
+        destroy(queue);
 }
 
 static void *queue_native(void *queue)

@@ -140,6 +140,24 @@ Test(queues, a_long_wait_list_holds_to_its_first_event_out_of_order)
     assert_arrives(stream);
 }
 
+static void set_flag(void *flag)
+{
+    *(bool *)flag = true;
+}
+
+Test(queues, a_callback_overtakes_gated_work_out_of_order)
+{
+    impel_event *gate = NULL;
+    bool called = false;
+    assert_ok(impel_stream_create(NULL, IMPEL_OUT_OF_ORDER, &stream));
+    assert_ok(impel_event_create(NULL, &gate));
+    assert_ok(impel_copy(&impel_par_nosync(.stream = stream, .waits = &gate, .wait_count = 1),
+                         source, buffer));
+    assert_ok(impel_callback(&impel_par(.stream = stream), set_flag, &called));
+    cr_assert(called);
+    impel_event_release(gate);
+}
+
 static void nap(void *user)
 {
     (void)user;
