@@ -35,6 +35,7 @@ typedef struct opencl_functions {
 extern opencl_functions cl;
 
 typedef struct opencl_pinned opencl_pinned;
+typedef struct opencl_queue opencl_queue;
 
 typedef struct opencl_device {
     cl_device_id id;
@@ -42,15 +43,16 @@ typedef struct opencl_device {
     cl_command_queue service; // maps and places memory, and so never holds anyone's work
     cl_event nothing;         // complete from the start
 
-    pthread_mutex_t lock; // guards `pinned`
+    pthread_mutex_t lock; // guards the rest
     opencl_pinned *pinned;
+    opencl_queue *retired; // released, but perhaps still at work
 } opencl_device;
 
 enum {
     OPENCL_MAX_AFTER = 16
 };
 
-typedef struct opencl_queue {
+struct opencl_queue {
     opencl_device *device;
     cl_command_queue native;
 
@@ -65,7 +67,10 @@ typedef struct opencl_queue {
     // Made on first use. On the shared queue, PoCL's markers would wait for the other chains too,
     // whatever their wait list.
     cl_command_queue markers;
-} opencl_queue;
+
+    opencl_queue *next_retired;
+    void *last_work; // a cl_event, once it is retired
+};
 
 // The last three arguments of a clEnqueue function. Pass its result to opencl_issued.
 #define OPENCL_ORDER(queue)                                         \
@@ -86,6 +91,11 @@ uint64_t opencl_number(cl_device_id device, cl_device_info property);
 void opencl_text(cl_device_id device, cl_device_info property, char *text, size_t size);
 
 bool opencl_has_extension(cl_device_id device, const char *name);
+
+// event.c
+
+// Whether the event has completed or failed, or cannot be asked.
+bool opencl_has_ended(cl_event event);
 
 // queue.c
 

@@ -15,6 +15,13 @@ static impel_status event_signal(void *event)
     return signalled_before ? IMPEL_OK : opencl_check(result, "signal an event");
 }
 
+bool opencl_has_ended(cl_event event)
+{
+    cl_int state = CL_COMPLETE;
+    (void)cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state <= CL_COMPLETE;
+}
+
 static impel_status event_query(void *event, bool *complete)
 {
     cl_int state = CL_QUEUED;

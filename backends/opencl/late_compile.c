@@ -26,10 +26,7 @@ static bool forget_finished(void)
     bool found = false;
     for (first_launch **link = &pending; *link;) {
         first_launch *each = *link;
-        cl_int state = CL_COMPLETE;
-        (void)cl.GetEventInfo(each->done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
-                              NULL);
-        if (state > CL_COMPLETE) {
+        if (!opencl_has_ended(each->done)) {
             link = &each->next;
             continue;
         }

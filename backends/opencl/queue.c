@@ -90,7 +90,7 @@ static impel_status queue_record(void *queue, bool timed, void **event)
 typedef struct host_job {
     void (*function)(void *user);
     void *user;
-    cl_event finished; // or NULL
+    cl_event finished;
 } host_job;
 
 static void finish_job(host_job *job)
@@ -129,9 +129,7 @@ static void CL_CALLBACK start_job(cl_event event, cl_int state, void *job)
         run_job(job);
 }
 
-// Runs the function after the work so far. With `holds_queue`, later work waits for it.
-static impel_status run_after(opencl_queue *queue, void (*function)(void *user), void *user,
-                              bool holds_queue)
+impel_status opencl_callback(void *queue, void (*function)(void *user), void *user)
 {
     host_job *job = core->allocate(sizeof *job);
     if (!job)
@@ -139,9 +137,9 @@ static impel_status run_after(opencl_queue *queue, void (*function)(void *user),
     *job = (host_job){.function = function, .user = user};
     void *start = NULL;
     impel_status status = opencl_record(queue, &start);
-    if (status == IMPEL_OK && holds_queue) {
+    if (status == IMPEL_OK) {
         cl_int result = CL_SUCCESS;
-        job->finished = cl.CreateUserEvent(queue->device->context, &result);
+        job->finished = cl.CreateUserEvent(((opencl_queue *)queue)->device->context, &result);
         status = result == CL_SUCCESS ? queue_wait(queue, job->finished)
                                       : opencl_check(result, "create an event");
     }
@@ -153,11 +151,6 @@ static impel_status run_after(opencl_queue *queue, void (*function)(void *user),
     if (start)
         (void)cl.ReleaseEvent(start);
     return status;
-}
-
-impel_status opencl_callback(void *queue, void (*function)(void *user), void *user)
-{
-    return run_after(queue, function, user, true);
 }
 
 static impel_status wrap_native(opencl_queue *queue, impel_queue_request *request)
@@ -225,21 +218,36 @@ static impel_status queue_create(void *device, impel_queue_request *request, voi
     return IMPEL_OK;
 }
 
-static void destroy(void *opaque)
+static void destroy(opencl_queue *queue)
 {
-    opencl_queue *queue = opaque;
     forget_after(queue);
+    if (queue->last_work)
+        (void)cl.ReleaseEvent(queue->last_work);
     if (queue->markers)
         (void)cl.ReleaseCommandQueue(queue->markers);
     (void)cl.ReleaseCommandQueue(queue->native);
     core->release(queue);
 }
 
-// Some drivers finish a queue's work when it is released, so that is left until there is none.
-static void queue_release(void *queue)
+// Some drivers finish a queue's work when it is released, so a busy one is left to a later call.
+static void queue_release(void *opaque)
 {
-    if (run_after(queue, destroy, queue, false) != IMPEL_OK)
-        destroy(queue);
+    opencl_queue *queue = opaque;
+    opencl_device *device = queue->device;
+    (void)opencl_record(queue, &queue->last_work);
+    pthread_mutex_lock(&device->lock);
+    queue->next_retired = device->retired;
+    device->retired = queue;
+    for (opencl_queue **link = &device->retired; *link;) {
+        opencl_queue *each = *link;
+        if (each->last_work && !opencl_has_ended(each->last_work)) {
+            link = &each->next_retired;
+            continue;
+        }
+        *link = each->next_retired;
+        destroy(each);
+    }
+    pthread_mutex_unlock(&device->lock);
 }
 
 static void *queue_native(void *queue)
