@@ -4,16 +4,15 @@
 #include <errno.h>
 #include <time.h>
 
-enum {
-    PATIENCE_SECONDS = 20
-};
+// Long enough for a busy machine. Once one call has blocked, many will, and the run has failed.
+static int patience_seconds = 20;
 
 static void *watch(void *argument)
 {
     gate *watched = argument;
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += PATIENCE_SECONDS;
+    deadline.tv_sec += patience_seconds;
     while (sem_timedwait(&watched->opening, &deadline) != 0) {
         if (errno != EINTR) {
             watched->forced = impel_event_signal(watched->event) == IMPEL_OK;
@@ -54,7 +53,8 @@ void gate_open(trial *t, gate *opened)
     sem_destroy(&opened->opening);
     if (opened->forced) {
         t->verdict->outcome = OUTCOME_PASSED; // whatever else went wrong followed from this
-        trial_fail(t, "the host was blocked behind a shut gate for %d s", PATIENCE_SECONDS);
+        trial_fail(t, "the host was blocked behind a shut gate for %d s", patience_seconds);
+        patience_seconds = 1;
     } else {
         trial_check(t, impel_event_signal(opened->event));
     }

@@ -72,6 +72,15 @@ static impel_status order_by_high_bits(operators *ops)
     return IMPEL_OK;
 }
 
+IMPEL_COMBINE(added, float, { return a + b; });
+
+// A backend cannot tell that this operator rounds.
+static impel_status add_by_hand(operators *ops)
+{
+    ops->combine.op = added;
+    return IMPEL_OK;
+}
+
 #define NUMBER(T, Payload, Index, maker)                                               \
     .type = IMPEL_TYPE(T), .payload = IMPEL_TYPE(Payload), .index = IMPEL_TYPE(Index), \
     .make = (maker), .predicate = is_chosen_##T, .holds = holds_##T
@@ -93,6 +102,7 @@ const element number_elements[] = {
     {"f32", NUMBER(float, uint32_t, uint64_t, make_float)},
     {"f64", NUMBER(double, uint32_t, int32_t, make_float), .binary = IMPEL_BUILTIN_MULTIPLIES,
      .less = IMPEL_BUILTIN_GREATER},
+    {"f32_user", NUMBER(float, uint32_t, uint32_t, make_float), .customize = add_by_hand},
     {"f32_min", NUMBER(float, uint32_t, uint32_t, make_float), .map = IMPEL_BUILTIN_IDENTITY,
      .binary = IMPEL_BUILTIN_MAX, .combine = IMPEL_BUILTIN_MIN, .less = IMPEL_BUILTIN_GREATER},
     {"u32_bits", NUMBER(uint32_t, uint32_t, uint32_t, make_integer),

@@ -201,10 +201,10 @@ static void sum_past_32_bits(trial *t)
 
 static const algorithm algorithms[] = {
     {"reduce", .describe = reduce, .allows = TWIST_REPRODUCIBLE,
-     .everyday =
-         "u8/plain i16/plain i64/plain f32/plain f32_min/plain affine/plain affine/large "
-         "bulky/plain text/plain "
-         "pair/zipped u32/views u32/resident u32/overcount f32/reproducible f32/reproducible_large",
+     .everyday = "u8/plain i16/plain i64/plain f32/plain f32_min/plain affine/plain affine/large "
+                 "bulky/plain text/plain "
+                 "pair/zipped u32/views u32/resident u32/overcount f32/reproducible "
+                 "f32/reproducible_large f32_user/reproducible",
      .primitive = true},
     {"reduce_by_key", .describe = reduce_by_key, .allows = TWIST_SHORT_OUTPUT | TWIST_REPRODUCIBLE,
      .everyday = "f32/plain affine/plain affine/patterns u64/views u32/resident u32/overcount "
