@@ -15,7 +15,8 @@
 // - A value, or the count of an impel_first, may lie in an output: it is read before that is
 //   written. Any predicate may be an impel_stencil.
 // - In the notes on scratch, "tile states" are a few words for each block of elements that the
-//   device works on at once. A policy's `scratch_bytes` gives the exact size for any call.
+//   device works on at once. The notes leave out a backend's small fixed needs, and the copies of
+//   host arrays that a GPU takes. A policy's `scratch_bytes` gives the exact size for any call.
 #ifndef IMPEL_IMPEL_H
 #define IMPEL_IMPEL_H
 

@@ -34,7 +34,7 @@ IMPEL_CALL impel_status impel_segmented_exclusive_scan(const impel_policy *polic
 IMPEL_CALL impel_status impel_segmented_sort(const impel_policy *policy, impel_range range,
                                              impel_range offsets, impel_op less);
 
-// The same, each key with its value. No ranges overlap. Scratch: up to six copies of both, and 25
+// The same, each key with its value. No ranges overlap. Scratch: up to four copies of both, and 25
 // bytes for each element.
 IMPEL_CALL impel_status impel_segmented_sort_by_key(const impel_policy *policy, impel_range keys,
                                                     impel_range values, impel_range offsets,

@@ -9,7 +9,7 @@ IMPEL_BEGIN_DECLARATIONS
 
 // Sorts in place. IMPEL_LESS and IMPEL_GREATER on numbers make it a radix sort, also through
 // impel_by and impel_by_bits; any other order makes it a merge sort. Scratch: a copy of the range
-// and tile states; a view takes a second copy, and impel_by two of its keys.
+// and tile states; a view takes a second copy, and impel_by two of its keys, here and below.
 IMPEL_CALL impel_status impel_sort(const impel_policy *policy, impel_range range, impel_op less);
 
 // The same as impel_sort.
