@@ -31,14 +31,14 @@ static const variation under_policy = {.sweep = SWEEP_POLICY};
 static const variation at_random = {.sweep = SWEEP_RANDOM};
 static const variation as_written = {.sweep = SWEEP_ONCE};
 
-// Reproducible mode is tried on float sums, whose result depends on the order.
 bool variation_applies(const algorithm *subject, const element *kind, uint32_t twists)
 {
     if ((subject->domain == BASE_ONLY && kind != element_at(0)) ||
+        (subject->domain == NO_ARRAY_FIELDS && has_array_field(kind->type)) ||
         (subject->domain == NUMBERS_ONLY && !is_number(kind->type)))
         return false;
     if (((twists & TWIST_ZIPPED) != 0 && !can_zip(kind->type)) ||
-        ((twists & TWIST_REPRODUCIBLE) != 0 && (!is_float(kind->type) || kind->combine != 0)))
+        ((twists & TWIST_REPRODUCIBLE) != 0 && !element_rounds(kind)))
         return false;
     const uint32_t always_allowed = TWIST_IN_PLACE - 1;
     return (twists & ~(always_allowed | subject->allows)) == 0;

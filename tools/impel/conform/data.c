@@ -109,17 +109,27 @@ array *clones(trial *t, uint64_t count)
     return draw_runs(t, count, true);
 }
 
-static void make_term(const trial *t, generator *source, void *out)
+static void make_summand(const trial *t, const impel_type *type, uint64_t bits, void *out)
 {
     static const double exact[] = {-3, -2, -1, -0.0, 0, 1, 2, 3};
-    const element *kind = t->element;
-    const uint64_t bits = draw(source);
-    if (!is_float(kind->type) || t->ops.combine.builtin != IMPEL_BUILTIN_PLUS)
-        kind->make(kind->type, bits, draw(source), out);
-    else if (twisted(t, TWIST_REPRODUCIBLE))
-        store_float(kind->type, ldexp((double)(int64_t)bits, -70 + (int)(bits % 14)), out);
+    if (twisted(t, TWIST_REPRODUCIBLE))
+        store_float(type, ldexp((double)(int64_t)bits, -70 + (int)(bits % 14)), out);
     else
-        store_float(kind->type, exact[bits % COUNT_OF(exact)], out);
+        store_float(type, exact[bits % COUNT_OF(exact)], out);
+}
+
+static void make_term(const trial *t, generator *source, uint8_t *out)
+{
+    const impel_type *type = t->element->type;
+    if (!element_rounds(t->element)) {
+        const uint64_t key = draw(source);
+        t->element->make(type, key, draw(source), out);
+    } else if (is_number(type)) {
+        make_summand(t, type, draw(source), out);
+    } else {
+        for (uint32_t i = 0; i < type->field_count; i++)
+            make_summand(t, type->fields[i].type, draw(source), out + type->fields[i].offset);
+    }
 }
 
 array *terms(trial *t, uint64_t count)

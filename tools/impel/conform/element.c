@@ -13,6 +13,12 @@ const element *element_at(uint32_t index)
     return NULL;
 }
 
+bool element_rounds(const element *kind)
+{
+    return kind->combine == 0 &&
+           is_float(is_number(kind->type) ? kind->type : kind->type->fields[0].type);
+}
+
 static operation builtin_operation(const element *kind, impel_builtin chosen, impel_builtin usual)
 {
     const impel_builtin builtin = chosen != 0 ? chosen : usual;

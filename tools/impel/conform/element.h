@@ -65,6 +65,9 @@ extern const element number_elements[];
 extern const element struct_elements[];
 extern const element text_elements[];
 
+// Whether its `combine` is a sum of floats, which depends on the order.
+bool element_rounds(const element *kind);
+
 // The `make` of every integer type.
 void make_integer(const impel_type *type, uint64_t key, uint64_t noise, void *out);
 

@@ -8,6 +8,7 @@
 
 typedef enum domain {
     ANY_ELEMENT,
+    NO_ARRAY_FIELDS, // the algorithm uses the built-in equality
     NUMBERS_ONLY,
     BASE_ONLY, // the description brings its own operators
 } domain;

@@ -1,4 +1,4 @@
-// Elements of every number type, under the built-in operators.
+// Elements of every number type, and a vector of floats, mostly under the built-in operators.
 #include "element.h"
 
 #include <string.h>
@@ -72,9 +72,29 @@ static impel_status order_by_high_bits(operators *ops)
     return IMPEL_OK;
 }
 
-IMPEL_COMBINE(added, float, { return a + b; });
+IMPEL_STRUCT(vector, (float, x), (float, y));
+IMPEL_COMBINE(added, vector, {
+    vector sum = {a.x + b.x, a.y + b.y};
+    return sum;
+});
+IMPEL_PREDICATE(is_chosen_vector, (vector, v), IMPEL_CAPTURE(uint32_t, variant),
+                { return (variant == 0 ? v.x : v.y) < -0.5F; });
 
-// A backend cannot tell that this operator rounds.
+static bool holds_vector(const void *at, uint32_t variant)
+{
+    const vector *v = at;
+    return (variant == 0 ? v->x : v->y) < -0.5F;
+}
+
+static void make_vector(const impel_type *type, uint64_t key, uint64_t noise, void *out)
+{
+    (void)type;
+    vector *made = out;
+    make_float(IMPEL_TYPE(float), key, noise, &made->x);
+    make_float(IMPEL_TYPE(float), scramble(key + 1), noise, &made->y);
+}
+
+// A backend cannot tell that this operator rounds, so only the policy can fix its order.
 static impel_status add_by_hand(operators *ops)
 {
     ops->combine.op = added;
@@ -102,7 +122,7 @@ const element number_elements[] = {
     {"f32", NUMBER(float, uint32_t, uint64_t, make_float)},
     {"f64", NUMBER(double, uint32_t, int32_t, make_float), .binary = IMPEL_BUILTIN_MULTIPLIES,
      .less = IMPEL_BUILTIN_GREATER},
-    {"f32_user", NUMBER(float, uint32_t, uint32_t, make_float), .customize = add_by_hand},
+    {"vector", NUMBER(vector, uint32_t, uint32_t, make_vector), .customize = add_by_hand},
     {"f32_min", NUMBER(float, uint32_t, uint32_t, make_float), .map = IMPEL_BUILTIN_IDENTITY,
      .binary = IMPEL_BUILTIN_MAX, .combine = IMPEL_BUILTIN_MIN, .less = IMPEL_BUILTIN_GREATER},
     {"u32_bits", NUMBER(uint32_t, uint32_t, uint32_t, make_integer),

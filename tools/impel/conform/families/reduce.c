@@ -204,7 +204,7 @@ static const algorithm algorithms[] = {
      .everyday = "u8/plain i16/plain i64/plain f32/plain f32_min/plain affine/plain affine/large "
                  "bulky/plain text/plain "
                  "pair/zipped u32/views u32/resident u32/overcount f32/reproducible "
-                 "f32/reproducible_large f32_user/reproducible",
+                 "f32/reproducible_large vector/reproducible",
      .primitive = true},
     {"reduce_by_key", .describe = reduce_by_key, .allows = TWIST_SHORT_OUTPUT | TWIST_REPRODUCIBLE,
      .everyday = "f32/plain affine/plain affine/patterns u64/views u32/resident u32/overcount "
@@ -213,7 +213,7 @@ static const algorithm algorithms[] = {
     {"transform_reduce", .describe = transform_reduce, .allows = TWIST_REPRODUCIBLE},
     {"inner_product", .describe = inner_product, .allows = TWIST_REPRODUCIBLE,
      .everyday = "f64/reproducible"},
-    {"count", .describe = count_equal},
+    {"count", .describe = count_equal, .domain = NO_ARRAY_FIELDS},
     {"count_if", .describe = count_if, .allows = TWIST_STENCIL},
     {"min_element", .describe = min_element},
     {"max_element", .describe = max_element, .everyday = "f32/patterns"},

@@ -165,7 +165,7 @@ static void find_past_32_bits(trial *t)
 }
 
 static const algorithm algorithms[] = {
-    {"find", .describe = find, .everyday = "f64/patterns"},
+    {"find", .describe = find, .everyday = "f64/patterns", .domain = NO_ARRAY_FIELDS},
     {"find_if", .describe = find_if, .allows = TWIST_STENCIL,
      .everyday = "u32/resident u32/overcount padded/views", .primitive = true},
     {"find_if_not", .describe = find_if_not, .allows = TWIST_STENCIL},

@@ -226,9 +226,10 @@ static const algorithm algorithms[] = {
                  "u32/stencil u32/resident "
                  "u32/overcount",
      .primitive = true},
-    {"remove", .describe = remove_in_place},
+    {"remove", .describe = remove_in_place, .domain = NO_ARRAY_FIELDS},
     {"remove_if", .describe = remove_if, .allows = TWIST_STENCIL},
-    {"remove_copy", .describe = remove_copy, .allows = TWIST_SHORT_OUTPUT},
+    {"remove_copy", .describe = remove_copy, .allows = TWIST_SHORT_OUTPUT,
+     .domain = NO_ARRAY_FIELDS},
     {"remove_copy_if", .describe = remove_copy_if, .allows = TWIST_STENCIL | TWIST_SHORT_OUTPUT},
     {"unique", .describe = unique, .everyday = "u32/resident"},
     {"unique_copy", .describe = unique_copy, .allows = TWIST_SHORT_OUTPUT,
@@ -236,7 +237,8 @@ static const algorithm algorithms[] = {
     {"unique_by_key", .describe = unique_by_key},
     {"unique_by_key_copy", .describe = unique_by_key_copy, .allows = TWIST_SHORT_OUTPUT},
     {"unique_count", .describe = unique_count},
-    {"run_length_encode", .describe = run_length_encode, .allows = TWIST_SHORT_OUTPUT},
+    {"run_length_encode", .describe = run_length_encode, .allows = TWIST_SHORT_OUTPUT,
+     .domain = NO_ARRAY_FIELDS},
     {"run_length_decode", .describe = run_length_decode, .allows = TWIST_SHORT_OUTPUT},
     {0},
 };

@@ -232,9 +232,9 @@ static const algorithm algorithms[] = {
     {"tabulate", .describe = tabulate, .domain = BASE_ONLY},
     {"adjacent_difference", .describe = adjacent_difference, .allows = TWIST_IN_PLACE,
      .everyday = "u16/plain"},
-    {"replace", .describe = replace, .everyday = "f32/patterns"},
+    {"replace", .describe = replace, .everyday = "f32/patterns", .domain = NO_ARRAY_FIELDS},
     {"replace_if", .describe = replace_if, .allows = TWIST_STENCIL},
-    {"replace_copy", .describe = replace_copy},
+    {"replace_copy", .describe = replace_copy, .domain = NO_ARRAY_FIELDS},
     {"replace_copy_if", .describe = replace_copy_if, .allows = TWIST_STENCIL},
     {0},
 };
