@@ -121,6 +121,7 @@ impel_tool = executable('impel', tool_sources,
   install_rpath: '$ORIGIN' / up_to_prefix['bindir'] / get_option('libdir'),
 )
 
+alias_target('product', impel_tool, plugin_targets)
 subdir('packaging')
 
 # The example backends, which the tests use. They are not installed.

@@ -80,5 +80,6 @@ foreach linter : ['clang-tidy', 'clang-format', 'shellcheck']
     args: [linter, '--build', meson.project_build_root()],
     suite: 'lint',
     timeout: 1200,
+    priority: 1200,
   )
 endforeach
