@@ -120,6 +120,13 @@ array *updated(array *in)
     return in;
 }
 
+array *uncounted(array *in)
+{
+    in->usage &= ~(uint32_t)USAGE_COUNTED;
+    in->capacity = in->count;
+    return in;
+}
+
 array *output_for(trial *t, array *in)
 {
     return twisted(t, TWIST_IN_PLACE) ? updated(in) : output(t, in->type, in->count);
@@ -202,13 +209,11 @@ static void place_arrays(trial *t)
 
 static void check_status(trial *t)
 {
-    if (t->expected == IMPEL_OK || t->status == t->expected) {
-        trial_check(t, t->status == t->expected ? IMPEL_OK : t->status);
-        return;
+    if (t->status != t->expected) {
+        trial_fail(t, "the call gave %s, not %s%s%s", impel_status_name(t->status),
+                   impel_status_name(t->expected), t->status != IMPEL_OK ? ": " : "",
+                   t->status != IMPEL_OK ? impel_error() : "");
     }
-    trial_fail(t, "the call gave %s, not %s%s%s", impel_status_name(t->status),
-               impel_status_name(t->expected), t->status != IMPEL_OK ? ": " : "",
-               t->status != IMPEL_OK ? impel_error() : "");
 }
 
 bool trial_next(trial *t)

@@ -186,6 +186,9 @@ array *result(trial *t, const impel_type *type);
 // Marks an input as written too, and returns it.
 array *updated(array *in);
 
+// Keeps an input's length on the host whatever the twists, and returns it.
+array *uncounted(array *in);
+
 // An output like `in`, or under TWIST_IN_PLACE `in` itself.
 array *output_for(trial *t, array *in);
 

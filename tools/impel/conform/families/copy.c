@@ -52,8 +52,7 @@ static void spoil_an_index(trial *t, array *indices, array *stencil, uint64_t bo
 
 static void gather_with(trial *t, bool conditional)
 {
-    array *table = terms(t, t->size / 2 + 1);
-    table->usage = USAGE_READ;
+    const array *table = uncounted(terms(t, t->size / 2 + 1));
     array *indices = draw_indices(t, table->count);
     array *stencil = conditional ? keys(t, t->size) : NULL;
     array *out = output(t, table->type, t->size);

@@ -58,8 +58,7 @@ static void histogram_range(trial *t)
     const impel_type *type = t->element->type;
     array *counts = empty_bins(t, 4096);
     t->ops.less = (relation){.type = type, .builtin = IMPEL_BUILTIN_LESS};
-    array *edges = sorted_keys(t, counts->count + 1);
-    edges->usage = USAGE_READ;
+    const array *edges = uncounted(sorted_keys(t, counts->count + 1));
     const array *samples = keys(t, t->size);
     for (uint64_t i = 0; i < samples->count; i++) {
         const uint64_t passed = serial_rank(&t->ops.less, edges, at(samples, i), true);

@@ -62,7 +62,7 @@ static void stable_sort_by_key(trial *t)
     sort_pairs(t, impel_stable_sort_by_key);
 }
 
-// Sorted keys, where the first and the last are often copied to some other place.
+// Sorted keys, often with one of them replaced by the least or the greatest.
 static void check_order(trial *t, bool wants_index)
 {
     const array *in = sorted_keys(t, t->size);

@@ -14,10 +14,10 @@ IMPEL_ACTION(tally, (uint32_t, x), IMPEL_READS(uint32_t, weights), IMPEL_WRITES(
 static void for_each(trial *t)
 {
     const array *in = keys(t, t->size);
-    array *weights = terms(t, 7);
-    array *totals = terms(t, TALLIES);
-    weights->usage = USAGE_READ | USAGE_PLAIN;
-    totals->usage = USAGE_READ | USAGE_WRITTEN | USAGE_PLAIN;
+    array *weights = uncounted(terms(t, 7));
+    array *totals = updated(uncounted(terms(t, TALLIES)));
+    weights->usage |= USAGE_PLAIN;
+    totals->usage |= USAGE_PLAIN;
     for (uint64_t i = 0; i < in->count; i++) {
         const uint64_t x = integer_at(in, i);
         *(uint32_t *)expected_at(totals, x % TALLIES) += (uint32_t)(integer_at(weights, x % 7) + x);
