@@ -33,7 +33,11 @@ static layout choose_layout(const trial *t, const array *of)
     const bool one_way = (of->usage & USAGE_READ) == 0 || (of->usage & USAGE_WRITTEN) == 0;
     const bool negates =
         is_number(of->type) && !is_float(of->type) && of->type->kind != IMPEL_KIND_BOOL;
-    return view != LAYOUT_MAPPED || (one_way && negates) ? view : LAYOUT_PERMUTED;
+    const bool allowed = view == LAYOUT_MAPPED ? one_way && negates : view != LAYOUT_PERMUTED;
+    // An input and an output may not overlap through a permutation.
+    const layout otherwise =
+        twisted(t, TWIST_IN_PLACE) && !one_way ? LAYOUT_STRIDED : LAYOUT_PERMUTED;
+    return allowed ? view : otherwise;
 }
 
 static uint64_t slot_count(const array *of)
