@@ -32,10 +32,12 @@ void call_fail(impel_call *call, impel_status status, const char *format, ...)
 
 static impel_status check_policy(const impel_policy *policy, const impel_device *device)
 {
-    for (size_t i = 0; i < COUNT_OF(policy->reserved); i++)
-        if (policy->reserved[i])
-            return fail(IMPEL_ERROR_UNSUPPORTED, "the policy is from a later version of Impel");
-    if (policy->hooks && !policy->hooks->get_temporary != !policy->hooks->return_temporary)
+    static const impel_policy zeros;
+    const impel_hooks *const hooks = policy->hooks;
+    if (memcmp(policy->reserved, zeros.reserved, sizeof policy->reserved) != 0 ||
+        (hooks && memcmp(hooks->reserved, zeros.reserved, sizeof hooks->reserved) != 0))
+        return fail(IMPEL_ERROR_UNSUPPORTED, "the policy is from a later version of Impel");
+    if (hooks && !hooks->get_temporary != !hooks->return_temporary)
         return fail(IMPEL_ERROR_ARGUMENT, "get_temporary and return_temporary come as a pair");
     if (policy->wait_count > IMPEL_MAX_WAITS)
         return fail(IMPEL_ERROR_LIMIT, "the wait list has %u events; the limit is %d",
@@ -51,18 +53,19 @@ static impel_status check_policy(const impel_policy *policy, const impel_device 
     return IMPEL_OK;
 }
 
-static impel_status apply_policy(impel_call *call)
+impel_status policy_resolve(const impel_policy *policy, impel_device **device,
+                            impel_stream **stream)
 {
-    const impel_policy *const policy = &call->policy;
+    *stream = policy->graph ? NULL : policy->stream;
     if (policy->graph) {
-        call->device = graph_device(policy->graph);
+        IMPEL_TRY(graph_device(policy->graph, device));
     } else {
-        IMPEL_TRY(policy_stream(policy, &call->stream));
-        call->device = call->stream->device;
-        call->captured = stream_is_captured(call->stream);
-        call->blocking = !policy->nosync;
+        if (!*stream && policy->hooks && policy->hooks->get_stream)
+            *stream = policy->hooks->get_stream(policy->hooks->user);
+        IMPEL_TRY(stream_resolve(policy->device, stream));
+        *device = (*stream)->device;
     }
-    return check_policy(policy, call->device);
+    return check_policy(policy, *device);
 }
 
 impel_call *call_begin(const char *name, const impel_policy *policy)
@@ -80,7 +83,11 @@ impel_call *call_begin(const char *name, const impel_policy *policy)
     call->steps_end = &call->steps;
     if (policy)
         call->policy = *policy;
-    call_check(call, apply_policy(call));
+    if (call_check(call, policy_resolve(&call->policy, &call->device, &call->stream)) &&
+        call->stream) {
+        call->captured = stream_is_captured(call->stream);
+        call->blocking = !call->policy.nosync;
+    }
     return call;
 }
 
@@ -126,7 +133,7 @@ impel_device *plan_device(const impel_plan *plan)
 uint64_t call_reserve(impel_call *call, uint64_t *total, uint64_t bytes)
 {
     const uint64_t at = round_up(*total, PART_ALIGNMENT);
-    if (bytes > INT64_MAX - PART_ALIGNMENT - at)
+    if (bytes > INT64_MAX || at + bytes > INT64_MAX)
         call_fail(call, IMPEL_ERROR_LIMIT, "the size of its scratch overflows");
     else if (bytes > 0)
         *total = at + bytes;
@@ -153,10 +160,8 @@ static late_view *add_view(impel_call *call, const impel_type *type, impel_memor
 const impel_view *call_storage(impel_call *call, const storage *where, const impel_type *type,
                                uint64_t count, storage_use use)
 {
-    if (call_ok(call) && where->device && where->device != call->device)
-        call_fail(call, IMPEL_ERROR_WRONG_DEVICE,
-                  "a buffer belongs to another device, " DEVICE_FORMAT ", not to " DEVICE_FORMAT,
-                  DEVICE_NAME(where->device), DEVICE_NAME(call->device));
+    if (call_ok(call) && where->device)
+        call_check(call, device_expect("buffer", where->device, call->device));
     late_view *const added = add_view(call, type, (impel_memory){where->handle, where->offset});
     if (!added)
         return NULL;
@@ -224,8 +229,7 @@ static impel_status plan_step(step *planned)
         status = offer(planned, &generated_kernels);
     if (status == IMPEL_DECLINED)
         return fail(IMPEL_ERROR_UNSUPPORTED,
-                    "%s declined primitive %d, and has neither a parent "
-                    "nor kernels to take it",
+                    "%s declined primitive %d, and has neither a parent nor kernels to take it",
                     device->info.backend, primitive);
     return status;
 }
@@ -235,8 +239,7 @@ static void plan_call(impel_call *call)
 {
     if (call->policy.reproducible && call->steps && !device_has(call->device, IMPEL_FEATURE_IEEE))
         call_fail(call, IMPEL_ERROR_UNSUPPORTED,
-                  "%s lacks the feature ieee, so its results cannot "
-                  "be reproducible",
+                  "%s lacks the feature ieee, so its results cannot be reproducible",
                   call->device->info.name);
     uint64_t largest = 0;
     for (step *each = call->steps; each && call_ok(call); each = each->next) {
@@ -288,14 +291,13 @@ static impel_status conclude(impel_call *call)
     const impel_policy *const policy = &call->policy;
     if (policy->scratch_bytes)
         *policy->scratch_bytes = call->scratch_bytes;
-    if (policy->warm_up) {
-        // The user's own scratch needs no warming, and a graph takes its own.
-        const bool pooled = call->stream && !policy->workspace.handle &&
-                            !(policy->hooks && policy->hooks->get_temporary);
-        loan borrowed = {0};
-        if (call->stream)
-            IMPEL_TRY(loan_take(policy, call->stream, pooled ? call->scratch_bytes : 0,
-                                call->bounce_bytes, false, &borrowed));
+    // The user's own scratch needs no warming, and a graph takes its own.
+    if (policy->warm_up && call->stream) {
+        const bool pooled =
+            !policy->workspace.handle && !(policy->hooks && policy->hooks->get_temporary);
+        loan borrowed;
+        IMPEL_TRY(loan_take(policy, call->stream, pooled ? call->scratch_bytes : 0,
+                            call->bounce_bytes, false, &borrowed));
         loan_return(policy, call->stream, &borrowed, NULL);
     }
     if (policy->scratch_bytes || policy->warm_up)

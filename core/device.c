@@ -56,6 +56,7 @@ impel_status describe_devices(backend *probed)
     if (!list)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     impel_device_info *const infos = (impel_device_info *)(list + count);
+    host_release((void *)probed->info.devices); // of an attempt that ran out of memory
     probed->info.devices = list;
     for (uint32_t index = 0; index < count; index++) {
         IMPEL_TRY(describe(probed, index, &infos[index]));
@@ -70,9 +71,7 @@ impel_status backend_check_fork(const backend *owner)
     if (owner->synchronous || owner->generation == process_generation())
         return IMPEL_OK;
     return fail(IMPEL_ERROR_FORKED,
-                "the %s driver was started before fork(), and a child cannot "
-                "use it",
-                owner->name);
+                "the %s driver was started before fork(), and a child cannot use it", owner->name);
 }
 
 // Opens device `index`, or the caller's own if `native` is given.
@@ -116,6 +115,7 @@ impel_status device_open(const backend *owner, uint32_t index, impel_device **de
 
 static impel_status wrap(const char *name, impel_native_device native, impel_device **device)
 {
+    IMPEL_TRY(registry_start());
     backend *const owner = registry_find(name);
     if (!owner)
         return fail(IMPEL_ERROR_NO_BACKEND, "there is no backend named %s", name);
@@ -163,6 +163,15 @@ impel_status device_resolve(impel_device **device)
     if (!*device)
         IMPEL_TRY(impel_device_open(NULL, device));
     return backend_check_fork((*device)->backend);
+}
+
+impel_status device_expect(const char *thing, const impel_device *owner, const impel_device *wanted)
+{
+    if (!wanted || owner == wanted)
+        return IMPEL_OK;
+    return fail(IMPEL_ERROR_WRONG_DEVICE,
+                "the %s belongs to another device, " DEVICE_FORMAT ", not to " DEVICE_FORMAT, thing,
+                DEVICE_NAME(owner), DEVICE_NAME(wanted));
 }
 
 const impel_device_info *impel_device_describe(impel_device *device)

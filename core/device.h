@@ -37,6 +37,10 @@ impel_status backend_check_fork(const backend *owner);
 // Replaces NULL with the default device, and checks that this process can use it.
 impel_status device_resolve(impel_device **device);
 
+// Fails unless `owner`, the device of a `thing` such as "event", is `wanted`, or that is NULL.
+impel_status device_expect(const char *thing, const impel_device *owner,
+                           const impel_device *wanted);
+
 // Fills the memory slots of a backend that has none.
 void use_host_memory(impel_backend *slots);
 

@@ -23,22 +23,23 @@ __attribute__((constructor)) static void locate_library(void)
         library_path[0] = '\0';
 }
 
-static void consider(const char *folder, const char *file)
+static impel_status consider(const char *folder, const char *file)
 {
     const size_t fixed = strlen(prefix) + strlen(suffix);
     const size_t length = strlen(file);
     if (length <= fixed || length - fixed >= WORD_BYTES ||
         strncmp(file, prefix, strlen(prefix)) != 0 ||
         strcmp(file + length - strlen(suffix), suffix) != 0)
-        return;
+        return IMPEL_OK;
     char name[WORD_BYTES] = {0};
     memcpy(name, file + strlen(prefix), length - fixed);
     char path[PATH_MAX];
-    if ((size_t)snprintf(path, sizeof path, "%s/%s", folder, file) < sizeof path)
-        registry_add_file(name, path);
+    if ((size_t)snprintf(path, sizeof path, "%s/%s", folder, file) >= sizeof path)
+        return IMPEL_OK;
+    return registry_add_file(name, path);
 }
 
-static void search(const char *start, size_t length, const char *below)
+static impel_status search(const char *start, size_t length, const char *below)
 {
     char given[PATH_MAX];
     char folder[PATH_MAX];
@@ -46,34 +47,36 @@ static void search(const char *start, size_t length, const char *below)
         (size_t)snprintf(given, sizeof given, "%.*s%s", (int)length, start, below) >=
             sizeof given ||
         !realpath(given, folder))
-        return;
+        return IMPEL_OK;
     DIR *const listing = opendir(folder);
     if (!listing)
-        return;
-    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-        consider(folder, entry->d_name);
+        return IMPEL_OK;
+    impel_status status = IMPEL_OK;
+    for (const struct dirent *entry = readdir(listing); entry && status == IMPEL_OK;
+         entry = readdir(listing))
+        status = consider(folder, entry->d_name);
     closedir(listing);
+    return status;
 }
 
-static void search_beside(const char *file)
+static impel_status search_beside(const char *file)
 {
     const char *const slash = strrchr(file, '/');
-    if (!slash)
-        return;
-    search(file, (size_t)(slash + 1 - file), "");
-    search(file, (size_t)(slash + 1 - file), "impel");
+    const size_t length = slash ? (size_t)(slash + 1 - file) : 0;
+    IMPEL_TRY(search(file, length, ""));
+    return search(file, length, "impel");
 }
 
-void discover_plugins(void)
+impel_status discover_plugins(void)
 {
     for (const char *list = secure_getenv("IMPEL_PLUGIN_PATH"); list && *list;) {
         const size_t length = strcspn(list, ":");
-        search(list, length, "");
+        IMPEL_TRY(search(list, length, ""));
         list += length + (list[length] == ':');
     }
-    search_beside(library_path);
+    IMPEL_TRY(search_beside(library_path));
     char program[PATH_MAX];
     if (realpath("/proc/self/exe", program))
-        search_beside(program);
-    search(PLUGIN_DIR, strlen(PLUGIN_DIR), "");
+        IMPEL_TRY(search_beside(program));
+    return search(PLUGIN_DIR, strlen(PLUGIN_DIR), "");
 }

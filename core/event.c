@@ -5,7 +5,7 @@
 #include "core/process.h"
 #include "core/report.h"
 
-static impel_event *blank_event(impel_device *device)
+impel_event *event_blank(impel_device *device)
 {
     impel_event *const event = host_allocate(sizeof *event);
     if (event) {
@@ -26,21 +26,13 @@ static impel_status keep_if_made(impel_status made, impel_event **event)
     return made;
 }
 
-impel_status event_record(impel_device *device, void *queue, bool timed, impel_event **event)
-{
-    *event = blank_event(device);
-    if (!*event)
-        return IMPEL_ERROR_OUT_OF_MEMORY;
-    return keep_if_made(device->slots->queue_record(queue, timed, &(*event)->handle), event);
-}
-
 static impel_status start_event(impel_device *device, impel_event **event)
 {
     if (!event)
         return fail(IMPEL_ERROR_ARGUMENT, "the place for the event is NULL");
     *event = NULL;
     IMPEL_TRY(device_resolve(&device));
-    *event = blank_event(device);
+    *event = event_blank(device);
     return *event ? IMPEL_OK : IMPEL_ERROR_OUT_OF_MEMORY;
 }
 
@@ -61,6 +53,7 @@ impel_status impel_event_wrap(impel_device *device, void *native, impel_event **
 {
     IMPEL_TRY(start_event(device, event));
     device = (*event)->device;
+    (*event)->wrapped = true;
     if (!device->slots->event_wrap)
         return keep_if_made(no_native_events(device), event);
     return keep_if_made(device->slots->event_wrap(device->handle, native, &(*event)->handle),
@@ -93,13 +86,9 @@ impel_status event_check(const impel_event *event, const impel_device *device)
 {
     if (!event)
         return fail(IMPEL_ERROR_ARGUMENT, "the event is NULL");
-    if (device && event->device != device)
-        return fail(IMPEL_ERROR_WRONG_DEVICE,
-                    "the event belongs to another device, " DEVICE_FORMAT ", not to " DEVICE_FORMAT,
-                    DEVICE_NAME(event->device), DEVICE_NAME(device));
     if (is_from_before_fork(event))
         return fail(IMPEL_ERROR_FORKED, "the event was made before fork()");
-    return IMPEL_OK;
+    return device_expect("event", event->device, device);
 }
 
 static impel_status query(impel_event *event, bool *complete)
@@ -108,7 +97,7 @@ static impel_status query(impel_event *event, bool *complete)
     if (*complete || is_from_before_fork(event))
         return IMPEL_OK;
     IMPEL_TRY(event->device->slots->event_query(event->handle, complete));
-    if (*complete)
+    if (*complete && !event->wrapped)
         event->complete = true;
     return IMPEL_OK;
 }
@@ -124,7 +113,7 @@ impel_status event_wait(impel_event *event, const char *reason)
     device_count(event->device, IMPEL_COUNTER_HOST_WAITS);
     log_message(IMPEL_LOG_WAIT, "%s waits for " DEVICE_FORMAT, reason, DEVICE_NAME(event->device));
     IMPEL_TRY(event->device->slots->event_wait(event->handle));
-    event->complete = true;
+    event->complete = !event->wrapped;
     return IMPEL_OK;
 }
 
@@ -133,9 +122,14 @@ impel_status impel_event_signal(impel_event *event)
     IMPEL_TRY(event_check(event, NULL));
     if (!event->from_user)
         return fail(IMPEL_ERROR_ARGUMENT, "only an event from impel_event_create is signalled");
-    if (atomic_exchange(&event->complete, true))
-        return IMPEL_OK;
-    return event->device->slots->event_signal(event->handle);
+    event_keep(event); // a thread that sees it complete may release it
+    impel_status status = IMPEL_OK;
+    if (!atomic_exchange(&event->complete, true))
+        status = event->device->slots->event_signal(event->handle);
+    if (status != IMPEL_OK)
+        event->complete = false;
+    event_drop(event);
+    return status;
 }
 
 impel_status impel_event_query(impel_event *event, bool *complete)

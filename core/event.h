@@ -10,13 +10,14 @@ struct impel_event {
     void *handle;
     uint32_t generation;
     bool from_user;
+    bool wrapped;          // its owner may record it again, so it is never known to be complete
     atomic_bool complete;  // known to be; for a user's event, signalled
     struct faults *faults; // of its stream, if the user can wait for it
     uint64_t ticket;       // see faults_ticket
 };
 
-// An event for the work on a backend's queue so far.
-impel_status event_record(impel_device *device, void *queue, bool timed, impel_event **event);
+// One without a handle yet, for host_release until it gets one. NULL sets the message.
+impel_event *event_blank(impel_device *device);
 
 // Both ignore NULL.
 impel_event *event_keep(impel_event *event);

@@ -68,7 +68,7 @@ void faults_drop(faults *dropped)
 
 void faults_retire(faults *retired, impel_event *after)
 {
-    retired->retired = event_keep(after);
+    retired->retired = after;
 }
 
 impel_memory faults_word(const faults *of)

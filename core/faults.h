@@ -10,7 +10,7 @@ impel_status faults_create(impel_device *device, faults **created);
 faults *faults_keep(faults *kept);
 void faults_drop(faults *dropped); // ignores NULL
 
-// Says after which event the stream's work can no longer write the word.
+// Says after which event the stream's work can no longer write the word, and takes that event.
 void faults_retire(faults *retired, impel_event *after);
 
 impel_memory faults_word(const faults *of);

@@ -27,9 +27,12 @@ struct impel_graph {
     instance *instances;
 };
 
-impel_device *graph_device(const impel_graph *graph)
+impel_status graph_device(const impel_graph *graph, impel_device **device)
 {
-    return graph->device;
+    *device = graph->device;
+    if (graph->generation != process_generation())
+        return fail(IMPEL_ERROR_FORKED, "the graph was made before fork()");
+    return IMPEL_OK;
 }
 
 impel_status impel_graph_create(const impel_policy *policy, impel_graph **graph)
@@ -37,16 +40,16 @@ impel_status impel_graph_create(const impel_policy *policy, impel_graph **graph)
     if (!graph)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_graph_create: `graph` is NULL");
     *graph = NULL;
-    const impel_policy given = policy ? *policy : (impel_policy){0};
+    impel_policy given = policy ? *policy : (impel_policy){0};
+    given.graph = NULL;
+    impel_device *device = NULL;
     impel_stream *stream = NULL;
-    IMPEL_TRY(policy_stream(&given, &stream));
-    if (given.hooks && !given.hooks->get_temporary != !given.hooks->return_temporary)
-        return fail(IMPEL_ERROR_ARGUMENT, "get_temporary and return_temporary come as a pair");
+    IMPEL_TRY(policy_resolve(&given, &device, &stream));
     impel_graph *const made = host_allocate(sizeof *made);
     if (!made)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     made->references = 1;
-    made->device = stream->device;
+    made->device = device;
     made->generation = process_generation();
     made->hooks = given.hooks ? *given.hooks : (impel_hooks){0};
     made->policy =
@@ -150,7 +153,10 @@ impel_status impel_graph_finish(impel_graph *graph)
 {
     if (!graph || graph->finished)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_graph_finish: the graph is NULL or finished");
-    impel_status status = take_scratch(graph);
+    impel_device *device = NULL;
+    impel_status status = graph_device(graph, &device);
+    if (status == IMPEL_OK)
+        status = take_scratch(graph);
     if (status == IMPEL_OK)
         status = instantiate(graph, graph->policy.stream->faults);
     return status == IMPEL_OK ? status : fail(status, "impel_graph_finish: %s", impel_error());
@@ -186,13 +192,11 @@ impel_status impel_graph_launch(const impel_policy *policy, impel_graph *graph)
     if (graph && !given.device)
         given.device = graph->device;
     impel_call *const call = call_begin("impel_graph_launch", &given);
-    if (!graph || !graph->finished)
+    impel_device *owner = NULL;
+    if (!graph || !graph->finished) {
         call_fail(call, IMPEL_ERROR_ARGUMENT, "the graph is NULL or not finished");
-    else if (graph->generation != process_generation())
-        call_fail(call, IMPEL_ERROR_FORKED, "the graph was made before fork()");
-    else if (call_ok(call) && graph->device != call->device)
-        call_fail(call, IMPEL_ERROR_WRONG_DEVICE, "the graph belongs to another device");
-    else if (call_ok(call)) {
+    } else if (call_check(call, graph_device(graph, &owner)) &&
+               call_check(call, device_expect("graph", owner, call->device))) {
         graph->references++;
         call->replay = graph;
         call->may_fault = graph->may_fault;
@@ -215,13 +219,13 @@ void graph_drop(impel_graph *graph)
 // The hook may reuse the block in its stream's order, so that stream follows the last replay.
 static void return_scratch(impel_graph *graph)
 {
-    impel_stream *const stream = graph->borrowed.from_hook ? graph->policy.stream : NULL;
+    impel_stream *stream = graph->policy.stream;
     impel_event *done = NULL;
-    if (!stream || !graph->last)
-        done = event_keep(graph->last);
-    else if (stream_mark(stream, (wait_list){&graph->last, 1, false}, END_WITH_EVENT, &done) !=
-             IMPEL_OK)
-        done = done ? done : event_keep(graph->last);
+    if (!graph->borrowed.from_hook)
+        stream = NULL; // it may be gone
+    else if (graph->last)
+        (void)stream_mark(stream, (wait_list){&graph->last, 1, false}, END_WITH_EVENT, &done);
+    done = done ? done : event_keep(graph->last);
     loan_return(&graph->policy, stream, &graph->borrowed, done);
     for (const impel_call *each = graph->calls; each; each = each->next)
         pool_return(each->freed, done, 0);

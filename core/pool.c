@@ -49,7 +49,8 @@ static void release_to_driver(pool_block *block)
 // Releases the least recently used free blocks until at most `keep` bytes are idle.
 static void shrink(impel_device *device, uint64_t keep, bool pinned_too)
 {
-    while (device->counters[IMPEL_COUNTER_POOL_IDLE_BYTES] > keep) {
+    while (device->counters[IMPEL_COUNTER_POOL_IDLE_BYTES] > keep &&
+           backend_check_fork(device->backend) == IMPEL_OK) {
         lock(LOCK_POOL);
         pool_block **oldest = NULL;
         for (pool_block **link = &device->idle_blocks; *link; link = &(*link)->next)
@@ -65,12 +66,14 @@ static void shrink(impel_device *device, uint64_t keep, bool pinned_too)
 
 static pool_block *reuse(impel_device *device, uint64_t bytes, bool pinned, uint64_t stream)
 {
+    const uint64_t wanted = size_class(bytes);
     lock(LOCK_POOL);
     pool_block **best = NULL;
-    for (pool_block **link = &device->idle_blocks; *link; link = &(*link)->next) {
+    for (pool_block **link = &device->idle_blocks; *link && !(best && (*best)->bytes <= wanted);
+         link = &(*link)->next) {
         pool_block *const block = *link;
-        if ((block->host != NULL) == pinned && block->bytes >= bytes && block->bytes / 2 <= bytes &&
-            (!best || block->bytes < (*best)->bytes) &&
+        if ((block->host != NULL) == pinned && block->bytes >= bytes &&
+            block->bytes / 2 <= wanted && (!best || block->bytes < (*best)->bytes) &&
             ((stream && block->busy_stream == stream) || is_free(block)))
             best = link;
     }
@@ -110,7 +113,7 @@ impel_status pool_take(impel_device *device, uint64_t bytes, bool pinned, uint64
     *block = NULL;
     if (bytes > LARGEST_BLOCK)
         return fail(IMPEL_ERROR_OUT_OF_MEMORY, "no device has %lu bytes of memory", bytes);
-    *block = reuse(device, size_class(bytes), pinned, stream);
+    *block = reuse(device, bytes, pinned, stream);
     if (*block)
         return IMPEL_OK;
 
@@ -121,7 +124,7 @@ impel_status pool_take(impel_device *device, uint64_t bytes, bool pinned, uint64
     fresh->bytes = size_class(bytes);
     impel_status status = ask_driver(fresh, pinned);
     if (status == IMPEL_ERROR_OUT_OF_MEMORY) {
-        shrink(device, 0, pinned);
+        shrink(device, 0, pinned || device->backend->synchronous);
         fresh->bytes = round_up(max_u64(bytes, 1), SMALLEST_BLOCK);
         status = ask_driver(fresh, pinned);
     }

@@ -32,34 +32,25 @@ static const impel_services services = {
     .plan_allocate = plan_allocate,
 };
 
+#define NAMED(name) SLOT(name), #name
+
 // Groups of slots that are filled whole or not at all.
 static const struct {
     size_t offset;
     const char *name;
-    bool starts_group;
-} grouped[] = {
-#define FIRST(name)             \
-    {                           \
-        SLOT(name), #name, true \
-    }
-#define THEN(name)               \
-    {                            \
-        SLOT(name), #name, false \
-    }
+} groups[][12] = {
     // clang-format off
-    FIRST(probe), THEN(describe),
-    FIRST(memory_allocate), THEN(memory_release), THEN(pinned_allocate), THEN(pinned_release),
-        THEN(upload), THEN(download), THEN(copy),
-    FIRST(queue_create), THEN(queue_release), THEN(queue_wait), THEN(queue_callback),
-        THEN(queue_record), THEN(event_create), THEN(event_signal), THEN(event_query),
-        THEN(event_wait), THEN(event_elapsed), THEN(event_release),
-    FIRST(prelude), THEN(compile), THEN(load), THEN(launch),
-    FIRST(graph_begin), THEN(graph_end), THEN(graph_launch), THEN(graph_release),
-    FIRST(queue_is_captured), THEN(capture_hold),
-    FIRST(trace_begin), THEN(trace_end),
-// clang-format on
-#undef FIRST
-#undef THEN
+    {{NAMED(probe)}, {NAMED(describe)}},
+    {{NAMED(memory_allocate)}, {NAMED(memory_release)}, {NAMED(pinned_allocate)},
+     {NAMED(pinned_release)}, {NAMED(upload)}, {NAMED(download)}, {NAMED(copy)}},
+    {{NAMED(queue_create)}, {NAMED(queue_release)}, {NAMED(queue_wait)}, {NAMED(queue_callback)},
+     {NAMED(queue_record)}, {NAMED(event_create)}, {NAMED(event_signal)}, {NAMED(event_query)},
+     {NAMED(event_wait)}, {NAMED(event_elapsed)}, {NAMED(event_release)}},
+    {{NAMED(prelude)}, {NAMED(compile)}, {NAMED(load)}, {NAMED(launch)}},
+    {{NAMED(graph_begin)}, {NAMED(graph_end)}, {NAMED(graph_launch)}, {NAMED(graph_release)}},
+    {{NAMED(queue_is_captured)}, {NAMED(capture_hold)}},
+    {{NAMED(trace_begin)}, {NAMED(trace_end)}},
+    // clang-format on
 };
 
 static backend *backends;
@@ -73,13 +64,12 @@ static any_slot slot_at(const impel_backend *table, size_t offset)
 
 static impel_status check_slots(const impel_backend *table)
 {
-    size_t first = 0;
-    for (size_t i = 0; i < COUNT_OF(grouped); i++) {
-        first = grouped[i].starts_group ? i : first;
-        const bool has_first = slot_at(table, grouped[first].offset) != NULL;
-        if (has_first != (slot_at(table, grouped[i].offset) != NULL))
-            return fail(IMPEL_ERROR_NO_BACKEND, "it lacks the required slot `%s`",
-                        grouped[has_first ? i : first].name);
+    for (size_t group = 0; group < COUNT_OF(groups); group++) {
+        const bool has_first = slot_at(table, groups[group][0].offset) != NULL;
+        for (size_t i = 1; groups[group][i].name; i++)
+            if (has_first != (slot_at(table, groups[group][i].offset) != NULL))
+                return fail(IMPEL_ERROR_NO_BACKEND, "it lacks the required slot `%s`",
+                            groups[group][has_first ? i : 0].name);
     }
     bool runs_tasks = table->launch != NULL;
     for (uint32_t i = 0; i < IMPEL_PRIMITIVE_SLOTS; i++) {
@@ -146,7 +136,7 @@ static void load(backend *loaded)
     }
 }
 
-static backend *find(const char *name)
+backend *registry_find(const char *name)
 {
     backend *found = backends;
     while (found && strcmp(found->name, name) != 0)
@@ -167,18 +157,19 @@ static backend *append(const char *name)
     return *end = added;
 }
 
-void registry_add_file(const char *name, const char *path)
+impel_status registry_add_file(const char *name, const char *path)
 {
-    if (find(name))
-        return;
+    if (registry_find(name))
+        return IMPEL_OK;
     char *const copy = host_copy_text(path);
     backend *const added = copy ? append(name) : NULL;
     if (!added) {
         host_release(copy);
-        return;
+        return IMPEL_ERROR_OUT_OF_MEMORY;
     }
     added->info.path = copy;
     log_message(IMPEL_LOG_SELECT, "found %s", path);
+    return IMPEL_OK;
 }
 
 static impel_status add_entry(impel_plugin_entry entry)
@@ -187,7 +178,7 @@ static impel_status add_entry(impel_plugin_entry entry)
     if (read_table(entry, &slots) != IMPEL_OK)
         return fail(IMPEL_ERROR_ARGUMENT, "the backend %s is refused: %s",
                     slots.name ? slots.name : "given", impel_error());
-    backend *added = find(slots.name);
+    backend *added = registry_find(slots.name);
     if (added && added->entry == entry)
         return IMPEL_OK;
     if (added && added->stage == BACKEND_PROBED)
@@ -203,19 +194,19 @@ static impel_status add_entry(impel_plugin_entry entry)
     return IMPEL_OK;
 }
 
-static void start(void)
+impel_status registry_start(void)
 {
 #define X(name) name##_plugin,
     static const impel_plugin_entry builtin[] = {BUILTIN_BACKENDS cpu_plugin};
 #undef X
     static bool started;
     if (started)
-        return;
+        return IMPEL_OK;
     for (size_t i = 0; i < COUNT_OF(builtin); i++)
-        if (add_entry(builtin[i]) != IMPEL_OK)
-            return;
-    discover_plugins();
+        IMPEL_TRY(add_entry(builtin[i]));
+    IMPEL_TRY(discover_plugins());
     started = true;
+    return IMPEL_OK;
 }
 
 impel_status impel_backend_register(impel_plugin_entry entry)
@@ -223,21 +214,15 @@ impel_status impel_backend_register(impel_plugin_entry entry)
     if (!entry)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_backend_register: `entry` is NULL");
     lock(LOCK_REGISTRY);
-    start();
-    const impel_status status = add_entry(entry);
+    impel_status status = registry_start();
+    if (status == IMPEL_OK)
+        status = add_entry(entry);
     unlock(LOCK_REGISTRY);
     return status;
 }
 
-backend *registry_find(const char *name)
-{
-    start();
-    return find(name);
-}
-
 backend *registry_sorted(bool (*wanted)(const backend *))
 {
-    start();
     for (backend *each = backends; each; each = each->next)
         if (wanted(each))
             load(each);
@@ -260,15 +245,15 @@ backend *registry_sorted(bool (*wanted)(const backend *))
 // Primitives are not copied: a declined task walks up the parents.
 static impel_status inherit(backend *child)
 {
-    backend *const parent = find(child->slots.parent);
+    backend *const parent = registry_find(child->slots.parent);
     if (!parent || parent->resolving)
         return fail(IMPEL_ERROR_NO_BACKEND, "its parent %s is missing, or its own descendant",
                     child->slots.parent);
-    if (backend_probe(parent) != IMPEL_OK)
-        return fail(IMPEL_ERROR_NO_BACKEND, "its parent %s is not usable: %s", parent->name,
-                    impel_error());
+    const impel_status status = backend_probe(parent);
+    if (status != IMPEL_OK)
+        return fail(status, "its parent %s is not usable: %s", parent->name, impel_error());
     child->parent = parent;
-    child->synchronous = parent->synchronous && !child->slots.queue_create;
+    child->synchronous |= parent->synchronous && !child->slots.queue_create;
     for (size_t at = SLOT(probe); at < sizeof child->slots; at += sizeof(any_slot)) {
         const bool is_primitive = at - SLOT(primitives) < sizeof child->slots.primitives;
         if (!is_primitive && !slot_at(&child->slots, at))
@@ -295,13 +280,19 @@ impel_status backend_probe(backend *probed)
     load(probed);
     if (probed->stage == BACKEND_LOADED) {
         probed->resolving = true;
+        probed->info.reason = "";
         probed->generation = process_generation();
-        if (complete(probed) == IMPEL_OK)
-            probed->stage = BACKEND_PROBED;
-        else
-            give_up(probed);
+        const impel_status status = complete(probed);
         probed->resolving = false;
-        probed->info.usable = probed->stage == BACKEND_PROBED;
+        probed->info.usable = status == IMPEL_OK;
+        if (status == IMPEL_OK) {
+            probed->stage = BACKEND_PROBED;
+        } else if (status == IMPEL_ERROR_OUT_OF_MEMORY) {
+            probed->info.reason = "out of memory"; // which may pass, so it is probed again
+            return status;
+        } else {
+            give_up(probed);
+        }
     }
     if (probed->stage == BACKEND_UNUSABLE)
         return fail(IMPEL_ERROR_NO_BACKEND, "%s", probed->info.reason);

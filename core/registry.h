@@ -26,11 +26,14 @@ typedef struct backend {
     struct backend *next;
 } backend;
 
+// Finds the backends, the first time. It comes before the rest.
+impel_status registry_start(void);
+
 // Ignored if a backend of that name is known already.
-void registry_add_file(const char *name, const char *path);
+impel_status registry_add_file(const char *name, const char *path);
 
 // Calls registry_add_file for each plugin file, in the order that they hide each other.
-void discover_plugins(void);
+impel_status discover_plugins(void);
 
 backend *registry_find(const char *name);
 

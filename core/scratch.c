@@ -31,8 +31,8 @@ static impel_status ask_hook(const impel_hooks *hooks, impel_stream *stream, uin
     borrowed->from_hook = true;
     if (!block.handle || block.bytes < bytes || !is_aligned(stream->device, block))
         return fail(IMPEL_ERROR_HOOK,
-                    "the get_temporary hook gave a block that is NULL, under %lu "
-                    "bytes, or not aligned to %d",
+                    "the get_temporary hook gave a block that is NULL, under %lu bytes, or not "
+                    "aligned to %d",
                     bytes, IMPEL_SCRATCH_ALIGNMENT);
     return IMPEL_OK;
 }

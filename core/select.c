@@ -2,7 +2,6 @@
 #include "core/device.h"
 #include "core/process.h"
 #include "core/report.h"
-#include "core/token.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,7 +25,7 @@ static void note(reasons *so_far, const char *candidate)
 // NULL if the variable names nothing.
 static const char *requested_list(void)
 {
-    const char *const list = getenv("IMPEL_BACKEND");
+    const char *const list = secure_getenv("IMPEL_BACKEND");
     const char *rest = list;
     char word[WORD_BYTES];
     return next_word(&rest, word) ? list : NULL;
@@ -65,10 +64,16 @@ static impel_status open_of_kind(const backend *owner, impel_device_kind kind,
     return status;
 }
 
+static bool is_none(const backend *candidate)
+{
+    (void)candidate;
+    return false;
+}
+
 static impel_status unknown_name(void)
 {
     fail(IMPEL_ERROR_NO_BACKEND, "there is no backend of that name; found");
-    const backend *const first = registry_sorted(is_requested);
+    const backend *const first = registry_sorted(is_none);
     for (const backend *each = first; each; each = each->next)
         fail(IMPEL_ERROR_NO_BACKEND, "%s%s %s", impel_error(), each == first ? "" : ",",
              each->name);
@@ -121,12 +126,16 @@ static impel_status open_best(impel_device **device)
     backend *const first = registry_sorted(is_requested);
     for (uint32_t kind = IMPEL_DEVICE_DISCRETE_GPU; kind <= IMPEL_DEVICE_CPU; kind++) {
         for (backend *each = first; each; each = each->next) {
-            if (each->slots.on_request || backend_probe(each) != IMPEL_OK)
-                continue;
-            const impel_status status = open_of_kind(each, (impel_device_kind)kind, device);
+            const impel_status probed =
+                each->slots.on_request ? IMPEL_DECLINED : backend_probe(each);
+            if (probed == IMPEL_ERROR_OUT_OF_MEMORY)
+                return probed; // settling for a slower device would hide it
+            const impel_status status =
+                probed == IMPEL_OK ? open_of_kind(each, (impel_device_kind)kind, device) : probed;
             if (status == IMPEL_OK)
                 return IMPEL_OK;
-            if (status != IMPEL_DECLINED)
+            if (status != IMPEL_DECLINED &&
+                (probed == IMPEL_OK || kind == IMPEL_DEVICE_DISCRETE_GPU))
                 note(&failures, each->name);
         }
     }
@@ -153,7 +162,9 @@ impel_status impel_device_open(const char *list, impel_device **device)
     if (*device)
         return IMPEL_OK;
     lock(LOCK_REGISTRY);
-    const impel_status status = list ? open_listed("", list, device) : open_default(device);
+    impel_status status = registry_start();
+    if (status == IMPEL_OK)
+        status = list ? open_listed("", list, device) : open_default(device);
     unlock(LOCK_REGISTRY);
     return status;
 }
@@ -161,7 +172,7 @@ impel_status impel_device_open(const char *list, impel_device **device)
 const impel_backend_info *impel_backend_describe(uint32_t index)
 {
     lock(LOCK_REGISTRY);
-    backend *found = registry_sorted(is_requested);
+    backend *found = registry_start() == IMPEL_OK ? registry_sorted(is_requested) : NULL;
     for (; found && index > 0; index--)
         found = found->next;
     const impel_backend_info *info = found ? &found->info : NULL;

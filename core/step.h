@@ -91,6 +91,9 @@ struct impel_call {
 };
 
 // call.c
+// Checks a policy, and runs its get_stream hook. A policy that records has no stream.
+impel_status policy_resolve(const impel_policy *policy, impel_device **device,
+                            impel_stream **stream);
 void *plan_allocate(impel_plan *plan, size_t bytes);
 impel_device *plan_device(const impel_plan *plan);
 uint64_t call_reserve(impel_call *call, uint64_t *total, uint64_t bytes);
@@ -118,7 +121,7 @@ void loan_return(const impel_policy *policy, impel_stream *stream, const loan *b
 impel_status call_submit(impel_call *call);
 
 // graph.c
-impel_device *graph_device(const impel_graph *graph);
+impel_status graph_device(const impel_graph *graph, impel_device **device);
 impel_status graph_add(impel_graph *graph, impel_call *call);
 impel_status graph_enqueue(impel_graph *graph, void *queue, struct faults *faults);
 impel_status graph_begin_replay(impel_graph *graph, void *queue, struct faults *faults);

@@ -11,11 +11,9 @@ void *storage_address(const storage *where)
 impel_status storage_allocate(const impel_policy *policy, uint64_t bytes, bool pinned,
                               storage *where)
 {
+    impel_device *device = NULL;
     impel_stream *stream = NULL;
-    const impel_policy given = policy ? *policy : (impel_policy){0};
-    if (!given.graph)
-        IMPEL_TRY(policy_stream(&given, &stream));
-    impel_device *const device = stream ? stream->device : graph_device(given.graph);
+    IMPEL_TRY(policy_resolve(policy ? policy : &(impel_policy){0}, &device, &stream));
     pool_block *block = NULL;
     IMPEL_TRY(pool_take(device, bytes, pinned, 0, &block));
     *where = (storage){pinned ? NULL : device, pinned ? block->host : block->handle, 0, block};
@@ -29,11 +27,8 @@ impel_status storage_release(const impel_policy *policy, const storage *where)
     impel_call *const call = call_begin("impel_free", &queued);
     if (where->block->idle)
         call_fail(call, IMPEL_ERROR_ARGUMENT, "the buffer is freed already");
-    if (call_ok(call) && where->block->device != call->device)
-        call_fail(call, IMPEL_ERROR_WRONG_DEVICE,
-                  "the buffer belongs to another device, " DEVICE_FORMAT ", not to " DEVICE_FORMAT,
-                  DEVICE_NAME(where->block->device), DEVICE_NAME(call->device));
-    if (call_ok(call)) {
+    if (call_ok(call) &&
+        call_check(call, device_expect("buffer", where->block->device, call->device))) {
         call->freed = where->block;
         call->whole_stream = true;
     }

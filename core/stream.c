@@ -16,6 +16,7 @@ static void destroy(impel_stream *stream)
     for (lane *each = &stream->lanes, *next = NULL; each; each = next) {
         next = each->next;
         event_drop(each->tail);
+        host_release(each->spare);
         if (each->queue && stream->generation == process_generation())
             stream->device->slots->queue_release(each->queue);
         if (each != &stream->lanes)
@@ -99,21 +100,19 @@ impel_status device_transfer_stream(impel_device *device, impel_stream **stream)
     return own_stream(device, &device->transfer_stream, true, stream);
 }
 
-impel_status policy_stream(const impel_policy *policy, impel_stream **stream)
+impel_status stream_resolve(impel_device *device, impel_stream **stream)
 {
-    *stream = policy->stream;
-    if (!*stream && policy->hooks && policy->hooks->get_stream)
-        *stream = policy->hooks->get_stream(policy->hooks->user);
     if (!*stream)
-        return impel_stream_default(policy->device, stream);
+        return impel_stream_default(device, stream);
     if ((*stream)->generation != process_generation())
         return fail(IMPEL_ERROR_FORKED, "the stream was made before fork()");
-    if (policy->device && policy->device != (*stream)->device)
-        return fail(IMPEL_ERROR_WRONG_DEVICE,
-                    "the stream belongs to another device, " DEVICE_FORMAT
-                    ", not to " DEVICE_FORMAT,
-                    DEVICE_NAME((*stream)->device), DEVICE_NAME(policy->device));
-    return IMPEL_OK;
+    return device_expect("stream", (*stream)->device, device);
+}
+
+uint64_t stream_ticket(const impel_stream *stream, bool may_fault)
+{
+    const uint64_t ticket = faults_ticket(stream->faults, may_fault);
+    return stream->id ? ticket : 0;
 }
 
 bool stream_is_captured(const impel_stream *stream)
@@ -162,8 +161,12 @@ static impel_status pick_lane(impel_stream *stream, wait_list waits, lane **pick
     return IMPEL_OK;
 }
 
-static impel_status follow(const impel_stream *stream, const lane *follower, wait_list waits)
+static impel_status follow(const impel_stream *stream, lane *follower, wait_list waits)
 {
+    if (!follower->spare)
+        follower->spare = event_blank(stream->device);
+    if (!follower->spare)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
     const impel_backend *const slots = stream->device->slots;
     for (uint32_t i = 0; i < waits.count; i++)
         if (!waits.events[i]->complete)
@@ -193,8 +196,12 @@ impel_status stream_unclaim(impel_stream *stream, lane *claimed, ending end, imp
     impel_device *const device = stream->device;
     *done = NULL;
     impel_status status = IMPEL_OK;
-    if (end != END_QUIETLY || !stream->id)
-        status = event_record(device, claimed->queue, (end & END_TIMED) != 0, done);
+    if (end != END_QUIETLY || !stream->id) {
+        status = device->slots->queue_record(claimed->queue, (end & END_TIMED) != 0,
+                                             &claimed->spare->handle);
+        *done = status == IMPEL_OK ? claimed->spare : NULL;
+        claimed->spare = *done ? NULL : claimed->spare;
+    }
     const bool helps = *done && (end & END_AWAITED) && device->backend->synchronous;
     if (!helps && device->slots->queue_flush) {
         const impel_status flushed = device->slots->queue_flush(claimed->queue);
@@ -225,10 +232,10 @@ impel_status stream_mark(impel_stream *stream, wait_list waits, ending end, impe
 
 impel_status impel_stream_sync(impel_stream *stream)
 {
-    IMPEL_TRY(policy_stream(&(impel_policy){.stream = stream}, &stream));
+    IMPEL_TRY(stream_resolve(NULL, &stream));
     if (stream_is_captured(stream))
         return fail(IMPEL_ERROR_UNSUPPORTED, "impel_stream_sync: the stream is being captured");
-    const uint64_t ticket = faults_ticket(stream->faults, false);
+    const uint64_t ticket = stream_ticket(stream, false);
     impel_event *end = NULL;
     impel_status status = stream_mark(stream, (wait_list){.whole_stream = true}, END_AWAITED, &end);
     if (status == IMPEL_OK)
@@ -241,13 +248,13 @@ void impel_stream_release(impel_stream *stream)
 {
     if (!stream || stream == stream->device->default_stream)
         return;
+    // A driver's queue may still write the fault word, and keeps it if nothing can tell until when.
     impel_event *end = NULL;
-    // If nothing can tell when its work ends, that work keeps the fault word.
-    if (stream->generation != process_generation() || stream_is_captured(stream) ||
-        stream_mark(stream, (wait_list){.whole_stream = true}, END_WITH_EVENT, &end) != IMPEL_OK)
+    if (!stream->device->backend->synchronous && faults_ticket(stream->faults, false) > 0 &&
+        (stream->generation != process_generation() || stream_is_captured(stream) ||
+         stream_mark(stream, (wait_list){.whole_stream = true}, END_WITH_EVENT, &end) != IMPEL_OK))
         faults_keep(stream->faults);
     faults_retire(stream->faults, end);
-    event_drop(end);
     destroy(stream);
 }
 
@@ -258,7 +265,7 @@ impel_device *impel_stream_device(const impel_stream *stream)
 
 impel_status impel_stream_native(impel_stream *stream, void **native)
 {
-    IMPEL_TRY(policy_stream(&(impel_policy){.stream = stream}, &stream));
+    IMPEL_TRY(stream_resolve(NULL, &stream));
     if (!native)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_stream_native: `native` is NULL");
     if (!stream->device->slots->queue_native)

@@ -8,8 +8,9 @@
 
 typedef struct lane {
     void *queue;
-    bool claimed;      // out of order only, as is `tail`
-    impel_event *tail; // the end of its latest call
+    bool claimed;       // out of order only, as is `tail`
+    impel_event *tail;  // the end of its latest call
+    impel_event *spare; // made before work is queued, so that its end can always be marked
     struct lane *next;
 } lane;
 
@@ -29,11 +30,14 @@ typedef struct wait_list {
     bool whole_stream; // also everything queued on an out-of-order stream so far
 } wait_list;
 
-// The stream that a policy's calls use. This runs its get_stream hook.
-impel_status policy_stream(const impel_policy *policy, impel_stream **stream);
+// Replaces NULL with the device's default stream, and checks that this process can use it.
+impel_status stream_resolve(impel_device *device, impel_stream **stream);
 
 // An out-of-order stream of the library's own, for work that must not wait behind the user's.
 impel_status device_transfer_stream(impel_device *device, impel_stream **stream);
+
+// faults_ticket, for the call that holds a lane. Out of order, its end says nothing of the others.
+uint64_t stream_ticket(const impel_stream *stream, bool may_fault);
 
 // Whether the user is capturing a native graph on it.
 bool stream_is_captured(const impel_stream *stream);

@@ -95,18 +95,16 @@ static ending ending_of(const impel_call *call, const loan *borrowed)
 }
 
 // The user's graph keeps using the memory after this call has returned.
-static impel_status hold_for_capture(impel_call *call, loan *borrowed, void *queue)
+static void hold_for_capture(impel_call *call, loan *borrowed, void *queue)
 {
     pool_block **const blocks[] = {&borrowed->pooled, &borrowed->bounce, &call->freed};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-        pool_block *const block = *blocks[i];
+        call_check(call, pool_return_after_capture(*blocks[i], queue));
         *blocks[i] = NULL;
-        IMPEL_TRY(pool_return_after_capture(block, queue));
     }
     // So does the fault word, which is too small to be worth tracking.
     if (call->may_fault)
         faults_keep(call->stream->faults);
-    return IMPEL_OK;
 }
 
 // `*done` may be set even on failure, for the part that was queued.
@@ -121,9 +119,8 @@ static void queue_call(impel_call *call, loan *borrowed, uint64_t *ticket, impel
     if (call_ok(call))
         call_check(call, enqueue(call, borrowed, claimed->queue));
     if (call->captured)
-        call_check(call, hold_for_capture(call, borrowed, claimed->queue));
-    // On an out-of-order stream, this call's end says nothing of earlier ones.
-    *ticket = faults_ticket(stream->faults, call->may_fault) * (stream->id != 0);
+        hold_for_capture(call, borrowed, claimed->queue);
+    *ticket = stream_ticket(stream, call->may_fault);
 
     // A graph's lock is held until its event is known, so it never runs on this thread.
     const ending end = call->replay ? ending_of(call, borrowed) & ~(uint32_t)END_AWAITED
@@ -131,8 +128,10 @@ static void queue_call(impel_call *call, loan *borrowed, uint64_t *ticket, impel
     const impel_status ended = stream_unclaim(stream, claimed, end, done);
     if (call->replay)
         graph_end_replay(call->replay, *done);
-    // Without an event nothing can tell when the memory is free, so it is never reused.
-    if (!call_check(call, ended) && !*done && end != END_QUIETLY)
+    // Without an event nothing can tell when a driver is done with the memory, so it is never
+    // reused. A worker queue fails to make one only if it took no work.
+    if (!call_check(call, ended) && !*done && ended != IMPEL_ERROR_DEVICE_LOST &&
+        !call->device->backend->synchronous)
         *borrowed = (loan){0};
 }
 
@@ -170,7 +169,7 @@ impel_status call_submit(impel_call *call)
 
     impel_event *const in_flight = call->captured ? NULL : done;
     loan_return(&call->policy, call->stream, &borrowed, in_flight);
-    if (in_flight)
+    if (call_ok(call))
         pool_return(call->freed, in_flight, 0);
     event_drop(done);
     return call->status;

@@ -13,13 +13,6 @@
 
 typedef struct queue queue;
 
-typedef struct event {
-    uint32_t references;
-    bool complete;
-    struct timespec time;
-    queue *parked;
-} event;
-
 typedef enum command_kind {
     COMMAND_RUN,
     COMMAND_WAIT,
@@ -33,6 +26,14 @@ typedef struct command {
     struct command *next;
 } command;
 
+typedef struct event {
+    command signal;
+    uint32_t references;
+    bool complete;
+    struct timespec time;
+    queue *parked;
+} event;
+
 typedef enum queue_state {
     QUEUE_IDLE,
     QUEUE_READY,
@@ -45,6 +46,7 @@ struct queue {
     command **end;
     queue_state state;
     bool released;
+    void *spare; // an event made before work is taken, so that its end can always be marked
     queue *next; // among the ready ones, or those parked on one event
 };
 
@@ -73,12 +75,15 @@ static void enter(void)
 
 static void *serve(void *unused);
 
-// The program's signals are for its own threads.
+// The program's signals are for its own threads, but for those that an operator's fault raises.
 static bool start_thread(void)
 {
     sigset_t all;
     sigset_t before;
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     sigfillset(&all);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigdelset(&all, faults[i]);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread = 0;
     const bool started = pthread_create(&thread, NULL, serve, NULL) == 0;
@@ -108,10 +113,12 @@ static void make_ready(queue *waiting)
 static void settle(queue *stopped)
 {
     stopped->state = QUEUE_IDLE;
-    if (stopped->first)
+    if (stopped->first) {
         make_ready(stopped);
-    else if (stopped->released)
+    } else if (stopped->released) {
+        host_release(stopped->spare);
         host_release(stopped);
+    }
 }
 
 static void complete(event *reached)
@@ -148,16 +155,18 @@ static void drain(queue *running, const event *goal)
         running->first = next->next;
         if (!running->first)
             running->end = &running->first;
-        if (next->kind == COMMAND_RUN) {
+        const command taken = *next;
+        if (taken.kind == COMMAND_SIGNAL)
+            complete(subject);
+        else
+            host_release(next);
+        if (taken.kind == COMMAND_RUN) {
             unlock(LOCK_WORKER);
-            next->function(next->argument);
+            taken.function(taken.argument);
             lock(LOCK_WORKER);
         } else {
-            if (next->kind == COMMAND_SIGNAL)
-                complete(subject);
             drop(subject);
         }
-        host_release(next);
     }
     settle(running);
 }
@@ -206,18 +215,49 @@ static void queue_release(void *handle)
     unlock(LOCK_WORKER);
 }
 
+static impel_status event_create(void *device, void **handle)
+{
+    (void)device;
+    event *const created = host_allocate(sizeof *created);
+    if (!created)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    created->signal = (command){COMMAND_SIGNAL, .argument = created};
+    created->references = 1;
+    *handle = created;
+    return IMPEL_OK;
+}
+
+static void link_command(queue *target, command *added)
+{
+    enter();
+    if (added->kind != COMMAND_RUN)
+        ((event *)added->argument)->references++;
+    *target->end = added;
+    target->end = &added->next;
+    unlock(LOCK_WORKER);
+}
+
 static impel_status append(queue *target, command given)
 {
+    if (!target->spare)
+        IMPEL_TRY(event_create(NULL, &target->spare));
     command *const added = host_allocate(sizeof *added);
     if (!added)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     *added = given;
-    enter();
-    if (given.kind != COMMAND_RUN)
-        ((event *)given.argument)->references++;
-    *target->end = added;
-    target->end = &added->next;
-    unlock(LOCK_WORKER);
+    link_command(target, added);
+    return IMPEL_OK;
+}
+
+static impel_status queue_record(void *handle, bool timed, void **recorded)
+{
+    (void)timed;
+    queue *const target = handle;
+    if (!target->spare)
+        IMPEL_TRY(event_create(NULL, &target->spare));
+    *recorded = target->spare;
+    target->spare = NULL;
+    link_command(target, &((event *)*recorded)->signal);
     return IMPEL_OK;
 }
 
@@ -248,27 +288,6 @@ void worker_help(void *handle, void *goal)
     if (helped->state == QUEUE_IDLE)
         drain(helped, goal);
     unlock(LOCK_WORKER);
-}
-
-static impel_status event_create(void *device, void **handle)
-{
-    (void)device;
-    event *const created = host_allocate(sizeof *created);
-    if (!created)
-        return IMPEL_ERROR_OUT_OF_MEMORY;
-    created->references = 1;
-    *handle = created;
-    return IMPEL_OK;
-}
-
-static impel_status queue_record(void *handle, bool timed, void **recorded)
-{
-    (void)timed;
-    IMPEL_TRY(event_create(NULL, recorded));
-    const impel_status status = append(handle, (command){COMMAND_SIGNAL, .argument = *recorded});
-    if (status != IMPEL_OK)
-        host_release(*recorded);
-    return status;
 }
 
 static impel_status event_signal(void *handle)

@@ -91,12 +91,12 @@ static impel_status compile(impel_device *device, const kernel *built, const cha
     size_t bytes = 0;
     device_count(device, IMPEL_COUNTER_COMPILES);
     impel_status status = device->slots->compile(device->handle, source, &binary, &bytes);
+    log_message(IMPEL_LOG_COMPILE, "%s for " DEVICE_FORMAT " took %ld ms", built->source->name,
+                DEVICE_NAME(device), milliseconds() - start);
     if (status == IMPEL_ERROR_COMPILE)
         return explain_compile_error(built);
     IMPEL_TRY(status);
     status = load(device, built, binary, bytes, loaded);
-    log_message(IMPEL_LOG_COMPILE, "%s for " DEVICE_FORMAT " took %ld ms", built->source->name,
-                DEVICE_NAME(device), milliseconds() - start);
     if (status == IMPEL_OK)
         disk_cache_write(&device->info, source, binary, bytes);
     host_release(binary);
