@@ -1,0 +1,61 @@
+compiling_backends = []
+foreach name : test_backends
+  compiling_backends += name == 'cpu' ? [] : [name]
+endforeach
+
+criterion_tests += {
+  'policies': {
+    'sources': files('graphs.c', 'hooks.c', 'memory.c', 'messages.c', 'promises.c', 'streams.c'),
+  },
+  'selection': {'sources': files('selection.c'), 'backends': []},
+  'cache': {'sources': files('cache.c'), 'backends': ['sim'] + compiling_backends},
+}
+
+wraps = []
+foreach name : ['use_worker_queues', 'call_begin', 'calloc', 'posix_memalign', 'free',
+                'pthread_create', 'openat64', 'read', 'write', 'renameat']
+  wraps += '-Wl,--wrap=' + name
+endforeach
+spied_dep = declare_dependency(
+  link_with: shared_library('spied', 'spy.c', builtin_objects,
+    objects: libimpel.extract_all_objects(recursive: false),
+    include_directories: source_include,
+    dependencies: system_deps,
+    gnu_symbol_visibility: 'hidden',
+    link_args: wraps,
+  ),
+  include_directories: source_include,
+  dependencies: [libm] + system_deps,
+)
+spied = {
+  'backends': get_option('builtin_backends') ? ['cpu'] : test_backends,
+  'env': {'IMPEL_PLUGIN_PATH': meson.project_build_root()},
+}
+
+recorder = executable('recorder', 'recorder.c',
+  objects: impel_tool.extract_all_objects(recursive: false),
+  dependencies: spied_dep,
+)
+program_tests += {'recorded-streams': spied + {
+  'command': [recorder, 'conform', '--filter', '*/policy/stream', '--filter', '*/policy/allocator'],
+  'timeout': 1200,
+}}
+
+sweep = executable('sweep', 'sweep.c', dependencies: spied_dep)
+stress = executable('stress', 'stress.c', dependencies: [impel_dep] + system_deps)
+program_tests += {
+  'sweep-warm': spied + {'command': [sweep, 'warm']},
+  'sweep-cold': spied + {'command': [sweep, 'cold']},
+  'stress': {'command': [stress]},
+}
+
+loader = executable('loader', 'loader.c', dependencies: system_deps)
+lifetime = shared_module('lifetime', 'lifetime.c',
+  link_with: libimpel,
+  include_directories: public_include,
+  dependencies: [libm] + system_deps,
+)
+program_tests += {'reload': {'command': [loader, lifetime, 'use', '100']}}
+foreach name : ['free_at_exit', 'exit_with_work_running', 'exit_with_work_held', 'fork_while_busy']
+  program_tests += {name.replace('_', '-'): {'command': [loader, lifetime, name], 'timeout': 180}}
+endforeach

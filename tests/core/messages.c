@@ -1,0 +1,93 @@
+// What the library says: its log, and the error for an operator that does not compile.
+#include "support.h"
+
+#include <criterion/redirect.h>
+
+TestSuite(messages, .init = set_deadline);
+
+static char heard[IMPEL_LOG_CALL + 1][8192];
+
+static void listen(void *user, impel_log_topic topic, const char *message)
+{
+    cr_assert(user == heard && topic <= IMPEL_LOG_CALL);
+    const size_t used = strlen(heard[topic]);
+    snprintf(heard[topic] + used, sizeof heard[topic] - used, "%s\n", message);
+}
+
+static uint64_t lines_in(const char *text)
+{
+    uint64_t lines = 0;
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
+Test(messages, the_callback_hears_all_that_the_counters_count)
+{
+    setenv("IMPEL_CACHE_MIB", "0", 1);
+    impel_set_log(listen, heard, IMPEL_LOG_ALL);
+    expect_usable(NULL);
+    expect_usable(NULL);
+    MUST(impel_stream_sync(NULL));
+    cr_assert(strstr(heard[IMPEL_LOG_SELECT], "the default device is"));
+    cr_assert(strstr(heard[IMPEL_LOG_CALL], "impel_reduce on"));
+    cr_assert(strstr(heard[IMPEL_LOG_WAIT], "impel_stream_sync waits for"));
+    cr_assert_eq(lines_in(heard[IMPEL_LOG_WAIT]), COUNTER(HOST_WAITS));
+    cr_assert_eq(lines_in(heard[IMPEL_LOG_MEMORY]), COUNTER(ALLOCATIONS));
+    cr_assert_eq(lines_in(heard[IMPEL_LOG_COMPILE]), COUNTER(COMPILES));
+    cr_assert(runs_on("cpu") ||
+              (COUNTER(COMPILES) > 0 && strstr(heard[IMPEL_LOG_CACHE], "hit in memory")));
+
+    memset(heard, 0, sizeof heard);
+    impel_set_log(listen, heard, IMPEL_LOG_CALL);
+    expect_usable(NULL);
+    cr_assert(heard[IMPEL_LOG_CALL][0] && !heard[IMPEL_LOG_WAIT][0]);
+}
+
+Test(messages, the_variable_names_topics_to_print_while_there_is_no_callback)
+{
+    setenv("IMPEL_LOG", " Wait ,nonsense", 1);
+    setenv("IMPEL_BACKEND", "cpu", 1);
+    cr_redirect_stderr();
+    impel_set_log(listen, heard, IMPEL_LOG_ALL);
+    expect_usable(NULL);
+    impel_set_log(NULL, NULL, 0);
+    MUST(impel_marker(NULL));
+    fflush(stderr);
+    cr_assert_stderr_eq_str("impel: wait: impel_marker waits for cpu:0\n");
+}
+
+Test(messages, nothing_is_printed_unasked)
+{
+    unsetenv("IMPEL_LOG");
+    cr_redirect_stderr();
+    expect_usable(NULL);
+    FAILS(ARGUMENT, "NULL", impel_callback(NULL, NULL, NULL));
+    fflush(stderr);
+    cr_assert_stderr_eq_str("");
+}
+
+static int32_t known_to_the_host_alone(int32_t x)
+{
+    return x + 1;
+}
+
+static const int line_of_operator = __LINE__ + 1;
+IMPEL_MAP(calls_the_host, int32_t, (int32_t, x), { return known_to_the_host_alone(x); });
+
+Test(messages, an_operator_that_does_not_compile_is_named_with_its_place)
+{
+    if (runs_on("cpu"))
+        cr_skip_test("the host's compiler has built it already");
+    char place[256];
+    snprintf(place, sizeof place, "operator calls_the_host, defined at %s:%d", __FILE__,
+             line_of_operator);
+    const impel_range buffer = buffer_of(INTS(3, 2, 1));
+    int32_t numbers[] = {3, 2, 1};
+    FAILS(COMPILE, place, impel_transform(NULL, buffer, buffer, calls_the_host));
+    FAILS(COMPILE, "known_to_the_host_alone",
+          impel_sort(&impel_par_nosync(), ALL(numbers), impel_by(calls_the_host, IMPEL_LESS)));
+    expect_usable(NULL);
+    cr_assert(is_series(buffer, 3, -1));
+    HOLDS(numbers, 3, 2, 1);
+}
