@@ -80,33 +80,32 @@ uint64_t opencl_number(cl_device_id device, cl_device_info property)
     return size == sizeof value.narrow ? value.narrow : value.wide;
 }
 
-// For the caller to release; NULL if there is none.
-static char *whole_text(cl_device_id device, cl_device_info property)
+// Not on the heap, so that running out of memory cannot make a device look like a lesser one.
+// Lists of extensions, the longest, take a few kilobytes.
+typedef struct whole_text {
+    char bytes[1 << 15];
+} whole_text;
+
+static void read_text(cl_device_id device, cl_device_info property, whole_text *text)
 {
-    size_t size = 0;
-    if (cl.GetDeviceInfo(device, property, 0, NULL, &size) != CL_SUCCESS)
-        return NULL;
-    char *text = core->allocate(size + 1);
-    if (text)
-        (void)cl.GetDeviceInfo(device, property, size, text, NULL);
-    return text;
+    if (cl.GetDeviceInfo(device, property, sizeof text->bytes, text->bytes, NULL) != CL_SUCCESS)
+        text->bytes[0] = '\0';
 }
 
 void opencl_text(cl_device_id device, cl_device_info property, char *text, size_t size)
 {
-    char *whole = whole_text(device, property);
-    (void)snprintf(text, size, "%s", whole ? whole : "");
-    core->release(whole);
+    whole_text whole;
+    read_text(device, property, &whole);
+    (void)snprintf(text, size, "%s", whole.bytes);
 }
 
 bool opencl_has_extension(cl_device_id device, const char *name)
 {
-    char *list = whole_text(device, CL_DEVICE_EXTENSIONS);
+    whole_text list;
+    read_text(device, CL_DEVICE_EXTENSIONS, &list);
     char *rest = NULL;
-    const char *word = list ? strtok_r(list, " ", &rest) : NULL;
+    const char *word = strtok_r(list.bytes, " ", &rest);
     while (word && strcmp(word, name) != 0)
         word = strtok_r(NULL, " ", &rest);
-    const bool found = word != NULL;
-    core->release(list);
-    return found;
+    return word != NULL;
 }
