@@ -38,7 +38,7 @@ recorder = executable('recorder', 'recorder.c',
 )
 program_tests += {'recorded-streams': spied + {
   'command': [recorder, 'conform', '--filter', '*/policy/stream', '--filter', '*/policy/allocator'],
-  'timeout': 1200,
+  'timeout': 590, # below the rest, so that it starts when `conform` has compiled its kernels
 }}
 
 sweep = executable('sweep', 'sweep.c', dependencies: spied_dep)
