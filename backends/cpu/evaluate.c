@@ -340,11 +340,11 @@ void cpu_evaluate(const cpu_worker *worker, const cpu_program *program, uint64_t
             const cpu_step *argument = program->arguments[i];
             m.values[argument->slot] = arguments[i] ? arguments[i] + done * argument->size : NULL;
         }
-        m.results = result ? (char *)results + done * program->size : NULL;
+        m.results = results ? (char *)results + done * program->size : NULL;
         const frame block = {
             .count = cpu_min(m.lanes, count - done), .start = start + done, .stride = 1};
         const void *values = run_sequence(&m, &program->steps, &block);
-        if (result)
+        if (results && values)
             move_elements(program, block.count, m.results, values);
     }
 }

@@ -34,13 +34,15 @@ CPU_SPECIALIZED void blend(uint32_t size, uint64_t count, char *restrict to, con
         if (size == 1) {
             to[i] = (char)(no[i] ^ ((no[i] ^ yes[i]) & -flags[i]));
         } else if (size == 4) {
-            uint32_t a, b;
+            uint32_t a;
+            uint32_t b;
             memcpy(&a, yes + i * 4, 4);
             memcpy(&b, no + i * 4, 4);
             b ^= (a ^ b) & (0 - (uint32_t)flags[i]);
             memcpy(to + i * 4, &b, 4);
         } else if (size == 8) {
-            uint64_t a, b;
+            uint64_t a;
+            uint64_t b;
             memcpy(&a, yes + i * 8, 8);
             memcpy(&b, no + i * 8, 8);
             b ^= (a ^ b) & (0 - (uint64_t)flags[i]);

@@ -54,7 +54,7 @@ void cpu_choose_buckets(cpu_radix_pass *pass, uint64_t count, uint64_t varying, 
         return;
 
     const uint32_t values = 1U << fine.bits;
-    const uint32_t samples = pass->buckets * SAMPLES_PER_BUCKET;
+    const uint32_t samples = (uint32_t)SAMPLES_PER_BUCKET << bits;
     memset(table, 0, values * sizeof *table);
     for (uint32_t i = 0; i < samples; i++)
         table[sample(pass->ranking, pass->from.keys, count, samples, i) >> fine.shift &
@@ -69,7 +69,7 @@ void cpu_choose_buckets(cpu_radix_pass *pass, uint64_t count, uint64_t varying, 
     for (uint32_t value = 0; value < values; value++) {
         const uint32_t here = table[value];
         table[value] = (uint16_t)((value >> (fine.bits - CPU_MIN_SPLIT_BITS)) +
-                                  (before + here / 2) * shared_out / samples);
+                                  ((before + here / 2) * shared_out / SAMPLES_PER_BUCKET >> bits));
         before += here;
     }
     pass->digit = fine;

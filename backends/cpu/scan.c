@@ -58,11 +58,16 @@ impel_status cpu_plan_scan(const impel_task *task, impel_plan *plan)
     return cpu_job_finish(job);
 }
 
-// The running total before `tile`, if there is one. Later tiles may overwrite it.
+static bool has_total_before(const scan_run *run, uint64_t tile)
+{
+    return tile > 0 || run->scan->initial;
+}
+
+// Later tiles may overwrite it.
 static const void *total_before(const scan_run *run, uint64_t tile)
 {
     if (tile == 0)
-        return run->scan->initial ? &run->initial : NULL;
+        return &run->initial;
     return run->befores + (uint64_t)__builtin_ctzll(tile) * run->scan->combiner.size;
 }
 
@@ -71,13 +76,12 @@ static void trade_totals(scan_run *run, const cpu_combiner *combiner, uint64_t t
 {
     const uint64_t size = run->scan->combiner.size;
     cpu_relay_wait(&run->relay, tile);
-    const void *known = total_before(run, tile);
-    if (known)
-        memcpy(before, known, size);
+    if (has_total_before(run, tile))
+        memcpy(before, total_before(run, tile), size);
     char *after = run->befores + cpu_combiner_push(combiner, run->sums, tile, total) * size;
-    const void *earlier = total_before(run, (tile + 1) & tile);
-    if (earlier)
-        cpu_combine(combiner, 1, earlier, total, after);
+    const uint64_t first = (tile + 1) & tile; // of the tiles that `total` now covers
+    if (has_total_before(run, first))
+        cpu_combine(combiner, 1, total_before(run, first), total, after);
     else
         memcpy(after, total, size);
     cpu_relay_pass(&run->relay, tile);
@@ -105,7 +109,8 @@ static void scan_tile(void *context, const cpu_worker *worker, uint64_t tile)
         trade_totals(run, &combiner, tile, &total, before);
     }
     const bool exclusive = scan->initial != NULL;
-    cpu_combiner_scan(&combiner, count, input, output, before, exclusive || tile > 0, exclusive);
+    cpu_combiner_scan(&combiner, count, input, output, before, has_total_before(run, tile),
+                      exclusive);
     cpu_write(worker, scan->output, start, count, output);
 }
 

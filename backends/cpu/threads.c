@@ -14,7 +14,7 @@ typedef struct shared_loop {
     uint32_t seats;      // for threads, the caller included
     uint32_t seated;     // under the lock
     atomic_uint helping; // changed under the lock
-    _Alignas(CPU_LINE_BYTES) _Atomic uint64_t next_item;
+    _Atomic uint64_t next_item;
 } shared_loop;
 
 static struct {
