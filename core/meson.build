@@ -14,6 +14,7 @@ library_sources += files(
   'report.c',
   'scratch.c',
   'select.c',
+  'slate.c',
   'stage.c',
   'storage.c',
   'stream.c',

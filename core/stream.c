@@ -4,6 +4,7 @@
 #include "core/faults.h"
 #include "core/process.h"
 #include "core/report.h"
+#include "core/slate.h"
 #include "core/worker.h"
 
 // Past this, a call shares a lane, and may wait for more than its wait list.
@@ -13,6 +14,7 @@ static _Atomic uint64_t last_id;
 
 static void destroy(impel_stream *stream)
 {
+    slate_return(stream);
     for (lane *each = &stream->lanes, *next = NULL; each; each = next) {
         next = each->next;
         event_drop(each->tail);
@@ -38,7 +40,6 @@ static impel_status create(impel_device *device, impel_queue_request request, bo
     if (!made)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     made->device = device;
-    made->wrapped = request.wrap;
     made->generation = process_generation();
     pthread_mutex_init(&made->lock, NULL);
 
@@ -47,14 +48,17 @@ static impel_status create(impel_device *device, impel_queue_request request, bo
     impel_status status = device->slots->queue_create(device->handle, &request, &queue);
     if (status == IMPEL_OK) {
         made->lanes.queue = queue;
+        made->per_thread = request.per_thread;
         made->id = request.out_of_order ? 0 : ++last_id;
         status = has_faults ? faults_create(device, &made->faults) : IMPEL_OK;
     }
-    if (status == IMPEL_OK)
-        *stream = made;
-    else
+    if (status != IMPEL_OK) {
         destroy(made);
-    return status;
+        return status;
+    }
+    slate_take(made);
+    *stream = made;
+    return IMPEL_OK;
 }
 
 impel_status impel_stream_create(impel_device *device, impel_order order, impel_stream **stream)

@@ -23,7 +23,7 @@ static impel_status enqueue(impel_call *call, const loan *borrowed, void *queue)
     const impel_backend *const slots = call->device->slots;
     // One native handle can stand for a different stream on each thread.
     const pool_block *const blocks[] = {borrowed->pooled, borrowed->bounce};
-    for (size_t i = 0; i < COUNT_OF(blocks) && call->stream->wrapped; i++)
+    for (size_t i = 0; i < COUNT_OF(blocks) && call->stream->per_thread; i++)
         if (blocks[i] && blocks[i]->busy_until)
             IMPEL_TRY(slots->queue_wait(queue, blocks[i]->busy_until->handle));
     if (!call->device->backend->synchronous)

@@ -72,6 +72,12 @@ static void add_constant(kernel *built, const impel_view *view)
     }
 }
 
+int32_t neighbor_distance(const impel_view *affine)
+{
+    const uint64_t start = affine->as.affine.start;
+    return affine->as.affine.stride == 1 ? (start == 1) - (start == UINT64_MAX) : 0;
+}
+
 // Adds the view's parameters, and returns what else its text depends on.
 static uint64_t add_parameters(kernel *built, const impel_view *view)
 {
@@ -83,7 +89,7 @@ static uint64_t add_parameters(kernel *built, const impel_view *view)
     case IMPEL_VIEW_AFFINE:
         add_word(built, view->as.affine.start, NULL);
         add_word(built, view->as.affine.stride, NULL);
-        return min_u64(view->as.affine.stride, 2);
+        return min_u64(view->as.affine.stride, 2) | (uint64_t)(neighbor_distance(view) + 1) << 2;
     case IMPEL_VIEW_GATHER:
         add_word(built, view->as.bound, NULL);
         built->plan->may_fault = true;
@@ -153,10 +159,11 @@ bool child_is_written(const impel_view *view, uint32_t child)
 
 static void mark_tiled(kernel *built, const impel_view *view, bool writing)
 {
+    const uint8_t how = writing ? TILE_WRITES : TILE_READS;
     node *const marked = (node *)kernel_node(built, view);
-    if (marked->tiled & 1U << writing)
+    if (marked->tiled & how)
         return;
-    marked->tiled |= (uint8_t)(1U << writing);
+    marked->tiled |= how;
     for (uint32_t i = 0; i < view->child_count; i++)
         if (child_is_direct(view, i, writing))
             mark_tiled(built, view->children[i], writing && child_is_written(view, i));
@@ -188,15 +195,6 @@ void kernel_define(kernel *built, const char *name, uint64_t value)
     bind(built, (binding){BINDING_DEFINE, .name = name, .value = value});
 }
 
-uint64_t kernel_defined(const kernel *built, const char *name)
-{
-    const binding *const bindings = built->bindings.items;
-    for (uint32_t i = 0; i < built->bindings.count; i++)
-        if (bindings[i].name == name)
-            return bindings[i].value;
-    return 0;
-}
-
 void kernel_type(kernel *built, const char *name, const impel_type *type)
 {
     bind(built, (binding){BINDING_TYPE, .name = name, .type = type});
@@ -226,10 +224,11 @@ void kernel_scratch(kernel *built, const char *name, const char *element, uint64
                           .name = name, .element = element});
 }
 
-void kernel_memory(kernel *built, const char *name, const char *element, const impel_view *memory)
+void kernel_pointer(kernel *built, const char *name, const char *element,
+                    const impel_memory *memory)
 {
     static const impel_memory none = {0};
-    const uint16_t at = add_word(built, 0, memory ? &memory->as.memory : &none);
+    const uint16_t at = add_word(built, 0, memory ? memory : &none);
     bind(built, (binding){BINDING_POINTER, .word = at, .name = name, .element = element});
 }
 

@@ -32,11 +32,16 @@ typedef struct binding {
     uint64_t value;
 } binding;
 
+enum {
+    TILE_READS = 1,
+    TILE_WRITES = 2
+};
+
 // One view of the bindings' graphs, however often it is shared.
 typedef struct node {
     const impel_view *view;
     uint16_t word; // its first parameter, if it has any
-    uint8_t tiled; // bit 0 if a tile reads it at the tile's own index, bit 1 if one writes it
+    uint8_t tiled; // what tiles do with every element of theirs
 } node;
 
 // A launch parameter: a number, or that many bytes into some memory.
@@ -59,6 +64,15 @@ typedef struct item_list {
     uint32_t room;
 } item_list;
 
+// See primitives/states.h.
+typedef struct tile_states {
+    bool looks_back;
+    uint64_t words;
+    struct pool_block *slate; // or NULL, if they are in the scratch
+    impel_memory memory;
+    uint32_t epoch_word;
+} tile_states;
+
 struct kernel {
     impel_plan *plan;
     impel_status status;
@@ -74,6 +88,7 @@ struct kernel {
     uint32_t pack;
     uint32_t resident;
     uint32_t local_bytes;
+    tile_states states;
     const device_source *source;
     void *const *entries;
 };
@@ -84,6 +99,9 @@ const node *kernel_node(const kernel *built, const impel_view *view);
 
 // Whether tiles move a MEMORY node PACK elements at a time.
 bool node_is_packed(const node *leaf);
+
+// -1 or 1 for an AFFINE view that gives the element before or after; else 0.
+int32_t neighbor_distance(const impel_view *affine);
 
 // Whether a view's child is at the view's own index, and always evaluated.
 bool child_is_direct(const impel_view *view, uint32_t child, bool writing);

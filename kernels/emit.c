@@ -39,10 +39,12 @@ static void print_pointer(view_code *code, text_buffer *to, const impel_view *me
                word_of(code, memory));
 }
 
+// A pack that is loaded anyway also serves reads that are conditional. Writes must be certain.
 static position for_child(const impel_view *view, uint32_t child, bool writing, const position *at)
 {
     position moved = *at;
-    moved.in_pack = at->in_pack && child_is_direct(view, child, writing);
+    moved.in_pack = at->in_pack && (child_is_direct(view, child, writing) ||
+                                    (!writing && view->kind == IMPEL_VIEW_CHOOSE));
     return moved;
 }
 
@@ -53,15 +55,17 @@ static short_text read_child(view_code *code, const impel_view *view, uint32_t c
     return emit_read(code, view->children[child], &moved);
 }
 
-static bool is_packed(const view_code *code, const impel_view *memory, const position *at)
+static bool is_packed(const view_code *code, const impel_view *memory, const position *at,
+                      uint8_t how)
 {
-    return at->in_pack && node_is_packed(kernel_node(code->out->built, memory));
+    const node *const leaf = kernel_node(code->out->built, memory);
+    return at->in_pack && node_is_packed(leaf) && leaf->tiled & how;
 }
 
 static short_text read_memory(view_code *code, const impel_view *view, const position *at)
 {
     const uint32_t number = word_of(code, view);
-    if (!is_packed(code, view, at)) {
+    if (!is_packed(code, view, at, TILE_READS)) {
         const short_text value = start_value(code, view);
         print_pointer(code, &code->body, view);
         text_print(&code->body, "[%s];\n", at->index.text);
@@ -70,13 +74,13 @@ static short_text read_memory(view_code *code, const impel_view *view, const pos
     if (set_add(&code->loaded, view))
         text_print(&code->before, "LOAD_PACK(%s, in%u, p->w%u, first);\n", type_of(code, view).text,
                    number, number);
-    return make_name("in%u.items[k]", number);
+    return make_name("in%u.items[(k + PACK + %d) %% PACK]", number, at->beside);
 }
 
 static void write_memory(view_code *code, const impel_view *view, const position *at,
                          const char *value)
 {
-    if (!is_packed(code, view, at)) {
+    if (!is_packed(code, view, at, TILE_WRITES)) {
         print_pointer(code, &code->body, view);
         text_print(&code->body, "[%s] = %s;\n", at->index.text, value);
         return;
@@ -92,13 +96,34 @@ static position move_affine(view_code *code, const impel_view *view, const posit
     position moved = for_child(view, 0, false, at);
     moved.index = fresh(code);
     const uint32_t start = word_of(code, view);
-    text_print(&code->body, "const u64 %s = p->w%u", moved.index.text, start);
+    if (neighbor_distance(view))
+        text_print(&code->body, "const u64 %s = (u64)%dL", moved.index.text,
+                   neighbor_distance(view));
+    else
+        text_print(&code->body, "const u64 %s = p->w%u", moved.index.text, start);
     if (view->as.affine.stride > 0)
         text_print(&code->body, " + %s", at->index.text);
     if (view->as.affine.stride > 1)
         text_print(&code->body, " * p->w%u", start + 1);
     text_add(&code->body, ";\n");
     return moved;
+}
+
+// An element's neighbour is in the same pack, except at the pack's end.
+static short_text read_affine(view_code *code, const impel_view *view, const position *at)
+{
+    position moved = move_affine(code, view, at);
+    if (!at->in_pack || at->beside || !neighbor_distance(view))
+        return emit_read(code, view->children[0], &moved);
+    const short_text value = declare_value(code, view);
+    text_print(&code->body, "if (k + %d >= PACK) {\n", neighbor_distance(view));
+    const short_text outside = emit_read(code, view->children[0], &moved);
+    text_print(&code->body, "%s = %s;\n} else {\n", value.text, outside.text);
+    moved.in_pack = true;
+    moved.beside = neighbor_distance(view);
+    const short_text inside = emit_read(code, view->children[0], &moved);
+    text_print(&code->body, "%s = %s;\n}\n", value.text, inside.text);
+    return value;
 }
 
 // Opens the block that runs if the index is in bounds.
@@ -246,10 +271,8 @@ short_text emit_read(view_code *code, const impel_view *view, const position *at
     switch (view->kind) {
     case IMPEL_VIEW_MEMORY:
         return read_memory(code, view, at);
-    case IMPEL_VIEW_AFFINE: {
-        const position moved = move_affine(code, view, at);
-        return emit_read(code, view->children[0], &moved);
-    }
+    case IMPEL_VIEW_AFFINE:
+        return read_affine(code, view, at);
     case IMPEL_VIEW_GATHER:
         return read_gather(code, view, at);
     case IMPEL_VIEW_CHOOSE:

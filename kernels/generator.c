@@ -155,8 +155,14 @@ static void add_reader(generator *out, text_buffer *to, const binding *reader)
     const char *const own = reader->name;
     text_print(to, "IMPEL_FN %s_t %s_at(const params *p, u64 i)", own, own);
     add_reading(out, to, reader->view, (position){.index = {"i"}});
-    if (!reader->tiled)
+    if (!reader->tiled) {
+        text_print(to, "#define %s_prefetch(p, i) ", own);
+        if (reader->view->kind == IMPEL_VIEW_MEMORY)
+            text_print(to, "impel_prefetch(p->w%u + (i) * sizeof(%s_t))",
+                       kernel_node(out->built, reader->view)->word, own);
+        text_add(to, "\n");
         return;
+    }
     text_print(to, "IMPEL_FN void %s_pack(const params *p, u64 first, %s_t *values)", own, own);
     add_reading(out, to, reader->view, (position){{"i"}, .in_pack = true});
     add_template(to, own, reader_cl);
@@ -172,7 +178,7 @@ static void add_tester(generator *out, text_buffer *to, const binding *tester)
                "IMPEL_FN void %s_pack(const params *p, u64 first, const %s_argument *a, "
                "bool *values)",
                own, own);
-    add_reading(out, to, tester->view, (position){{"i"}, {{"a[k]"}}, true});
+    add_reading(out, to, tester->view, (position){{"i"}, {{"a[k]"}}, .in_pack = true});
     add_template(to, own, tester_cl);
 }
 
@@ -230,6 +236,18 @@ static void add_binding(generator *out, text_buffer *aliases, text_buffer *funct
     }
 }
 
+// void prefetch_inputs(p, tile, length), for the memory that tiles read at their own index.
+static void add_prefetch(const kernel *built, text_buffer *to)
+{
+    text_add(to, "IMPEL_FN void prefetch_inputs(const params *p, u64 tile, u64 length)\n{\n");
+    const node *const nodes = built->nodes.items;
+    for (uint32_t i = 0; i < built->nodes.count; i++)
+        if (nodes[i].tiled & TILE_READS && nodes[i].view->kind == IMPEL_VIEW_MEMORY)
+            text_print(to, "prefetch_ahead(p->w%u, %u, tile, length);\n", nodes[i].word,
+                       nodes[i].view->type->size);
+    text_add(to, "}\n");
+}
+
 impel_status generate_source(const kernel *built, const char *prelude, text_buffer *source)
 {
     generator out = {.built = built};
@@ -249,6 +267,7 @@ impel_status generate_source(const kernel *built, const char *prelude, text_buff
     text_take(source, &aliases);
     add_parameters(built, source);
     text_add(source, tile_cl);
+    add_prefetch(built, source);
     text_take(source, &functions);
     for (uint32_t i = 0; i < MAX_SOURCE_FILES && built->source->files[i]; i++)
         text_print(source, "#line 1 \"%s, file %u\"\n%s", built->source->name, i,

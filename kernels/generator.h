@@ -53,7 +53,8 @@ typedef struct view_code {
 typedef struct position {
     short_text index;
     short_text arguments[3];
-    bool in_pack; // the index is `first + k`
+    bool in_pack; // the index is `first + k + beside`
+    int32_t beside;
 } position;
 
 // Returns the variable that holds the value.

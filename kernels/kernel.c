@@ -98,7 +98,7 @@ static shape shrink_to_fit(const kernel *built, demand needs, shape fitted)
 shape kernel_fit(kernel *built, demand needs)
 {
     const impel_device_info *const device = kernel_device(built);
-    const tuning aim = tuning_for(device, needs.primitive);
+    const tuning aim = tuning_for(device, needs.primitive, needs.capacity);
     const uint32_t widest = widest_packed(built);
     const uint64_t item_bytes = max_u64(max_u64(needs.item_bytes, widest), sizeof(uint32_t));
     const uint32_t group = aim.group <= built->group_limit && needs.layout == LAYOUT_STRIPED
@@ -110,7 +110,7 @@ shape kernel_fit(kernel *built, demand needs)
 
     built->shape = fitted;
     if (needs.layout == LAYOUT_PACKED)
-        built->pack = (uint32_t)min_u64(PACK_BYTES / widest, fitted.items);
+        built->pack = (uint32_t)min_u64(max_u64(aim.pack_bytes, PACK_BYTES) / widest, fitted.items);
     else
         built->pack = needs.layout == LAYOUT_STRIPED ? 1 : fitted.items;
     // Large elements need the registers more than the device needs the groups.
@@ -120,6 +120,7 @@ shape kernel_fit(kernel *built, demand needs)
         built->status = fail(IMPEL_ERROR_UNSUPPORTED,
                              "%s lacks local memory for these elements: it has %u bytes of %u",
                              device->name, device->local_bytes, built->local_bytes);
+    kernel_define(built, "AHEAD_BYTES", (uint64_t)aim.ahead_kib << 10);
     kernel_define(built, "GROUP", fitted.group);
     kernel_define(built, "LANES", fitted.lanes);
     kernel_define(built, "ITEMS", fitted.items);
@@ -173,7 +174,7 @@ static bool is_aligned(const kernel *built)
             continue;
         const impel_memory memory = nodes[i].view->as.memory;
         const uint64_t start = (addresses ? (uintptr_t)memory.handle : 0) + memory.offset;
-        if (start % ((uint64_t)built->pack * nodes[i].view->type->size) != 0)
+        if (start % min_u64((uint64_t)built->pack * nodes[i].view->type->size, PACK_BYTES) != 0)
             return false;
     }
     return true;

@@ -9,7 +9,7 @@
 #include "core/report.h"
 #include "kernels/tuning.h"
 
-#define MAX_SOURCE_FILES 6
+#define MAX_SOURCE_FILES 8
 #define MAX_ENTRIES 6
 
 typedef struct device_source {
@@ -38,6 +38,7 @@ typedef enum layout {
 // What an element costs, in bytes, which decides how many fit.
 typedef struct demand {
     tuned primitive;
+    uint64_t capacity;
     uint32_t item_bytes;     // in registers
     uint32_t shuffled_bytes; // of the values that pass between work-items; or NO_SUBGROUPS
     uint32_t local_per_item;
@@ -63,7 +64,6 @@ shape kernel_shape(const kernel *built);
 
 // #define name value. Each value is a kernel of its own.
 void kernel_define(kernel *built, const char *name, uint64_t value);
-uint64_t kernel_defined(const kernel *built, const char *name); // by the same pointer
 
 // typedef ... name;
 void kernel_type(kernel *built, const char *name, const impel_type *type);
@@ -74,10 +74,12 @@ void kernel_scalar(kernel *built, const char *name, uint64_t value);
 // The same for the room in an output, which faults if it has less than the most that it may need.
 void kernel_capacity(kernel *built, const char *name, uint64_t capacity, uint64_t most_needed);
 
-// IMPEL_GLOBAL element *p->name, for new scratch or for a MEMORY view. NULL gives no memory.
+// IMPEL_GLOBAL element *p->name, for new scratch or for `memory` as it is at the launch.
+// NULL gives no memory.
 void kernel_scratch(kernel *built, const char *name, const char *element, uint64_t count,
                     uint32_t element_bytes);
-void kernel_memory(kernel *built, const char *name, const char *element, const impel_view *memory);
+void kernel_pointer(kernel *built, const char *name, const char *element,
+                    const impel_memory *memory);
 
 // u64 name(p)
 void kernel_length(kernel *built, const char *name, impel_length length);

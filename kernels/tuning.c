@@ -6,9 +6,13 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+// Up to this many elements, large tiles would leave compute units idle.
+#define SMALL_INPUT (UINT64_C(1) << 21)
+
 typedef enum family {
     FAMILY_ANY_GPU,
     FAMILY_SOFTWARE, // small tiles compile faster, and reach many tiles sooner
+    FAMILY_HOPPER_SMALL,
     FAMILY_HOPPER,
     FAMILY_COUNT,
 } family;
@@ -18,19 +22,21 @@ static const struct {
     const char *name;
     tuning by_family[FAMILY_COUNT];
 } table[TUNED_COUNT] = {
-    //                                           any GPU       software     Hopper
-    [TUNED_MAP]            = {"map",            {{256, 32, 1}, {64, 32, 1}, {256, 32, 1}}},
-    [TUNED_REDUCE]         = {"reduce",         {{256, 64, 1}, {64, 64, 1}, {512, 128, 2}}},
-    [TUNED_SCAN]           = {"scan",           {{256, 64, 1}, {128, 32, 1}, {256, 128, 3}}},
-    [TUNED_SELECT]         = {"select",         {{256, 64, 1}, {128, 32, 1}, {256, 128, 4}}},
-    [TUNED_REDUCE_BY_KEY]  = {"reduce_by_key",  {{256, 64, 1}, {128, 64, 1}, {256, 128, 3}}},
-    [TUNED_RADIX_KEYS]     = {"radix_keys",     {{256, 64, 1}, {256, 32, 1}, {384, 96, 3}}},
-    [TUNED_RADIX_WIDE]     = {"radix_wide",     {{256, 80, 1}, {256, 48, 1}, {384, 128, 3}}},
-    [TUNED_RADIX_BASELINE] = {"radix_baseline", {{128, 60, 1}, {32, 124, 1}, {128, 92, 1}}},
-    [TUNED_MERGE_SORT]     = {"merge_sort",     {{256, 44, 1}, {32, 44, 1}, {256, 68, 4}}},
-    [TUNED_MERGE]          = {"merge",          {{256, 44, 1}, {64, 28, 1}, {256, 60, 4}}},
-    [TUNED_FIND]           = {"find",           {{256, 64, 1}, {64, 32, 1}, {256, 64, 4}}},
-    [TUNED_HISTOGRAM]      = {"histogram",      {{256, 32, 1}, {64, 32, 1}, {512, 64, 2}}},
+    //                   any GPU       software      Hopper, small  Hopper
+    {"map",            {{256, 32, 1, 16, 0}, {64, 32, 1, 16, 0},  {256, 16, 1, 16, 0}, {256, 16, 1, 16, 0}}},
+    {"reduce",         {{256, 64, 1, 16, 0}, {64, 64, 1, 16, 0},  {256, 64, 2, 16, 0}, {512, 128, 2, 16, 0}}},
+    {"scan",           {{256, 64, 1, 16, 0}, {128, 32, 1, 16, 0}, {256, 64, 2, 16, 0}, {512, 128, 2, 16, 4096}}},
+    {"select",         {{256, 64, 1, 16, 0}, {128, 32, 1, 16, 0}, {256, 64, 2, 16, 0}, {512, 128, 2, 16, 4096}}},
+    {"reduce_by_key",  {{256, 64, 1, 16, 0}, {128, 64, 1, 16, 0}, {512, 64, 2, 16, 0}, {512, 128, 2, 32, 4096}}},
+    {"radix_keys",     {{256, 64, 1, 16, 0}, {256, 32, 1, 16, 0}, {512, 32, 2, 16, 0}, {384, 160, 2, 16, 4096}}},
+    {"radix_wide",     {{256, 80, 1, 16, 0}, {256, 48, 1, 16, 0}, {512, 64, 2, 16, 0}, {384, 176, 2, 16, 4096}}},
+    {"radix_pairs",    {{256, 64, 1, 16, 0}, {256, 32, 1, 16, 0}, {512, 32, 2, 16, 0}, {384, 128, 2, 16, 4096}}},
+    {"radix_baseline", {{128, 60, 1, 16, 0}, {32, 124, 1, 16, 0}, {128, 60, 1, 16, 0}, {128, 92, 1, 16, 0}}},
+    {"merge_sort",     {{256, 44, 1, 16, 0}, {32, 44, 1, 16, 0},  {256, 68, 2, 16, 0}, {256, 92, 3, 16, 4096}}},
+    {"merge",          {{256, 44, 1, 16, 0}, {64, 28, 1, 16, 0},  {256, 28, 4, 16, 0}, {512, 44, 3, 16, 4096}}},
+    {"set",            {{256, 44, 1, 16, 0}, {64, 28, 1, 16, 0},  {256, 28, 4, 16, 0}, {256, 76, 4, 16, 4096}}},
+    {"find",           {{256, 64, 1, 16, 0}, {64, 32, 1, 16, 0},  {256, 64, 4, 16, 0}, {256, 64, 4, 16, 0}}},
+    {"histogram",      {{256, 32, 1, 16, 0}, {64, 32, 1, 16, 0},  {512, 32, 2, 16, 0}, {512, 32, 4, 16, 0}}},
 };
 // clang-format on
 
@@ -38,7 +44,7 @@ static tuning overrides[TUNED_COUNT];
 
 static uint32_t next_number(char **at)
 {
-    return **at ? (uint32_t)min_u64(strtoul(*at + 1, at, 10), 1024) : 0;
+    return **at ? (uint32_t)min_u64(strtoul(*at + 1, at, 10), UINT16_MAX) : 0;
 }
 
 // IMPEL_TUNE="scan:256:128:3,..." tries other shapes without a rebuild.
@@ -54,11 +60,13 @@ static void read_overrides(void)
             overrides[i].group = next_number(&at);
             overrides[i].item_bytes = next_number(&at);
             overrides[i].resident = next_number(&at);
+            overrides[i].pack_bytes = next_number(&at);
+            overrides[i].ahead_kib = next_number(&at);
         }
     }
 }
 
-tuning tuning_for(const impel_device_info *device, tuned primitive)
+tuning tuning_for(const impel_device_info *device, tuned primitive, uint64_t capacity)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_overrides);
@@ -66,6 +74,8 @@ tuning tuning_for(const impel_device_info *device, tuned primitive)
         return overrides[primitive];
     if (device->kind == IMPEL_DEVICE_SOFTWARE)
         return table[primitive].by_family[FAMILY_SOFTWARE];
-    const bool is_hopper = strcmp(device->architecture, "sm_90") == 0;
-    return table[primitive].by_family[is_hopper ? FAMILY_HOPPER : FAMILY_ANY_GPU];
+    if (strcmp(device->architecture, "sm_90") != 0)
+        return table[primitive].by_family[FAMILY_ANY_GPU];
+    return table[primitive]
+        .by_family[capacity <= SMALL_INPUT ? FAMILY_HOPPER_SMALL : FAMILY_HOPPER];
 }

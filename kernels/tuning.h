@@ -4,6 +4,7 @@
 
 #include <impel/backend.h>
 
+// In the order of the table in tuning.c.
 typedef enum tuned {
     TUNED_MAP,
     TUNED_REDUCE,
@@ -11,10 +12,12 @@ typedef enum tuned {
     TUNED_SELECT,
     TUNED_REDUCE_BY_KEY,
     TUNED_RADIX_KEYS,
-    TUNED_RADIX_WIDE, // 64-bit keys, or keys with values
+    TUNED_RADIX_WIDE, // 64-bit keys alone
+    TUNED_RADIX_PAIRS,
     TUNED_RADIX_BASELINE,
     TUNED_MERGE_SORT,
     TUNED_MERGE,
+    TUNED_SET,
     TUNED_FIND,
     TUNED_HISTOGRAM,
     TUNED_COUNT,
@@ -25,8 +28,10 @@ typedef struct tuning {
     uint32_t group;      // work-items, a power of two for all but the one-sweep sorts
     uint32_t item_bytes; // of elements for each work-item
     uint32_t resident;   // groups on a compute unit, which caps the registers
+    uint32_t pack_bytes; // that a work-item loads side by side, if more than 16
+    uint32_t ahead_kib;  // how far ahead of its own tile a group prefetches, or 0
 } tuning;
 
-tuning tuning_for(const impel_device_info *device, tuned primitive);
+tuning tuning_for(const impel_device_info *device, tuned primitive, uint64_t capacity);
 
 #endif

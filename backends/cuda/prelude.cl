@@ -5,6 +5,7 @@
 #define IMPEL_GLOBAL
 #define IMPEL_LOCAL
 #define IMPEL_UNROLL _Pragma("unroll")
+#define IMPEL_ROLLED _Pragma("unroll 1")
 #define IMPEL_MATH32(name) name##f
 #define impel_offset_of(type, field) __INTADDR__(&((type *)0)->field)
 
@@ -41,6 +42,8 @@ IMPEL_FN unsigned impel_match8(unsigned value)
                      : "r"(value), "r"(bit));
     return peers;
 }
+
+#define impel_prefetch(at) asm volatile("prefetch.global.L2 [%0];" : : "l"(at))
 
 #define IMPEL_ATOMIC32(function, at, value) function((unsigned *)(at), (unsigned)(value))
 #define IMPEL_ATOMIC64(function, at, value) \

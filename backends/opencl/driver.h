@@ -58,6 +58,7 @@ struct opencl_queue {
 
     // A chain is kept in order, on a native queue that is not, by making each command wait for
     // `after`: the command before it and the events waited for since.
+    bool wrapped;
     bool chained;
     bool ends_in_command; // `after` is one command of this chain and nothing else
     cl_uint after_count;

@@ -60,6 +60,7 @@
 #ifdef IMPEL_PTX
 
 #define IMPEL_UNROLL _Pragma("unroll")
+#define IMPEL_ROLLED _Pragma("unroll 1")
 #define impel_subgroup_barrier() __asm__ volatile("bar.warp.sync -1;" : : : "memory")
 #define impel_pause() __asm__ volatile("nanosleep.u32 32;")
 
@@ -79,6 +80,25 @@ IMPEL_FN unsigned impel_ballot(bool condition)
                      : "=r"(lanes)
                      : "r"((unsigned)condition));
     return lanes;
+}
+
+#define impel_prefetch(at) __asm__ volatile("prefetch.global.L2 [%0];" : : "l"((unsigned long)(at)))
+
+// Three instructions a bit. The same in C compiles to twice that, and match.any is slower still
+// when many values differ.
+#define impel_match8 impel_match8
+IMPEL_FN unsigned impel_match8(unsigned value)
+{
+    unsigned peers = ~0u;
+    IMPEL_UNROLL
+    for (unsigned bit = 1; bit < 256; bit *= 2)
+        __asm__ volatile("{ .reg .pred set; .reg .b32 voted;"
+                         "  and.b32 voted, %1, %2; setp.ne.u32 set, voted, 0;"
+                         "  vote.sync.ballot.b32 voted, set, -1;"
+                         "  @!set not.b32 voted, voted; and.b32 %0, %0, voted; }"
+                         : "+r"(peers)
+                         : "r"(value), "r"(bit));
+    return peers;
 }
 
 IMPEL_FN unsigned impel_load32(const volatile __global void *at)

@@ -1,4 +1,5 @@
 // Queues: an in-order cl_command_queue, or one chain of commands on a shared out-of-order one.
+#include "compiler.h"
 #include "driver.h"
 
 #include <signal.h>
@@ -175,6 +176,7 @@ static impel_status wrap_native(opencl_queue *queue, impel_queue_request *reques
                           "the cl_command_queue belongs to another device or context");
     queue->chained = request->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     queue->native = native;
+    queue->wrapped = true;
     return opencl_check(cl.RetainCommandQueue(native), "keep a queue");
 }
 
@@ -182,7 +184,12 @@ static impel_status attach_native(opencl_queue *queue, impel_queue_request *requ
 {
     const opencl_device *device = queue->device;
     const opencl_queue *sibling = request->sibling;
-    if (sibling && sibling->chained) {
+    // On NVIDIA's driver, a command that waits for a user event holds up every later one of its
+    // queue, even out of order. So there each chain has a queue of its own, unless it is the
+    // user's.
+    if (sibling && sibling->chained &&
+        (sibling->wrapped || !opencl_nvidia_capability(device->id))) {
+        queue->wrapped = sibling->wrapped;
         queue->chained = true;
         queue->native = sibling->native;
         return opencl_check(cl.RetainCommandQueue(queue->native), "keep a queue");

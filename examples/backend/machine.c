@@ -176,11 +176,11 @@ static impel_status start_group(group *slot, uint32_t index)
     return IMPEL_OK;
 }
 
-static impel_status schedule(uint32_t resident)
+static impel_status schedule(uint32_t resident, bool ordered)
 {
     const uint32_t count = machine.launch->group_count;
-    const uint64_t stride = 2147483659; // a prime above any count, so each group is visited once
-    const uint64_t first = random_below(count);
+    const uint64_t stride = ordered ? 1 : 2147483659; // a prime above any count visits each once
+    const uint64_t first = ordered ? 0 : random_below(count);
     for (uint32_t started = 0, finished = 0; finished < count;) {
         group *own = machine.running = &machine.groups[random_below(resident)];
         if (own->unfinished == 0 && started == count)
@@ -209,7 +209,7 @@ impel_status machine_run(sim_settings settings, sim_kernel kernel, const impel_l
     machine.launch = launch;
     machine.random = (uint64_t)settings.seed << 32 | launch->group_count;
     machine.diverged = false;
-    const impel_status status = schedule(settings.resident);
+    const impel_status status = schedule(settings.resident, settings.ordered);
     for (group *slot = machine.groups; slot < machine.groups + settings.resident; slot++) {
         services->release(slot->shared);
         slot->shared = NULL;

@@ -17,6 +17,7 @@ typedef struct sim_settings {
     uint32_t width;    // of a sub-group
     uint32_t resident; // groups that run at once
     uint32_t seed;
+    bool ordered; // groups start in the order of their index
 } sim_settings;
 
 extern const impel_services *services;

@@ -160,7 +160,7 @@ static uint32_t setting(const char *name, uint32_t otherwise)
 static impel_status probe(uint32_t *device_count)
 {
     settings = (sim_settings){setting("IMPEL_SIM_WIDTH", 32), setting("IMPEL_SIM_GROUPS", 4),
-                              setting("IMPEL_SIM_SEED", 1)};
+                              setting("IMPEL_SIM_SEED", 1), setting("IMPEL_SIM_ORDERED", 0)};
     debug = setting("IMPEL_SIM_DEBUG", 0);
     if (settings.width != 32 && settings.width != 64)
         return services->fail(IMPEL_ERROR_ARGUMENT, "IMPEL_SIM_WIDTH is neither 32 nor 64");
@@ -185,7 +185,8 @@ static impel_status describe(uint32_t index, impel_device_info *info)
              asan_init ? " -fsanitize=address" : "");
     info->kind = IMPEL_DEVICE_SOFTWARE;
     info->features = IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_F64 | IMPEL_FEATURE_IEEE |
-                     IMPEL_FEATURE_ATOMICS_64 | IMPEL_FEATURE_SUBGROUPS | IMPEL_FEATURE_LOOK_BACK;
+                     IMPEL_FEATURE_ATOMICS_64 | IMPEL_FEATURE_SUBGROUPS | IMPEL_FEATURE_LOOK_BACK |
+                     (settings.ordered ? IMPEL_FEATURE_ORDERED_GROUPS : 0);
     info->memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     info->compute_units = settings.resident;
     info->max_group_size = MAX_GROUP_SIZE;

@@ -70,6 +70,8 @@ typedef struct impel_queue_request {
     // queues can chain them all through one; any other just makes a queue each time.
     bool out_of_order; // the backend sets it when it wraps an out-of-order queue
     void *sibling;     // the stream's first queue, when this is a later one
+
+    bool per_thread; // the backend sets it if `native` is a different queue on each thread
 } impel_queue_request;
 
 typedef struct impel_launch {

@@ -175,7 +175,7 @@ typedef struct impel_merge_task {
     const impel_view *values_out;
     const impel_view *keys_out;
     const impel_view *less;
-    uint32_t keep; // impel_keep bits
+    uint32_t keep; // impel_keep bits; SECOND_MATCHED only as part of ALL
     uint64_t out_capacity;
     const impel_view *count; // of those kept, whether or not they fit
 } impel_merge_task;

@@ -22,50 +22,14 @@ IMPEL_FN bool chain_has_before(u32 tile)
 
 DEFINE_SHUFFLE(shuffle_link, link_t)
 
-// A tile's state is a link cut into 32-bit pieces, each in a word with the tag. Pieces with equal
-// tags belong together, so no fence is needed. The first word of all hands out tickets.
-#define STATE_WORDS WORD_COUNT(link_t, u32)
-#define TAG_NONE 0
-#define TAG_OWN 1       // the total of this tile
-#define TAG_INCLUSIVE 2 // and of all before it
-
-IMPEL_FN IMPEL_GLOBAL u64 *state_of(const params *p, u32 tile)
-{
-    return p->chain + 2 + (u64)tile * STATE_WORDS;
-}
-
-IMPEL_FN void publish(const params *p, u32 tile, link_t link, u32 tag)
-{
-    WORDS_OF(link_t, u32) bits = {{0}};
-    bits.value = link;
-    UNROLLED (i, STATE_WORDS)
-        impel_store64(state_of(p, tile) + i, (u64)tag << 32 | bits.words[i]);
-}
-
-IMPEL_FN u32 inspect(const params *p, u32 tile, link_t *link)
-{
-    u64 words[STATE_WORDS];
-    UNROLLED (i, STATE_WORDS)
-        words[i] = impel_load64(state_of(p, tile) + i);
-    WORDS_OF(link_t, u32) bits;
-    bool torn = false;
-    UNROLLED (i, STATE_WORDS) {
-        bits.words[i] = (u32)words[i];
-        torn = torn || words[i] >> 32 != words[0] >> 32;
-    }
-    *link = bits.value;
-    return torn ? TAG_NONE : (u32)(words[0] >> 32);
-}
-
 // Lane 0 gets the fold of the tiles below `end`, back to the nearest inclusive one if there is one
 // among LANES of them. Says whether there was.
 IMPEL_FN bool fold_window(const params *p, u32 end, link_t *folded)
 {
-    const u32 tile = end - 1 - min32(lane(), end - 1);
     lane_mask inclusive;
     lane_mask needed;
     for (;;) {
-        const u32 tag = inspect(p, tile, folded);
+        const u32 tag = inspect(p, end - min32(lane() + 1, end), folded);
         inclusive = impel_ballot(tag == TAG_INCLUSIVE);
         needed = inclusive ^ (inclusive - 1);
         if ((impel_ballot(tag == TAG_NONE) & needed) == 0)
@@ -102,7 +66,7 @@ IMPEL_FN u32 chain_tile(const params *p, IMPEL_LOCAL chain_shared *shared)
     if (HAS_ORDERED_GROUPS || p->tiles == 1)
         return impel_group();
     if (impel_thread() == 0)
-        shared->tile = impel_add32((IMPEL_GLOBAL u32 *)p->chain, 1U);
+        shared->tile = impel_add32((IMPEL_GLOBAL u32 *)p->states, 1U);
     impel_barrier();
     return shared->tile;
 }
@@ -131,16 +95,9 @@ IMPEL_FN void find_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32
     }
 }
 
-KERNEL(chain_prepare)
+// Only here so that both paths have the same kernels.
+KERNEL(sum_totals)
 {
-    PARAMS(p);
-    const u64 tile = (u64)impel_group() * GROUP + impel_thread();
-    if (tile == 0)
-        p->chain[0] = 0;
-    if (tile < p->tiles) {
-        UNROLLED (i, STATE_WORDS)
-            state_of(p, (u32)tile)[i] = 0;
-    }
 }
 
 #else
@@ -148,7 +105,7 @@ KERNEL(chain_prepare)
 // The totals, which become subtree sums; then what comes before each tile.
 IMPEL_FN IMPEL_GLOBAL link_t *totals_of(const params *p)
 {
-    return (IMPEL_GLOBAL link_t *)p->chain;
+    return (IMPEL_GLOBAL link_t *)p->states;
 }
 
 IMPEL_FN u32 chain_tile(const params *p, IMPEL_LOCAL chain_shared *shared)
@@ -184,7 +141,7 @@ IMPEL_FN void fold_subtrees(const params *p, u32 tile)
 }
 
 // Each group sums 2 * GROUP subtrees of `step` tiles. With a step of 0, it folds them instead.
-KERNEL(chain_prepare)
+KERNEL(sum_totals)
 {
     PARAMS(p);
     const u64 tiles = divide_up(chain_length(p), TILE);

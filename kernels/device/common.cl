@@ -6,6 +6,14 @@
 #ifndef IMPEL_UNROLL
 #define IMPEL_UNROLL
 #endif
+#ifndef IMPEL_ROLLED
+#define IMPEL_ROLLED
+#endif
+#ifndef impel_prefetch
+#undef AHEAD_BYTES
+#define AHEAD_BYTES 0
+#define impel_prefetch(at)
+#endif
 #ifndef impel_pause
 #define impel_pause()
 #endif
@@ -46,7 +54,7 @@ typedef unsigned long u64;
 
 // PACK adjacent elements, moved by one access.
 #define DECLARE_PACK(T, name) \
-    typedef union __attribute__((aligned(PACK * sizeof(T)))) { \
+    typedef union __attribute__((aligned(PACK * sizeof(T) < 16 ? PACK * sizeof(T) : 16))) { \
         T items[PACK]; \
     } name##_pack; \
     name##_pack name

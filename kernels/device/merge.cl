@@ -1,15 +1,51 @@
-// Merges two inputs along the merge path. A set operation then keeps elements by whether they are
-// matched, which each finds from its rank among its equals, and packs them as select.cl does.
+// Merges two inputs along the merge path.
+//
+// A set operation follows the balanced path instead, which takes equal keys from the two inputs in
+// turn, so that each is beside its match. It then packs what it keeps as select.cl does.
 
-// As impel_keep on the host, where the bits for the second input are two places up.
+// As impel_keep on the host.
 #define KEEP_MATCHED 1
-#define KEEP_UNMATCHED 2
+#define KEEP_FIRST_UNMATCHED 2
+#define KEEP_SECOND_UNMATCHED 8
 
+// A tile may take one more element so as not to part a match, and reads one past its end.
 typedef struct {
-    entry entries[TILE + 1];
+    entry entries[TILE + 2];
     tree_shared tree;
     chain_shared chain;
 } merge_shared;
+
+// Moves a cut of the merge path, `first` and `second` elements into the inputs, to the balanced
+// one. Only keys equal to the second input's next can lie on the wrong side. If the cut would part
+// a match, `second` takes one more.
+#define BALANCE(I, first, second, second_count, first_key, second_key)                          \
+    if (second < (second_count)) {                                                              \
+        I j = second;                                                                           \
+        const order_t key = second_key;                                                         \
+        I first_equals = 0;                                                                     \
+        I second_equals = 0;                                                                    \
+        I more_equals = 0;                                                                      \
+        I i;                                                                                    \
+        GALLOP(I, first_equals, first, (i = first - probe, !less(p, first_key, key)))           \
+        GALLOP(I, second_equals, first_equals ? second : 0,                                     \
+               (j = second - probe, !less(p, second_key, key)))                                 \
+        const I surplus = first_equals > second_equals ? first_equals - second_equals : 0;      \
+        const I wanted = surplus - surplus / 2;                                                 \
+        GALLOP(I, more_equals, wanted < (second_count)-second ? wanted : (second_count)-second, \
+               (j = second + probe - 1, !less(p, key, second_key)))                             \
+        first -= more_equals < surplus / 2 ? more_equals : surplus / 2;                         \
+        second += more_equals;                                                                  \
+    }
+
+// Raises `count` to the last `probe` up to `most` that `holds`. Strides double, and then halve.
+#define GALLOP(I, count, most, holds)                                                         \
+    for (I stride = 1, growing = 1; stride > 0; stride = growing ? 2 * stride : stride / 2) { \
+        const I probe = count + stride;                                                       \
+        if (probe <= (most) && (holds))                                                       \
+            count = probe;                                                                    \
+        else                                                                                  \
+            growing = 0;                                                                      \
+    }
 
 KERNEL(find_splits)
 {
@@ -20,9 +56,14 @@ KERNEL(find_splits)
     const u64 taken = tile * TILE;
     if (taken >= first_count + second_count)
         return;
-    MERGE_SPLIT(u64, split, taken, first_count, second_count, first_keys_at(p, i),
+    MERGE_SPLIT(u64, first, taken, first_count, second_count, first_keys_at(p, i),
                 second_keys_at(p, j))
-    p->splits[tile] = split;
+    u64 second = taken - first;
+#if IS_SET_OPERATION
+    BALANCE(u64, first, second, second_count, first_keys_at(p, i), second_keys_at(p, j))
+#endif
+    p->splits[2 * tile] = first;
+    p->splits[2 * tile + 1] = first + second;
 }
 
 IMPEL_FN entry read_entry(const params *p, bool second, u64 i)
@@ -35,83 +76,86 @@ IMPEL_FN entry read_entry(const params *p, bool second, u64 i)
     return found;
 }
 
-IMPEL_FN void load_share(const params *p, IMPEL_LOCAL entry *entries, share own)
+IMPEL_FN void prefetch_share(const params *p, u64 tile)
+{
+    const u32 at = impel_thread() * ENTRIES_A_LINE;
+    if (TILES_AHEAD == 0 || at >= TILE || (tile + 1) * TILE >= chain_length(p))
+        return;
+    const u64 first = p->splits[2 * tile] + at;
+    const u64 first_end = p->splits[2 * tile + 2];
+    if (first < first_end) {
+        first_keys_prefetch(p, first);
+    } else {
+        second_keys_prefetch(p, min64(tile * TILE + at - first_end, second_length_of(p) - 1));
+    }
+}
+
+IMPEL_FN void load_share(const params *p, IMPEL_LOCAL entry *entries, u64 tile, share own)
 {
     entry items[ITEMS];
-    UNROLLED (item, ITEMS) {
-        const u32 at = min32(item * GROUP + impel_thread(), own.local_runs.end - 1);
-        const bool second = at >= own.local_runs.middle;
-        items[item] =
-            read_entry(p, second, (second ? own.second - own.local_runs.middle : own.first) + at);
-    }
+    const runs of = own.local_runs;
+    const u64 first = own.first + impel_thread();
+    const u64 second = own.second + impel_thread() - of.middle;
+    UNROLLED (item, ITEMS)
+        if (item * GROUP + impel_thread() < of.middle)
+            items[item] = read_entry(p, false, first + item * GROUP);
+    UNROLLED (item, ITEMS)
+        if (item * GROUP + impel_thread() - of.middle < of.end - of.middle)
+            items[item] = read_entry(p, true, second + item * GROUP);
+    prefetch_share(p, tile + TILES_AHEAD);
     UNROLLED (item, ITEMS)
         entries[item * GROUP + impel_thread()] = items[item];
+    if (IS_SET_OPERATION && own.local_runs.end > TILE && impel_thread() == 0) {
+        const bool second = own.local_runs.middle <= TILE;
+        entries[TILE] =
+            read_entry(p, second, (second ? own.second - own.local_runs.middle : own.first) + TILE);
+    }
     impel_barrier();
 }
 
 #if IS_SET_OPERATION
 
-// Key `i` of either input, from local memory if the tile has it.
-IMPEL_FN order_t key_of(const params *p, IMPEL_LOCAL const entry *entries, share own, bool second,
-                        u64 i)
+// Walks the work-item's part of the path. Each step takes one element or a match, and may keep it.
+IMPEL_FN u32 walk_sets(const params *p, IMPEL_LOCAL const entry *entries, runs of, entry *items,
+                       bool *kept)
 {
-    const u32 begin = second ? own.local_runs.middle : 0;
-    const u32 end = second ? own.local_runs.end : own.local_runs.middle;
-    const u64 offset = i - (second ? own.second : own.first);
-    if (offset < end - begin)
-        return entries[begin + (u32)offset].key;
-    return second ? second_keys_at(p, i) : first_keys_at(p, i);
-}
+    const u32 taken = min32(impel_thread() * ITEMS, of.end);
+    const u32 goal = min32(taken + ITEMS, of.end) + of.middle;
+    MERGE_SPLIT(u32, first, taken, of.middle, of.end - of.middle, entries[i].key,
+                entries[of.middle + j].key)
+    u32 second = taken - first;
+    BALANCE(u32, first, second, of.end - of.middle, entries[i].key, entries[of.middle + j].key)
+    second += of.middle;
 
-// How many keys just before key `i` equal it. The stride doubles until it overshoots, then halves.
-IMPEL_FN u64 rank_of(const params *p, IMPEL_LOCAL const entry *entries, share own, bool second,
-                     u64 i, order_t key)
-{
-    u64 rank = 0;
-    bool growing = true;
-    for (u64 stride = 1; stride > 0; stride = growing ? 2 * stride : stride / 2) {
-        if (rank + stride <= i && !less(p, key_of(p, entries, own, second, i - rank - stride), key))
-            rank += stride;
-        else
-            growing = false;
+    u32 count = 0;
+    UNROLLED (item, ITEMS) {
+        const entry from_first = entries[first];
+        const entry from_second = entries[second];
+        const bool is_due = first + second < goal;
+        const bool has_first = first < of.middle;
+        const bool has_second = second < of.end;
+        const bool both = has_first && has_second;
+        const bool takes_first = both ? !less(p, from_second.key, from_first.key) : has_first;
+        const bool takes_second = both ? !less(p, from_first.key, from_second.key) : has_second;
+        const u32 rule = !takes_second ? KEEP_FIRST_UNMATCHED
+                         : takes_first ? KEEP_MATCHED
+                                       : KEEP_SECOND_UNMATCHED;
+        items[item] = takes_first ? from_first : from_second;
+        kept[item] = is_due && (u32)p->keep & rule;
+        count += kept[item];
+        first += takes_first;
+        second += takes_second;
     }
-    return rank;
+    return count;
 }
 
-// The merge puts all of the first input's equals before the second's. So an element's match is
-// `rank` keys into what is left of the second input, or that many back into the first.
-IMPEL_FN bool is_kept(const params *p, IMPEL_LOCAL const entry *entries, share own, u32 source,
-                      u64 merged)
+// Packs the kept elements in local memory, and returns how many the tile has.
+IMPEL_FN u32 keep_items(const params *p, IMPEL_LOCAL merge_shared *shared, runs of)
 {
-    const bool second = source >= own.local_runs.middle;
-    const u32 rules = second ? (u32)p->keep >> 2 : (u32)p->keep & 3;
-    if (rules == 0 || rules == 3)
-        return rules != 0;
-    const order_t key = entries[source].key;
-    const u64 i = second ? own.second + (source - own.local_runs.middle) : own.first + source;
-    const u64 rank = rank_of(p, entries, own, second, i, key);
-    const u64 other = second ? merged - i - 1 - rank : merged - i + rank;
-    bool matched = other < (second ? length_of(p) : second_length_of(p));
-    if (matched) {
-        const order_t found = key_of(p, entries, own, !second, other);
-        matched = !less(p, second ? found : key, second ? key : found);
-    }
-    return rules & (matched ? KEEP_MATCHED : KEEP_UNMATCHED);
-}
-
-// Packs the kept items in local memory, and returns how many the tile has.
-IMPEL_FN u32 keep_items(const params *p, IMPEL_LOCAL merge_shared *shared, share own,
-                        tile_span span, const entry *items, const u32 *sources)
-{
+    entry items[ITEMS];
     bool kept[ITEMS];
     tree sums;
-    sums.lanes[0] = 0;
-    UNROLLED (item, ITEMS) {
-        const u32 at = impel_thread() * ITEMS + item;
-        kept[item] =
-            at < span.count && is_kept(p, shared->entries, own, sources[item], span.first + at);
-        sums.lanes[0] += kept[item];
-    }
+    sums.lanes[0] = walk_sets(p, shared->entries, of, items, kept);
     const u32 total = sum_tile(p, &shared->tree, &sums);
     const prefix none = {0, true};
     prefix rank;
@@ -123,6 +167,21 @@ IMPEL_FN u32 keep_items(const params *p, IMPEL_LOCAL merge_shared *shared, share
 }
 
 #endif
+
+IMPEL_FN void write_entries(const params *p, IMPEL_LOCAL const entry *entries, u64 first, u32 count,
+                            bool whole)
+{
+    first += impel_thread();
+    UNROLLED (item, ITEMS) {
+        const entry written = entries[item * GROUP + impel_thread()];
+        if (!whole && item * GROUP + impel_thread() >= count)
+            continue;
+        keys_out_put(p, first + item * GROUP, written.key);
+#if HAS_VALUES
+        values_out_put(p, first + item * GROUP, written.value);
+#endif
+    }
+}
 
 KERNEL(merge_tiles)
 {
@@ -137,33 +196,31 @@ KERNEL(merge_tiles)
         return;
     }
     const bool is_last = span.first + span.count == length;
-    const share own = share_of(span.first, span.count, tile == 0 ? 0 : p->splits[tile],
-                               is_last ? length_of(p) : p->splits[tile + 1], second_length_of(p));
-    load_share(p, shared->entries, own);
-    entry items[ITEMS];
-    u32 sources[ITEMS];
-    merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items, sources);
+    const u64 taken = tile == 0 ? 0 : p->splits[2 * (u64)tile + 1];
+    const u32 count = (u32)((is_last ? length : p->splits[2 * (u64)tile + 3]) - taken);
+    const share own =
+        share_of(taken, count, tile == 0 ? 0 : p->splits[2 * (u64)tile],
+                 is_last ? length_of(p) : p->splits[2 * (u64)tile + 2], second_length_of(p));
+    load_share(p, shared->entries, tile, own);
 
 #if IS_SET_OPERATION
-    const u32 kept = keep_items(p, shared, own, span, items, sources);
+    const u32 kept = keep_items(p, shared, own.local_runs);
     if (!chain_announce(p, tile, kept))
         return;
     const u64 before = chain_before(p, &shared->chain, tile, kept);
 #else
+    entry items[ITEMS];
+    u32 sources[ITEMS];
+    merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items, sources);
+    restage(shared->entries, items);
     const u32 kept = span.count;
     const u64 before = span.first;
-    restage(shared->entries, items);
 #endif
     const u32 written = room_for(kept, before, p->out_capacity);
-    UNROLLED (item, ITEMS) {
-        const u32 at = item * GROUP + impel_thread();
-        if (at >= written)
-            break;
-        keys_out_put(p, before + at, shared->entries[at].key);
-#if HAS_VALUES
-        values_out_put(p, before + at, shared->entries[at].value);
-#endif
-    }
+    if (written == TILE)
+        write_entries(p, shared->entries, before, TILE, true);
+    else
+        write_entries(p, shared->entries, before, written, false);
     if (is_last && impel_thread() == 0)
         report_count(p, before + kept, before + kept <= p->out_capacity);
     end_tile();

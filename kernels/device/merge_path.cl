@@ -9,6 +9,9 @@ typedef struct {
 #endif
 } entry;
 
+#define TILES_AHEAD (AHEAD_BYTES / (TILE * sizeof(entry)))
+#define ENTRIES_A_LINE (CACHE_LINE / sizeof(order_t) + (sizeof(order_t) > CACHE_LINE))
+
 // Of the first `taken` outputs of a stable merge, how many come from the first run. `first_key` and
 // `second_key` give a run's key from the index `i` or `j`.
 #define MERGE_SPLIT(I, split, taken, first_count, second_count, first_key, second_key) \

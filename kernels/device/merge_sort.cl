@@ -26,14 +26,53 @@ IMPEL_FN entry read_entry(const params *p, bool home, u64 i)
     return found;
 }
 
-IMPEL_FN void load_share(const params *p, IMPEL_LOCAL entry *entries, bool home, share own)
+// The two runs that a tile of this pass merges part of.
+typedef struct {
+    u64 begin;
+    u64 first_count;
+    u64 second_count;
+} run_pair;
+
+IMPEL_FN run_pair pair_of(const params *p, u64 tile, u64 length)
+{
+    const u64 width = (u64)TILE << p->step;
+    run_pair pair;
+    pair.begin = (tile >> (p->step + 1)) * 2 * width;
+    pair.first_count = min64(width, length - pair.begin);
+    pair.second_count = min64(width, length - pair.begin - pair.first_count);
+    return pair;
+}
+
+IMPEL_FN void prefetch_share(const params *p, bool home, u64 tile)
+{
+    const u32 at = impel_thread() * ENTRIES_A_LINE;
+    const u64 length = length_of(p);
+    if (TILES_AHEAD == 0 || at >= TILE || (tile + 1) * TILE >= length)
+        return;
+    const run_pair pair = pair_of(p, tile, length);
+    const u64 taken = tile * TILE - pair.begin;
+    const u64 first = p->splits[tile] + at;
+    const u64 first_end =
+        taken + TILE == 2 * pair.first_count ? pair.first_count : p->splits[tile + 1];
+    const u64 i = first < first_end ? first : pair.first_count + taken + at - first_end;
+    impel_prefetch(keys_at(p, home) + min64(pair.begin + i, length - 1));
+}
+
+IMPEL_FN void load_share(const params *p, IMPEL_LOCAL entry *entries, bool home, share own,
+                         bool merging)
 {
     entry items[ITEMS];
-    UNROLLED (item, ITEMS) {
-        const u32 at = min32(item * GROUP + impel_thread(), own.local_runs.end - 1);
-        const u32 middle = own.local_runs.middle;
-        items[item] = read_entry(p, home, (at < middle ? own.first : own.second - middle) + at);
-    }
+    const runs of = own.local_runs;
+    const u64 first = own.first + impel_thread();
+    const u64 second = own.second + impel_thread() - of.middle;
+    UNROLLED (item, ITEMS)
+        if (item * GROUP + impel_thread() < of.middle)
+            items[item] = read_entry(p, home, first + item * GROUP);
+    UNROLLED (item, ITEMS)
+        if (item * GROUP + impel_thread() - of.middle < of.end - of.middle)
+            items[item] = read_entry(p, home, second + item * GROUP);
+    if (merging)
+        prefetch_share(p, home, impel_group() + TILES_AHEAD);
     UNROLLED (item, ITEMS)
         entries[item * GROUP + impel_thread()] = items[item];
     impel_barrier();
@@ -45,11 +84,12 @@ IMPEL_FN void store_tile(const params *p, IMPEL_LOCAL const entry *entries, bool
     const u64 first = span.first + impel_thread();
     UNROLLED (item, ITEMS) {
         const u32 at = item * GROUP + impel_thread();
+        const entry written = entries[at];
         if (at >= span.count)
-            break;
-        keys_at(p, home)[first + item * GROUP] = entries[at].key;
+            continue;
+        keys_at(p, home)[first + item * GROUP] = written.key;
 #if HAS_VALUES
-        (home ? p->values : p->spare_values)[first + item * GROUP] = entries[at].value;
+        (home ? p->values : p->spare_values)[first + item * GROUP] = written.value;
 #endif
     }
 }
@@ -77,7 +117,7 @@ KERNEL(sort_tiles)
     if (span.count == 0)
         return;
     const share whole = {span.first, 0, {0, span.count, span.count}};
-    load_share(p, shared->entries, true, whole);
+    load_share(p, shared->entries, true, whole, false);
 
     const u32 first = impel_thread() * ITEMS;
     entry items[ITEMS];
@@ -96,23 +136,6 @@ KERNEL(sort_tiles)
     }
     store_tile(p, shared->entries, is_home(p, 0), span);
     end_tile();
-}
-
-// The two runs that a tile of this pass merges part of.
-typedef struct {
-    u64 begin;
-    u64 first_count;
-    u64 second_count;
-} run_pair;
-
-IMPEL_FN run_pair pair_of(const params *p, u64 tile, u64 length)
-{
-    const u64 width = (u64)TILE << p->step;
-    run_pair pair;
-    pair.begin = (tile >> (p->step + 1)) * 2 * width;
-    pair.first_count = min64(width, length - pair.begin);
-    pair.second_count = min64(width, length - pair.begin - pair.first_count);
-    return pair;
 }
 
 KERNEL(find_splits)
@@ -146,7 +169,7 @@ KERNEL(merge_runs)
                          is_last ? pair.first_count : p->splits[tile + 1], pair.second_count);
     own.first += pair.begin;
     own.second += pair.begin + pair.first_count;
-    load_share(p, shared->entries, is_home(p, p->step), own);
+    load_share(p, shared->entries, is_home(p, p->step), own, true);
 
     entry items[ITEMS];
     u32 sources[ITEMS];

@@ -54,7 +54,7 @@ KERNEL(radix_count)
     for (u32 digit = 0; digit < DIGITS; digit++)
         *own_rank(shared, digit) = 0;
     for (u64 i = own.first + impel_thread(); i < own.end; i += GROUP)
-        ++*own_rank(shared, digit_of(p, place, keys[i]));
+        ++*own_rank(shared, digit_of(place, keys[i]));
     impel_barrier();
     for (u32 digit = impel_thread(); digit < DIGITS; digit += GROUP) {
         u64 count = 0;
@@ -116,7 +116,7 @@ IMPEL_FN void sort_tile(const params *p, IMPEL_LOCAL radix_shared *shared, digit
         keys[item] = shared->keys[first + item];
         if (HAS_VALUES)
             values[item] = shared->values[first + item];
-        ++*own_rank(shared, digit_of(p, place, keys[item]));
+        ++*own_rank(shared, digit_of(place, keys[item]));
     }
     impel_barrier();
     scan_ranks(shared);
@@ -124,7 +124,7 @@ IMPEL_FN void sort_tile(const params *p, IMPEL_LOCAL radix_shared *shared, digit
     UNROLLED (item, ITEMS) {
         if (first + item >= count)
             continue;
-        const u32 rank = (*own_rank(shared, digit_of(p, place, keys[item])))++;
+        const u32 rank = (*own_rank(shared, digit_of(place, keys[item])))++;
         shared->keys[rank] = keys[item];
         if (HAS_VALUES)
             shared->values[rank] = values[item];
@@ -153,7 +153,7 @@ KERNEL(radix_move)
         impel_barrier();
         sort_tile(p, shared, place, count);
         for (u32 at = impel_thread(); at < count; at += GROUP) {
-            const u32 digit = digit_of(p, place, shared->keys[at]);
+            const u32 digit = digit_of(place, shared->keys[at]);
             const u64 target = shared->next[digit] + (at - shared->starts[digit]);
             to.keys[target] = shared->keys[at];
             if (HAS_VALUES)

@@ -5,19 +5,6 @@
 #define INFINITE_BITS ((bits_t)(KEY_BITS == 32 ? 0x7f800000UL : 0x7ff0000000000000UL))
 #define DIGITS (1 << DIGIT_BITS)
 
-// An unsigned number that sorts as the key should. Keys themselves move unchanged.
-IMPEL_FN bits_t ordered(const params *p, bits_t key)
-{
-#if FLOAT_KEYS
-    const bits_t size = key & ~SIGN_BIT;
-    if (size > INFINITE_BITS)
-        key = ~(bits_t)0;
-    else
-        key = key & SIGN_BIT ? INFINITE_BITS - size : INFINITE_BITS + size;
-#endif
-    return key ^ (bits_t)p->flip;
-}
-
 // A key whose every digit is the greatest, to pad the last tile with.
 IMPEL_FN bits_t last_key(const params *p)
 {
@@ -28,9 +15,12 @@ IMPEL_FN bits_t last_key(const params *p)
 #endif
 }
 
+// All that digit_of needs to know.
 typedef struct {
     u32 shift;
     u32 mask;
+    u32 flip;
+    bits_t size_bits; // of a float
 } digit_place;
 
 IMPEL_FN digit_place place_of(const params *p, u32 pass)
@@ -38,12 +28,22 @@ IMPEL_FN digit_place place_of(const params *p, u32 pass)
     digit_place place;
     place.shift = (u32)p->begin_bit + pass * DIGIT_BITS;
     place.mask = (1U << min32(DIGIT_BITS, (u32)p->end_bit - place.shift)) - 1;
+    place.flip = (u32)(p->flip >> place.shift);
+    place.size_bits = (bits_t)~SIGN_BIT;
     return place;
 }
 
-IMPEL_FN u32 digit_of(const params *p, digit_place place, bits_t key)
+// A digit of an unsigned number that sorts as the key should. Keys themselves move unchanged.
+IMPEL_FN u32 digit_of(digit_place place, bits_t key)
 {
-    return (u32)(ordered(p, key) >> place.shift) & place.mask;
+#if FLOAT_KEYS
+    const bits_t size = key & place.size_bits;
+    if (size > INFINITE_BITS)
+        key = ~(bits_t)0;
+    else
+        key = key != size ? INFINITE_BITS - size : INFINITE_BITS + size;
+#endif
+    return ((u32)(key >> place.shift) ^ place.flip) & place.mask;
 }
 
 typedef struct {
@@ -61,20 +61,22 @@ IMPEL_FN buffers buffers_after(const params *p, u32 moves)
 }
 
 // Brings the data home after an odd number of moves. The launch has p->sweepers groups.
+#define MOVED (HAS_VALUES ? 4 : 8)
 IMPEL_FN void move_home(const params *p)
 {
     const u64 length = length_of(p);
-    for (u64 first = (u64)impel_group() * TILE; first < length; first += p->sweepers * TILE) {
-        bits_t keys[ITEMS];
-        value_t values[ITEMS];
-        UNROLLED (item, ITEMS) {
-            const u64 i = min64(first + item * GROUP + impel_thread(), length - 1);
+    for (u64 first = (u64)impel_group() * GROUP * MOVED + impel_thread(); first < length;
+         first += p->sweepers * GROUP * MOVED) {
+        bits_t keys[MOVED];
+        value_t values[MOVED];
+        UNROLLED (item, MOVED) {
+            const u64 i = min64(first + item * GROUP, length - 1);
             keys[item] = p->spare_keys[i];
             if (HAS_VALUES)
                 values[item] = p->spare_values[i];
         }
-        UNROLLED (item, ITEMS) {
-            const u64 i = first + item * GROUP + impel_thread();
+        UNROLLED (item, MOVED) {
+            const u64 i = first + item * GROUP;
             if (i < length)
                 p->keys[i] = keys[item];
             if (i < length && HAS_VALUES)

@@ -30,12 +30,16 @@ typedef struct {
 } summary;
 
 typedef struct {
-    bits_t keys[TILE];
-    value_t values[HAS_VALUES ? TILE : 1];
+    union {
+        bits_t keys[TILE];
+        value_t values[HAS_VALUES ? TILE : 1];
+    } sorted;
     state_t shifts[DIGITS]; // from a place in the sorted tile to its place in the output
     state_t sums[DIGITS / LANES];
+    u32 starts[DIGITS + 1];
     u32 ranks[SUBGROUPS][DIGITS];
     u32 tile;
+    digit_place place;
 } sweep_shared;
 
 typedef struct {
@@ -49,46 +53,43 @@ IMPEL_FN IMPEL_GLOBAL summary *summary_of(const params *p)
     return (IMPEL_GLOBAL summary *)p->summary;
 }
 
+#if !ALONE
 KERNEL(radix_clear)
 {
     PARAMS(p);
     for (u32 at = impel_thread(); at < sizeof(summary) / sizeof(u32); at += GROUP)
         p->summary[at] = 0;
 }
+#endif
 
 // Each sub-group has a stretch of the tile, in rows of one element a lane.
-IMPEL_FN void load_tile(const params *p, buffers from, tile_span span, bits_t *keys,
-                        value_t *values, bool with_values)
+IMPEL_FN void load_keys(const params *p, IMPEL_GLOBAL const bits_t *from, tile_span span,
+                        bits_t *keys)
 {
-    const u64 first = span.first + offset_of_item(0);
+    from += span.first + offset_of_item(0);
     if (span.count == TILE) {
         UNROLLED (item, ITEMS)
-            keys[item] = from.keys[first + item * LANES];
-        UNROLLED (item, with_values ? ITEMS : 0)
-            values[item] = from.values[first + item * LANES];
+            keys[item] = from[item * LANES];
     } else {
         UNROLLED (item, ITEMS)
-            keys[item] =
-                offset_of_item(item) < span.count ? from.keys[first + item * LANES] : last_key(p);
-        UNROLLED (item, with_values ? ITEMS : 0)
-            values[item] = from.values[index_of_item(span, item)];
+            keys[item] = offset_of_item(item) < span.count ? from[item * LANES] : last_key(p);
     }
 }
 
 IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile_span span)
 {
     bits_t keys[ITEMS];
-    value_t unused[1];
-    load_tile(p, buffers_after(p, 0), span, keys, unused, false);
+    load_keys(p, p->keys, span, keys);
     for (u32 pass = 0; pass < p->passes; pass++) {
         const digit_place place = place_of(p, pass);
         UNROLLED (item, ITEMS)
-            impel_local_add32(&shared->counts[pass][digit_of(p, place, keys[item])], 1U);
+            impel_local_add32(&shared->counts[pass][digit_of(place, keys[item])], 1U);
         if (span.count < TILE && impel_thread() == 0)
             impel_local_add32(&shared->counts[pass][place.mask], span.count - TILE);
     }
 }
 
+#if !ALONE
 KERNEL(radix_count)
 {
     SHARED(count_shared, shared);
@@ -109,10 +110,11 @@ KERNEL(radix_count)
         if (count == 0)
             continue;
         add_count(&summary_of(p)->counts[pass][digit], (state_t)count);
-        if (digit != digit_of(p, place_of(p, pass), p->keys[0]))
+        if (digit != digit_of(place_of(p, pass), p->keys[0]))
             impel_store32(&summary_of(p)->varies[pass], 1U);
     }
 }
+#endif
 
 IMPEL_FN u32 moves_before(const params *p, u32 pass)
 {
@@ -193,19 +195,6 @@ IMPEL_FN lane_mask peers_of(u32 digit)
 // Takes the next place for a digit, in the order of the lanes.
 IMPEL_FN u32 take_rank(IMPEL_LOCAL u32 *ranks, u32 digit)
 {
-#if VARIANT == 1
-    const u32 rank = impel_local_add32(ranks + digit, 1U);
-    impel_subgroup_barrier();
-    return rank;
-#elif VARIANT == 2
-    const lane_mask peers = peers_of(digit);
-    const u32 leader = 31 - impel_clz32(peers);
-    const u32 below = count_lanes(peers & (((lane_mask)1 << lane()) - 1));
-    u32 first = 0;
-    if (lane() == leader)
-        first = impel_local_add32(ranks + digit, below + 1);
-    return impel_shuffle(first, leader) + below;
-#else
     const lane_mask peers = peers_of(digit);
     const u32 rank = ranks[digit] + count_lanes(peers & (((lane_mask)1 << lane()) - 1));
     impel_subgroup_barrier();
@@ -213,7 +202,6 @@ IMPEL_FN u32 take_rank(IMPEL_LOCAL u32 *ranks, u32 digit)
         ranks[digit] = rank + 1;
     impel_subgroup_barrier();
     return rank;
-#endif
 }
 
 IMPEL_FN u32 take_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
@@ -231,11 +219,13 @@ IMPEL_FN u32 count_digits(const params *p, IMPEL_LOCAL sweep_shared *shared, dig
                           const bits_t *keys)
 {
     IMPEL_LOCAL u32 *const ranks = shared->ranks[subgroup()];
+    if (impel_thread() == 0)
+        shared->place = place;
     UNROLLED (row, DIGITS / LANES)
         ranks[row * LANES + lane()] = 0;
     impel_subgroup_barrier();
     UNROLLED (item, ITEMS)
-        impel_local_add32(ranks + digit_of(p, place, keys[item]), 1U);
+        impel_local_add32(ranks + digit_of(place, keys[item]), 1U);
     impel_barrier();
     u32 count = 0;
     if (impel_thread() < DIGITS) {
@@ -255,16 +245,89 @@ IMPEL_FN void start_ranks(IMPEL_LOCAL sweep_shared *shared, u32 start)
     }
 }
 
-IMPEL_FN void write_element(const params *p, IMPEL_LOCAL const sweep_shared *shared,
-                            digit_place place, buffers to, u32 at)
+// Sorts the keys into local memory, from the work-item's `count` of its digit. `ranks` gets their
+// places, two to a word.
+IMPEL_FN u32 sort_keys(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 count,
+                       const bits_t *keys, u32 *ranks)
 {
-    const bits_t key = shared->keys[at];
-    const state_t target = shared->shifts[digit_of(p, place, key)] + at;
-    to.keys[target] = key;
-    if (HAS_VALUES)
-        to.values[target] = shared->values[at];
+    // Read back, or the compiler would keep every key's digit from the counting, and spill them.
+    const digit_place place = shared->place;
+    const u32 start = (u32)sum_lower_digits(shared, count);
+    if (impel_thread() < DIGITS)
+        start_ranks(shared, start);
+    impel_barrier();
+    UNROLLED (item, ITEMS) {
+        const u32 rank = take_rank(shared->ranks[subgroup()], digit_of(place, keys[item]));
+        shared->sorted.keys[rank] = keys[item];
+        ranks[item / 2] = item % 2 == 0 ? rank : ranks[item / 2] | rank << 16;
+    }
+    return start;
 }
 
+IMPEL_FN u32 rank_of(const u32 *ranks, u32 item)
+{
+    return item % 2 == 0 ? ranks[item / 2] & 0xffff : ranks[item / 2] >> 16;
+}
+
+// Values take the keys' place in local memory, once those are written. This is a barrier.
+IMPEL_FN void sort_values(IMPEL_LOCAL sweep_shared *shared, IMPEL_GLOBAL const value_t *from,
+                          tile_span span, const u32 *ranks)
+{
+    value_t values[ITEMS];
+    from += span.first + offset_of_item(0);
+    UNROLLED (item, ITEMS)
+        if (offset_of_item(item) < span.count)
+            values[item] = from[item * LANES];
+    impel_barrier();
+    UNROLLED (item, ITEMS)
+        shared->sorted.values[rank_of(ranks, item)] = values[item];
+    impel_barrier();
+}
+
+// Writes `length` sorted elements from place `first` on, in stores that each stay within a cache
+// line of the output. Runs are short, and a store across two lines costs as much as two.
+#define RUN_ROWS 3
+IMPEL_FN void write_run(IMPEL_LOCAL const sweep_shared *shared, buffers to, u32 first, u32 length,
+                        state_t target, bool of_values)
+{
+    const u32 skew = (u32)target % LANES;
+    IMPEL_ROLLED
+    for (u32 done = 0; done < skew + length; done += RUN_ROWS * LANES) {
+        const i32 at = (i32)(done + lane() - skew);
+        UNROLLED (row, RUN_ROWS) {
+            if ((u32)at + row * LANES >= length)
+                continue;
+            if (of_values)
+                (to.values + target + at)[row * LANES] =
+                    (shared->sorted.values + first + at)[row * LANES];
+            else
+                (to.keys + target + at)[row * LANES] =
+                    (shared->sorted.keys + first + at)[row * LANES];
+        }
+    }
+}
+
+// Each sub-group writes the runs of equal digits in its stretch of the sorted tile.
+IMPEL_FN void write_sorted(IMPEL_LOCAL const sweep_shared *shared, buffers to, u32 count,
+                           bool of_values)
+{
+    const u32 low = subgroup() * LANES * ITEMS;
+    const u32 high = min32(low + LANES * ITEMS, count);
+    IMPEL_ROLLED
+    for (u32 row = 0; row < DIGITS / LANES; row++) {
+        const u32 digit = row * LANES + lane();
+        const u32 first = shared->starts[digit] < low ? low : shared->starts[digit];
+        const u32 end = min32(shared->starts[digit + 1], high);
+        const state_t target = shared->shifts[digit] + first;
+        for (lane_mask runs = impel_ballot(first < end); runs; runs &= runs - 1) {
+            const u32 owner = count_lanes(~runs & (runs - 1));
+            const u32 run = impel_shuffle(first | (end - first) << 16, owner);
+            write_run(shared, to, run & 0xffff, run >> 16, shuffle_state(target, owner), of_values);
+        }
+    }
+}
+
+#if !ALONE
 KERNEL(radix_sweep)
 {
     SHARED(sweep_shared, shared);
@@ -278,10 +341,11 @@ KERNEL(radix_sweep)
     if (span.count == 0)
         return;
     const digit_place place = place_of(p, pass);
+    const buffers from = buffers_after(p, moves);
     const bool has_digit = impel_thread() < DIGITS;
     bits_t keys[ITEMS];
-    value_t values[ITEMS];
-    load_tile(p, buffers_after(p, moves), span, keys, values, HAS_VALUES);
+    load_keys(p, from.keys, span, keys);
+    prefetch_ahead((IMPEL_GLOBAL const char *)from.keys, sizeof(bits_t), tile, length_of(p));
 
     // Padding is counted too, but only in the last tile, whose counts nobody reads.
     const u32 count = count_digits(p, shared, place, keys);
@@ -292,32 +356,27 @@ KERNEL(radix_sweep)
     }
     if (has_digit)
         publish(p, tile, moves, tile == 0 ? TAG_INCLUSIVE : TAG_OWN, before + count);
-    const u32 start = (u32)sum_lower_digits(shared, count);
-    if (has_digit)
-        start_ranks(shared, start);
-    impel_barrier();
+    u32 ranks[(ITEMS + 1) / 2];
+    const u32 start = sort_keys(p, shared, count, keys, ranks);
+    if (HAS_VALUES)
+        prefetch_tile((IMPEL_GLOBAL const char *)from.values, sizeof(value_t), tile, length_of(p));
 
-    UNROLLED (item, ITEMS) {
-        const u32 rank = take_rank(shared->ranks[subgroup()], digit_of(p, place, keys[item]));
-        shared->keys[rank] = keys[item];
-        if (HAS_VALUES)
-            shared->values[rank] = values[item];
-    }
     if (has_digit && tile > 0) {
         before = look_back(p, tile, moves);
         publish(p, tile, moves, TAG_INCLUSIVE, before + count);
     }
-    if (has_digit)
+    if (has_digit) {
         shared->shifts[impel_thread()] = before - start;
+        shared->starts[impel_thread()] = start;
+        shared->starts[DIGITS] = TILE;
+    }
     impel_barrier();
 
     const buffers to = buffers_after(p, moves + 1);
-    if (span.count == TILE) {
-        UNROLLED (item, ITEMS)
-            write_element(p, shared, place, to, item * GROUP + impel_thread());
-    } else {
-        for (u32 at = impel_thread(); at < span.count; at += GROUP)
-            write_element(p, shared, place, to, at);
+    write_sorted(shared, to, span.count, false);
+    if (HAS_VALUES) {
+        sort_values(shared, from.values, span, ranks);
+        write_sorted(shared, to, span.count, true);
     }
 }
 
@@ -327,3 +386,32 @@ KERNEL(radix_finish)
     if (moves_before(p, (u32)p->passes) % 2 == 1)
         move_home(p);
 }
+
+#else
+// An input of one tile needs one launch. Its keys stay in registers between passes.
+KERNEL(radix_alone)
+{
+    SHARED(sweep_shared, shared);
+    PARAMS(p);
+    const tile_span span = span_of(p, 0, length_of(p));
+    bits_t keys[ITEMS];
+    load_keys(p, p->keys, span, keys);
+    for (u32 pass = 0; pass < p->passes; pass++) {
+        const digit_place place = place_of(p, pass);
+        u32 ranks[(ITEMS + 1) / 2];
+        sort_keys(p, shared, count_digits(p, shared, place, keys), keys, ranks);
+        impel_barrier();
+        UNROLLED (item, ITEMS)
+            keys[item] = shared->sorted.keys[offset_of_item(item)];
+        if (HAS_VALUES) {
+            sort_values(shared, p->values, span, ranks);
+            UNROLLED (item, ITEMS)
+                if (offset_of_item(item) < span.count)
+                    p->values[offset_of_item(item)] = shared->sorted.values[offset_of_item(item)];
+        }
+    }
+    UNROLLED (item, ITEMS)
+        if (offset_of_item(item) < span.count)
+            p->keys[offset_of_item(item)] = keys[item];
+}
+#endif

@@ -1,4 +1,5 @@
 // Each launch reduces every tile to one partial sum, and the launch of a single group finishes.
+// Where it can wait for the others, the last tile of a middling input finishes in the first launch.
 //
 // Sums follow one binary tree over the indices, whatever the tile's size, so operators need not
 // commute and every result is reproducible.
@@ -49,30 +50,50 @@ IMPEL_FN input_t reduce_subgroup(const params *p, input_t *items, u32 count, boo
     return items[0];
 }
 
-// Work-item 0 gets the sum of the tile's `count` elements.
-IMPEL_FN input_t reduce_tile(const params *p, IMPEL_LOCAL reduce_shared *shared, input_t *items,
-                             u32 count)
+// Work-item 0 gets the sum of what each lane 0 has, which covers `stride` of `count` elements.
+IMPEL_FN input_t reduce_group(const params *p, IMPEL_LOCAL reduce_shared *shared, input_t sum,
+                              u32 stride, u32 count)
 {
-    const input_t sum = count == TILE ? reduce_subgroup(p, items, TILE, true)
-                                      : reduce_subgroup(p, items, count, false);
     if (lane() == 0)
         shared->sums[subgroup()] = sum;
     impel_barrier();
 #if LANES > 1
     if (subgroup() != 0)
         return sum;
-    return reduce_lanes(p, shared->sums[lane() % SUBGROUPS], SUBGROUPS, LANES * ITEMS,
-                        (i32)count - (i32)(lane() * LANES * ITEMS));
+    return reduce_lanes(p, shared->sums[lane() % SUBGROUPS], SUBGROUPS, stride,
+                        (i32)count - (i32)(lane() * stride));
 #else
     const u32 own = impel_thread();
     for (u32 distance = 1; distance < GROUP; distance *= 2) {
-        if (own % (2 * distance) == 0 && (own + distance) * ITEMS < count)
+        if (own % (2 * distance) == 0 && (own + distance) * stride < count)
             shared->sums[own] = combine(p, shared->sums[own], shared->sums[own + distance]);
         impel_barrier();
     }
     return shared->sums[0];
 #endif
 }
+
+#if LOOK_BACK
+// For the last of up to GATHERED * GROUP tiles: waits for the sums of all, and reduces them.
+IMPEL_FN input_t gather_tiles(const params *p, IMPEL_LOCAL reduce_shared *shared, u32 tiles)
+{
+    const u32 first = impel_thread() * GATHERED;
+    input_t sums[GATHERED];
+    for (;;) {
+        bool ready = true;
+        UNROLLED (i, GATHERED)
+            ready &= inspect(p, min32(first + i, tiles - 1), &sums[i]) != TAG_NONE;
+        if (ready)
+            break;
+        impel_pause();
+    }
+    const i32 left = (i32)tiles - (i32)first;
+    reduce_items(p, sums, GATHERED, 1, 1, left);
+    const input_t sum = reduce_lanes(p, sums[0], LANES, GATHERED, left);
+    impel_barrier();
+    return reduce_group(p, shared, sum, LANES * GATHERED, tiles);
+}
+#endif
 
 IMPEL_FN IMPEL_GLOBAL input_t *partials_of(const params *p, u64 level)
 {
@@ -108,7 +129,7 @@ IMPEL_FN void reduce_level(const params *p, IMPEL_LOCAL reduce_shared *shared, b
         length = divide_up(length, TILE);
     const tile_span span = span_of(p, impel_group(), length);
     if (span.count == 0) {
-        if (p->step == p->last_level && impel_thread() == 0)
+        if (p->step == p->last_level && impel_thread() == 0 && impel_group() == 0)
             finish_empty(p);
         return;
     }
@@ -119,7 +140,18 @@ IMPEL_FN void reduce_level(const params *p, IMPEL_LOCAL reduce_shared *shared, b
         UNROLLED (item, ITEMS)
             items[item] = partials_of(p, p->step - 1)[index_of_item(span, item)];
     }
-    const input_t sum = reduce_tile(p, shared, items, span.count);
+    input_t sum = span.count == TILE ? reduce_subgroup(p, items, TILE, true)
+                                     : reduce_subgroup(p, items, span.count, false);
+    sum = reduce_group(p, shared, sum, LANES * ITEMS, span.count);
+#if LOOK_BACK
+    if (from_input && p->last_level == 0 && length > TILE) {
+        if (impel_thread() == 0)
+            publish(p, impel_group(), sum, TAG_OWN);
+        if (span.first + span.count < length)
+            return;
+        sum = gather_tiles(p, shared, impel_group() + 1);
+    }
+#endif
     if (impel_thread() == 0)
         deliver(p, sum);
 }

@@ -1,20 +1,37 @@
-// One scan counts the runs and sums within them. The first element of each run then writes its own
-// key and the total of the run before.
+// One scan counts the runs and sums within them. The first element of each run packs its own key,
+// and the total of the run before, in local memory. Only the tile's first total then depends on
+// earlier tiles.
 
 typedef struct {
+    keys_t keys[TILE];
+    values_t totals[TILE];
+    sum_t last; // through the last element of all
+    bool starts_with_run;
     tree_shared tree;
     chain_shared chain;
 } runs_shared;
 
-IMPEL_FN void find_heads(const params *p, tile_span span, const keys_t *keys, bool *heads)
+// Loads the work-item's elements, and says which of them begin a run.
+IMPEL_FN item_flags read_tile(const params *p, tile_span span, keys_t *keys, values_t *values)
 {
+    keys_load(p, span, keys);
+    values_load(p, span, values);
+    prefetch_inputs(p, span.first / TILE, length_of(p));
+    item_flags heads = 0;
     UNROLLED (row, ROWS) {
-        const u64 first = index_of_item(span, row * PACK);
-        const keys_t previous = keys_at(p, first - (first > 0));
-        heads[row * PACK] = first == 0 || !equal(p, previous, keys[row * PACK]);
-        UNROLLED (k, PACK - 1)
-            heads[row * PACK + k + 1] = !equal(p, keys[row * PACK + k], keys[row * PACK + k + 1]);
+        const u64 first = span.wide ? span.first + offset_of_item(0) + row * LANES * PACK
+                                    : index_of_item(span, row * PACK);
+        keys_t previous = keys_at(p, first - ((row > 0 && span.wide) || first > 0));
+        UNROLLED (k, PACK) {
+            const u32 item = row * PACK + k;
+            const bool head = (span.wide || offset_of_item(item) < span.count) &&
+                              ((item == 0 && offset_of_item(0) + span.first == 0) ||
+                               !equal(p, previous, keys[item]));
+            heads |= (item_flags)head << item;
+            previous = keys[item];
+        }
     }
+    return heads;
 }
 
 IMPEL_FN sum_t sum_of_item(values_t value, bool head)
@@ -23,47 +40,51 @@ IMPEL_FN sum_t sum_of_item(values_t value, bool head)
     return sum;
 }
 
-IMPEL_FN void end_run(const params *p, sum_t through)
+// A constant `is_last` spares the other tiles a test of each element.
+IMPEL_FN void pack_runs(const params *p, IMPEL_LOCAL runs_shared *shared, const tree *sums,
+                        u32 count, bool is_last, const keys_t *keys, const values_t *values,
+                        item_flags heads)
 {
-    if (through.runs <= p->out_capacity)
-        values_out_put(p, through.runs - 1, through.value);
+    const prefix none = {sum_of_item(values[0], false), false};
+    prefix packs[ROWS];
+    prefix_tile(p, &shared->tree, sums, none, packs);
+    if (impel_thread() == 0)
+        shared->starts_with_run = flag_of(heads, 0);
+    UNROLLED (item, ITEMS) {
+        prefix *const running = &packs[item / PACK];
+        if (flag_of(heads, item)) {
+            shared->keys[(u32)running->value.runs] = keys[item];
+            shared->totals[(u32)running->value.runs] = running->value.value;
+        }
+        *running = extend(p, *running, sum_of_item(values[item], flag_of(heads, item)));
+        if (is_last && offset_of_item(item) + 1 == count)
+            shared->last = running->value;
+    }
 }
 
-IMPEL_FN void begin_run(const params *p, prefix before, keys_t key)
+IMPEL_FN void write_runs(const params *p, IMPEL_LOCAL const runs_shared *shared, prefix before,
+                         u32 runs)
 {
-    if (before.exists)
-        end_run(p, before.value);
-    const u64 run = before.exists ? before.value.runs : 0;
-    if (run < p->out_capacity)
-        keys_out_put(p, run, key);
+    const u64 first = before.exists ? before.value.runs : 0;
+    for (u32 at = impel_thread(); at < runs; at += GROUP) {
+        if (first + at < p->out_capacity)
+            keys_out_put(p, first + at, shared->keys[at]);
+        values_t total = shared->totals[at];
+        if (at == 0 && before.exists)
+            total = shared->starts_with_run ? before.value.value
+                                            : combine(p, before.value.value, total);
+        if (first + at - 1 < p->out_capacity)
+            values_out_put(p, first + at - 1, total);
+    }
 }
 
 IMPEL_FN void finish(const params *p, sum_t total)
 {
-    end_run(p, total);
     count_put(p, 0, total.runs);
     if (total.runs > p->out_capacity)
         raise(p, FAULT_OUTPUT);
-}
-
-// A constant `is_last` spares the other tiles their bounds checks.
-IMPEL_FN void write_runs(const params *p, tile_span span, bool is_last, prefix *packs,
-                         const keys_t *keys, const values_t *values, const bool *heads)
-{
-    sum_t total = packs[0].value;
-    bool has_total = false;
-    UNROLLED (item, ITEMS) {
-        prefix *const running = &packs[item / PACK];
-        if (heads[item] && (!is_last || offset_of_item(item) < span.count))
-            begin_run(p, *running, keys[item]);
-        *running = extend(p, *running, sum_of_item(values[item], heads[item]));
-        if (is_last && offset_of_item(item) + 1 == span.count) {
-            total = running->value;
-            has_total = true;
-        }
-    }
-    if (has_total)
-        finish(p, total);
+    else
+        values_out_put(p, total.runs - 1, total.value);
 }
 
 KERNEL(reduce_runs)
@@ -80,26 +101,26 @@ KERNEL(reduce_runs)
     }
     keys_t keys[ITEMS];
     values_t values[ITEMS];
-    bool heads[ITEMS];
-    keys_load(p, span, keys);
-    values_load(p, span, values);
-    find_heads(p, span, keys, heads);
+    const item_flags heads = span.wide ? read_tile(p, known_as(span, true), keys, values)
+                                       : read_tile(p, known_as(span, false), keys, values);
 
     tree sums;
     UNROLLED (item, ITEMS) {
-        const sum_t own = sum_of_item(values[item], heads[item]);
+        const sum_t own = sum_of_item(values[item], flag_of(heads, item));
         sums.lanes[item / PACK] = item % PACK == 0 ? own : add(p, sums.lanes[item / PACK], own);
     }
     const sum_t total = sum_tile(p, &shared->tree, &sums);
     if (!chain_announce(p, tile, total))
         return;
-    const prefix before = {chain_before(p, &shared->chain, tile, total), chain_has_before(tile)};
-
-    prefix packs[ROWS];
-    prefix_tile(p, &shared->tree, &sums, before, packs);
-    if (span.first + span.count == length)
-        write_runs(p, span, true, packs, keys, values, heads);
+    const bool is_last = span.first + span.count == length;
+    if (is_last)
+        pack_runs(p, shared, &sums, span.count, true, keys, values, heads);
     else
-        write_runs(p, span, false, packs, keys, values, heads);
+        pack_runs(p, shared, &sums, span.count, false, keys, values, heads);
+
+    const prefix before = {chain_before(p, &shared->chain, tile, total), chain_has_before(tile)};
+    write_runs(p, shared, before, (u32)total.runs);
+    if (is_last && impel_thread() == 0)
+        finish(p, extend(p, before, shared->last).value);
     end_tile();
 }

@@ -33,6 +33,7 @@ KERNEL(scan_tiles)
         return;
     input_t items[ITEMS];
     input_load(p, span, items);
+    prefetch_inputs(p, tile, length_of(p));
 
     tree sums;
     UNROLLED (row, ROWS) {

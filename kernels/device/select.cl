@@ -7,18 +7,26 @@ typedef struct {
     chain_shared chain;
 } select_shared;
 
+IMPEL_FN item_flags read_tile(const params *p, tile_span span, input_t *items)
+{
+    input_load(p, span, items);
+    prefetch_inputs(p, span.first / TILE, length_of(p));
+    return keep_test(p, span, items);
+}
+
 // Those that pass come first, then the rest.
 IMPEL_FN void pack_tile(const params *p, IMPEL_LOCAL select_shared *shared, const tree *sums,
-                        u32 kept, const input_t *items, const bool *passed)
+                        u32 kept, const input_t *items, item_flags passed)
 {
     const prefix none = {0, true};
     prefix packs[ROWS];
     prefix_tile(p, &shared->tree, sums, none, packs);
     UNROLLED (item, ITEMS) {
         const u32 rank = packs[item / PACK].value;
-        if (passed[item] || has_rejected)
-            shared->packed[passed[item] ? rank : kept + offset_of_item(item) - rank] = items[item];
-        packs[item / PACK].value += passed[item];
+        if (flag_of(passed, item) || has_rejected)
+            shared->packed[flag_of(passed, item) ? rank : kept + offset_of_item(item) - rank] =
+                items[item];
+        packs[item / PACK].value += flag_of(passed, item);
     }
 }
 
@@ -35,16 +43,12 @@ KERNEL(select_tiles)
         return;
     }
     input_t items[ITEMS];
-    bool passed[ITEMS];
-    input_load(p, span, items);
-    keep_test(p, span, items, passed);
+    const item_flags passed = span.wide ? read_tile(p, known_as(span, true), items)
+                                        : read_tile(p, known_as(span, false), items);
 
     tree sums;
-    UNROLLED (row, ROWS) {
-        sums.lanes[row] = 0;
-        UNROLLED (k, PACK)
-            sums.lanes[row] += passed[row * PACK + k];
-    }
+    UNROLLED (row, ROWS)
+        sums.lanes[row] = count_in_row(passed, row);
     const u32 kept = sum_tile(p, &shared->tree, &sums);
     if (!chain_announce(p, tile, kept))
         return;

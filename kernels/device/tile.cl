@@ -4,6 +4,8 @@
 // lane. So a row is one coalesced access, and elements are in order by sub-group, row, lane and
 // place in the pack. With one lane, a work-item simply has ITEMS adjacent elements.
 
+#define CACHE_LINE 128
+
 // As impel_fault on the host.
 #define FAULT_COUNT 1
 #define FAULT_OUTPUT 2
@@ -30,6 +32,25 @@ IMPEL_FN void end_tile(void)
 #endif
 }
 
+// A flag for each of a work-item's elements. An array of bool would take a register for each.
+#if ITEMS > 32
+typedef u64 item_flags;
+#define count_flags popcount64
+#else
+typedef u32 item_flags;
+#define count_flags impel_popcount32
+#endif
+
+IMPEL_FN bool flag_of(item_flags flags, u32 item)
+{
+    return flags & (item_flags)1 << item;
+}
+
+IMPEL_FN u32 count_in_row(item_flags flags, u32 row)
+{
+    return count_flags(flags & (~(item_flags)0 >> (8 * sizeof flags - PACK)) << row * PACK);
+}
+
 typedef struct {
     u64 first;
     u32 count; // 0 past the end
@@ -45,6 +66,13 @@ IMPEL_FN tile_span span_of(const params *p, u64 tile, u64 length)
     return span;
 }
 
+// For a branch on `span.wide`, so that several loads share it and the compiler can merge them.
+IMPEL_FN tile_span known_as(tile_span span, bool wide)
+{
+    span.wide = wide;
+    return span;
+}
+
 // The offset in the tile of the work-item's element `item`.
 IMPEL_FN u32 offset_of_item(u32 item)
 {
@@ -56,4 +84,20 @@ IMPEL_FN u32 offset_of_item(u32 item)
 IMPEL_FN u64 index_of_item(tile_span span, u32 item)
 {
     return span.first + min32(offset_of_item(item), span.count - 1);
+}
+
+// Asks for a whole tile to be brought into the shared cache.
+IMPEL_FN void prefetch_tile(IMPEL_GLOBAL const char *elements, u32 size, u64 tile, u64 length)
+{
+    if (AHEAD_BYTES == 0 || (tile + 1) * TILE > length)
+        return;
+    for (u32 at = impel_thread() * CACHE_LINE; at < TILE * size; at += GROUP * CACHE_LINE)
+        impel_prefetch(elements + tile * TILE * size + at);
+}
+
+// The same for a later group's tile. Memory then works ahead while groups wait for each other, and
+// their own loads find the data in the cache.
+IMPEL_FN void prefetch_ahead(IMPEL_GLOBAL const char *elements, u32 size, u64 tile, u64 length)
+{
+    prefetch_tile(elements, size, tile + AHEAD_BYTES / (TILE * size), length);
 }

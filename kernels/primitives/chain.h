@@ -3,10 +3,11 @@
 #define KERNELS_CHAIN_H
 
 #include "kernels/primitives/primitives.h"
+#include "kernels/primitives/states.h"
 
-// A chained source's first two entries.
+// A chained source's first entries.
 enum {
-    ENTRY_CHAIN_PREPARE,
+    ENTRY_SUM_TOTALS = STATE_ENTRIES,
     ENTRY_CHAIN_TILES,
     CHAIN_ENTRIES
 };
@@ -20,9 +21,9 @@ demand chain_demand(demand needs, uint32_t sum_bytes, uint32_t link_bytes);
 // Call after kernel_fit. Without `may_look_back`, sums follow the reproducible order.
 void chain_bind(kernel *built, uint64_t tiles, uint32_t link_bytes, bool may_look_back);
 
-impel_status chain_launch(const kernel *built, void *queue, uint64_t tiles);
+impel_status chain_launch(kernel *built, void *queue, uint64_t tiles);
 
 // The same, with the tiles of the task's length.
-impel_status chain_launch_task(const kernel *built, const impel_task *task, void *queue);
+impel_status chain_launch_task(kernel *built, const impel_task *task, void *queue);
 
 #endif

@@ -34,18 +34,19 @@ static impel_status plan(kernel *built, const impel_task *task)
 
     kernel_length(built, "length_of", task->length);
     kernel_reader(built, "bins", histogram->bins, TILED);
-    kernel_memory(built, "counts", "u32", histogram->counts);
+    kernel_pointer(built, "counts", "u32", &histogram->counts->as.memory);
     kernel_scalar(built, "bin_count", histogram->bin_count);
     kernel_scalar(built, "copy_bits", copy_bits);
     kernel_define(built, "COUNT_WORDS", count_words(histogram));
     kernel_define(built, "SAMPLED", sampled);
     kernel_define(built, "SLOTS", sampled ? slots / 2 : slots);
-    kernel_fit(built, (demand){TUNED_HISTOGRAM, .local_fixed = slots * (uint32_t)sizeof(uint32_t)});
+    kernel_fit(built, (demand){TUNED_HISTOGRAM, task->length.capacity,
+                               .local_fixed = slots * (uint32_t)sizeof(uint32_t)});
     return kernel_finish(built, &source,
                          groups_for(built, histogram->bin_count * count_words(histogram)));
 }
 
-static impel_status launch(const kernel *built, const impel_task *task, void *queue)
+static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
     const impel_histogram_task *const histogram = &task->as.histogram;
     const uint64_t groups = kernel_resident_groups(built, tiles_for(built, task->length.capacity));

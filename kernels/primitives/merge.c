@@ -5,15 +5,17 @@
 #include "count_sums.cl.h"
 #include "merge.cl.h"
 #include "merge_path.cl.h"
+#include "tagged.cl.h"
 #include "tree.cl.h"
 
 enum {
     ENTRY_SPLIT = CHAIN_ENTRIES
 };
 
-static const device_source source = {"merge",
-                                     {count_sums_cl, tree_cl, chain_cl, merge_path_cl, merge_cl},
-                                     {"chain_prepare", "merge_tiles", "find_splits"}};
+static const device_source source = {
+    "merge",
+    {count_sums_cl, tree_cl, tagged_cl, chain_cl, merge_path_cl, merge_cl},
+    {"clear_states", "sum_totals", "merge_tiles", "find_splits"}};
 
 static uint64_t capacity_of(const impel_task *task)
 {
@@ -53,16 +55,20 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_capacity(built, "out_capacity", merge->out_capacity, capacity_of(task));
 
     const uint32_t link_bytes = chain_tally(built, capacity_of(task))->size;
-    const demand needs = {TUNED_MERGE, bytes, .local_per_item = bytes, .local_fixed = bytes,
+    const demand needs = {is_set_operation ? TUNED_SET : TUNED_MERGE,
+                          capacity_of(task),
+                          bytes,
+                          .local_per_item = bytes,
+                          .local_fixed = 2 * bytes,
                           .layout = LAYOUT_BLOCKED};
     kernel_fit(built, chain_demand(needs, sizeof(uint32_t), link_bytes));
     const uint64_t tiles = tiles_for(built, capacity_of(task));
     chain_bind(built, is_set_operation ? tiles : 1, link_bytes, true);
-    kernel_scratch(built, "splits", "u64", tiles > 1 ? tiles : 0, sizeof(uint64_t));
+    kernel_scratch(built, "splits", "u64", tiles > 1 ? 2 * tiles : 0, sizeof(uint64_t));
     return kernel_finish(built, &source, tiles);
 }
 
-static impel_status launch(const kernel *built, const impel_task *task, void *queue)
+static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
     const uint64_t tiles = tiles_for(built, capacity_of(task));
     if (tiles > 1)

@@ -26,8 +26,9 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_length(built, "length_of", task->length);
     kernel_type(built, "order_t", key);
     kernel_operator(built, "less", sort->less, key);
-    kernel_fit(built, (demand){TUNED_MERGE_SORT, bytes, .local_per_item = bytes,
-                               .local_fixed = bytes, .layout = LAYOUT_BLOCKED});
+    kernel_fit(built,
+               (demand){TUNED_MERGE_SORT, task->length.capacity, bytes, .local_per_item = bytes,
+                        .local_fixed = bytes, .layout = LAYOUT_BLOCKED});
 
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     bind_sorted(built, "order_t", sort->keys, sort->values, tiles > 1 ? task->length.capacity : 0);
@@ -36,7 +37,7 @@ static impel_status plan(kernel *built, const impel_task *task)
     return kernel_finish(built, &source, tiles);
 }
 
-static impel_status launch(const kernel *built, const impel_task *task, void *queue)
+static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     IMPEL_TRY(kernel_launch(built, queue, ENTRY_SORT, tiles, 0));

@@ -6,7 +6,7 @@
 
 typedef struct primitive {
     impel_status (*plan)(kernel *built, const impel_task *task);
-    impel_status (*launch)(const kernel *built, const impel_task *task, void *queue);
+    impel_status (*launch)(kernel *built, const impel_task *task, void *queue);
 } primitive;
 
 extern const primitive map_primitive;

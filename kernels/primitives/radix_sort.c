@@ -6,7 +6,6 @@
 #include "radix_baseline.cl.h"
 #include "radix_keys.cl.h"
 #include "radix_sweep.cl.h"
-#include <stdlib.h>
 
 #define SWEEP_BITS 8
 #define SWEEP_DIGITS (1U << SWEEP_BITS)
@@ -35,6 +34,8 @@ enum {
 static const device_source sweep = {"radix_sweep",
                                     {radix_keys_cl, radix_sweep_cl},
                                     {"radix_clear", "radix_count", "radix_sweep", "radix_finish"}};
+static const device_source one_tile = {
+    "radix_alone", {radix_keys_cl, radix_sweep_cl}, {"radix_alone"}};
 static const device_source baseline = {"radix_baseline",
                                        {radix_keys_cl, radix_baseline_cl},
                                        {"radix_count", "radix_scan", "radix_move", "radix_finish"}};
@@ -71,33 +72,39 @@ static impel_status plan_sweep(kernel *built, const impel_task *task)
     const uint64_t capacity = task->length.capacity;
     const bool wide = capacity > MAX_NARROW_COUNT;
     const impel_type *const state = impel_number_type(wide ? IMPEL_KIND_U64 : IMPEL_KIND_U32);
-    const uint32_t bytes = element_bytes(sort);
-    kernel_fit(built,
-               (demand){bytes > sizeof(uint32_t) ? TUNED_RADIX_WIDE : TUNED_RADIX_KEYS, bytes,
-                        .local_per_item = bytes,
-                        .local_per_subgroup = SWEEP_DIGITS * sizeof(uint32_t),
-                        .local_fixed = (SWEEP_DIGITS + 8) * state->size,
-                        .least_local = SWEEP_DIGITS * sizeof(uint32_t) * sort->keys->type->size,
-                        .layout = LAYOUT_STRIPED});
+    const uint32_t key_bytes = sort->keys->type->size;
+    const uint32_t bytes = (uint32_t)max_u64(key_bytes, element_bytes(sort) - key_bytes);
+    const tuned for_keys = key_bytes > sizeof(uint32_t) ? TUNED_RADIX_WIDE : TUNED_RADIX_KEYS;
+    kernel_fit(
+        built,
+        (demand){sort->values ? TUNED_RADIX_PAIRS : for_keys, capacity, bytes,
+                 .local_per_item = bytes, .local_per_subgroup = SWEEP_DIGITS * sizeof(uint32_t),
+                 .local_fixed = (SWEEP_DIGITS + 8) * (state->size + (uint32_t)sizeof(uint32_t)),
+                 .least_local = SWEEP_DIGITS * key_bytes * (uint32_t)sizeof(uint32_t),
+                 .layout = LAYOUT_STRIPED});
     const uint64_t tiles = tiles_for(built, capacity);
-    kernel_define(built, "VARIANT", getenv("VARIANT") ? (uint64_t)atoi(getenv("VARIANT")) : 0);
+    const bool alone = tiles == 1;
+    bind_sorted(built, "bits_t", sort->keys, sort->values, alone ? 0 : capacity);
     kernel_define(built, "DIGIT_BITS", SWEEP_BITS);
     kernel_define(built, "WIDE_COUNTS", wide);
+    kernel_define(built, "ALONE", alone);
     kernel_type(built, "state_t", state);
     kernel_scalar(built, "passes", passes_of(sort, SWEEP_BITS));
     kernel_scalar(built, "sweepers", sweepers_for(built, capacity));
-    kernel_scratch(built, "summary", "u32", (uint64_t)sort->keys->type->size * (SWEEP_DIGITS + 2),
+    kernel_scratch(built, "summary", "u32", alone ? 0 : key_bytes * (SWEEP_DIGITS + 2),
                    state->size);
-    kernel_scratch(built, "states", "state_t", tiles * SWEEP_DIGITS, state->size);
-    return kernel_finish(built, &sweep, tiles);
+    kernel_scratch(built, "states", "state_t", alone ? 0 : tiles * SWEEP_DIGITS, state->size);
+    return kernel_finish(built, alone ? &one_tile : &sweep, tiles);
 }
 
 static impel_status plan_baseline(kernel *built, const impel_task *task)
 {
-    const uint32_t bytes = element_bytes(&task->as.radix_sort);
+    const impel_radix_sort_task *const sort = &task->as.radix_sort;
+    const uint32_t bytes = element_bytes(sort);
+    bind_sorted(built, "bits_t", sort->keys, sort->values, task->length.capacity);
     kernel_fit(built,
-               (demand){TUNED_RADIX_BASELINE, bytes, .shuffled_bytes = NO_SUBGROUPS,
-                        .local_per_item = bytes,
+               (demand){TUNED_RADIX_BASELINE, task->length.capacity, bytes,
+                        .shuffled_bytes = NO_SUBGROUPS, .local_per_item = bytes,
                         .local_per_subgroup = BASELINE_DIGITS * sizeof(uint32_t) + sizeof(uint64_t),
                         .local_fixed = (BASELINE_DIGITS + 1) * 3 * sizeof(uint32_t),
                         .layout = LAYOUT_BLOCKED});
@@ -119,7 +126,6 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_scalar(built, "flip", sort->descending ? ~sign : sign);
     kernel_scalar(built, "begin_bit", sort->begin_bit);
     kernel_scalar(built, "end_bit", sort->end_bit);
-    bind_sorted(built, "bits_t", sort->keys, sort->values, task->length.capacity);
     return can_sweep(built, task->length.capacity) ? plan_sweep(built, task)
                                                    : plan_baseline(built, task);
 }
@@ -147,8 +153,10 @@ static impel_status launch_baseline(const kernel *built, const impel_task *task,
     return kernel_launch(built, queue, BASELINE_FINISH, passes % 2 ? sweepers : 0, 0);
 }
 
-static impel_status launch(const kernel *built, const impel_task *task, void *queue)
+static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
+    if (kernel_source(built) == &one_tile)
+        return kernel_launch(built, queue, 0, 1, 0);
     return kernel_source(built) == &sweep ? launch_sweep(built, task, queue)
                                           : launch_baseline(built, task, queue);
 }

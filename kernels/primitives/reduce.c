@@ -1,14 +1,36 @@
 // Plans and launches device/reduce.cl.
 #include "kernels/primitives/primitives.h"
+#include "kernels/primitives/states.h"
 
 #include "reduce.cl.h"
+#include "reduce_sums.cl.h"
+#include "tagged.cl.h"
+
+// The sums that each work-item of the last tile waits for.
+#define GATHERED 4
 
 enum {
-    ENTRY_INPUT,
+    ENTRY_INPUT = STATE_ENTRIES,
     ENTRY_PARTIALS
 };
 
-static const device_source source = {"reduce", {reduce_cl}, {"reduce_input", "reduce_partials"}};
+static const device_source source = {"reduce",
+                                     {reduce_sums_cl, tagged_cl, reduce_cl},
+                                     {"clear_states", "reduce_input", "reduce_partials"}};
+
+// Launches after the first. Without the slate, a second one costs no more than clearing would.
+static uint64_t last_level_of(const kernel *built, const impel_task *task)
+{
+    const uint32_t bytes = task->as.reduce.input->type->size;
+    uint64_t tiles = tiles_for(built, task->length.capacity);
+    if (states_can_pass(built, bytes) && states_fit_slate(built, tiles, bytes) &&
+        tiles <= (uint64_t)GATHERED * kernel_shape(built).group)
+        return 0;
+    uint64_t level = 0;
+    for (; tiles > 1; tiles = tiles_for(built, tiles))
+        level++;
+    return level;
+}
 
 static impel_status plan(kernel *built, const impel_task *task)
 {
@@ -19,12 +41,13 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_reader(built, "initial", reduce->initial, ONE_BY_ONE);
     kernel_writer(built, "output", reduce->output, ONE_BY_ONE);
     kernel_operator(built, "combine", reduce->combine, reduce->input->type);
-    kernel_fit(built, (demand){TUNED_REDUCE, bytes, bytes, .local_per_subgroup = bytes});
+    kernel_define(built, "GATHERED", GATHERED);
+    kernel_fit(built, (demand){TUNED_REDUCE, task->length.capacity, bytes, bytes,
+                               .local_per_subgroup = bytes});
 
     const uint64_t tiles = tiles_for(built, task->length.capacity);
-    uint64_t last_level = 0;
-    for (uint64_t left = tiles; left > 1; left = tiles_for(built, left))
-        last_level++;
+    const uint64_t last_level = last_level_of(built, task);
+    states_bind(built, last_level == 0 ? tiles : 1, bytes, states_can_pass(built, bytes));
     kernel_scalar(built, "last_level", last_level);
     kernel_scratch(built, "even_partials", "input_t", last_level > 0 ? tiles : 0, bytes);
     kernel_scratch(built, "odd_partials", "input_t", last_level > 1 ? tiles_for(built, tiles) : 0,
@@ -32,11 +55,13 @@ static impel_status plan(kernel *built, const impel_task *task)
     return kernel_finish(built, &source, tiles);
 }
 
-static impel_status launch(const kernel *built, const impel_task *task, void *queue)
+static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
+    const uint64_t last_level = last_level_of(built, task);
     uint64_t tiles = tiles_for(built, task->length.capacity);
+    IMPEL_TRY(states_reset(built, queue));
     IMPEL_TRY(kernel_launch(built, queue, ENTRY_INPUT, tiles, 0));
-    for (uint64_t level = 1; tiles > 1; level++) {
+    for (uint64_t level = 1; level <= last_level; level++) {
         tiles = tiles_for(built, tiles);
         IMPEL_TRY(kernel_launch(built, queue, ENTRY_PARTIALS, tiles, level));
     }

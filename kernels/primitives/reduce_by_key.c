@@ -4,11 +4,12 @@
 #include "chain.cl.h"
 #include "reduce_by_key.cl.h"
 #include "run_sums.cl.h"
+#include "tagged.cl.h"
 #include "tree.cl.h"
 
 static const device_source source = {"reduce_by_key",
-                                     {run_sums_cl, tree_cl, chain_cl, reduce_by_key_cl},
-                                     {"chain_prepare", "reduce_runs"}};
+                                     {run_sums_cl, tree_cl, tagged_cl, chain_cl, reduce_by_key_cl},
+                                     {"clear_states", "sum_totals", "reduce_runs"}};
 
 static impel_status plan(kernel *built, const impel_task *task)
 {
@@ -25,8 +26,9 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_capacity(built, "out_capacity", runs->out_capacity, capacity);
 
     const uint32_t sum_bytes = pair_bytes(runs->values->type, chain_tally(built, capacity));
-    const demand needs = {TUNED_REDUCE_BY_KEY,
-                          .item_bytes = runs->keys->type->size + runs->values->type->size};
+    const uint32_t bytes = runs->keys->type->size + runs->values->type->size;
+    const demand needs = {TUNED_REDUCE_BY_KEY, capacity, bytes, .local_per_item = bytes,
+                          .local_fixed = sum_bytes};
     kernel_fit(built, chain_demand(needs, sum_bytes, sum_bytes));
     const uint64_t tiles = tiles_for(built, capacity);
     chain_bind(built, tiles, sum_bytes, true);

@@ -4,10 +4,12 @@
 #include "chain.cl.h"
 #include "scan.cl.h"
 #include "scan_sums.cl.h"
+#include "tagged.cl.h"
 #include "tree.cl.h"
 
-static const device_source source = {
-    "scan", {scan_sums_cl, tree_cl, chain_cl, scan_cl}, {"chain_prepare", "scan_tiles"}};
+static const device_source source = {"scan",
+                                     {scan_sums_cl, tree_cl, tagged_cl, chain_cl, scan_cl},
+                                     {"clear_states", "sum_totals", "scan_tiles"}};
 
 static impel_status plan(kernel *built, const impel_task *task)
 {
@@ -18,7 +20,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_reader(built, "initial", scan->initial, ONE_BY_ONE);
     kernel_writer(built, "output", scan->output, TILED);
     kernel_operator(built, "combine", scan->combine, scan->input->type);
-    kernel_fit(built, chain_demand((demand){TUNED_SCAN, .item_bytes = bytes}, bytes, bytes));
+    kernel_fit(built, chain_demand((demand){TUNED_SCAN, task->length.capacity, .item_bytes = bytes},
+                                   bytes, bytes));
 
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     chain_bind(built, tiles, bytes, !task->reproducible);

@@ -4,10 +4,12 @@
 #include "chain.cl.h"
 #include "count_sums.cl.h"
 #include "select.cl.h"
+#include "tagged.cl.h"
 #include "tree.cl.h"
 
-static const device_source source = {
-    "select", {count_sums_cl, tree_cl, chain_cl, select_cl}, {"chain_prepare", "select_tiles"}};
+static const device_source source = {"select",
+                                     {count_sums_cl, tree_cl, tagged_cl, chain_cl, select_cl},
+                                     {"clear_states", "sum_totals", "select_tiles"}};
 
 static impel_status plan(kernel *built, const impel_task *task)
 {
@@ -25,7 +27,8 @@ static impel_status plan(kernel *built, const impel_task *task)
                     select->rejected ? capacity : 0);
 
     const uint32_t link_bytes = chain_tally(built, capacity)->size;
-    const demand needs = {TUNED_SELECT, .item_bytes = bytes, .local_per_item = bytes};
+    const demand needs = {TUNED_SELECT, task->length.capacity, .item_bytes = bytes,
+                          .local_per_item = bytes};
     kernel_fit(built, chain_demand(needs, sizeof(uint32_t), link_bytes));
     const uint64_t tiles = tiles_for(built, capacity);
     chain_bind(built, tiles, link_bytes, true);

@@ -12,8 +12,8 @@ static inline void bind_sorted(kernel *built, const char *key_name, const impel_
         values ? carried_type(values->type) : impel_number_type(IMPEL_KIND_U8);
     kernel_define(built, "HAS_VALUES", values != NULL);
     kernel_type(built, "value_t", value_type);
-    kernel_memory(built, "keys", key_name, keys);
-    kernel_memory(built, "values", "value_t", values);
+    kernel_pointer(built, "keys", key_name, &keys->as.memory);
+    kernel_pointer(built, "values", "value_t", values ? &values->as.memory : NULL);
     kernel_scratch(built, "spare_keys", key_name, spare_count, keys->type->size);
     kernel_scratch(built, "spare_values", "value_t", values ? spare_count : 0, value_type->size);
 }

@@ -40,7 +40,8 @@ LAYOUT(impel_primitive_slots,
     AT(plan, 0) AT(enqueue, 8))
 
 LAYOUT(impel_queue_request,
-    AT(struct_size, 0) AT(wrap, 4) AT(native, 8) AT(out_of_order, 16) AT(sibling, 24))
+    AT(struct_size, 0) AT(wrap, 4) AT(native, 8) AT(out_of_order, 16) AT(sibling, 24)
+    AT(per_thread, 32))
 
 LAYOUT(impel_launch,
     AT(struct_size, 0) AT(group_count, 4) AT(group_size, 8) AT(local_bytes, 12) AT(handles, 16)

@@ -16,7 +16,7 @@ foreach width : ['32', '64']
   program_tests += {'conform-width' + width: {
     'command': [impel_tool, 'conform'],
     'backends': ['sim'],
-    'env': {'IMPEL_SIM_WIDTH': width},
+    'env': {'IMPEL_SIM_WIDTH': width, 'IMPEL_SIM_ORDERED': width == '32' ? '1' : '0'},
     'timeout': 3600,
   }}
 endforeach

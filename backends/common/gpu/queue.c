@@ -4,7 +4,10 @@
 #include <stdalign.h>
 #include <string.h>
 
-static impel_status attach_stream(gpu_queue *queue, const impel_queue_request *request)
+// The value of both cudaStreamPerThread and hipStreamPerThread.
+#define PER_THREAD_STREAM 2
+
+static impel_status attach_stream(gpu_queue *queue, impel_queue_request *request)
 {
     const gpu_device *device = queue->device;
     gpu_visit visit = gpu_enter_relaxed(device);
@@ -15,6 +18,7 @@ static impel_status attach_stream(gpu_queue *queue, const impel_queue_request *r
                           "create a stream");
     }
     queue->stream = request->native; // NULL is the legacy stream of the device's context
+    request->per_thread = (uintptr_t)request->native == PER_THREAD_STREAM;
     const bool ours = device->driver->owns_stream(device->context, queue->stream);
     gpu_leave(&visit);
     return ours ? IMPEL_OK

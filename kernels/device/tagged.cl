@@ -1,0 +1,52 @@
+// Lets a tile pass a `link_t` to later tiles of the same launch.
+//
+// A link is cut into 32-bit pieces, each in a word with a tag. Pieces with equal tags belong
+// together, so no fence is needed. A tag also holds the launch's epoch, so that what earlier
+// launches left in the words reads as nothing.
+
+#if LOOK_BACK
+
+#define STATE_WORDS WORD_COUNT(link_t, u32)
+#define TAG_NONE 0
+#define TAG_OWN 1       // the total of this tile
+#define TAG_INCLUSIVE 2 // and of all before it
+
+// The first word hands out tickets, where those are needed.
+IMPEL_FN IMPEL_GLOBAL u64 *state_of(const params *p, u32 tile)
+{
+    return p->states + 2 + (u64)tile * STATE_WORDS;
+}
+
+IMPEL_FN void publish(const params *p, u32 tile, link_t link, u32 tag)
+{
+    WORDS_OF(link_t, u32) bits = {{0}};
+    bits.value = link;
+    UNROLLED (i, STATE_WORDS)
+        impel_store64(state_of(p, tile) + i, (4 * p->epoch + tag) << 32 | bits.words[i]);
+}
+
+IMPEL_FN u32 inspect(const params *p, u32 tile, link_t *link)
+{
+    u64 words[STATE_WORDS];
+    UNROLLED (i, STATE_WORDS)
+        words[i] = impel_load64(state_of(p, tile) + i);
+    WORDS_OF(link_t, u32) bits;
+    const u32 tag = (u32)(words[0] >> 32) - 4 * (u32)p->epoch;
+    bool whole = tag <= TAG_INCLUSIVE;
+    UNROLLED (i, STATE_WORDS) {
+        bits.words[i] = (u32)words[i];
+        whole = whole && words[i] >> 32 == words[0] >> 32;
+    }
+    *link = bits.value;
+    return whole ? tag : TAG_NONE;
+}
+
+#endif
+
+KERNEL(clear_states)
+{
+    PARAMS(p);
+    const u64 at = (u64)impel_group() * GROUP + impel_thread();
+    if (at < p->step)
+        p->states[at] = 0;
+}

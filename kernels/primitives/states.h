@@ -1,0 +1,29 @@
+// The host's half of device/tagged.cl: the words through which tiles pass values on.
+//
+// In scratch they are cleared before each launch. A direct call can use its stream's slate instead,
+// which holds nothing but tagged words, so that a new epoch takes the place of that launch.
+#ifndef KERNELS_STATES_H
+#define KERNELS_STATES_H
+
+#include "kernels/kernel.h"
+
+// The first entry of a source that uses them.
+enum {
+    ENTRY_CLEAR_STATES,
+    STATE_ENTRIES
+};
+
+// Whether tiles may wait for links of this size. Call after kernel_fit.
+bool states_can_pass(const kernel *built, uint32_t link_bytes);
+
+// Whether the slate is there to use, and holds a link for each tile.
+bool states_fit_slate(const kernel *built, uint64_t tiles, uint32_t link_bytes);
+
+// Defines LOOK_BACK, and binds p->states and p->epoch. Scratch holds two links for each tile.
+void states_bind(kernel *built, uint64_t tiles, uint32_t link_bytes, bool looks_back);
+bool states_look_back(const kernel *built);
+
+// Makes every tile's state read as nothing in the next launch.
+impel_status states_reset(kernel *built, void *queue);
+
+#endif
