@@ -30,50 +30,19 @@ typedef struct {
 } summary;
 
 typedef struct {
-    union {
-        bits_t keys[TILE];
-        value_t values[HAS_VALUES ? TILE : 1];
-    } sorted;
-    state_t shifts[DIGITS]; // from a place in the sorted tile to its place in the output
-    state_t sums[DIGITS / LANES];
-    u32 starts[DIGITS + 1];
-    u32 ranks[SUBGROUPS][DIGITS];
-    u32 tile;
-    digit_place place;
-} sweep_shared;
-
-typedef struct {
     u32 counts[MOST_PASSES][DIGITS];
 } count_shared;
-
-DEFINE_SHUFFLE(shuffle_state, state_t)
 
 IMPEL_FN IMPEL_GLOBAL summary *summary_of(const params *p)
 {
     return (IMPEL_GLOBAL summary *)p->summary;
 }
 
-#if !ALONE
 KERNEL(radix_clear)
 {
     PARAMS(p);
     for (u32 at = impel_thread(); at < sizeof(summary) / sizeof(u32); at += GROUP)
         p->summary[at] = 0;
-}
-#endif
-
-// Each sub-group has a stretch of the tile, in rows of one element a lane.
-IMPEL_FN void load_keys(const params *p, IMPEL_GLOBAL const bits_t *from, tile_span span,
-                        bits_t *keys)
-{
-    from += span.first + offset_of_item(0);
-    if (span.count == TILE) {
-        UNROLLED (item, ITEMS)
-            keys[item] = from[item * LANES];
-    } else {
-        UNROLLED (item, ITEMS)
-            keys[item] = offset_of_item(item) < span.count ? from[item * LANES] : last_key(p);
-    }
 }
 
 IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile_span span)
@@ -89,7 +58,6 @@ IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile
     }
 }
 
-#if !ALONE
 KERNEL(radix_count)
 {
     SHARED(count_shared, shared);
@@ -114,7 +82,6 @@ KERNEL(radix_count)
             impel_store32(&summary_of(p)->varies[pass], 1U);
     }
 }
-#endif
 
 IMPEL_FN u32 moves_before(const params *p, u32 pass)
 {
@@ -122,27 +89,6 @@ IMPEL_FN u32 moves_before(const params *p, u32 pass)
     UNROLLED (earlier, MOST_PASSES)
         moves += earlier < pass ? summary_of(p)->varies[earlier] : 0;
     return moves;
-}
-
-// The sum of `own` over the digits below the work-item's. This is a barrier.
-IMPEL_FN state_t sum_lower_digits(IMPEL_LOCAL sweep_shared *shared, state_t own)
-{
-    state_t through = own;
-    if (impel_thread() < DIGITS) {
-        IMPEL_UNROLL
-        for (u32 distance = 1; distance < LANES; distance *= 2) {
-            const state_t lower = shuffle_state(through, (lane() - distance) % LANES);
-            through += lane() >= distance ? lower : 0;
-        }
-        if (lane() == LANES - 1)
-            shared->sums[subgroup()] = through;
-    }
-    impel_barrier();
-    if (impel_thread() < DIGITS) {
-        UNROLLED (other, DIGITS / LANES - 1)
-            through += other < subgroup() ? shared->sums[other] : 0;
-    }
-    return through - own;
 }
 
 IMPEL_FN void publish(const params *p, u32 tile, u32 moves, u32 tag, state_t count)
@@ -176,34 +122,6 @@ IMPEL_FN state_t look_back(const params *p, u32 tile, u32 moves)
     }
 }
 
-// The lanes that have the same digit.
-IMPEL_FN lane_mask peers_of(u32 digit)
-{
-#ifdef impel_match8
-    return impel_match8(digit);
-#else
-    lane_mask peers = ~(lane_mask)0;
-    UNROLLED (bit, DIGIT_BITS) {
-        const bool set = digit & 1U << bit;
-        const lane_mask voted = impel_ballot(set);
-        peers &= set ? voted : ~voted;
-    }
-    return peers;
-#endif
-}
-
-// Takes the next place for a digit, in the order of the lanes.
-IMPEL_FN u32 take_rank(IMPEL_LOCAL u32 *ranks, u32 digit)
-{
-    const lane_mask peers = peers_of(digit);
-    const u32 rank = ranks[digit] + count_lanes(peers & (((lane_mask)1 << lane()) - 1));
-    impel_subgroup_barrier();
-    if (peers >> lane() == 1)
-        ranks[digit] = rank + 1;
-    impel_subgroup_barrier();
-    return rank;
-}
-
 IMPEL_FN u32 take_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
 {
     if (HAS_ORDERED_GROUPS)
@@ -212,76 +130,6 @@ IMPEL_FN u32 take_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
         shared->tile = impel_add32(&summary_of(p)->tickets[p->step], 1U);
     impel_barrier();
     return shared->tile;
-}
-
-// Counts the tile's digits by sub-group, and gives work-item d the tile's count of digit d.
-IMPEL_FN u32 count_digits(const params *p, IMPEL_LOCAL sweep_shared *shared, digit_place place,
-                          const bits_t *keys)
-{
-    IMPEL_LOCAL u32 *const ranks = shared->ranks[subgroup()];
-    if (impel_thread() == 0)
-        shared->place = place;
-    UNROLLED (row, DIGITS / LANES)
-        ranks[row * LANES + lane()] = 0;
-    impel_subgroup_barrier();
-    UNROLLED (item, ITEMS)
-        impel_local_add32(ranks + digit_of(place, keys[item]), 1U);
-    impel_barrier();
-    u32 count = 0;
-    if (impel_thread() < DIGITS) {
-        UNROLLED (other, SUBGROUPS)
-            count += shared->ranks[other][impel_thread()];
-    }
-    return count;
-}
-
-// Turns each sub-group's count of the work-item's digit into its first place in the sorted tile.
-IMPEL_FN void start_ranks(IMPEL_LOCAL sweep_shared *shared, u32 start)
-{
-    UNROLLED (other, SUBGROUPS) {
-        const u32 count = shared->ranks[other][impel_thread()];
-        shared->ranks[other][impel_thread()] = start;
-        start += count;
-    }
-}
-
-// Sorts the keys into local memory, from the work-item's `count` of its digit. `ranks` gets their
-// places, two to a word.
-IMPEL_FN u32 sort_keys(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 count,
-                       const bits_t *keys, u32 *ranks)
-{
-    // Read back, or the compiler would keep every key's digit from the counting, and spill them.
-    const digit_place place = shared->place;
-    const u32 start = (u32)sum_lower_digits(shared, count);
-    if (impel_thread() < DIGITS)
-        start_ranks(shared, start);
-    impel_barrier();
-    UNROLLED (item, ITEMS) {
-        const u32 rank = take_rank(shared->ranks[subgroup()], digit_of(place, keys[item]));
-        shared->sorted.keys[rank] = keys[item];
-        ranks[item / 2] = item % 2 == 0 ? rank : ranks[item / 2] | rank << 16;
-    }
-    return start;
-}
-
-IMPEL_FN u32 rank_of(const u32 *ranks, u32 item)
-{
-    return item % 2 == 0 ? ranks[item / 2] & 0xffff : ranks[item / 2] >> 16;
-}
-
-// Values take the keys' place in local memory, once those are written. This is a barrier.
-IMPEL_FN void sort_values(IMPEL_LOCAL sweep_shared *shared, IMPEL_GLOBAL const value_t *from,
-                          tile_span span, const u32 *ranks)
-{
-    value_t values[ITEMS];
-    from += span.first + offset_of_item(0);
-    UNROLLED (item, ITEMS)
-        if (offset_of_item(item) < span.count)
-            values[item] = from[item * LANES];
-    impel_barrier();
-    UNROLLED (item, ITEMS)
-        shared->sorted.values[rank_of(ranks, item)] = values[item];
-    impel_barrier();
 }
 
 // Writes `length` sorted elements from place `first` on, in stores that each stay within a cache
@@ -327,7 +175,6 @@ IMPEL_FN void write_sorted(IMPEL_LOCAL const sweep_shared *shared, buffers to, u
     }
 }
 
-#if !ALONE
 KERNEL(radix_sweep)
 {
     SHARED(sweep_shared, shared);
@@ -386,32 +233,3 @@ KERNEL(radix_finish)
     if (moves_before(p, (u32)p->passes) % 2 == 1)
         move_home(p);
 }
-
-#else
-// An input of one tile needs one launch. Its keys stay in registers between passes.
-KERNEL(radix_alone)
-{
-    SHARED(sweep_shared, shared);
-    PARAMS(p);
-    const tile_span span = span_of(p, 0, length_of(p));
-    bits_t keys[ITEMS];
-    load_keys(p, p->keys, span, keys);
-    for (u32 pass = 0; pass < p->passes; pass++) {
-        const digit_place place = place_of(p, pass);
-        u32 ranks[(ITEMS + 1) / 2];
-        sort_keys(p, shared, count_digits(p, shared, place, keys), keys, ranks);
-        impel_barrier();
-        UNROLLED (item, ITEMS)
-            keys[item] = shared->sorted.keys[offset_of_item(item)];
-        if (HAS_VALUES) {
-            sort_values(shared, p->values, span, ranks);
-            UNROLLED (item, ITEMS)
-                if (offset_of_item(item) < span.count)
-                    p->values[offset_of_item(item)] = shared->sorted.values[offset_of_item(item)];
-        }
-    }
-    UNROLLED (item, ITEMS)
-        if (offset_of_item(item) < span.count)
-            p->keys[offset_of_item(item)] = keys[item];
-}
-#endif

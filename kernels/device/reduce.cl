@@ -154,6 +154,7 @@ IMPEL_FN void reduce_level(const params *p, IMPEL_LOCAL reduce_shared *shared, b
 #endif
     if (impel_thread() == 0)
         deliver(p, sum);
+    end_tile();
 }
 
 KERNEL(reduce_input)

@@ -3,9 +3,11 @@
 #include "kernels/primitives/sorted.h"
 
 #include "core/type.h"
+#include "radix_alone.cl.h"
 #include "radix_baseline.cl.h"
 #include "radix_keys.cl.h"
 #include "radix_sweep.cl.h"
+#include "radix_tile.cl.h"
 
 #define SWEEP_BITS 8
 #define SWEEP_DIGITS (1U << SWEEP_BITS)
@@ -32,10 +34,10 @@ enum {
 };
 
 static const device_source sweep = {"radix_sweep",
-                                    {radix_keys_cl, radix_sweep_cl},
+                                    {radix_keys_cl, radix_tile_cl, radix_sweep_cl},
                                     {"radix_clear", "radix_count", "radix_sweep", "radix_finish"}};
 static const device_source one_tile = {
-    "radix_alone", {radix_keys_cl, radix_sweep_cl}, {"radix_alone"}};
+    "radix_alone", {radix_keys_cl, radix_tile_cl, radix_alone_cl}, {"radix_alone"}};
 static const device_source baseline = {"radix_baseline",
                                        {radix_keys_cl, radix_baseline_cl},
                                        {"radix_count", "radix_scan", "radix_move", "radix_finish"}};
@@ -87,7 +89,6 @@ static impel_status plan_sweep(kernel *built, const impel_task *task)
     bind_sorted(built, "bits_t", sort->keys, sort->values, alone ? 0 : capacity);
     kernel_define(built, "DIGIT_BITS", SWEEP_BITS);
     kernel_define(built, "WIDE_COUNTS", wide);
-    kernel_define(built, "ALONE", alone);
     kernel_type(built, "state_t", state);
     kernel_scalar(built, "passes", passes_of(sort, SWEEP_BITS));
     kernel_scalar(built, "sweepers", sweepers_for(built, capacity));
