@@ -117,15 +117,18 @@ typedef struct impel_loops {
     { \
         IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
         T impel__sum = *(T *)impel__total; \
-        for (uint64_t impel__i = 0; impel__exclusive && impel__i < impel__n; impel__i++) { \
-            const T impel__next = ((const T *)impel__in)[impel__i]; \
-            ((T *)impel__out)[impel__i] = impel__sum; \
-            impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
-        } \
-        for (uint64_t impel__i = 0; !impel__exclusive && impel__i < impel__n; impel__i++) { \
-            impel__sum = IMPEL__ON_PAIR(name, impel__sum, ((const T *)impel__in)[impel__i], \
-                                        __VA_ARGS__); \
-            ((T *)impel__out)[impel__i] = impel__sum; \
+        const T *const impel__x = (const T *)impel__in; \
+        if (impel__exclusive) { \
+            for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+                const T impel__next = impel__x[impel__i]; \
+                ((T *)impel__out)[impel__i] = impel__sum; \
+                impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
+            } \
+        } else { \
+            for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+                impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__x[impel__i], __VA_ARGS__); \
+                ((T *)impel__out)[impel__i] = impel__sum; \
+            } \
         } \
         *(T *)impel__total = impel__sum; \
     }
@@ -134,8 +137,15 @@ typedef struct impel_loops {
     IMPEL__LOOPS_FOLD(level, name, T, __VA_ARGS__) \
     IMPEL__TREE_LOOPS_##level(level, name, T, __VA_ARGS__)
 
-// Every level uses those of level 0: shuffles across wider vectors cost more than they gain.
+// gcc's shuffles across wider vectors cost more than they gain, so there level 1 uses the tree
+// loops of level 0. clang vectorises both only at level 1.
+#ifdef __clang__
+#define IMPEL__TREE_LOOPS_1 IMPEL__TREE_LOOPS_0
+#define IMPEL__TREE_LOOP(loop, level, name) impel__##loop##level##_##name
+#else
 #define IMPEL__TREE_LOOPS_1(...)
+#define IMPEL__TREE_LOOP(loop, level, name) impel__##loop##0_##name
+#endif
 #define IMPEL__TREE_LOOPS_0(level, name, T, ...) \
     IMPEL__LOOP(pair, level, name, uint64_t impel__n, const void *__restrict impel__in, \
                 void *__restrict impel__out) \
@@ -218,7 +228,8 @@ typedef struct impel_loops {
                impel__scan##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL)
 #define IMPEL__SET_COMBINE(level, name) \
     IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
-               impel__scan##level##_##name, IMPEL__NULL, impel__pair0_##name, impel__spread0_##name)
+               impel__scan##level##_##name, IMPEL__NULL, IMPEL__TREE_LOOP(pair, level, name), \
+               IMPEL__TREE_LOOP(spread, level, name))
 #define IMPEL__SET_COMPARE(level, name) \
     IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
                IMPEL__NULL, IMPEL__NULL)
