@@ -83,6 +83,7 @@ IMPEL_FN unsigned long impel_cas64(volatile void *at, unsigned long expected, un
 #if __CUDA_ARCH__ >= 700
 #define IMPEL_RELAXED "relaxed.gpu.global"
 #define impel_pause() __nanosleep(32)
+#define impel_sleep(nanoseconds) __nanosleep(nanoseconds)
 #else
 #define IMPEL_RELAXED "volatile.global"
 #endif

@@ -20,6 +20,8 @@ IMPEL_FN bool chain_has_before(u32 tile)
 
 #if LOOK_BACK
 
+#define FIRST_WAIT_NS 1200
+
 DEFINE_SHUFFLE(shuffle_link, link_t)
 
 // Lane 0 gets the fold of the tiles below `end`, back to the nearest inclusive one if there is one
@@ -48,6 +50,9 @@ IMPEL_FN bool fold_window(const params *p, u32 end, link_t *folded)
 
 IMPEL_FN link_t look_back(const params *p, u32 tile)
 {
+    // On a large input the tiles just before are not ready yet, and polling would only slow them.
+    if (AHEAD_BYTES > 0)
+        impel_sleep(FIRST_WAIT_NS);
     link_t before;
     bool complete = fold_window(p, tile, &before);
     for (u32 end = tile - LANES; !complete; end -= LANES) {

@@ -14,6 +14,9 @@
 #define AHEAD_BYTES 0
 #define impel_prefetch(at)
 #endif
+#ifndef impel_sleep
+#define impel_sleep(nanoseconds)
+#endif
 #ifndef impel_pause
 #define impel_pause()
 #endif
