@@ -123,8 +123,8 @@ impel_status call_submit(impel_call *call);
 // graph.c
 impel_status graph_device(const impel_graph *graph, impel_device **device);
 impel_status graph_add(impel_graph *graph, impel_call *call);
-impel_status graph_enqueue(impel_graph *graph, void *queue, struct faults *faults);
-impel_status graph_begin_replay(impel_graph *graph, void *queue, struct faults *faults);
+impel_status graph_enqueue(impel_graph *graph, void *queue, struct faults *reported_to);
+impel_status graph_begin_replay(impel_graph *graph, void *queue, struct faults *reported_to);
 void graph_end_replay(impel_graph *graph, impel_event *done);
 void graph_drop(impel_graph *graph);
 

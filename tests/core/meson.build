@@ -8,6 +8,7 @@ criterion_tests += {
     'sources': files('graphs.c', 'hooks.c', 'memory.c', 'messages.c', 'promises.c', 'streams.c'),
   },
   'selection': {'sources': files('selection.c'), 'backends': []},
+  'limits': {'sources': files('limits.c'), 'backends': ['cpu']},
   'cache': {'sources': files('cache.c'), 'backends': ['sim'] + compiling_backends},
 }
 
@@ -59,3 +60,18 @@ program_tests += {'reload': {'command': [loader, lifetime, 'use', '100']}}
 foreach name : ['free_at_exit', 'exit_with_work_running', 'exit_with_work_held', 'fork_while_busy']
   program_tests += {name.replace('_', '-'): {'command': [loader, lifetime, name], 'timeout': 180}}
 endforeach
+
+executable('planted', 'planted.c', dependencies: system_deps, build_by_default: false)
+
+# clang links the fuzzers, and has its own runtimes for instrumented code.
+if get_option('b_sanitize') == 'none' and not get_option('b_coverage')
+  parts = static_library('parts', builtin_objects,
+    objects: libimpel.extract_all_objects(recursive: false),
+  )
+  foreach name, source : {'selection': 'core/select.c', 'cache': 'kernels/disk_cache.c'}
+    program_tests += {'fuzz-' + name: {
+      'command': [files('fuzz', 'fuzz_@0@.c'.format(name), '../..' / source), parts],
+      'backends': [],
+    }}
+  endforeach
+endif
