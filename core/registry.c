@@ -224,7 +224,7 @@ impel_status impel_backend_register(impel_plugin_entry entry)
 backend *registry_sorted(bool (*wanted)(const backend *))
 {
     for (backend *each = backends; each; each = each->next)
-        if (wanted(each))
+        if (wanted && wanted(each))
             load(each);
     backend *rest = backends;
     backends = NULL;

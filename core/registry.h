@@ -37,7 +37,7 @@ impel_status discover_plugins(void);
 
 backend *registry_find(const char *name);
 
-// All of them by priority, after loading those that `wanted` accepts.
+// All of them by priority, after loading those that `wanted`, if given, accepts.
 backend *registry_sorted(bool (*wanted)(const backend *));
 
 // Brings it to BACKEND_PROBED, or says why it is unusable.

@@ -72,20 +72,13 @@ impel_status fail(impel_status status, const char *format, ...)
     return status;
 }
 
-static uint32_t topics_from_environment(void)
-{
-    const char *const list = secure_getenv("IMPEL_LOG");
-    if (list_has_word(list, "all") || list_has_word(list, "1"))
-        return IMPEL_LOG_ALL;
-    uint32_t topics = 0;
-    for (uint32_t bit = 0; bit < COUNT_OF(topic_names); bit++)
-        topics |= (uint32_t)list_has_word(list, topic_names[bit]) << bit;
-    return topics;
-}
-
 static void read_environment(void)
 {
-    log_topics = topics_from_environment();
+    const char *const list = secure_getenv("IMPEL_LOG");
+    uint32_t topics = list_has_word(list, "all") || list_has_word(list, "1") ? IMPEL_LOG_ALL : 0;
+    for (uint32_t bit = 0; bit < COUNT_OF(topic_names); bit++)
+        topics |= (uint32_t)list_has_word(list, topic_names[bit]) << bit;
+    log_topics = topics;
 }
 
 static void start_log(void)
@@ -100,7 +93,10 @@ void impel_set_log(impel_log_callback callback, void *user, uint32_t topics)
     lock(LOCK_LOG);
     log_callback = callback;
     log_user = user;
-    log_topics = callback ? topics : topics_from_environment();
+    if (callback)
+        log_topics = topics;
+    else
+        read_environment();
     unlock(LOCK_LOG);
 }
 

@@ -64,16 +64,10 @@ static impel_status open_of_kind(const backend *owner, impel_device_kind kind,
     return status;
 }
 
-static bool is_none(const backend *candidate)
-{
-    (void)candidate;
-    return false;
-}
-
 static impel_status unknown_name(void)
 {
     fail(IMPEL_ERROR_NO_BACKEND, "there is no backend of that name; found");
-    const backend *const first = registry_sorted(is_none);
+    const backend *const first = registry_sorted(NULL);
     for (const backend *each = first; each; each = each->next)
         fail(IMPEL_ERROR_NO_BACKEND, "%s%s %s", impel_error(), each == first ? "" : ",",
              each->name);

@@ -165,12 +165,8 @@ static impel_status pick_lane(impel_stream *stream, wait_list waits, lane **pick
     return IMPEL_OK;
 }
 
-static impel_status follow(const impel_stream *stream, lane *follower, wait_list waits)
+static impel_status follow(const impel_stream *stream, const lane *follower, wait_list waits)
 {
-    if (!follower->spare)
-        follower->spare = event_blank(stream->device);
-    if (!follower->spare)
-        return IMPEL_ERROR_OUT_OF_MEMORY;
     const impel_backend *const slots = stream->device->slots;
     for (uint32_t i = 0; i < waits.count; i++)
         if (!waits.events[i]->complete)
@@ -186,12 +182,21 @@ impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
     pthread_mutex_lock(&stream->lock);
     *claimed = &stream->lanes;
     impel_status status = stream->id ? IMPEL_OK : pick_lane(stream, waits, claimed);
-    if (status == IMPEL_OK)
-        status = follow(stream, *claimed, waits);
-    if (status == IMPEL_OK)
-        (*claimed)->claimed = true;
-    if (status != IMPEL_OK || !stream->id)
+    if (status == IMPEL_OK && !(*claimed)->spare)
+        (*claimed)->spare = event_blank(stream->device);
+    if (status != IMPEL_OK || !(*claimed)->spare) {
         pthread_mutex_unlock(&stream->lock);
+        return status == IMPEL_OK ? IMPEL_ERROR_OUT_OF_MEMORY : status;
+    }
+    (*claimed)->claimed = true;
+    status = follow(stream, *claimed, waits);
+    if (!stream->id)
+        pthread_mutex_unlock(&stream->lock);
+    // A lane that took part of the wait list must not look free.
+    impel_event *tail = NULL;
+    if (status != IMPEL_OK)
+        (void)stream_unclaim(stream, *claimed, END_QUIETLY, &tail);
+    event_drop(tail);
     return status;
 }
 
