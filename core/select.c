@@ -142,7 +142,10 @@ static impel_status open_default(impel_device **device)
     if (*device)
         return IMPEL_OK;
     const char *const list = requested_list();
-    IMPEL_TRY(list ? open_listed("IMPEL_BACKEND=", list, device) : open_best(device));
+    const impel_status status =
+        list ? open_listed("IMPEL_BACKEND=", list, device) : open_best(device);
+    if (!*device)
+        return status;
     log_message(IMPEL_LOG_SELECT, "the default device is " DEVICE_FORMAT, DEVICE_NAME(*device));
     default_device = *device;
     return IMPEL_OK;

@@ -140,20 +140,20 @@ static bool is_replayed(const impel_call *call)
 
 void stages_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
 {
-    if (borrowed->bounce)
-        call->bounce = (char *)borrowed->bounce->host + bounce_at;
+    const pool_block *const pinned = borrowed->bounce;
+    call->bounce = pinned ? (char *)pinned->host + bounce_at : NULL;
     for (stage *each = call->stages; each; each = each->next) {
         if (each->merged)
             continue;
-        if (each->mapped)
+        if (pinned && each->mapped)
             each->place =
-                (storage){call->device, borrowed->bounce->handle,
+                (storage){call->device, pinned->handle,
                           .offset = bounce_at + each->bounce_at + HEADER_BYTES + skew(each)};
         else if (!each->place.device)
             each->place =
                 (storage){call->device, borrowed->scratch.handle,
                           .offset = borrowed->scratch.offset + each->scratch_at + skew(each)};
-        if (each->bounced && is_replayed(call)) {
+        if (pinned && each->bounced && is_replayed(call)) {
             *header(call, each, true) = bounce_copy(call, each, true);
             *header(call, each, false) = bounce_copy(call, each, false);
         }

@@ -35,8 +35,9 @@ static void double_it(void *number)
 
 Test(streams, a_callback_takes_its_turn_between_calls)
 {
+    const int32_t numbers[] = {1, 2, 3};
     int32_t totals[2] = {0};
-    MUST(sum(&impel_par_nosync(), INTS(1, 2, 3), &totals[0]));
+    MUST(sum(&impel_par_nosync(), ALL(numbers), &totals[0]));
     MUST(impel_callback(&impel_par_nosync(), double_it, &totals[0]));
     MUST(sum(NULL, impel_result(&totals[0]), &totals[1]));
     HOLDS(totals, 12, 12);
