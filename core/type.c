@@ -165,7 +165,10 @@ static impel_status resolve(const impel_type *type, uint32_t depth, const impel_
     if (type->kind != IMPEL_KIND_STRUCT)
         return fail(IMPEL_ERROR_TYPE, "%d is no kind of element", type->kind);
 
-    IMPEL_TRY(resolve_struct(type->name, type->fields, type->field_count, depth, canonical));
+    const impel_status status =
+        resolve_struct(type->name, type->fields, type->field_count, depth, canonical);
+    if (!*canonical)
+        return status;
     bool natural = type->size == (*canonical)->size;
     for (uint32_t i = 0; i < type->field_count; i++)
         natural = natural && type->fields[i].offset == (*canonical)->fields[i].offset;

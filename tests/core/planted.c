@@ -23,7 +23,7 @@ static void *lose_blocks(void *unused)
 int main(int argc, char **argv)
 {
     const char *fault = argc > 1 ? argv[1] : "";
-    pthread_t threads[2];
+    pthread_t threads[2] = {0};
     block = malloc(8);
     if (strcmp(fault, "overrun") == 0)
         block[number - INT_MAX + 8] = 1;

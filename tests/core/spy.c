@@ -38,9 +38,7 @@ static impel_status ask(spied what, const void *subject)
     X(copy, COPY, q, (void *q, impel_memory t, impel_memory f, uint64_t n), (q, t, f, n))
 #define QUEUE_SLOTS(X)                                                                            \
     X(queue_callback, CALLBACK, q, (void *q, void (*f)(void *), void *u), (q, f, u))              \
-    X(queue_record, RECORD, q, (void *q, bool t, void **e), (q, t, e))                            \
-    X(event_query, WAIT, NULL, (void *e, bool *c), (e, c))                                        \
-    X(event_wait, WAIT, NULL, (void *e), (e))
+    X(event_query, WAIT, NULL, (void *e, bool *c), (e, c))
 // clang-format on
 
 #define DEFINE(slot, what, subject, parameters, arguments) \
@@ -64,13 +62,40 @@ static impel_status spy_queue_create(void *device, impel_queue_request *request,
     return IMPEL_OK;
 }
 
+// A lost device does no more work, so the real one finishes its own before these two fail.
+static impel_status spy_event_wait(void *event)
+{
+    IMPEL_TRY(real.event_wait(event));
+    return ask(SPIED_WAIT, NULL);
+}
+
+static impel_status spy_queue_record(void *queue, bool timed, void **event)
+{
+    IMPEL_TRY(real.queue_record(queue, timed, event));
+    const impel_status status = ask(SPIED_RECORD, queue);
+    if (status != IMPEL_OK) {
+        IMPEL_TRY(real.queue_flush ? real.queue_flush(queue) : IMPEL_OK);
+        IMPEL_TRY(real.event_wait(*event));
+        real.event_release(*event);
+    }
+    return status;
+}
+
 static impel_status spy_enqueue(const impel_task *task, const impel_plan *plan, void *queue)
 {
     IMPEL_TRY(ask(SPIED_LAUNCH, NULL));
     return real.primitives[task->primitive].enqueue(task, plan, queue);
 }
 
-static void watch_queues(impel_backend *table){REPLACE(queue_create, ) QUEUE_SLOTS(REPLACE)}
+static void watch_queues(impel_backend *table)
+{
+    REPLACE(queue_create, );
+    REPLACE(queue_record, );
+    REPLACE(event_wait, );
+    QUEUE_SLOTS(REPLACE);
+    real.queue_flush = table->queue_flush;
+    real.event_release = table->event_release;
+}
 
 #define WRAP(result, name, parameters)                      \
     result real_##name parameters __asm__("__real_" #name); \
@@ -153,7 +178,7 @@ static const impel_backend *spy_plugin(const impel_services *services)
     static impel_backend spy;
     impel_backend *const table = &spy;
     real = spy = *real_entry(services);
-    DRIVER_SLOTS(REPLACE)
+    DRIVER_SLOTS(REPLACE);
     watch_queues(table);
     for (size_t i = 0; i < IMPEL_PRIMITIVE_SLOTS; i++)
         spy.primitives[i].enqueue = real.primitives[i].enqueue ? spy_enqueue : NULL;
