@@ -13,8 +13,8 @@ criterion_tests += {
 }
 
 wraps = []
-foreach name : ['use_worker_queues', 'call_begin', 'calloc', 'posix_memalign', 'free',
-                'pthread_create', 'openat64', 'read', 'write', 'renameat']
+foreach name : ['use_worker_queues', 'call_begin', 'call_finish', 'calloc', 'posix_memalign',
+                'free', 'pthread_create', 'openat64', 'read', 'write', 'renameat']
   wraps += '-Wl,--wrap=' + name
 endforeach
 spied_dep = declare_dependency(

@@ -8,14 +8,17 @@
 
 static const void *default_stream;
 static const void *newest_stream;
-static _Thread_local impel_policy latest;
+// Of the calls under way; hooks make calls too.
+static _Thread_local const impel_policy *policies[8];
+static _Thread_local uint32_t depth;
 static uint64_t checked;
 static uint64_t strays;
 
 static void check(spied what, const void *queue)
 {
     // A blocking call moves pageable memory and reads faults on a stream of the library's own.
-    const bool is_exempt = what == SPIED_COPY && !latest.nosync && queue != default_stream;
+    const bool is_exempt =
+        what == SPIED_COPY && !policies[depth]->nosync && queue != default_stream;
     checked++;
     strays += queue != newest_stream && !is_exempt;
 }
@@ -23,12 +26,14 @@ static void check(spied what, const void *queue)
 static impel_status record(spied what, const void *subject)
 {
     if (what == SPIED_CALL) {
-        latest = subject ? *(const impel_policy *)subject : impel_par();
+        policies[++depth] = subject;
+    } else if (what == SPIED_CALL_END) {
+        depth--;
     } else if (what == SPIED_NEW_STREAM) {
         default_stream = default_stream ? default_stream : subject;
         newest_stream = subject;
-        latest = impel_par();
-    } else if (what != SPIED_RECORD && subject && (latest.stream || latest.hooks)) {
+    } else if (what != SPIED_RECORD && subject && policies[depth] &&
+               (policies[depth]->stream || policies[depth]->hooks)) {
         check(what, subject);
     }
     return IMPEL_OK;

@@ -114,6 +114,13 @@ WRAP(void *, call_begin, (const char *name, const impel_policy *policy))
     return real_call_begin(name, policy);
 }
 
+WRAP(impel_status, call_finish, (void *call))
+{
+    const impel_status status = real_call_finish(call);
+    (void)spy_sees(SPIED_CALL_END, NULL);
+    return status;
+}
+
 static bool refuses(spied what, int cause)
 {
     const bool refused = spy_sees && spy_sees(what, NULL) != IMPEL_OK;

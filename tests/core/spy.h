@@ -6,7 +6,8 @@
 #include <impel/backend.h>
 
 typedef enum spied {
-    SPIED_CALL,       // `subject` is its policy, or NULL; it cannot fail
+    SPIED_CALL, // `subject` is its policy, or NULL; it cannot fail
+    SPIED_CALL_END,
     SPIED_NEW_STREAM, // `subject` is the queue of an in-order stream, which cannot fail now
     SPIED_HOST_ALLOCATION,
     SPIED_THREAD,
