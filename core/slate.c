@@ -12,13 +12,6 @@ void slate_take(impel_stream *stream)
         stream->slate->epoch = 0;
 }
 
-void slate_return(impel_stream *stream)
-{
-    if (stream->slate && storage_release(&(impel_policy){.stream = stream},
-                                         &(storage){.block = stream->slate}) != IMPEL_OK)
-        log_message(IMPEL_LOG_MEMORY, "a stream keeps its slate: %s", impel_error());
-}
-
 pool_block *plan_slate(const impel_plan *plan)
 {
     const impel_call *const call = ((const step *)plan)->call;

@@ -9,7 +9,6 @@
 
 // Gives the stream a slate if its kernels could use one. Without memory it just goes without.
 void slate_take(impel_stream *stream);
-void slate_return(impel_stream *stream);
 
 // NULL unless the call goes straight to a stream that has one, and takes its scratch from the pool.
 pool_block *plan_slate(const impel_plan *plan);

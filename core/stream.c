@@ -14,7 +14,6 @@ static _Atomic uint64_t last_id;
 
 static void destroy(impel_stream *stream)
 {
-    slate_return(stream);
     for (lane *each = &stream->lanes, *next = NULL; each; each = next) {
         next = each->next;
         event_drop(each->tail);
@@ -84,6 +83,7 @@ static impel_status own_stream(impel_device *device, _Atomic(impel_stream *) *pl
     IMPEL_TRY(create(device, (impel_queue_request){.out_of_order = for_transfers}, !for_transfers,
                      stream));
     if (!atomic_compare_exchange_strong(place, &known, *stream)) {
+        pool_return((*stream)->slate, NULL, 0);
         destroy(*stream);
         *stream = known;
     }
@@ -257,12 +257,17 @@ void impel_stream_release(impel_stream *stream)
 {
     if (!stream || stream == stream->device->default_stream)
         return;
-    // A driver's queue may still write the fault word, and keeps it if nothing can tell until when.
+    // Queued work may still use the slate, and on a driver's queue the fault word. It keeps them if
+    // nothing can tell until when.
+    const bool in_use = stream->slate || (!stream->device->backend->synchronous &&
+                                          faults_ticket(stream->faults, false) > 0);
     impel_event *end = NULL;
-    if (!stream->device->backend->synchronous && faults_ticket(stream->faults, false) > 0 &&
+    if (in_use &&
         (stream->generation != process_generation() || stream_is_captured(stream) ||
          stream_mark(stream, (wait_list){.whole_stream = true}, END_WITH_EVENT, &end) != IMPEL_OK))
         faults_keep(stream->faults);
+    else
+        pool_return(stream->slate, end, 0);
     faults_retire(stream->faults, end);
     destroy(stream);
 }

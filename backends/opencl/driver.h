@@ -17,7 +17,7 @@
     X(Flush) X(EnqueueMarkerWithWaitList) X(EnqueueBarrierWithWaitList) \
     X(CreateBuffer) X(GetMemObjectInfo) X(ReleaseMemObject) X(EnqueueMigrateMemObjects) \
     X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) \
-    X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) \
+    X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) X(EnqueueFillBuffer) \
     X(CreateUserEvent) X(SetUserEventStatus) X(SetEventCallback) X(WaitForEvents) \
     X(GetEventInfo) X(GetEventProfilingInfo) X(RetainEvent) X(ReleaseEvent) \
     X(CreateProgramWithSource) X(CreateProgramWithBinary) X(BuildProgram) X(GetProgramInfo) \
@@ -68,6 +68,7 @@ struct opencl_queue {
     // Made on first use. On the shared queue, PoCL's markers would wait for the other chains too,
     // whatever their wait list.
     cl_command_queue markers;
+    cl_mem stamp; // what timed events write to, where they need that
 
     opencl_queue *next_retired;
     void *last_work; // a cl_event, once it is retired

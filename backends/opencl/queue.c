@@ -82,10 +82,30 @@ impel_status opencl_record(opencl_queue *queue, void **event)
     return status;
 }
 
-static impel_status queue_record(void *queue, bool timed, void **event)
+// NVIDIA's driver gives a marker no time unless device work lies before it, so a timed event there
+// is that of the smallest real command.
+static impel_status record_stamp(opencl_queue *queue, void **event)
 {
-    (void)timed; // our queues always profile
-    return opencl_record(queue, event);
+    static const cl_uint zero = 0;
+    cl_int result = CL_SUCCESS;
+    if (!queue->stamp)
+        queue->stamp = cl.CreateBuffer(queue->device->context, 0, sizeof zero, NULL, &result);
+    if (result == CL_SUCCESS)
+        result = cl.EnqueueFillBuffer(queue->native, queue->stamp, &zero, sizeof zero, 0,
+                                      sizeof zero, queue->after_count,
+                                      queue->after_count ? queue->after : NULL, &queue->issued);
+    IMPEL_TRY(opencl_issued(queue, result, "queue a time stamp"));
+    if (queue->chained)
+        return opencl_record(queue, event);
+    *event = queue->issued;
+    return IMPEL_OK;
+}
+
+static impel_status queue_record(void *opaque, bool timed, void **event)
+{
+    opencl_queue *queue = opaque;
+    return timed && opencl_nvidia_capability(queue->device->id) ? record_stamp(queue, event)
+                                                                : opencl_record(queue, event);
 }
 
 typedef struct host_job {
@@ -230,6 +250,8 @@ static void destroy(opencl_queue *queue)
     forget_after(queue);
     if (queue->last_work)
         (void)cl.ReleaseEvent(queue->last_work);
+    if (queue->stamp)
+        (void)cl.ReleaseMemObject(queue->stamp);
     if (queue->markers)
         (void)cl.ReleaseCommandQueue(queue->markers);
     (void)cl.ReleaseCommandQueue(queue->native);

@@ -52,10 +52,17 @@ int use(void)
     return 0;
 }
 
+// CUDA's own handler ends its driver, and nothing can run on it afterwards.
+static void require_ok_while_driver_lives(impel_status status)
+{
+    REQUIRE(status == IMPEL_OK ||
+            (status == IMPEL_ERROR_DEVICE_LOST && strstr(impel_error(), "driver has shut down")));
+}
+
 static void use_and_free(void)
 {
-    MUST(add_up(NULL));
-    MUST(impel_free(NULL, buffer));
+    require_ok_while_driver_lives(add_up(NULL));
+    require_ok_while_driver_lives(impel_free(NULL, buffer));
 }
 
 // The handler comes first, so that it runs after any that the driver adds.

@@ -20,8 +20,11 @@ static impel_status status_of(const gpu_driver *driver, gpu_result result)
 
 impel_status gpu_fail(const gpu_driver *driver, gpu_result result, const char *action)
 {
+    // By then the driver no longer explains its results.
+    const char *cause =
+        result == GPU_DEINITIALIZED ? "its driver has shut down" : driver->explain(result);
     return core->fail(status_of(driver, result), "%s cannot %s: %s (%d)", driver->title, action,
-                      driver->explain(result), (int)result);
+                      cause, (int)result);
 }
 
 uint32_t gpu_attribute(const gpu_driver *driver, int ordinal, int attribute)

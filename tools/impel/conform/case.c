@@ -151,7 +151,10 @@ static void run_patterns(session *s)
 static void run_large(session *s)
 {
     const bool leads = s->given->full || s->chosen->algorithm->primitive;
-    const uint64_t size = leads ? 1200007 : 150001;
+    // A GPU's largest tiles are for inputs of over 2^21 elements.
+    const bool is_gpu = s->device->kind < IMPEL_DEVICE_CPU;
+    const uint64_t usual = leads ? 1200007 : 150001;
+    const uint64_t size = is_gpu ? 2400007 : usual;
     setting how = setting_of(s, s->chosen, is_slow(s) ? size / 4 : size);
     how.pattern = PATTERN_DUPLICATES;
     run_trial(s, how);
