@@ -110,7 +110,7 @@ void stages_lay_out(impel_call *call)
         if (each->bounced)
             each->bounce_at =
                 call_reserve(call, &call->bounce_bytes, HEADER_BYTES + skew(each) + each->bytes);
-        if (!each->mapped && !each->place.device)
+        if (!each->mapped && !each->place.device && !each->shares)
             each->scratch_at = call_reserve(call, &call->scratch_bytes, skew(each) + each->bytes);
     }
 }
@@ -145,7 +145,9 @@ void stages_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
     for (stage *each = call->stages; each; each = each->next) {
         if (each->merged)
             continue;
-        if (pinned && each->mapped)
+        if (each->shares)
+            each->place = each->shares->place;
+        else if (pinned && each->mapped)
             each->place =
                 (storage){call->device, pinned->handle,
                           .offset = bounce_at + each->bounce_at + HEADER_BYTES + skew(each)};

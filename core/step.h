@@ -29,8 +29,9 @@ typedef struct stage {
     bool mapped;  // and kernels use it there
     uint64_t bounce_at;
     uint64_t scratch_at;
-    storage place;        // of the device's copy, unless it is given in the scratch
-    struct stage *merged; // the overlapping stage that took this one over
+    storage place;              // of the device's copy, unless it is given in the scratch
+    const struct stage *shares; // a later one, whose copy this one is written from
+    struct stage *merged;       // the overlapping stage that took this one over
     struct stage *next;
 } stage;
 

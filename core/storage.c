@@ -63,16 +63,6 @@ static storage seen_from(const impel_device *device, const storage *where)
     return (storage){.handle = address, .block = where->device ? NULL : where->block};
 }
 
-static void copy_through_device(impel_call *call, const storage *to, const storage *from,
-                                uint64_t bytes)
-{
-    const impel_type *const byte = impel_number_type(IMPEL_KIND_U8);
-    const impel_map_task map = {call_storage(call, from, byte, bytes, USE_READ),
-                                call_storage(call, to, byte, bytes, USE_OVERWRITE)};
-    call_task(call, &(impel_task){
-                        .primitive = IMPEL_PRIMITIVE_MAP, .length = {bytes, NULL}, .as.map = map});
-}
-
 void call_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes)
 {
     if (!call_ok(call) || bytes == 0)
@@ -82,22 +72,24 @@ void call_copy(impel_call *call, const storage *to, const storage *from, uint64_
     const storage source = seen_from(device, from);
     const bool foreign =
         (target.device && target.device != device) || (source.device && source.device != device);
-    if (foreign && !call->blocking) {
+    // On a shared out-of-order queue, a driver may hold a queued copy behind others' waiting work.
+    const bool on_host =
+        call->blocking && (foreign || !call->stream->id || (!target.device && !source.device));
+    if (foreign && !on_host) {
         call_fail(call, IMPEL_ERROR_UNSUPPORTED,
                   "a copy with another GPU's memory passes through the host, and must block");
-    } else if (foreign || (target.device && source.device) ||
-               (!target.device && !source.device && call->blocking)) {
+    } else if (on_host || (target.device && source.device)) {
         call->copy.to = target;
         call->copy.from = source;
         call->copy.bytes = bytes;
-        call->copy.on_host = foreign || !target.device;
-    } else if (target.device || source.device) {
-        // The host end is staged straight to the other.
-        stage *const staged = target.device ? stage_add(call, &source, bytes, USE_READ)
-                                            : stage_add(call, &target, bytes, USE_OVERWRITE);
-        if (staged)
-            staged->place = target.device ? target : source;
+        call->copy.on_host = on_host;
     } else {
-        copy_through_device(call, &target, &source, bytes);
+        // A host end is staged straight to the other end, and two of them meet in the scratch.
+        stage *const out = target.device ? NULL : stage_add(call, &target, bytes, USE_OVERWRITE);
+        stage *const in = source.device ? NULL : stage_add(call, &source, bytes, USE_READ);
+        if (in && out)
+            out->shares = in;
+        else if (in || out)
+            (in ? in : out)->place = in ? target : source;
     }
 }

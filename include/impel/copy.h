@@ -7,8 +7,8 @@
 
 IMPEL_BEGIN_DECLARATIONS
 
-// output[i] = input[i]. Plain memory of one type may be on any two devices. `output` may be
-// `input`. No scratch.
+// output[i] = input[i]. Plain memory of one type may be on any two devices, but only a blocking
+// call reaches a GPU other than the policy's. `output` may be `input`. No scratch.
 IMPEL_CALL impel_status impel_copy(const impel_policy *policy, impel_range input,
                                    impel_range output);
 

@@ -92,7 +92,7 @@ static impel_status plan_sweep(kernel *built, const impel_task *task)
     kernel_type(built, "state_t", state);
     kernel_scalar(built, "passes", passes_of(sort, SWEEP_BITS));
     kernel_scalar(built, "sweepers", sweepers_for(built, capacity));
-    kernel_scratch(built, "summary", "u32", alone ? 0 : key_bytes * (SWEEP_DIGITS + 2),
+    kernel_scratch(built, "summary", "u32", alone ? 0 : (uint64_t)key_bytes * (SWEEP_DIGITS + 2),
                    state->size);
     kernel_scratch(built, "states", "state_t", alone ? 0 : tiles * SWEEP_DIGITS, state->size);
     return kernel_finish(built, alone ? &one_tile : &sweep, tiles);

@@ -59,6 +59,17 @@ Test(queues, copies_between_pinned_buffers_wait_their_turn_without_blocking)
     assert_arrives(stream);
 }
 
+Test(queues, a_queued_copy_between_host_arrays_needs_no_alignment_and_no_kernel)
+{
+    _Alignas(16) char from[] = "abcdefgh";
+    _Alignas(16) char to[] = "--------";
+    assert_ok(impel_copy(&impel_par_nosync(.stream = stream), impel_host(from + 1, 4),
+                         impel_host(to + 3, 4)));
+    assert_ok(impel_stream_sync(stream));
+    cr_assert_str_eq(to, "---bcde-");
+    cr_assert_eq(impel_device_counter(NULL, IMPEL_COUNTER_SOURCES), 0);
+}
+
 Test(queues, memory_comes_and_goes_while_a_gate_is_shut)
 {
     impel_event *gate = shut_gate(stream);

@@ -14,12 +14,12 @@ static void listen(void *user, impel_log_topic topic, const char *message)
     snprintf(heard[topic] + used, sizeof heard[topic] - used, "%s\n", message);
 }
 
-static uint64_t lines_in(const char *text)
+static uint64_t mentions(const char *text, const char *part)
 {
-    uint64_t lines = 0;
-    for (; *text; text++)
-        lines += *text == '\n';
-    return lines;
+    uint64_t count = 0;
+    for (text = strstr(text, part); text; text = strstr(text + 1, part))
+        count++;
+    return count;
 }
 
 Test(messages, the_callback_hears_all_that_the_counters_count)
@@ -32,9 +32,9 @@ Test(messages, the_callback_hears_all_that_the_counters_count)
     cr_assert(strstr(heard[IMPEL_LOG_SELECT], "the default device is"));
     cr_assert(strstr(heard[IMPEL_LOG_CALL], "impel_reduce on"));
     cr_assert(strstr(heard[IMPEL_LOG_WAIT], "impel_stream_sync waits for"));
-    cr_assert_eq(lines_in(heard[IMPEL_LOG_WAIT]), COUNTER(HOST_WAITS));
-    cr_assert_eq(lines_in(heard[IMPEL_LOG_MEMORY]), COUNTER(ALLOCATIONS));
-    cr_assert_eq(lines_in(heard[IMPEL_LOG_COMPILE]), COUNTER(COMPILES));
+    cr_assert_eq(mentions(heard[IMPEL_LOG_WAIT], "\n"), COUNTER(HOST_WAITS));
+    cr_assert_eq(mentions(heard[IMPEL_LOG_MEMORY], "\n"), COUNTER(ALLOCATIONS));
+    cr_assert_eq(mentions(heard[IMPEL_LOG_COMPILE], " ms\n"), COUNTER(COMPILES));
     cr_assert(runs_on("cpu") ||
               (COUNTER(COMPILES) > 0 && strstr(heard[IMPEL_LOG_CACHE], "hit in memory")));
 
