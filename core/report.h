@@ -10,7 +10,8 @@
 
 // Sets this thread's message and returns `status`. The arguments may include impel_error().
 PRINTF_LIKE(2) impel_status fail(impel_status status, const char *format, ...);
-impel_status fail_list(impel_status status, const char *format, va_list arguments);
+__attribute__((format(printf, 2, 0))) impel_status fail_list(impel_status status,
+                                                             const char *format, va_list arguments);
 
 PRINTF_LIKE(2) void log_message(impel_log_topic topic, const char *format, ...);
 

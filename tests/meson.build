@@ -72,8 +72,8 @@ foreach name, spec : program_tests
   endforeach
 endforeach
 
-# The linters run under tools/test, not under a plain `meson test`.
-add_test_setup('default', exclude_suites: 'lint', is_default: true)
+# The linters and sanitizers run under tools/test, not under a plain `meson test`.
+add_test_setup('default', exclude_suites: ['lint', 'sanitize'], is_default: true)
 add_test_setup('everything')
 foreach linter : ['clang-tidy', 'clang-format', 'shellcheck']
   test(linter, find_program('../tools/lint'),
@@ -81,5 +81,13 @@ foreach linter : ['clang-tidy', 'clang-format', 'shellcheck']
     suite: 'lint',
     timeout: 1200,
     priority: 1200,
+  )
+endforeach
+foreach kind : ['address', 'thread']
+  test('sanitize-' + kind, find_program('../tools/sanitize'),
+    args: kind,
+    suite: 'sanitize',
+    timeout: 1100,
+    priority: 1100,
   )
 endforeach

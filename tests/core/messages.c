@@ -34,7 +34,7 @@ Test(messages, the_callback_hears_all_that_the_counters_count)
     cr_assert(strstr(heard[IMPEL_LOG_WAIT], "impel_stream_sync waits for"));
     cr_assert_eq(mentions(heard[IMPEL_LOG_WAIT], "\n"), COUNTER(HOST_WAITS));
     cr_assert_eq(mentions(heard[IMPEL_LOG_MEMORY], "\n"), COUNTER(ALLOCATIONS));
-    cr_assert_eq(mentions(heard[IMPEL_LOG_COMPILE], " ms\n"), COUNTER(COMPILES));
+    cr_assert_eq(mentions(heard[IMPEL_LOG_COMPILE], " took "), COUNTER(COMPILES));
     cr_assert(runs_on("cpu") ||
               (COUNTER(COMPILES) > 0 && strstr(heard[IMPEL_LOG_CACHE], "hit in memory")));
 

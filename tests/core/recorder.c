@@ -20,10 +20,7 @@ static void check(spied what, const void *queue)
     const bool is_exempt =
         what == SPIED_COPY && !policies[depth]->nosync && queue != default_stream;
     checked++;
-    if (queue != newest_stream && !is_exempt && strays++ < 5)
-        printf("a %s of a %s call went to %s stream\n", what == SPIED_COPY ? "copy" : "launch",
-               latest.nosync ? "nosync" : "blocking",
-               queue == default_stream ? "the default" : "another");
+    strays += queue != newest_stream && !is_exempt;
 }
 
 static impel_status record(spied what, const void *subject)
