@@ -9,7 +9,7 @@ DEFINE_SHUFFLE(shuffle_sum, sum_t)
 // A sum of elements, of which there may be none.
 typedef struct {
     sum_t value;
-    bool exists;
+    u32 exists; // not a bool, whose padding makes NVIDIA's OpenCL keep these out of registers
 } prefix;
 
 // In each array, a place holds the sum of the largest subtree that ends there.
