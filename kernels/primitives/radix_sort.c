@@ -103,12 +103,13 @@ static impel_status plan_baseline(kernel *built, const impel_task *task)
     const impel_radix_sort_task *const sort = &task->as.radix_sort;
     const uint32_t bytes = element_bytes(sort);
     bind_sorted(built, "bits_t", sort->keys, sort->values, task->length.capacity);
-    kernel_fit(built,
-               (demand){TUNED_RADIX_BASELINE, task->length.capacity, bytes,
-                        .shuffled_bytes = NO_SUBGROUPS, .local_per_item = bytes,
-                        .local_per_subgroup = BASELINE_DIGITS * sizeof(uint32_t) + sizeof(uint64_t),
-                        .local_fixed = (BASELINE_DIGITS + 1) * 3 * sizeof(uint32_t),
-                        .layout = LAYOUT_BLOCKED});
+    kernel_fit(
+        built,
+        (demand){TUNED_RADIX_BASELINE, task->length.capacity, bytes, .shuffled_bytes = NO_SUBGROUPS,
+                 .local_per_item = bytes,
+                 .local_per_subgroup = BASELINE_DIGITS * sizeof(uint32_t) + sizeof(uint64_t),
+                 .local_fixed = (BASELINE_DIGITS + 1) * (sizeof(uint64_t) + sizeof(uint32_t)),
+                 .layout = LAYOUT_BLOCKED});
     const uint64_t sweepers = sweepers_for(built, task->length.capacity);
     kernel_define(built, "DIGIT_BITS", BASELINE_BITS);
     kernel_scalar(built, "sweepers", sweepers);
