@@ -58,7 +58,7 @@ static impel_status list_kernel(const program_usage *program, const char *name, 
     const kernel_usage *used = program->kernels;
     while (used < program->kernels + program->kernel_count && strcmp(used->name, name) != 0)
         used++;
-    if (used == program->kernels + program->kernel_count || used->registers == 0)
+    if (used == program->kernels + program->kernel_count)
         return core->fail(IMPEL_ERROR_SYSTEM, "the compiler says nothing of kernel %s", name);
 
     local_bytes += used->static_local;
@@ -80,6 +80,12 @@ static impel_status load(void *device, const void *binary, size_t bytes, const c
     (void)device;
     program_usage program = {0};
     memcpy(&program, binary, bytes < sizeof program ? bytes : sizeof program);
+    // An empty kernel has none on AMD, but a whole program without any has been misread.
+    uint32_t registers = 0;
+    for (uint32_t i = 0; i < program.kernel_count; i++)
+        registers += program.kernels[i].registers;
+    if (registers == 0)
+        return core->fail(IMPEL_ERROR_SYSTEM, "the compiler names no registers for %s", names[0]);
     for (uint32_t i = 0; i < name_count; i++) {
         IMPEL_TRY(list_kernel(&program, names[i], group_size, local_bytes));
         kernels[i] = &described;
