@@ -9,6 +9,7 @@
 
 enum {
     MAX_FILTERS = 256,
+    MAX_JOBS = 1024,
     EXIT_USAGE = 2,
 };
 
@@ -19,6 +20,7 @@ typedef struct options {
     uint64_t size;
     uint64_t shard; // from 0
     uint64_t shard_count;
+    uint64_t jobs;
     bool full;
     bool json;
     bool list;

@@ -19,6 +19,7 @@ static const char usage[] =
     "  --filter GLOB     Run the cases that match, such as 'sort/*'. May be repeated.\n"
     "  --seed N          Draw other data and other random cases. The default is 1.\n"
     "  --full            Add every type and view, and sizes past 2^32.\n"
+    "  --jobs N          Share the cases among N processes. The default is 1.\n"
     "  --shard I/N       Run the I-th of N parts, counted from 1.\n"
     "  --list            Print the cases' names and run nothing.\n"
     "  --verbose         Print each case, with its time and the kernels that it added.\n"
@@ -33,11 +34,17 @@ static const char usage[] =
     "The exit status is 0 for success, 1 for a failure and 2 for a bad command line.\n";
 
 static const struct option known_options[] = {
-    {"filter", required_argument, NULL, 'f'}, {"seed", required_argument, NULL, 's'},
-    {"size", required_argument, NULL, 'n'},   {"shard", required_argument, NULL, 'p'},
-    {"full", no_argument, NULL, 'a'},         {"json", no_argument, NULL, 'j'},
-    {"list", no_argument, NULL, 'l'},         {"verbose", no_argument, NULL, 'v'},
-    {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0},
+    {"filter", required_argument, NULL, 'f'},
+    {"seed", required_argument, NULL, 's'},
+    {"size", required_argument, NULL, 'n'},
+    {"shard", required_argument, NULL, 'p'},
+    {"full", no_argument, NULL, 'a'},
+    {"json", no_argument, NULL, 'j'},
+    {"list", no_argument, NULL, 'l'},
+    {"verbose", no_argument, NULL, 'v'},
+    {"help", no_argument, NULL, 'h'},
+    {"jobs", required_argument, NULL, 'w'},
+    {NULL, 0, NULL, 0},
 };
 
 typedef struct command {
@@ -48,7 +55,7 @@ typedef struct command {
 
 static const command commands[] = {
     {"info", "j", command_info},
-    {"conform", "fspalv", command_conform},
+    {"conform", "fspwalv", command_conform},
     {"bench", "fnjl", command_bench},
 };
 
@@ -103,6 +110,10 @@ static const char *take_option(int code, const char *value, options *given)
         return parse_size(value, &given->size) ? NULL : "--size takes a positive number, not";
     case 'p':
         return parse_shard(value, given) ? NULL : "--shard takes I/N with I from 1 to N, not";
+    case 'w':
+        return parse_size(value, &given->jobs) && given->jobs <= MAX_JOBS
+                   ? NULL
+                   : "--jobs takes a number from 1 to 1024, not";
     default:
         given->full |= code == 'a';
         given->json |= code == 'j';
@@ -120,7 +131,7 @@ static int print_usage(void)
 
 static int run_command(const command *chosen, int argc, char **argv)
 {
-    options given = {.seed = 1, .size = UINT64_C(1) << 24, .shard_count = 1};
+    options given = {.seed = 1, .size = UINT64_C(1) << 24, .shard_count = 1, .jobs = 1};
     while (optind < argc) {
         const char *word = argv[optind];
         const int code = getopt_long(argc, argv, "+:h", known_options, NULL);

@@ -25,6 +25,7 @@ tool_sources += files(
   'conform/huge.c',
   'conform/numbers.c',
   'conform/regime.c',
+  'conform/run.c',
   'conform/serial.c',
   'conform/store.c',
   'conform/structs.c',

@@ -27,6 +27,11 @@ static const variation variations[] = {
     {"reproducible_large", TWIST_REPRODUCIBLE | TWIST_UNALIGNED, SWEEP_LARGE, false},
 };
 
+// The cases past 2^32 take gigabytes each, so they run one after another.
+enum {
+    HUGE_GROUP
+};
+
 static const variation under_policy = {.sweep = SWEEP_POLICY};
 static const variation at_random = {.sweep = SWEEP_RANDOM};
 static const variation as_written = {.sweep = SWEEP_ONCE};
@@ -63,12 +68,29 @@ static void add(catalog *all, const test_case *added)
     all->count++;
 }
 
-static bool add_algorithm(catalog *all, const algorithm *subject)
+static uint32_t element_count(void)
+{
+    uint32_t count = 0;
+    while (element_at(count) != NULL)
+        count++;
+    return count;
+}
+
+// A family's algorithms lower to the same few primitives, so it has a group for each element. The
+// larger elements, whose kernels take longest, come later in the list and earlier in a run.
+static uint32_t group_of(size_t family_index, uint32_t element_index)
+{
+    const uint32_t place = (element_count() - element_index) % element_count();
+    return HUGE_GROUP + 1 + place * (uint32_t)COUNT_OF(families) + (uint32_t)family_index;
+}
+
+static bool add_algorithm(catalog *all, size_t family_index, const algorithm *subject)
 {
     test_case next = {
         .describe = subject->describe, .algorithm = subject, .regime = &blocking_regime};
     uint32_t named = 0;
     for (uint32_t i = 0; (next.element = element_at(i)) != NULL; i++) {
+        next.group = group_of(family_index, i);
         for (size_t j = 0; j < COUNT_OF(variations); j++) {
             next.variation = &variations[j];
             if (!variation_applies(subject, next.element, next.variation->twists))
@@ -85,10 +107,12 @@ static bool add_algorithm(catalog *all, const algorithm *subject)
     next.element = element_at(0);
     next.everyday = true;
     next.variation = &at_random;
+    next.group = all->group_count++; // it draws on every element's kernels, so it comes last
     snprintf(next.name, sizeof next.name, "%s/random", subject->name);
     add(all, &next);
 
     next.variation = &under_policy;
+    next.group = group_of(family_index, 0);
     for (next.regime = policy_regimes; next.regime->name != NULL; next.regime++) {
         snprintf(next.name, sizeof next.name, "%s/policy/%s", subject->name, next.regime->name);
         add(all, &next);
@@ -100,13 +124,14 @@ static bool add_algorithm(catalog *all, const algorithm *subject)
     return false;
 }
 
-static void add_example(catalog *all, const example *known)
+static void add_example(catalog *all, size_t family_index, const example *known)
 {
     test_case next = {
         .describe = known->describe,
         .element = element_at(0),
         .variation = &as_written,
         .regime = &blocking_regime,
+        .group = known->huge ? HUGE_GROUP : group_of(family_index, 0),
         .everyday = !known->huge,
     };
     snprintf(next.name, sizeof next.name, "%s", known->name);
@@ -116,15 +141,16 @@ static void add_example(catalog *all, const example *known)
 static bool add_families(catalog *all)
 {
     all->count = 0;
+    all->group_count = HUGE_GROUP + 1 + element_count() * (uint32_t)COUNT_OF(families);
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         for (const algorithm *each = families[i]->algorithms; each != NULL && each->name != NULL;
              each++) {
-            if (!add_algorithm(all, each))
+            if (!add_algorithm(all, i, each))
                 return false;
         }
         for (const example *each = families[i]->examples; each != NULL && each->name != NULL;
              each++)
-            add_example(all, each);
+            add_example(all, i, each);
     }
     return true;
 }

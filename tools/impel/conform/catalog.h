@@ -30,12 +30,14 @@ typedef struct test_case {
     const element *element;
     const variation *variation;
     const regime *regime;
+    uint32_t group; // cases of one group share kernels, or else must not run side by side
     bool everyday;
 } test_case;
 
 typedef struct catalog {
     test_case *cases;
     uint64_t count;
+    uint32_t group_count;
 } catalog;
 
 // False, with a message, if an algorithm names an everyday case that does not exist. The caller

@@ -25,6 +25,13 @@ bool huge_allocate(trial *t, uint64_t count, uint64_t needed, impel_range *bytes
     return trial_ok(t) && huge_check_status(t, impel_alloc(NULL, uint8_t, count, bytes));
 }
 
+void huge_free(trial *t, impel_range bytes)
+{
+    trial_check(t, impel_free(NULL, bytes));
+    trial_check(t, impel_stream_sync(NULL));
+    trial_check(t, impel_pool_trim(NULL));
+}
+
 void huge_check(trial *t, impel_range bytes, uint8_t (*right)(uint64_t index))
 {
     uint8_t *piece = allocate(PIECE, 1);

@@ -7,6 +7,9 @@
 // Skips the trial if the device cannot hold `needed` bytes, scratch included.
 bool huge_allocate(trial *t, uint64_t count, uint64_t needed, impel_range *bytes);
 
+// Hands the memory back to the driver, with the call's scratch, since other jobs share the device.
+void huge_free(trial *t, impel_range bytes);
+
 // Like trial_check, but lack of memory is a skip.
 bool huge_check_status(trial *t, impel_status status);
 

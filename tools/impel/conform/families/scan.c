@@ -167,7 +167,7 @@ static void scan_past_32_bits(trial *t)
     if (huge_check_status(t, impel_inclusive_scan(NULL, impel_constant((uint64_t)1, length),
                                                   impel_map_into(top_byte, bytes), IMPEL_PLUS)))
         huge_check(t, bytes, top_byte_of_count);
-    trial_check(t, impel_free(NULL, bytes));
+    huge_free(t, bytes);
 }
 
 enum {

@@ -210,7 +210,7 @@ static void sort_past_32_bits(trial *t)
     if (huge_check_status(t, impel_tabulate(NULL, bytes, low_byte)) &&
         huge_check_status(t, impel_sort(NULL, bytes, IMPEL_LESS)))
         huge_check(t, bytes, sorted_byte);
-    trial_check(t, impel_free(NULL, bytes));
+    huge_free(t, bytes);
 }
 
 static const algorithm algorithms[] = {
