@@ -65,8 +65,8 @@ static void add_counts(lowering *job, impel_length length, expr bins, const sink
 // The first type that holds the samples and both ends, so that 256 can end a range of bytes.
 static const impel_type *type_for_levels(lowering *job, expr samples, expr lower, expr upper)
 {
-    const impel_type *const candidates[] = {samples->type, impel_number_type(IMPEL_KIND_I64),
-                                            type_u64(), impel_number_type(IMPEL_KIND_F64)};
+    const impel_type *const candidates[] = {samples->type, impel_type_number(IMPEL_KIND_I64),
+                                            type_u64(), impel_type_number(IMPEL_KIND_F64)};
     for (size_t i = samples->type == type_bool(); i < COUNT_OF(candidates); i++) {
         const impel_type *type = candidates[i];
         if (type_is_number(type) && expr_converts(samples, type) && expr_converts(lower, type) &&

@@ -60,6 +60,7 @@ impel_status describe_devices(backend *probed)
     probed->info.devices = list;
     for (uint32_t index = 0; index < count; index++) {
         IMPEL_TRY(describe(probed, index, &infos[index]));
+        infos[index].device_count = count;
         list[index] = &infos[index];
     }
     probed->info.device_count = count;

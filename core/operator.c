@@ -7,6 +7,7 @@
 #include "core/report.h"
 #include "core/token.h"
 #include "core/type.h"
+#include <stdio.h>
 
 #define MAX_DEFINITIONS 256
 
@@ -57,6 +58,19 @@ static impel_status copy_file(draft *copy, const char *file, const char **to)
     return *to ? IMPEL_OK : IMPEL_ERROR_OUT_OF_MEMORY;
 }
 
+// The copy also gets the text that declares it.
+static impel_status copy_constant(draft *copy, const impel_definition *from, impel_definition *to)
+{
+    const size_t bytes = strlen(from->name) + sizeof "enum {  = -2147483648 };";
+    int32_t *const value = arena_allocate(&copy->memory, sizeof *value + bytes);
+    if (!value)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    *value = *from->constant;
+    to->constant = value;
+    snprintf((char *)(value + 1), bytes, "enum { %s = %d };", from->name, *value);
+    return copy_text(copy, (const char *)(value + 1), &to->text);
+}
+
 static impel_status reach(draft *copy, const char *text);
 
 static impel_status copy_definition(draft *copy, const impel_definition *found)
@@ -74,7 +88,9 @@ static impel_status copy_definition(draft *copy, const impel_definition *found)
     entry->line = found->line;
     IMPEL_TRY(copy_text(copy, found->name, &entry->name));
     IMPEL_TRY(copy_file(copy, found->file, &entry->file));
-    if (found->text) {
+    if (found->constant) {
+        IMPEL_TRY(copy_constant(copy, found, entry));
+    } else if (found->text) {
         IMPEL_TRY(copy_text(copy, found->text, &entry->text));
         IMPEL_TRY(reach(copy, found->text));
     } else {

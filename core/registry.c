@@ -150,7 +150,7 @@ static backend *append(const char *name)
     if (!added)
         return NULL;
     (void)snprintf(added->name, sizeof added->name, "%s", name);
-    added->info = (impel_backend_info){.name = added->name, .reason = ""};
+    added->info = (impel_backend_info){sizeof added->info, .name = added->name, .reason = ""};
     backend **end = &backends;
     while (*end)
         end = &(*end)->next;
@@ -187,7 +187,7 @@ static impel_status add_entry(impel_plugin_entry entry)
     if (!added)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     host_release((char *)added->info.path);
-    added->info = (impel_backend_info){.name = added->name, .reason = ""};
+    added->info = (impel_backend_info){sizeof added->info, .name = added->name, .reason = ""};
     added->entry = entry;
     added->slots = slots;
     added->stage = BACKEND_LOADED;

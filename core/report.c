@@ -87,7 +87,7 @@ static void start_log(void)
     pthread_once(&once, read_environment);
 }
 
-void impel_set_log(impel_log_callback callback, void *user, uint32_t topics)
+void impel_log_set(impel_log_callback callback, void *user, uint32_t topics)
 {
     start_log();
     lock(LOCK_LOG);

@@ -23,7 +23,7 @@ typedef struct known_type {
 static known_type *buckets[BUCKETS];
 static arena kept;
 
-const impel_type *impel_number_type(impel_kind kind)
+const impel_type *impel_type_number(impel_kind kind)
 {
     static const impel_type *const numbers[] = {
         [IMPEL_KIND_BOOL] = IMPEL_TYPE(bool),    [IMPEL_KIND_I8] = IMPEL_TYPE(int8_t),
@@ -159,7 +159,7 @@ static impel_status resolve(const impel_type *type, uint32_t depth, const impel_
     if (!type)
         return fail(IMPEL_ERROR_ARGUMENT, "the element type is NULL");
     *canonical =
-        type->memo ? __atomic_load_n(type->memo, __ATOMIC_ACQUIRE) : impel_number_type(type->kind);
+        type->memo ? __atomic_load_n(type->memo, __ATOMIC_ACQUIRE) : impel_type_number(type->kind);
     if (*canonical)
         return IMPEL_OK;
     if (type->kind != IMPEL_KIND_STRUCT)
@@ -200,10 +200,10 @@ impel_status type_tuple(const impel_type *const *columns, uint32_t count, const 
     return intern(IMPEL_KIND_TUPLE, "a zip", fields, count, tuple);
 }
 
-impel_status impel_struct_type(const char *name, const impel_field *fields, uint32_t field_count,
+impel_status impel_type_struct(const char *name, const impel_field *fields, uint32_t field_count,
                                const impel_type **type)
 {
     if (!type)
-        return fail(IMPEL_ERROR_ARGUMENT, "impel_struct_type: `type` is NULL");
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_type_struct: `type` is NULL");
     return resolve_struct(name, fields, field_count, 0, type);
 }

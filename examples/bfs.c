@@ -27,10 +27,10 @@ static void search(const impel_policy *queue, const csr *graph, uint32_t source,
                    impel_range distances)
 {
     const uint64_t edge_count = graph->columns.count;
-    const impel_range visited = new_buffer(queue, uint32_t, distances.count); // level by level
-    const impel_range visited_count = new_buffer(queue, uint32_t, 1);
-    const impel_range ends = new_buffer(queue, uint32_t, distances.count);
-    const impel_range owners = new_buffer(queue, uint32_t, edge_count);
+    const impel_range visited = impel_alloc(queue, uint32_t, distances.count); // level by level
+    const impel_range visited_count = impel_alloc(queue, uint32_t, 1);
+    const impel_range ends = impel_alloc(queue, uint32_t, distances.count);
+    const impel_range owners = impel_alloc(queue, uint32_t, edge_count);
     check(impel_fill(queue, distances, impel_value(-1)));
     check(impel_fill(queue, visited_count, impel_value(0)));
     check(impel_for_each(queue, impel_value(source), visit(0, distances, visited, visited_count)));
@@ -59,7 +59,7 @@ static void search(const impel_policy *queue, const csr *graph, uint32_t source,
         begin = end;
         check(impel_copy(NULL, visited_count, impel_result(&end)));
     }
-    free_buffers(queue, visited, visited_count, ends, owners);
+    check(impel_free(queue, visited, visited_count, ends, owners));
 }
 
 int main(int argc, char **argv)
@@ -74,7 +74,8 @@ int main(int argc, char **argv)
 
     const impel_policy queue = impel_par_nosync();
     const csr graph = csr_build(&queue, &entries);
-    const impel_range distances = new_buffer(&queue, int32_t, n);
+    const impel_range distances = impel_alloc(&queue, int32_t, n);
+    check(impel_check(graph.columns, distances)); // before their lengths are read
     search(&queue, &graph, source, distances);
 
     int32_t *found = resize(NULL, n, sizeof *found);
@@ -83,7 +84,7 @@ int main(int argc, char **argv)
         printf("%d\n", found[vertex]);
 
     free(found);
-    free_buffers(&queue, distances);
+    check(impel_free(&queue, distances));
     csr_free(&queue, &graph);
     coordinates_free(&entries);
     return finish_output();

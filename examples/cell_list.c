@@ -84,10 +84,10 @@ int main(int argc, char **argv)
     const uint32_t side = (uint32_t)ceil(sqrt((double)n / 4)); // about four particles a cell
 
     const impel_policy queue = impel_par_nosync();
-    const impel_range particles = new_buffer(&queue, particle, n);
-    const impel_range starts = new_buffer(&queue, uint32_t, (uint64_t)side * side + 1);
-    const impel_range pair_count = new_buffer(&queue, uint64_t, 1);
-    const impel_range history = new_buffer(&queue, uint64_t, step_count);
+    const impel_range particles = impel_alloc(&queue, particle, n);
+    const impel_range starts = impel_alloc(&queue, uint32_t, (uint64_t)side * side + 1);
+    const impel_range pair_count = impel_alloc(&queue, uint64_t, 1);
+    const impel_range history = impel_alloc(&queue, uint64_t, step_count);
     check(impel_tabulate(&queue, particles, scattered));
 
     impel_graph *step = record_step(particles, side, starts, pair_count);
@@ -103,6 +103,6 @@ int main(int argc, char **argv)
 
     free(pairs);
     impel_graph_release(step);
-    free_buffers(&queue, particles, starts, pair_count, history);
+    check(impel_free(&queue, particles, starts, pair_count, history));
     return finish_output();
 }

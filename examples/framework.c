@@ -36,7 +36,7 @@ static impel_status lend(void *user, impel_stream *stream, uint64_t bytes, impel
     if (bytes > active->slab.count) {
         const impel_policy on_stream = impel_par_nosync(.stream = stream);
         IMPEL_TRY(impel_free(&on_stream, active->slab));
-        IMPEL_TRY(impel_alloc(&on_stream, uint8_t, bytes, &active->slab));
+        active->slab = impel_alloc(&on_stream, uint8_t, bytes);
     }
     active->loans++;
     return impel_range_native(active->slab, block);
@@ -54,11 +54,11 @@ IMPEL_MAP(random_key, uint32_t, (uint64_t, i), { return scramble(i); });
 // Knows nothing of the framework.
 static void queue_median(const impel_policy *policy, uint64_t first, uint32_t *median)
 {
-    const impel_range keys = new_buffer(policy, uint32_t, COUNT);
+    const impel_range keys = impel_alloc(policy, uint32_t, COUNT);
     check(impel_transform(policy, impel_counting(uint64_t, first, COUNT), keys, random_key));
     check(impel_sort(policy, keys, IMPEL_LESS));
     check(impel_copy(policy, impel_slice(keys, COUNT / 2, 1), impel_result(median)));
-    free_buffers(policy, keys);
+    check(impel_free(policy, keys));
 }
 
 int main(void)
@@ -84,7 +84,7 @@ int main(void)
         check(impel_stream_sync(l->stream));
         printf("stream %u: median %u; %u loans, %u returned, from a slab of %" PRIu64 " bytes\n", i,
                medians[i], l->loans, l->returns, l->slab.count);
-        free_buffers(NULL, l->slab);
+        check(impel_free(NULL, l->slab));
         impel_stream_release(l->stream);
     }
     return finish_output();

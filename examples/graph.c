@@ -16,11 +16,11 @@ IMPEL_PREDICATE(below, (uint32_t, x), IMPEL_READS(uint32_t, limit), { return x <
 
 int main(void)
 {
-    const impel_range readings = new_buffer(NULL, uint32_t, READINGS);
-    const impel_range limit = new_buffer(NULL, uint32_t, 1);
-    const impel_range low = new_buffer(NULL, uint32_t, READINGS);
-    const impel_range low_count = new_buffer(NULL, uint64_t, 1);
-    const impel_range distinct = new_buffer(NULL, uint64_t, 1);
+    const impel_range readings = impel_alloc(NULL, uint32_t, READINGS);
+    const impel_range limit = impel_alloc(NULL, uint32_t, 1);
+    const impel_range low = impel_alloc(NULL, uint32_t, READINGS);
+    const impel_range low_count = impel_alloc(NULL, uint64_t, 1);
+    const impel_range distinct = impel_alloc(NULL, uint64_t, 1);
 
     // Nothing runs yet. The sort's length is read from `low_count` at each replay.
     impel_graph *graph = NULL;
@@ -46,6 +46,6 @@ int main(void)
         printf("batch %u: %" PRIu64 " distinct readings below %u\n", i, results[i], 30000 * i);
 
     impel_graph_release(graph);
-    free_buffers(NULL, readings, limit, low, low_count, distinct);
+    check(impel_free(NULL, readings, limit, low, low_count, distinct));
     return finish_output();
 }

@@ -43,18 +43,18 @@ int main(int argc, char **argv)
 
     // WHERE
     const impel_policy queue = impel_par_nosync();
-    const impel_range shops = new_buffer(&queue, uint32_t, n);
-    const impel_range amounts = new_buffer(&queue, uint32_t, n);
-    const impel_range kept = new_buffer(&queue, uint64_t, 1);
+    const impel_range shops = impel_alloc(&queue, uint32_t, n);
+    const impel_range amounts = impel_alloc(&queue, uint32_t, n);
+    const impel_range kept = impel_alloc(&queue, uint64_t, 1);
     check(impel_copy_if(&queue, impel_zip(all_shops, all_amounts), impel_zip(shops, amounts),
                         impel_stencil(all_amounts, at_least(100)), kept));
 
     // GROUP BY
     const impel_range keys = impel_first(shops, kept);
     const impel_range values = impel_first(amounts, kept);
-    const impel_range groups = new_buffer(&queue, uint32_t, SHOPS);
-    const impel_range summaries = new_buffer(&queue, summary, SHOPS);
-    const impel_range group_count = new_buffer(&queue, uint64_t, 1);
+    const impel_range groups = impel_alloc(&queue, uint32_t, SHOPS);
+    const impel_range summaries = impel_alloc(&queue, summary, SHOPS);
+    const impel_range group_count = impel_alloc(&queue, uint64_t, 1);
     check(impel_sort_by_key(&queue, keys, values, IMPEL_LESS));
     check(impel_reduce_by_key(&queue, keys, impel_map(summary_of, values), groups, summaries,
                               IMPEL_EQUAL, join, group_count));
@@ -73,6 +73,6 @@ int main(int argc, char **argv)
         printf("%u\t%" PRIu64 "\t%" PRIu64 "\t%u\t%u\n", best_shops[i], best[i].count, best[i].sum,
                best[i].min, best[i].max);
 
-    free_buffers(&queue, shops, amounts, kept, groups, summaries, group_count);
+    check(impel_free(&queue, shops, amounts, kept, groups, summaries, group_count));
     return finish_output();
 }

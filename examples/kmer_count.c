@@ -59,11 +59,11 @@ typedef struct table {
 static table count_kmers(const char *letters, uint64_t length, uint32_t k)
 {
     const impel_policy queue = impel_par_nosync();
-    const impel_range words = new_buffer(&queue, packed, length / 32 + 2);
-    const impel_range kmers = new_buffer(&queue, uint64_t, length);
-    const impel_range kmer_count = new_buffer(&queue, uint64_t, 1);
-    const impel_range distinct = new_buffer(&queue, uint64_t, length);
-    const impel_range counts = new_buffer(&queue, uint64_t, length);
+    const impel_range words = impel_alloc(&queue, packed, length / 32 + 2);
+    const impel_range kmers = impel_alloc(&queue, uint64_t, length);
+    const impel_range kmer_count = impel_alloc(&queue, uint64_t, 1);
+    const impel_range distinct = impel_alloc(&queue, uint64_t, length);
+    const impel_range counts = impel_alloc(&queue, uint64_t, length);
 
     // `windows` is computed as it is read, and the length of `valid` stays on the device.
     const impel_range windows = impel_map(kmer_at(words, k), impel_counting(uint64_t, 0, length));
@@ -80,7 +80,7 @@ static table count_kmers(const char *letters, uint64_t length, uint32_t k)
     check(impel_copy(NULL, impel_slice(distinct, 0, t.size), impel_host(t.kmers, t.size)));
     check(impel_copy(NULL, impel_slice(counts, 0, t.size), impel_host(t.counts, t.size)));
 
-    free_buffers(&queue, words, kmers, kmer_count, distinct, counts);
+    check(impel_free(&queue, words, kmers, kmer_count, distinct, counts));
     return t;
 }
 

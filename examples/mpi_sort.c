@@ -11,7 +11,6 @@
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     SAMPLES = 256
@@ -45,13 +44,9 @@ static impel_device *open_own_device(void)
     impel_device *device = NULL;
     check(impel_device_open(NULL, &device));
     const impel_device_info *best = impel_device_describe(device);
-    uint32_t i = 0;
-    while (strcmp(impel_backend_describe(i)->name, best->backend) != 0)
-        i++;
-
     char name[64];
     snprintf(name, sizeof name, "%s:%u", best->backend,
-             (best->index + (uint32_t)local_rank) % impel_backend_describe(i)->device_count);
+             (best->index + (uint32_t)local_rank) % best->device_count);
     check(impel_device_open(name, &device));
     return device;
 }
@@ -98,7 +93,7 @@ static impel_range exchange(const world *w, impel_range keys)
 
     uint32_t *sent = resize(NULL, keys.count + total, sizeof *sent);
     uint32_t *received = sent + keys.count;
-    const impel_range share = new_buffer(&w->queue, uint32_t, total);
+    const impel_range share = impel_alloc(&w->queue, uint32_t, total);
     check(impel_copy(&w->wait, keys, impel_host(sent, keys.count)));
     MPI_Alltoallv(sent, sent_counts, sent_starts, MPI_UINT32_T, received, counts, starts,
                   MPI_UINT32_T, MPI_COMM_WORLD);
@@ -140,7 +135,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &w.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &w.size);
 
-    const impel_range keys = new_buffer(&w.queue, uint32_t, n);
+    const impel_range keys = impel_alloc(&w.queue, uint32_t, n);
     check(impel_transform(&w.queue, impel_counting(uint64_t, (uint64_t)w.rank * n, n), keys,
                           random_key(skew)));
     check(impel_sort(&w.queue, keys, IMPEL_LESS));
@@ -148,7 +143,7 @@ int main(int argc, char **argv)
     check(impel_sort(&w.queue, share, IMPEL_LESS));
     report(&w, share);
 
-    free_buffers(&w.queue, keys, share);
+    check(impel_free(&w.queue, keys, share));
     MPI_Finalize();
     return finish_output();
 }

@@ -4,8 +4,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-// A macro, since an operator's text reaches the device without this file's enums and variables.
-#define COUNT (1 << 21)
+enum {
+    COUNT = 1 << 21
+};
+IMPEL_CONSTANT(COUNT);
 
 IMPEL_MAP(random_key, uint32_t, (uint64_t, i), { return scramble(i) % COUNT; });
 
@@ -43,7 +45,7 @@ static void run(const char *name, const impel_policy *policy, impel_range keys)
 
 int main(void)
 {
-    const impel_range keys = new_buffer(NULL, uint32_t, COUNT);
+    const impel_range keys = impel_alloc(NULL, uint32_t, COUNT);
 
     // A first call may have to compile. Warming up does that, and runs nothing.
     uint64_t unused = 0;
@@ -52,6 +54,6 @@ int main(void)
     run("par", &impel_par(), keys);
     run("par_nosync", &impel_par_nosync(), keys);
 
-    free_buffers(NULL, keys);
+    check(impel_free(NULL, keys));
     return finish_output();
 }

@@ -36,7 +36,7 @@ class OpText(c.Structure):
 impel = c.CDLL(sys.argv[1] if len(sys.argv) > 1 else "libimpel.so.0")
 for name, result, arguments in [
     ("impel_error", c.c_char_p, []),
-    ("impel_number_type", c.c_void_p, [c.c_int]),
+    ("impel_type_number", c.c_void_p, [c.c_int]),
     ("impel_range_host", Range, [c.c_void_p, c.c_void_p, c.c_uint64, c.c_bool]),
     ("impel_range_zip", Range, [c.POINTER(Range), c.c_uint32]),
     ("impel_op_builtin", Op, [c.c_int]),
@@ -55,7 +55,7 @@ def check(status: int) -> None:
 
 
 def type_of(array: np.ndarray) -> int:
-    return impel.impel_number_type(KINDS[array.dtype])
+    return impel.impel_type_number(KINDS[array.dtype])
 
 
 def as_range(array: np.ndarray) -> Range:

@@ -23,7 +23,7 @@ int main(int argc, char **argv)
     // With `reproducible`, every backend prints the same digits.
     const impel_policy queue = impel_par_nosync(.reproducible = true);
     const csr a = csr_build(&queue, &entries);
-    const impel_range x = new_buffer(&queue, double, entries.column_count);
+    const impel_range x = impel_alloc(&queue, double, entries.column_count);
     check(impel_fill(&queue, x, impel_value(1.0)));
 
     double *y = resize(NULL, entries.row_count, sizeof *y);
@@ -32,7 +32,7 @@ int main(int argc, char **argv)
         printf("%.17g\n", y[row]);
 
     free(y);
-    free_buffers(&queue, x);
+    check(impel_free(&queue, x));
     csr_free(&queue, &a);
     coordinates_free(&entries);
     return finish_output();

@@ -13,7 +13,7 @@ IMPEL_MAP(random_key, uint32_t, (uint64_t, i), { return scramble(i); });
 // Returns once the work is queued.
 static impel_range sort_half(const impel_policy *queue, uint64_t first)
 {
-    const impel_range keys = new_buffer(queue, uint32_t, HALF);
+    const impel_range keys = impel_alloc(queue, uint32_t, HALF);
     check(impel_transform(queue, impel_counting(uint64_t, first, HALF), keys, random_key));
     check(impel_sort(queue, keys, IMPEL_LESS));
     return keys;
@@ -38,8 +38,8 @@ int main(int argc, char **argv)
     const impel_range right = sort_half(&second, HALF);
 
     // A copy between devices may pass through the host, so it blocks. The first keeps working.
-    const impel_range fetched = new_buffer(&first, uint32_t, HALF);
-    const impel_range merged = new_buffer(&first, uint32_t, left.count + right.count);
+    const impel_range fetched = impel_alloc(&first, uint32_t, HALF);
+    const impel_range merged = impel_alloc(&first, uint32_t, left.count + right.count);
     check(impel_copy(&impel_par(.device = second.device), right, fetched));
     check(impel_merge(&first, left, fetched, merged, IMPEL_LESS));
 
@@ -49,7 +49,7 @@ int main(int argc, char **argv)
     printf("least %u, quartiles %u %u %u\n", quartiles[0], quartiles[1], quartiles[2],
            quartiles[3]);
 
-    free_buffers(&first, left, fetched, merged);
-    free_buffers(&second, right);
+    check(impel_free(&first, left, fetched, merged));
+    check(impel_free(&second, right));
     return finish_output();
 }

@@ -163,7 +163,7 @@ static void declare_operator(generator *out, const canonical_op *op)
         if (each->type)
             continue;
         mark_place(to, definition->name, each->file, each->line);
-        text_add(to, "IMPEL_FN ");
+        text_add(to, each->constant ? "" : "IMPEL_FN ");
         translate(out, op, to, each->text);
         text_add(to, "\n");
     }

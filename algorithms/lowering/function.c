@@ -168,7 +168,7 @@ static expr apply_defined(lowering *job, const function *op, const impel_op_defi
     const impel_type *result = definition->result;
     return expr_make(job, (impel_view){IMPEL_VIEW_APPLY,
                                        definition->parameter_count,
-                                       result ? result : impel_number_type(IMPEL_KIND_U8),
+                                       result ? result : impel_type_number(IMPEL_KIND_U8),
                                        children,
                                        {.op = op->record->definition}});
 }

@@ -143,8 +143,7 @@ sink open_output_up_to(lowering *job, const char *name, const impel_range *range
     const range_record *record = open_range(job, name, range);
     if (record && !(record->flags & RANGE_WRITABLE)) {
         call_fail(job->call, IMPEL_ERROR_ARGUMENT, "`%s` is written, but is %s", name,
-                  record->kind == RANGE_MEMORY ? "a read-only (const) host array"
-                                               : "a read-only view");
+                  record->kind == RANGE_MEMORY ? "read-only (const) memory" : "a read-only view");
     }
     if (!record || !call_ok(job->call))
         return (sink){name, NULL, 0};

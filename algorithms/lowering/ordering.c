@@ -35,7 +35,7 @@ static void add_sort(lowering *job, impel_length length, const function *less, r
                                     .as.merge_sort = merge});
     } else if (radix.begin_bit != radix.end_bit) {
         if (type->kind == IMPEL_KIND_BOOL)
-            radix.keys = expr_reinterpret(job, memory.keys, 0, impel_number_type(IMPEL_KIND_U8));
+            radix.keys = expr_reinterpret(job, memory.keys, 0, impel_type_number(IMPEL_KIND_U8));
         add_task(job, &(impel_task){.primitive = IMPEL_PRIMITIVE_RADIX_SORT,
                                     .length = length,
                                     .as.radix_sort = radix});

@@ -95,7 +95,7 @@ static void find_places(place_set *set, const impel_type *wanted, const impel_ty
 
 static void mend_in_memory(lowering *job, const totals_target *totals, impel_kind kind)
 {
-    const impel_type *type = impel_number_type(kind);
+    const impel_type *type = impel_type_number(kind);
     if (!holds_kind(totals->view->type, kind))
         return;
     const uint32_t places = totals->view->type->size / type->size;

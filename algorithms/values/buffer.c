@@ -2,6 +2,7 @@
 #include <impel/buffer.h>
 
 #include "algorithms/values/record.h"
+#include <impel/copy.h>
 
 static impel_status make_buffer(impel_range *buffer, const impel_policy *policy,
                                 const impel_type *type, uint64_t count, bool pinned)
@@ -14,36 +15,33 @@ static impel_status make_buffer(impel_range *buffer, const impel_policy *policy,
                        RANGE_READABLE | RANGE_WRITABLE | RANGE_OWNED, &where, sizeof(where));
 }
 
-static impel_status allocate(const impel_policy *policy, const impel_type *type, uint64_t count,
-                             bool pinned, impel_range *buffer)
+// A buffer that carries the thread's error, and that impel_free accepts.
+static impel_range failed_buffer(const char *name, impel_status status)
 {
-    const char *name = pinned ? "impel_alloc_pinned" : "impel_alloc";
-    if (!buffer)
-        return fail(IMPEL_ERROR_ARGUMENT, "%s: `buffer` is NULL", name);
-
-    const impel_status status = make_buffer(buffer, policy, type, count, pinned);
-    if (status != IMPEL_OK) {
-        (void)range_or_failure(fail(status, "%s: %s", name, impel_error()), buffer);
-        ((range_record *)buffer->opaque)->flags = RANGE_OWNED;
-    }
-    return status;
+    impel_range buffer;
+    (void)range_or_failure(fail(status, "%s: %s", name, impel_error()), &buffer);
+    ((range_record *)buffer.opaque)->flags = RANGE_OWNED;
+    return buffer;
 }
 
-impel_status impel_buffer_alloc(const impel_policy *policy, const impel_type *type, uint64_t count,
-                                impel_range *buffer)
+impel_range impel_range_alloc(const impel_policy *policy, const impel_type *type, uint64_t count)
 {
-    return allocate(policy, type, count, false, buffer);
+    impel_range buffer;
+    const impel_status status = make_buffer(&buffer, policy, type, count, false);
+    return status == IMPEL_OK ? buffer : failed_buffer("impel_alloc", status);
 }
 
-impel_status impel_buffer_alloc_pinned(const impel_policy *policy, const impel_type *type,
-                                       uint64_t count, impel_range *buffer)
+impel_range impel_range_alloc_pinned(const impel_policy *policy, const impel_type *type,
+                                     uint64_t count)
 {
-    return allocate(policy, type, count, true, buffer);
+    impel_range buffer;
+    const impel_status status = make_buffer(&buffer, policy, type, count, true);
+    return status == IMPEL_OK ? buffer : failed_buffer("impel_alloc_pinned", status);
 }
 
-impel_status impel_free(const impel_policy *policy, impel_range buffer)
+static impel_status release(const impel_policy *policy, const impel_range *buffer)
 {
-    const range_record *record = (const range_record *)buffer.opaque;
+    const range_record *record = (const range_record *)buffer->opaque;
     if (record->kind == RANGE_ZEROED)
         return IMPEL_OK;
     if (!(record->flags & RANGE_OWNED)) {
@@ -54,6 +52,60 @@ impel_status impel_free(const impel_policy *policy, impel_range buffer)
     return record->kind == RANGE_FAILED ? IMPEL_OK : storage_release(policy, range_storage(record));
 }
 
+impel_status impel_range_free(const impel_policy *policy, const impel_range *buffers,
+                              uint32_t buffer_count)
+{
+    if (!buffers && buffer_count != 0)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_free: `buffers` is NULL");
+
+    // However many buffers there are, the caller gets one event.
+    impel_policy queued = policy ? *policy : (impel_policy){0};
+    queued.nosync = true;
+    queued.done = NULL;
+    impel_status status = IMPEL_OK;
+    for (uint32_t i = 0; i < buffer_count; i++) {
+        const impel_status released = release(policy ? &queued : NULL, &buffers[i]);
+        status = released == IMPEL_OK ? status : released;
+    }
+    if (!policy || !policy->done)
+        return status;
+    if (status != IMPEL_OK) {
+        *policy->done = NULL;
+        return status;
+    }
+    queued.done = policy->done;
+    return impel_marker(&queued);
+}
+
+static impel_status make_buffer_like(impel_range *buffer, const impel_policy *policy,
+                                     const impel_range *input)
+{
+    const range_record *record = NULL;
+    IMPEL_TRY(range_open(input, &record));
+    if (!(record->flags & RANGE_READABLE))
+        return fail(IMPEL_ERROR_ARGUMENT, "`input` is read, but can only be written");
+    return make_buffer(buffer, policy, record->type, record->count, false);
+}
+
+impel_range impel_alloc_copy(const impel_policy *policy, impel_range input)
+{
+    impel_range buffer = {0};
+    impel_status status = make_buffer_like(&buffer, policy, &input);
+    if (status == IMPEL_OK)
+        status = impel_copy(policy, input, buffer);
+    if (status == IMPEL_OK)
+        return buffer;
+
+    const impel_range failed = failed_buffer(__func__, status);
+    const impel_policy all = policy ? *policy : (impel_policy){0};
+    (void)release(&impel_par(.device = all.device, .stream = all.stream, .hooks = all.hooks,
+                             .graph = all.graph),
+                  &buffer);
+    if (all.done)
+        *all.done = NULL;
+    return failed;
+}
+
 void *impel_data(impel_range range)
 {
     const range_record *record = (const range_record *)range.opaque;
@@ -61,7 +113,7 @@ void *impel_data(impel_range range)
 }
 
 static impel_status make_wrapped(impel_range *range, impel_device *device, const impel_type *type,
-                                 void *handle, uint64_t count)
+                                 const void *handle, uint64_t count, bool writable)
 {
     uint64_t bytes = 0;
     storage where = {0};
@@ -71,16 +123,16 @@ static impel_status make_wrapped(impel_range *range, impel_device *device, const
     if ((uintptr_t)handle % type->alignment != 0)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_wrap: the memory is misaligned for %s",
                     type->name);
-    IMPEL_TRY(storage_wrap(device, handle, bytes, &where));
-    return range_start(range, RANGE_MEMORY, type, count, RANGE_READABLE | RANGE_WRITABLE, &where,
-                       sizeof(where));
+    IMPEL_TRY(storage_wrap(device, (void *)handle, bytes, &where));
+    const uint32_t flags = RANGE_READABLE | (writable ? RANGE_WRITABLE : 0);
+    return range_start(range, RANGE_MEMORY, type, count, flags, &where, sizeof(where));
 }
 
-impel_range impel_range_wrap(impel_device *device, const impel_type *type, void *handle,
-                             uint64_t count)
+impel_range impel_range_wrap(impel_device *device, const impel_type *type, const void *handle,
+                             uint64_t count, bool writable)
 {
     impel_range range;
-    return range_or_failure(make_wrapped(&range, device, type, handle, count), &range);
+    return range_or_failure(make_wrapped(&range, device, type, handle, count, writable), &range);
 }
 
 impel_status impel_range_native(impel_range range, impel_block *native)

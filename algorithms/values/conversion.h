@@ -36,17 +36,17 @@ static inline uint64_t bits_below(uint32_t end)
 
 static inline const impel_type *type_bool(void)
 {
-    return impel_number_type(IMPEL_KIND_BOOL);
+    return impel_type_number(IMPEL_KIND_BOOL);
 }
 
 static inline const impel_type *type_u32(void)
 {
-    return impel_number_type(IMPEL_KIND_U32);
+    return impel_type_number(IMPEL_KIND_U32);
 }
 
 static inline const impel_type *type_u64(void)
 {
-    return impel_number_type(IMPEL_KIND_U64);
+    return impel_type_number(IMPEL_KIND_U64);
 }
 
 #endif

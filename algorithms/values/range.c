@@ -27,6 +27,16 @@ impel_status range_open(const impel_range *range, const range_record **record)
     return IMPEL_OK;
 }
 
+impel_status impel_range_check(const impel_range *ranges, uint32_t range_count)
+{
+    if (!ranges && range_count != 0)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_check: `ranges` is NULL");
+    const range_record *record = NULL;
+    for (uint32_t i = 0; i < range_count; i++)
+        IMPEL_TRY(range_open(&ranges[i], &record));
+    return IMPEL_OK;
+}
+
 impel_status range_start(impel_range *range, range_kind kind, const impel_type *type,
                          uint64_t count, uint32_t flags, const void *held, size_t held_bytes)
 {

@@ -34,7 +34,7 @@ typedef enum range_flag {
     RANGE_WRITABLE = 1 << 1,
     RANGE_COUNTED = 1 << 2, // its length is on the device
     RANGE_ENDLESS = 1 << 3, // it discards everything, and so has no length of its own
-    RANGE_OWNED = 1 << 4,   // it is just what impel_buffer_alloc gave
+    RANGE_OWNED = 1 << 4,   // it is just what impel_range_alloc gave
 } range_flag;
 
 typedef struct OVERLAY range_record {

@@ -100,7 +100,7 @@ void cpu_text_source(FILE *file, const impel_op_definition *op)
     for (const impel_definition *entry = *op->definitions; entry; entry = entry->next) {
         if (entry->text) {
             write_place(file, entry->file, entry->line);
-            fprintf(file, "static inline %s\n", entry->text);
+            fprintf(file, "%s%s\n", entry->constant ? "" : "static inline ", entry->text);
         }
     }
     write_body(file, op);

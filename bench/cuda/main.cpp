@@ -59,9 +59,9 @@ Ranges wrap(impel_device *device, const Job &job)
 {
     const impel_type *key = job.key_bytes == 8 ? IMPEL_TYPE(uint64_t) : IMPEL_TYPE(uint32_t);
     return {
-        impel_range_wrap(device, key, job.a, job.a_count),
+        impel_range_wrap(device, key, job.a, job.a_count, true),
         impel_wrap(device, uint32_t, job.b, job.b_count),
-        impel_range_wrap(device, key, job.x, job.n),
+        impel_range_wrap(device, key, job.x, job.n, true),
         impel_wrap(device, uint32_t, job.y, job.n),
         impel_wrap(device, uint32_t, job.spare_x, job.n),
         impel_wrap(device, uint32_t, job.spare_y, job.n),

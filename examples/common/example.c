@@ -26,19 +26,6 @@ void check(impel_status status)
         fail("%s", impel_error());
 }
 
-impel_range checked_buffer(const impel_policy *policy, const impel_type *type, uint64_t count)
-{
-    impel_range buffer;
-    check(impel_buffer_alloc(policy, type, count, &buffer));
-    return buffer;
-}
-
-void free_buffer_list(const impel_policy *policy, const impel_range *buffers, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        check(impel_free(policy, buffers[i]));
-}
-
 void *resize(void *memory, uint64_t count, size_t size)
 {
     memory = reallocarray(memory, count > 0 ? count : 1, size);

@@ -10,16 +10,6 @@ __attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ..
 // Fails with Impel's own message unless `status` is IMPEL_OK.
 void check(impel_status status);
 
-// A buffer of `count` elements of T on the policy's device.
-#define new_buffer(policy, T, count) checked_buffer(policy, IMPEL_TYPE(T), count)
-impel_range checked_buffer(const impel_policy *policy, const impel_type *type, uint64_t count);
-
-// Frees each buffer once the work queued under the policy is done.
-#define free_buffers(policy, ...)                                \
-    free_buffer_list(policy, (const impel_range[]){__VA_ARGS__}, \
-                     sizeof((const impel_range[]){__VA_ARGS__}) / sizeof(impel_range))
-void free_buffer_list(const impel_policy *policy, const impel_range *buffers, size_t count);
-
 // As realloc, for `count` elements of `size` bytes.
 void *resize(void *memory, uint64_t count, size_t size);
 

@@ -32,11 +32,12 @@ typedef enum impel_feature {
     IMPEL_FEATURE_AVX512 = 1 << 10,
 } impel_feature;
 
-// The library owns these, and later releases may add fields at the end.
+// The library owns the next two structs, and later releases may add fields at the end.
 typedef struct impel_device_info {
     uint32_t struct_size;
     uint32_t index; // among its backend's devices
     const char *backend;
+    uint32_t device_count; // of its backend
     char name[128];
     char architecture[32]; // such as "sm_90"; picks the tuning table
     char compiler[256];    // compiler, options and driver; part of the kernel cache's key
@@ -51,6 +52,7 @@ typedef struct impel_device_info {
 } impel_device_info;
 
 typedef struct impel_backend_info {
+    uint32_t struct_size;
     const char *name;
     const char *path; // of the plugin; NULL for one linked in or registered
     bool usable;

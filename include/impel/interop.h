@@ -36,10 +36,13 @@ IMPEL_CALL impel_status impel_stream_native(impel_stream *stream, void **native)
 IMPEL_CALL impel_status impel_event_wrap(impel_device *device, void *native, impel_event **event);
 IMPEL_CALL impel_status impel_event_native(impel_event *event, void **native);
 
-// `count` elements of T at the start of the vendor's memory `handle`.
-#define impel_wrap(device, T, handle, count) impel_range_wrap(device, IMPEL_TYPE(T), handle, count)
-IMPEL_API impel_range impel_range_wrap(impel_device *device, const impel_type *type, void *handle,
-                                       uint64_t count);
+// `count` elements of T at the start of the vendor's memory `handle`. A pointer to const gives a
+// range that is only read.
+#define impel_wrap(device, T, handle, count) \
+    impel_range_wrap(device, IMPEL_TYPE(T), handle, count, IMPEL__IS_MUTABLE(handle))
+IMPEL__ADDRESS_ONLY(3)
+IMPEL_API impel_range impel_range_wrap(impel_device *device, const impel_type *type,
+                                       const void *handle, uint64_t count, bool writable);
 
 // Where a buffer, a slice of one or wrapped memory lies. The offset is 0 where handles are
 // addresses.

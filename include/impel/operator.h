@@ -52,6 +52,13 @@ IMPEL_BEGIN_DECLARATIONS
 #define IMPEL_FUNCTION(result, name, parameters, ...) \
     IMPEL__FUNCTION(result, name, parameters, __VA_ARGS__)
 
+// Lets the operators of this source file use an enumerator, which may come from any header. Unlike
+// a #define, it would not otherwise reach a device:
+//
+//     enum { WIDTH = 640 };
+//     IMPEL_CONSTANT(WIDTH);
+#define IMPEL_CONSTANT(name) IMPEL__ENUMERATOR(name) struct impel__semicolon
+
 // Qualifies a pointer into a captured buffer, as in `IMPEL_GLOBAL const float *row`. It means
 // nothing to the host compiler, but marks the place for devices that have address spaces.
 #define IMPEL_GLOBAL __attribute__(())
@@ -137,7 +144,7 @@ typedef struct impel_op_text {
     const impel_parameter *parameters;
     uint32_t parameter_count;
     const char *body;                // in braces, without preprocessor directives
-    const impel_definition *helpers; // a list of the structs and functions it names, or NULL
+    const impel_definition *helpers; // a list of what it names, or NULL
     void *reserved[4];               // zero
 } impel_op_text;
 

@@ -46,7 +46,7 @@ typedef struct impel_range {
 #define impel_counting(T, first, count) impel_range_counting(impel_value_of(T, (T)(first)), count)
 
 // Elements made of one element from each column. The columns have the same length.
-#define impel_zip(...) IMPEL__ZIP(__VA_ARGS__)
+#define impel_zip(...) impel_range_zip(IMPEL__RANGES(__VA_ARGS__))
 
 // `range` converted to the number type T as C would, on reading and on writing. Without this,
 // Impel only makes conversions that keep every value. A float outside an integer type's range
@@ -55,6 +55,9 @@ typedef struct impel_range {
 
 // The bytes of a buffer or host array, as elements of T.
 #define impel_reinterpret(T, range) impel_range_reinterpret(IMPEL_TYPE(T), range)
+
+// The first error that any of the ranges carries, or IMPEL_OK.
+#define impel_check(...) impel_range_check(IMPEL__RANGES(__VA_ARGS__))
 
 // `count` elements from `begin` on.
 IMPEL_API impel_range impel_slice(impel_range range, uint64_t begin, uint64_t count);
@@ -96,6 +99,7 @@ IMPEL_API impel_range impel_range_counting(impel_range first, uint64_t count);
 IMPEL_API impel_range impel_range_zip(const impel_range *columns, uint32_t column_count);
 IMPEL_API impel_range impel_range_cast(const impel_type *type, impel_range range);
 IMPEL_API impel_range impel_range_reinterpret(const impel_type *type, impel_range range);
+IMPEL_CALL impel_status impel_range_check(const impel_range *ranges, uint32_t range_count);
 
 IMPEL_END_DECLARATIONS
 

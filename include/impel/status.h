@@ -19,8 +19,7 @@
 #endif
 
 #define IMPEL_API __attribute__((visibility("default")))
-#define IMPEL_MUST_USE __attribute__((warn_unused_result))
-#define IMPEL_CALL IMPEL_API IMPEL_MUST_USE
+#define IMPEL_CALL IMPEL_API __attribute__((warn_unused_result))
 
 IMPEL_BEGIN_DECLARATIONS
 
@@ -59,7 +58,8 @@ IMPEL_API const char *impel_version(void);
 // The enumerator's name, such as "IMPEL_ERROR_TYPE".
 IMPEL_API const char *impel_status_name(impel_status status);
 
-// Why this thread's latest failing call failed. Valid until the thread calls Impel again.
+// Why this thread's latest failing call failed. It lasts until the thread calls Impel again, but
+// for impel_free and the _release functions where they succeed, so cleaning up does not lose it.
 IMPEL_API const char *impel_error(void);
 
 typedef enum impel_log_topic {
@@ -77,7 +77,7 @@ typedef void (*impel_log_callback)(void *user, impel_log_topic topic, const char
 
 // Sends the messages of `topics` to `callback`. NULL restores the default, which prints the topics
 // named by the IMPEL_LOG variable to standard error.
-IMPEL_API void impel_set_log(impel_log_callback callback, void *user, uint32_t topics);
+IMPEL_API void impel_log_set(impel_log_callback callback, void *user, uint32_t topics);
 
 IMPEL_END_DECLARATIONS
 

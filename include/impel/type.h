@@ -46,7 +46,7 @@ struct impel_type {
 };
 
 // The description of T, which is a one-word number type or the name of an IMPEL_STRUCT.
-#define IMPEL_TYPE(T) (&IMPEL__JOIN(impel_type_, T))
+#define IMPEL_TYPE(T) (&IMPEL__JOIN(impel__type_, T))
 
 // Defines the struct type `name` for the host and every device. Each of up to 16 fields is
 // (type, name), or (type, name, length) for an array:
@@ -55,21 +55,24 @@ struct impel_type {
 #define IMPEL_STRUCT(name, ...) IMPEL__STRUCT(name, IMPEL__TUPLES(__VA_ARGS__), __VA_ARGS__)
 
 // The description of a number type, for language bindings. NULL for any other kind.
-IMPEL_API const impel_type *impel_number_type(impel_kind kind);
+IMPEL_API const impel_type *impel_type_number(impel_kind kind);
 
 // Describes a struct at run time, laid out as C would; the fields' `offset` is ignored. The
 // description lasts as long as the process, and equal requests share one.
-IMPEL_CALL impel_status impel_struct_type(const char *name, const impel_field *fields,
+IMPEL_CALL impel_status impel_type_struct(const char *name, const impel_field *fields,
                                           uint32_t field_count, const impel_type **type);
 
-// A struct or helper function that the operators of one source file can name.
+// A name that the operators of one source file can use: a struct, a function or a constant. It has
+// one of `type`, `text` and `constant`.
 typedef struct impel_definition {
     const struct impel_definition *next;
     const char *name;
-    const impel_type *type; // of a struct
-    const char *text;       // of a function
+    const impel_type *type;  // of a struct
+    const char *text;        // of a function
+    const int32_t *constant; // of an enumerator
     const char *file;
     uint32_t line;
+    void *reserved[2]; // zero
 } impel_definition;
 
 IMPEL_END_DECLARATIONS

@@ -10,7 +10,7 @@ const impel_type *chain_tally(kernel *built, uint64_t capacity)
 {
     // With room for the padding of the last tile, which may be counted too.
     const impel_type *const tally =
-        impel_number_type(capacity <= INT32_MAX ? IMPEL_KIND_U32 : IMPEL_KIND_U64);
+        impel_type_number(capacity <= INT32_MAX ? IMPEL_KIND_U32 : IMPEL_KIND_U64);
     kernel_type(built, "tally_t", tally);
     return tally;
 }

@@ -38,7 +38,7 @@ static inline const impel_type *carried_type(const impel_type *type)
 {
     static const impel_kind by_size[] = {
         [1] = IMPEL_KIND_U8, [2] = IMPEL_KIND_U16, [4] = IMPEL_KIND_U32, [8] = IMPEL_KIND_U64};
-    return type->size == type->alignment ? impel_number_type(by_size[type->size]) : type;
+    return type->size == type->alignment ? impel_type_number(by_size[type->size]) : type;
 }
 
 // The size of a struct of two members.

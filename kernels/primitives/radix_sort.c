@@ -73,7 +73,7 @@ static impel_status plan_sweep(kernel *built, const impel_task *task)
     const impel_radix_sort_task *const sort = &task->as.radix_sort;
     const uint64_t capacity = task->length.capacity;
     const bool wide = capacity > MAX_NARROW_COUNT;
-    const impel_type *const state = impel_number_type(wide ? IMPEL_KIND_U64 : IMPEL_KIND_U32);
+    const impel_type *const state = impel_type_number(wide ? IMPEL_KIND_U64 : IMPEL_KIND_U32);
     const uint32_t key_bytes = sort->keys->type->size;
     const uint32_t bytes = (uint32_t)max_u64(key_bytes, element_bytes(sort) - key_bytes);
     const tuned for_keys = key_bytes > sizeof(uint32_t) ? TUNED_RADIX_WIDE : TUNED_RADIX_KEYS;

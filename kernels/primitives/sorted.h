@@ -9,7 +9,7 @@ static inline void bind_sorted(kernel *built, const char *key_name, const impel_
                                const impel_view *values, uint64_t spare_count)
 {
     const impel_type *const value_type =
-        values ? carried_type(values->type) : impel_number_type(IMPEL_KIND_U8);
+        values ? carried_type(values->type) : impel_type_number(IMPEL_KIND_U8);
     kernel_define(built, "HAS_VALUES", values != NULL);
     kernel_type(built, "value_t", value_type);
     kernel_pointer(built, "keys", key_name, &keys->as.memory);

@@ -44,7 +44,7 @@ Test(bad_arguments, lengths)
 Test(bad_arguments, access)
 {
     const int32_t *fixed = b;
-    FAILS(ARGUMENT, "`output` is written, but is a read-only (const) host array",
+    FAILS(ARGUMENT, "`output` is written, but is read-only (const) memory",
           impel_copy(NULL, ALL(a), impel_host(fixed, 8)));
     FAILS(ARGUMENT, "`range` is written",
           impel_sort(NULL, impel_reversed(impel_host(fixed, 8)), IMPEL_LESS));

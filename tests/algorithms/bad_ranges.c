@@ -136,8 +136,8 @@ Test(bad_ranges, the_first_mistake_is_the_one_reported)
 
 Test(bad_ranges, only_whole_buffers_are_freed)
 {
-    impel_range buffer;
-    OK(impel_alloc(NULL, int32_t, 10, &buffer));
+    impel_range buffer = impel_alloc(NULL, int32_t, 10);
+    OK(impel_check(buffer));
     FAILS(ARGUMENT, "impel_free", impel_free(NULL, impel_slice(buffer, 0, 10)));
     FAILS(ARGUMENT, "impel_free", impel_free(NULL, impel_reversed(buffer)));
     FAILS(ARGUMENT, "impel_free", impel_free(NULL, impel_reinterpret(float, buffer)));
@@ -149,11 +149,11 @@ Test(bad_ranges, only_whole_buffers_are_freed)
 Test(bad_ranges, a_failed_allocation_carries_its_error)
 {
     impel_range buffer;
-    FAILS(LIMIT, "impel_alloc: the size", impel_alloc(NULL, double, UINT64_MAX / 4, &buffer));
+    buffer = impel_alloc(NULL, double, UINT64_MAX / 4);
+    FAILS(LIMIT, "impel_alloc: the size", impel_check(ALL(numbers), buffer));
     FAILS(LIMIT, "impel_alloc", impel_fill(NULL, buffer, impel_value(0)));
     cr_expect_null(impel_data(buffer));
     OK(impel_free(NULL, buffer));
-    FAILS(ARGUMENT, "`buffer` is NULL", impel_alloc(NULL, double, 1, NULL));
 }
 
 Test(bad_ranges, native_memory)

@@ -25,8 +25,9 @@ static void call_at_exit(void)
 
 int main(void)
 {
-    if (atexit(call_at_exit) != 0 || impel_alloc(NULL, uint32_t, 1 << 16, &keys) != IMPEL_OK ||
-        impel_sort(&impel_par_nosync(), keys, IMPEL_LESS) != IMPEL_OK) {
+    const bool is_registered = atexit(call_at_exit) == 0;
+    keys = impel_alloc(NULL, uint32_t, 1 << 16);
+    if (!is_registered || impel_sort(&impel_par_nosync(), keys, IMPEL_LESS) != IMPEL_OK) {
         fprintf(stderr, "%s\n", impel_error());
         return EXIT_FAILURE;
     }

@@ -122,7 +122,8 @@ Test(cuda_interop, lends_its_own_stream_buffer_and_user_event)
     void *own_gate = NULL;
     assert_ok(impel_stream_default(NULL, &stream));
     assert_ok(impel_stream_native(stream, &own_stream));
-    assert_ok(impel_alloc(NULL, int32_t, 5, &buffer));
+    buffer = impel_alloc(NULL, int32_t, 5);
+    assert_ok(impel_check(buffer));
     data = impel_slice(buffer, 2, 3);
     assert_ok(impel_range_native(data, &block));
     assert_cuda(cudaMemcpyAsync(block.handle, input, sizeof input, cudaMemcpyDefault, own_stream));

@@ -92,7 +92,8 @@ Test(opencl_interop, lends_its_own_queue_buffer_and_user_event)
     cl_event own_gate = NULL;
     assert_ok(impel_stream_default(NULL, &stream));
     assert_ok(impel_stream_native(stream, &own_queue));
-    assert_ok(impel_alloc(NULL, int32_t, 5, &buffer));
+    buffer = impel_alloc(NULL, int32_t, 5);
+    assert_ok(impel_check(buffer));
     data = impel_slice(buffer, 2, 3);
     assert_ok(impel_range_native(data, &block));
     assert_ok(impel_event_create(NULL, &gate));

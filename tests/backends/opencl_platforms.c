@@ -20,7 +20,7 @@ static void add_useless_driver(void)
     setenv("OCL_ICD_VENDORS", vendors, 1);
     setenv("OCL_ICD_PLATFORM_SORT", "none", 1);
     unsetenv("OCL_ICD_FILENAMES");
-    impel_set_log(transcribe, log_text, IMPEL_LOG_SELECT);
+    impel_log_set(transcribe, log_text, IMPEL_LOG_SELECT);
 }
 
 static void remove_vendors(void)

@@ -59,7 +59,7 @@ Test(plugins, an_override_takes_its_own_case_and_declines_the_rest)
 {
     static char log[TRANSCRIPT_BYTES];
     setenv("IMPEL_BACKEND", "tally", 1);
-    impel_set_log(transcribe, log, IMPEL_LOG_CALL);
+    impel_log_set(transcribe, log, IMPEL_LOG_CALL);
 
     uint8_t bytes[] = {3, 255, 0, 3};
     assert_ok(impel_sort(NULL, impel_host(bytes, 4), IMPEL_GREATER));

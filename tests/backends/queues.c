@@ -13,9 +13,10 @@ static impel_stream *stream;
 static void set_up(void)
 {
     alarm(60);
-    assert_ok(impel_alloc_pinned(NULL, int32_t, 3, &source));
-    assert_ok(impel_alloc_pinned(NULL, int32_t, 3, &target));
-    assert_ok(impel_alloc(NULL, int32_t, 3, &buffer));
+    source = impel_alloc_pinned(NULL, int32_t, 3);
+    target = impel_alloc_pinned(NULL, int32_t, 3);
+    buffer = impel_alloc(NULL, int32_t, 3);
+    assert_ok(impel_check(source, target, buffer));
     assert_ok(impel_stream_create(NULL, IMPEL_IN_ORDER, &stream));
     memcpy(impel_data(source), input, sizeof input);
     memset(impel_data(target), 0, sizeof input);
@@ -74,10 +75,9 @@ Test(queues, memory_comes_and_goes_while_a_gate_is_shut)
 {
     impel_event *gate = shut_gate(stream);
     const uint64_t releases = impel_device_counter(NULL, IMPEL_COUNTER_RELEASES);
-    impel_range pinned;
-    impel_range plain;
-    assert_ok(impel_alloc_pinned(NULL, uint8_t, 8 << 20, &pinned));
-    assert_ok(impel_alloc(NULL, uint8_t, 64 << 20, &plain));
+    const impel_range pinned = impel_alloc_pinned(NULL, uint8_t, 8 << 20);
+    const impel_range plain = impel_alloc(NULL, uint8_t, 64 << 20);
+    assert_ok(impel_check(pinned, plain));
     assert_ok(impel_free(NULL, pinned));
     assert_ok(impel_free(NULL, plain));
     assert_ok(impel_stream_sync(NULL));
@@ -191,9 +191,9 @@ Test(queues, events_are_timed_in_either_order_of_stream)
 
 Test(queues, too_much_memory_is_refused_at_once)
 {
-    impel_range huge;
     const uint64_t bytes = 64 * impel_device_describe(NULL)->memory_bytes;
-    cr_assert_eq(impel_alloc(NULL, uint8_t, bytes, &huge), IMPEL_ERROR_OUT_OF_MEMORY);
+    const impel_range huge = impel_alloc(NULL, uint8_t, bytes);
+    cr_assert_eq(impel_check(huge), IMPEL_ERROR_OUT_OF_MEMORY);
     relay(stream);
     assert_arrives(stream);
 }

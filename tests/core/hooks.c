@@ -188,7 +188,8 @@ Test(hooks, things_of_another_device_are_named)
     impel_graph *graph = NULL;
     const impel_policy there = impel_par(.device = other_device());
     MUST(impel_event_create(there.device, &event));
-    MUST(impel_alloc(&there, int32_t, 3, &buffer));
+    buffer = impel_alloc(&there, int32_t, 3);
+    MUST(impel_check(buffer));
     MUST(impel_graph_create(&there, &graph));
     MUST(impel_graph_finish(graph));
 

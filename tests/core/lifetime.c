@@ -69,13 +69,15 @@ static void use_and_free(void)
 int free_at_exit(void)
 {
     REQUIRE(atexit(use_and_free) == 0);
-    MUST(impel_alloc(NULL, int32_t, 1000, &buffer));
+    buffer = impel_alloc(NULL, int32_t, 1000);
+    MUST(impel_check(buffer));
     return use();
 }
 
 static void queue_sorts(void)
 {
-    MUST(impel_alloc(NULL, int32_t, 1 << 20, &buffer));
+    buffer = impel_alloc(NULL, int32_t, 1 << 20);
+    MUST(impel_check(buffer));
     MUST(impel_sequence(&impel_par_nosync(), buffer, impel_value(0), impel_value(40503)));
     for (uint64_t round = 0; round < 8; round++)
         MUST(impel_sort(&impel_par_nosync(), buffer, round % 2 ? IMPEL_LESS : IMPEL_GREATER));

@@ -18,14 +18,14 @@ Test(limits, of_structs)
     impel_field fields[65];
     for (size_t i = 0; i < LENGTH(fields); i++)
         fields[i] = (impel_field){.name = names[i], .type = IMPEL_TYPE(int32_t)};
-    OK(impel_struct_type("wide", fields, 64, &type));
-    FAILS(LIMIT, "over 64 fields", impel_struct_type("wide", fields, 65, &type));
+    OK(impel_type_struct("wide", fields, 64, &type));
+    FAILS(LIMIT, "over 64 fields", impel_type_struct("wide", fields, 65, &type));
 
     fields[0].length = IMPEL_MAX_ELEMENT_BYTES / 4;
-    OK(impel_struct_type("large", fields, 1, &type));
-    FAILS(LIMIT, "1028 bytes", impel_struct_type("large", fields, 2, &type));
+    OK(impel_type_struct("large", fields, 1, &type));
+    FAILS(LIMIT, "1028 bytes", impel_type_struct("large", fields, 2, &type));
     fields[0].length = UINT32_C(1) << 30; // 0 bytes, in 32 bits
-    FAILS(LIMIT, "4294967296 bytes", impel_struct_type("large", fields, 1, &type));
+    FAILS(LIMIT, "4294967296 bytes", impel_type_struct("large", fields, 1, &type));
 }
 
 Test(limits, a_struct_that_holds_itself_is_too_deep)
@@ -35,7 +35,7 @@ Test(limits, a_struct_that_holds_itself_is_too_deep)
     circle = (impel_type){sizeof circle, IMPEL_KIND_STRUCT, .name = "circle", .fields = &itself,
                           .field_count = 1};
     const impel_type *type = NULL;
-    FAILS(LIMIT, "nested over 16 deep", impel_struct_type("outer", &itself, 1, &type));
+    FAILS(LIMIT, "nested over 16 deep", impel_type_struct("outer", &itself, 1, &type));
 }
 
 static impel_status define(const char *body, const impel_definition *helpers)

@@ -66,8 +66,8 @@ Test(memory, a_freed_buffer_lasts_until_its_work_is_done)
 
 Test(memory, a_pinned_buffer_is_a_host_array_to_every_device)
 {
-    impel_range pinned;
-    MUST(impel_alloc_pinned(NULL, int32_t, MANY, &pinned));
+    impel_range pinned = impel_alloc_pinned(NULL, int32_t, MANY);
+    MUST(impel_check(pinned));
     const int32_t *numbers = impel_data(pinned);
     MUST(impel_sort(&impel_par_nosync(), scramble(pinned, 0), IMPEL_LESS));
     MUST(impel_stream_sync(NULL));
@@ -120,7 +120,7 @@ Test(memory, copies_cross_backends)
     const uint64_t count = 33 * INTS_IN_A_MIB;
     impel_range buffers[3];
     for (size_t i = 0; i < 3; i++)
-        MUST(impel_alloc(&impel_par(.device = devices[i]), int32_t, count, &buffers[i]));
+        buffers[i] = impel_alloc(&impel_par(.device = devices[i]), int32_t, count);
     MUST(impel_sequence(NULL, buffers[0], impel_value(0), impel_value(1)));
 
     // Each copy goes round once more, and so moves the numbers down by one.

@@ -25,7 +25,7 @@ static uint64_t mentions(const char *text, const char *part)
 Test(messages, the_callback_hears_all_that_the_counters_count)
 {
     setenv("IMPEL_CACHE_MIB", "0", 1);
-    impel_set_log(listen, heard, IMPEL_LOG_ALL);
+    impel_log_set(listen, heard, IMPEL_LOG_ALL);
     expect_usable(NULL);
     expect_usable(NULL);
     MUST(impel_stream_sync(NULL));
@@ -39,7 +39,7 @@ Test(messages, the_callback_hears_all_that_the_counters_count)
               (COUNTER(COMPILES) > 0 && strstr(heard[IMPEL_LOG_CACHE], "hit in memory")));
 
     memset(heard, 0, sizeof heard);
-    impel_set_log(listen, heard, IMPEL_LOG_CALL);
+    impel_log_set(listen, heard, IMPEL_LOG_CALL);
     expect_usable(NULL);
     cr_assert(heard[IMPEL_LOG_CALL][0] && !heard[IMPEL_LOG_WAIT][0]);
 }
@@ -49,9 +49,9 @@ Test(messages, the_variable_names_topics_to_print_while_there_is_no_callback)
     setenv("IMPEL_LOG", " Wait ,nonsense", 1);
     setenv("IMPEL_BACKEND", "cpu", 1);
     cr_redirect_stderr();
-    impel_set_log(listen, heard, IMPEL_LOG_ALL);
+    impel_log_set(listen, heard, IMPEL_LOG_ALL);
     expect_usable(NULL);
-    impel_set_log(NULL, NULL, 0);
+    impel_log_set(NULL, NULL, 0);
     MUST(impel_marker(NULL));
     fflush(stderr);
     cr_assert_stderr_eq_str("impel: wait: impel_marker waits for cpu:0\n");

@@ -171,8 +171,8 @@ static void keep_sort_and_sum(const impel_policy *policy, impel_range input, imp
 
 static void expect_free_of_costs(impel_range input, impel_range output, impel_range total)
 {
-    impel_range kept;
-    MUST(impel_alloc(NULL, uint64_t, 1, &kept));
+    impel_range kept = impel_alloc(NULL, uint64_t, 1);
+    MUST(impel_check(kept));
     scramble(input, 0);
     impel_policy policy = impel_par_nosync(.stream = new_stream(IMPEL_IN_ORDER), .warm_up = true);
     keep_sort_and_sum(&policy, input, output, kept, total);

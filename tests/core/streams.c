@@ -105,7 +105,8 @@ static void *copy_there_and_back(void *stream)
     int32_t sent[2000];
     int32_t received[LENGTH(sent)];
     impel_range buffer;
-    bool right = impel_alloc(&policy, int32_t, LENGTH(sent), &buffer) == IMPEL_OK;
+    buffer = impel_alloc(&policy, int32_t, LENGTH(sent));
+    bool right = impel_check(buffer) == IMPEL_OK;
     for (int32_t round = 0; round < 20 && right; round++) {
         for (size_t i = 0; i < LENGTH(sent); i++)
             sent[i] = gettid() * 32 + round;

@@ -54,7 +54,8 @@ static void sort_and_select(impel_stream *stream, int32_t first, int32_t *number
     uint64_t kept = 0;
     for (int32_t i = 0; i < COUNT; i++)
         numbers[i] = first + i * 7919 % COUNT;
-    MUST(impel_alloc(NULL, int32_t, COUNT, &buffer));
+    buffer = impel_alloc(NULL, int32_t, COUNT);
+    MUST(impel_check(buffer));
     MUST(impel_copy(&impel_par_nosync(.stream = stream, .done = &events[0]),
                     impel_host(numbers, COUNT), buffer));
     impel_policy next =
@@ -96,7 +97,7 @@ static void *work(void *position)
         MUST(round % 5 ? impel_stream_sync(stream) : impel_pool_trim(NULL));
         if (turn == 3)
             impel_stream_release(stream);
-        impel_set_log(count_message, NULL, IMPEL_LOG_ALL);
+        impel_log_set(count_message, NULL, IMPEL_LOG_ALL);
     }
     free(numbers);
     return NULL;

@@ -59,8 +59,8 @@ static inline bool is_pending(impel_event *event)
 
 static inline impel_range new_buffer(uint64_t count)
 {
-    impel_range buffer;
-    MUST(impel_alloc(NULL, int32_t, count, &buffer));
+    impel_range buffer = impel_alloc(NULL, int32_t, count);
+    MUST(impel_check(buffer));
     return buffer;
 }
 
@@ -131,7 +131,8 @@ static inline impel_status lend(void *user, impel_stream *stream, uint64_t bytes
     lender *from = user;
     cr_assert_lt(from->loans, LENGTH(from->lent));
     impel_range *lent = &from->lent[from->loans];
-    IMPEL_TRY(impel_alloc(&impel_par(.stream = stream), int32_t, bytes / 4 + 1, lent));
+    *lent = impel_alloc(&impel_par(.stream = stream), int32_t, bytes / 4 + 1);
+    IMPEL_TRY(impel_check(*lent));
     IMPEL_TRY(impel_range_native(*lent, block));
     from->blocks[from->loans++] = *block;
     return IMPEL_OK;

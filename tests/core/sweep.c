@@ -131,7 +131,8 @@ static impel_status block_on_host_arrays(size_t algorithm)
 static impel_status queue_out_of_order(size_t algorithm)
 {
     IMPEL_TRY(impel_stream_create(NULL, IMPEL_OUT_OF_ORDER, &made.stream));
-    IMPEL_TRY(impel_alloc(NULL, int32_t, COUNT, &made.buffer));
+    made.buffer = impel_alloc(NULL, int32_t, COUNT);
+    IMPEL_TRY(impel_check(made.buffer));
     IMPEL_TRY(impel_copy(&impel_par_nosync(.stream = made.stream, .done = &made.done),
                          impel_host(input, COUNT), made.buffer));
     IMPEL_TRY(call(algorithm,

@@ -58,7 +58,7 @@ struct impel_op_definition {
 #define IMPEL__RESULT_COMPARE(T) IMPEL_TYPE(T)
 #define IMPEL__RESULT_ACTION(T) IMPEL__NULL
 
-#define IMPEL__CONSTANT(name, n, ...) \
+#define IMPEL__PLAIN(name, n, ...) \
     static const impel_op name IMPEL__MAYBE_UNUSED = {&impel__op_##name, {0}};
 
 #define IMPEL__FACTORY(name, n, ...) \
@@ -88,14 +88,20 @@ struct impel_op_definition {
         IMPEL__TEXT(IMPEL__DROP(n, __VA_ARGS__)), IMPEL__RESULT##form(R), \
         impel__parameters_##name, n, IMPEL__LEVEL_COUNT, impel__loops_##name, \
         &impel__definitions, &impel__op_memo_##name}; \
-    IMPEL__SECOND(~ IMPEL__PARAMETERS(IMPEL__PROBE_, n, __VA_ARGS__), IMPEL__CONSTANT) \
+    IMPEL__SECOND(~ IMPEL__PARAMETERS(IMPEL__PROBE_, n, __VA_ARGS__), IMPEL__PLAIN) \
         (name, n, __VA_ARGS__) \
     struct impel__semicolon
 
 #define IMPEL__FUNCTION(R, name, parameters, ...) \
     IMPEL__MAYBE_UNUSED IMPEL__HELPER R name parameters { IMPEL__NO_CONTRACTION __VA_ARGS__ } \
-    IMPEL__REGISTER(name, IMPEL__NULL, IMPEL__TEXT(R name parameters __VA_ARGS__)) \
+    IMPEL__REGISTER(name, IMPEL__NULL, IMPEL__TEXT(R name parameters __VA_ARGS__), IMPEL__NULL) \
     struct impel__semicolon
+
+#define IMPEL__ENUMERATOR(name) \
+    enum { impel__must_be_an_enumerator_##name = name }; \
+    IMPEL__STATIC_ASSERT((int64_t)(name) == (int32_t)(name), #name " must fit in an int"); \
+    static const int32_t impel__value_##name = name; \
+    IMPEL__REGISTER(name, IMPEL__NULL, IMPEL__NULL, &impel__value_##name)
 // clang-format on
 
 #endif

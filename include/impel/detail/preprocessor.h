@@ -96,9 +96,11 @@
 #ifdef __cplusplus
 #define IMPEL__NULL nullptr
 #define IMPEL__ALIGNOF(T) alignof(T)
+#define IMPEL__STATIC_ASSERT static_assert
 #else
 #define IMPEL__NULL NULL
 #define IMPEL__ALIGNOF(T) _Alignof(T)
+#define IMPEL__STATIC_ASSERT _Static_assert
 #endif
 
 #endif

@@ -7,17 +7,18 @@
 // The definitions of this source file, newest first.
 static const impel_definition *impel__definitions IMPEL__MAYBE_UNUSED;
 
-#define IMPEL__REGISTER(name, type, text)                                                     \
-    __attribute__((constructor(101))) static void impel__register_##name(void)                \
-    {                                                                                         \
-        static impel_definition entry = {IMPEL__NULL, #name, type, text, __FILE__, __LINE__}; \
-        entry.next = impel__definitions;                                                      \
-        impel__definitions = &entry;                                                          \
+// clang-format off
+#define IMPEL__REGISTER(name, type, text, constant) \
+    __attribute__((constructor(101))) static void impel__register_##name(void) \
+    { \
+        static impel_definition impel__entry = { \
+            IMPEL__NULL, #name, type, text, constant, __FILE__, __LINE__, {IMPEL__NULL}}; \
+        impel__entry.next = impel__definitions; \
+        impel__definitions = &impel__entry; \
     }
 
-// clang-format off
 #define IMPEL__NUMBER(T, kind) \
-    static const impel_type impel_type_##T IMPEL__MAYBE_UNUSED = { \
+    static const impel_type impel__type_##T IMPEL__MAYBE_UNUSED = { \
         sizeof(impel_type), kind, sizeof(T), sizeof(T), #T, IMPEL__NULL, 0, IMPEL__NULL};
 IMPEL__NUMBER(int8_t, IMPEL_KIND_I8)
 IMPEL__NUMBER(uint8_t, IMPEL_KIND_U8)
@@ -36,7 +37,7 @@ IMPEL__NUMBER(unsigned, IMPEL_KIND_U32)
 IMPEL__NUMBER(long, IMPEL_KIND_I64)
 IMPEL__NUMBER(size_t, IMPEL_KIND_U64)
 IMPEL__NUMBER(bool, IMPEL_KIND_BOOL)
-#define impel_type__Bool impel_type_bool // `bool` is a macro before C23
+#define impel__type__Bool impel__type_bool // `bool` is a macro before C23
 
 // Every spelling of a number type that C tells apart, with its description.
 #define IMPEL__NUMBERS(m) \
@@ -57,11 +58,11 @@ IMPEL__NUMBER(bool, IMPEL_KIND_BOOL)
     typedef struct name { IMPEL__EACH(n, IMPEL__FIELD_MEMBER, name, __VA_ARGS__) } name; \
     static const impel_field impel__fields_##name[] = { \
         IMPEL__EACH(n, IMPEL__FIELD_ENTRY, name, __VA_ARGS__)}; \
-    static const void *impel__type_memo_##name; \
-    static const impel_type impel_type_##name = { \
+    static const void *impel__struct_memo_##name; \
+    static const impel_type impel__type_##name = { \
         sizeof(impel_type), IMPEL_KIND_STRUCT, sizeof(name), IMPEL__ALIGNOF(name), #name, \
-        impel__fields_##name, n, &impel__type_memo_##name}; \
-    IMPEL__REGISTER(name, &impel_type_##name, IMPEL__NULL) \
+        impel__fields_##name, n, &impel__struct_memo_##name}; \
+    IMPEL__REGISTER(name, &impel__type_##name, IMPEL__NULL, IMPEL__NULL) \
     struct impel__semicolon
 // clang-format on
 

@@ -109,9 +109,12 @@ impel_status warm_every_primitive(uint64_t count, void (*report)(const char *cal
         {&b.f64, IMPEL_TYPE(double)},          {&b.affines, IMPEL_TYPE(affine)},
         {&b.bodies, IMPEL_TYPE(body)},         {&b.other_bodies, IMPEL_TYPE(body)},
     };
-    impel_status status = impel_alloc(NULL, uint64_t, 1, &b.count);
-    for (size_t i = 0; i < LENGTH_OF(wanted) && status == IMPEL_OK; i++)
-        status = impel_buffer_alloc(NULL, wanted[i].type, count, wanted[i].range);
+    b.count = impel_alloc(NULL, uint64_t, 1);
+    impel_status status = impel_check(b.count);
+    for (size_t i = 0; i < LENGTH_OF(wanted) && status == IMPEL_OK; i++) {
+        *wanted[i].range = impel_range_alloc(NULL, wanted[i].type, count);
+        status = impel_check(*wanted[i].range);
+    }
     if (status == IMPEL_OK)
         warm(&b, report);
     for (size_t i = 0; i < LENGTH_OF(wanted); i++)

@@ -62,9 +62,9 @@ impel_status vendor_compile(const char *source, program_usage *usage)
 {
     void *binary = NULL;
     size_t bytes = 0;
-    impel_set_log(read_line, usage, IMPEL_LOG_COMPILE);
+    impel_log_set(read_line, usage, IMPEL_LOG_COMPILE);
     const impel_status status = cuda_compile(capability, source, &binary, &bytes);
-    impel_set_log(NULL, NULL, 0);
+    impel_log_set(NULL, NULL, 0);
     core->release(binary);
     return status;
 }

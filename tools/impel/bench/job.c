@@ -72,8 +72,10 @@ static uint64_t input_length(const job *j, uint32_t which)
 impel_status job_allocate(job *j)
 {
     for (uint32_t i = 0; i < 2; i++) {
-        IMPEL_TRY(impel_alloc(NULL, uint32_t, input_length(j, i), &j->in[i]));
-        IMPEL_TRY(impel_alloc(NULL, uint32_t, i < j->row->outputs ? j->n + SPARE : 0, &j->out[i]));
+        j->in[i] = impel_alloc(NULL, uint32_t, input_length(j, i));
+        IMPEL_TRY(impel_check(j->in[i]));
+        j->out[i] = impel_alloc(NULL, uint32_t, i < j->row->outputs ? j->n + SPARE : 0);
+        IMPEL_TRY(impel_check(j->out[i]));
     }
     return IMPEL_OK;
 }

@@ -22,7 +22,10 @@ bool huge_allocate(trial *t, uint64_t count, uint64_t needed, impel_range *bytes
     if (needed > memory / 2)
         trial_skip(t, "needs %" PRIu64 " MiB, over half of the device's %" PRIu64, needed >> 20,
                    memory >> 20);
-    return trial_ok(t) && huge_check_status(t, impel_alloc(NULL, uint8_t, count, bytes));
+    if (!trial_ok(t))
+        return false;
+    *bytes = impel_alloc(NULL, uint8_t, count);
+    return huge_check_status(t, impel_check(*bytes));
 }
 
 void huge_free(trial *t, impel_range bytes)

@@ -180,10 +180,10 @@ static bool make_scratch(trial *t)
     if (r->scratch_bytes == UINT64_MAX)
         trial_fail(t, "the scratch query gave no answer");
     trial_check_untouched(t);
-    return trial_ok(t) &&
-           trial_check(
-               t, impel_alloc(NULL, uint8_t, r->scratch_bytes + 2 * scratch_guard, &r->scratch)) &&
-           trial_check(t, impel_range_native(scratch_inside(r), &r->block)) &&
+    if (!trial_ok(t))
+        return false;
+    r->scratch = impel_alloc(NULL, uint8_t, r->scratch_bytes + 2 * scratch_guard);
+    return trial_check(t, impel_range_native(scratch_inside(r), &r->block)) &&
            trial_check(t, poison(r, r->scratch));
 }
 

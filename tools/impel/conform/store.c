@@ -88,8 +88,10 @@ static void add_store(trial *t, array *to, const impel_type *slot, store made)
     if (twisted(t, TWIST_HOST)) {
         made.host = allocate(count, slot->size);
         made.whole = impel_range_host(slot, made.host, count, true);
-    } else if (!trial_check(t, impel_buffer_alloc(NULL, slot, count, &made.whole))) {
-        return;
+    } else {
+        made.whole = impel_range_alloc(NULL, slot, count);
+        if (!trial_check(t, impel_check(made.whole)))
+            return;
     }
     to->stores[to->store_count++] = made;
 }
@@ -112,7 +114,7 @@ static void add_stores(trial *t, array *to)
         char name[64];
         snprintf(name, sizeof name, "around_%s", type->name);
         const impel_type *row = NULL;
-        if (trial_check(t, impel_struct_type(name, fields, COUNT_OF(fields), &row)))
+        if (trial_check(t, impel_type_struct(name, fields, COUNT_OF(fields), &row)))
             add_store(t, to, row,
                       (store){.bytes = type->size, .slot_offset = row->fields[1].offset});
     } else if (to->layout != LAYOUT_CONSTANT) {
