@@ -19,7 +19,11 @@ GPU_SAME(GPU_USER_OBJECT_NO_DESTRUCTOR_SYNC, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC);
 GPU_SAME(GPU_USER_OBJECT_MOVE, CU_GRAPH_USER_OBJECT_MOVE);
 
 enum {
-    WORDS_PER_PAGE = 512
+    WORDS_PER_PAGE = 512,
+
+    // Results that the headers of CUDA 12.0 lack.
+    ERROR_CONTAINED = 226,
+    ERROR_TENSOR_MEMORY_LEAK = 721,
 };
 
 static struct {
@@ -62,7 +66,9 @@ static const char *explain(gpu_result result)
 // The results after which, says cuda.h, the context cannot be used.
 static bool is_fatal(gpu_result result)
 {
-    switch ((CUresult)result) {
+    switch ((int)result) {
+    case ERROR_CONTAINED:
+    case ERROR_TENSOR_MEMORY_LEAK:
     case CUDA_ERROR_ECC_UNCORRECTABLE:
     case CUDA_ERROR_NVLINK_UNCORRECTABLE:
     case CUDA_ERROR_ILLEGAL_ADDRESS:
@@ -157,6 +163,9 @@ static gpu_result function_prepare(void *function, uint32_t local_bytes)
 gpu_driver cuda_driver = {
     .title = "CUDA",
     .pinned_flags = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP,
+    .max_launch_items = UINT64_MAX, // it limits only the groups, as the library does
+    .graphs_can_wait = true,
+    .tolerates_busy = true,
     .explain = explain,
     .is_fatal = is_fatal,
     .owns_stream = owns_stream,

@@ -165,6 +165,12 @@ static gpu_result stream_wait_word(void *stream, void *word, uint32_t value)
 gpu_driver hip_driver = {
     .title = "HIP",
     .pinned_flags = hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent,
+    .max_launch_items = UINT32_MAX,
+    // hipStreamWaitEvent takes no flags, and a capture leaves hipStreamWaitValue32 out.
+    .graphs_can_wait = false,
+    // hipStreamDestroy waits for the stream, hipGraphExecDestroy may free a graph that is running,
+    // and it is undefined to record an event that is pending.
+    .tolerates_busy = false,
     .explain = explain,
     .is_fatal = is_fatal,
     .context_get = context_get,

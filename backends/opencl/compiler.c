@@ -11,15 +11,6 @@ enum {
     MAX_CONTEXT_DEVICES = 64,
 };
 
-uint32_t opencl_nvidia_capability(cl_device_id device)
-{
-    // PoCL's CUDA driver has the attributes too, but not the compiler that takes inline PTX.
-    if (!opencl_has_extension(device, "cl_nv_compiler_options"))
-        return 0;
-    return (uint32_t)(10 * opencl_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
-                      opencl_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
-}
-
 static bool has_fp32(cl_device_id device, cl_device_fp_config wanted)
 {
     return (opencl_number(device, CL_DEVICE_SINGLE_FP_CONFIG) & wanted) == wanted;
@@ -28,7 +19,7 @@ static bool has_fp32(cl_device_id device, cl_device_fp_config wanted)
 static void choose_options(cl_device_id device, char options[OPTION_BYTES])
 {
     const bool rounds = has_fp32(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
-    const bool has_ptx = opencl_nvidia_capability(device) >= FIRST_WITH_SCOPES;
+    const bool has_ptx = opencl_find_quirks(device).ptx_capability >= FIRST_WITH_SCOPES;
     // Without -w, some drivers print a count of warnings on the process's standard error.
     (void)snprintf(options, OPTION_BYTES, "-cl-std=CL1.2 -w%s%s",
                    rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
@@ -56,7 +47,7 @@ void opencl_compiler_describe(cl_device_id device, impel_device_info *info)
                              CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
         info->features |= IMPEL_FEATURE_IEEE;
 
-    const uint32_t capability = opencl_nvidia_capability(device);
+    const uint32_t capability = opencl_find_quirks(device).ptx_capability;
     if (capability)
         (void)snprintf(info->architecture, sizeof info->architecture, "sm_%u", capability);
     if (capability >= FIRST_WITH_SCOPES) {

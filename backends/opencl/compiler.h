@@ -2,10 +2,7 @@
 #ifndef BACKENDS_OPENCL_COMPILER_H
 #define BACKENDS_OPENCL_COMPILER_H
 
-#include "driver.h"
-
-// 90 for NVIDIA's sm_90; 0 for another vendor's device or driver.
-uint32_t opencl_nvidia_capability(cl_device_id device);
+#include "opencl.h"
 
 // Fills in the architecture, the compiler, and what the prelude gives.
 void opencl_compiler_describe(cl_device_id device, impel_device_info *info);

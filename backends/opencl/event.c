@@ -1,5 +1,5 @@
 // Events, each a reference to a cl_event.
-#include "driver.h"
+#include "opencl.h"
 
 static impel_status event_create(void *device, void **event)
 {

@@ -2,7 +2,6 @@
 #include "compiler.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 // PoCL has one build of a kernel for launches of fewer work-items than this, and one for the rest.
 enum {
@@ -18,8 +17,7 @@ typedef struct opencl_kernel {
 static impel_status check_limits(const opencl_device *device, cl_kernel kernel, const char *name,
                                  uint32_t group_size)
 {
-    // NVIDIA's compiler enforces the limits, and its driver answers 256 for any kernel.
-    if (opencl_nvidia_capability(device->id))
+    if (device->quirks.misstates_kernel_limits)
         return IMPEL_OK;
     size_t most = 0;
     cl_ulong local_bytes = 0;
@@ -53,9 +51,7 @@ static impel_status make_kernel(const opencl_device *device, cl_program program,
     if (!made)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     cl_int result = CL_SUCCESS;
-    char version[128];
-    opencl_text(device->id, CL_DEVICE_VERSION, version, sizeof version);
-    const bool late = strcasestr(version, "pocl") != NULL;
+    const bool late = device->quirks.compiles_at_launch;
     *made = (opencl_kernel){
         cl.CreateKernel(program, name, &result), PTHREAD_MUTEX_INITIALIZER, {late, late}};
     impel_status status = opencl_check(result, "find a kernel");

@@ -1,6 +1,6 @@
 // PoCL compiles a kernel again when it first runs, on a thread of its own, and crashes if exit()
 // destroys LLVM meanwhile. So exit() first waits for such launches, unless they are stuck.
-#include "driver.h"
+#include "opencl.h"
 
 #include <stdlib.h>
 #include <time.h>

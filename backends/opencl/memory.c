@@ -2,9 +2,9 @@
 //
 // Pinned memory is a buffer that stays mapped. No command may use a mapped buffer, so a copy that
 // names one goes through its host address.
-#include "driver.h"
+#include "opencl.h"
 
-#include <string.h>
+#include "backends/common/host_copy.h"
 
 struct opencl_pinned {
     opencl_pinned *next;
@@ -126,37 +126,12 @@ static impel_status memory_extent(void *opaque, void *handle, uint64_t *bytes)
     return IMPEL_OK;
 }
 
-typedef struct host_copy {
-    void *to;
-    const void *from;
-    size_t bytes;
-} host_copy;
-
-static void run_host_copy(void *user)
-{
-    const host_copy *job = user;
-    memcpy(job->to, job->from, job->bytes);
-    core->release(user);
-}
-
-static impel_status copy_on_host(opencl_queue *queue, void *to, const void *from, uint64_t bytes)
-{
-    host_copy *job = core->allocate(sizeof *job);
-    if (!job)
-        return IMPEL_ERROR_OUT_OF_MEMORY;
-    *job = (host_copy){to, from, bytes};
-    const impel_status status = opencl_callback(queue, run_host_copy, job);
-    if (status != IMPEL_OK)
-        core->release(job);
-    return status;
-}
-
 static impel_status upload(void *opaque, impel_memory to, const void *from, uint64_t bytes)
 {
     opencl_queue *queue = opaque;
     void *host = host_address(queue->device, to);
     if (host)
-        return copy_on_host(queue, host, from, bytes);
+        return queue_host_copy(opencl_callback, queue, host, from, bytes);
     const cl_int result = cl.EnqueueWriteBuffer(queue->native, to.handle, CL_FALSE, to.offset,
                                                 bytes, from, OPENCL_ORDER(queue));
     return opencl_issued(queue, result, "copy to the device");
@@ -167,7 +142,7 @@ static impel_status download(void *opaque, void *to, impel_memory from, uint64_t
     opencl_queue *queue = opaque;
     const void *host = host_address(queue->device, from);
     if (host)
-        return copy_on_host(queue, to, host, bytes);
+        return queue_host_copy(opencl_callback, queue, to, host, bytes);
     const cl_int result = cl.EnqueueReadBuffer(queue->native, from.handle, CL_FALSE, from.offset,
                                                bytes, to, OPENCL_ORDER(queue));
     return opencl_issued(queue, result, "copy to the host");

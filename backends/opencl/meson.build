@@ -5,8 +5,8 @@ elif not cc.has_header('CL/cl.h', required: get_option('opencl'))
 else
   plugins += {'opencl': {
     'sources': [
-      files('compiler.c', 'driver.c', 'event.c', 'kernel.c', 'late_compile.c', 'memory.c',
-        'plugin.c', 'queue.c'),
+      files('callback.c', 'compiler.c', 'device.c', 'driver.c', 'event.c', 'kernel.c',
+        'late_compile.c', 'memory.c', 'plugin.c', 'queue.c', 'quirks.c'),
       embed.process('prelude.cl', preserve_path_from: meson.project_source_root()),
       plugin_sources,
     ],

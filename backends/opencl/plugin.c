@@ -1,4 +1,4 @@
-// The OpenCL backend: finds the usable devices of every platform, and opens them.
+// The OpenCL backend: finds the usable devices of every platform.
 #include "compiler.h"
 
 #include "backends/common/clash.h"
@@ -10,7 +10,6 @@ enum {
     MAX_PLATFORMS = 32,
     MAX_DEVICES = 128,
     MAX_DIMENSIONS = 16,
-    NVIDIA_OWN_LOCAL_BYTES = 64, // its compiler adds a few bytes to every kernel's
 };
 
 static cl_device_id devices[MAX_DEVICES];
@@ -122,37 +121,8 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     info->max_group_size = clamped(group_size < extents[0] ? group_size : extents[0]);
     info->argument_bytes = clamped(opencl_number(device, CL_DEVICE_MAX_PARAMETER_SIZE));
     info->local_bytes = clamped(opencl_number(device, CL_DEVICE_LOCAL_MEM_SIZE));
-    if (opencl_nvidia_capability(device))
-        info->local_bytes -= NVIDIA_OWN_LOCAL_BYTES;
+    info->local_bytes -= opencl_find_quirks(device).own_local_bytes;
     return IMPEL_OK;
-}
-
-// Takes over one reference to the context.
-static impel_status open_in_context(cl_context context, cl_device_id id, void **device)
-{
-    opencl_device *made = core->allocate(sizeof *made);
-    if (!made) {
-        (void)cl.ReleaseContext(context);
-        return IMPEL_ERROR_OUT_OF_MEMORY;
-    }
-    cl_int result = CL_SUCCESS;
-    *made = (opencl_device){.id = id, .context = context, .lock = PTHREAD_MUTEX_INITIALIZER};
-    made->service = cl.CreateCommandQueue(context, id, 0, &result);
-    if (result == CL_SUCCESS)
-        made->nothing = cl.CreateUserEvent(context, &result);
-    if (result == CL_SUCCESS)
-        result = cl.SetUserEventStatus(made->nothing, CL_COMPLETE);
-    if (result == CL_SUCCESS) {
-        *device = made;
-        return IMPEL_OK;
-    }
-    if (made->nothing)
-        (void)cl.ReleaseEvent(made->nothing);
-    if (made->service)
-        (void)cl.ReleaseCommandQueue(made->service);
-    (void)cl.ReleaseContext(context);
-    core->release(made);
-    return opencl_check(result, "open the device");
 }
 
 static impel_status open_device(uint32_t index, void **device)
@@ -163,7 +133,7 @@ static impel_status open_device(uint32_t index, void **device)
     cl_int result = CL_SUCCESS;
     cl_context context = cl.CreateContext(properties, 1, &id, NULL, NULL, &result);
     IMPEL_TRY(opencl_check(result, "create a context"));
-    return open_in_context(context, id, device);
+    return opencl_device_create(context, id, device);
 }
 
 // A sub-device counts as the device that it is part of.
@@ -187,7 +157,7 @@ static impel_status device_wrap(impel_native_device native, uint32_t *index, voi
         return core->fail(IMPEL_ERROR_ARGUMENT, "the cl_context is NULL");
     IMPEL_TRY(find_device(id, index));
     IMPEL_TRY(opencl_check(cl.RetainContext(native.context), "keep the context"));
-    return open_in_context(native.context, id, device);
+    return opencl_device_create(native.context, id, device);
 }
 
 static impel_native_device device_native(void *opaque)
@@ -212,9 +182,6 @@ const impel_backend *impel_plugin(const impel_services *services)
         .device_native = device_native,
     };
     core = services;
-    opencl_fill_memory_slots(&backend);
-    opencl_fill_queue_slots(&backend);
-    opencl_fill_event_slots(&backend);
-    opencl_fill_kernel_slots(&backend);
+    opencl_fill_slots(&backend);
     return &backend;
 }

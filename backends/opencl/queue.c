@@ -1,8 +1,5 @@
 // Queues: an in-order cl_command_queue, or one chain of commands on a shared out-of-order one.
-#include "compiler.h"
-#include "driver.h"
-
-#include <signal.h>
+#include "opencl.h"
 
 static void forget_after(opencl_queue *queue)
 {
@@ -44,7 +41,7 @@ static impel_status join_chain(opencl_queue *queue)
     return opencl_check(cl.Flush(queue->markers), "start its work");
 }
 
-static impel_status queue_wait(void *opaque, void *opaque_event)
+impel_status opencl_wait(void *opaque, void *opaque_event)
 {
     opencl_queue *queue = opaque;
     cl_event event = opaque_event;
@@ -73,7 +70,7 @@ impel_status opencl_record(opencl_queue *queue, void **event)
         IMPEL_TRY(opencl_check(cl.EnqueueMarkerWithWaitList(queue->native, 0, NULL, &end),
                                "queue a marker"));
     }
-    // Neither a query nor a wait on another queue would start the work.
+    // OpenCL asks for a flush before an event is polled, or waited for on another queue.
     const impel_status status = queue_flush(queue);
     if (status == IMPEL_OK)
         *event = end;
@@ -82,8 +79,7 @@ impel_status opencl_record(opencl_queue *queue, void **event)
     return status;
 }
 
-// NVIDIA's driver gives a marker no time unless device work lies before it, so a timed event there
-// is that of the smallest real command.
+// Where a marker gets no time, a timed event is that of the smallest real command.
 static impel_status record_stamp(opencl_queue *queue, void **event)
 {
     static const cl_uint zero = 0;
@@ -104,74 +100,8 @@ static impel_status record_stamp(opencl_queue *queue, void **event)
 static impel_status queue_record(void *opaque, bool timed, void **event)
 {
     opencl_queue *queue = opaque;
-    return timed && opencl_nvidia_capability(queue->device->id) ? record_stamp(queue, event)
-                                                                : opencl_record(queue, event);
-}
-
-typedef struct host_job {
-    void (*function)(void *user);
-    void *user;
-    cl_event finished;
-} host_job;
-
-static void finish_job(host_job *job)
-{
-    if (job->finished) {
-        (void)cl.SetUserEventStatus(job->finished, CL_COMPLETE);
-        (void)cl.ReleaseEvent(job->finished);
-    }
-    core->release(job);
-}
-
-static void *run_job(void *opaque)
-{
-    host_job *job = opaque;
-    job->function(job->user);
-    finish_job(job);
-    return NULL;
-}
-
-// The function may block, so it gets a thread of its own: this one is the driver's, or even the
-// caller's if the event was complete already.
-static void CL_CALLBACK start_job(cl_event event, cl_int state, void *job)
-{
-    (void)event;
-    (void)state;
-    pthread_t thread;
-    sigset_t all;
-    sigset_t found;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &found);
-    const bool started = pthread_create(&thread, NULL, run_job, job) == 0;
-    pthread_sigmask(SIG_SETMASK, &found, NULL);
-    if (started)
-        pthread_detach(thread);
-    else
-        run_job(job);
-}
-
-impel_status opencl_callback(void *queue, void (*function)(void *user), void *user)
-{
-    host_job *job = core->allocate(sizeof *job);
-    if (!job)
-        return IMPEL_ERROR_OUT_OF_MEMORY;
-    *job = (host_job){.function = function, .user = user};
-    void *start = NULL;
-    impel_status status = opencl_record(queue, &start);
-    if (status == IMPEL_OK) {
-        cl_int result = CL_SUCCESS;
-        job->finished = cl.CreateUserEvent(((opencl_queue *)queue)->device->context, &result);
-        status = result == CL_SUCCESS ? queue_wait(queue, job->finished)
-                                      : opencl_check(result, "create an event");
-    }
-    if (status == IMPEL_OK)
-        status = opencl_check(cl.SetEventCallback(start, CL_COMPLETE, start_job, job),
-                              "queue a callback");
-    if (status != IMPEL_OK)
-        finish_job(job);
-    if (start)
-        (void)cl.ReleaseEvent(start);
-    return status;
+    return timed && queue->device->quirks.leaves_markers_untimed ? record_stamp(queue, event)
+                                                                 : opencl_record(queue, event);
 }
 
 static impel_status wrap_native(opencl_queue *queue, impel_queue_request *request)
@@ -204,11 +134,8 @@ static impel_status attach_native(opencl_queue *queue, impel_queue_request *requ
 {
     const opencl_device *device = queue->device;
     const opencl_queue *sibling = request->sibling;
-    // On NVIDIA's driver, a command that waits for a user event holds up every later one of its
-    // queue, even out of order. So there each chain has a queue of its own, unless it is the
-    // user's.
-    if (sibling && sibling->chained &&
-        (sibling->wrapped || !opencl_nvidia_capability(device->id))) {
+    // Chains that would hold each other up get queues of their own, unless the queue is the user's.
+    if (sibling && sibling->chained && (sibling->wrapped || !device->quirks.starts_in_order)) {
         queue->wrapped = sibling->wrapped;
         queue->chained = true;
         queue->native = sibling->native;
@@ -288,7 +215,7 @@ void opencl_fill_queue_slots(impel_backend *backend)
 {
     backend->queue_create = queue_create;
     backend->queue_release = queue_release;
-    backend->queue_wait = queue_wait;
+    backend->queue_wait = opencl_wait;
     backend->queue_callback = opencl_callback;
     backend->queue_record = queue_record;
     backend->queue_flush = queue_flush;

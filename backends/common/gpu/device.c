@@ -65,6 +65,7 @@ impel_status gpu_device_create(const gpu_driver *driver, void *context, int ordi
         .driver = driver,
         .context = context,
         .ordinal = ordinal,
+        .user_event_lock = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .signalled = PTHREAD_COND_INITIALIZER,
     };

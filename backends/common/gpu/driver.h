@@ -53,6 +53,7 @@ enum {
     X(stream_create, cuStreamCreate, hipStreamCreateWithFlags, REQUIRED, \
       (void **stream, unsigned flags)) \
     X(stream_destroy, cuStreamDestroy_v2, hipStreamDestroy, REQUIRED, (void *stream)) \
+    X(stream_query, cuStreamQuery, hipStreamQuery, REQUIRED, (void *stream)) \
     X(stream_synchronize, cuStreamSynchronize, hipStreamSynchronize, REQUIRED, (void *stream)) \
     X(stream_wait, cuStreamWaitEvent, hipStreamWaitEvent, REQUIRED, \
       (void *stream, void *event, unsigned flags)) \
@@ -63,6 +64,7 @@ enum {
        unsigned flags)) \
     X(event_create, cuEventCreate, hipEventCreateWithFlags, REQUIRED, \
       (void **event, unsigned flags)) \
+    X(event_destroy, cuEventDestroy_v2, hipEventDestroy, REQUIRED, (void *event)) \
     X(event_record, cuEventRecord, hipEventRecord, REQUIRED, (void *event, void *stream)) \
     X(event_query, cuEventQuery, hipEventQuery, REQUIRED, (void *event)) \
     X(event_synchronize, cuEventSynchronize, hipEventSynchronize, REQUIRED, (void *event)) \
@@ -115,8 +117,13 @@ typedef struct gpu_driver {
     GPU_FUNCTIONS(GPU_DECLARE_FUNCTION)
 
     const char *title;
-    unsigned pinned_flags; // for memory that every device maps coherently
-    bool has_graphs;       // whether launches and host functions can be captured
+    unsigned pinned_flags;     // for memory that every device maps coherently
+    uint64_t max_launch_items; // work-items
+    bool has_graphs;           // whether launches and host functions can be captured
+    bool graphs_can_wait;      // for a word, or for an event from outside the capture
+
+    // Whether a stream or graph may be destroyed, and an event recorded again, while it is at work.
+    bool tolerates_busy;
 
     // Names a result that one of our calls got.
     const char *(*explain)(gpu_result result);

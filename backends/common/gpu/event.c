@@ -25,7 +25,7 @@ struct gpu_event {
 static gpu_result take_word(gpu_device *device, gpu_event *event)
 {
     gpu_result result = GPU_SUCCESS;
-    pthread_mutex_lock(&device->lock);
+    pthread_mutex_lock(&device->user_event_lock);
     if (device->spare_word_count == 0) {
         void *words = NULL;
         uint32_t count = 0;
@@ -38,7 +38,7 @@ static gpu_result take_word(gpu_device *device, gpu_event *event)
         event->word = (void *)(device->spare_words + offset);
         atomic_store(event->word, 0);
     }
-    pthread_mutex_unlock(&device->lock);
+    pthread_mutex_unlock(&device->user_event_lock);
     return result;
 }
 
@@ -51,12 +51,7 @@ static impel_status make_event(gpu_device *device, gpu_event_kind kind, gpu_even
     made->kind = kind;
 
     gpu_visit visit = gpu_enter_relaxed(device);
-    gpu_result result = GPU_SUCCESS;
-    if (kind == GPU_EVENT_USER)
-        result = take_word(device, made);
-    else if (kind != GPU_EVENT_WRAPPED)
-        result = device->driver->event_create(
-            &made->native, kind == GPU_EVENT_TIMED ? 0 : GPU_EVENT_DISABLE_TIMING);
+    const gpu_result result = kind == GPU_EVENT_USER ? take_word(device, made) : GPU_SUCCESS;
     if (result == GPU_SUCCESS)
         *event = made;
     else
@@ -80,9 +75,8 @@ static impel_status take_event(gpu_device *device, gpu_event_kind kind, gpu_even
     return IMPEL_OK;
 }
 
-// It calls no driver function, so it is safe as a user object's destructor and at exit. A stream
-// waits for what an event marked when the wait was queued, so recording it again disturbs nothing.
-static void event_release(void *opaque)
+// It calls no driver function, so it is safe as a user object's destructor and at exit.
+void gpu_event_release(void *opaque)
 {
     gpu_event *event = opaque;
     gpu_device *device = event->device;
@@ -99,18 +93,36 @@ static void event_release(void *opaque)
     pthread_mutex_unlock(&device->lock);
 }
 
-static impel_status queue_record(void *opaque, bool timed, void **event)
+// A stream waits for what an event marked when the wait was queued, so neither recording the event
+// again nor destroying it disturbs that.
+static gpu_result record(gpu_event *event, void *stream)
+{
+    const gpu_driver *driver = event->device->driver;
+    gpu_result result = GPU_SUCCESS;
+    if (!event->native || !driver->tolerates_busy) {
+        gpu_visit visit = gpu_enter_relaxed(event->device);
+        if (event->native)
+            (void)driver->event_destroy(event->native);
+        event->native = NULL;
+        result = driver->event_create(
+            &event->native, event->kind == GPU_EVENT_TIMED ? 0 : GPU_EVENT_DISABLE_TIMING);
+        gpu_leave(&visit);
+    }
+    return result == GPU_SUCCESS ? driver->event_record(event->native, stream) : result;
+}
+
+impel_status gpu_record(void *opaque, bool timed, void **event)
 {
     gpu_queue *queue = opaque;
     gpu_event *taken = NULL;
     IMPEL_TRY(take_event(queue->device, timed ? GPU_EVENT_TIMED : GPU_EVENT_UNTIMED, &taken));
     gpu_visit visit = gpu_enter(queue->device);
     taken->captured = gpu_is_capturing(queue);
-    const gpu_result result = queue->device->driver->event_record(taken->native, queue->stream);
+    const gpu_result result = record(taken, queue->stream);
     if (result == GPU_SUCCESS)
         *event = taken;
     else
-        event_release(taken);
+        gpu_event_release(taken);
     return gpu_finish(&visit, result, "record an event");
 }
 
@@ -160,8 +172,10 @@ static gpu_result wait_outside_capture(const gpu_queue *queue, gpu_event *event)
     const gpu_driver *driver = queue->device->driver;
     gpu_visit visit = gpu_enter_relaxed(queue->device);
     gpu_result result = driver->event_query(event->native);
+    if (result == GPU_NOT_READY && !driver->graphs_can_wait)
+        result = GPU_CAPTURE_UNSUPPORTED;
     if (result == GPU_NOT_READY) {
-        result = gpu_capture_hold(queue, event_release, event);
+        result = gpu_capture_hold(queue, gpu_event_release, event);
         if (result == GPU_SUCCESS) {
             atomic_fetch_add(&event->references, 1);
             result = driver->stream_wait(queue->stream, event->native, GPU_EVENT_WAIT_EXTERNAL);
@@ -171,13 +185,21 @@ static gpu_result wait_outside_capture(const gpu_queue *queue, gpu_event *event)
     return result;
 }
 
+static gpu_result wait_for_word(const gpu_queue *queue, gpu_event *event)
+{
+    const gpu_driver *driver = queue->device->driver;
+    if (is_signalled(event))
+        return GPU_SUCCESS;
+    if (!driver->graphs_can_wait && gpu_is_capturing(queue))
+        return GPU_CAPTURE_UNSUPPORTED;
+    return driver->stream_wait_word(queue->stream, (void *)event->word, event->target);
+}
+
 static gpu_result enqueue_wait(const gpu_queue *queue, gpu_event *event)
 {
     const gpu_driver *driver = queue->device->driver;
     if (event->kind == GPU_EVENT_USER)
-        return is_signalled(event)
-                   ? GPU_SUCCESS
-                   : driver->stream_wait_word(queue->stream, (void *)event->word, event->target);
+        return wait_for_word(queue, event);
     if (event->kind != GPU_EVENT_WRAPPED && !event->captured && gpu_is_capturing(queue))
         return wait_outside_capture(queue, event);
     return driver->stream_wait(queue->stream, event->native, 0);
@@ -210,6 +232,12 @@ static impel_status event_query(void *opaque, bool *complete)
     const gpu_result result = event->device->driver->event_query(event->native);
     *complete = result == GPU_SUCCESS;
     return gpu_finish(&visit, result == GPU_NOT_READY ? GPU_SUCCESS : result, "query an event");
+}
+
+bool gpu_has_ended(void *event)
+{
+    bool complete = false;
+    return event_query(event, &complete) != IMPEL_OK || complete;
 }
 
 static impel_status event_wait(void *opaque)
@@ -249,44 +277,39 @@ static gpu_result mirror(gpu_event *event)
 {
     const gpu_driver *driver = event->device->driver;
     gpu_queue queue = {.device = event->device};
-    gpu_result result = GPU_SUCCESS;
-    if (!event->native)
-        result = driver->event_create(&event->native, GPU_EVENT_DISABLE_TIMING);
-    if (result == GPU_SUCCESS)
-        result = driver->stream_create(&queue.stream, GPU_STREAM_NON_BLOCKING);
+    gpu_result result = driver->stream_create(&queue.stream, GPU_STREAM_NON_BLOCKING);
     if (result != GPU_SUCCESS)
         return result;
-    result = enqueue_wait(&queue, event);
+    result = wait_for_word(&queue, event);
     if (result == GPU_SUCCESS)
-        result = driver->event_record(event->native, queue.stream);
+        result = record(event, queue.stream);
     if (result == GPU_SUCCESS)
         event->native_target = event->target;
-    (void)driver->stream_destroy(queue.stream);
+    gpu_discard_stream(event->device, queue.stream);
     return result;
 }
 
 static impel_status event_native(void *opaque, void **native)
 {
-    static pthread_mutex_t mirror_lock = PTHREAD_MUTEX_INITIALIZER;
     gpu_event *event = opaque;
     gpu_visit visit = gpu_enter_relaxed(event->device);
-    pthread_mutex_lock(&mirror_lock);
+    pthread_mutex_lock(&event->device->user_event_lock);
     const gpu_result result = event->native_target == event->target ? GPU_SUCCESS : mirror(event);
     *native = event->native;
-    pthread_mutex_unlock(&mirror_lock);
+    pthread_mutex_unlock(&event->device->user_event_lock);
     return gpu_finish(&visit, result, "share a user event");
 }
 
 void gpu_fill_event_slots(impel_backend *backend)
 {
-    backend->queue_record = queue_record;
+    backend->queue_record = gpu_record;
     backend->queue_wait = queue_wait;
     backend->event_create = event_create;
     backend->event_signal = event_signal;
     backend->event_query = event_query;
     backend->event_wait = event_wait;
     backend->event_elapsed = event_elapsed;
-    backend->event_release = event_release;
+    backend->event_release = gpu_event_release;
     backend->event_wrap = event_wrap;
     backend->event_native = event_native;
 }

@@ -29,11 +29,15 @@ typedef struct gpu_device {
     // for the whole device could last for ever.
     atomic_uint holds;
 
-    pthread_mutex_t lock; // guards the rest
-    pthread_cond_t signalled;
-    gpu_event *idle_events[GPU_EVENT_WRAPPED];
+    // Guards the spare words, and the vendor's events that stand for user events.
+    pthread_mutex_t user_event_lock;
     char *spare_words;
     uint32_t spare_word_count;
+
+    // Guards the rest. Signalling an event takes it, so it is never held over a call of the driver.
+    pthread_mutex_t lock;
+    pthread_cond_t signalled;
+    gpu_event *idle_events[GPU_EVENT_WRAPPED];
     gpu_garbage *garbage;
 } gpu_device;
 
@@ -116,14 +120,34 @@ void gpu_fill_event_slots(impel_backend *backend);
 void gpu_fill_kernel_slots(impel_backend *backend);
 void gpu_fill_graph_slots(impel_backend *backend);
 
+// callback.c
+
+impel_status gpu_callback(void *queue, void (*function)(void *user), void *user);
+
+// event.c
+
+impel_status gpu_record(void *queue, bool timed, void **event);
+void gpu_event_release(void *event);
+
+// Whether a recorded event has completed, or cannot be asked.
+bool gpu_has_ended(void *event);
+
+// The rest are called inside a visit.
+
+// garbage.c
+
+// Releases the object and returns true, unless that has to be put off.
+typedef bool gpu_disposal(gpu_device *device, void *object);
+
+// Tries `dispose` on the object, and again at each later call with the same function.
+void gpu_discard(gpu_device *device, gpu_disposal *dispose, void *object);
+void gpu_collect(gpu_device *device, gpu_disposal *dispose);
+
 // queue.c
 
-// Runs `function` in the queue's order on a copy of the `bytes` at `data`. Not for a captured
-// queue, since the copy lasts for one run.
-impel_status gpu_queue_run(gpu_queue *queue, void (*function)(void *data), const void *data,
-                           size_t bytes);
+void gpu_discard_stream(gpu_device *device, void *stream);
 
-// graph.c; both are called inside a visit.
+// graph.c
 
 bool gpu_is_capturing(const gpu_queue *queue);
 gpu_result gpu_capture_hold(const gpu_queue *queue, void (*release)(void *user), void *user);

@@ -1,6 +1,11 @@
 // Graphs of our own, recorded by capture, and captures that the user began.
 #include "gpu.h"
 
+typedef struct gpu_graph {
+    void *instance;
+    void *last_launch; // an event, where the instance has to outlast that
+} gpu_graph;
+
 bool gpu_is_capturing(const gpu_queue *queue)
 {
     int status = GPU_CAPTURE_STATUS_NONE;
@@ -51,34 +56,69 @@ static impel_status graph_begin(void *opaque)
                       "begin a graph");
 }
 
-static impel_status graph_end(void *opaque, void **instance)
+static impel_status instantiate(const gpu_queue *queue, void **instance)
 {
-    const gpu_queue *queue = opaque;
     const gpu_driver *driver = queue->device->driver;
-    void *graph = NULL;
+    void *captured = NULL;
     gpu_visit visit = gpu_enter_relaxed(queue->device);
-    gpu_result result = driver->capture_end(queue->stream, &graph);
+    gpu_result result = driver->capture_end(queue->stream, &captured);
     if (result == GPU_SUCCESS) {
-        result = driver->graph_instantiate(instance, graph, 0);
-        (void)driver->graph_destroy(graph);
+        result = driver->graph_instantiate(instance, captured, 0);
+        (void)driver->graph_destroy(captured);
     }
     return gpu_finish(&visit, result, "finish a graph");
 }
 
-static impel_status graph_launch(void *opaque, void *instance)
+static impel_status graph_end(void *opaque, void **graph)
 {
     const gpu_queue *queue = opaque;
-    gpu_visit visit = gpu_enter(queue->device);
-    return gpu_finish(&visit, queue->device->driver->instance_launch(instance, queue->stream),
-                      "launch a graph");
+    void *instance = NULL;
+    IMPEL_TRY(instantiate(queue, &instance));
+    gpu_graph *made = *graph = core->allocate(sizeof *made);
+    if (made) {
+        made->instance = instance;
+        return IMPEL_OK;
+    }
+    gpu_visit visit = gpu_enter_relaxed(queue->device);
+    (void)queue->device->driver->instance_destroy(instance);
+    gpu_leave(&visit);
+    return IMPEL_ERROR_OUT_OF_MEMORY;
 }
 
-// A launch in flight still finishes.
-static void graph_release(void *opaque, void *instance)
+static impel_status graph_launch(void *opaque, void *opaque_graph)
 {
-    const gpu_device *device = opaque;
+    gpu_queue *queue = opaque;
+    gpu_graph *graph = opaque_graph;
+    const gpu_driver *driver = queue->device->driver;
+    gpu_visit visit = gpu_enter(queue->device);
+    IMPEL_TRY(gpu_finish(&visit, driver->instance_launch(graph->instance, queue->stream),
+                         "launch a graph"));
+    if (driver->tolerates_busy)
+        return IMPEL_OK;
+    // The library orders a graph's launches, so the last ends after all the others.
+    void *earlier = graph->last_launch;
+    IMPEL_TRY(gpu_record(queue, false, &graph->last_launch));
+    if (earlier)
+        gpu_event_release(earlier);
+    return IMPEL_OK;
+}
+
+static bool dispose_of_graph(gpu_device *device, void *opaque)
+{
+    gpu_graph *graph = opaque;
+    if (graph->last_launch && !gpu_has_ended(graph->last_launch))
+        return false;
+    if (graph->last_launch)
+        gpu_event_release(graph->last_launch);
+    (void)device->driver->instance_destroy(graph->instance);
+    core->release(graph);
+    return true;
+}
+
+static void graph_release(void *device, void *graph)
+{
     gpu_visit visit = gpu_enter_relaxed(device);
-    (void)device->driver->instance_destroy(instance);
+    gpu_discard(device, dispose_of_graph, graph);
     gpu_leave(&visit);
 }
 

@@ -1,6 +1,8 @@
 // Loading and launching kernels.
 #include "gpu.h"
 
+#include <inttypes.h>
+
 static impel_status load_function(const gpu_driver *driver, void *module, const char *name,
                                   uint32_t group_size, uint32_t local_bytes, void **function)
 {
@@ -39,11 +41,16 @@ static impel_status load(void *opaque, const void *binary, size_t bytes, const c
 static impel_status launch(void *opaque, void *kernel, const impel_launch *shape)
 {
     const gpu_queue *queue = opaque;
+    const gpu_driver *driver = queue->device->driver;
+    if ((uint64_t)shape->group_count * shape->group_size > driver->max_launch_items)
+        return core->fail(IMPEL_ERROR_LIMIT,
+                          "the input needs over %" PRIu64 " work-items, "
+                          "the most that %s can launch",
+                          driver->max_launch_items, driver->title);
     void *arguments[] = {(void *)shape->words};
     gpu_visit visit = gpu_enter(queue->device);
-    const gpu_result result =
-        queue->device->driver->launch(kernel, shape->group_count, 1, 1, shape->group_size, 1, 1,
-                                      shape->local_bytes, queue->stream, arguments, NULL);
+    const gpu_result result = driver->launch(kernel, shape->group_count, 1, 1, shape->group_size, 1,
+                                             1, shape->local_bytes, queue->stream, arguments, NULL);
     return gpu_finish(&visit, result, "launch a kernel");
 }
 

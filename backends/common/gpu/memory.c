@@ -1,46 +1,27 @@
 // Device memory, pinned memory and copies, none of which may wait for queued work.
 #include "gpu.h"
 
+#include "backends/common/host_copy.h"
+
 #include <inttypes.h>
-#include <string.h>
 
-// Memory whose release waits for the whole device, and so is put off while that could be for ever.
-struct gpu_garbage {
-    gpu_garbage *next;
-    gpu_result (*release)(void *memory);
-    void *memory;
-};
-
-static void collect_garbage(gpu_device *device)
+// These releases wait for the whole device, and so are put off while that could be for ever.
+static bool release_unless_held(gpu_device *device, gpu_result (*release)(void *), void *memory)
 {
     if (atomic_load(&device->holds) != 0)
-        return;
-    pthread_mutex_lock(&device->lock);
-    gpu_garbage *garbage = device->garbage;
-    device->garbage = NULL;
-    pthread_mutex_unlock(&device->lock);
-    while (garbage) {
-        gpu_garbage *next = garbage->next;
-        (void)garbage->release(garbage->memory);
-        core->release(garbage);
-        garbage = next;
-    }
+        return false;
+    (void)release(memory);
+    return true;
 }
 
-static void discard(gpu_device *device, gpu_result (*release)(void *memory), void *memory)
+static bool dispose_of_unpooled(gpu_device *device, void *memory)
 {
-    if (atomic_load(&device->holds) == 0) {
-        (void)release(memory);
-        collect_garbage(device);
-        return;
-    }
-    gpu_garbage *garbage = core->allocate(sizeof *garbage);
-    if (!garbage)
-        return; // a leak is better than a deadlock
-    pthread_mutex_lock(&device->lock);
-    *garbage = (gpu_garbage){device->garbage, release, memory};
-    device->garbage = garbage;
-    pthread_mutex_unlock(&device->lock);
+    return release_unless_held(device, device->driver->release, memory);
+}
+
+static bool dispose_of_pinned(gpu_device *device, void *memory)
+{
+    return release_unless_held(device, device->driver->pinned_release, memory);
 }
 
 static gpu_result allocate_on_device(const gpu_device *device, size_t bytes, void **memory)
@@ -66,7 +47,8 @@ static impel_status allocate_with(gpu_result (*allocate)(const gpu_device *, siz
     gpu_visit visit = gpu_enter_relaxed(device);
     gpu_result result = allocate(device, bytes, memory);
     if (result == GPU_OUT_OF_MEMORY) {
-        collect_garbage(device);
+        gpu_collect(device, dispose_of_unpooled);
+        gpu_collect(device, dispose_of_pinned);
         result = allocate(device, bytes, memory);
     }
     return gpu_finish(&visit, result, action);
@@ -86,7 +68,7 @@ static void memory_release(void *opaque, void *handle)
     const gpu_driver *driver = device->driver;
     gpu_visit visit = gpu_enter_relaxed(device);
     if (!device->pool)
-        discard(device, driver->release, handle);
+        gpu_discard(device, dispose_of_unpooled, handle);
     else if (driver->pool_release(handle, device->pool_stream) == GPU_SUCCESS)
         (void)driver->stream_synchronize(device->pool_stream); // makes the pool give it up
     gpu_leave(&visit);
@@ -104,7 +86,7 @@ static void pinned_release(void *opaque, void *host, void *handle)
     (void)handle;
     gpu_device *device = opaque;
     gpu_visit visit = gpu_enter_relaxed(device);
-    discard(device, device->driver->pinned_release, host);
+    gpu_discard(device, dispose_of_pinned, host);
     gpu_leave(&visit);
 }
 
@@ -130,12 +112,6 @@ typedef struct transfer {
     size_t bytes;
 } transfer;
 
-static void transfer_on_host(void *data)
-{
-    const transfer *move = data;
-    memcpy(move->to, move->from, move->bytes);
-}
-
 // Each side is known to be host memory, or else is device memory that may turn out to be pinned.
 static impel_status enqueue_transfer(gpu_queue *queue, transfer move, bool to_host, bool from_host)
 {
@@ -145,7 +121,7 @@ static impel_status enqueue_transfer(gpu_queue *queue, transfer move, bool to_ho
     if ((to_host || driver->locate(move.to).on_host) &&
         (from_host || driver->locate(move.from).on_host) && !gpu_is_capturing(queue)) {
         gpu_leave(&visit);
-        return gpu_queue_run(queue, transfer_on_host, &move, sizeof move);
+        return queue_host_copy(gpu_callback, queue, move.to, move.from, move.bytes);
     }
     return gpu_finish(&visit, driver->copy(move.to, move.from, move.bytes, queue->stream), "copy");
 }

@@ -1,8 +1,5 @@
-// Queues, each one of the vendor's streams, and the host functions that run in their order.
+// Queues, each one of the vendor's streams.
 #include "gpu.h"
-
-#include <stdalign.h>
-#include <string.h>
 
 // The value of both cudaStreamPerThread and hipStreamPerThread.
 #define PER_THREAD_STREAM 2
@@ -40,12 +37,26 @@ static impel_status queue_create(void *device, impel_queue_request *request, voi
     return status;
 }
 
+static bool dispose_of_stream(gpu_device *device, void *stream)
+{
+    const gpu_driver *driver = device->driver;
+    if (!driver->tolerates_busy && driver->stream_query(stream) == GPU_NOT_READY)
+        return false;
+    (void)driver->stream_destroy(stream);
+    return true;
+}
+
+void gpu_discard_stream(gpu_device *device, void *stream)
+{
+    gpu_discard(device, dispose_of_stream, stream);
+}
+
 static void queue_release(void *opaque)
 {
     gpu_queue *queue = opaque;
     if (queue->owned) {
         gpu_visit visit = gpu_enter_relaxed(queue->device);
-        (void)queue->device->driver->stream_destroy(queue->stream);
+        gpu_discard_stream(queue->device, queue->stream);
         gpu_leave(&visit);
     }
     core->release(queue);
@@ -56,77 +67,10 @@ static void *queue_native(void *queue)
     return ((gpu_queue *)queue)->stream;
 }
 
-typedef struct host_job {
-    gpu_device *device;
-    void (*function)(void *data);
-    alignas(16) char data[];
-} host_job;
-
-static void end_job(host_job *job)
-{
-    atomic_fetch_sub(&job->device->holds, 1);
-    core->release(job);
-}
-
-static void run_job(void *stream, gpu_result result, void *job)
-{
-    (void)stream;
-    (void)result;
-    ((host_job *)job)->function(((host_job *)job)->data);
-    end_job(job);
-}
-
-impel_status gpu_queue_run(gpu_queue *queue, void (*function)(void *data), const void *data,
-                           size_t bytes)
-{
-    gpu_device *device = queue->device;
-    host_job *job = core->allocate(sizeof *job + bytes);
-    if (!job)
-        return IMPEL_ERROR_OUT_OF_MEMORY;
-    job->device = device;
-    job->function = function;
-    memcpy(job->data, data, bytes);
-    atomic_fetch_add(&device->holds, 1);
-
-    // Unlike a host function, a callback still runs when the device is lost.
-    gpu_visit visit = gpu_enter_relaxed(device);
-    const gpu_result result = device->driver->stream_callback(queue->stream, run_job, job, 0);
-    if (result != GPU_SUCCESS)
-        end_job(job);
-    return gpu_finish(&visit, result, "queue a callback");
-}
-
-typedef struct user_call {
-    void (*function)(void *user);
-    void *user;
-} user_call;
-
-static void call_user(void *data)
-{
-    const user_call *call = data;
-    call->function(call->user);
-}
-
-static impel_status queue_callback(void *opaque, void (*function)(void *user), void *user)
-{
-    gpu_queue *queue = opaque;
-    const gpu_driver *driver = queue->device->driver;
-    gpu_visit visit = gpu_enter(queue->device);
-    if (gpu_is_capturing(queue)) {
-        const gpu_result result = driver->stream_call
-                                      ? driver->stream_call(queue->stream, function, user)
-                                      : GPU_NOT_SUPPORTED;
-        return gpu_finish(&visit, result, "capture a callback");
-    }
-    gpu_leave(&visit);
-    const user_call call = {function, user};
-    return gpu_queue_run(queue, call_user, &call, sizeof call);
-}
-
 void gpu_fill_queue_slots(impel_backend *backend)
 {
     backend->queue_create = queue_create;
     backend->queue_release = queue_release;
     backend->queue_native = queue_native;
-    backend->queue_callback = queue_callback;
+    backend->queue_callback = gpu_callback;
 }

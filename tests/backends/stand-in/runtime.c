@@ -58,14 +58,13 @@ FORWARD(hipMallocFromPoolAsync, (void **dev_ptr, size_t size, hipMemPool_t mem_p
 FORWARD(hipFreeAsync, (void *dev_ptr, hipStream_t stream), pool_release(dev_ptr, stream))
 FORWARD(hipStreamCreateWithFlags, (hipStream_t *stream, unsigned flags),
         stream_create((void **)stream, flags))
-FORWARD(hipStreamDestroy, (hipStream_t stream), stream_destroy(stream))
+FORWARD(hipStreamQuery, (hipStream_t stream), stream_query(stream))
 FORWARD(hipStreamSynchronize, (hipStream_t stream), stream_synchronize(stream))
-FORWARD(hipStreamWaitEvent, (hipStream_t stream, hipEvent_t event, unsigned flags),
-        stream_wait(stream, event, flags))
 FORWARD(hipStreamAddCallback, (hipStream_t stream, hipStreamCallback_t callback, void *userData, unsigned flags),
         stream_callback(stream, (void (*)(void *, gpu_result, void *))(void (*)(void))callback, userData, flags))
 FORWARD(hipEventCreateWithFlags, (hipEvent_t *event, unsigned flags),
         event_create((void **)event, flags))
+FORWARD(hipEventDestroy, (hipEvent_t event), event_destroy(event))
 FORWARD(hipEventRecord, (hipEvent_t event, hipStream_t stream), event_record(event, stream))
 FORWARD(hipEventQuery, (hipEvent_t event), event_query(event))
 FORWARD(hipEventSynchronize, (hipEvent_t event), event_synchronize(event))
@@ -197,6 +196,18 @@ hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceI
             return noted(cuda_driver.device_attribute(pi, (int)known[i].cuda, deviceId));
     }
     return hipErrorInvalidValue;
+}
+
+hipError_t hipStreamDestroy(hipStream_t stream)
+{
+    (void)hipStreamSynchronize(stream);
+    return noted(cuda_driver.stream_destroy(stream));
+}
+
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags)
+{
+    enter();
+    return flags == 0 ? noted(cuda_driver.stream_wait(stream, event, 0)) : hipErrorInvalidValue;
 }
 
 // HIP has loaded a function by the time it hands it out.
