@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 static char vendors[] = "/tmp/impel-vendors-XXXXXX";
+static char installed[PATH_MAX]; // a pattern for the files that name the machine's drivers
 static char log_text[TRANSCRIPT_BYTES];
 
 static void add_useless_driver(void)
@@ -17,9 +18,13 @@ static void add_useless_driver(void)
     cr_assert_not_null(file);
     fputs(FIXTURE_DIR "/libuseless-icd.so\n", file);
     fclose(file);
-    setenv("OCL_ICD_VENDORS", vendors, 1);
+
+    const char *folder = getenv("OCL_ICD_VENDORS");
+    snprintf(installed, sizeof installed, "%s/*.icd", folder ? folder : "/etc/OpenCL/vendors");
+    // The loader in the CUDA toolkit puts no slash between the folder and a file's name.
+    snprintf(path, sizeof path, "%s/", vendors);
+    setenv("OCL_ICD_VENDORS", path, 1);
     setenv("OCL_ICD_PLATFORM_SORT", "none", 1);
-    unsetenv("OCL_ICD_FILENAMES");
     impel_log_set(transcribe, log_text, IMPEL_LOG_SELECT);
 }
 
@@ -40,9 +45,9 @@ TestSuite(opencl_platforms, .init = add_useless_driver, .fini = remove_vendors);
 
 Test(opencl_platforms, bad_ones_do_not_spoil_a_good_one)
 {
-    glob_t drivers;
-    if (glob("/etc/OpenCL/vendors/*.icd", 0, NULL, &drivers) != 0)
-        cr_skip_test("no OpenCL driver is installed in /etc/OpenCL/vendors");
+    glob_t drivers = {0};
+    if (glob(installed, 0, NULL, &drivers) != 0 && !getenv("OCL_ICD_FILENAMES"))
+        cr_skip_test("no OpenCL driver is named in %s", installed);
     for (size_t i = 0; i < drivers.gl_pathc; i++) {
         char link[PATH_MAX];
         snprintf(link, sizeof link, "%s/%zu.icd", vendors, i);
@@ -60,6 +65,7 @@ Test(opencl_platforms, bad_ones_do_not_spoil_a_good_one)
 Test(opencl_platforms, bad_ones_alone_give_a_reason)
 {
     impel_device *device = NULL;
+    unsetenv("OCL_ICD_FILENAMES");
     cr_assert_eq(impel_device_open("opencl", &device), IMPEL_ERROR_NO_BACKEND);
     assert_holds(impel_error(), "no usable OpenCL device");
     assert_ok(impel_device_open("opencl,cpu", &device));
