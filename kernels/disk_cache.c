@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,7 @@
 #define DEFAULT_LIMIT_MIB 256
 #define MAX_ENTRY_BYTES ((int64_t)256 << 20)
 #define NAME_BYTES 64
+#define EXPECTED_WRITERS 32
 
 static const char marker[] = ".impel-kernel";
 
@@ -30,6 +32,12 @@ typedef struct header {
     uint64_t binary_bytes;
     uint64_t checksum; // of the binary
 } header;
+
+typedef struct stored {
+    int64_t used; // in milliseconds
+    uint64_t bytes;
+    char name[NAME_BYTES];
+} stored;
 
 static uint64_t limit_bytes(void)
 {
@@ -172,39 +180,78 @@ bool disk_cache_read(const impel_device_info *device, const char *source, void *
     return found;
 }
 
-// Adds up the entries, with those that a killed writer left, and names the oldest.
-static uint64_t survey(DIR *listing, char oldest[NAME_MAX + 1])
+// The next entry of the folder, or what a killed writer left of one.
+static bool next_stored(DIR *listing, stored *found)
 {
-    uint64_t total = 0;
-    int64_t oldest_time = INT64_MAX;
-    rewinddir(listing);
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
         struct stat status;
-        if (!strstr(entry->d_name, marker) ||
+        const size_t length = strlen(entry->d_name);
+        if (length >= sizeof found->name || !strstr(entry->d_name, marker) ||
             fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
-        total += (uint64_t)status.st_size;
-        const int64_t time = status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000;
-        if (time < oldest_time) {
-            oldest_time = time;
-            memcpy(oldest, entry->d_name, strlen(entry->d_name) + 1);
-        }
+        found->used = status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000;
+        found->bytes = (uint64_t)status.st_size;
+        memcpy(found->name, entry->d_name, length + 1);
+        return true;
     }
-    return total;
+    return false;
 }
 
-// Closes the folder.
-static void prune(int folder)
+static int by_use(const void *left, const void *right)
 {
-    DIR *const listing = fdopendir(folder);
-    if (!listing) {
-        close(folder);
-        return;
+    const int64_t a = ((const stored *)left)->used;
+    const int64_t b = ((const stored *)right)->used;
+    return (a > b) - (a < b);
+}
+
+// Of at most `count` entries. Returns the bytes that it freed.
+static uint64_t remove_oldest(DIR *listing, size_t count, uint64_t excess)
+{
+    stored *const entries = host_allocate(count * sizeof *entries);
+    if (!entries)
+        return 0;
+    size_t listed = 0;
+    for (rewinddir(listing); listed < count && next_stored(listing, &entries[listed]);)
+        listed++;
+    qsort(entries, listed, sizeof *entries, by_use);
+    uint64_t freed = 0;
+    for (size_t i = 0; i < listed && freed < excess; i++) {
+        if (unlinkat(dirfd(listing), entries[i].name, 0) == 0)
+            log_message(IMPEL_LOG_CACHE, "%s is removed to make room", entries[i].name);
+        freed += entries[i].bytes; // also if another process came first
     }
-    char oldest[NAME_MAX + 1] = "";
-    while (survey(listing, oldest) > limit_bytes() && unlinkat(folder, oldest, 0) == 0)
-        log_message(IMPEL_LOG_CACHE, "%s is removed to make room", oldest);
+    host_release(entries);
+    return freed;
+}
+
+// Keeps the folder within its limit, and returns the room that is left.
+static uint64_t prune(int folder)
+{
+    const int copy = fcntl(folder, F_DUPFD_CLOEXEC, 0);
+    DIR *const listing = copy < 0 ? NULL : fdopendir(copy);
+    if (!listing) {
+        if (copy >= 0)
+            close(copy);
+        return 0;
+    }
+    const uint64_t limit = limit_bytes();
+    uint64_t total = 0;
+    size_t count = 0;
+    for (stored each; next_stored(listing, &each); count++)
+        total += each.bytes;
+    if (total > limit) // by an eighth more than it must, so that the next writes need not
+        total -= min_u64(total, remove_oldest(listing, count, total - limit + limit / 8));
     closedir(listing);
+    return limit - min_u64(total, limit);
+}
+
+// Listing thousands of entries costs as much as a small compile, so a process does it again only
+// once it has written its share of the room that it saw.
+static void account_for(int folder, uint64_t bytes)
+{
+    static _Atomic int64_t allowance;
+    if ((allowance -= (int64_t)bytes) < 0)
+        allowance = (int64_t)(prune(folder) / EXPECTED_WRITERS);
 }
 
 // Past the process's limit on file size, a write would kill it.
@@ -245,6 +292,7 @@ void disk_cache_write(const impel_device_info *device, const char *source, const
     text_buffer key = make_key(device, source, name);
     if (!write_entry(folder, name, &key, binary, bytes))
         log_message(IMPEL_LOG_CACHE, "%s could not be written", name);
+    account_for(folder, sizeof(header) + key.length + bytes);
     text_release(&key);
-    prune(folder);
+    close(folder);
 }

@@ -3,6 +3,7 @@
 #include "run.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -78,6 +79,9 @@ static bool run_job(const run *r, uint64_t job)
     const impel_device_info *device = selected_device();
     if (device == NULL)
         return false;
+    // Trials reuse the heap, where they would map and fault in every large array anew.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, 512 << 20);
     if (job == 0)
         printf("Checking %s:%" PRIu32 " (%s) with seed %" PRIu64 "\n", device->backend,
                device->index, device->name, r->given->seed);
