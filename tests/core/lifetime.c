@@ -1,13 +1,11 @@
 // A module that uses Impel at the edges of a process's life. loader.c, which does not link the
 // library, calls one of its functions, and exits with what that returns.
-#include <impel/impel.h>
+#include "require.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 int use(void);
 int free_at_exit(void);
@@ -22,17 +20,6 @@ IMPEL_COMBINE(add_boxed, boxed, {
 });
 
 static impel_range buffer;
-
-static void require(bool holds, int line)
-{
-    if (holds)
-        return;
-    fprintf(stderr, "line %d fails (last message: %s)\n", line, impel_error());
-    _exit(EXIT_FAILURE);
-}
-
-#define REQUIRE(...) require(__VA_ARGS__, __LINE__)
-#define MUST(...) REQUIRE((__VA_ARGS__) == IMPEL_OK)
 
 static impel_status add_up(const impel_policy *policy)
 {

@@ -14,7 +14,7 @@ criterion_tests += {
 
 wraps = []
 foreach name : ['use_worker_queues', 'call_begin', 'call_finish', 'calloc', 'posix_memalign',
-                'free', 'pthread_create', 'openat64', 'read', 'write', 'renameat']
+                'free', 'open64', 'openat64', 'read', 'write', 'renameat']
   wraps += '-Wl,--wrap=' + name
 endforeach
 spied_dep = declare_dependency(
@@ -42,11 +42,18 @@ program_tests += {'recorded-streams': spied + {
   'timeout': 590, # below the rest, so that it starts when `conform` has compiled its kernels
 }}
 
-sweep = executable('sweep', 'sweep.c', dependencies: spied_dep)
+workload = files('workload.c')
+sweep = executable('sweep', 'sweep.c', 'attempt.c', workload, dependencies: spied_dep)
 stress = executable('stress', 'stress.c', dependencies: [impel_dep] + system_deps)
 program_tests += {
   'sweep-warm': spied + {'command': [sweep, 'warm']},
-  'sweep-cold': spied + {'command': [sweep, 'cold']},
+  'sweep-start': spied + {'command': [sweep, 'start']},
+  'sweep-threads': spied + {'command': [sweep, 'threads'], 'backends': ['cpu']},
+  'sweep-first-use': spied + {
+    'command': [sweep, 'first-use'],
+    'backends': ['sim'] + (get_option('builtin_backends') ? [] : compiling_backends),
+  },
+  'losses': spied + {'command': [executable('losses', 'losses.c', dependencies: spied_dep)]},
   'stress': {'command': [stress]},
 }
 
@@ -62,6 +69,10 @@ foreach name : ['free_at_exit', 'exit_with_work_running', 'exit_with_work_held',
 endforeach
 
 executable('planted', 'planted.c', dependencies: system_deps, build_by_default: false)
+kernel_checks = [
+  executable('planted-kernel', 'planted_kernel.c', dependencies: impel_dep),
+  executable('primitives', 'primitives.c', workload, dependencies: impel_dep),
+]
 
 # clang links the fuzzers, and has its own runtimes for instrumented code.
 if get_option('b_sanitize') == 'none' and not get_option('b_coverage')

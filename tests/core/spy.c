@@ -3,10 +3,10 @@
 #include "spy.h"
 
 #include "backends/cpu/cpu.h"
+#include "core/device.h"
 #include "core/report.h"
 #include <dlfcn.h>
 #include <errno.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,9 +28,6 @@ static impel_status ask(spied what, const void *subject)
 #define DRIVER_SLOTS(X)                                                                           \
     X(memory_allocate, ALLOCATION, NULL, (void *d, uint64_t n, void **h), (d, n, h))              \
     X(pinned_allocate, ALLOCATION, NULL, (void *d, uint64_t n, void **p, void **h), (d, n, p, h)) \
-    X(compile, COMPILE, NULL, (void *d, const char *s, void **b, size_t *n), (d, s, b, n))        \
-    X(load, COMPILE, NULL, (void *d, const void *b, size_t n, const char *const *names,           \
-      uint32_t c, uint32_t g, uint32_t l, void **k), (d, b, n, names, c, g, l, k))                \
     X(launch, LAUNCH, q, (void *q, void *k, const impel_launch *l), (q, k, l))                    \
     X(graph_launch, LAUNCH, q, (void *q, void *g), (q, g))                                        \
     X(upload, COPY, q, (void *q, impel_memory t, const void *f, uint64_t n), (q, t, f, n))        \
@@ -53,6 +50,85 @@ QUEUE_SLOTS(DEFINE)
 #define REPLACE(slot, ...)   \
     real.slot = table->slot; \
     table->slot = real.slot ? spy_##slot : NULL;
+
+// What the real backend made of a source or a binary. The sweeps ask for each thousands of times.
+typedef struct memo {
+    const struct memo *next;
+    uint64_t shape; // of a load
+    size_t question_bytes;
+    size_t answer_bytes;
+    char bytes[]; // the question, then the answer
+} memo;
+
+static _Atomic(const memo *) memos;
+
+static const memo *recall(uint64_t shape, const void *question, size_t bytes)
+{
+    const memo *each = memos;
+    while (each && (each->shape != shape || each->question_bytes != bytes ||
+                    memcmp(each->bytes, question, bytes) != 0))
+        each = each->next;
+    return each;
+}
+
+static void remember(memo head, const void *question, const void *answer)
+{
+    memo *made = malloc(sizeof head + head.question_bytes + head.answer_bytes);
+    if (!made)
+        abort();
+    *made = head;
+    memcpy(made->bytes, question, head.question_bytes);
+    memcpy(made->bytes + head.question_bytes, answer, head.answer_bytes);
+    while (!atomic_compare_exchange_weak(&memos, &made->next, made)) {
+    }
+}
+
+static impel_status spy_compile(void *device, const char *source, void **binary, size_t *bytes)
+{
+    IMPEL_TRY(ask(SPIED_COMPILE, NULL));
+    const memo *known = recall(0, source, strlen(source));
+    if (!known) {
+        IMPEL_TRY(real.compile(device, source, binary, bytes));
+        remember((memo){NULL, 0, strlen(source), *bytes}, source, *binary);
+        return IMPEL_OK;
+    }
+    *bytes = known->answer_bytes;
+    *binary = host_allocate(*bytes + 1);
+    if (!*binary)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    memcpy(*binary, known->bytes + known->question_bytes, *bytes);
+    return IMPEL_OK;
+}
+
+static impel_status spy_load(void *device, const void *binary, size_t bytes,
+                             const char *const *names, uint32_t count, uint32_t group_size,
+                             uint32_t local_bytes, void **kernels)
+{
+    IMPEL_TRY(ask(SPIED_COMPILE, NULL));
+    const uint64_t shape = (uint64_t)group_size << 32 | local_bytes;
+    const memo *known = recall(shape, binary, bytes);
+    if (known) {
+        memcpy(kernels, known->bytes + bytes, known->answer_bytes);
+        return IMPEL_OK;
+    }
+    IMPEL_TRY(real.load(device, binary, bytes, names, count, group_size, local_bytes, kernels));
+    remember((memo){NULL, shape, bytes, count * sizeof *kernels}, binary, kernels);
+    return IMPEL_OK;
+}
+
+// The table stays within reach, since the library never frees one.
+void spy_forget_kernels(void)
+{
+    static void **forgotten;
+    impel_device *device = NULL;
+    void **link = malloc(2 * sizeof *link);
+    if (!link || impel_device_open(NULL, &device) != IMPEL_OK)
+        abort();
+    link[0] = forgotten;
+    link[1] = device->kernels;
+    forgotten = link;
+    device->kernels = NULL;
+}
 
 static impel_status spy_queue_create(void *device, impel_queue_request *request, void **queue)
 {
@@ -150,9 +226,9 @@ WRAP(void, free, (void *memory))
     real_free(memory);
 }
 
-WRAP(int, pthread_create, (pthread_t * thread, const void *how, void *(*run)(void *), void *user))
+WRAP(int, open64, (const char *path, int flags, mode_t mode))
 {
-    return refuses(SPIED_THREAD, EAGAIN) ? EAGAIN : real_pthread_create(thread, how, run, user);
+    return refuses(SPIED_FILE, EMFILE) ? -1 : real_open64(path, flags, mode);
 }
 
 WRAP(int, openat64, (int folder, const char *name, int flags, mode_t mode))
@@ -186,6 +262,8 @@ static const impel_backend *spy_plugin(const impel_services *services)
     impel_backend *const table = &spy;
     real = spy = *real_entry(services);
     DRIVER_SLOTS(REPLACE);
+    REPLACE(compile, );
+    REPLACE(load, );
     watch_queues(table);
     for (size_t i = 0; i < IMPEL_PRIMITIVE_SLOTS; i++)
         spy.primitives[i].enqueue = real.primitives[i].enqueue ? spy_enqueue : NULL;

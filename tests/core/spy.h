@@ -10,7 +10,7 @@ typedef enum spied {
     SPIED_CALL_END,
     SPIED_NEW_STREAM, // `subject` is the queue of an in-order stream, which cannot fail now
     SPIED_HOST_ALLOCATION,
-    SPIED_THREAD,
+    SPIED_THREAD, // attempt.c sees these
     SPIED_FILE,
     SPIED_ALLOCATION,
     SPIED_COMPILE, // or a load
@@ -25,6 +25,9 @@ typedef enum spied {
 typedef impel_status spy_observer(spied what, const void *subject);
 
 IMPEL_API impel_status spy_install(spy_observer *observer);
+
+// The default device's next use of each kernel is its first again.
+IMPEL_API void spy_forget_kernels(void);
 
 // Blocks of host memory that the library and its plugins hold.
 IMPEL_API int64_t spy_live_blocks(void);
