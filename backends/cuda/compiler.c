@@ -61,6 +61,17 @@ static uint32_t best_target(uint32_t capability)
     return best;
 }
 
+// A driver loads the machine code of any NVRTC of its own major version, but no newer PTX.
+static const char *objection_to_target(uint32_t capability)
+{
+    const uint32_t target = best_target(capability);
+    if (target == 0)
+        return "it is too new for the GPU";
+    if (target != capability && 1000 * setup.major + 10 * setup.minor > setup.driver_version)
+        return "it does not know the GPU, and its PTX is too new for the driver";
+    return NULL;
+}
+
 // NVRTC opens its other half by soname, which may only work if that is loaded already.
 static bool load_builtins(const char *nvrtc_path)
 {
@@ -79,14 +90,12 @@ static const char *objection(const char *path)
         return "it is older than 12.0";
     if (setup.major > setup.driver_version / 1000)
         return "it is too new for the driver";
-    if (best_target(setup.oldest_capability) == 0)
-        return "it is too new for the GPU";
     Dl_info found;
     void *function = NULL;
     memcpy(&function, &compiler.version, sizeof function);
     if (!load_builtins(dladdr(function, &found) ? found.dli_fname : path))
         return "its libnvrtc-builtins is missing";
-    return NULL;
+    return objection_to_target(setup.oldest_capability);
 }
 
 impel_status cuda_compiler_open(int driver_version, uint32_t capability)
@@ -105,6 +114,15 @@ impel_status cuda_compiler_open(int driver_version, uint32_t capability)
     setup.oldest_capability = capability;
     IMPEL_TRY(library_open(&nvrtc));
     compiler_watch_exit();
+    return IMPEL_OK;
+}
+
+impel_status cuda_compiler_check_target(uint32_t capability)
+{
+    const char *fault = objection_to_target(capability);
+    if (fault)
+        return core->fail(IMPEL_ERROR_UNSUPPORTED, "NVRTC %d.%d cannot compile for sm_%u: %s",
+                          setup.major, setup.minor, capability, fault);
     return IMPEL_OK;
 }
 

@@ -8,6 +8,9 @@
 // compile for `capability` (90 for sm_90).
 impel_status cuda_compiler_open(int driver_version, uint32_t capability);
 
+// Whether that NVRTC serves another of the machine's GPUs too.
+impel_status cuda_compiler_check_target(uint32_t capability);
+
 // Fills in the architecture, the compiler, and what the prelude gives.
 void cuda_compiler_describe(uint32_t capability, impel_device_info *info);
 

@@ -54,6 +54,7 @@ static impel_status describe(uint32_t index, impel_device_info *info)
 
 static impel_status open_in_context(void *context, int ordinal, void **device)
 {
+    IMPEL_TRY(cuda_compiler_check_target(capability(ordinal)));
     const CUmemPoolProps pool = {
         .allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
         .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = ordinal},

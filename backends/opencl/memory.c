@@ -6,6 +6,13 @@
 
 #include "backends/common/host_copy.h"
 
+#include <inttypes.h>
+
+// The widest access that a kernel makes to a buffer, at an offset that is a multiple of it.
+enum {
+    ACCESS_ALIGNMENT = 16
+};
+
 struct opencl_pinned {
     opencl_pinned *next;
     cl_mem buffer;
@@ -34,6 +41,11 @@ static impel_status memory_allocate(void *opaque, uint64_t bytes, void **handle)
     const opencl_device *device = opaque;
     cl_int result = CL_SUCCESS;
     cl_mem buffer = cl.CreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &result);
+    if (result == CL_INVALID_BUFFER_SIZE)
+        return core->fail(IMPEL_ERROR_OUT_OF_MEMORY,
+                          "%" PRIu64
+                          " bytes are more than the device's largest buffer, of %" PRIu64,
+                          bytes, opencl_number(device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
     if (result == CL_SUCCESS)
         result = place_on_device(device, buffer);
     if (result == CL_SUCCESS)
@@ -111,17 +123,32 @@ static void *host_address(opencl_device *device, impel_memory memory)
     return address;
 }
 
+static impel_status inspect(cl_mem memory, cl_mem_info property, size_t size, void *value)
+{
+    return opencl_check(cl.GetMemObjectInfo(memory, property, size, value, NULL),
+                        "inspect a buffer");
+}
+
 static impel_status memory_extent(void *opaque, void *handle, uint64_t *bytes)
 {
     const opencl_device *device = opaque;
     cl_context context = NULL;
+    cl_mem_object_type type = 0;
+    void *host = NULL;
     size_t size = 0;
-    cl_int result = cl.GetMemObjectInfo(handle, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL);
-    if (result == CL_SUCCESS)
-        result = cl.GetMemObjectInfo(handle, CL_MEM_SIZE, sizeof size, &size, NULL);
-    IMPEL_TRY(opencl_check(result, "inspect a buffer"));
+    IMPEL_TRY(inspect(handle, CL_MEM_CONTEXT, sizeof(cl_context), &context));
+    IMPEL_TRY(inspect(handle, CL_MEM_TYPE, sizeof type, &type));
+    IMPEL_TRY(inspect(handle, CL_MEM_HOST_PTR, sizeof host, &host));
+    IMPEL_TRY(inspect(handle, CL_MEM_SIZE, sizeof size, &size));
     if (context != device->context)
         return core->fail(IMPEL_ERROR_WRONG_DEVICE, "the cl_mem belongs to another context");
+    if (type != CL_MEM_OBJECT_BUFFER)
+        return core->fail(IMPEL_ERROR_ARGUMENT, "the cl_mem is not a buffer");
+    // OpenCL aligns every buffer but these, which kernels may use in place.
+    if ((uintptr_t)host % ACCESS_ALIGNMENT != 0)
+        return core->fail(IMPEL_ERROR_ARGUMENT,
+                          "the cl_mem uses host memory that is not aligned to %d bytes",
+                          ACCESS_ALIGNMENT);
     *bytes = size;
     return IMPEL_OK;
 }

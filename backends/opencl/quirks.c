@@ -3,6 +3,13 @@
 
 #include <string.h>
 
+static const opencl_quirks pocl_quirks = {
+    .compiles_at_launch = true,
+    // PoCL takes clang's own options only as part of a definition, and clang then splits at the
+    // tab.
+    .quiet_option = "-DIMPEL_QUIET=1\t-fno-caret-diagnostics",
+};
+
 static opencl_quirks nvidia_quirks(cl_device_id device)
 {
     const uint64_t major = opencl_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
@@ -23,6 +30,5 @@ opencl_quirks opencl_find_quirks(cl_device_id device)
         return nvidia_quirks(device);
     char version[128];
     opencl_text(device, CL_DEVICE_VERSION, version, sizeof version);
-    const bool is_pocl = strcasestr(version, "pocl") != NULL;
-    return (opencl_quirks){.compiles_at_launch = is_pocl};
+    return strcasestr(version, "pocl") ? pocl_quirks : (opencl_quirks){0};
 }

@@ -13,6 +13,8 @@ typedef struct opencl_quirks {
     bool starts_in_order;         // out of order too, a command that waits holds up all later ones
     bool leaves_markers_untimed;  // unless device work lies before them
     bool compiles_at_launch;      // again, once for small launches and once for large ones
+
+    const char *quiet_option; // without which its compiler prints a count of errors; or NULL
 } opencl_quirks;
 
 opencl_quirks opencl_find_quirks(cl_device_id device);

@@ -1,10 +1,6 @@
 // `sim`, a GPU simulator as a third-party backend. It compiles and launches kernels, and the
 // library does the rest: memory, streams, events, graphs and every algorithm.
-//
-// IMPEL_SIM_WIDTH   lanes in a sub-group: 32 (the default) or 64
-// IMPEL_SIM_GROUPS  work-groups that run at once: 1 to 64, by default 4
-// IMPEL_SIM_SEED    decides the order in which work-items run
-// IMPEL_SIM_DEBUG   1 builds kernels for a debugger, and keeps their files
+// docs/backends.md lists the variables that shape the device.
 #include "machine.h"
 
 #include <dlfcn.h>
@@ -29,6 +25,12 @@ extern void asan_init(void) __asm__("__asan_init") __attribute__((weak, visibili
 const impel_services *services;
 static sim_settings settings;
 static bool debug;
+static struct {
+    uint32_t group_size;
+    uint32_t loaded_group_size; // as on a GPU whose kernels run out of registers
+    uint32_t local_bytes;
+    bool has_f64;
+} limits;
 static pthread_mutex_t machine_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void lock_machine(void)
@@ -78,6 +80,7 @@ static bool run_cc(const char *source, const char *output, int log)
     const char *arguments[] = {
         "cc", "-std=c11", debug ? "-g" : "-O1", "-ffp-contract=off", "-fno-strict-aliasing",
         "-Werror=implicit-function-declaration", asan_init ? "-fsanitize=address" : "-pipe",
+        limits.has_f64 ? "-DIMPEL_SIM_F64=1" : "-DIMPEL_SIM_F64=0",
         "-shared", "-fPIC", "-o", output, "-xc", source, "-lm", NULL};
     // clang-format on
     posix_spawn_file_actions_t actions;
@@ -122,7 +125,11 @@ static impel_status load(void *device, const void *binary, size_t bytes, const c
                          uint32_t name_count, uint32_t group_size, uint32_t local_bytes,
                          void **kernels)
 {
-    (void)device, (void)group_size, (void)local_bytes;
+    (void)device;
+    if (group_size > limits.group_size || local_bytes > limits.local_bytes)
+        return services->fail(IMPEL_ERROR_SYSTEM, "sim: a kernel passes the device's limits");
+    if (group_size > limits.loaded_group_size)
+        return services->fail(IMPEL_ERROR_LIMIT, "sim: the kernel needs smaller groups");
     temporary file;
     const bool written = temporary_create(&file, binary, bytes);
     void *library = written ? dlopen(file.path, RTLD_NOW) : NULL;
@@ -162,6 +169,12 @@ static impel_status probe(uint32_t *device_count)
     settings = (sim_settings){setting("IMPEL_SIM_WIDTH", 32), setting("IMPEL_SIM_GROUPS", 4),
                               setting("IMPEL_SIM_SEED", 1), setting("IMPEL_SIM_ORDERED", 0)};
     debug = setting("IMPEL_SIM_DEBUG", 0);
+    limits.group_size = setting("IMPEL_SIM_GROUP_SIZE", MAX_GROUP_SIZE);
+    limits.loaded_group_size = setting("IMPEL_SIM_LOADED_GROUP_SIZE", MAX_GROUP_SIZE);
+    limits.local_bytes = setting("IMPEL_SIM_LOCAL_BYTES", 64 << 10);
+    limits.has_f64 = setting("IMPEL_SIM_F64", 1);
+    if (limits.group_size < 1 || limits.group_size > MAX_GROUP_SIZE)
+        return services->fail(IMPEL_ERROR_ARGUMENT, "IMPEL_SIM_GROUP_SIZE is not from 1 to 1024");
     if (settings.width != 32 && settings.width != 64)
         return services->fail(IMPEL_ERROR_ARGUMENT, "IMPEL_SIM_WIDTH is neither 32 nor 64");
     if (settings.resident < 1 || settings.resident > MAX_RESIDENT)
@@ -184,13 +197,14 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     snprintf(info->compiler, sizeof info->compiler, "cc%s%s", debug ? " -g" : " -O1",
              asan_init ? " -fsanitize=address" : "");
     info->kind = IMPEL_DEVICE_SOFTWARE;
-    info->features = IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_F64 | IMPEL_FEATURE_IEEE |
-                     IMPEL_FEATURE_ATOMICS_64 | IMPEL_FEATURE_SUBGROUPS | IMPEL_FEATURE_LOOK_BACK |
+    info->features = IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_IEEE | IMPEL_FEATURE_ATOMICS_64 |
+                     IMPEL_FEATURE_SUBGROUPS | IMPEL_FEATURE_LOOK_BACK |
+                     (limits.has_f64 ? IMPEL_FEATURE_F64 : 0) |
                      (settings.ordered ? IMPEL_FEATURE_ORDERED_GROUPS : 0);
     info->memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     info->compute_units = settings.resident;
-    info->max_group_size = MAX_GROUP_SIZE;
-    info->local_bytes = 64 << 10;
+    info->max_group_size = limits.group_size;
+    info->local_bytes = limits.local_bytes;
     info->argument_bytes = 4096;
     info->subgroup_width = settings.width;
     return IMPEL_OK;

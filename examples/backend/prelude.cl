@@ -19,6 +19,10 @@ struct impel_sim {
 
 #define IMPEL_PRELUDE_VERSION 1
 
+#if !IMPEL_SIM_F64
+#define double impel_sim_has_no_double
+#endif
+
 #define IMPEL_FN static inline
 #define IMPEL_GLOBAL
 #define IMPEL_LOCAL

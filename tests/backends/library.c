@@ -5,18 +5,12 @@
 
 #include <unistd.h>
 
-static const impel_backend *take_services(const impel_services *services)
-{
-    core = services;
-    return NULL;
-}
-
 static char root[] = "/tmp/impel-root-XXXXXX";
 static char folder[sizeof root + sizeof "/lib"];
 
 static void make_root(void)
 {
-    cr_assert_neq(impel_backend_register(take_services), IMPEL_OK);
+    core = borrow_services();
     cr_assert_not_null(mkdtemp(root));
     snprintf(folder, sizeof folder, "%s/lib", root);
     cr_assert_eq(symlink(FIXTURE_DIR, folder), 0);

@@ -6,6 +6,7 @@ criterion_tests += {
   'plugins': on_host + {'sources': files('plugins.c')},
   'default-device': on_host + {'sources': files('default_device.c')},
   'vendor-library': on_host + {'sources': [files('library.c'), plugin_sources]},
+  'gpu-rules': on_host + {'sources': [files('gpu_rules.c'), plugin_sources, gpu_sources]},
   'compound-literals': on_host + {'sources': files('literals.c', '../../backends/cuda/literals.c')},
   'simulator': on_host + {'sources': files('simulator.c'),
     'c_args': ['-DSIM_PATH="@0@"'.format(meson.project_build_root() / 'libimpel-sim.so')]},
@@ -48,6 +49,7 @@ endif
 if 'opencl' in plugins
   criterion_tests += {
     'platforms': on_host + {'sources': files('opencl_platforms.c'), 'backends': ['opencl']},
+    'cl-refusals': {'sources': files('opencl_refusals.c'), 'backends': ['opencl']},
   }
 endif
 opencl_loader = dependency('OpenCL', required: false)
@@ -57,6 +59,15 @@ if 'opencl' in plugins and opencl_loader.found()
   }}
 else
   test('cl-interop', skip, args: 'the OpenCL plugin or the loader to link with is missing')
+endif
+
+if 'cuda' in plugins
+  criterion_tests += {'nvrtc-versions': on_host + {
+    'sources': [files('nvrtc_versions.c'), cuda_compiler_sources, plugin_sources, rtc_sources],
+    'dependencies': [cuda_headers],
+  }}
+else
+  test('nvrtc-versions', skip, args: 'the CUDA plugin is left out')
 endif
 
 cudart = cc.find_library('cudart', dirs: cuda_library_dirs, required: false)

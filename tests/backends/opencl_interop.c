@@ -142,3 +142,35 @@ Test(opencl_interop, refuses_objects_of_another_context)
                  IMPEL_ERROR_LENGTH);
     assert_memory(queue, memory, 0, NULL, input);
 }
+
+Test(opencl_interop, refuses_an_image_and_unaligned_host_memory)
+{
+    set_up(0);
+    static _Alignas(16) int32_t host[65];
+    cl_mem unaligned = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 256, host + 1, NULL);
+    cr_assert_eq(impel_fill(&impel_par(.stream = stream),
+                            impel_wrap(device, int32_t, unaligned, 64), impel_value(1)),
+                 IMPEL_ERROR_ARGUMENT);
+    assert_holds(impel_error(), "not aligned");
+
+    const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+    const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, 8, 8};
+    cl_mem image = clCreateImage(context, CL_MEM_READ_WRITE, &format, &shape, NULL, NULL);
+    if (!image)
+        cr_skip_test("the device has no images");
+    cr_assert_eq(impel_fill(&impel_par(.stream = stream), impel_wrap(device, int32_t, image, 64),
+                            impel_value(1)),
+                 IMPEL_ERROR_ARGUMENT);
+    assert_holds(impel_error(), "not a buffer");
+}
+
+Test(opencl_interop, reports_an_event_of_the_program_that_fails, .timeout = 60)
+{
+    set_up(0);
+    cl_event gate = clCreateUserEvent(context, NULL);
+    impel_event *wrapped = NULL;
+    assert_ok(impel_event_wrap(device, gate, &wrapped));
+    assert_cl(clSetUserEventStatus(gate, CL_INVALID_VALUE));
+    cr_assert_eq(impel_event_wait(wrapped), IMPEL_ERROR_SYSTEM);
+    assert_holds(impel_error(), "CL_INVALID_VALUE");
+}

@@ -197,3 +197,12 @@ Test(queues, too_much_memory_is_refused_at_once)
     relay(stream);
     assert_arrives(stream);
 }
+
+// OpenCL refuses a copy whose two sides overlap.
+Test(queues, a_buffer_can_be_copied_onto_itself)
+{
+    assert_ok(impel_copy(&impel_par_nosync(.stream = stream), source, buffer));
+    assert_ok(impel_copy(&impel_par_nosync(.stream = stream), buffer, buffer));
+    assert_ok(impel_copy(&impel_par_nosync(.stream = stream), buffer, target));
+    assert_arrives(stream);
+}

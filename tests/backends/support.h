@@ -22,6 +22,21 @@ static inline void assert_sums(impel_device *device)
     cr_assert_eq(sum, 6);
 }
 
+static const impel_services *lent_services;
+
+static inline const impel_backend *take_services(const impel_services *services)
+{
+    lent_services = services;
+    return NULL;
+}
+
+// For a test that calls a plugin's code itself.
+static inline const impel_services *borrow_services(void)
+{
+    cr_assert_neq(impel_backend_register(take_services), IMPEL_OK);
+    return lent_services;
+}
+
 // This opens every backend of a higher priority too.
 static inline const impel_backend_info *backend_named(const char *name)
 {
