@@ -83,9 +83,12 @@ foreach linter : ['clang-tidy', 'clang-format', 'shellcheck']
     priority: 1200,
   )
 endforeach
-foreach kind : ['address', 'thread']
+foreach kind, options : {
+  'address': [], 'thread': [],
+  'oclgrind': ['--build', meson.project_build_root()],
+}
   test('sanitize-' + kind, find_program('../tools/sanitize'),
-    args: kind,
+    args: [kind, options],
     suite: 'sanitize',
     timeout: 1100,
     priority: 1100,

@@ -1,9 +1,9 @@
 // The kernel cache on disk. Each use is a process of its own, in a folder that starts empty.
 #include "child.h"
+#include "scratch_folder.h"
 #include "support.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <glob.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -14,28 +14,16 @@ enum {
     FOUND_ON_DISK,
 };
 
-static char root[] = "/tmp/impel-cache-test-XXXXXX";
 static const char folder[] = "made/on/demand";
 
 static void set_up(void)
 {
     set_deadline();
-    cr_assert(mkdtemp(root) && chdir(root) == 0);
+    cr_assert(enter_scratch_folder());
     setenv("IMPEL_CACHE_DIR", folder, 1);
 }
 
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-static void clean_up(void)
-{
-    nftw(root, remove_one, 8, FTW_DEPTH | FTW_PHYS);
-}
-
-TestSuite(cache, .init = set_up, .fini = clean_up);
+TestSuite(cache, .init = set_up, .fini = remove_scratch_folder);
 
 static int use_one_kernel(void)
 {

@@ -44,7 +44,9 @@ program_tests += {'recorded-streams': spied + {
 
 workload = files('workload.c')
 sweep = executable('sweep', 'sweep.c', 'attempt.c', workload, dependencies: spied_dep)
-stress = executable('stress', 'stress.c', dependencies: [impel_dep] + system_deps)
+stress = executable('stress', 'stress.c', 'footprint.c', workload,
+  dependencies: [impel_dep] + system_deps,
+)
 program_tests += {
   'sweep-warm': spied + {'command': [sweep, 'warm']},
   'sweep-start': spied + {'command': [sweep, 'start']},
@@ -69,10 +71,8 @@ foreach name : ['free_at_exit', 'exit_with_work_running', 'exit_with_work_held',
 endforeach
 
 executable('planted', 'planted.c', dependencies: system_deps, build_by_default: false)
-kernel_checks = [
-  executable('planted-kernel', 'planted_kernel.c', dependencies: impel_dep),
-  executable('primitives', 'primitives.c', workload, dependencies: impel_dep),
-]
+executable('planted-kernel', 'planted_kernel.c', dependencies: [impel_dep] + system_deps)
+executable('primitives', 'primitives.c', workload, dependencies: impel_dep)
 
 # clang links the fuzzers, and has its own runtimes for instrumented code.
 if get_option('b_sanitize') == 'none' and not get_option('b_coverage')

@@ -1,14 +1,17 @@
 // Eight threads share devices, streams, a graph, the pool and a cold cache. It is a plain program
-// so that it runs under ThreadSanitizer. With a number of seconds it is a soak, and also checks
-// that memory stays flat.
-#include <impel/impel.h>
+// so that it runs under ThreadSanitizer. With a number of seconds it is a soak, which adds every
+// primitive at changing sizes and checks that memory stays flat.
+//
+// Usage: stress [SECONDS]
+#include "footprint.h"
+#include "require.h"
+#include "scratch_folder.h"
+#include "workload.h"
+
 #include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <time.h>
-#include <unistd.h>
 
 #define THREADS 8
 #define ROUNDS 24
@@ -23,17 +26,7 @@ static impel_graph *graph;
 static int32_t replays;
 static pthread_barrier_t barrier;
 static _Atomic uint64_t messages;
-
-static void require(bool holds, int line)
-{
-    if (holds)
-        return;
-    fprintf(stderr, "line %d fails (last message: %s)\n", line, impel_error());
-    _exit(EXIT_FAILURE);
-}
-
-#define REQUIRE(...) require(__VA_ARGS__, __LINE__)
-#define MUST(...) REQUIRE((__VA_ARGS__) == IMPEL_OK)
+static bool soaks;
 
 static void count_message(void *user, impel_log_topic topic, const char *message)
 {
@@ -50,11 +43,10 @@ static void count_replay(void *user)
 static void sort_and_select(impel_stream *stream, int32_t first, int32_t *numbers)
 {
     impel_event *events[3] = {NULL};
-    impel_range buffer;
     uint64_t kept = 0;
     for (int32_t i = 0; i < COUNT; i++)
         numbers[i] = first + i * 7919 % COUNT;
-    buffer = impel_alloc(NULL, int32_t, COUNT);
+    const impel_range buffer = impel_alloc(NULL, int32_t, COUNT);
     MUST(impel_check(buffer));
     MUST(impel_copy(&impel_par_nosync(.stream = stream, .done = &events[0]),
                     impel_host(numbers, COUNT), buffer));
@@ -73,12 +65,42 @@ static void sort_and_select(impel_stream *stream, int32_t first, int32_t *number
         impel_event_release(events[i]);
 }
 
+static void run_workload(workload which, const impel_policy *policy, uint64_t count)
+{
+    int32_t *input = calloc(count + WORKLOAD_ROOM(count), sizeof *input);
+    REQUIRE(input != NULL);
+    int32_t *output = input + count;
+    workload_fill_input(input, count);
+    workload_fill_output(output, count);
+    MUST(workload_call(which, policy, impel_host(input, count),
+                       impel_host(output, WORKLOAD_ROOM(count))));
+    REQUIRE(workload_is_right(which, output, count));
+    free(input);
+}
+
+// The simulator compiles wherever the tests run, so the threads race for the kernel cache too.
+static void use_second_device(void)
+{
+    impel_device *simulator = NULL;
+    MUST(impel_device_open("sim", &simulator));
+    run_workload(WORKLOAD_MAP, &impel_par(.device = simulator), 100);
+}
+
+static void run_next_workload(impel_stream *stream)
+{
+    static _Atomic uint64_t turns;
+    const uint64_t turn = turns++;
+    run_workload((workload)(turn % WORKLOAD_COUNT), &impel_par(.stream = stream),
+                 16 + (turn * 7919 % 300000 >> turn % 8));
+}
+
 static void *work(void *position)
 {
     const int32_t thread = (int32_t)(intptr_t)position;
     int32_t *numbers = calloc(COUNT, sizeof *numbers);
     REQUIRE(numbers != NULL);
     sort_and_select(NULL, thread, numbers); // the first time, this opens the device
+    use_second_device();
     if (thread == 0 && !graph) {
         MUST(impel_stream_create(NULL, IMPEL_IN_ORDER, &streams[1]));
         MUST(impel_stream_create(NULL, IMPEL_OUT_OF_ORDER, &streams[2]));
@@ -94,6 +116,8 @@ static void *work(void *position)
             MUST(impel_stream_create(NULL, (impel_order)(round % 2), &stream));
         MUST(impel_graph_launch(&impel_par_nosync(.stream = stream), graph));
         sort_and_select(stream, thread * ROUNDS + round, numbers);
+        if (soaks)
+            run_next_workload(stream);
         MUST(round % 5 ? impel_stream_sync(stream) : impel_pool_trim(NULL));
         if (turn == 3)
             impel_stream_release(stream);
@@ -119,26 +143,35 @@ static void run_threads(void)
     MUST(impel_pool_trim(NULL));
 }
 
-static uint64_t heap_bytes(void)
+static void run_for(int64_t seconds)
 {
-    const struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
+    const time_t end = time(NULL) + seconds;
+    do
+        run_threads();
+    while (time(NULL) < end);
+}
+
+// Kernels, threads and the drivers' own pools have settled after the first sixth.
+static bool soak(int64_t seconds)
+{
+    soaks = true;
+    run_threads();
+    run_for(seconds / 6);
+    const footprint before = footprint_now();
+    run_for(seconds - seconds / 6);
+    printf("%lu calls\n", impel_device_counter(NULL, IMPEL_COUNTER_CALLS));
+    return footprint_is_flat(before, footprint_now());
 }
 
 int main(int argc, char **argv)
 {
-    setenv("IMPEL_CACHE_MIB", "0", 0);
+    if (argc > 1)
+        mallopt(M_ARENA_MAX, 1); // only this one can be trimmed whole
+    REQUIRE(enter_scratch_folder());
+    setenv("IMPEL_CACHE_DIR", "cache", 1);
     pthread_barrier_init(&barrier, NULL, THREADS);
     run_threads();
-    if (argc < 2)
-        return EXIT_SUCCESS;
-
-    const uint64_t heap = heap_bytes();
-    const uint64_t pool = impel_device_counter(NULL, IMPEL_COUNTER_POOL_BYTES);
-    for (const time_t end = time(NULL) + strtol(argv[1], NULL, 10); time(NULL) < end;)
-        run_threads();
-    const uint64_t pool_now = impel_device_counter(NULL, IMPEL_COUNTER_POOL_BYTES);
-    printf("%lu calls; heap from %lu to %lu bytes; pool from %lu to %lu\n",
-           impel_device_counter(NULL, IMPEL_COUNTER_CALLS), heap, heap_bytes(), pool, pool_now);
-    return heap_bytes() > heap + (1 << 20) || pool_now > pool + (1 << 16);
+    const bool passed = argc < 2 || soak(strtol(argv[1], NULL, 10));
+    remove_scratch_folder();
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

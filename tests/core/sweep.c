@@ -4,6 +4,7 @@
 //
 // Usage: sweep warm|first-use|start|threads [JOBS]
 #include "attempt.h"
+#include "scratch_folder.h"
 
 #include <glob.h>
 #include <inttypes.h>
@@ -150,10 +151,9 @@ static void try_first_use(void)
 static void sweep_first_uses(void)
 {
     static const fault_name met[] = {HOST_ALLOCATION, COMPILE, CACHE};
-    char cache[] = "/tmp/impel-sweep-XXXXXX";
-    insist(mkdtemp(cache) && chdir(cache) == 0, "there is no folder for the cache");
-    setenv("IMPEL_CACHE_DIR", cache, 1);
     insist(attempt_install(false) == IMPEL_OK, "there is no backend");
+    insist(enter_scratch_folder(), "there is no folder for the cache");
+    setenv("IMPEL_CACHE_DIR", ".", 1);
     for (trap.workload = 0; trap.workload < WORKLOAD_COUNT; trap.workload++) {
         if (!is_my_turn())
             continue;
@@ -168,8 +168,7 @@ static void sweep_first_uses(void)
             sweep(try_first_use, met[i / 2], 1, 1);
         }
     }
-    remove_files("*");
-    rmdir(cache);
+    remove_scratch_folder();
 }
 
 static bool ended_well(pid_t child)
