@@ -31,6 +31,7 @@ plugin_dir = get_option('libdir') / 'impel'
 # Each folder adds to these. A plugin is NAME: {'sources': [...], 'dependencies': [...]}.
 library_sources = []
 plugins = {}
+subdir('base')
 subdir('core')
 subdir('algorithms')
 subdir('kernels')
@@ -42,7 +43,7 @@ seal = [find_program('packaging/seal'), find_program('objcopy')]
 # Plugins are built here so that they lie beside the library, where it looks for them.
 plugin_targets = []
 builtin_objects = []
-builtin_list = []
+builtin_list = ['X(cpu)']
 foreach name, plugin : plugins
   settings = {
     'sources': plugin['sources'],
@@ -66,9 +67,7 @@ foreach name, plugin : plugins
     )
   endif
 endforeach
-if builtin_list.length() > 0
-  library_args += '-DBUILTIN_BACKENDS=' + ' '.join(builtin_list)
-endif
+library_args += '-DBUILTIN_BACKENDS=' + ' '.join(builtin_list)
 
 exports = meson.current_source_dir() / 'packaging/exports.map'
 libimpel = shared_library('impel', library_sources, builtin_objects,

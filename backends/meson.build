@@ -6,6 +6,7 @@ left_out = {}
 subdir('common')
 subdir('cpu')
 subdir('cuda')
+subdir('defaults')
 subdir('hip')
 subdir('opencl')
 

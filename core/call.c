@@ -2,7 +2,6 @@
 #include "core/faults.h"
 #include "core/step.h"
 #include "core/transfer.h"
-#include "kernels/kernels.h"
 
 // Stands in for a call that could not be allocated.
 static impel_call no_call = {.status = IMPEL_ERROR_OUT_OF_MEMORY};
@@ -107,27 +106,12 @@ bool call_is_reproducible(const impel_call *call)
     return call->policy.reproducible;
 }
 
-impel_device *call_device(const impel_call *call)
-{
-    return call_ok(call) ? call->device : NULL;
-}
-
 void *call_allocate(impel_call *call, size_t bytes)
 {
     void *const memory = call_ok(call) ? arena_allocate(&call->memory, bytes) : NULL;
     if (!memory)
         call_check(call, IMPEL_ERROR_OUT_OF_MEMORY);
     return memory;
-}
-
-void *plan_allocate(impel_plan *plan, size_t bytes)
-{
-    return arena_allocate(&((step *)plan)->call->memory, bytes);
-}
-
-impel_device *plan_device(const impel_plan *plan)
-{
-    return ((const step *)plan)->call->device;
 }
 
 uint64_t call_reserve(impel_call *call, uint64_t *total, uint64_t bytes)
@@ -201,7 +185,6 @@ void call_task(impel_call *call, const impel_task *task)
     step *const added = call_allocate(call, sizeof *added);
     if (!added)
         return;
-    added->call = call;
     added->task = *task;
     added->task.struct_size = sizeof *task;
     added->task.reproducible = call->policy.reproducible;
@@ -209,24 +192,45 @@ void call_task(impel_call *call, const impel_task *task)
     call->steps_end = &added->next;
 }
 
-static impel_status offer(step *planned, const impel_primitive_slots *slots)
+static bool brings_own_scratch(const impel_policy *policy)
 {
-    const impel_device *const device = planned->call->device;
-    planned->plan = (impel_plan){sizeof(impel_plan), device->handle, .info = &device->info};
-    planned->slots = slots;
-    return slots->plan ? slots->plan(&planned->task, &planned->plan) : IMPEL_DECLINED;
+    return policy->workspace.handle || (policy->hooks && policy->hooks->get_temporary);
 }
 
-static impel_status plan_step(step *planned)
+static stream_slate *slate_for(const impel_call *call)
 {
-    const impel_device *const device = planned->call->device;
+    const bool is_direct = call->stream && !call->captured && !call->policy.scratch_bytes;
+    return is_direct && call->stream->slate.handle && !brings_own_scratch(&call->policy)
+               ? &call->stream->slate
+               : NULL;
+}
+
+static impel_status offer(impel_call *call, step *planned, const impel_primitive_slots *slots)
+{
+    if (!slots->plan)
+        return IMPEL_DECLINED;
+    impel_device *const device = call->device;
+    planned->slots = slots;
+    planned->whole = (whole_plan){
+        .plan = {sizeof(impel_plan), device->slots, device->handle, .info = &device->info},
+        .memory = &call->memory,
+        .ledger = &device->ledger,
+        .slate = slate_for(call),
+    };
+    return slots->plan(&planned->task, &planned->whole.plan);
+}
+
+static impel_status plan_step(impel_call *call, step *planned)
+{
+    const impel_device *const device = call->device;
     const impel_primitive primitive = planned->task.primitive;
     impel_status status = IMPEL_DECLINED;
     for (const backend *asked = device->backend; asked && status == IMPEL_DECLINED;
          asked = asked->parent)
-        status = offer(planned, &asked->slots.primitives[primitive]);
+        if (asked->slots.abi_minor >= planned->task.abi_minor)
+            status = offer(call, planned, &asked->slots.primitives[primitive]);
     if (status == IMPEL_DECLINED && device->slots->launch)
-        status = offer(planned, &generated_kernels);
+        status = offer(call, planned, &generated_kernels);
     if (status == IMPEL_DECLINED)
         return fail(IMPEL_ERROR_UNSUPPORTED,
                     "%s declined primitive %d, and has neither a parent nor kernels to take it",
@@ -243,9 +247,9 @@ static void plan_call(impel_call *call)
                   call->device->info.name);
     uint64_t largest = 0;
     for (step *each = call->steps; each && call_ok(call); each = each->next) {
-        call_check(call, plan_step(each));
-        largest = max_u64(largest, each->plan.scratch_bytes);
-        call->may_fault = call->may_fault || each->plan.may_fault;
+        call_check(call, plan_step(call, each));
+        largest = max_u64(largest, each->whole.plan.scratch_bytes);
+        call->may_fault = call->may_fault || each->whole.plan.may_fault;
     }
     call->steps_scratch_at = call_reserve(call, &call->scratch_bytes, largest);
     if (call_ok(call))
@@ -264,7 +268,7 @@ void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
         each->view.as.memory.offset += start.offset;
     }
     for (step *each = call->steps; each; each = each->next)
-        each->plan.scratch =
+        each->whole.plan.scratch =
             (impel_memory){scratch.handle, scratch.offset + call->steps_scratch_at};
 }
 
@@ -280,8 +284,8 @@ impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault)
             transfer_enqueue(device, queue, &call->copy.to, &call->copy.from, call->copy.bytes));
     IMPEL_TRY(stages_enqueue(call, queue, true));
     for (step *each = call->steps; each; each = each->next) {
-        each->plan.fault = fault;
-        IMPEL_TRY(each->slots->enqueue(&each->task, &each->plan, queue));
+        each->whole.plan.fault = fault;
+        IMPEL_TRY(each->slots->enqueue(&each->task, &each->whole.plan, queue));
     }
     return stages_enqueue(call, queue, false);
 }
@@ -293,18 +297,17 @@ static impel_status conclude(impel_call *call)
         *policy->scratch_bytes = call->scratch_bytes;
     // The user's own scratch needs no warming, and a graph takes its own.
     if (policy->warm_up && call->stream) {
-        const bool pooled =
-            !policy->workspace.handle && !(policy->hooks && policy->hooks->get_temporary);
         loan borrowed;
-        IMPEL_TRY(loan_take(policy, call->stream, pooled ? call->scratch_bytes : 0,
+        IMPEL_TRY(loan_take(policy, call->stream,
+                            brings_own_scratch(policy) ? 0 : call->scratch_bytes,
                             call->bounce_bytes, false, &borrowed));
         loan_return(policy, call->stream, &borrowed, NULL);
     }
     if (policy->scratch_bytes || policy->warm_up)
         return IMPEL_OK;
-    device_count(call->device, IMPEL_COUNTER_CALLS);
+    ledger_count(&call->device->ledger, IMPEL_COUNTER_CALLS);
     log_message(IMPEL_LOG_CALL, "%s on " DEVICE_FORMAT ", with %lu bytes of scratch", call->name,
-                DEVICE_NAME(call->device), call->scratch_bytes);
+                DEVICE_NAME(&call->device->info), call->scratch_bytes);
     return policy->graph ? graph_add(policy->graph, call) : call_submit(call);
 }
 

@@ -5,7 +5,7 @@
 #ifndef CORE_CALL_H
 #define CORE_CALL_H
 
-#include "core/report.h"
+#include "base/report.h"
 #include <impel/backend.h>
 
 typedef struct impel_call impel_call;
@@ -38,9 +38,6 @@ PRINTF_LIKE(3) void call_fail(impel_call *call, impel_status status, const char 
 bool call_check(impel_call *call, impel_status status);
 
 bool call_is_reproducible(const impel_call *call);
-
-// NULL if the call has failed.
-impel_device *call_device(const impel_call *call);
 
 // Zeroed memory, aligned to 16 bytes, that lasts until the call's work is done.
 void *call_allocate(impel_call *call, size_t bytes);

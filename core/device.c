@@ -1,8 +1,8 @@
 // Describes and opens a backend's devices.
 #include "core/device.h"
 
-#include "core/process.h"
-#include "core/report.h"
+#include "base/process.h"
+#include "base/report.h"
 #include <stdlib.h>
 
 static const char *const feature_names[] = {
@@ -101,7 +101,7 @@ static impel_status add_device(const backend *owner, uint32_t index,
     added->idle_limit = added->info.memory_bytes / 4;
     added->next = open_devices;
     *device = open_devices = added;
-    log_message(IMPEL_LOG_SELECT, "opened " DEVICE_FORMAT ", %s", DEVICE_NAME(added),
+    log_message(IMPEL_LOG_SELECT, "opened " DEVICE_FORMAT ", %s", DEVICE_NAME(&added->info),
                 added->info.name);
     return IMPEL_OK;
 }
@@ -172,7 +172,7 @@ impel_status device_expect(const char *thing, const impel_device *owner, const i
         return IMPEL_OK;
     return fail(IMPEL_ERROR_WRONG_DEVICE,
                 "the %s belongs to another device, " DEVICE_FORMAT ", not to " DEVICE_FORMAT, thing,
-                DEVICE_NAME(owner), DEVICE_NAME(wanted));
+                DEVICE_NAME(&owner->info), DEVICE_NAME(&wanted->info));
 }
 
 const impel_device_info *impel_device_describe(impel_device *device)
@@ -184,5 +184,5 @@ uint64_t impel_device_counter(impel_device *device, impel_counter counter)
 {
     if (counter >= COUNTER_COUNT || device_resolve(&device) != IMPEL_OK)
         return 0;
-    return device->counters[counter];
+    return device->ledger.counters[counter];
 }

@@ -2,10 +2,8 @@
 #ifndef CORE_DEVICE_H
 #define CORE_DEVICE_H
 
+#include "base/linked.h"
 #include "core/registry.h"
-#include <stdatomic.h>
-
-#define COUNTER_COUNT (IMPEL_COUNTER_POOL_PEAK_BYTES + 1)
 
 struct impel_device {
     const backend *backend;
@@ -18,14 +16,11 @@ struct impel_device {
 
     _Atomic(impel_stream *) default_stream;
     _Atomic(impel_stream *) transfer_stream;
-    _Atomic uint64_t counters[COUNTER_COUNT];
+    ledger ledger;
 
     // Under LOCK_POOL.
     struct pool_block *idle_blocks; // the most recently used first
     uint64_t idle_limit;
-
-    // Under LOCK_KERNELS.
-    struct kernel_table *kernels;
 };
 
 // These need LOCK_REGISTRY.
@@ -41,21 +36,9 @@ impel_status device_resolve(impel_device **device);
 impel_status device_expect(const char *thing, const impel_device *owner,
                            const impel_device *wanted);
 
-// Fills the memory slots of a backend that has none.
-void use_host_memory(impel_backend *slots);
-
 static inline bool device_has(const impel_device *device, impel_feature feature)
 {
     return (device->info.features & feature) != 0;
 }
-
-static inline void device_count(impel_device *device, impel_counter counter)
-{
-    atomic_fetch_add_explicit(&device->counters[counter], 1, memory_order_relaxed);
-}
-
-// For messages, as in "cuda:0".
-#define DEVICE_FORMAT "%s:%u"
-#define DEVICE_NAME(device) (device)->info.backend, (device)->info.index
 
 #endif

@@ -1,9 +1,9 @@
 // Events: counted references to a backend's own.
 #include "core/event.h"
 
+#include "base/process.h"
+#include "base/report.h"
 #include "core/faults.h"
-#include "core/process.h"
-#include "core/report.h"
 
 impel_event *event_blank(impel_device *device)
 {
@@ -110,8 +110,9 @@ bool event_is_complete(impel_event *event)
 
 impel_status event_wait(impel_event *event, const char *reason)
 {
-    device_count(event->device, IMPEL_COUNTER_HOST_WAITS);
-    log_message(IMPEL_LOG_WAIT, "%s waits for " DEVICE_FORMAT, reason, DEVICE_NAME(event->device));
+    ledger_count(&event->device->ledger, IMPEL_COUNTER_HOST_WAITS);
+    log_message(IMPEL_LOG_WAIT, "%s waits for " DEVICE_FORMAT, reason,
+                DEVICE_NAME(&event->device->info));
     IMPEL_TRY(event->device->slots->event_wait(event->handle));
     event->complete = !event->wrapped;
     return IMPEL_OK;

@@ -1,10 +1,10 @@
 // Where a stream's queued work leaves word of a failure.
 #include "core/faults.h"
 
+#include "base/process.h"
+#include "base/report.h"
 #include "core/event.h"
 #include "core/pool.h"
-#include "core/process.h"
-#include "core/report.h"
 #include "core/transfer.h"
 
 struct faults {

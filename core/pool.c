@@ -1,9 +1,9 @@
 // Each device's cache of memory blocks.
 #include "core/pool.h"
 
+#include "base/process.h"
+#include "base/report.h"
 #include "core/event.h"
-#include "core/process.h"
-#include "core/report.h"
 
 #define SMALLEST_BLOCK 4096
 #define LARGEST_BLOCK (UINT64_C(1) << 56)
@@ -27,21 +27,21 @@ static pool_block *unlink_block(pool_block **link)
     *link = block->next;
     block->next = NULL;
     block->idle = false;
-    block->device->counters[IMPEL_COUNTER_POOL_IDLE_BYTES] -= block->bytes;
+    block->device->ledger.counters[IMPEL_COUNTER_POOL_IDLE_BYTES] -= block->bytes;
     return block;
 }
 
 static void release_to_driver(pool_block *block)
 {
     impel_device *const device = block->device;
-    log_message(IMPEL_LOG_MEMORY, DEVICE_FORMAT " releases %lu bytes", DEVICE_NAME(device),
+    log_message(IMPEL_LOG_MEMORY, DEVICE_FORMAT " releases %lu bytes", DEVICE_NAME(&device->info),
                 block->bytes);
     if (block->host)
         device->slots->pinned_release(device->handle, block->host, block->handle);
     else
         device->slots->memory_release(device->handle, block->handle);
-    device_count(device, IMPEL_COUNTER_RELEASES);
-    device->counters[IMPEL_COUNTER_POOL_BYTES] -= block->bytes;
+    ledger_count(&device->ledger, IMPEL_COUNTER_RELEASES);
+    device->ledger.counters[IMPEL_COUNTER_POOL_BYTES] -= block->bytes;
     event_drop(block->busy_until);
     host_release(block);
 }
@@ -49,7 +49,7 @@ static void release_to_driver(pool_block *block)
 // Releases the least recently used free blocks until at most `keep` bytes are idle.
 static void shrink(impel_device *device, uint64_t keep, bool pinned_too)
 {
-    while (device->counters[IMPEL_COUNTER_POOL_IDLE_BYTES] > keep &&
+    while (device->ledger.counters[IMPEL_COUNTER_POOL_IDLE_BYTES] > keep &&
            backend_check_fork(device->backend) == IMPEL_OK) {
         lock(LOCK_POOL);
         pool_block **oldest = NULL;
@@ -97,13 +97,14 @@ static impel_status ask_driver(pool_block *block, bool pinned)
 
 static void count_allocation(impel_device *device, uint64_t bytes)
 {
-    log_message(IMPEL_LOG_MEMORY, DEVICE_FORMAT " allocates %lu bytes", DEVICE_NAME(device), bytes);
-    device_count(device, IMPEL_COUNTER_ALLOCATIONS);
+    log_message(IMPEL_LOG_MEMORY, DEVICE_FORMAT " allocates %lu bytes", DEVICE_NAME(&device->info),
+                bytes);
+    ledger_count(&device->ledger, IMPEL_COUNTER_ALLOCATIONS);
     lock(LOCK_POOL);
-    device->counters[IMPEL_COUNTER_POOL_BYTES] += bytes;
-    const uint64_t held = device->counters[IMPEL_COUNTER_POOL_BYTES];
-    if (held > device->counters[IMPEL_COUNTER_POOL_PEAK_BYTES])
-        device->counters[IMPEL_COUNTER_POOL_PEAK_BYTES] = held;
+    device->ledger.counters[IMPEL_COUNTER_POOL_BYTES] += bytes;
+    const uint64_t held = device->ledger.counters[IMPEL_COUNTER_POOL_BYTES];
+    if (held > device->ledger.counters[IMPEL_COUNTER_POOL_PEAK_BYTES])
+        device->ledger.counters[IMPEL_COUNTER_POOL_PEAK_BYTES] = held;
     unlock(LOCK_POOL);
 }
 
@@ -151,7 +152,7 @@ void pool_return(pool_block *block, impel_event *done, uint64_t stream)
     block->idle = true;
     block->next = device->idle_blocks;
     device->idle_blocks = block;
-    device->counters[IMPEL_COUNTER_POOL_IDLE_BYTES] += block->bytes;
+    device->ledger.counters[IMPEL_COUNTER_POOL_IDLE_BYTES] += block->bytes;
     const uint64_t limit = device->idle_limit;
     unlock(LOCK_POOL);
     // Drivers wait for the whole device when they release pinned memory, so only a trim does that.
@@ -189,5 +190,7 @@ impel_status impel_pool_trim(impel_device *device)
 {
     IMPEL_TRY(device_resolve(&device));
     shrink(device, 0, true);
+    if (device->slots->trim)
+        device->slots->trim(device->handle);
     return IMPEL_OK;
 }

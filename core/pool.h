@@ -14,7 +14,6 @@ typedef struct pool_block {
     impel_event *busy_until; // or NULL
     uint64_t busy_stream;    // the in-order stream of that event, or 0
     atomic_bool captured;    // a user's native graph holds it
-    uint32_t epoch;          // while it is a slate: 0 until it has been cleared
     struct pool_block *next;
 } pool_block;
 

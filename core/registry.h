@@ -2,7 +2,7 @@
 #ifndef CORE_REGISTRY_H
 #define CORE_REGISTRY_H
 
-#include "core/words.h"
+#include "base/words.h"
 #include <impel/backend.h>
 
 typedef enum backend_stage {
@@ -34,6 +34,12 @@ impel_status registry_add_file(const char *name, const char *path);
 
 // Calls registry_add_file for each plugin file, in the order that they hide each other.
 impel_status discover_plugins(void);
+
+// Asks a plugin for its table, and checks it. What a shorter one lacks is left NULL.
+impel_status table_read(impel_plugin_entry entry, impel_backend *slots);
+
+// Fills the slots that it leaves to its parent, or else to the defaults.
+void table_complete(backend *probed);
 
 backend *registry_find(const char *name);
 

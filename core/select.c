@@ -1,7 +1,7 @@
 // Chooses a device: from a list such as IMPEL_BACKEND, or else the best one present.
+#include "base/process.h"
+#include "base/report.h"
 #include "core/device.h"
-#include "core/process.h"
-#include "core/report.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -146,7 +146,8 @@ static impel_status open_default(impel_device **device)
         list ? open_listed("IMPEL_BACKEND=", list, device) : open_best(device);
     if (!*device)
         return status;
-    log_message(IMPEL_LOG_SELECT, "the default device is " DEVICE_FORMAT, DEVICE_NAME(*device));
+    log_message(IMPEL_LOG_SELECT, "the default device is " DEVICE_FORMAT,
+                DEVICE_NAME(&(*device)->info));
     default_device = *device;
     return IMPEL_OK;
 }

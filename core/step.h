@@ -2,17 +2,12 @@
 #ifndef CORE_STEP_H
 #define CORE_STEP_H
 
-#include "core/arena.h"
 #include "core/call.h"
 #include "core/pool.h"
 #include "core/stream.h"
 
-// Of each part of a call's scratch, relative to its start: whole cache lines and sectors.
-#define PART_ALIGNMENT 256
-
 typedef struct step {
-    impel_plan plan; // first, so that a plan leads back to its step
-    impel_call *call;
+    whole_plan whole;
     impel_task task;
     const impel_primitive_slots *slots;
     struct step *next;
@@ -95,8 +90,6 @@ struct impel_call {
 // Checks a policy, and runs its get_stream hook. A policy that records has no stream.
 impel_status policy_resolve(const impel_policy *policy, impel_device **device,
                             impel_stream **stream);
-void *plan_allocate(impel_plan *plan, size_t bytes);
-impel_device *plan_device(const impel_plan *plan);
 uint64_t call_reserve(impel_call *call, uint64_t *total, uint64_t bytes);
 void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at);
 impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault);

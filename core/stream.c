@@ -1,11 +1,10 @@
 // Streams and their lanes.
 #include "core/stream.h"
 
+#include "base/process.h"
+#include "base/report.h"
 #include "core/faults.h"
-#include "core/process.h"
-#include "core/report.h"
-#include "core/slate.h"
-#include "core/worker.h"
+#include "core/pool.h"
 
 // Past this, a call shares a lane, and may wait for more than its wait list.
 #define MAX_LANES 1024
@@ -26,6 +25,16 @@ static void destroy(impel_stream *stream)
     faults_drop(stream->faults);
     pthread_mutex_destroy(&stream->lock);
     host_release(stream);
+}
+
+// If its kernels could use one. Without the memory, a stream just goes without.
+static void take_slate(impel_stream *stream)
+{
+    impel_device *const device = stream->device;
+    if (stream->id && !stream->per_thread && device_has(device, IMPEL_FEATURE_LOOK_BACK) &&
+        device_has(device, IMPEL_FEATURE_ORDERED_GROUPS) &&
+        pool_take(device, SLATE_BYTES, false, 0, &stream->slate_block) == IMPEL_OK)
+        stream->slate.handle = stream->slate_block->handle;
 }
 
 static impel_status create(impel_device *device, impel_queue_request request, bool has_faults,
@@ -55,7 +64,7 @@ static impel_status create(impel_device *device, impel_queue_request request, bo
         destroy(made);
         return status;
     }
-    slate_take(made);
+    take_slate(made);
     *stream = made;
     return IMPEL_OK;
 }
@@ -83,7 +92,7 @@ static impel_status own_stream(impel_device *device, _Atomic(impel_stream *) *pl
     IMPEL_TRY(create(device, (impel_queue_request){.out_of_order = for_transfers}, !for_transfers,
                      stream));
     if (!atomic_compare_exchange_strong(place, &known, *stream)) {
-        pool_return((*stream)->slate, NULL, 0);
+        pool_return((*stream)->slate_block, NULL, 0);
         destroy(*stream);
         *stream = known;
     }
@@ -177,16 +186,26 @@ static impel_status follow(const impel_stream *stream, const lane *follower, wai
     return IMPEL_OK;
 }
 
+// Whatever marking the end of a call needs is got before any of its work is queued.
+static impel_status prepare(impel_device *device, lane *chosen)
+{
+    if (!chosen->spare)
+        chosen->spare = event_blank(device);
+    if (!chosen->spare)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    return device->slots->queue_prepare ? device->slots->queue_prepare(chosen->queue) : IMPEL_OK;
+}
+
 impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
 {
     pthread_mutex_lock(&stream->lock);
     *claimed = &stream->lanes;
     impel_status status = stream->id ? IMPEL_OK : pick_lane(stream, waits, claimed);
-    if (status == IMPEL_OK && !(*claimed)->spare)
-        (*claimed)->spare = event_blank(stream->device);
-    if (status != IMPEL_OK || !(*claimed)->spare) {
+    if (status == IMPEL_OK)
+        status = prepare(stream->device, *claimed);
+    if (status != IMPEL_OK) {
         pthread_mutex_unlock(&stream->lock);
-        return status == IMPEL_OK ? IMPEL_ERROR_OUT_OF_MEMORY : status;
+        return status;
     }
     (*claimed)->claimed = true;
     status = follow(stream, *claimed, waits);
@@ -206,13 +225,12 @@ impel_status stream_unclaim(impel_stream *stream, lane *claimed, ending end, imp
     *done = NULL;
     impel_status status = IMPEL_OK;
     if (end != END_QUIETLY || !stream->id) {
-        status = device->slots->queue_record(claimed->queue, (end & END_TIMED) != 0,
+        status = device->slots->queue_record(claimed->queue, end & ~(uint32_t)END_WITH_EVENT,
                                              &claimed->spare->handle);
         *done = status == IMPEL_OK ? claimed->spare : NULL;
         claimed->spare = *done ? NULL : claimed->spare;
     }
-    const bool helps = *done && (end & END_AWAITED) && device->backend->synchronous;
-    if (!helps && device->slots->queue_flush) {
+    if (device->slots->queue_flush) {
         const impel_status flushed = device->slots->queue_flush(claimed->queue);
         status = status == IMPEL_OK ? flushed : status;
     }
@@ -226,8 +244,6 @@ impel_status stream_unclaim(impel_stream *stream, lane *claimed, ending end, imp
     claimed->claimed = false;
     pthread_mutex_unlock(&stream->lock);
     event_drop(replaced);
-    if (helps)
-        worker_help(claimed->queue, (*done)->handle);
     return status;
 }
 
@@ -259,15 +275,15 @@ void impel_stream_release(impel_stream *stream)
         return;
     // Queued work may still use the slate, and on a driver's queue the fault word. It keeps them if
     // nothing can tell until when.
-    const bool in_use = stream->slate || (!stream->device->backend->synchronous &&
-                                          faults_ticket(stream->faults, false) > 0);
+    const bool in_use = stream->slate_block || (!stream->device->backend->synchronous &&
+                                                faults_ticket(stream->faults, false) > 0);
     impel_event *end = NULL;
     if (in_use &&
         (stream->generation != process_generation() || stream_is_captured(stream) ||
          stream_mark(stream, (wait_list){.whole_stream = true}, END_WITH_EVENT, &end) != IMPEL_OK))
         faults_keep(stream->faults);
     else
-        pool_return(stream->slate, end, 0);
+        pool_return(stream->slate_block, end, 0);
     faults_retire(stream->faults, end);
     destroy(stream);
 }

@@ -16,9 +16,10 @@ typedef struct lane {
 
 struct impel_stream {
     impel_device *device;
-    uint64_t id;              // never reused; 0 if out of order
-    bool per_thread;          // see impel_queue_request
-    struct pool_block *slate; // or NULL
+    uint64_t id;                    // never reused; 0 if out of order
+    bool per_thread;                // see impel_queue_request
+    struct pool_block *slate_block; // or NULL
+    stream_slate slate;
     uint32_t generation;
     struct faults *faults; // NULL in a device's transfer stream
     pthread_mutex_t lock;  // in order: held while a call is queued; out of order: guards `lanes`
@@ -48,9 +49,9 @@ impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
 
 typedef enum ending {
     END_QUIETLY = 0,
-    END_WITH_EVENT = 1 << 0,
-    END_TIMED = 1 << 1,
-    END_AWAITED = 1 << 2, // the caller waits for the event next, and may get to do the work itself
+    END_TIMED = IMPEL_RECORD_TIMED,
+    END_AWAITED = IMPEL_RECORD_AWAITED,
+    END_WITH_EVENT = 1 << 30, // the others imply it
 } ending;
 
 // Gives the lane back. `*done` gets an event for its end if one is made, else NULL.

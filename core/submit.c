@@ -121,17 +121,12 @@ static void queue_call(impel_call *call, loan *borrowed, uint64_t *ticket, impel
     if (call->captured)
         hold_for_capture(call, borrowed, claimed->queue);
     *ticket = stream_ticket(stream, call->may_fault);
-
-    // A graph's lock is held until its event is known, so it never runs on this thread.
-    const ending end = call->replay ? ending_of(call, borrowed) & ~(uint32_t)END_AWAITED
-                                    : ending_of(call, borrowed);
-    const impel_status ended = stream_unclaim(stream, claimed, end, done);
+    const impel_status ended = stream_unclaim(stream, claimed, ending_of(call, borrowed), done);
     if (call->replay)
         graph_end_replay(call->replay, *done);
     // Without an event nothing can tell when a driver is done with the memory, so it is never
-    // reused. A worker queue fails to make one only if it took no work.
-    if (!call_check(call, ended) && !*done && ended != IMPEL_ERROR_DEVICE_LOST &&
-        !call->device->backend->synchronous)
+    // reused.
+    if (!call_check(call, ended) && !*done && ended != IMPEL_ERROR_DEVICE_LOST)
         *borrowed = (loan){0};
 }
 

@@ -2,8 +2,9 @@
 // source. No text is made or read here.
 #include "kernels/binding.h"
 
-#include "core/operator.h"
-#include "core/step.h"
+#include "base/linked.h"
+#include "base/operator.h"
+#include <string.h>
 
 // Receives what is appended after a failure.
 typedef union any_item {

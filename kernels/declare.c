@@ -5,10 +5,10 @@
 // use.
 #include "kernels/generator.h"
 
-#include "core/operator.h"
-#include "core/token.h"
-#include "core/type.h"
-#include "core/words.h"
+#include "base/operator.h"
+#include "base/token.h"
+#include "base/type.h"
+#include "base/words.h"
 
 static const char keywords[] =
     "bool,break,case,char,const,continue,default,do,double,else,enum,false,float,for,goto,if,int,"

@@ -4,7 +4,7 @@
 // source; a reader compares all of it, so the hash in the file's name only has to spread entries.
 #include "kernels/disk_cache.h"
 
-#include "core/hash.h"
+#include "base/hash.h"
 #include "kernels/text.h"
 #include <dirent.h>
 #include <errno.h>

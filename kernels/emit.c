@@ -1,7 +1,7 @@
 // Writes the statements that read or write a view. The device compiler merges what repeats.
 #include "kernels/generator.h"
 
-#include "core/type.h"
+#include "base/type.h"
 
 static short_text type_of(view_code *code, const impel_view *view)
 {

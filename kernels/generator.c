@@ -3,9 +3,9 @@
 #include "kernels/generator.h"
 
 #include "atomics.cl.h"
+#include "base/operator.h"
 #include "builtins.cl.h"
 #include "common.cl.h"
-#include "core/operator.h"
 #include "dialect.cl.h"
 #include "reader.cl.h"
 #include "tester.cl.h"

@@ -1,7 +1,7 @@
 // Fits a kernel's tiles to the device, and launches it.
 #include "kernels/binding.h"
 
-#include "core/step.h"
+#include "base/linked.h"
 #include "kernels/program.h"
 
 // Wider values would take a shuffle for each word, and go through local memory instead.
@@ -188,8 +188,14 @@ impel_status kernel_launch(const kernel *built, void *queue, uint32_t entry, uin
     uint64_t values[MAX_WORDS];
     void *handles[MAX_WORDS];
     impel_launch launch = {
-        sizeof launch, (uint32_t)groups,  built->shape.group, built->local_bytes, handles, 0,
-        values,        built->words.count};
+        .struct_size = sizeof launch,
+        .group_count = (uint32_t)groups,
+        .group_size = built->shape.group,
+        .local_bytes = built->local_bytes,
+        .word_count = built->words.count,
+        .handles = handles,
+        .words = values,
+    };
     const launch_word *const words = built->words.items;
     for (uint32_t i = 0; i < built->words.count; i++) {
         const impel_memory *const memory = words[i].memory;
@@ -202,7 +208,6 @@ impel_status kernel_launch(const kernel *built, void *queue, uint32_t entry, uin
     values[WORD_STEP] = step_value;
     values[WORD_ALIGNED] = is_aligned(built);
 
-    impel_device *const device = plan_device(built->plan);
-    device_count(device, IMPEL_COUNTER_LAUNCHES);
-    return device->slots->launch(queue, built->entries[entry], &launch);
+    ledger_count(plan_ledger(built->plan), IMPEL_COUNTER_LAUNCHES);
+    return built->plan->backend->launch(queue, built->entries[entry], &launch);
 }

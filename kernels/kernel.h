@@ -6,7 +6,7 @@
 #ifndef KERNELS_KERNEL_H
 #define KERNELS_KERNEL_H
 
-#include "core/report.h"
+#include "base/report.h"
 #include "kernels/tuning.h"
 
 #define MAX_SOURCE_FILES 8

@@ -1,6 +1,5 @@
 // Fits the primitives to the algorithm slots.
-#include "kernels/kernels.h"
-
+#include "base/linked.h"
 #include "kernels/binding.h"
 #include "kernels/primitives/primitives.h"
 

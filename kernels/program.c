@@ -1,11 +1,12 @@
 // Compiled programs, found by signature in memory, then by source on disk, or else built.
 #include "kernels/program.h"
 
-#include "core/hash.h"
-#include "core/process.h"
-#include "core/step.h"
+#include "base/hash.h"
+#include "base/linked.h"
+#include "base/process.h"
 #include "kernels/disk_cache.h"
 #include "kernels/generator.h"
+#include <string.h>
 #include <time.h>
 
 #define BUCKETS 1024
@@ -31,10 +32,11 @@ static uint64_t bucket_of(const kernel *built)
     return hash % BUCKETS;
 }
 
-static const program *look_up(const impel_device *device, const kernel *built, uint64_t bucket)
+static const program *look_up(const kernel *built, uint64_t bucket)
 {
+    const ledger *const kept = plan_ledger(built->plan);
     lock(LOCK_KERNELS);
-    const program *found = device->kernels ? device->kernels->buckets[bucket] : NULL;
+    const program *found = kept->kernels ? kept->kernels->buckets[bucket] : NULL;
     unlock(LOCK_KERNELS);
     while (found &&
            (found->source != built->source || found->signature_count != built->signature.count ||
@@ -44,30 +46,34 @@ static const program *look_up(const impel_device *device, const kernel *built, u
     return found;
 }
 
-static impel_status load(const impel_device *device, const kernel *built, const void *binary,
-                         size_t bytes, program *loaded)
+static impel_status load(const kernel *built, const void *binary, size_t bytes, program *loaded)
 {
-    uint32_t count = 0;
-    while (count < MAX_ENTRIES && built->source->entries[count])
-        count++;
-    const impel_status status =
-        device->slots->load(device->handle, binary, bytes, built->source->entries, count,
-                            built->shape.group, built->local_bytes, loaded->entries);
+    impel_load request = {
+        .struct_size = sizeof request,
+        .group_size = built->shape.group,
+        .local_bytes = built->local_bytes,
+        .names = built->source->entries,
+        .binary = binary,
+        .binary_bytes = bytes,
+    };
+    while (request.name_count < MAX_ENTRIES && request.names[request.name_count])
+        request.name_count++;
+    const impel_plan *const plan = built->plan;
+    const impel_status status = plan->backend->load(plan->device, &request, loaded->entries);
     loaded->too_large = status == IMPEL_ERROR_LIMIT;
     return loaded->too_large ? IMPEL_OK : status;
 }
 
-static bool load_from_disk(impel_device *device, const kernel *built, const char *source,
-                           program *loaded)
+static bool load_from_disk(const kernel *built, const char *source, program *loaded)
 {
     void *binary = NULL;
     size_t bytes = 0;
-    if (!disk_cache_read(&device->info, source, &binary, &bytes))
+    if (!disk_cache_read(kernel_device(built), source, &binary, &bytes))
         return false;
-    const bool usable = load(device, built, binary, bytes, loaded) == IMPEL_OK;
+    const bool usable = load(built, binary, bytes, loaded) == IMPEL_OK;
     host_release(binary);
     if (usable) {
-        device_count(device, IMPEL_COUNTER_DISK_HITS);
+        ledger_count(plan_ledger(built->plan), IMPEL_COUNTER_DISK_HITS);
         log_message(IMPEL_LOG_CACHE, "%s: hit on disk", built->source->name);
     } else {
         log_message(IMPEL_LOG_CACHE, "%s: the entry on disk does not load: %s", built->source->name,
@@ -83,54 +89,55 @@ static int64_t milliseconds(void)
     return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static impel_status compile(impel_device *device, const kernel *built, const char *source,
-                            program *loaded)
+static impel_status compile(const kernel *built, const char *source, program *loaded)
 {
     const int64_t start = milliseconds();
     void *binary = NULL;
     size_t bytes = 0;
-    device_count(device, IMPEL_COUNTER_COMPILES);
-    impel_status status = device->slots->compile(device->handle, source, &binary, &bytes);
+    ledger_count(plan_ledger(built->plan), IMPEL_COUNTER_COMPILES);
+    impel_status status =
+        built->plan->backend->compile(built->plan->device, source, &binary, &bytes);
     log_message(IMPEL_LOG_COMPILE, "%s for " DEVICE_FORMAT " took %ld ms", built->source->name,
-                DEVICE_NAME(device), milliseconds() - start);
+                DEVICE_NAME(kernel_device(built)), milliseconds() - start);
     if (status == IMPEL_ERROR_COMPILE)
         return explain_compile_error(built);
     IMPEL_TRY(status);
-    status = load(device, built, binary, bytes, loaded);
+    status = load(built, binary, bytes, loaded);
     if (status == IMPEL_OK)
-        disk_cache_write(&device->info, source, binary, bytes);
+        disk_cache_write(kernel_device(built), source, binary, bytes);
     host_release(binary);
     return status;
 }
 
-static impel_status build(impel_device *device, const kernel *built, program *made)
+static impel_status build(const kernel *built, program *made)
 {
     made->source = built->source;
     made->signature_count = built->signature.count;
     memcpy(made->signature, built->signature.items, made->signature_count * sizeof(uint64_t));
     text_buffer source = {0};
-    device_count(device, IMPEL_COUNTER_SOURCES);
-    impel_status status = generate_source(built, device->slots->prelude(device->handle), &source);
-    if (status == IMPEL_OK && !load_from_disk(device, built, source.bytes, made))
-        status = compile(device, built, source.bytes, made);
+    ledger_count(plan_ledger(built->plan), IMPEL_COUNTER_SOURCES);
+    impel_status status =
+        generate_source(built, built->plan->backend->prelude(built->plan->device), &source);
+    if (status == IMPEL_OK && !load_from_disk(built, source.bytes, made))
+        status = compile(built, source.bytes, made);
     text_release(&source);
     return status;
 }
 
 // Two threads may build the same program. That wastes less than making one wait on a compiler.
-static impel_status add(impel_device *device, const kernel *built, uint64_t bucket,
-                        const program **added)
+static impel_status add(const kernel *built, uint64_t bucket, const program **added)
 {
+    ledger *const kept = plan_ledger(built->plan);
     program *const made = host_allocate(sizeof *made + built->signature.count * sizeof(uint64_t));
-    impel_status status = made ? build(device, built, made) : IMPEL_ERROR_OUT_OF_MEMORY;
+    impel_status status = made ? build(built, made) : IMPEL_ERROR_OUT_OF_MEMORY;
     lock(LOCK_KERNELS);
-    if (status == IMPEL_OK && !device->kernels)
-        device->kernels = host_allocate(sizeof *device->kernels);
-    if (status == IMPEL_OK && !device->kernels)
+    if (status == IMPEL_OK && !kept->kernels)
+        kept->kernels = host_allocate(sizeof *kept->kernels);
+    if (status == IMPEL_OK && !kept->kernels)
         status = IMPEL_ERROR_OUT_OF_MEMORY;
     if (status == IMPEL_OK) {
-        made->next = device->kernels->buckets[bucket];
-        *added = device->kernels->buckets[bucket] = made;
+        made->next = kept->kernels->buckets[bucket];
+        *added = kept->kernels->buckets[bucket] = made;
     }
     unlock(LOCK_KERNELS);
     if (status != IMPEL_OK)
@@ -140,17 +147,16 @@ static impel_status add(impel_device *device, const kernel *built, uint64_t buck
 
 impel_status program_find(kernel *built)
 {
-    impel_device *const device = plan_device(built->plan);
     const uint64_t bucket = bucket_of(built);
-    const program *found = look_up(device, built, bucket);
+    const program *found = look_up(built, bucket);
     if (found)
         log_message(IMPEL_LOG_CACHE, "%s: hit in memory", built->source->name);
     else
-        IMPEL_TRY(add(device, built, bucket, &found));
+        IMPEL_TRY(add(built, bucket, &found));
     built->entries = found->entries;
     built->too_large = found->too_large;
     if (found->too_large)
         return fail(IMPEL_ERROR_UNSUPPORTED, "%s lacks the registers or local memory to run %s",
-                    device->info.name, built->source->name);
+                    kernel_device(built)->name, built->source->name);
     return IMPEL_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef KERNELS_TEXT_H
 #define KERNELS_TEXT_H
 
-#include "core/report.h"
+#include "base/report.h"
 
 // All zeros is an empty text.
 typedef struct text_buffer {

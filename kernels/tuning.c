@@ -1,8 +1,8 @@
 // Tile shapes by device and primitive.
 #include "kernels/tuning.h"
 
-#include "core/report.h"
-#include "core/words.h"
+#include "base/report.h"
+#include "base/words.h"
 #include <pthread.h>
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 
 #include "algorithms/lowering/builtin.h"
 #include "algorithms/lowering/expression.h"
-#include "core/operator.h"
+#include "base/operator.h"
 #include <inttypes.h>
 
 static function open_any(lowering *job, const char *name, const impel_op *op)

@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_VALUES_CONVERSION_H
 #define ALGORITHMS_VALUES_CONVERSION_H
 
-#include "core/type.h"
+#include "base/type.h"
 
 // What is known about a value before the call runs.
 typedef struct known {

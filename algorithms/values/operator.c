@@ -2,7 +2,7 @@
 #include "algorithms/values/record.h"
 
 #include "algorithms/values/conversion.h"
-#include "core/operator.h"
+#include "base/operator.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Ranges that wrap no other: host arrays, constants and the discard. Also how any range is opened.
 #include "algorithms/values/record.h"
 
-#include "core/type.h"
+#include "base/type.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

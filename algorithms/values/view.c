@@ -1,7 +1,7 @@
 // Views: ranges that wrap other ranges.
 #include "algorithms/values/record.h"
 
-#include "core/type.h"
+#include "base/type.h"
 #include <inttypes.h>
 #include <string.h>
 

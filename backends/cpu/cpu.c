@@ -34,6 +34,7 @@ static impel_status describe(uint32_t index, impel_device_info *info)
 static const impel_backend backend = {
     .struct_size = sizeof backend,
     .abi_major = IMPEL_ABI_MAJOR,
+    .abi_minor = IMPEL_ABI_MINOR,
     .name = "cpu",
     .priority = 100,
     .probe = probe,

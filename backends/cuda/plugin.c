@@ -110,6 +110,7 @@ const impel_backend *impel_plugin(const impel_services *services)
     static impel_backend backend = {
         .struct_size = sizeof backend,
         .abi_major = IMPEL_ABI_MAJOR,
+        .abi_minor = IMPEL_ABI_MINOR,
         .name = "cuda",
         .priority = 300,
         .probe = probe,

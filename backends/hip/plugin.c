@@ -103,6 +103,7 @@ const impel_backend *impel_plugin(const impel_services *services)
     static impel_backend backend = {
         .struct_size = sizeof backend,
         .abi_major = IMPEL_ABI_MAJOR,
+        .abi_minor = IMPEL_ABI_MINOR,
         .name = "hip",
         .priority = 300,
         .probe = probe,

@@ -64,23 +64,21 @@ static impel_status make_kernel(const opencl_device *device, cl_program program,
     return status;
 }
 
-static impel_status load(void *opaque, const void *binary, size_t bytes, const char *const *names,
-                         uint32_t name_count, uint32_t group_size, uint32_t local_bytes,
-                         void **kernels)
+static impel_status load(void *opaque, const impel_load *request, void **kernels)
 {
-    (void)local_bytes; // the prelude's IMPEL_SHARED is static
     const opencl_device *device = opaque;
-    const unsigned char *image = binary;
+    const unsigned char *image = request->binary;
     cl_int result = CL_SUCCESS;
     IMPEL_TRY(compiler_check());
-    cl_program program =
-        cl.CreateProgramWithBinary(device->context, 1, &device->id, &bytes, &image, NULL, &result);
+    cl_program program = cl.CreateProgramWithBinary(device->context, 1, &device->id,
+                                                    &request->binary_bytes, &image, NULL, &result);
     IMPEL_TRY(opencl_check(result, "load compiled kernels"));
 
     impel_status status = opencl_build(device, program);
     uint32_t made = 0;
-    while (status == IMPEL_OK && made < name_count) {
-        status = make_kernel(device, program, names[made], group_size, &kernels[made]);
+    while (status == IMPEL_OK && made < request->name_count) {
+        status =
+            make_kernel(device, program, request->names[made], request->group_size, &kernels[made]);
         made += status == IMPEL_OK;
     }
     while (status != IMPEL_OK && made > 0)

@@ -171,6 +171,7 @@ const impel_backend *impel_plugin(const impel_services *services)
     static impel_backend backend = {
         .struct_size = sizeof backend,
         .abi_major = IMPEL_ABI_MAJOR,
+        .abi_minor = IMPEL_ABI_MINOR,
         .name = "opencl",
         .priority = 200,
         .probe = probe,

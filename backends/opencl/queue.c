@@ -97,9 +97,10 @@ static impel_status record_stamp(opencl_queue *queue, void **event)
     return IMPEL_OK;
 }
 
-static impel_status queue_record(void *opaque, bool timed, void **event)
+static impel_status queue_record(void *opaque, uint32_t flags, void **event)
 {
     opencl_queue *queue = opaque;
+    const bool timed = flags & IMPEL_RECORD_TIMED;
     return timed && queue->device->quirks.leaves_markers_untimed ? record_stamp(queue, event)
                                                                  : opencl_record(queue, event);
 }

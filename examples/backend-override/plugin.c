@@ -40,6 +40,7 @@ const impel_backend *impel_plugin(const impel_services *given)
     static const impel_backend backend = {
         .struct_size = sizeof backend,
         .abi_major = IMPEL_ABI_MAJOR,
+        .abi_minor = IMPEL_ABI_MINOR,
         .name = "tally",
         .on_request = true,
         .parent = "cpu",

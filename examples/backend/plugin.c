@@ -121,24 +121,23 @@ static impel_status compile(void *device, const char *source, void **binary, siz
     return status;
 }
 
-static impel_status load(void *device, const void *binary, size_t bytes, const char *const *names,
-                         uint32_t name_count, uint32_t group_size, uint32_t local_bytes,
-                         void **kernels)
+static impel_status load(void *device, const impel_load *request, void **kernels)
 {
     (void)device;
-    if (group_size > limits.group_size || local_bytes > limits.local_bytes)
+    if (request->group_size > limits.group_size || request->local_bytes > limits.local_bytes)
         return services->fail(IMPEL_ERROR_SYSTEM, "sim: a kernel passes the device's limits");
-    if (group_size > limits.loaded_group_size)
+    if (request->group_size > limits.loaded_group_size)
         return services->fail(IMPEL_ERROR_LIMIT, "sim: the kernel needs smaller groups");
     temporary file;
-    const bool written = temporary_create(&file, binary, bytes);
+    const bool written = temporary_create(&file, request->binary, request->binary_bytes);
     void *library = written ? dlopen(file.path, RTLD_NOW) : NULL;
     temporary_remove(&file);
     if (!library)
         return services->fail(IMPEL_ERROR_SYSTEM, "sim: %s", written ? dlerror() : "no file");
-    for (uint32_t i = 0; i < name_count; i++) {
-        if (!(kernels[i] = dlsym(library, names[i])))
-            return services->fail(IMPEL_ERROR_SYSTEM, "sim: there is no kernel %s", names[i]);
+    for (uint32_t i = 0; i < request->name_count; i++) {
+        if (!(kernels[i] = dlsym(library, request->names[i])))
+            return services->fail(IMPEL_ERROR_SYSTEM, "sim: there is no kernel %s",
+                                  request->names[i]);
     }
     return IMPEL_OK;
 }
@@ -215,6 +214,7 @@ const impel_backend *impel_plugin(const impel_services *given)
     static const impel_backend backend = {
         .struct_size = sizeof backend,
         .abi_major = IMPEL_ABI_MAJOR,
+        .abi_minor = IMPEL_ABI_MINOR,
         .name = "sim",
         .on_request = true,
         .probe = probe,

@@ -37,7 +37,6 @@ typedef struct impel_device_info {
     uint32_t struct_size;
     uint32_t index; // among its backend's devices
     const char *backend;
-    uint32_t device_count; // of its backend
     char name[128];
     char architecture[32]; // such as "sm_90"; picks the tuning table
     char compiler[256];    // compiler, options and driver; part of the kernel cache's key
@@ -49,6 +48,7 @@ typedef struct impel_device_info {
     uint32_t local_bytes;    // the most that one work-group can use
     uint32_t argument_bytes; // the most that one kernel can take
     uint32_t subgroup_width;
+    uint32_t device_count; // of its backend
 } impel_device_info;
 
 typedef struct impel_backend_info {

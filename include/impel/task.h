@@ -48,7 +48,8 @@ typedef enum impel_view_kind {
 
 typedef struct impel_view impel_view;
 
-// Views may share children. Equal types are equal pointers, and last as long as the process.
+// Later versions may make a view longer, so keep pointers to views and not copies. Views may share
+// children. Equal types are equal pointers, and last as long as the process.
 struct impel_view {
     impel_view_kind kind;
     uint32_t child_count;
@@ -60,7 +61,7 @@ struct impel_view {
         uint64_t bound;
         uint32_t position;
         impel_builtin builtin;
-        const impel_op_definition *op; // without loops if it was given as text
+        const impel_op_definition *op; // its `loops` and `memo` are the library's own
         struct {
             uint64_t start;
             uint64_t stride;
@@ -204,14 +205,19 @@ typedef enum impel_primitive {
     IMPEL_PRIMITIVE_MERGE = 7,
     IMPEL_PRIMITIVE_FIND = 8,
     IMPEL_PRIMITIVE_HISTOGRAM = 9,
-    IMPEL_PRIMITIVE_SLOTS = 32, // room for later ones
 } impel_primitive;
 
-// A task's meaning never changes: new work comes as a new primitive.
+#define IMPEL_PRIMITIVE_SLOTS 32 // with room for later ones
+
+// It and its views last as long as its plan.
 typedef struct impel_task {
     uint32_t struct_size;
     impel_primitive primitive;
     impel_length length; // may be 0
+
+    // The first version of the ABI that has all it uses: its primitive, fields, kinds of view and
+    // of type, built-in operators and limits. A plugin from before that is never offered it.
+    uint32_t abi_minor;
     bool reproducible;
     union {
         impel_map_task map;
@@ -224,6 +230,7 @@ typedef struct impel_task {
         impel_merge_task merge;
         impel_find_task find;
         impel_histogram_task histogram;
+        uint64_t room[16]; // for each of these to grow in, and for fields to follow
     } as;
 } impel_task;
 

@@ -2,7 +2,7 @@
 // device/radix_baseline.cl.
 #include "kernels/primitives/sorted.h"
 
-#include "core/type.h"
+#include "base/type.h"
 #include "radix_alone.cl.h"
 #include "radix_baseline.cl.h"
 #include "radix_keys.cl.h"

@@ -1,8 +1,8 @@
 // The host's half of device/tagged.cl.
 #include "kernels/primitives/states.h"
 
-#include "core/report.h"
-#include "core/slate.h"
+#include "base/linked.h"
+#include "base/report.h"
 #include "kernels/binding.h"
 
 // Each 4 bytes of a link are a load in every look-back.

@@ -16,41 +16,47 @@
 
 // clang-format off
 LAYOUT(impel_backend,
-    AT(struct_size, 0) AT(abi_major, 4) AT(name, 8) AT(priority, 16) AT(on_request, 20)
-    AT(parent, 24) AT(probe, 32) AT(describe, 40) AT(open, 48) AT(memory_allocate, 56)
-    AT(memory_release, 64) AT(pinned_allocate, 72) AT(pinned_release, 80) AT(upload, 88)
-    AT(download, 96) AT(copy, 104) AT(queue_create, 112) AT(queue_release, 120) AT(queue_wait, 128)
-    AT(queue_callback, 136) AT(queue_record, 144) AT(queue_flush, 152) AT(event_create, 160)
-    AT(event_signal, 168) AT(event_query, 176) AT(event_wait, 184) AT(event_elapsed, 192)
-    AT(event_release, 200) AT(prelude, 208) AT(compile, 216) AT(load, 224) AT(launch, 232)
-    AT(primitives, 240) AT(device_wrap, 752) AT(device_native, 760) AT(queue_native, 768)
-    AT(event_wrap, 776) AT(event_native, 784) AT(memory_extent, 792) AT(graph_begin, 800)
-    AT(graph_end, 808) AT(graph_launch, 816) AT(graph_release, 824) AT(queue_is_captured, 832)
-    AT(capture_hold, 840) AT(trace_begin, 848) AT(trace_end, 856))
+    AT(struct_size, 0) AT(abi_major, 4) AT(abi_minor, 8) AT(priority, 12) AT(name, 16)
+    AT(on_request, 24) AT(parent, 32) AT(probe, 40) AT(describe, 48) AT(open, 56) AT(trim, 64)
+    AT(memory_allocate, 72) AT(memory_release, 80) AT(pinned_allocate, 88) AT(pinned_release, 96)
+    AT(upload, 104) AT(download, 112) AT(copy, 120) AT(queue_create, 128) AT(queue_release, 136)
+    AT(queue_prepare, 144) AT(queue_wait, 152) AT(queue_callback, 160) AT(queue_record, 168)
+    AT(queue_flush, 176) AT(event_create, 184) AT(event_signal, 192) AT(event_query, 200)
+    AT(event_wait, 208) AT(event_elapsed, 216) AT(event_release, 224) AT(prelude, 232)
+    AT(compile, 240) AT(load, 248) AT(launch, 256) AT(primitives, 264) AT(device_wrap, 776)
+    AT(device_native, 784) AT(queue_native, 792) AT(event_wrap, 800) AT(event_native, 808)
+    AT(memory_extent, 816) AT(graph_begin, 824) AT(graph_end, 832) AT(graph_launch, 840)
+    AT(graph_release, 848) AT(queue_is_captured, 856) AT(capture_hold, 864) AT(trace_begin, 872)
+    AT(trace_end, 880))
 
 LAYOUT(impel_services,
     AT(struct_size, 0) AT(abi_major, 4) AT(abi_minor, 8) AT(fail, 16) AT(log, 24) AT(allocate, 32)
     AT(release, 40) AT(plan_allocate, 48))
 
 LAYOUT(impel_plan,
-    AT(struct_size, 0) AT(device, 8) AT(info, 16) AT(scratch_bytes, 24) AT(may_fault, 32)
-    AT(state, 40) AT(scratch, 48) AT(fault, 64))
+    AT(struct_size, 0) AT(backend, 8) AT(device, 16) AT(info, 24) AT(scratch_bytes, 32)
+    AT(may_fault, 40) AT(state, 48) AT(scratch, 56) AT(fault, 72))
 
 LAYOUT(impel_primitive_slots,
     AT(plan, 0) AT(enqueue, 8))
 
 LAYOUT(impel_queue_request,
-    AT(struct_size, 0) AT(wrap, 4) AT(native, 8) AT(out_of_order, 16) AT(sibling, 24)
-    AT(per_thread, 32))
+    AT(struct_size, 0) AT(wrap, 4) AT(per_thread, 5) AT(out_of_order, 6) AT(sibling, 8)
+    AT(native, 16))
+
+LAYOUT(impel_load,
+    AT(struct_size, 0) AT(group_size, 4) AT(local_bytes, 8) AT(name_count, 12) AT(names, 16)
+    AT(binary, 24) AT(binary_bytes, 32))
 
 LAYOUT(impel_launch,
-    AT(struct_size, 0) AT(group_count, 4) AT(group_size, 8) AT(local_bytes, 12) AT(handles, 16)
-    AT(handle_count, 24) AT(words, 32) AT(word_count, 40))
+    AT(struct_size, 0) AT(group_count, 4) AT(group_size, 8) AT(local_bytes, 12)
+    AT(handle_count, 16) AT(word_count, 20) AT(handles, 24) AT(words, 32))
 
 LAYOUT(impel_device_info,
     AT(struct_size, 0) AT(index, 4) AT(backend, 8) AT(name, 16) AT(architecture, 144)
     AT(compiler, 176) AT(kind, 432) AT(features, 436) AT(memory_bytes, 440) AT(compute_units, 448)
-    AT(max_group_size, 452) AT(local_bytes, 456) AT(argument_bytes, 460) AT(subgroup_width, 464))
+    AT(max_group_size, 452) AT(local_bytes, 456) AT(argument_bytes, 460) AT(subgroup_width, 464)
+    AT(device_count, 468))
 
 LAYOUT(impel_native_device,
     AT(context, 0) AT(device, 8))
@@ -65,7 +71,8 @@ LAYOUT(impel_view,
     AT(kind, 0) AT(child_count, 4) AT(type, 8) AT(children, 16) AT(as, 24) AT(as.affine.stride, 32))
 
 LAYOUT(impel_task,
-    AT(struct_size, 0) AT(primitive, 4) AT(length, 8) AT(reproducible, 24) AT(as, 32))
+    AT(struct_size, 0) AT(primitive, 4) AT(length, 8) AT(abi_minor, 24) AT(reproducible, 28)
+    AT(as, 32))
 
 LAYOUT(impel_map_task,
     AT(input, 0) AT(output, 8))
@@ -142,6 +149,7 @@ Test(abi, enumerators)
     IS(VIEW_FIELD, 6) IS(VIEW_CONSTANT, 7) IS(VIEW_INDEX, 8) IS(VIEW_ARGUMENT, 9) IS(VIEW_CAST, 10)
     IS(VIEW_BUILTIN, 11) IS(VIEW_APPLY, 12) IS(VIEW_SEARCH, 13) IS(VIEW_DISCARD, 14)
     IS(VIEW_CONVERT, 15)
+    IS(RECORD_TIMED, 1) IS(RECORD_AWAITED, 2)
     IS(FAULT_COUNT, 1) IS(FAULT_OUTPUT, 2) IS(FAULT_INDEX, 3)
     IS(KEEP_FIRST_MATCHED, 1) IS(KEEP_FIRST_UNMATCHED, 2) IS(KEEP_SECOND_MATCHED, 4)
     IS(KEEP_SECOND_UNMATCHED, 8) IS(KEEP_ALL, 15)

@@ -1,6 +1,6 @@
 // For libFuzzer: any damage to an entry of the kernel cache in the working directory. The first
 // byte gives the file's length, and the rest flips its bits.
-#include "core/report.h"
+#include "base/report.h"
 #include "kernels/disk_cache.h"
 #include <fcntl.h>
 #include <glob.h>

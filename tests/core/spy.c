@@ -3,8 +3,8 @@
 #include "spy.h"
 
 #include "backends/cpu/cpu.h"
+#include "base/report.h"
 #include "core/device.h"
-#include "core/report.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdatomic.h>
@@ -100,19 +100,19 @@ static impel_status spy_compile(void *device, const char *source, void **binary,
     return IMPEL_OK;
 }
 
-static impel_status spy_load(void *device, const void *binary, size_t bytes,
-                             const char *const *names, uint32_t count, uint32_t group_size,
-                             uint32_t local_bytes, void **kernels)
+static impel_status spy_load(void *device, const impel_load *load, void **kernels)
 {
+    const void *const binary = load->binary;
+    const size_t bytes = load->binary_bytes;
     IMPEL_TRY(ask(SPIED_COMPILE, NULL));
-    const uint64_t shape = (uint64_t)group_size << 32 | local_bytes;
+    const uint64_t shape = (uint64_t)load->group_size << 32 | load->local_bytes;
     const memo *known = recall(shape, binary, bytes);
     if (known) {
         memcpy(kernels, known->bytes + bytes, known->answer_bytes);
         return IMPEL_OK;
     }
-    IMPEL_TRY(real.load(device, binary, bytes, names, count, group_size, local_bytes, kernels));
-    remember((memo){NULL, shape, bytes, count * sizeof *kernels}, binary, kernels);
+    IMPEL_TRY(real.load(device, load, kernels));
+    remember((memo){NULL, shape, bytes, load->name_count * sizeof *kernels}, binary, kernels);
     return IMPEL_OK;
 }
 
@@ -125,9 +125,9 @@ void spy_forget_kernels(void)
     if (!link || impel_device_open(NULL, &device) != IMPEL_OK)
         abort();
     link[0] = forgotten;
-    link[1] = device->kernels;
+    link[1] = device->ledger.kernels;
     forgotten = link;
-    device->kernels = NULL;
+    device->ledger.kernels = NULL;
 }
 
 static impel_status spy_queue_create(void *device, impel_queue_request *request, void **queue)
@@ -145,9 +145,9 @@ static impel_status spy_event_wait(void *event)
     return ask(SPIED_WAIT, NULL);
 }
 
-static impel_status spy_queue_record(void *queue, bool timed, void **event)
+static impel_status spy_queue_record(void *queue, uint32_t flags, void **event)
 {
-    IMPEL_TRY(real.queue_record(queue, timed, event));
+    IMPEL_TRY(real.queue_record(queue, flags, event));
     const impel_status status = ask(SPIED_RECORD, queue);
     if (status != IMPEL_OK) {
         IMPEL_TRY(real.queue_flush ? real.queue_flush(queue) : IMPEL_OK);

@@ -111,11 +111,47 @@ static gpu_result record(gpu_event *event, void *stream)
     return result == GPU_SUCCESS ? driver->event_record(event->native, stream) : result;
 }
 
-impel_status gpu_record(void *opaque, bool timed, void **event)
+void gpu_trim_events(gpu_device *device)
+{
+    for (gpu_event_kind kind = 0; kind < GPU_EVENT_USER; kind++) {
+        pthread_mutex_lock(&device->lock);
+        gpu_event *idle = device->idle_events[kind];
+        device->idle_events[kind] = NULL;
+        pthread_mutex_unlock(&device->lock);
+        while (idle) {
+            gpu_event *next = idle->next_idle;
+            if (idle->native)
+                (void)device->driver->event_destroy(idle->native);
+            core->release(idle);
+            idle = next;
+        }
+    }
+}
+
+void gpu_release_next_events(gpu_queue *queue)
+{
+    for (gpu_event_kind kind = 0; kind < GPU_EVENT_USER; kind++)
+        if (queue->next_events[kind])
+            gpu_event_release(queue->next_events[kind]);
+}
+
+static impel_status queue_prepare(void *opaque)
 {
     gpu_queue *queue = opaque;
-    gpu_event *taken = NULL;
-    IMPEL_TRY(take_event(queue->device, timed ? GPU_EVENT_TIMED : GPU_EVENT_UNTIMED, &taken));
+    for (gpu_event_kind kind = 0; kind < GPU_EVENT_USER; kind++)
+        if (!queue->next_events[kind])
+            IMPEL_TRY(take_event(queue->device, kind, &queue->next_events[kind]));
+    return IMPEL_OK;
+}
+
+impel_status gpu_record(void *opaque, uint32_t flags, void **event)
+{
+    gpu_queue *queue = opaque;
+    const gpu_event_kind kind = flags & IMPEL_RECORD_TIMED ? GPU_EVENT_TIMED : GPU_EVENT_UNTIMED;
+    gpu_event *taken = queue->next_events[kind];
+    queue->next_events[kind] = NULL;
+    if (!taken) // a graph's launch has recorded one already
+        IMPEL_TRY(take_event(queue->device, kind, &taken));
     gpu_visit visit = gpu_enter(queue->device);
     taken->captured = gpu_is_capturing(queue);
     const gpu_result result = record(taken, queue->stream);
@@ -302,6 +338,7 @@ static impel_status event_native(void *opaque, void **native)
 
 void gpu_fill_event_slots(impel_backend *backend)
 {
+    backend->queue_prepare = queue_prepare;
     backend->queue_record = gpu_record;
     backend->queue_wait = queue_wait;
     backend->event_create = event_create;

@@ -45,6 +45,7 @@ typedef struct gpu_queue {
     gpu_device *device;
     void *stream;
     bool owned;
+    gpu_event *next_events[GPU_EVENT_USER]; // by kind; taken ahead, so that a record has one
 } gpu_queue;
 
 // device.c
@@ -126,13 +127,19 @@ impel_status gpu_callback(void *queue, void (*function)(void *user), void *user)
 
 // event.c
 
-impel_status gpu_record(void *queue, bool timed, void **event);
+impel_status gpu_record(void *queue, uint32_t flags, void **event);
 void gpu_event_release(void *event);
+void gpu_release_next_events(gpu_queue *queue);
 
 // Whether a recorded event has completed, or cannot be asked.
 bool gpu_has_ended(void *event);
 
 // The rest are called inside a visit.
+
+// event.c
+
+// Destroys the pooled events, but for user events.
+void gpu_trim_events(gpu_device *device);
 
 // garbage.c
 

@@ -97,7 +97,7 @@ static impel_status graph_launch(void *opaque, void *opaque_graph)
         return IMPEL_OK;
     // The library orders a graph's launches, so the last ends after all the others.
     void *earlier = graph->last_launch;
-    IMPEL_TRY(gpu_record(queue, false, &graph->last_launch));
+    IMPEL_TRY(gpu_record(queue, 0, &graph->last_launch));
     if (earlier)
         gpu_event_release(earlier);
     return IMPEL_OK;

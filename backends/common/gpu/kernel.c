@@ -19,19 +19,17 @@ static impel_status load_function(const gpu_driver *driver, void *module, const 
     return gpu_check(driver, driver->function_prepare(*function, local_bytes), "prepare a kernel");
 }
 
-static impel_status load(void *opaque, const void *binary, size_t bytes, const char *const *names,
-                         uint32_t name_count, uint32_t group_size, uint32_t local_bytes,
-                         void **kernels)
+static impel_status load(void *opaque, const impel_load *request, void **kernels)
 {
-    (void)bytes;
     const gpu_device *device = opaque;
     const gpu_driver *driver = device->driver;
     void *module = NULL;
     gpu_visit visit = gpu_enter_relaxed(device);
-    const gpu_result result = driver->module_load(&module, binary);
+    const gpu_result result = driver->module_load(&module, request->binary);
     impel_status status = gpu_check(driver, result, "load compiled kernels");
-    for (uint32_t i = 0; i < name_count && status == IMPEL_OK; i++)
-        status = load_function(driver, module, names[i], group_size, local_bytes, &kernels[i]);
+    for (uint32_t i = 0; i < request->name_count && status == IMPEL_OK; i++)
+        status = load_function(driver, module, request->names[i], request->group_size,
+                               request->local_bytes, &kernels[i]);
     if (status != IMPEL_OK && result == GPU_SUCCESS)
         (void)driver->module_unload(module);
     gpu_leave(&visit);

@@ -90,6 +90,15 @@ static void pinned_release(void *opaque, void *host, void *handle)
     gpu_leave(&visit);
 }
 
+static void trim(void *device)
+{
+    gpu_visit visit = gpu_enter_relaxed(device);
+    gpu_trim_events(device);
+    gpu_collect(device, dispose_of_unpooled);
+    gpu_collect(device, dispose_of_pinned);
+    gpu_leave(&visit);
+}
+
 static impel_status memory_extent(void *opaque, void *handle, uint64_t *bytes)
 {
     const gpu_device *device = opaque;
@@ -149,6 +158,7 @@ static impel_status copy(void *queue, impel_memory to, impel_memory from, uint64
 
 void gpu_fill_memory_slots(impel_backend *backend)
 {
+    backend->trim = trim;
     backend->memory_allocate = memory_allocate;
     backend->memory_release = memory_release;
     backend->pinned_allocate = pinned_allocate;

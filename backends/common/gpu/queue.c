@@ -54,6 +54,7 @@ void gpu_discard_stream(gpu_device *device, void *stream)
 static void queue_release(void *opaque)
 {
     gpu_queue *queue = opaque;
+    gpu_release_next_events(queue);
     if (queue->owned) {
         gpu_visit visit = gpu_enter_relaxed(queue->device);
         gpu_discard_stream(queue->device, queue->stream);

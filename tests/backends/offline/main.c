@@ -73,21 +73,22 @@ static impel_status list_kernel(const program_usage *program, const char *name, 
     return IMPEL_OK;
 }
 
-static impel_status load(void *device, const void *binary, size_t bytes, const char *const *names,
-                         uint32_t name_count, uint32_t group_size, uint32_t local_bytes,
-                         void **kernels)
+static impel_status load(void *device, const impel_load *request, void **kernels)
 {
     (void)device;
     program_usage program = {0};
-    memcpy(&program, binary, bytes < sizeof program ? bytes : sizeof program);
+    const size_t bytes = request->binary_bytes;
+    memcpy(&program, request->binary, bytes < sizeof program ? bytes : sizeof program);
     // An empty kernel has none on AMD, but a whole program without any has been misread.
     uint32_t registers = 0;
     for (uint32_t i = 0; i < program.kernel_count; i++)
         registers += program.kernels[i].registers;
     if (registers == 0)
-        return core->fail(IMPEL_ERROR_SYSTEM, "the compiler names no registers for %s", names[0]);
-    for (uint32_t i = 0; i < name_count; i++) {
-        IMPEL_TRY(list_kernel(&program, names[i], group_size, local_bytes));
+        return core->fail(IMPEL_ERROR_SYSTEM, "the compiler names no registers for %s",
+                          request->names[0]);
+    for (uint32_t i = 0; i < request->name_count; i++) {
+        IMPEL_TRY(
+            list_kernel(&program, request->names[i], request->group_size, request->local_bytes));
         kernels[i] = &described;
     }
     return IMPEL_OK;
@@ -104,6 +105,7 @@ static const impel_backend *offline_plugin(const impel_services *services)
     static const impel_backend backend = {
         .struct_size = sizeof backend,
         .abi_major = IMPEL_ABI_MAJOR,
+        .abi_minor = IMPEL_ABI_MINOR,
         .name = "offline",
         .on_request = true,
         .probe = probe,

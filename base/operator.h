@@ -1,6 +1,6 @@
 // Canonical operators: checked once, copied out of the user's program, and shared by content.
-#ifndef CORE_OPERATOR_H
-#define CORE_OPERATOR_H
+#ifndef BASE_OPERATOR_H
+#define BASE_OPERATOR_H
 
 #include <impel/operator.h>
 

@@ -1,6 +1,6 @@
 // Comma-separated lists in environment variables, where case and spaces do not matter.
-#ifndef CORE_WORDS_H
-#define CORE_WORDS_H
+#ifndef BASE_WORDS_H
+#define BASE_WORDS_H
 
 #include <stdbool.h>
 #include <string.h>

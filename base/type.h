@@ -1,6 +1,6 @@
 // Canonical element types. Inside the library, equal types are equal pointers that never dangle.
-#ifndef CORE_TYPE_H
-#define CORE_TYPE_H
+#ifndef BASE_TYPE_H
+#define BASE_TYPE_H
 
 #include <impel/type.h>
 

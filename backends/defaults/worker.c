@@ -2,10 +2,9 @@
 //
 // A queue has no thread of its own. One that waits for an event is parked on it, and one that can
 // run goes to an idle thread, or to a new one, since a running callback may block for ever.
-#include "core/worker.h"
-
-#include "core/process.h"
-#include "core/report.h"
+#include "base/linked.h"
+#include "base/process.h"
+#include "base/report.h"
 #include <signal.h>
 #include <time.h>
 
@@ -32,6 +31,7 @@ typedef struct event {
     bool complete;
     struct timespec time;
     queue *parked;
+    queue *unstarted; // left for the thread that waits for this event to run
 } event;
 
 typedef enum queue_state {
@@ -46,8 +46,9 @@ struct queue {
     command **end;
     queue_state state;
     bool released;
-    void *spare; // an event made before work is taken, so that its end can always be marked
-    queue *next; // among the ready ones, or those parked on one event
+    bool awaited; // the latest event's waiter will run it
+    void *spare;  // the next event
+    queue *next;  // among the ready ones, or those parked on one event
 };
 
 // Everything in this file is under LOCK_WORKER.
@@ -239,8 +240,6 @@ static void link_command(queue *target, command *added)
 
 static impel_status append(queue *target, command given)
 {
-    if (!target->spare)
-        IMPEL_TRY(event_create(NULL, &target->spare));
     command *const added = host_allocate(sizeof *added);
     if (!added)
         return IMPEL_ERROR_OUT_OF_MEMORY;
@@ -249,15 +248,20 @@ static impel_status append(queue *target, command given)
     return IMPEL_OK;
 }
 
-static impel_status queue_record(void *handle, bool timed, void **recorded)
+static impel_status queue_prepare(void *handle)
 {
-    (void)timed;
     queue *const target = handle;
-    if (!target->spare)
-        IMPEL_TRY(event_create(NULL, &target->spare));
-    *recorded = target->spare;
+    return target->spare ? IMPEL_OK : event_create(NULL, &target->spare);
+}
+
+static impel_status queue_record(void *handle, uint32_t flags, void **recorded)
+{
+    queue *const target = handle;
+    event *const end = *recorded = target->spare;
     target->spare = NULL;
-    link_command(target, &((event *)*recorded)->signal);
+    target->awaited = (flags & IMPEL_RECORD_AWAITED) != 0;
+    end->unstarted = target->awaited ? target : NULL;
+    link_command(target, &end->signal);
     return IMPEL_OK;
 }
 
@@ -274,20 +278,15 @@ static impel_status queue_callback(void *handle, void (*function)(void *user), v
 static impel_status queue_flush(void *handle)
 {
     queue *const flushed = handle;
+    if (flushed->awaited) {
+        flushed->awaited = false;
+        return IMPEL_OK;
+    }
     enter();
     if (flushed->state == QUEUE_IDLE)
         settle(flushed);
     unlock(LOCK_WORKER);
     return IMPEL_OK;
-}
-
-void worker_help(void *handle, void *goal)
-{
-    queue *const helped = handle;
-    enter();
-    if (helped->state == QUEUE_IDLE)
-        drain(helped, goal);
-    unlock(LOCK_WORKER);
 }
 
 static impel_status event_signal(void *handle)
@@ -306,10 +305,16 @@ static impel_status event_query(void *handle, bool *is_complete)
     return IMPEL_OK;
 }
 
+// A blocking call on an idle queue runs here, and involves no other thread.
 static impel_status event_wait(void *handle)
 {
+    event *const goal = handle;
     enter();
-    while (!((const event *)handle)->complete)
+    queue *const unstarted = goal->unstarted;
+    goal->unstarted = NULL;
+    if (unstarted && !goal->complete && unstarted->state == QUEUE_IDLE)
+        drain(unstarted, goal);
+    while (!goal->complete)
         lock_wait(LOCK_WORKER, &crew.progress);
     unlock(LOCK_WORKER);
     return IMPEL_OK;
@@ -334,6 +339,7 @@ void use_worker_queues(impel_backend *slots)
 {
     slots->queue_create = queue_create;
     slots->queue_release = queue_release;
+    slots->queue_prepare = queue_prepare;
     slots->queue_wait = queue_wait;
     slots->queue_callback = queue_callback;
     slots->queue_record = queue_record;

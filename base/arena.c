@@ -1,7 +1,7 @@
 // Many small allocations that are released together.
-#include "core/arena.h"
+#include "base/arena.h"
 
-#include "core/report.h"
+#include "base/report.h"
 #include <string.h>
 
 #define CHUNK_BYTES 2048

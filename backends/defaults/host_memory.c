@@ -1,7 +1,8 @@
 // The memory slots of a backend whose device memory is host memory.
-#include "core/device.h"
-#include "core/report.h"
+#include "base/linked.h"
+#include "base/report.h"
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #define CACHE_LINE_BYTES 64

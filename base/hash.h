@@ -1,6 +1,6 @@
 // FNV-1a, for tables and names. Whoever finds a match still compares the contents.
-#ifndef CORE_HASH_H
-#define CORE_HASH_H
+#ifndef BASE_HASH_H
+#define BASE_HASH_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 // The library's global locks, and what fork() does to them.
-#ifndef CORE_PROCESS_H
-#define CORE_PROCESS_H
+#ifndef BASE_PROCESS_H
+#define BASE_PROCESS_H
 
 #include <pthread.h>
 #include <stdbool.h>

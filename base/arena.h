@@ -1,6 +1,6 @@
 // Many small allocations that are released together.
-#ifndef CORE_ARENA_H
-#define CORE_ARENA_H
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
 
 #include <stddef.h>
 

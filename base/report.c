@@ -1,8 +1,8 @@
 // Error messages, logging and host memory.
-#include "core/report.h"
+#include "base/report.h"
 
-#include "core/process.h"
-#include "core/words.h"
+#include "base/process.h"
+#include "base/words.h"
 #include <impel/type.h>
 #include <stdatomic.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
 // Canonical element types.
-#include "core/type.h"
+#include "base/type.h"
 
-#include "core/arena.h"
-#include "core/hash.h"
-#include "core/process.h"
-#include "core/report.h"
-#include "core/token.h"
+#include "base/arena.h"
+#include "base/hash.h"
+#include "base/process.h"
+#include "base/report.h"
+#include "base/token.h"
 #include <impel/task.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // The library's global locks, and what fork() does to them.
-#include "core/process.h"
+#include "base/process.h"
 
 static pthread_mutex_t locks[LOCK_COUNT] = {
     PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,

@@ -1,6 +1,6 @@
 // Just enough of C's lexical rules to find the names in an operator's text.
-#ifndef CORE_TOKEN_H
-#define CORE_TOKEN_H
+#ifndef BASE_TOKEN_H
+#define BASE_TOKEN_H
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // Error messages, logging and host memory: the services that every layer shares.
-#ifndef CORE_REPORT_H
-#define CORE_REPORT_H
+#ifndef BASE_REPORT_H
+#define BASE_REPORT_H
 
 #include <impel/status.h>
 #include <stdarg.h>

@@ -1,12 +1,12 @@
 // Canonical operators.
-#include "core/operator.h"
+#include "base/operator.h"
 
-#include "core/arena.h"
-#include "core/hash.h"
-#include "core/process.h"
-#include "core/report.h"
-#include "core/token.h"
-#include "core/type.h"
+#include "base/arena.h"
+#include "base/hash.h"
+#include "base/process.h"
+#include "base/report.h"
+#include "base/token.h"
+#include "base/type.h"
 #include <stdio.h>
 
 #define MAX_DEFINITIONS 256

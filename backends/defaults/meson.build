@@ -1,0 +1,1 @@
+library_sources += files('host_memory.c', 'worker.c')

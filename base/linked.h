@@ -1,0 +1,71 @@
+// Where the core meets the slots that are linked into the library, so that neither includes the
+// other: what those slots are, and what they know of a plan beyond the plugin ABI.
+#ifndef BASE_LINKED_H
+#define BASE_LINKED_H
+
+#include "base/arena.h"
+#include <impel/backend.h>
+#include <stdatomic.h>
+
+// kernels/: every primitive, for any backend that can compile and launch.
+extern const impel_primitive_slots generated_kernels;
+
+// backends/defaults/: the memory slots and the queue slots of a backend that has none. Work reaches
+// such a queue through `queue_callback`.
+void use_host_memory(impel_backend *slots);
+void use_worker_queues(impel_backend *slots);
+
+// Of each part of a call's scratch, relative to its start: whole cache lines and sectors.
+#define PART_ALIGNMENT 256
+
+#define COUNTER_COUNT (IMPEL_COUNTER_POOL_PEAK_BYTES + 1)
+
+// What the library keeps for a device as long as the process lasts.
+typedef struct ledger {
+    _Atomic uint64_t counters[COUNTER_COUNT];
+    struct kernel_table *kernels; // under LOCK_KERNELS
+} ledger;
+
+static inline void ledger_count(ledger *kept, impel_counter counter)
+{
+    atomic_fetch_add_explicit(&kept->counters[counter], 1, memory_order_relaxed);
+}
+
+#define SLATE_BYTES ((uint64_t)512 << 10)
+
+// Device memory that keeps its contents from one call on a stream to the next, so that kernels need
+// not clear it for each. See kernels/primitives/states.h.
+typedef struct stream_slate {
+    void *handle;
+    uint32_t epoch; // 0 until it has been cleared
+} stream_slate;
+
+// Every plan is the start of one of these.
+typedef struct whole_plan {
+    impel_plan plan;
+    arena *memory;
+    ledger *ledger;
+    stream_slate *slate;
+} whole_plan;
+
+static inline void *plan_allocate(impel_plan *plan, size_t bytes)
+{
+    return arena_allocate(((whole_plan *)plan)->memory, bytes);
+}
+
+static inline ledger *plan_ledger(const impel_plan *plan)
+{
+    return ((const whole_plan *)plan)->ledger;
+}
+
+// NULL unless the call goes straight to a stream that has one, and takes its scratch from the pool.
+static inline stream_slate *plan_slate(const impel_plan *plan)
+{
+    return ((const whole_plan *)plan)->slate;
+}
+
+// For messages, as in "cuda:0".
+#define DEVICE_FORMAT "%s:%u"
+#define DEVICE_NAME(info) (info)->backend, (info)->index
+
+#endif

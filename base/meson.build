@@ -1,0 +1,7 @@
+library_sources += files(
+  'arena.c',
+  'operator.c',
+  'process.c',
+  'report.c',
+  'type.c',
+)
