@@ -7,6 +7,8 @@ nvcc_programs = {
     'report.cpp', 'cuda/main.cpp', 'cuda/rows.cpp', 'cuda/inputs.cu',
     'cuda/cub_linear.cu', 'cuda/cub_others.cu', 'cuda/cub_sort.cu',
     'cuda/thrust_linear.cu', 'cuda/thrust_others.cu', 'cuda/thrust_sort.cu',
+    'cuda/pipelines/inputs.cpp', 'cuda/pipelines/measure.cpp',
+    'cuda/pipelines/with_impel.cpp', 'cuda/pipelines/with_thrust.cu',
   ],
   'thrust-agreement': [
     'agreement/main.cu', 'agreement/elementwise.cu', 'agreement/folding.cu',

@@ -53,12 +53,12 @@ void with_cub::sort_input(const Job &job, uint32_t *keys, int count)
     sorting.x = keys;
     sorting.n = count;
 
+    Call *const call = job.key_bytes == sizeof(uint64_t) ? sort_u64 : sort;
     void *scratch = nullptr;
     size_t bytes = 0;
-    check_cuda(sort(scratch, bytes, sorting));
-    check_cuda(cudaMalloc(&scratch, bytes));
-    check_cuda(sort(scratch, bytes, sorting));
+    check_cuda(call(scratch, bytes, sorting));
+    check_cuda(cudaMallocAsync(&scratch, bytes, job.stream));
+    check_cuda(call(scratch, bytes, sorting));
     sorting.tidy();
-    check_cuda(cudaStreamSynchronize(job.stream));
-    check_cuda(cudaFree(scratch));
+    check_cuda(cudaFreeAsync(scratch, job.stream));
 }

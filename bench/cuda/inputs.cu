@@ -8,10 +8,11 @@ namespace
 
 constexpr uint32_t blocks = 2048;
 constexpr uint32_t threads = 256;
+constexpr uint64_t unlimited = UINT64_MAX;
 
 enum class Pattern {
-    below,   // uniform below the parameter
-    choices, // one of that many values, each of which uses all 32 bits
+    uniform,
+    choices, // one of `parameter` values, each of which uses all bits
     runs,    // runs of that length
     zipf,    // of that many values, with exponent 1
 };
@@ -28,8 +29,8 @@ __device__ uint64_t draw(Pattern pattern, uint64_t parameter, uint64_t seed, uin
 {
     const uint64_t bits = mix(seed + i * 0x9e3779b97f4a7c15);
     switch (pattern) {
-    case Pattern::below:
-        return bits % parameter;
+    case Pattern::uniform:
+        return bits;
     case Pattern::choices:
         return mix(seed + bits % parameter);
     case Pattern::runs:
@@ -39,14 +40,15 @@ __device__ uint64_t draw(Pattern pattern, uint64_t parameter, uint64_t seed, uin
     }
 }
 
-__global__ void fill_kernel(uint32_t *out, uint64_t count, Pattern pattern, uint64_t parameter,
-                            uint64_t seed)
+template <class T>
+__global__ void fill_kernel(T *out, uint64_t count, Pattern pattern, uint64_t parameter,
+                            uint64_t limit, uint64_t seed)
 {
     for (uint64_t i = blockIdx.x * threads + threadIdx.x; i < count; i += blocks * threads)
-        out[i] = uint32_t(draw(pattern, parameter, seed, i));
+        out[i] = T(draw(pattern, parameter, seed, i) % limit);
 }
 
-__global__ void reverse_kernel(const uint32_t *from, uint32_t *to, uint64_t count)
+template <class T> __global__ void reverse_kernel(const T *from, T *to, uint64_t count)
 {
     for (uint64_t i = blockIdx.x * threads + threadIdx.x; i < count; i += blocks * threads)
         to[i] = from[count - 1 - i];
@@ -63,76 +65,109 @@ __global__ void digest_kernel(const uint32_t *words, uint64_t count)
         atomicAdd(&digest_total, sum);
 }
 
-void fill(const Job &job, uint32_t *out, uint64_t count, Pattern pattern = Pattern::below,
-          uint64_t parameter = uint64_t(1) << 32)
+template <class T>
+void fill(const Job &job, T *out, uint64_t count, Pattern pattern = Pattern::uniform,
+          uint64_t parameter = 0, uint64_t limit = unlimited)
 {
     static std::mt19937_64 seeds{std::random_device{}()};
-    fill_kernel<<<blocks, threads, 0, job.stream>>>(out, count, pattern, parameter, seeds());
+    fill_kernel<<<blocks, threads, 0, job.stream>>>(out, count, pattern, parameter, limit, seeds());
     check_cuda(cudaGetLastError());
 }
 
-void fill_sorted(const Job &job, uint32_t *out, int count, uint64_t limit)
+template <class T> void reverse(const Job &job, const T *from, T *to, uint64_t count)
 {
-    fill(job, out, count, Pattern::below, limit);
-    with_cub::sort_input(job, out, count);
+    reverse_kernel<<<blocks, threads, 0, job.stream>>>(from, to, count);
+    check_cuda(cudaGetLastError());
 }
 
+template <class Key> void fill_typed_keys(const Job &job, Key *out, int count, uint64_t limit)
+{
+    switch (job.keys) {
+    case Keys::all_equal:
+        return fill(job, out, count, Pattern::choices, 1, limit);
+    case Keys::few_valued:
+        return fill(job, out, count, Pattern::choices, 16, limit);
+    case Keys::zipf:
+        return fill(job, out, count, Pattern::zipf, count, limit);
+    case Keys::usual:
+        return fill(job, out, count, Pattern::uniform, 0, limit);
+    case Keys::sorted:
+        fill(job, out, count, Pattern::uniform, 0, limit);
+        return with_cub::sort_input(job, reinterpret_cast<uint32_t *>(out), count);
+    case Keys::reversed:
+        fill(job, reinterpret_cast<Key *>(job.x), count, Pattern::uniform, 0, limit);
+        with_cub::sort_input(job, job.x, count);
+        return reverse(job, reinterpret_cast<const Key *>(job.x), out, count);
+    }
+}
+
+// Keys below `limit`, of the job's width and kind.
+void fill_keys(const Job &job, uint32_t *out, int count, uint64_t limit = unlimited)
+{
+    if (job.key_bytes == sizeof(uint64_t))
+        fill_typed_keys(job, reinterpret_cast<uint64_t *>(out), count, limit);
+    else
+        fill_typed_keys(job, out, count, limit);
+}
+
+// The two are drawn together, so that they choose among the same values.
 void fill_halves(Job &job, uint64_t limit)
 {
     job.a_count = job.n / 2;
     job.b_count = job.n - job.a_count;
-    fill_sorted(job, job.a, job.a_count, limit);
-    fill_sorted(job, job.b, job.b_count, limit);
+    fill_keys(job, job.a, job.n, limit);
+    queue_copy(job, job.a + job.a_count, job.b, job.b_count);
+    with_cub::sort_input(job, job.a, job.a_count);
+    with_cub::sort_input(job, job.b, job.b_count);
 }
 
 } // namespace
 
 void reverse_words(const Job &job, const uint32_t *from, uint32_t *to, uint64_t count)
 {
-    reverse_kernel<<<blocks, threads, 0, job.stream>>>(from, to, count);
-    check_cuda(cudaGetLastError());
+    reverse(job, from, to, count);
 }
 
-uint64_t digest_words(const Job &job, const uint32_t *words, uint64_t count)
+uint64_t digest_words(cudaStream_t stream, const uint32_t *words, uint64_t count)
 {
     uint64_t total = 0;
     check_cuda(cudaMemcpyToSymbolAsync(digest_total, &total, sizeof total, 0,
-                                       cudaMemcpyHostToDevice, job.stream));
-    digest_kernel<<<blocks, threads, 0, job.stream>>>(words, count);
+                                       cudaMemcpyHostToDevice, stream));
+    digest_kernel<<<blocks, threads, 0, stream>>>(words, count);
     check_cuda(cudaGetLastError());
     check_cuda(cudaMemcpyFromSymbolAsync(&total, digest_total, sizeof total, 0,
-                                         cudaMemcpyDeviceToHost, job.stream));
-    check_cuda(cudaStreamSynchronize(job.stream));
+                                         cudaMemcpyDeviceToHost, stream));
+    check_cuda(cudaStreamSynchronize(stream));
     return total;
 }
 
 void input::random(Job &job)
 {
-    fill(job, job.a, uint64_t(job.n) * job.key_bytes / sizeof(uint32_t));
+    fill_keys(job, job.a, job.n);
 }
 
 void input::random_pairs(Job &job)
 {
     job.b_count = job.n;
-    fill(job, job.a, job.n);
+    fill_keys(job, job.a, job.n);
     fill(job, job.b, job.n);
 }
 
 void input::narrow(Job &job)
 {
-    fill(job, job.a, job.n, Pattern::below, narrow_limit);
+    fill_keys(job, job.a, job.n, narrow_limit);
 }
 
 void input::runs(Job &job)
 {
-    job.b_count = job.n;
-    fill(job, job.a, job.n, Pattern::runs, 16);
-    fill(job, job.b, job.n);
+    random_pairs(job);
+    if (job.keys == Keys::usual)
+        fill(job, job.a, job.n, Pattern::runs, 16);
 }
 
 void input::two_sorted(Job &job)
 {
-    fill_halves(job, uint64_t(1) << 32);
+    fill_halves(job, unlimited);
 }
 
 // Dense enough that the two have both duplicates and values in common.
@@ -143,49 +178,22 @@ void input::two_sets(Job &job)
 
 void input::needles(Job &job)
 {
-    job.b_count = job.n;
-    sorted(job);
-    fill(job, job.b, job.n);
+    random_pairs(job);
+    with_cub::sort_input(job, job.a, job.n);
 }
 
 // Cuts at random places, 256 elements apart on average.
 void input::segments(Job &job)
 {
     job.b_count = job.n / 256 + 1;
-    fill(job, job.a, job.n);
-    fill_sorted(job, job.b, job.b_count, job.n);
+    fill_keys(job, job.a, job.n);
+    fill(job, job.b, job.b_count, Pattern::uniform, 0, job.n);
+    with_cub::sort_input(job, job.b, job.b_count);
     check_cuda(cudaMemsetAsync(job.b, 0, sizeof(uint32_t), job.stream));
     queue_copy(job, &job.n, job.b + job.b_count - 1, 1);
-}
-
-void input::sorted(Job &job)
-{
-    fill_sorted(job, job.a, job.n, uint64_t(1) << 32);
-}
-
-void input::reversed(Job &job)
-{
-    fill_sorted(job, job.x, job.n, uint64_t(1) << 32);
-    reverse_words(job, job.x, job.a, job.n);
-}
-
-// All zero, which is within the histogram's range.
-void input::all_equal(Job &job)
-{
-    fill(job, job.a, job.n, Pattern::runs, uint64_t(job.n) + 1);
-}
-
-void input::few_valued(Job &job)
-{
-    fill(job, job.a, job.n, Pattern::choices, 16);
 }
 
 void input::thousands(Job &job)
 {
     fill(job, job.a, job.n, Pattern::choices, 4096);
-}
-
-void input::zipf(Job &job)
-{
-    fill(job, job.a, job.n, Pattern::zipf, job.n);
 }

@@ -14,10 +14,21 @@ constexpr uint32_t narrow_limit = 1U << 20;
 constexpr uint32_t histogram_bins = 256;
 constexpr int poison_byte = 0xa5;
 
+// What an input's keys look like.
+enum class Keys {
+    usual,
+    sorted,
+    reversed,
+    all_equal,
+    few_valued,
+    zipf
+};
+
 struct Job {
     cudaStream_t stream;
     int n; // the peers are fastest with 32-bit sizes
     uint32_t key_bytes;
+    Keys keys;
 
     uint32_t *a; // the inputs
     uint32_t *b;
@@ -50,14 +61,13 @@ template <class T> void queue_copy(const Job &job, const T *from, void *to, uint
 void reverse_words(const Job &job, const uint32_t *from, uint32_t *to, uint64_t count);
 
 // Hashes each word together with its position.
-uint64_t digest_words(const Job &job, const uint32_t *words, uint64_t count);
+uint64_t digest_words(cudaStream_t stream, const uint32_t *words, uint64_t count);
 
 // Each fills `a`, and `b` where a row needs it.
 namespace input
 {
 using Maker = void(Job &job);
-Maker random, random_pairs, narrow, runs, two_sorted, two_sets, needles, segments;
-Maker sorted, reversed, all_equal, few_valued, thousands, zipf;
+Maker random, random_pairs, narrow, runs, two_sorted, two_sets, needles, segments, thousands;
 } // namespace input
 
 // As with CUB itself, a null `scratch` asks for its size.
@@ -68,7 +78,7 @@ Call transform, reduce, scan, copy_if, merge, reduce_by_key;
 Call sort, sort_u64, sort_by_key, sort_comparator;
 Call histogram, segmented_reduce, segmented_sort, partition, unique, scan_by_key;
 
-// Sorts `keys` and waits, for the makers of inputs.
+// Queues a sort of `keys`, for the makers of inputs.
 void sort_input(const Job &job, uint32_t *keys, int count);
 } // namespace with_cub
 
@@ -76,7 +86,7 @@ namespace with_thrust
 {
 using Call = void(Job &job);
 Call transform, reduce, scan, copy_if, merge, reduce_by_key;
-Call sort, sort_u64, sort_by_key, sort_comparator, pipeline;
+Call sort, sort_u64, sort_by_key, sort_comparator, chain;
 Call set_union, set_intersection, set_difference, set_symmetric_difference, lower_bound;
 } // namespace with_thrust
 

@@ -1,4 +1,5 @@
 // Runs Impel, CUB and Thrust on one stream and the same device memory, and compares them.
+#include "pipelines/pipelines.h"
 #include "rows.h"
 
 #include <cstdio>
@@ -41,6 +42,7 @@ Job make_job(Machine &machine, const Row &row, uint64_t size)
     job.stream = machine.native_stream;
     job.n = job.a_count = int(row.traits & odd_size ? size - 101 : size);
     job.key_bytes = row.traits & wide_keys ? 8 : 4;
+    job.keys = row.keys;
 
     const uint64_t bytes = size * sizeof(uint64_t) + 2 * guard_bytes;
     const uint64_t shift = row.traits & unaligned ? job.key_bytes / sizeof(uint32_t) : 0;
@@ -94,9 +96,9 @@ uint64_t digest(const Row &row, Job &job, const std::function<void()> &run)
         job.tidy();
     if (job.returned)
         queue_copy(job, &*job.returned, job.scalar, 1);
-    return digest_words(job, job.x, x_bytes / sizeof(uint32_t)) +
-           3 * digest_words(job, job.y, y_bytes / sizeof(uint32_t)) +
-           5 * digest_words(job, job.scalar, 1);
+    return digest_words(job.stream, job.x, x_bytes / sizeof(uint32_t)) +
+           3 * digest_words(job.stream, job.y, y_bytes / sizeof(uint32_t)) +
+           5 * digest_words(job.stream, job.scalar, 1);
 }
 
 std::shared_ptr<impel_graph> record(const Row &row, impel_policy policy, const Ranges &ranges)
@@ -190,6 +192,9 @@ try {
            CUDART_VERSION % 1000 / 10);
 
     return report.run([&](const Group &group, uint64_t size) {
+        if (group.name == std::string("pipelines"))
+            measure_pipelines(report, group,
+                              {machine.native_stream, machine.device, machine.stream}, size);
         for (const Row &row : rows)
             if (row.group == group.name && report.wants(group, row.name))
                 measure(report, machine, row, size);

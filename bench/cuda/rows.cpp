@@ -3,7 +3,6 @@
 
 IMPEL_MAP(affine, uint32_t, (uint32_t, x), { return 3 * x + 1; });
 IMPEL_PREDICATE(is_odd, (uint32_t, x), { return (x & 1) != 0; });
-IMPEL_COMBINE(add, uint32_t, { return a + b; });
 IMPEL_COMPARE(before, uint32_t, { return a < b; });
 
 namespace
@@ -21,19 +20,9 @@ impel_status reduce(Policy p, const Ranges &r)
     return impel_reduce(p, r.a, impel_value(0U), IMPEL_PLUS, r.scalar);
 }
 
-impel_status reduce_user(Policy p, const Ranges &r)
-{
-    return impel_reduce(p, r.a, impel_value(0U), add, r.scalar);
-}
-
 impel_status scan(Policy p, const Ranges &r)
 {
     return impel_inclusive_scan(p, r.a, r.x, IMPEL_PLUS);
-}
-
-impel_status scan_user(Policy p, const Ranges &r)
-{
-    return impel_inclusive_scan(p, r.a, r.x, add);
 }
 
 impel_status copy_if(Policy p, const Ranges &r)
@@ -66,7 +55,7 @@ impel_status sort_comparator(Policy p, const Ranges &r)
     return impel_sort(p, r.x, before);
 }
 
-impel_status pipeline(Policy p, const Ranges &r)
+impel_status chain(Policy p, const Ranges &r)
 {
     const impel_range kept_count = impel_slice(r.spare_y, 0, 1);
     const impel_range kept = impel_first(r.spare_x, kept_count);
@@ -125,21 +114,21 @@ const Row rows[] = {
     {"table", "transform", input::random, transform, cub::transform, thrust::transform},
     {"table", "reduce", input::random, reduce, cub::reduce, thrust::reduce},
     {"table", "inclusive_scan", input::random, scan, cub::scan, thrust::scan},
-    {"table", "copy_if", input::random, copy_if, cub::copy_if, thrust::copy_if},
-    {"table", "merge", input::two_sorted, merge, cub::merge, thrust::merge},
+    {"table", "copy_if", input::random, copy_if, cub::copy_if, thrust::copy_if, keyed},
+    {"table", "merge", input::two_sorted, merge, cub::merge, thrust::merge, keyed},
     {"table", "reduce_by_key", input::runs, reduce_by_key, cub::reduce_by_key,
-     thrust::reduce_by_key},
-    {"table", "sort", input::random, sort, cub::sort, thrust::sort, in_place},
+     thrust::reduce_by_key, keyed},
+    {"table", "sort", input::random, sort, cub::sort, thrust::sort, in_place | keyed},
     {"table", "sort_20_bits", input::narrow, sort, cub::sort, thrust::sort, in_place},
     {"table", "sort_u64", input::random, sort, cub::sort_u64, thrust::sort_u64,
-     in_place | wide_keys},
+     in_place | wide_keys | keyed},
     {"table", "sort_by_key", input::random_pairs, sort_by_key, cub::sort_by_key,
-     thrust::sort_by_key, in_place},
+     thrust::sort_by_key, in_place | keyed},
     {"table", "sort_comparator", input::random, sort_comparator, cub::sort_comparator,
-     thrust::sort_comparator, in_place},
+     thrust::sort_comparator, in_place | keyed},
 
-    {"pipeline", "graph", input::thousands, pipeline, nullptr, thrust::pipeline, replayed},
-    {"pipeline", "nosync", input::thousands, pipeline, nullptr, thrust::pipeline},
+    {"chain", "graph", input::thousands, chain, nullptr, thrust::chain, replayed},
+    {"chain", "nosync", input::thousands, chain, nullptr, thrust::chain},
 
     {"small", "reduce", input::random, reduce, nullptr, thrust::reduce, blocking},
     {"small", "inclusive_scan", input::random, scan, nullptr, thrust::scan, blocking},
@@ -148,11 +137,11 @@ const Row rows[] = {
      blocking},
     {"small", "sort", input::random, sort, nullptr, thrust::sort, blocking | in_place},
 
-    {"others", "histogram", input::narrow, histogram, cub::histogram, nullptr},
+    {"others", "histogram", input::narrow, histogram, cub::histogram, nullptr, keyed},
     {"others", "segmented_reduce", input::segments, segmented_reduce, cub::segmented_reduce,
      nullptr},
     {"others", "segmented_sort", input::segments, segmented_sort, cub::segmented_sort, nullptr,
-     in_place},
+     in_place | keyed},
     {"others", "set_union", input::two_sets, set<impel_set_union>, nullptr, thrust::set_union},
     {"others", "set_intersection", input::two_sets, set<impel_set_intersection>, nullptr,
      thrust::set_intersection},
@@ -161,21 +150,27 @@ const Row rows[] = {
     {"others", "set_symmetric_difference", input::two_sets, set<impel_set_symmetric_difference>,
      nullptr, thrust::set_symmetric_difference},
     {"others", "lower_bound", input::needles, lower_bound, nullptr, thrust::lower_bound},
-    {"others", "partition", input::random, partition, cub::partition, nullptr},
-    {"others", "unique", input::runs, unique, cub::unique, nullptr},
-    {"others", "scan_by_key", input::runs, scan_by_key, cub::scan_by_key, nullptr},
-
-    {"user", "reduce", input::random, reduce_user, cub::reduce, nullptr},
-    {"user", "inclusive_scan", input::random, scan_user, cub::scan, nullptr},
-
-    {"cliffs", "sort/sorted", input::sorted, sort, cub::sort, nullptr, in_place},
-    {"cliffs", "sort/reversed", input::reversed, sort, cub::sort, nullptr, in_place},
-    {"cliffs", "sort/all_equal", input::all_equal, sort, cub::sort, nullptr, in_place},
-    {"cliffs", "sort/few_valued", input::few_valued, sort, cub::sort, nullptr, in_place},
-    {"cliffs", "sort/zipf", input::zipf, sort, cub::sort, nullptr, in_place},
-    {"cliffs", "histogram/all_equal", input::all_equal, histogram, cub::histogram, nullptr},
+    {"others", "partition", input::random, partition, cub::partition, nullptr, keyed},
+    {"others", "unique", input::runs, unique, cub::unique, nullptr, keyed},
+    {"others", "scan_by_key", input::runs, scan_by_key, cub::scan_by_key, nullptr, keyed},
 };
 // clang-format on
+
+struct Cliff {
+    const char *name;
+    uint32_t traits;
+    Keys keys;
+};
+
+const Cliff cliffs[] = {
+    {"odd_size", odd_size, Keys::usual},
+    {"unaligned", unaligned, Keys::usual},
+    {"sorted", 0, Keys::sorted},
+    {"reversed", 0, Keys::reversed},
+    {"all_equal", 0, Keys::all_equal},
+    {"few_valued", 0, Keys::few_valued},
+    {"zipf", 0, Keys::zipf},
+};
 
 } // namespace
 
@@ -183,10 +178,10 @@ std::vector<Group> all_groups()
 {
     return {
         {"table", "the main algorithms, with results left on the device", {20, 24, 28}},
-        {"pipeline", "copy_if, sort and reduce_by_key in a row", {16}},
         {"small", "blocking calls, with results brought to the host", {10, 12, 14, 16}},
         {"others", "the remaining primitives", {26}},
-        {"user", "a user's operator in place of the built-in one", {28}},
+        {"pipelines", "whole programs, as in examples/", {16, 24}},
+        {"chain", "copy_if, sort and reduce_by_key in a row", {16}},
         {"cliffs", "awkward sizes, addresses and keys", {26}},
     };
 }
@@ -194,13 +189,10 @@ std::vector<Group> all_groups()
 std::vector<Row> all_rows()
 {
     std::vector<Row> all(std::begin(rows), std::end(rows));
-    for (const Row &row : rows) {
-        if (row.group != "table")
-            continue;
-        all.push_back({"cliffs", row.name + "/odd_size", row.input, row.impel, row.cub, nullptr,
-                       row.traits | odd_size});
-        all.push_back({"cliffs", row.name + "/unaligned", row.input, row.impel, row.cub, nullptr,
-                       row.traits | unaligned});
-    }
+    for (const Row &row : rows)
+        for (const Cliff &cliff : cliffs)
+            if (row.cub && (cliff.keys == Keys::usual || row.traits & keyed))
+                all.push_back({"cliffs", row.name + "/" + cliff.name, row.input, row.impel, row.cub,
+                               nullptr, row.traits | cliff.traits, cliff.keys});
     return all;
 }

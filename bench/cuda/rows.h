@@ -19,6 +19,7 @@ enum Trait : uint32_t {
     unaligned = 1 << 3,
     blocking = 1 << 4, // Impel's call blocks, and brings its scalar to the host
     replayed = 1 << 5, // Impel's calls are a graph
+    keyed = 1 << 6,    // its speed may depend on what the keys look like
 };
 
 struct Row {
@@ -29,6 +30,7 @@ struct Row {
     with_cub::Call *cub;
     with_thrust::Call *thrust;
     uint32_t traits = 0;
+    Keys keys = Keys::usual;
 };
 
 std::vector<Group> all_groups();

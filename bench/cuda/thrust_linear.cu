@@ -39,7 +39,7 @@ void with_thrust::reduce_by_key(Job &job)
     job.returned = ends.first - job.x;
 }
 
-void with_thrust::pipeline(Job &job)
+void with_thrust::chain(Job &job)
 {
     Job kept = job;
     kept.x = job.spare_x;

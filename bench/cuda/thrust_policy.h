@@ -45,10 +45,15 @@ class CachingAllocator
     std::vector<Block> blocks;
 };
 
-inline auto policy(const Job &job)
+inline auto policy(cudaStream_t stream)
 {
     static CachingAllocator allocator;
-    return thrust::cuda::par_nosync(allocator).on(job.stream);
+    return thrust::cuda::par_nosync(allocator).on(stream);
+}
+
+inline auto policy(const Job &job)
+{
+    return policy(job.stream);
 }
 
 #endif
