@@ -53,17 +53,46 @@ peer_settings = {
   'override_options': ['cpp_std=c++17', 'optimization=3', 'debug=false'],
 }
 
+# Impel against itself. The user's operators come from each C compiler that is installed.
+user_operators = []
+foreach name : ['gcc', 'clang']
+  compiler = find_program(name, required: false)
+  if compiler.found()
+    user_operators += custom_target(
+      input: 'own/operators.c',
+      output: 'operators-' + name + '.o',
+      depfile: 'operators-' + name + '.d',
+      command: [
+        compiler, '-O2', '-fPIC', '-I@SOURCE_ROOT@/include',
+        '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+      ],
+    )
+  endif
+endforeach
+own_parts = static_library('own', 'report.cpp', 'own/buffers.cpp', 'own/calls.cpp',
+  include_directories: public_include,
+  kwargs: peer_settings,
+)
+foreach name, sources : {
+  'own-costs': ['own/costs.cpp', user_operators],
+  'own-first-use': ['own/first_use.cpp'],
+  'own-scaling': ['own/scaling.cpp'],
+}
+  executable(name, sources, link_with: own_parts, dependencies: impel_dep, kwargs: peer_settings)
+endforeach
+
 opencl_loader = dependency('OpenCL', required: false)
-if opencl_loader.found() and cxx.has_header('boost/compute.hpp')
+boost = dependency('boost', required: false)
+if opencl_loader.found() and boost.found()
   executable('peers-opencl', 'report.cpp', 'opencl/main.cpp',
-    dependencies: [impel_dep, opencl_loader] + system_deps,
+    dependencies: [impel_dep, opencl_loader, boost] + system_deps,
     kwargs: peer_settings,
   )
 endif
 
-# The CPU peers are built for this very processor, as their users would build them.
+# The CPU peers are built for the processor that will run them, as their users would build them.
 cpu_sources = ['report.cpp', 'cpu/main.cpp']
-cpu_args = cxx.get_supported_arguments('-march=native') + ['-DNDEBUG']
+cpu_args = cxx.get_supported_arguments('-march=' + get_option('peer_cpu')) + ['-DNDEBUG']
 highway = dependency('libhwy-contrib', required: false)
 tbb = dependency('tbb', required: false)
 openmp = dependency('openmp', language: 'cpp', required: false)

@@ -21,6 +21,7 @@ constexpr uint32_t fewest_runs = 2; // in a batch
 constexpr uint32_t most_runs = 50;
 constexpr double batch_us = 5000;
 constexpr unsigned long largest_exponent = 30;
+constexpr const char *fastest = "fastest"; // stands for each row's fastest peer
 
 std::vector<std::string> split(const std::string &list)
 {
@@ -61,13 +62,10 @@ std::vector<uint32_t> parse_exponents(const std::string &list)
 
 void time_batch(const Contender &contender, std::vector<double> &times)
 {
-    using clock = std::chrono::steady_clock;
     double total = 0;
     for (uint32_t i = 0; i < fewest_runs || (i < most_runs && total < batch_us); i++) {
         contender.prepare();
-        const clock::time_point start = clock::now();
-        contender.run();
-        times.push_back(std::chrono::duration<double, std::micro>(clock::now() - start).count());
+        times.push_back(microseconds(contender.run));
         total += times.back();
     }
 }
@@ -102,16 +100,27 @@ void print_means(const char *label, const std::map<std::string, std::vector<doub
 {
     printf("  %s:", label);
     for (const auto &[peer, values] : ratios) {
+        if (peer == fastest && ratios.size() == 2)
+            continue;
         double logs = 0;
         for (const double value : values)
             logs += std::log(value);
-        printf("  %s %.3fx (%zu rows)", peer.c_str(), std::exp(logs / double(values.size())),
-               values.size());
+        const auto [least, most] = std::minmax_element(values.begin(), values.end());
+        printf("  %s %.3fx (%zu rows, %.2f to %.2f)", peer.c_str(),
+               std::exp(logs / double(values.size())), values.size(), *least, *most);
     }
     printf("\n");
 }
 
 } // namespace
+
+double microseconds(const std::function<void()> &run)
+{
+    using clock = std::chrono::steady_clock;
+    const clock::time_point start = clock::now();
+    run();
+    return std::chrono::duration<double, std::micro>(clock::now() - start).count();
+}
 
 uint64_t digest_array(const std::vector<uint32_t> &words)
 {
@@ -150,40 +159,49 @@ bool Report::wants(const Group &group, const std::string &row) const
     return filters.empty() || std::any_of(filters.begin(), filters.end(), matches);
 }
 
-void Report::measure(const std::string &row, uint64_t n, const std::vector<Contender> &contenders)
+void Report::state(const std::string &row, uint64_t n, const std::function<void()> &print)
 {
-    printf("%s  %-30s %10lu", heading.c_str(), row.c_str(), n);
+    printf("%s%s  %-30s %10lu", preamble.c_str(), heading.c_str(), row.c_str(), n);
     fflush(stdout);
+    preamble.clear();
     heading.clear();
-
-    std::vector<double> times;
     try {
-        check_agreement(contenders);
-        times = median_times(contenders);
-        check_agreement(contenders); // again, now that scratch has been reused
+        print();
+        printf("\n");
+        measured++;
     } catch (const std::exception &error) {
         printf("  FAILED: %s\n", error.what());
         failed++;
-        return;
     }
+}
+
+void Report::compare(const std::vector<Contender> &contenders)
+{
+    check_agreement(contenders);
+    const std::vector<double> times = median_times(contenders);
+    check_agreement(contenders); // again, now that scratch has been reused
 
     const auto note = [&](const std::string &peer, double time) {
         size_ratios[peer].push_back(time / times[0]);
         group_ratios[peer].push_back(time / times[0]);
     };
-    printf("  impel %9.1f", times[0]);
+    printf("  %s %9.1f", contenders[0].name.c_str(), times[0]);
     for (size_t i = 1; i < times.size(); i++) {
         printf("  %s %9.1f %5.2fx", contenders[i].name.c_str(), times[i], times[i] / times[0]);
         note(contenders[i].name, times[i]);
     }
-    printf("\n");
-    note("best peer", *std::min_element(times.begin() + 1, times.end()));
-    measured++;
+    note(fastest, *std::min_element(times.begin() + 1, times.end()));
 }
 
-int Report::run(const std::function<void(const Group &, uint64_t n)> &measure_rows)
+void Report::measure(const std::string &row, uint64_t n, const std::vector<Contender> &contenders)
 {
-    printf("Median microseconds on the host clock. A ratio is the peer's time over Impel's.\n");
+    state(row, n, [&] { compare(contenders); });
+}
+
+int Report::run(const std::string &title,
+                const std::function<void(const Group &, uint64_t n)> &measure_rows)
+{
+    preamble = "\n== " + title + "\n";
     for (const Group &group : groups) {
         heading = std::string("\n") + group.name + ": " + group.description + "\n";
         group_ratios.clear();
@@ -196,6 +214,7 @@ int Report::run(const std::function<void(const Group &, uint64_t n)> &measure_ro
         if (group.exponents.size() > 1 && !group_ratios.empty())
             print_means("over all sizes", group_ratios);
     }
-    printf("\n%u measured, %u failed\n", measured, failed);
+    if (measured + failed > 0)
+        printf("\n%u measured, %u failed\n", measured, failed);
     return failed > 0 ? 1 : measured > 0 ? 0 : 3;
 }

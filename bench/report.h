@@ -30,24 +30,33 @@ class Report
 
     // Calls `measure_rows` for each group and size. Returns the program's exit status: 1 if a row
     // failed, and 3 if none was chosen.
-    int run(const std::function<void(const Group &, uint64_t n)> &measure_rows);
+    int run(const std::string &title,
+            const std::function<void(const Group &, uint64_t n)> &measure_rows);
 
     bool wants(const Group &group, const std::string &row) const;
 
-    // Checks, times and prints one row. Impel is the first contender.
+    // Checks, times and prints one row. Ratios are to the first contender.
     void measure(const std::string &row, uint64_t n, const std::vector<Contender> &contenders);
 
+    // A row of other figures, which `print` measures and prints. It throws on failure.
+    void state(const std::string &row, uint64_t n, const std::function<void()> &print);
+
   private:
+    void compare(const std::vector<Contender> &contenders);
+
     using Ratios = std::map<std::string, std::vector<double>>;
 
     std::vector<Group> groups;
     std::vector<std::string> filters;
-    std::string heading; // printed before the group's first row
+    std::string preamble; // printed before the first row
+    std::string heading;  // printed before the group's first row
     Ratios size_ratios;
     Ratios group_ratios;
     uint32_t measured = 0;
     uint32_t failed = 0;
 };
+
+double microseconds(const std::function<void()> &run);
 
 uint64_t digest_array(const std::vector<uint32_t> &words);
 

@@ -137,6 +137,18 @@ void measure(Report &report, Policy policy, const Row &row, size_t n)
                row.name.c_str());
 }
 
+std::string describe(const impel_device_info &info)
+{
+    std::string text =
+        std::string(info.name) + ", " + std::to_string(info.compute_units) + " threads";
+    for (const impel_feature feature : {IMPEL_FEATURE_AVX2, IMPEL_FEATURE_AVX512})
+        if (info.features & feature)
+            text += std::string(", ") + impel_feature_name(feature);
+    for (const Peer *peer : Peer::all())
+        text += std::string("\n") + peer->name + ": " + peer->form;
+    return text;
+}
+
 } // namespace
 
 int main(int argc, char **argv)
@@ -147,9 +159,8 @@ try {
     impel_policy policy{};
     check_impel(impel_device_open("cpu", &policy.device));
     const impel_device_info *info = impel_device_describe(policy.device);
-    printf("%s, %u threads\n", info->name, info->compute_units);
 
-    return report.run([&](const Group &group, uint64_t n) {
+    return report.run(describe(*info), [&](const Group &group, uint64_t n) {
         for (const Row &row : rows)
             if (row.group == group.name && report.wants(group, row.name))
                 measure(report, &policy, row, n);

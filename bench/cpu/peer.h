@@ -26,7 +26,8 @@ struct Job {
 struct Peer {
     using Rows = std::map<std::string, void (*)(Job &job)>;
 
-    Peer(const char *peer_name, Rows peer_rows) : name(peer_name), rows(std::move(peer_rows))
+    Peer(const char *peer_name, std::string peer_form, Rows peer_rows)
+        : name(peer_name), form(std::move(peer_form)), rows(std::move(peer_rows))
     {
         all().push_back(this);
     }
@@ -38,8 +39,17 @@ struct Peer {
     }
 
     const char *name;
+    std::string form; // which instructions it uses
     Rows rows;
 };
+
+#if defined(__AVX512F__)
+constexpr const char *as_compiled = "compiled for AVX-512";
+#elif defined(__AVX2__)
+constexpr const char *as_compiled = "compiled for AVX2";
+#else
+constexpr const char *as_compiled = "compiled without AVX2";
+#endif
 
 constexpr auto odd = [](uint32_t x) { return (x & 1) != 0; };
 

@@ -26,6 +26,7 @@ void copy_if(Job &job)
     job.scalar = std::copy_if(par, job.input, job.input + job.n, out, odd) - out;
 }
 
-const Peer peer("std::par", {{"reduce", reduce}, {"inclusive_scan", scan}, {"copy_if", copy_if}});
+const Peer peer("std::par", as_compiled,
+                {{"reduce", reduce}, {"inclusive_scan", scan}, {"copy_if", copy_if}});
 
 } // namespace

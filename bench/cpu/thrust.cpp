@@ -27,7 +27,7 @@ template <class Policy> Peer::Rows rows(Policy)
     };
 }
 
-const Peer with_tbb("thrust/tbb", rows(thrust::tbb::par));
-const Peer with_omp("thrust/omp", rows(thrust::omp::par));
+const Peer with_tbb("thrust/tbb", as_compiled, rows(thrust::tbb::par));
+const Peer with_omp("thrust/omp", as_compiled, rows(thrust::omp::par));
 
 } // namespace

@@ -2,6 +2,7 @@
 #include "peer.h"
 
 #include <hwy/contrib/sort/vqsort.h>
+#include <hwy/highway.h>
 
 namespace
 {
@@ -19,9 +20,18 @@ void sort_pairs(Job &job)
     job.in_pairs = true;
 }
 
-const Peer peer("vqsort", {{"u32", sort<uint32_t>},
-                           {"f32", sort<float>},
-                           {"u64", sort<uint64_t>},
-                           {"pairs", sort_pairs}});
+// Highway picks its code at run time. It calls AVX-512 "AVX3".
+std::string form()
+{
+    return "Highway " + std::to_string(HWY_MAJOR) + "." + std::to_string(HWY_MINOR) + "." +
+           std::to_string(HWY_PATCH) + ", whose best target here is " +
+           hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
+}
+
+const Peer peer("vqsort", form(),
+                {{"u32", sort<uint32_t>},
+                 {"f32", sort<float>},
+                 {"u64", sort<uint64_t>},
+                 {"pairs", sort_pairs}});
 
 } // namespace

@@ -188,10 +188,11 @@ try {
     check_cuda(cudaStreamCreateWithFlags(&machine.native_stream, cudaStreamNonBlocking));
     check_impel(impel_device_open("cuda:0", &machine.device));
     check_impel(impel_stream_wrap(machine.device, machine.native_stream, &machine.stream));
-    printf("%s, CUDA %d.%d\n", impel_device_describe(machine.device)->name, CUDART_VERSION / 1000,
-           CUDART_VERSION % 1000 / 10);
+    const std::string title = std::string(impel_device_describe(machine.device)->name) + ", CUDA " +
+                              std::to_string(CUDART_VERSION / 1000) + "." +
+                              std::to_string(CUDART_VERSION % 1000 / 10);
 
-    return report.run([&](const Group &group, uint64_t size) {
+    return report.run(title, [&](const Group &group, uint64_t size) {
         if (group.name == std::string("pipelines"))
             measure_pipelines(report, group,
                               {machine.native_stream, machine.device, machine.stream}, size);

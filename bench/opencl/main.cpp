@@ -118,9 +118,9 @@ try {
     const uint32_t exponent = info->kind == IMPEL_DEVICE_DISCRETE_GPU ? 28 : 22;
 
     Report report(argc, argv, {{"opencl", "blocking calls through OpenCL", {exponent}}});
-    printf("%s\n", info->name);
-    return report.run(
-        [&](const Group &group, uint64_t n) { measure_rows(report, policy, group, n); });
+    return report.run(info->name, [&](const Group &group, uint64_t n) {
+        measure_rows(report, policy, group, n);
+    });
 } catch (const std::exception &error) {
     fprintf(stderr, "%s: %s\n", argv[0], error.what());
     return 1;

@@ -150,7 +150,7 @@ struct Context {
 
     template <class T> impel_range wrap(const Array<T> &array, const impel_type *type) const
     {
-        return impel_range_wrap(device, type, array.data, array.count);
+        return impel_range_wrap(device, type, array.data, array.count, true);
     }
 
     template <class T> impel_range wrap(const Array<T> &array) const
