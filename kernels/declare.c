@@ -56,7 +56,8 @@ short_text type_name(generator *out, const impel_type *type)
         [IMPEL_KIND_U32] = "u32",   [IMPEL_KIND_I64] = "i64",    [IMPEL_KIND_U64] = "u64",
         [IMPEL_KIND_F32] = "float", [IMPEL_KIND_F64] = "double",
     };
-    out->uses_double = out->uses_double || type->kind == IMPEL_KIND_F64;
+    if (type->kind == IMPEL_KIND_F64)
+        out->features |= IMPEL_FEATURE_F64;
     if (type_is_number(type))
         return make_name("%s", numbers[type->kind]);
     const short_text own = make_name(
@@ -124,7 +125,10 @@ static void translate_name(generator *out, const canonical_op *op, text_buffer *
             return;
         }
     }
-    out->uses_double = out->uses_double || token_is(token, length, "double");
+    if (token_is(token, length, "double"))
+        out->features |= IMPEL_FEATURE_F64;
+    if (next_is(rest, "("))
+        out->features |= dialect_features(token, length);
     if (is_listed(ignored, token, length) ||
         (token_is(token, length, "long") && (next_is(rest, "long") || next_is(rest, "double"))) ||
         (token_is(token, length, "static") && next_is(rest, "const")))

@@ -24,6 +24,30 @@ short_text make_name(const char *format, ...)
     return made;
 }
 
+uint32_t dialect_features(const char *name, size_t length)
+{
+    static const char atomic[] = "impel_atomic_";
+    const bool is_wide_atomic = length > strlen(atomic) &&
+                                memcmp(name + length - 2, "64", 2) == 0 &&
+                                memcmp(name, atomic, strlen(atomic)) == 0;
+    const char *const definition =
+        strstr(dialect_cl, make_name("#define " USER_PREFIX "%.*s(", (int)length, name).text);
+    const char *const cast = definition ? strstr(definition, "(double)") : NULL;
+    const bool uses_double = cast && cast < strchr(definition, '\n');
+    return (is_wide_atomic ? IMPEL_FEATURE_ATOMICS_64 : 0) | (uses_double ? IMPEL_FEATURE_F64 : 0);
+}
+
+static impel_status check_features(const kernel *built, uint32_t needed)
+{
+    const impel_device_info *const device = kernel_device(built);
+    const uint32_t lacking = needed & ~device->features;
+    if (lacking == 0)
+        return IMPEL_OK;
+    return fail(IMPEL_ERROR_UNSUPPORTED, "%s lacks the feature %s", device->name,
+                lacking & IMPEL_FEATURE_F64 ? "f64, which `double` and its math functions need"
+                                            : "atomics_64, which 64-bit atomics need");
+}
+
 static void add_defines(const kernel *built, text_buffer *to)
 {
     static const struct {
@@ -277,10 +301,7 @@ impel_status generate_source(const kernel *built, const char *prelude, text_buff
     text_release(&out.declared);
     if (failed)
         return IMPEL_ERROR_OUT_OF_MEMORY;
-    if (out.uses_double && !kernel_has(built, IMPEL_FEATURE_F64))
-        return fail(IMPEL_ERROR_UNSUPPORTED, "%s lacks the feature f64, which `double` needs",
-                    kernel_device(built)->name);
-    return IMPEL_OK;
+    return check_features(built, out.features);
 }
 
 // Compilers report names as they saw them.

@@ -28,12 +28,15 @@ typedef struct generator {
     text_buffer operators;
     text_buffer declared; // the addresses of the types and operators that are in those two
     uint32_t variables;
-    bool uses_double;
+    uint32_t features; // that the types and operators need
 } generator;
 
 // Each declares it first if need be.
 short_text type_name(generator *out, const impel_type *type);
 short_text operator_name(generator *out, const impel_op_definition *definition);
+
+// The features that a call of one of device/dialect.cl's functions needs.
+uint32_t dialect_features(const char *name, size_t length);
 
 // What an operator's field or variable is called on the device.
 #define USER_PREFIX "u_"

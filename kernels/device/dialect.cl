@@ -49,8 +49,8 @@
 #define u_HUGE_VAL ((double)u_INFINITY)
 #define u___builtin_inff() u_INFINITY
 #define u___builtin_huge_valf() u_INFINITY
-#define u___builtin_inf() u_HUGE_VAL
-#define u___builtin_huge_val() u_HUGE_VAL
+#define u___builtin_inf() ((double)u_INFINITY)
+#define u___builtin_huge_val() ((double)u_INFINITY)
 #define u___builtin_nanf(tag) u_NAN
 #define u___builtin_nan(tag) ((double)u_NAN)
 #define u___builtin_expect(x, likely) (x)
@@ -99,7 +99,8 @@ IMPEL_FN i64 magnitude(i64 x) { return x < 0 ? -x : x; }
 #define u___builtin_ctzl(x) ((int)ctz64((u64)(x)))
 #define u___builtin_ctzll u___builtin_ctzl
 
-// The casts give C's argument conversions where the functions are overloaded.
+// The casts give C's argument conversions where the functions are overloaded. The generator takes
+// one to `double` as a sign that the function needs the feature f64.
 #define u_acos(x) acos((double)(x))
 #define u_acosf(x) IMPEL_MATH32(acos)((float)(x))
 #define u_acosh(x) acosh((double)(x))
@@ -188,11 +189,11 @@ IMPEL_FN i64 magnitude(i64 x) { return x < 0 ? -x : x; }
 #define u_fmaf(x, y, z) IMPEL_MATH32(fma)((float)(x), (float)(y), (float)(z))
 #define u_ldexp(x, n) ldexp((double)(x), (int)(n))
 #define u_ldexpf(x, n) IMPEL_MATH32(ldexp)((float)(x), (int)(n))
-#define u_nearbyint(x) u_rint(x)
+#define u_nearbyint(x) rint((double)(x))
 #define u_nearbyintf(x) u_rintf(x)
-#define u_lrint(x) ((long)u_rint(x))
+#define u_lrint(x) ((long)rint((double)(x)))
 #define u_lrintf(x) ((long)u_rintf(x))
-#define u_lround(x) ((long)u_round(x))
+#define u_lround(x) ((long)round((double)(x)))
 #define u_lroundf(x) ((long)u_roundf(x))
 
 #define DEFINE_WORD_ATOMIC(verb, T, bits) \
