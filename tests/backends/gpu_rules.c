@@ -248,7 +248,7 @@ Test(gpu_rules, a_pending_event_is_not_recorded_again_and_none_pile_up)
     cr_assert_eq(live_events, 1);
 }
 
-Test(gpu_rules, a_running_graph_is_destroyed_by_a_later_release)
+Test(gpu_rules, a_running_graph_is_destroyed_by_a_later_trim)
 {
     void *graph = new_graph();
     assert_ok(slots.graph_launch(queue, graph));
@@ -256,8 +256,9 @@ Test(gpu_rules, a_running_graph_is_destroyed_by_a_later_release)
     slots.graph_release(device, graph);
     cr_assert_eq(live_instances, 1);
     busy = false;
-    slots.graph_release(device, new_graph());
+    slots.trim(device);
     cr_assert_eq(live_instances, 0);
+    cr_assert_eq(live_events, 0);
 }
 
 Test(gpu_rules, a_capture_can_follow_only_events_that_are_complete)

@@ -42,6 +42,23 @@ static gpu_result take_word(gpu_device *device, gpu_event *event)
     return result;
 }
 
+// Gives the event a vendor's event that may be recorded. A stream waits for what an event marked
+// when the wait was queued, so neither recording that again nor destroying it disturbs the stream.
+static gpu_result make_recordable(gpu_event *event)
+{
+    const gpu_driver *driver = event->device->driver;
+    if (event->native && driver->tolerates_busy)
+        return GPU_SUCCESS;
+    gpu_visit visit = gpu_enter_relaxed(event->device);
+    if (event->native)
+        (void)driver->event_destroy(event->native);
+    event->native = NULL;
+    const gpu_result result = driver->event_create(
+        &event->native, event->kind == GPU_EVENT_TIMED ? 0 : GPU_EVENT_DISABLE_TIMING);
+    gpu_leave(&visit);
+    return result;
+}
+
 static impel_status make_event(gpu_device *device, gpu_event_kind kind, gpu_event **event)
 {
     gpu_event *made = core->allocate(sizeof *made);
@@ -93,24 +110,6 @@ void gpu_event_release(void *opaque)
     pthread_mutex_unlock(&device->lock);
 }
 
-// A stream waits for what an event marked when the wait was queued, so neither recording the event
-// again nor destroying it disturbs that.
-static gpu_result record(gpu_event *event, void *stream)
-{
-    const gpu_driver *driver = event->device->driver;
-    gpu_result result = GPU_SUCCESS;
-    if (!event->native || !driver->tolerates_busy) {
-        gpu_visit visit = gpu_enter_relaxed(event->device);
-        if (event->native)
-            (void)driver->event_destroy(event->native);
-        event->native = NULL;
-        result = driver->event_create(
-            &event->native, event->kind == GPU_EVENT_TIMED ? 0 : GPU_EVENT_DISABLE_TIMING);
-        gpu_leave(&visit);
-    }
-    return result == GPU_SUCCESS ? driver->event_record(event->native, stream) : result;
-}
-
 void gpu_trim_events(gpu_device *device)
 {
     for (gpu_event_kind kind = 0; kind < GPU_EVENT_USER; kind++) {
@@ -135,26 +134,36 @@ void gpu_release_next_events(gpu_queue *queue)
             gpu_event_release(queue->next_events[kind]);
 }
 
-static impel_status queue_prepare(void *opaque)
+static impel_status take_next_event(gpu_queue *queue, gpu_event_kind kind)
 {
-    gpu_queue *queue = opaque;
-    for (gpu_event_kind kind = 0; kind < GPU_EVENT_USER; kind++)
-        if (!queue->next_events[kind])
-            IMPEL_TRY(take_event(queue->device, kind, &queue->next_events[kind]));
-    return IMPEL_OK;
+    if (queue->next_events[kind])
+        return IMPEL_OK;
+    gpu_event *taken = NULL;
+    IMPEL_TRY(take_event(queue->device, kind, &taken));
+    const gpu_result result = make_recordable(taken);
+    if (result == GPU_SUCCESS)
+        queue->next_events[kind] = taken;
+    else
+        gpu_event_release(taken);
+    return gpu_check(queue->device->driver, result, "create an event");
+}
+
+static impel_status queue_prepare(void *queue)
+{
+    IMPEL_TRY(take_next_event(queue, GPU_EVENT_UNTIMED));
+    return take_next_event(queue, GPU_EVENT_TIMED);
 }
 
 impel_status gpu_record(void *opaque, uint32_t flags, void **event)
 {
     gpu_queue *queue = opaque;
     const gpu_event_kind kind = flags & IMPEL_RECORD_TIMED ? GPU_EVENT_TIMED : GPU_EVENT_UNTIMED;
+    IMPEL_TRY(take_next_event(queue, kind)); // a graph's launch may have used the prepared one
     gpu_event *taken = queue->next_events[kind];
     queue->next_events[kind] = NULL;
-    if (!taken) // a graph's launch has recorded one already
-        IMPEL_TRY(take_event(queue->device, kind, &taken));
     gpu_visit visit = gpu_enter(queue->device);
     taken->captured = gpu_is_capturing(queue);
-    const gpu_result result = record(taken, queue->stream);
+    const gpu_result result = queue->device->driver->event_record(taken->native, queue->stream);
     if (result == GPU_SUCCESS)
         *event = taken;
     else
@@ -318,7 +327,9 @@ static gpu_result mirror(gpu_event *event)
         return result;
     result = wait_for_word(&queue, event);
     if (result == GPU_SUCCESS)
-        result = record(event, queue.stream);
+        result = make_recordable(event);
+    if (result == GPU_SUCCESS)
+        result = driver->event_record(event->native, queue.stream);
     if (result == GPU_SUCCESS)
         event->native_target = event->target;
     gpu_discard_stream(event->device, queue.stream);

@@ -15,7 +15,8 @@ static void keep(gpu_device *device, gpu_garbage *garbage)
     pthread_mutex_unlock(&device->lock);
 }
 
-void gpu_collect(gpu_device *device, gpu_disposal *dispose)
+// Tries the objects that have this function, or all if it is NULL.
+static void collect(gpu_device *device, gpu_disposal *dispose)
 {
     pthread_mutex_lock(&device->lock);
     gpu_garbage *all = device->garbage;
@@ -24,16 +25,21 @@ void gpu_collect(gpu_device *device, gpu_disposal *dispose)
     while (all) {
         gpu_garbage *each = all;
         all = each->next;
-        if (each->dispose == dispose && dispose(device, each->object))
+        if ((!dispose || each->dispose == dispose) && each->dispose(device, each->object))
             core->release(each);
         else
             keep(device, each);
     }
 }
 
+void gpu_collect(gpu_device *device)
+{
+    collect(device, NULL);
+}
+
 void gpu_discard(gpu_device *device, gpu_disposal *dispose, void *object)
 {
-    gpu_collect(device, dispose);
+    collect(device, dispose);
     if (dispose(device, object))
         return;
     gpu_garbage *garbage = core->allocate(sizeof *garbage);

@@ -148,7 +148,9 @@ typedef bool gpu_disposal(gpu_device *device, void *object);
 
 // Tries `dispose` on the object, and again at each later call with the same function.
 void gpu_discard(gpu_device *device, gpu_disposal *dispose, void *object);
-void gpu_collect(gpu_device *device, gpu_disposal *dispose);
+
+// Tries again on all that was put off.
+void gpu_collect(gpu_device *device);
 
 // queue.c
 

@@ -47,8 +47,7 @@ static impel_status allocate_with(gpu_result (*allocate)(const gpu_device *, siz
     gpu_visit visit = gpu_enter_relaxed(device);
     gpu_result result = allocate(device, bytes, memory);
     if (result == GPU_OUT_OF_MEMORY) {
-        gpu_collect(device, dispose_of_unpooled);
-        gpu_collect(device, dispose_of_pinned);
+        gpu_collect(device);
         result = allocate(device, bytes, memory);
     }
     return gpu_finish(&visit, result, action);
@@ -93,9 +92,8 @@ static void pinned_release(void *opaque, void *host, void *handle)
 static void trim(void *device)
 {
     gpu_visit visit = gpu_enter_relaxed(device);
+    gpu_collect(device);
     gpu_trim_events(device);
-    gpu_collect(device, dispose_of_unpooled);
-    gpu_collect(device, dispose_of_pinned);
     gpu_leave(&visit);
 }
 
