@@ -10,6 +10,7 @@ criterion_tests += {
   'compound-literals': on_host + {'sources': files('literals.c', '../../backends/cuda/literals.c')},
   'simulator': on_host + {'sources': files('simulator.c'),
     'c_args': ['-DSIM_PATH="@0@"'.format(meson.project_build_root() / 'libimpel-sim.so')]},
+  'small-devices': {'sources': files('small_devices.c'), 'backends': ['sim']},
   'queues': {'sources': files('queues.c')},
 }
 
@@ -21,6 +22,27 @@ foreach width : ['32', '64']
     'timeout': 3600,
   }}
 endforeach
+
+# Each primitive, and large elements, on devices that have little to offer.
+each_primitive = []
+foreach case : [
+  'transform/u32/plain', 'reduce/u32/plain', 'inclusive_scan/u32/plain', 'copy_if/u32/plain',
+  'reduce_by_key/u32/plain', 'sort_by_key/u32/plain', 'sort/affine/plain', 'merge/u32/plain',
+  'set_union/u32/plain', 'find_if/u32/plain', 'histogram_even/u32/plain', '*/bulky/plain',
+]
+  each_primitive += ['--filter', case]
+endforeach
+foreach name, limits : {
+  'one-item': {'IMPEL_SIM_GROUP_SIZE': '1', 'IMPEL_SIM_GROUPS': '1', 'IMPEL_SIM_F64': '0',
+    'IMPEL_DISABLE': 'atomics_64'},
+  'little-memory': {'IMPEL_SIM_LOCAL_BYTES': '1024', 'IMPEL_SIM_GROUP_SIZE': '48'},
+  'few-registers': {'IMPEL_SIM_LOADED_GROUP_SIZE': '100', 'IMPEL_SIM_GROUPS': '1'},
+}
+  program_tests += {'conform-' + name: {
+    'command': [impel_tool, 'conform'] + each_primitive, 'backends': ['sim'], 'env': limits,
+  }}
+endforeach
+
 program_tests += {'conform-sort': {
   'command': [impel_tool, 'conform', '--filter', 'sort/*'],
   'backends': ['tally'],
