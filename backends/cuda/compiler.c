@@ -151,6 +151,7 @@ void cuda_compiler_describe(uint32_t capability, impel_device_info *info)
     (void)snprintf(info->compiler, sizeof info->compiler, "NVRTC %d.%d, driver %d.%d, %s",
                    setup.major, setup.minor, setup.driver_version / 1000,
                    setup.driver_version % 1000 / 10, options);
+    // The hardware starts groups in order, though the programming guide does not promise it.
     info->features = IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_MAPS_PINNED | IMPEL_FEATURE_F64 |
                      IMPEL_FEATURE_IEEE | IMPEL_FEATURE_ATOMICS_64 | IMPEL_FEATURE_SUBGROUPS |
                      IMPEL_FEATURE_LOOK_BACK | IMPEL_FEATURE_ORDERED_GROUPS;

@@ -55,6 +55,8 @@ static impel_status memory_allocate(void *opaque, uint64_t bytes, void **handle)
     return opencl_check(result, "allocate device memory");
 }
 
+// OpenCL leaves a release undefined while a command waits for a user event, because it may wait for
+// the commands that use the object. None uses memory that is released here.
 static void memory_release(void *device, void *handle)
 {
     (void)device;
