@@ -166,6 +166,7 @@ gpu_driver cuda_driver = {
     .max_launch_items = UINT64_MAX, // it limits only the groups, as the library does
     .graphs_can_wait = true,
     .tolerates_busy = true,
+    .load_patience_ms = 5000,
     .explain = explain,
     .is_fatal = is_fatal,
     .owns_stream = owns_stream,

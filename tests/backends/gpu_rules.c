@@ -1,8 +1,10 @@
-// The code that CUDA and HIP share, over a driver that fails the test when one of HIP's rules is
+// The code that CUDA and HIP share, over a driver that fails the test when a rule of either is
 // broken. The device is `busy` until the test says otherwise.
 #include "support.h"
 
 #include "backends/common/gpu/gpu.h"
+
+#include <unistd.h>
 
 static bool busy = true;
 static bool capturing;
@@ -10,6 +12,7 @@ static uint32_t live_streams;
 static uint32_t live_events;
 static uint32_t live_instances;
 static uint32_t launches;
+static _Atomic uint32_t *awaited_word;
 
 static gpu_result context_get(void **context)
 {
@@ -59,7 +62,8 @@ static gpu_result stream_wait(void *stream, void *event, unsigned flags)
 
 static gpu_result stream_wait_word(void *stream, void *word, uint32_t value)
 {
-    (void)stream, (void)word, (void)value;
+    (void)stream, (void)value;
+    awaited_word = word;
     cr_assert_not(capturing, "the graph would lack this wait");
     return GPU_SUCCESS;
 }
@@ -155,6 +159,13 @@ static gpu_result launch(void *function, unsigned groups_x, unsigned groups_y, u
     return GPU_SUCCESS;
 }
 
+static gpu_result module_load(void **module, const void *image)
+{
+    *module = (void *)image;
+    cr_assert(!awaited_word || *awaited_word > 0, "the load would wait for the held stream");
+    return GPU_SUCCESS;
+}
+
 static gpu_driver driver = {
     .title = "the fake",
     .max_launch_items = UINT32_MAX,
@@ -179,6 +190,7 @@ static gpu_driver driver = {
     .graph_instantiate = graph_instantiate,
     .instance_launch = instance_launch,
     .instance_destroy = instance_destroy,
+    .module_load = module_load,
     .launch = launch,
 };
 
@@ -284,4 +296,29 @@ Test(gpu_rules, a_launch_of_too_many_work_items_is_refused)
     shape.group_count--;
     assert_ok(slots.launch(queue, NULL, &shape));
     cr_assert_eq(launches, 1);
+}
+
+static void *signal_soon(void *gate)
+{
+    usleep(20000);
+    return slots.event_signal(gate) == IMPEL_OK ? gate : NULL;
+}
+
+Test(gpu_rules, a_load_waits_for_a_gate_outside_the_driver_and_not_for_ever)
+{
+    const impel_load nothing = {.struct_size = sizeof nothing};
+    void *gate = NULL;
+    driver.load_patience_ms = 10;
+    assert_ok(slots.event_create(device, &gate));
+    assert_ok(slots.load(device, &nothing, NULL)); // no stream waits for the event yet
+    assert_ok(slots.queue_wait(queue, gate));
+    assert_ok(slots.queue_wait(new_queue(), gate));
+    cr_assert_eq(slots.load(device, &nothing, NULL), IMPEL_ERROR_UNSUPPORTED);
+    assert_holds(impel_error(), "warm the call up");
+
+    pthread_t thread;
+    driver.load_patience_ms = 50000;
+    cr_assert_eq(pthread_create(&thread, NULL, signal_soon, gate), 0);
+    assert_ok(slots.load(device, &nothing, NULL));
+    pthread_join(thread, NULL);
 }

@@ -206,3 +206,19 @@ Test(queues, a_buffer_can_be_copied_onto_itself)
     assert_ok(impel_copy(&impel_par_nosync(.stream = stream), buffer, target));
     assert_arrives(stream);
 }
+
+Test(queues, a_cold_call_behind_a_gate_works_or_is_refused)
+{
+    relay(stream);
+    impel_event *gate = shut_gate(stream);
+    const impel_policy policy = impel_par_nosync(.stream = stream);
+    const impel_status status = impel_inclusive_scan(&policy, buffer, buffer, IMPEL_MAX);
+    if (status != IMPEL_OK) {
+        cr_assert_eq(status, IMPEL_ERROR_UNSUPPORTED);
+        assert_holds(impel_error(), "warm the call up");
+    }
+    impel_event_release(gate);
+    assert_ok(impel_inclusive_scan(&policy, buffer, buffer, IMPEL_MAX));
+    assert_ok(impel_copy(&policy, buffer, target));
+    assert_arrives(stream);
+}

@@ -5,6 +5,8 @@
 // the word can be reused at once, although streams may have yet to notice the last signal.
 #include "gpu.h"
 
+#include <time.h>
+
 enum {
     WORD_SPACING = 8
 };
@@ -18,6 +20,7 @@ struct gpu_event {
     void *native;           // a user event has one only once it is asked for
 
     _Atomic uint32_t *word;
+    bool is_gate; // under the device's lock
     uint32_t target;
     uint32_t native_target; // the target that `native` was recorded for
 };
@@ -204,10 +207,42 @@ static impel_status event_signal(void *opaque)
     if (!is_signalled(event)) {
         atomic_store(event->word, event->target);
         atomic_fetch_sub(&device->holds, 1);
+        device->gates_opened += event->is_gate;
+        event->is_gate = false;
         pthread_cond_broadcast(&device->signalled);
     }
     pthread_mutex_unlock(&device->lock);
     return IMPEL_OK;
+}
+
+static void note_gate(gpu_event *event)
+{
+    gpu_device *device = event->device;
+    pthread_mutex_lock(&device->lock);
+    if (!event->is_gate && !is_signalled(event)) {
+        event->is_gate = true;
+        device->gates_shut++;
+    }
+    pthread_mutex_unlock(&device->lock);
+}
+
+bool gpu_await_gates(gpu_device *device, uint32_t milliseconds)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    const int64_t nanoseconds = deadline.tv_nsec + (int64_t)milliseconds * 1000000;
+    deadline.tv_sec += nanoseconds / 1000000000;
+    deadline.tv_nsec = nanoseconds % 1000000000;
+
+    pthread_mutex_lock(&device->lock);
+    const uint64_t shut = device->gates_shut;
+    int error = 0;
+    while (device->gates_opened < shut && error == 0)
+        error =
+            pthread_cond_clockwait(&device->signalled, &device->lock, CLOCK_MONOTONIC, &deadline);
+    const bool opened = device->gates_opened >= shut;
+    pthread_mutex_unlock(&device->lock);
+    return opened;
 }
 
 // A graph can follow an event from outside its capture only through a node that names the event,
@@ -235,7 +270,9 @@ static gpu_result wait_for_word(const gpu_queue *queue, gpu_event *event)
     const gpu_driver *driver = queue->device->driver;
     if (is_signalled(event))
         return GPU_SUCCESS;
-    if (!driver->graphs_can_wait && gpu_is_capturing(queue))
+    if (!gpu_is_capturing(queue))
+        note_gate(event);
+    else if (!driver->graphs_can_wait)
         return GPU_CAPTURE_UNSUPPORTED;
     return driver->stream_wait_word(queue->stream, (void *)event->word, event->target);
 }

@@ -37,6 +37,8 @@ typedef struct gpu_device {
     // Guards the rest. Signalling an event takes it, so it is never held over a call of the driver.
     pthread_mutex_t lock;
     pthread_cond_t signalled;
+    uint64_t gates_shut; // a gate is an unsignalled user event that a stream has waited for
+    uint64_t gates_opened;
     gpu_event *idle_events[GPU_EVENT_WRAPPED];
     gpu_garbage *garbage;
 } gpu_device;
@@ -130,6 +132,9 @@ impel_status gpu_callback(void *queue, void (*function)(void *user), void *user)
 impel_status gpu_record(void *queue, uint32_t flags, void **event);
 void gpu_event_release(void *event);
 void gpu_release_next_events(gpu_queue *queue);
+
+// Whether as many gates open in that time as are shut now.
+bool gpu_await_gates(gpu_device *device, uint32_t milliseconds);
 
 // Whether a recorded event has completed, or cannot be asked.
 bool gpu_has_ended(void *event);
