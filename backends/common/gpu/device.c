@@ -85,6 +85,7 @@ void gpu_fill_slots(impel_backend *backend)
     gpu_fill_memory_slots(backend);
     gpu_fill_queue_slots(backend);
     gpu_fill_event_slots(backend);
+    gpu_fill_user_event_slots(backend);
     gpu_fill_kernel_slots(backend);
     gpu_fill_graph_slots(backend);
 }

@@ -120,6 +120,7 @@ void gpu_fill_slots(impel_backend *backend);
 void gpu_fill_memory_slots(impel_backend *backend);
 void gpu_fill_queue_slots(impel_backend *backend);
 void gpu_fill_event_slots(impel_backend *backend);
+void gpu_fill_user_event_slots(impel_backend *backend);
 void gpu_fill_kernel_slots(impel_backend *backend);
 void gpu_fill_graph_slots(impel_backend *backend);
 
@@ -127,7 +128,7 @@ void gpu_fill_graph_slots(impel_backend *backend);
 
 impel_status gpu_callback(void *queue, void (*function)(void *user), void *user);
 
-// event.c
+// event.c, event_pool.c and user_event.c
 
 impel_status gpu_record(void *queue, uint32_t flags, void **event);
 void gpu_event_release(void *event);
@@ -141,7 +142,7 @@ bool gpu_has_ended(void *event);
 
 // The rest are called inside a visit.
 
-// event.c
+// event_pool.c
 
 // Destroys the pooled events, but for user events.
 void gpu_trim_events(gpu_device *device);
