@@ -1,4 +1,5 @@
-// The limits on types and operators that a program makes at run time, at and just past each.
+// The documented limits on types, views and operators: a call works at each, and is refused just
+// past it. hooks.c has that of wait lists.
 #include "support.h"
 
 static const impel_parameter x = {"x", IMPEL_TYPE(int32_t), IMPEL_ROLE_ARGUMENT};
@@ -38,11 +39,74 @@ Test(limits, a_struct_that_holds_itself_is_too_deep)
     FAILS(LIMIT, "nested over 16 deep", impel_type_struct("outer", &itself, 1, &type));
 }
 
+Test(limits, of_view_depth)
+{
+    int32_t out[3] = {0};
+    impel_range deep = INTS(1, 2, 3);
+    for (int depth = 0; depth < 23; depth++)
+        deep = impel_reversed(deep);
+    OK(impel_copy(NULL, deep, ALL(out)));
+    HOLDS(out, 3, 2, 1);
+    FAILS(LIMIT, "too deep", impel_copy(NULL, impel_reversed(deep), ALL(out)));
+}
+
+// Adds its argument to the last word of a captured struct.
+static impel_status add_last_of(uint32_t words, int32_t *sum)
+{
+    int32_t captured[128] = {0};
+    char body[64];
+    impel_parameter parameters[] = {x, {"all", NULL, IMPEL_ROLE_VALUE}};
+    const impel_field field = {.name = "word", .type = x.type, .length = words};
+    const impel_op_definition *definition = NULL;
+    captured[words - 1] = 40;
+    snprintf(body, sizeof body, "{ return x + all.word[%u]; }", words - 1);
+    IMPEL_TRY(impel_type_struct(names[words], &field, 1, &parameters[1].type));
+    IMPEL_TRY(
+        impel_op_define(&(impel_op_text){"f", x.type, parameters, 2, .body = body}, &definition));
+    return impel_transform(NULL, INTS(2), impel_host(sum, 1),
+                           impel_op_bind(definition, (const void *[]){captured}));
+}
+
+Test(limits, of_captures)
+{
+    int32_t sum = 0;
+    OK(add_last_of(496 / 4, &sum));
+    cr_assert_eq(sum, 42);
+    FAILS(LIMIT, "capture `all`", add_last_of(496 / 4 + 1, &sum));
+}
+
+Test(limits, of_parameters)
+{
+    int32_t values[IMPEL_MAX_PARAMETERS];
+    const void *captures[IMPEL_MAX_PARAMETERS];
+    impel_parameter parameters[IMPEL_MAX_PARAMETERS + 1] = {x};
+    for (int32_t i = 0; i < IMPEL_MAX_PARAMETERS; i++) {
+        values[i] = i + 1;
+        captures[i] = &values[i];
+        parameters[i + 1] = (impel_parameter){names[i + 1], x.type, IMPEL_ROLE_VALUE};
+    }
+    impel_op_text text = {"f", x.type, parameters, IMPEL_MAX_PARAMETERS,
+                          .body = "{ return x + n1 * n15; }"};
+    const impel_op_definition *definition = NULL;
+    int32_t out[1] = {0};
+    MUST(impel_op_define(&text, &definition));
+    OK(impel_transform(NULL, INTS(2), ALL(out), impel_op_bind(definition, captures)));
+    HOLDS(out, 17);
+    text.parameter_count++;
+    FAILS(LIMIT, "over 16 parameters", impel_op_define(&text, &definition));
+}
+
 static impel_status define(const char *body, const impel_definition *helpers)
 {
     const impel_op_definition *definition = NULL;
-    return impel_op_define(&(impel_op_text){"f", x.type, &x, 1, body, .helpers = helpers},
-                           &definition);
+    int32_t out[1] = {0};
+    IMPEL_TRY(impel_op_define(&(impel_op_text){"f", x.type, &x, 1, body, .helpers = helpers},
+                              &definition));
+    if (!helpers) { // those here are only names
+        OK(impel_transform(NULL, INTS(7), ALL(out), impel_op_bind(definition, NULL)));
+        HOLDS(out, 7);
+    }
+    return IMPEL_OK;
 }
 
 Test(limits, of_operator_text)
@@ -70,6 +134,7 @@ Test(limits, of_helpers)
 Test(limits, scratch_too_large_to_count_or_to_have_is_refused)
 {
     uint8_t element = 0;
+    setenv("IMPEL_BACKEND", "cpu", 1); // which takes a host array as it is
     const impel_range vast = impel_host(&element, (UINT64_C(1) << 63) - 1);
     FAILS(LIMIT, "overflows", impel_nth_element(NULL, vast, 5, IMPEL_LESS));
     FAILS(OUT_OF_MEMORY, "bytes", impel_shuffle(NULL, impel_slice(vast, 0, UINT64_C(1) << 58), 1));

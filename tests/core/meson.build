@@ -8,7 +8,8 @@ criterion_tests += {
     'sources': files('graphs.c', 'hooks.c', 'memory.c', 'messages.c', 'promises.c', 'streams.c'),
   },
   'selection': {'sources': files('selection.c'), 'backends': []},
-  'limits': {'sources': files('limits.c'), 'backends': ['cpu']},
+  'limits': {'sources': files('limits.c')},
+  'locales': {'sources': files('locales.c', '../backends/offline/calls.c'), 'backends': []},
   'cache': {'sources': files('cache.c'), 'backends': ['sim'] + compiling_backends},
 }
 
@@ -57,6 +58,10 @@ program_tests += {
   },
   'losses': spied + {'command': [executable('losses', 'losses.c', dependencies: spied_dep)]},
   'stress': {'command': [stress]},
+  'folders': {
+    'command': [executable('folders', 'folders.c', workload, dependencies: impel_dep)],
+    'backends': ['sim'] + test_backends,
+  },
 }
 
 loader = executable('loader', 'loader.c', dependencies: system_deps)
@@ -81,8 +86,13 @@ if get_option('b_sanitize') == 'none' and not get_option('b_coverage')
   )
   foreach name, source : {'selection': 'core/select.c', 'cache': 'kernels/disk_cache.c'}
     program_tests += {'fuzz-' + name: {
-      'command': [files('fuzz', 'fuzz_@0@.c'.format(name), '../..' / source), parts],
+      'command': [files('fuzz/run', 'fuzz/@0@.c'.format(name), '../..' / source), parts],
       'backends': [],
     }}
   endforeach
 endif
+program_tests += {'fuzz-readers': {
+  'command': files('fuzz/run', 'fuzz/readers.c', '../../examples/common/fasta.c',
+    '../../examples/common/lines.c', '../../examples/common/matrix_market.c'),
+  'backends': [],
+}}

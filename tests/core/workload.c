@@ -22,6 +22,11 @@ const char *workload_name(workload which)
     return names[which];
 }
 
+impel_op workload_descending(void)
+{
+    return is_above;
+}
+
 static int32_t input_at(uint64_t i)
 {
     return (int32_t)(i / RUN);

@@ -28,6 +28,9 @@ const char *workload_name(workload which);
 void workload_fill_input(int32_t *input, uint64_t count);
 void workload_fill_output(int32_t *output, uint64_t count);
 
+// The merge sort's comparison.
+impel_op workload_descending(void);
+
 impel_status workload_call(workload which, const impel_policy *policy, impel_range input,
                            impel_range output);
 
