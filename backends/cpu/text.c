@@ -120,7 +120,7 @@ static impel_status report_log(const build *b, const char *compiler)
         fclose(file);
     }
     return refuse(b, IMPEL_ERROR_COMPILE, "did not compile with", compiler,
-                  text[0] ? text : "it gave no reason");
+                  text[0] ? text : "it gave no reason, so TMPDIR may be full");
 }
 
 static impel_status run_compiler(const build *b)
