@@ -150,6 +150,10 @@ static void check_text_operators(void)
 {
     const condition bad[] = {missing, full, without_inodes, read_only, noexec};
     const impel_op refused = identity_as_text("refused");
+    put_in("TMPDIR", read_only);
+    for (workload each = 0; each < WORKLOAD_COUNT; each++)
+        require_refusal(refused, each);
+    unsetenv("TMPDIR");
     for (size_t i = 0; i < LENGTH(bad); i++) {
         put_in("IMPEL_CACHE_DIR", bad[i]);
         MUST(call_with(identity_as_text((char[]){(char)('a' + i), '\0'}), WORKLOAD_MAP));
@@ -157,9 +161,6 @@ static void check_text_operators(void)
         require_refusal(refused, WORKLOAD_MAP);
         unsetenv("TMPDIR");
     }
-    put_in("TMPDIR", read_only);
-    for (workload each = 0; each < WORKLOAD_COUNT; each++)
-        require_refusal(refused, each);
     put_in("TMPDIR", sound);
     for (workload each = 0; each < WORKLOAD_COUNT; each++)
         MUST(call_with(refused, each));
