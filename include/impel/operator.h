@@ -25,7 +25,7 @@ IMPEL_BEGIN_DECLARATIONS
 #define IMPEL_MAP(name, result, ...) IMPEL__OPERATOR(MAP, name, result, __VA_ARGS__)
 
 // A function from its arguments to bool.
-#define IMPEL_PREDICATE(name, ...) IMPEL__OPERATOR(MAP, name, bool, __VA_ARGS__)
+#define IMPEL_PREDICATE(name, ...) IMPEL__OPERATOR(PREDICATE, name, bool, __VA_ARGS__)
 
 // An associative function of `T a` and `T b`, where a comes first in the input.
 #define IMPEL_COMBINE(name, T, ...) IMPEL__OPERATOR(COMBINE, name, T, (T, a), (T, b), __VA_ARGS__)

@@ -2,6 +2,7 @@
 #ifndef IMPEL_POLICY_H
 #define IMPEL_POLICY_H
 
+#include "detail/preprocessor.h"
 #include "stream.h"
 
 IMPEL_BEGIN_DECLARATIONS
@@ -68,9 +69,10 @@ typedef struct impel_policy {
     void *reserved[8]; // zero
 } impel_policy;
 
-// impel_par(.stream = s) and impel_par_nosync(.stream = s, .done = &event) make policies.
-#define impel_par(...) ((impel_policy){.nosync = false, __VA_ARGS__})
-#define impel_par_nosync(...) ((impel_policy){.nosync = true, __VA_ARGS__})
+// impel_par(.stream = s) and impel_par_nosync(.stream = s, .done = &event) make policies. C++
+// wants the fields in their order, and a variable to take the address of.
+#define impel_par(...) IMPEL__POLICY(.nosync = false, __VA_ARGS__)
+#define impel_par_nosync(...) IMPEL__POLICY(.nosync = true, __VA_ARGS__)
 
 // Does nothing, under a policy: joins its wait list, gives its event, and blocks if it blocks. On
 // an out-of-order stream it also follows everything queued before it.

@@ -46,7 +46,7 @@ struct impel_type {
 };
 
 // The description of T, which is a one-word number type or the name of an IMPEL_STRUCT.
-#define IMPEL_TYPE(T) (&IMPEL__JOIN(impel__type_, T))
+#define IMPEL_TYPE(T) (&IMPEL__JOIN(impel__IMPEL_STRUCT_or_number_, T))
 
 // Defines the struct type `name` for the host and every device. Each of up to 16 fields is
 // (type, name), or (type, name, length) for an array:

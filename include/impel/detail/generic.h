@@ -36,7 +36,11 @@ template <class... Ranges> list<sizeof...(Ranges)> list_of(const Ranges &...rang
     sizeof(impel_detail::list_of(__VA_ARGS__).all) / sizeof(impel_range)
 #else
 #define IMPEL__ASSOCIATE(T, described) , T: IMPEL_TYPE(described)
-#define IMPEL__TYPE_OF(value) _Generic((value) IMPEL__NUMBERS(IMPEL__ASSOCIATE))
+// The name is what a compiler shows when impel_host, say, is given a struct.
+struct impel__not_a_number_so_use_the_macro_that_ends_in_of { char unused; };
+#define IMPEL__TYPE_OF(value) \
+    _Generic((value) IMPEL__NUMBERS(IMPEL__ASSOCIATE), \
+             default: (struct impel__not_a_number_so_use_the_macro_that_ends_in_of){0})
 #define IMPEL__TYPE_AT(pointer) IMPEL__TYPE_OF(*(pointer))
 #define IMPEL__IS_MUTABLE(pointer) \
     _Generic(1 ? (__typeof__(((void)0, (pointer))))1 : (void *)1, void *: true, default: false)

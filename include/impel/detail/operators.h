@@ -54,9 +54,13 @@ struct impel_op_definition {
 #define IMPEL__PROBE_IMPEL__WRITES(T, name) , IMPEL__FACTORY,
 
 #define IMPEL__RESULT_MAP(T) IMPEL_TYPE(T)
+#define IMPEL__RESULT_PREDICATE(T) IMPEL_TYPE(T)
 #define IMPEL__RESULT_COMBINE(T) IMPEL_TYPE(T)
 #define IMPEL__RESULT_COMPARE(T) IMPEL_TYPE(T)
 #define IMPEL__RESULT_ACTION(T) IMPEL__NULL
+
+#define IMPEL__LOOPS_PREDICATE IMPEL__LOOPS_MAP
+#define IMPEL__SET_PREDICATE IMPEL__SET_MAP
 
 #define IMPEL__PLAIN(name, n, ...) \
     static const impel_op name IMPEL__MAYBE_UNUSED = {&impel__op_##name, {0}};
@@ -71,8 +75,10 @@ struct impel_op_definition {
     }
 
 #define IMPEL__OPERATOR(form, name, R, ...) \
-    IMPEL__OPERATOR_(_##form, name, R, IMPEL__TUPLES(__VA_ARGS__), __VA_ARGS__)
-#define IMPEL__OPERATOR_(form, name, R, n, ...) \
+    IMPEL__SECOND(~ IMPEL__CHECK_OPERATOR(IMPEL__CHECK_##form, R, IMPEL__TUPLES(__VA_ARGS__), \
+                                          __VA_ARGS__), IMPEL__OPERATOR_) \
+        (name, _##form, R, IMPEL__TUPLES(__VA_ARGS__), __VA_ARGS__)
+#define IMPEL__OPERATOR_(name, form, R, n, ...) \
     IMPEL__INLINE R impel__body_##name( \
         int impel__nothing IMPEL__MAYBE_UNUSED IMPEL__PARAMETERS(IMPEL__DECLARE_, n, __VA_ARGS__)) \
     { \

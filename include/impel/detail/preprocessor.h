@@ -93,6 +93,22 @@
 #define IMPEL__ADDRESS_ONLY(position)
 #endif
 
+// In C++, g++ warns of each field that a designated initialiser leaves out.
+// clang-format off
+#if defined(__cplusplus) && !defined(__clang__)
+#define IMPEL__POLICY(...) \
+    ([&] { \
+        _Pragma("GCC diagnostic push") \
+        _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
+        const impel_policy impel__policy = {__VA_ARGS__}; \
+        _Pragma("GCC diagnostic pop") \
+        return impel__policy; \
+    }())
+#else
+#define IMPEL__POLICY(...) ((impel_policy){__VA_ARGS__})
+#endif
+// clang-format on
+
 #ifdef __cplusplus
 #define IMPEL__NULL nullptr
 #define IMPEL__ALIGNOF(T) alignof(T)

@@ -3,6 +3,7 @@
 #define IMPEL_DETAIL_TYPES_H
 
 #include "../type.h"
+#include "mistakes.h"
 
 // The definitions of this source file, newest first.
 static const impel_definition *impel__definitions IMPEL__MAYBE_UNUSED;
@@ -17,8 +18,9 @@ static const impel_definition *impel__definitions IMPEL__MAYBE_UNUSED;
         impel__definitions = &impel__entry; \
     }
 
+// The names are what a compiler shows for a type that has no description.
 #define IMPEL__NUMBER(T, kind) \
-    static const impel_type impel__type_##T IMPEL__MAYBE_UNUSED = { \
+    static const impel_type impel__IMPEL_STRUCT_or_number_##T IMPEL__MAYBE_UNUSED = { \
         sizeof(impel_type), kind, sizeof(T), sizeof(T), #T, IMPEL__NULL, 0, IMPEL__NULL};
 IMPEL__NUMBER(int8_t, IMPEL_KIND_I8)
 IMPEL__NUMBER(uint8_t, IMPEL_KIND_U8)
@@ -37,7 +39,8 @@ IMPEL__NUMBER(unsigned, IMPEL_KIND_U32)
 IMPEL__NUMBER(long, IMPEL_KIND_I64)
 IMPEL__NUMBER(size_t, IMPEL_KIND_U64)
 IMPEL__NUMBER(bool, IMPEL_KIND_BOOL)
-#define impel__type__Bool impel__type_bool // `bool` is a macro before C23
+// `bool` is a macro before C23.
+#define impel__IMPEL_STRUCT_or_number__Bool impel__IMPEL_STRUCT_or_number_bool
 
 // Every spelling of a number type that C tells apart, with its description.
 #define IMPEL__NUMBERS(m) \
@@ -55,14 +58,16 @@ IMPEL__NUMBER(bool, IMPEL_KIND_BOOL)
     {#name, IMPEL_TYPE(T), length, offsetof(owner, name)},
 
 #define IMPEL__STRUCT(name, n, ...) \
+    IMPEL__SECOND(~ IMPEL__CHECK_STRUCT(n, __VA_ARGS__), IMPEL__STRUCT_)(name, n, __VA_ARGS__)
+#define IMPEL__STRUCT_(name, n, ...) \
     typedef struct name { IMPEL__EACH(n, IMPEL__FIELD_MEMBER, name, __VA_ARGS__) } name; \
     static const impel_field impel__fields_##name[] = { \
         IMPEL__EACH(n, IMPEL__FIELD_ENTRY, name, __VA_ARGS__)}; \
     static const void *impel__struct_memo_##name; \
-    static const impel_type impel__type_##name = { \
+    static const impel_type impel__IMPEL_STRUCT_or_number_##name = { \
         sizeof(impel_type), IMPEL_KIND_STRUCT, sizeof(name), IMPEL__ALIGNOF(name), #name, \
         impel__fields_##name, n, &impel__struct_memo_##name}; \
-    IMPEL__REGISTER(name, &impel__type_##name, IMPEL__NULL, IMPEL__NULL) \
+    IMPEL__REGISTER(name, &impel__IMPEL_STRUCT_or_number_##name, IMPEL__NULL, IMPEL__NULL) \
     struct impel__semicolon
 // clang-format on
 
