@@ -21,7 +21,8 @@ impel_status impel_copy(const impel_policy *policy, impel_range input, impel_ran
     const range_record *from = open_readable(job, "input", &input);
     const range_record *to = plain_memory(&out);
 
-    if (from && to && from->kind == RANGE_MEMORY && from->type == to->type) {
+    if (from && to && from->kind == RANGE_MEMORY && from->type == to->type &&
+        from->count <= to->count) {
         if (!check_aliasing(job, "input", from, IN_PLACE))
             call_copy(job->call, range_storage(to), range_storage(from),
                       from->count * from->type->size);
@@ -93,7 +94,7 @@ impel_status impel_gather_if(const impel_policy *policy, impel_range indices, im
     source at = open_indices(job, "indices", &indices);
     expr condition = open_condition(job, &stencil, &predicate, &at);
     expr value = open_gathered(job, &input, &at, &out);
-    add_map_where(job, at.length, condition, value, write_some(job, &out, value->type));
+    add_map_where(job, at.length, condition, value, write_among(job, &out, value->type, at.length));
     return lowering_finish(job);
 }
 

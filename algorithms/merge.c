@@ -3,6 +3,7 @@
 
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/function.h"
+#include "algorithms/lowering/length.h"
 
 enum {
     KEEP_UNION =
@@ -41,9 +42,12 @@ static expr write_merged(lowering *job, const sink *output, const impel_type *ty
                          const impel_task *task)
 {
     const impel_merge_task *merge = &task->as.merge;
-    if (merge->keep != IMPEL_KEEP_ALL || task->length.count || merge->second_length.count)
+    if (merge->keep != IMPEL_KEEP_ALL)
         return write_some(job, output, type);
-    return write_all(job, output, type, (impel_length){output->capacity, NULL});
+    if (task->length.count || merge->second_length.count)
+        return write_among(job, output, type,
+                           task->length.count ? task->length : merge->second_length);
+    return write_all(job, output, type, length_fixed(output->capacity));
 }
 
 // Gives the keys their values' lengths too.

@@ -140,7 +140,7 @@ static impel_status segmented_scan(lowering *job, const impel_range *input,
     const combiner total = open_combiner(job, combine, &out, in.elements->type);
 
     expr terms = convert_argument(job, "input", in.elements, total.type);
-    expr target = inside_only(job, &all, write_some(job, &out, total.type));
+    expr target = inside_only(job, &all, write_among(job, &out, total.type, in.length));
     if (initial) {
         add_exclusive_scan_in_segments(job, all.covered, &total, terms,
                                        expr_affine(job, all.is_head, 1, 1),

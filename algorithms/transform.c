@@ -37,7 +37,7 @@ impel_status impel_transform_if(const impel_policy *policy, impel_range input, i
 
     expr element = expr_argument(job, 0, in.elements->type);
     expr value = function_map(job, &map, element);
-    expr target = expr_store(job, element, value, write_some(job, &out, value->type));
+    expr target = expr_store(job, element, value, write_among(job, &out, value->type, in.length));
     add_map(job, in.length, in.elements,
             expr_store_if(job, function_test(job, &passes, element), target));
     return lowering_finish(job);

@@ -45,15 +45,14 @@ static void search(const impel_policy *queue, const csr *graph, uint32_t source,
 
         // Number the frontier's edges, and find which of its vertices owns each.
         const impel_range slot_count = impel_slice(ends, frontier.count - 1, 1);
-        const impel_range slots = impel_counting(uint32_t, 0, edge_count);
-        check(impel_upper_bound(queue, frontier_ends, impel_first(slots, slot_count), owners,
-                                IMPEL_LESS));
+        const impel_range slots = impel_first(impel_counting(uint32_t, 0, edge_count), slot_count);
+        check(impel_upper_bound(queue, frontier_ends, slots, owners, IMPEL_LESS));
 
+        // One column with a length on the device gives it to the whole zip.
         const impel_range edges = impel_zip(slots, impel_permuted(frontier, owners),
                                             impel_permuted(frontier_ends, owners));
         const impel_range targets = impel_map(target(graph->starts, graph->columns), edges);
-        check(impel_for_each(queue, impel_first(targets, slot_count),
-                             visit(level, distances, visited, visited_count)));
+        check(impel_for_each(queue, targets, visit(level, distances, visited, visited_count)));
 
         // The level's one wait: only the host can end the loop.
         begin = end;

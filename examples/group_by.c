@@ -49,24 +49,22 @@ int main(int argc, char **argv)
     check(impel_copy_if(&queue, impel_zip(all_shops, all_amounts), impel_zip(shops, amounts),
                         impel_stencil(all_amounts, at_least(100)), kept));
 
-    // GROUP BY
+    // GROUP BY. The keys' length, which is on the device, serves their values too.
     const impel_range keys = impel_first(shops, kept);
-    const impel_range values = impel_first(amounts, kept);
     const impel_range groups = impel_alloc(&queue, uint32_t, SHOPS);
     const impel_range summaries = impel_alloc(&queue, summary, SHOPS);
     const impel_range group_count = impel_alloc(&queue, uint64_t, 1);
-    check(impel_sort_by_key(&queue, keys, values, IMPEL_LESS));
-    check(impel_reduce_by_key(&queue, keys, impel_map(summary_of, values), groups, summaries,
+    check(impel_sort_by_key(&queue, keys, amounts, IMPEL_LESS));
+    check(impel_reduce_by_key(&queue, keys, impel_map(summary_of, amounts), groups, summaries,
                               IMPEL_EQUAL, join, group_count));
 
     // ORDER BY and LIMIT
     summary best[LIMIT];
     uint32_t best_shops[LIMIT];
     uint64_t found = 0;
-    check(impel_top_k_by_key(NULL, impel_first(summaries, group_count),
-                             impel_first(groups, group_count), impel_host_of(summary, best, LIMIT),
-                             impel_host(best_shops, LIMIT), impel_by(sum_of, IMPEL_GREATER),
-                             impel_result(&found)));
+    check(impel_top_k_by_key(NULL, impel_first(summaries, group_count), groups,
+                             impel_host_of(summary, best, LIMIT), impel_host(best_shops, LIMIT),
+                             impel_by(sum_of, IMPEL_GREATER), impel_result(&found)));
 
     printf("shop\tcount\tsum\tmin\tmax\n");
     for (uint64_t i = 0; i < found; i++)

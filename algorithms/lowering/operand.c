@@ -146,28 +146,34 @@ sink open_output_up_to(lowering *job, const char *name, const impel_range *range
                   record->kind == RANGE_MEMORY ? "read-only (const) memory" : "a read-only view");
     }
     if (!record || !call_ok(job->call))
-        return (sink){name, NULL, 0};
+        return (sink){.name = name};
 
     const uint64_t capacity = min_u64(record->count, most);
     overlap_add_output(job, name, record, capacity);
-    return (sink){name, record, capacity};
+    return (sink){.name = name, .range = record, .capacity = capacity};
 }
 
 sink open_output(lowering *job, const char *name, const impel_range *range, uint64_t needed)
 {
-    const sink output = open_output_up_to(job, name, range, needed);
-    // That length is impel_discard's, and opening it as an input gives a better message.
-    if (output.capacity < needed && needed != UINT64_MAX) {
-        call_fail(job->call, IMPEL_ERROR_LENGTH,
-                  "`%s` has length %" PRIu64 ", but needs a length of %" PRIu64, name,
-                  output.capacity, needed);
-    }
+    sink output = open_output_up_to(job, name, range, needed);
+    output.needed = needed;
     return output;
+}
+
+static void check_room(lowering *job, const sink *output)
+{
+    if (output->capacity < output->needed) {
+        call_fail(job->call, IMPEL_ERROR_LENGTH,
+                  "`%s` has length %" PRIu64 ", but needs a length of %" PRIu64, output->name,
+                  output->capacity, output->needed);
+    }
 }
 
 sink open_result(lowering *job, const char *name, const impel_range *range)
 {
-    return open_output(job, name, range, 1);
+    const sink result = open_output(job, name, range, 1);
+    check_room(job, &result);
+    return result;
 }
 
 sink open_output_whole(lowering *job, const char *name, const impel_range *range)
@@ -190,23 +196,34 @@ const impel_type *sink_type(lowering *job, const sink *output, const impel_type 
     return output->range ? translate_type(job, output->range, fallback) : fallback;
 }
 
-static expr write_as(lowering *job, const sink *output, const impel_type *type, storage_use use)
+// `count` is the length, if that is on the device. Only the device can then tell what fits.
+static expr write_as(lowering *job, const sink *output, const impel_type *type, expr count,
+                     storage_use use)
 {
+    if (!count)
+        check_room(job, output);
     if (!output->range || !call_ok(job->call))
         return expr_failed();
-    return translate_write(job, (writing){output->name, output->capacity, use}, output->range,
-                           type);
+    expr target =
+        translate_write(job, (writing){output->name, output->capacity, use}, output->range, type);
+    const bool may_overflow = output->capacity < output->needed;
+    return may_overflow ? expr_gather(job, target, expr_index(job), output->capacity) : target;
 }
 
 expr write_all(lowering *job, const sink *output, const impel_type *type, impel_length length)
 {
     const bool writes_all = !length.count && length.capacity == output->capacity;
-    return write_as(job, output, type, writes_all ? USE_OVERWRITE : USE_WRITE);
+    return write_as(job, output, type, length.count, writes_all ? USE_OVERWRITE : USE_WRITE);
+}
+
+expr write_among(lowering *job, const sink *output, const impel_type *type, impel_length length)
+{
+    return write_as(job, output, type, length.count, USE_WRITE);
 }
 
 expr write_some(lowering *job, const sink *output, const impel_type *type)
 {
-    return write_as(job, output, type, USE_WRITE);
+    return write_as(job, output, type, NULL, USE_WRITE);
 }
 
 expr write_result(lowering *job, const sink *result, const impel_type *type)
@@ -255,6 +272,10 @@ expr fitted(lowering *job, expr elements, const sink *output)
 
 void write_elements(lowering *job, impel_length length, expr elements, const sink *output)
 {
-    elements = fitted(job, elements, output);
-    add_map(job, length, elements, write_all(job, output, elements->type, length));
+    // A count above a task's capacity is a fault already, which saves checking each index.
+    sink room = *output;
+    if (length.count && room.capacity < room.needed)
+        room.needed = length.capacity = room.capacity;
+    elements = fitted(job, elements, &room);
+    add_map(job, length, elements, write_all(job, &room, elements->type, length));
 }

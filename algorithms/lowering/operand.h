@@ -24,6 +24,7 @@ typedef struct sink {
     const char *name;
     const range_record *range;
     uint64_t capacity; // as far as the call can write
+    uint64_t needed;   // if the inputs fill their capacity; 0 if that depends on the data
 } sink;
 
 // The record of a range that can be read, or NULL.
@@ -59,6 +60,7 @@ void join_types(lowering *job, source *a, source *b);
 
 // Outputs.
 
+// One shorter than `needed` is refused once it is written, unless the length is on the device.
 sink open_output(lowering *job, const char *name, const impel_range *range, uint64_t needed);
 sink open_result(lowering *job, const char *name, const impel_range *range);
 
@@ -72,8 +74,9 @@ impel_length sink_length(lowering *job, const sink *output);
 // Its own type, or `fallback` if it takes any.
 const impel_type *sink_type(lowering *job, const sink *output, const impel_type *fallback);
 
-// Views that take `type`: to write every element up to `length`, any elements, or element 0.
+// Views that take `type`: to write every element up to `length`, some of those, any, or element 0.
 expr write_all(lowering *job, const sink *output, const impel_type *type, impel_length length);
+expr write_among(lowering *job, const sink *output, const impel_type *type, impel_length length);
 expr write_some(lowering *job, const sink *output, const impel_type *type);
 expr write_result(lowering *job, const sink *result, const impel_type *type);
 

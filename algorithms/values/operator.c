@@ -2,7 +2,7 @@
 #include "algorithms/values/record.h"
 
 #include "algorithms/values/conversion.h"
-#include "base/operator.h"
+#include "algorithms/values/dialect.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -80,7 +80,8 @@ static impel_status check_definition(const op_record *record)
                         definition->name);
         }
     }
-    return IMPEL_OK;
+    // A compiler reads an operator that was given as text, on every backend.
+    return record->definition->loops ? dialect_check(canonical) : IMPEL_OK;
 }
 
 impel_status op_open(const impel_op *op, const op_record **record)

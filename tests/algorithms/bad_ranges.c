@@ -148,8 +148,7 @@ Test(bad_ranges, only_whole_buffers_are_freed)
 
 Test(bad_ranges, a_failed_allocation_carries_its_error)
 {
-    impel_range buffer;
-    buffer = impel_alloc(NULL, double, UINT64_MAX / 4);
+    const impel_range buffer = impel_alloc(NULL, double, UINT64_MAX / 4);
     FAILS(LIMIT, "impel_alloc: the size", impel_check(ALL(numbers), buffer));
     FAILS(LIMIT, "impel_alloc", impel_fill(NULL, buffer, impel_value(0)));
     cr_expect_null(impel_data(buffer));

@@ -10,5 +10,6 @@ criterion_tests += {
     'sources': files('bad_arguments.c', 'bad_operators.c', 'bad_ranges.c'),
     'backends': ['cpu'],
   },
-  'algorithms': {'sources': files('edges.c', 'views.c'), 'backends': edge_backends},
+  'buffers': {'sources': files('buffers.c'), 'backends': ['cpu']},
+  'algorithms': {'sources': files('dialect.c', 'edges.c', 'lengths.c', 'views.c'), 'backends': edge_backends},
 }

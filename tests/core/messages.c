@@ -67,13 +67,9 @@ Test(messages, nothing_is_printed_unasked)
     cr_assert_stderr_eq_str("");
 }
 
-static int32_t known_to_the_host_alone(int32_t x)
-{
-    return x + 1;
-}
-
+// Only a device's compiler can tell which built-in functions it lacks.
 static const int line_of_operator = __LINE__ + 1;
-IMPEL_MAP(calls_the_host, int32_t, (int32_t, x), { return known_to_the_host_alone(x); });
+IMPEL_MAP(calls_the_host, int32_t, (int32_t, x), { return __builtin_ffs(x); });
 
 Test(messages, an_operator_that_does_not_compile_is_named_with_its_place)
 {
@@ -85,7 +81,7 @@ Test(messages, an_operator_that_does_not_compile_is_named_with_its_place)
     const impel_range buffer = buffer_of(INTS(3, 2, 1));
     int32_t numbers[] = {3, 2, 1};
     FAILS(COMPILE, place, impel_transform(NULL, buffer, buffer, calls_the_host));
-    FAILS(COMPILE, "known_to_the_host_alone",
+    FAILS(COMPILE, "__builtin_ffs",
           impel_sort(&impel_par_nosync(), ALL(numbers), impel_by(calls_the_host, IMPEL_LESS)));
     expect_usable(NULL);
     cr_assert(is_series(buffer, 3, -1));
