@@ -3,12 +3,7 @@
 
 #include <criterion/redirect.h>
 
-static int32_t only_on_the_host(int32_t x)
-{
-    return x;
-}
-
-IMPEL_MAP(does_not_compile, int32_t, (int32_t, x), { return only_on_the_host(x); });
+IMPEL_MAP(does_not_compile, int32_t, (int32_t, x), { return __builtin_ffs(x); });
 
 Test(opencl_refusals, a_compile_error_is_not_printed)
 {
@@ -18,7 +13,7 @@ Test(opencl_refusals, a_compile_error_is_not_printed)
     cr_assert_eq(
         impel_transform(NULL, impel_host(&number, 1), impel_host(&number, 1), does_not_compile),
         IMPEL_ERROR_COMPILE);
-    assert_holds(impel_error(), "only_on_the_host");
+    assert_holds(impel_error(), "__builtin_ffs");
     cr_assert_stderr_eq_str("");
 }
 
