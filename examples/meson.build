@@ -22,3 +22,27 @@ foreach name, dependencies : example_programs
     dependencies: [impel_dep] + dependencies,
   )}
 endforeach
+
+# These stand alone, as a user's first programs would.
+foreach name : ['run_length', 'summary_statistics', 'word_count']
+  examples += {name: executable(name, 'ports' / name + '.c',
+    c_args: strict_args,
+    dependencies: impel_dep,
+  )}
+endforeach
+
+if 'cuda' in plugins and nvcc.found()
+  examples += {'cuda_runtime': custom_target(
+    input: 'cuda_runtime.cu',
+    output: 'cuda_runtime',
+    depfile: 'cuda_runtime.d',
+    depends: libimpel,
+    build_by_default: true,
+    command: [
+      nvcc, '-O2', '-Xcompiler=-Wall,-Wextra', get_option('werror') ? '-Werror=all-warnings' : [],
+      '-I@SOURCE_ROOT@/include', '-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@',
+      '-L' + meson.project_build_root(), '-limpel',
+      '-Xlinker', '-rpath,$ORIGIN/..',
+    ],
+  )}
+endif

@@ -1,5 +1,5 @@
 examples_env = {'EXAMPLES': meson.project_build_root() / 'examples'}
-scripts = {'kmer_count': python, 'sparse': python, 'queries': python}
+scripts = {'kmer_count': python, 'sparse': python, 'queries': python, 'ports': python}
 
 # Debian's NumPy serves Debian's Python, which may not be the first on the path.
 foreach name : ['python3', '/usr/bin/python3']
@@ -21,6 +21,12 @@ else
   test('example-mpi_sort', skip, args: 'MPI is not installed')
 endif
 
+if 'cuda_runtime' in examples
+  scripts += {'cuda_runtime': python}
+else
+  test('example-cuda_runtime', skip, args: 'nvcc is not installed')
+endif
+
 example_targets = []
 foreach name, target : examples
   example_targets += target
@@ -28,6 +34,7 @@ endforeach
 foreach name, interpreter : scripts
   program_tests += {'example-' + name: {
     'command': [interpreter.full_path(), files(name + '.py')],
+    'backends': name == 'cuda_runtime' ? ['cuda'] : test_backends,
     'env': examples_env,
     'depends': example_targets,
   }}
