@@ -1,4 +1,4 @@
-foreach name : ['installed', 'wrapped']
+foreach name : ['abi', 'installed', 'macros', 'wrapped']
   if get_option('b_sanitize') != 'none' or get_option('b_coverage')
     test('shipping-' + name, skip, args: 'an instrumented build is not for shipping')
     continue
