@@ -210,8 +210,7 @@ KERNEL(merge_tiles)
     const u64 before = chain_before(p, &shared->chain, tile, kept);
 #else
     entry items[ITEMS];
-    u32 sources[ITEMS];
-    merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items, sources);
+    merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items);
     restage(shared->entries, items);
     const u32 kept = span.count;
     const u64 before = span.first;

@@ -32,10 +32,10 @@ typedef struct {
     u32 end;
 } runs;
 
-// Merges the ITEMS outputs after the first `taken`, and says where each came from. Those past the
-// end mean nothing. entries[end] must be readable.
+// Merges the ITEMS outputs after the first `taken`. Those past the end mean nothing. entries[end]
+// must be readable.
 IMPEL_FN void merge_items(const params *p, IMPEL_LOCAL const entry *entries, runs of, u32 taken,
-                          entry *items, u32 *sources)
+                          entry *items)
 {
     taken = min32(taken, of.end - of.begin);
     MERGE_SPLIT(u32, split, taken, of.middle - of.begin, of.end - of.middle,
@@ -48,8 +48,7 @@ IMPEL_FN void merge_items(const params *p, IMPEL_LOCAL const entry *entries, run
         const bool from_second =
             first >= of.middle || (second < of.end && less(p, second_entry.key, first_entry.key));
         items[item] = from_second ? second_entry : first_entry;
-        sources[item] = from_second ? second : first;
-        const u32 next = min32(sources[item] + 1, of.end);
+        const u32 next = min32((from_second ? second : first) + 1, of.end);
         const entry following = entries[next];
         if (from_second) {
             second = next;

@@ -130,8 +130,7 @@ KERNEL(sort_tiles)
         const u32 begin = (impel_thread() & ~(2 * owners - 1)) * ITEMS;
         const runs pair = {min32(begin, span.count), min32(begin + owners * ITEMS, span.count),
                            min32(begin + 2 * owners * ITEMS, span.count)};
-        u32 sources[ITEMS];
-        merge_items(p, shared->entries, pair, first - begin, items, sources);
+        merge_items(p, shared->entries, pair, first - begin, items);
         restage(shared->entries, items);
     }
     store_tile(p, shared->entries, is_home(p, 0), span);
@@ -172,8 +171,7 @@ KERNEL(merge_runs)
     load_share(p, shared->entries, is_home(p, p->step), own, true);
 
     entry items[ITEMS];
-    u32 sources[ITEMS];
-    merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items, sources);
+    merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items);
     restage(shared->entries, items);
     store_tile(p, shared->entries, is_home(p, p->step + 1), span);
     end_tile();
