@@ -86,6 +86,38 @@ IMPEL_FN u64 index_of_item(tile_span span, u32 item)
     return span.first + min32(offset_of_item(item), span.count - 1);
 }
 
+// Where packs cannot be moved whole, lanes trade elements, so that each access of a sub-group still
+// covers adjacent ones. The trade swaps the low bits of an item with the high bits of a lane.
+#define TRADED (PACK < LANES ? PACK : LANES)
+#define TRADE_STRIDE (LANES / TRADED)
+
+// The offset of what the work-item has as `item` after the trade, or must load before it.
+IMPEL_FN u32 traded_offset(u32 item)
+{
+    const u32 own =
+        subgroup() * ITEMS * LANES + lane() % TRADE_STRIDE * PACK + lane() / TRADE_STRIDE;
+    return own + item / PACK * LANES * PACK + item % TRADED * TRADE_STRIDE * PACK +
+           item % PACK / TRADED * TRADED;
+}
+
+// Defines `void name(T *items)`, which is its own inverse.
+#define DEFINE_TRADE(name, shuffle, T)                                                           \
+    DEFINE_SHUFFLE(shuffle, T)                                                                   \
+    IMPEL_FN void name(T *items)                                                                 \
+    {                                                                                            \
+        IMPEL_UNROLL                                                                             \
+        for (u32 bit = 1; bit < TRADED; bit *= 2) {                                              \
+            const bool upper = lane() & bit * TRADE_STRIDE;                                      \
+            UNROLLED (pair, ITEMS / 2) {                                                         \
+                const u32 low = pair / bit * 2 * bit + pair % bit;                               \
+                const T got =                                                                    \
+                    shuffle(upper ? items[low] : items[low + bit], lane() ^ bit * TRADE_STRIDE); \
+                items[low] = upper ? got : items[low];                                           \
+                items[low + bit] = upper ? items[low + bit] : got;                               \
+            }                                                                                    \
+        }                                                                                        \
+    }
+
 // Asks for a whole tile to be brought into the shared cache.
 IMPEL_FN void prefetch_tile(IMPEL_GLOBAL const char *elements, u32 size, u64 tile, u64 length)
 {
