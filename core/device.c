@@ -7,7 +7,7 @@
 
 static const char *const feature_names[] = {
     "addresses", "host_memory", "maps_pinned",    "f64",  "ieee",   "atomics_64",
-    "subgroups", "look_back",   "ordered_groups", "avx2", "avx512",
+    "subgroups", "look_back",   "ordered_groups", "avx2", "avx512", "clusters",
 };
 
 static impel_device *open_devices;

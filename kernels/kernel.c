@@ -18,6 +18,11 @@ bool kernel_has(const kernel *built, impel_feature feature)
     return (built->plan->info->features & feature) != 0;
 }
 
+uint32_t kernel_cluster_groups(const kernel *built)
+{
+    return kernel_has(built, IMPEL_FEATURE_CLUSTERS) ? kernel_device(built)->cluster_groups : 1;
+}
+
 uint32_t kernel_group_limit(const kernel *built)
 {
     return built->group_limit;
@@ -95,18 +100,27 @@ static shape shrink_to_fit(const kernel *built, demand needs, shape fitted)
     return fitted;
 }
 
+static uint64_t item_bytes_for(const kernel *built, demand needs)
+{
+    return max_u64(max_u64(needs.item_bytes, widest_packed(built)), sizeof(uint32_t));
+}
+
+shape kernel_shape_for(const kernel *built, demand needs)
+{
+    const tuning aim = tuning_for(kernel_device(built), needs.primitive, needs.capacity);
+    const uint32_t group = aim.group <= built->group_limit && needs.layout == LAYOUT_STRIPED
+                               ? aim.group
+                               : power_of_two_below(min_u64(aim.group, built->group_limit));
+    const uint32_t items = items_up_to(needs.layout, aim.item_bytes / item_bytes_for(built, needs));
+    return shrink_to_fit(built, needs, (shape){group, .items = items});
+}
+
 shape kernel_fit(kernel *built, demand needs)
 {
     const impel_device_info *const device = kernel_device(built);
     const tuning aim = tuning_for(device, needs.primitive, needs.capacity);
     const uint32_t widest = widest_packed(built);
-    const uint64_t item_bytes = max_u64(max_u64(needs.item_bytes, widest), sizeof(uint32_t));
-    const uint32_t group = aim.group <= built->group_limit && needs.layout == LAYOUT_STRIPED
-                               ? aim.group
-                               : power_of_two_below(min_u64(aim.group, built->group_limit));
-    const shape fitted = shrink_to_fit(
-        built, needs,
-        (shape){group, .items = items_up_to(needs.layout, aim.item_bytes / item_bytes)});
+    const shape fitted = kernel_shape_for(built, needs);
 
     built->shape = fitted;
     if (needs.layout == LAYOUT_PACKED)
@@ -114,7 +128,7 @@ shape kernel_fit(kernel *built, demand needs)
     else
         built->pack = needs.layout == LAYOUT_STRIPED ? 1 : fitted.items;
     // Large elements need the registers more than the device needs the groups.
-    built->resident = item_bytes > PACK_BYTES ? 1 : aim.resident;
+    built->resident = item_bytes_for(built, needs) > PACK_BYTES ? 1 : aim.resident;
     built->local_bytes = (uint32_t)local_bytes_for(needs, fitted);
     if (built->local_bytes > device->local_bytes && built->status == IMPEL_OK)
         built->status = fail(IMPEL_ERROR_UNSUPPORTED,

@@ -11,6 +11,7 @@
 
 #define MAX_SOURCE_FILES 8
 #define MAX_ENTRIES 6
+#define MAILBOX_BYTES 16 // the most that a prelude's impel_mailbox takes
 
 typedef struct device_source {
     const char *name;
@@ -54,6 +55,9 @@ typedef struct kernel kernel;
 const impel_device_info *kernel_device(const kernel *built);
 bool kernel_has(const kernel *built, impel_feature feature);
 
+// 1 on a device without clusters.
+uint32_t kernel_cluster_groups(const kernel *built);
+
 // The most work-items that a group may have; lowered when a compiled kernel cannot run.
 uint32_t kernel_group_limit(const kernel *built);
 
@@ -61,6 +65,9 @@ uint32_t kernel_group_limit(const kernel *built);
 // a work-item holds ROWS runs of PACK adjacent elements.
 shape kernel_fit(kernel *built, demand needs);
 shape kernel_shape(const kernel *built);
+
+// What kernel_fit would choose.
+shape kernel_shape_for(const kernel *built, demand needs);
 
 // #define name value. Each value is a kernel of its own.
 void kernel_define(kernel *built, const char *name, uint64_t value);

@@ -8,12 +8,15 @@
 typedef enum tuned {
     TUNED_MAP,
     TUNED_REDUCE,
+    TUNED_REDUCE_CLUSTER,
     TUNED_SCAN,
     TUNED_SELECT,
     TUNED_REDUCE_BY_KEY,
     TUNED_RADIX_KEYS,
     TUNED_RADIX_WIDE, // 64-bit keys alone
     TUNED_RADIX_PAIRS,
+    TUNED_RADIX_GROUP,
+    TUNED_RADIX_CLUSTER,
     TUNED_RADIX_BASELINE,
     TUNED_MERGE_SORT,
     TUNED_MERGE,
@@ -30,6 +33,7 @@ typedef struct tuning {
     uint32_t resident;   // groups on a compute unit, which caps the registers
     uint32_t pack_bytes; // that a work-item loads side by side, if more than 16
     uint32_t ahead_kib;  // how far ahead of its own tile a group prefetches, or 0
+    uint32_t up_to_ki;   // the most elements, in units of 1024, for a path that has a crossover
 } tuning;
 
 tuning tuning_for(const impel_device_info *device, tuned primitive, uint64_t capacity);

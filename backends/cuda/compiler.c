@@ -19,6 +19,7 @@ enum {
     OLDEST_MAJOR = 12, // the first with C++20
     MAX_ARCHITECTURES = 64,
     KERNEL_ARGUMENT_BYTES = 4096,
+    PORTABLE_CLUSTER_GROUPS = 8,
 };
 
 static rtc_compiler compiler = {.title = "NVRTC"};
@@ -156,6 +157,12 @@ void cuda_compiler_describe(uint32_t capability, impel_device_info *info)
                      IMPEL_FEATURE_IEEE | IMPEL_FEATURE_ATOMICS_64 | IMPEL_FEATURE_SUBGROUPS |
                      IMPEL_FEATURE_LOOK_BACK | IMPEL_FEATURE_ORDERED_GROUPS;
     info->subgroup_width = 32;
+    // red.async came with CUDA 12.1.
+    if (best_target(capability) >= 90 && 100 * setup.major + setup.minor >= 1201 &&
+        setup.driver_version >= 12010) {
+        info->features |= IMPEL_FEATURE_CLUSTERS;
+        info->cluster_groups = PORTABLE_CLUSTER_GROUPS;
+    }
     info->argument_bytes = KERNEL_ARGUMENT_BYTES;
 }
 

@@ -111,3 +111,87 @@ IMPEL_FN void impel_store64(volatile void *at, unsigned long value)
 {
     asm volatile("st." IMPEL_RELAXED ".u64 [%0], %1;" : : "l"(at), "l"(value) : "memory");
 }
+
+#if __CUDA_ARCH__ >= 900
+#define IMPEL_CLUSTER_KERNEL(name, size, groups) \
+    extern "C" __global__ void __cluster_dims__(groups, 1, 1) __launch_bounds__(size, 1) name
+
+// The barrier's own release waits for device memory too, which takes most of a microsecond.
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#define IMPEL_ARRIVE \
+    "fence.release.sync_restrict::shared::cta.cluster; barrier.cluster.arrive.relaxed;"
+#else
+#define IMPEL_ARRIVE "barrier.cluster.arrive;"
+#endif
+#define impel_cluster_arrive() asm volatile(IMPEL_ARRIVE : : : "memory")
+#define impel_cluster_wait() asm volatile("barrier.cluster.wait;" : : : "memory")
+
+IMPEL_FN void *impel_cluster_local(void *at, unsigned group)
+{
+    void *theirs;
+    asm("mapa.u64 %0, %1, %2;" : "=l"(theirs) : "l"(at), "r"(group));
+    return theirs;
+}
+
+// red.async and st.async tell the mbarrier how many bytes have come.
+typedef struct {
+    unsigned long value;
+    unsigned long barrier;
+} impel_mailbox;
+
+#define IMPEL_SHARED_ADDRESS(at) ((unsigned)__cvta_generic_to_shared(at))
+
+IMPEL_FN void impel_mailbox_open(impel_mailbox *box, unsigned long value, unsigned bytes)
+{
+    box->value = value;
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;"
+                 "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
+                 :
+                 : "r"(IMPEL_SHARED_ADDRESS(&box->barrier)), "r"(bytes)
+                 : "memory");
+}
+
+#define IMPEL_SEND(operation, box, operand)                                                   \
+    asm volatile(                                                                             \
+        "{ .reg .b32 first; mapa.shared::cluster.u32 first, %0, 0;"                           \
+        "  red.async.relaxed.cluster.shared::cluster.mbarrier::complete_tx::bytes." operation \
+        " [first], %1, [first + 8]; }"                                                        \
+        :                                                                                     \
+        : "r"(IMPEL_SHARED_ADDRESS(box)), operand                                             \
+        : "memory")
+
+#define impel_send_add32(box, value) IMPEL_SEND("add.u32", box, "r"((unsigned)(value)))
+#define impel_send_min32(box, value) IMPEL_SEND("min.u32", box, "r"((unsigned)(value)))
+#define impel_send_max32(box, value) IMPEL_SEND("max.u32", box, "r"((unsigned)(value)))
+#define impel_send_and32(box, value) IMPEL_SEND("and.b32", box, "r"((unsigned)(value)))
+#define impel_send_or32(box, value) IMPEL_SEND("or.b32", box, "r"((unsigned)(value)))
+#define impel_send_xor32(box, value) IMPEL_SEND("xor.b32", box, "r"((unsigned)(value)))
+#define impel_send_add64(box, value) IMPEL_SEND("add.u64", box, "l"((unsigned long)(value)))
+
+#define IMPEL_POST(type, box, group, at, operand)                                             \
+    asm volatile("{ .reg .b32 to, box; mapa.shared::cluster.u32 to, %0, %2;"                  \
+                 "  mapa.shared::cluster.u32 box, %1, %2;"                                    \
+                 "  st.async.weak.shared::cluster.mbarrier::complete_tx::bytes." type         \
+                 "  [to], %3, [box + 8]; }"                                                   \
+                 :                                                                            \
+                 : "r"(IMPEL_SHARED_ADDRESS(at)), "r"(IMPEL_SHARED_ADDRESS(box)), "r"(group), \
+                   operand                                                                    \
+                 : "memory")
+
+#define impel_post32(box, group, at, value) \
+    IMPEL_POST("b32", box, group, at, "r"((unsigned)(value)))
+#define impel_post64(box, group, at, value) \
+    IMPEL_POST("b64", box, group, at, "l"((unsigned long)(value)))
+
+IMPEL_FN unsigned long impel_mailbox_receive(impel_mailbox *box)
+{
+    for (unsigned full = 0; !full;)
+        asm volatile("{ .reg .pred done;"
+                     "  mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 done, [%1], 0;"
+                     "  selp.u32 %0, 1, 0, done; }"
+                     : "=r"(full)
+                     : "r"(IMPEL_SHARED_ADDRESS(&box->barrier))
+                     : "memory");
+    return box->value;
+}
+#endif

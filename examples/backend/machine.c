@@ -141,6 +141,15 @@ static void pause_group(void)
     suspend();
 }
 
+// NULL, and so a crash, for a group that has not started or has ended.
+static void *shared_of(unsigned index)
+{
+    for (const group *slot = machine.groups; slot < machine.groups + MAX_RESIDENT; slot++)
+        if (slot->index == index && slot->unfinished > 0)
+            return slot->shared;
+    return NULL;
+}
+
 // It never returns, so it must leave AddressSanitizer nothing to clean up: no local variables.
 static void run_item(void)
 {
@@ -188,7 +197,6 @@ static impel_status schedule(uint32_t resident, bool ordered)
         if (own->unfinished == 0)
             IMPEL_TRY(start_group(own, (uint32_t)((first + stride * started++) % count)));
         machine.seen.group = own->index;
-        machine.seen.shared = own->shared;
         machine.turns = 1U << random_below(16);
         context_switch(&machine.scheduler, next_context());
         if (machine.diverged || (own->unfinished > 0 && own->ready_count == 0))
@@ -203,8 +211,12 @@ static impel_status schedule(uint32_t resident, bool ordered)
 
 impel_status machine_run(sim_settings settings, sim_kernel kernel, const impel_launch *launch)
 {
-    machine.seen = (struct impel_sim){
-        .width = settings.width, .barrier = barrier, .exchange = exchange, .pause = pause_group};
+    machine.seen = (struct impel_sim){.width = settings.width,
+                                      .cluster_groups = settings.resident,
+                                      .shared_of = shared_of,
+                                      .barrier = barrier,
+                                      .exchange = exchange,
+                                      .pause = pause_group};
     machine.kernel = kernel;
     machine.launch = launch;
     machine.random = (uint64_t)settings.seed << 32 | launch->group_count;

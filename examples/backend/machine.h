@@ -7,6 +7,7 @@
 enum {
     MAX_GROUP_SIZE = 1024,
     MAX_WIDTH = 64,
+    MAX_CLUSTER_GROUPS = 8,
     MAX_RESIDENT = 64
 };
 

@@ -200,12 +200,15 @@ static impel_status describe(uint32_t index, impel_device_info *info)
                      IMPEL_FEATURE_SUBGROUPS | IMPEL_FEATURE_LOOK_BACK |
                      (limits.has_f64 ? IMPEL_FEATURE_F64 : 0) |
                      (settings.ordered ? IMPEL_FEATURE_ORDERED_GROUPS : 0);
+    if (settings.resident > 1 && settings.resident <= MAX_CLUSTER_GROUPS)
+        info->features |= IMPEL_FEATURE_CLUSTERS;
     info->memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     info->compute_units = settings.resident;
     info->max_group_size = limits.group_size;
     info->local_bytes = limits.local_bytes;
     info->argument_bytes = 4096;
     info->subgroup_width = settings.width;
+    info->cluster_groups = settings.resident;
     return IMPEL_OK;
 }
 

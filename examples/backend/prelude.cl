@@ -5,7 +5,8 @@ struct impel_sim {
     unsigned thread;
     unsigned group;
     unsigned width;
-    void *shared;
+    unsigned cluster_groups;
+    void *(*shared_of)(unsigned group);
     void (*barrier)(int line);
     // Waits for the sub-group, and returns every lane's value.
     const unsigned *(*exchange)(unsigned value, int line);
@@ -41,7 +42,7 @@ static const struct impel_sim *impel_sim;
     }                                                         \
     static void impel_item_##name
 
-#define IMPEL_SHARED(type, name) type *name = impel_sim->shared
+#define IMPEL_SHARED(type, name) type *name = impel_sim->shared_of(impel_sim->group)
 
 #define impel_thread() (impel_sim->thread)
 #define impel_group() (impel_sim->group)
@@ -75,4 +76,67 @@ IMPEL_FN unsigned long impel_gather_votes(const unsigned *votes)
 #define impel_load64(at) (*(const volatile unsigned long *)(at))
 #define impel_store32(at, value) (impel_pause(), (void)(*(volatile unsigned *)(at) = (value)))
 #define impel_store64(at, value) (impel_pause(), (void)(*(volatile unsigned long *)(at) = (value)))
+
+// A cluster is as many groups as run at once.
+#define IMPEL_CLUSTER_KERNEL(name, size, groups) IMPEL_KERNEL_NAMED(name)
+
+static unsigned long impel_arrivals;
+static unsigned long impel_awaited[8];
+
+IMPEL_FN void impel_cluster_arrive(void)
+{
+    const unsigned groups = impel_sim->cluster_groups;
+    impel_barrier();
+    if (impel_thread() == 0)
+        impel_awaited[impel_group()] = (impel_arrivals++ / groups + 1) * groups;
+}
+
+IMPEL_FN void impel_cluster_wait(void)
+{
+    while (impel_thread() == 0 && impel_arrivals < impel_awaited[impel_group()])
+        impel_pause();
+    impel_barrier();
+}
+
+IMPEL_FN void *impel_cluster_local(void *at, unsigned group)
+{
+    return (char *)impel_sim->shared_of(group) +
+           ((char *)at - (char *)impel_sim->shared_of(impel_group()));
+}
+
+typedef struct {
+    unsigned long value;
+    unsigned long bytes_due;
+} impel_mailbox;
+
+#define impel_mailbox_open(box, value, bytes) (*(box) = (impel_mailbox){value, bytes})
+
+#define IMPEL_SEND(name, T, combined)                             \
+    IMPEL_FN void impel_send_##name(impel_mailbox *own, T b)      \
+    {                                                             \
+        impel_mailbox *const first = impel_cluster_local(own, 0); \
+        const T a = (T)first->value;                              \
+        first->value = (T)(combined);                             \
+        first->bytes_due -= sizeof(T);                            \
+    }
+IMPEL_SEND(add32, unsigned, a + b)
+IMPEL_SEND(min32, unsigned, a < b ? a : b)
+IMPEL_SEND(max32, unsigned, a < b ? b : a)
+IMPEL_SEND(and32, unsigned, (a & b))
+IMPEL_SEND(or32, unsigned, a | b)
+IMPEL_SEND(xor32, unsigned, a ^ b)
+IMPEL_SEND(add64, unsigned long, a + b)
+
+#define IMPEL_POST(T, box, group, at, value)         \
+    (*(T *)impel_cluster_local(at, group) = (value), \
+     ((impel_mailbox *)impel_cluster_local(box, group))->bytes_due -= sizeof(T))
+#define impel_post32(box, group, at, value) IMPEL_POST(unsigned, box, group, at, value)
+#define impel_post64(box, group, at, value) IMPEL_POST(unsigned long, box, group, at, value)
+
+IMPEL_FN unsigned long impel_mailbox_receive(const impel_mailbox *box)
+{
+    while (box->bytes_due > 0)
+        impel_pause();
+    return box->value;
+}
 #endif

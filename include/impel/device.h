@@ -30,6 +30,7 @@ typedef enum impel_feature {
     IMPEL_FEATURE_ORDERED_GROUPS = 1 << 8, // work-groups start in the order of their index
     IMPEL_FEATURE_AVX2 = 1 << 9,
     IMPEL_FEATURE_AVX512 = 1 << 10,
+    IMPEL_FEATURE_CLUSTERS = 1 << 11, // `cluster_groups` work-groups can share their local memory
 } impel_feature;
 
 // The library owns the next two structs, and later releases may add fields at the end.
@@ -49,6 +50,7 @@ typedef struct impel_device_info {
     uint32_t argument_bytes; // the most that one kernel can take
     uint32_t subgroup_width;
     uint32_t device_count; // of its backend
+    uint32_t cluster_groups;
 } impel_device_info;
 
 typedef struct impel_backend_info {

@@ -46,6 +46,8 @@ typedef unsigned long u64;
 #define UNROLLED(index, count) IMPEL_UNROLL for (u32 index = 0; index < (count); index++)
 
 #define KERNEL(name) IMPEL_KERNEL(name, GROUP, RESIDENT)(HANDLES const impel_words words)
+#define CLUSTER_KERNEL(name) \
+    IMPEL_CLUSTER_KERNEL(name, GROUP, CLUSTER)(HANDLES const impel_words words)
 #define PARAMS(p) const params bound = BOUND; const params *const p = &bound
 #define SHARED(type, name) \
     ASSERT(the_planner_reserved_enough_local_memory, sizeof(type) <= LOCAL_BYTES); \

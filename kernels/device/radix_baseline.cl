@@ -168,5 +168,5 @@ KERNEL(radix_move)
 KERNEL(radix_finish)
 {
     PARAMS(p);
-    move_home(p);
+    move_home(p, p->sweepers);
 }

@@ -33,8 +33,8 @@ IMPEL_FN digit_place place_of(const params *p, u32 pass)
     return place;
 }
 
-// A digit of an unsigned number that sorts as the key should. Keys themselves move unchanged.
-IMPEL_FN u32 digit_of(digit_place place, bits_t key)
+// An unsigned number that, once flipped, sorts as the key should. Keys themselves move unchanged.
+IMPEL_FN bits_t number_of(digit_place place, bits_t key)
 {
 #if FLOAT_KEYS
     const bits_t size = key & place.size_bits;
@@ -43,7 +43,12 @@ IMPEL_FN u32 digit_of(digit_place place, bits_t key)
     else
         key = key != size ? INFINITE_BITS - size : INFINITE_BITS + size;
 #endif
-    return ((u32)(key >> place.shift) ^ place.flip) & place.mask;
+    return key;
+}
+
+IMPEL_FN u32 digit_of(digit_place place, bits_t key)
+{
+    return ((u32)(number_of(place, key) >> place.shift) ^ place.flip) & place.mask;
 }
 
 typedef struct {
@@ -60,13 +65,13 @@ IMPEL_FN buffers buffers_after(const params *p, u32 moves)
     return at;
 }
 
-// Brings the data home after an odd number of moves. The launch has p->sweepers groups.
+// Brings the data home after an odd number of moves.
 #define MOVED (HAS_VALUES ? 4 : 8)
-IMPEL_FN void move_home(const params *p)
+IMPEL_FN void move_home(const params *p, u64 groups)
 {
     const u64 length = length_of(p);
     for (u64 first = (u64)impel_group() * GROUP * MOVED + impel_thread(); first < length;
-         first += p->sweepers * GROUP * MOVED) {
+         first += groups * GROUP * MOVED) {
         bits_t keys[MOVED];
         value_t values[MOVED];
         UNROLLED (item, MOVED) {

@@ -2,8 +2,6 @@
 // the data once: a tile sorts itself by the digit in local memory, and work-item d looks back for
 // where its keys with digit d go. A pass whose digit is the same in every key does nothing.
 
-#define MOST_PASSES sizeof(bits_t)
-
 #if WIDE_COUNTS
 #define load_state impel_load64
 #define store_state impel_store64
@@ -43,6 +41,19 @@ KERNEL(radix_clear)
     PARAMS(p);
     for (u32 at = impel_thread(); at < sizeof(summary) / sizeof(u32); at += GROUP)
         p->summary[at] = 0;
+}
+
+IMPEL_FN void load_keys(const params *p, IMPEL_GLOBAL const bits_t *from, tile_span span,
+                        bits_t *keys)
+{
+    from += span.first + offset_of_item(0);
+    if (span.count == TILE) {
+        UNROLLED (item, ITEMS)
+            keys[item] = from[item * LANES];
+    } else {
+        UNROLLED (item, ITEMS)
+            keys[item] = offset_of_item(item) < span.count ? from[item * LANES] : last_key(p);
+    }
 }
 
 IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile_span span)
@@ -175,6 +186,21 @@ IMPEL_FN void write_sorted(IMPEL_LOCAL const sweep_shared *shared, buffers to, u
     }
 }
 
+// Values take the keys' place in local memory, once those are written. This is a barrier.
+IMPEL_FN void sort_values(IMPEL_LOCAL sweep_shared *shared, IMPEL_GLOBAL const value_t *from,
+                          tile_span span, const u32 *ranks)
+{
+    value_t values[ITEMS];
+    from += span.first + offset_of_item(0);
+    UNROLLED (item, ITEMS)
+        if (offset_of_item(item) < span.count)
+            values[item] = from[item * LANES];
+    impel_barrier();
+    UNROLLED (item, ITEMS)
+        shared->sorted.values[rank_of(ranks, item)] = values[item];
+    impel_barrier();
+}
+
 KERNEL(radix_sweep)
 {
     SHARED(sweep_shared, shared);
@@ -195,7 +221,7 @@ KERNEL(radix_sweep)
     prefetch_ahead((IMPEL_GLOBAL const char *)from.keys, sizeof(bits_t), tile, length_of(p));
 
     // Padding is counted too, but only in the last tile, whose counts nobody reads.
-    const u32 count = count_digits(p, shared, place, keys);
+    const u32 count = count_digits(p, shared, place, keys, ITEMS);
     state_t before = 0;
     if (tile == 0) {
         before = sum_lower_digits(shared, summary_of(p)->counts[pass][impel_thread() % DIGITS]);
@@ -204,7 +230,7 @@ KERNEL(radix_sweep)
     if (has_digit)
         publish(p, tile, moves, tile == 0 ? TAG_INCLUSIVE : TAG_OWN, before + count);
     u32 ranks[(ITEMS + 1) / 2];
-    const u32 start = sort_keys(p, shared, count, keys, ranks);
+    const u32 start = sort_keys(p, shared, count, keys, ITEMS, ranks);
     if (HAS_VALUES)
         prefetch_tile((IMPEL_GLOBAL const char *)from.values, sizeof(value_t), tile, length_of(p));
 
@@ -231,5 +257,5 @@ KERNEL(radix_finish)
 {
     PARAMS(p);
     if (moves_before(p, (u32)p->passes) % 2 == 1)
-        move_home(p);
+        move_home(p, p->sweepers);
 }

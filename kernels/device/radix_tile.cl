@@ -1,9 +1,13 @@
 // Sorts a tile by one digit in local memory, with sub-groups. Work-item d looks after digit d.
+//
+// Each sub-group has a stretch of the tile, in `rows` rows of one element a lane.
+
+#define MOST_PASSES sizeof(bits_t)
 
 typedef struct {
     union {
         bits_t keys[TILE];
-        value_t values[HAS_VALUES ? TILE : 1];
+        value_t values[STAGES_VALUES ? TILE : 1];
     } sorted;
     state_t shifts[DIGITS]; // from a place in the sorted tile to its place in the output
     state_t sums[DIGITS / LANES];
@@ -14,20 +18,6 @@ typedef struct {
 } sweep_shared;
 
 DEFINE_SHUFFLE(shuffle_state, state_t)
-
-// Each sub-group has a stretch of the tile, in rows of one element a lane.
-IMPEL_FN void load_keys(const params *p, IMPEL_GLOBAL const bits_t *from, tile_span span,
-                        bits_t *keys)
-{
-    from += span.first + offset_of_item(0);
-    if (span.count == TILE) {
-        UNROLLED (item, ITEMS)
-            keys[item] = from[item * LANES];
-    } else {
-        UNROLLED (item, ITEMS)
-            keys[item] = offset_of_item(item) < span.count ? from[item * LANES] : last_key(p);
-    }
-}
 
 // The sum of `own` over the digits below the work-item's. This is a barrier.
 IMPEL_FN state_t sum_lower_digits(IMPEL_LOCAL sweep_shared *shared, state_t own)
@@ -80,7 +70,7 @@ IMPEL_FN u32 take_rank(IMPEL_LOCAL u32 *ranks, u32 digit)
 
 // Counts the tile's digits by sub-group, and gives work-item d the tile's count of digit d.
 IMPEL_FN u32 count_digits(const params *p, IMPEL_LOCAL sweep_shared *shared, digit_place place,
-                          const bits_t *keys)
+                          const bits_t *keys, u32 rows)
 {
     IMPEL_LOCAL u32 *const ranks = shared->ranks[subgroup()];
     if (impel_thread() == 0)
@@ -89,7 +79,8 @@ IMPEL_FN u32 count_digits(const params *p, IMPEL_LOCAL sweep_shared *shared, dig
         ranks[row * LANES + lane()] = 0;
     impel_subgroup_barrier();
     UNROLLED (item, ITEMS)
-        impel_local_add32(ranks + digit_of(place, keys[item]), 1U);
+        if (item < rows)
+            impel_local_add32(ranks + digit_of(place, keys[item]), 1U);
     impel_barrier();
     u32 count = 0;
     if (impel_thread() < DIGITS) {
@@ -112,7 +103,7 @@ IMPEL_FN void start_ranks(IMPEL_LOCAL sweep_shared *shared, u32 start)
 // Sorts the keys into local memory, from the work-item's `count` of its digit. `ranks` gets their
 // places, two to a word.
 IMPEL_FN u32 sort_keys(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 count,
-                       const bits_t *keys, u32 *ranks)
+                       const bits_t *keys, u32 rows, u32 *ranks)
 {
     // Read back, or the compiler would keep every key's digit from the counting, and spill them.
     const digit_place place = shared->place;
@@ -121,6 +112,8 @@ IMPEL_FN u32 sort_keys(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 co
         start_ranks(shared, start);
     impel_barrier();
     UNROLLED (item, ITEMS) {
+        if (item >= rows)
+            break;
         const u32 rank = take_rank(shared->ranks[subgroup()], digit_of(place, keys[item]));
         shared->sorted.keys[rank] = keys[item];
         ranks[item / 2] = item % 2 == 0 ? rank : ranks[item / 2] | rank << 16;
@@ -131,19 +124,4 @@ IMPEL_FN u32 sort_keys(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 co
 IMPEL_FN u32 rank_of(const u32 *ranks, u32 item)
 {
     return item % 2 == 0 ? ranks[item / 2] & 0xffff : ranks[item / 2] >> 16;
-}
-
-// Values take the keys' place in local memory, once those are written. This is a barrier.
-IMPEL_FN void sort_values(IMPEL_LOCAL sweep_shared *shared, IMPEL_GLOBAL const value_t *from,
-                          tile_span span, const u32 *ranks)
-{
-    value_t values[ITEMS];
-    from += span.first + offset_of_item(0);
-    UNROLLED (item, ITEMS)
-        if (offset_of_item(item) < span.count)
-            values[item] = from[item * LANES];
-    impel_barrier();
-    UNROLLED (item, ITEMS)
-        shared->sorted.values[rank_of(ranks, item)] = values[item];
-    impel_barrier();
 }

@@ -1,5 +1,5 @@
-// Plans and launches device/radix_sweep.cl where tiles can look back, and else
-// device/radix_baseline.cl.
+// Plans and launches device/radix_sweep.cl, or device/radix_alone.cl for a small input. Without
+// sub-groups and look-back, device/radix_baseline.cl does all sizes.
 #include "kernels/primitives/sorted.h"
 
 #include "base/type.h"
@@ -36,8 +36,10 @@ enum {
 static const device_source sweep = {"radix_sweep",
                                     {radix_keys_cl, radix_tile_cl, radix_sweep_cl},
                                     {"radix_clear", "radix_count", "radix_sweep", "radix_finish"}};
-static const device_source one_tile = {
-    "radix_alone", {radix_keys_cl, radix_tile_cl, radix_alone_cl}, {"radix_alone"}};
+static const device_source one_group = {
+    "radix_group", {radix_keys_cl, radix_tile_cl, radix_alone_cl}, {"radix_alone"}};
+static const device_source one_cluster = {
+    "radix_cluster", {radix_keys_cl, radix_tile_cl, radix_alone_cl}, {"radix_alone"}};
 static const device_source baseline = {"radix_baseline",
                                        {radix_keys_cl, radix_baseline_cl},
                                        {"radix_count", "radix_scan", "radix_move", "radix_finish"}};
@@ -68,34 +70,80 @@ static bool can_sweep(const kernel *built, uint64_t capacity)
            (capacity <= MAX_NARROW_COUNT || kernel_has(built, IMPEL_FEATURE_ATOMICS_64));
 }
 
-static impel_status plan_sweep(kernel *built, const impel_task *task)
+// For device/radix_tile.cl, whose counts are of type `state`.
+static demand tile_demand(const impel_task *task, const impel_type *state)
 {
     const impel_radix_sort_task *const sort = &task->as.radix_sort;
-    const uint64_t capacity = task->length.capacity;
-    const bool wide = capacity > MAX_NARROW_COUNT;
-    const impel_type *const state = impel_type_number(wide ? IMPEL_KIND_U64 : IMPEL_KIND_U32);
     const uint32_t key_bytes = sort->keys->type->size;
     const uint32_t bytes = (uint32_t)max_u64(key_bytes, element_bytes(sort) - key_bytes);
     const tuned for_keys = key_bytes > sizeof(uint32_t) ? TUNED_RADIX_WIDE : TUNED_RADIX_KEYS;
-    kernel_fit(
-        built,
-        (demand){sort->values ? TUNED_RADIX_PAIRS : for_keys, capacity, bytes,
-                 .local_per_item = bytes, .local_per_subgroup = SWEEP_DIGITS * sizeof(uint32_t),
-                 .local_fixed = (SWEEP_DIGITS + 8) * (state->size + (uint32_t)sizeof(uint32_t)),
-                 .least_local = SWEEP_DIGITS * key_bytes * (uint32_t)sizeof(uint32_t),
-                 .layout = LAYOUT_STRIPED});
-    const uint64_t tiles = tiles_for(built, capacity);
-    const bool alone = tiles == 1;
-    bind_sorted(built, "bits_t", sort->keys, sort->values, alone ? 0 : capacity);
+    return (demand){sort->values ? TUNED_RADIX_PAIRS : for_keys,
+                    task->length.capacity,
+                    bytes,
+                    .local_per_item = bytes,
+                    .local_per_subgroup = SWEEP_DIGITS * sizeof(uint32_t),
+                    .local_fixed = (SWEEP_DIGITS + 8) * (state->size + (uint32_t)sizeof(uint32_t)),
+                    .least_local = SWEEP_DIGITS * key_bytes * (uint32_t)sizeof(uint32_t),
+                    .layout = LAYOUT_STRIPED};
+}
+
+static void bind_tile(kernel *built, const impel_task *task, const impel_type *state,
+                      uint64_t spare_count)
+{
+    const impel_radix_sort_task *const sort = &task->as.radix_sort;
+    bind_sorted(built, "bits_t", sort->keys, sort->values, spare_count);
     kernel_define(built, "DIGIT_BITS", SWEEP_BITS);
-    kernel_define(built, "WIDE_COUNTS", wide);
     kernel_type(built, "state_t", state);
     kernel_scalar(built, "passes", passes_of(sort, SWEEP_BITS));
+}
+
+static demand alone_demand(const impel_task *task, tuned row)
+{
+    const impel_radix_sort_task *const sort = &task->as.radix_sort;
+    const uint32_t key_bytes = sort->keys->type->size;
+    const uint32_t value_bytes =
+        (uint32_t)round_up(element_bytes(sort) - key_bytes, sizeof(uint32_t));
+    demand needs = tile_demand(task, impel_type_number(IMPEL_KIND_U32));
+    needs.primitive = row;
+    // With a compute unit to itself, a group has registers for elements three times as large.
+    needs.item_bytes = (key_bytes + value_bytes) / 3;
+    needs.local_per_item = key_bytes + value_bytes;
+    needs.local_per_subgroup += (uint32_t)sizeof(uint32_t);
+    needs.local_fixed += key_bytes * (SWEEP_DIGITS * (uint32_t)sizeof(uint32_t) + MAILBOX_BYTES);
+    return needs;
+}
+
+static bool fits_alone(const kernel *built, const impel_task *task, tuned row, uint32_t groups)
+{
+    const shape fitted = kernel_shape_for(built, alone_demand(task, row));
+    return fitted.lanes > 1 && fitted.group >= SWEEP_DIGITS &&
+           task->length.capacity <= (uint64_t)groups * fitted.tile;
+}
+
+static impel_status plan_alone(kernel *built, const impel_task *task, tuned row, uint32_t groups)
+{
+    kernel_fit(built, alone_demand(task, row));
+    bind_tile(built, task, impel_type_number(IMPEL_KIND_U32), 0);
+    kernel_define(built, "STAGES_VALUES", false);
+    kernel_define(built, "CLUSTER", groups);
+    return kernel_finish(built, groups > 1 ? &one_cluster : &one_group, groups);
+}
+
+static impel_status plan_sweep(kernel *built, const impel_task *task)
+{
+    const uint64_t capacity = task->length.capacity;
+    const bool wide = capacity > MAX_NARROW_COUNT;
+    const impel_type *const state = impel_type_number(wide ? IMPEL_KIND_U64 : IMPEL_KIND_U32);
+    const uint64_t most_passes = task->as.radix_sort.keys->type->size;
+    kernel_fit(built, tile_demand(task, state));
+    const uint64_t tiles = tiles_for(built, capacity);
+    bind_tile(built, task, state, capacity);
+    kernel_define(built, "STAGES_VALUES", task->as.radix_sort.values != NULL);
+    kernel_define(built, "WIDE_COUNTS", wide);
     kernel_scalar(built, "sweepers", sweepers_for(built, capacity));
-    kernel_scratch(built, "summary", "u32", alone ? 0 : (uint64_t)key_bytes * (SWEEP_DIGITS + 2),
-                   state->size);
-    kernel_scratch(built, "states", "state_t", alone ? 0 : tiles * SWEEP_DIGITS, state->size);
-    return kernel_finish(built, alone ? &one_tile : &sweep, tiles);
+    kernel_scratch(built, "summary", "u32", most_passes * (SWEEP_DIGITS + 2), state->size);
+    kernel_scratch(built, "states", "state_t", tiles * SWEEP_DIGITS, state->size);
+    return kernel_finish(built, &sweep, tiles);
 }
 
 static impel_status plan_baseline(kernel *built, const impel_task *task)
@@ -128,8 +176,15 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_scalar(built, "flip", sort->descending ? ~sign : sign);
     kernel_scalar(built, "begin_bit", sort->begin_bit);
     kernel_scalar(built, "end_bit", sort->end_bit);
-    return can_sweep(built, task->length.capacity) ? plan_sweep(built, task)
-                                                   : plan_baseline(built, task);
+    if (!can_sweep(built, task->length.capacity))
+        return plan_baseline(built, task);
+    if (fits_alone(built, task, TUNED_RADIX_GROUP, 1))
+        return plan_alone(built, task, TUNED_RADIX_GROUP, 1);
+    const uint32_t groups = kernel_cluster_groups(built);
+    if (groups > 1 && key->size >= sizeof(uint32_t) &&
+        fits_alone(built, task, TUNED_RADIX_CLUSTER, groups))
+        return plan_alone(built, task, TUNED_RADIX_CLUSTER, groups);
+    return plan_sweep(built, task);
 }
 
 static impel_status launch_sweep(const kernel *built, const impel_task *task, void *queue)
@@ -157,8 +212,10 @@ static impel_status launch_baseline(const kernel *built, const impel_task *task,
 
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
-    if (kernel_source(built) == &one_tile)
+    if (kernel_source(built) == &one_group)
         return kernel_launch(built, queue, 0, 1, 0);
+    if (kernel_source(built) == &one_cluster)
+        return kernel_launch(built, queue, 0, kernel_cluster_groups(built), 0);
     return kernel_source(built) == &sweep ? launch_sweep(built, task, queue)
                                           : launch_baseline(built, task, queue);
 }

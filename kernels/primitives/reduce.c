@@ -1,5 +1,6 @@
 // Plans and launches device/reduce.cl.
 #include "kernels/primitives/primitives.h"
+#include "kernels/primitives/reduce_cluster.h"
 #include "kernels/primitives/states.h"
 
 #include "reduce.cl.h"
@@ -41,6 +42,9 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_reader(built, "initial", reduce->initial, ONE_BY_ONE);
     kernel_writer(built, "output", reduce->output, ONE_BY_ONE);
     kernel_operator(built, "combine", reduce->combine, reduce->input->type);
+    if (reduce_cluster_suits(built, task))
+        return reduce_cluster_plan(built, task);
+
     kernel_define(built, "GATHERED", GATHERED);
     kernel_fit(built, (demand){TUNED_REDUCE, task->length.capacity, bytes, bytes,
                                .local_per_subgroup = bytes});
@@ -57,6 +61,8 @@ static impel_status plan(kernel *built, const impel_task *task)
 
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
+    if (kernel_source(built) != &source)
+        return kernel_launch(built, queue, 0, kernel_cluster_groups(built), 0);
     const uint64_t last_level = last_level_of(built, task);
     uint64_t tiles = tiles_for(built, task->length.capacity);
     IMPEL_TRY(states_reset(built, queue));

@@ -2,6 +2,7 @@
 #include "../family.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // The total of step(first[i], second[i]), or of first[i] if there is no step.
 static array *expect_total(trial *t, const array *initial, const operation *step,
@@ -167,6 +168,61 @@ static void wide_accumulator(trial *t)
         t->status = impel_reduce(&t->policy, in->range, impel_value(0), IMPEL_PLUS, total->range);
 }
 
+// Clusters combine these in hardware that knows only unsigned numbers. Half of the values are
+// negative, the sums wrap many times, and some bits are set, or clear, in every value.
+static void integer_operators(trial *t)
+{
+    enum {
+        COUNT = 8101,
+        TOTALS = 8
+    };
+    array *wide = input(t, IMPEL_TYPE(int64_t), COUNT);
+    array *narrow = input(t, IMPEL_TYPE(int32_t), COUNT);
+    uint64_t sum = 0;
+    int32_t least = INT32_MAX;
+    int32_t greatest = INT32_MIN;
+    uint32_t bits[] = {UINT32_MAX, 0, UINT32_MAX, 0, 0}; // min, max, and, or, xor
+    for (uint64_t i = 0; i < COUNT && trial_ok(t); i++) {
+        const uint64_t value = ((i + 1) * UINT64_C(0x9e3779b97f4a7c15) | 0x410) & ~UINT64_C(0x2008);
+        const uint32_t low = (uint32_t)value;
+        memcpy(at(wide, i), &value, sizeof value);
+        memcpy(at(narrow, i), &low, sizeof low);
+        sum += value;
+        least = (int32_t)low < least ? (int32_t)low : least;
+        greatest = (int32_t)low > greatest ? (int32_t)low : greatest;
+        bits[0] = low < bits[0] ? low : bits[0];
+        bits[1] = low > bits[1] ? low : bits[1];
+        bits[2] &= low;
+        bits[3] |= low;
+        bits[4] ^= low;
+    }
+    const impel_type *const i32 = IMPEL_TYPE(int32_t);
+    const impel_type *const u32 = IMPEL_TYPE(uint32_t);
+    const struct {
+        impel_op combine;
+        const array *total;
+        impel_range initial;
+    } totals[TOTALS] = {
+        {IMPEL_PLUS, wanted(t, i32, &(const uint32_t){(uint32_t)sum}, 1), impel_value(0)},
+        {IMPEL_MIN, wanted(t, i32, &least, 1), impel_value(INT32_MAX)},
+        {IMPEL_MAX, wanted(t, i32, &greatest, 1), impel_value(INT32_MIN)},
+        {IMPEL_MIN, wanted(t, u32, &bits[0], 1), impel_value(UINT32_MAX)},
+        {IMPEL_MAX, wanted(t, u32, &bits[1], 1), impel_value(0U)},
+        {IMPEL_BIT_AND, wanted(t, i32, &bits[2], 1), impel_value(-1)},
+        {IMPEL_BIT_OR, wanted(t, i32, &bits[3], 1), impel_value(0)},
+        {IMPEL_BIT_XOR, wanted(t, i32, &bits[4], 1), impel_value(0)},
+    };
+    const array *wide_total = wanted(t, wide->type, &sum, 1);
+    while (trial_next(t)) {
+        t->status =
+            impel_reduce(&t->policy, wide->range, impel_value(0), IMPEL_PLUS, wide_total->range);
+        for (uint32_t i = 0; i < TOTALS && t->status == IMPEL_OK; i++)
+            t->status = impel_reduce(&t->policy,
+                                     impel_range_reinterpret(totals[i].total->type, narrow->range),
+                                     totals[i].initial, totals[i].combine, totals[i].total->range);
+    }
+}
+
 // Each repeat is compared with the one right bit pattern.
 static void repeated_keyed_sums(trial *t)
 {
@@ -225,6 +281,7 @@ static const example examples[] = {
     {"min_element/known/first_of_ties", .describe = first_of_ties},
     {"reduce/known/operand_order", .describe = operand_order},
     {"reduce/known/wide_accumulator", .describe = wide_accumulator},
+    {"reduce/known/integer_operators", .describe = integer_operators},
     {"reduce_by_key/known/repeated_sums", .describe = repeated_keyed_sums},
     {"count_if/huge", .describe = count_past_32_bits, .huge = true},
     {"reduce/huge", .describe = sum_past_32_bits, .huge = true},

@@ -1,0 +1,84 @@
+// Reduces integers under a built-in operator, which commutes. The groups of one cluster take turns
+// over the tiles, and send their sums to a mailbox in the first group's local memory.
+
+#if OPERATION == 1
+#define send impel_send_add32
+#elif OPERATION == 2
+#define send impel_send_min32
+#elif OPERATION == 3
+#define send impel_send_max32
+#elif OPERATION == 4
+#define send impel_send_and32
+#elif OPERATION == 5
+#define send impel_send_or32
+#elif OPERATION == 6
+#define send impel_send_xor32
+#else
+#define send impel_send_add64
+#endif
+
+// A mailbox knows only unsigned numbers. Sums wrap alike, and a flipped sign bit keeps the order.
+#define FLIP ((OPERATION == 2 || OPERATION == 3) && (input_t)-1 < 0 ? 0x80000000U : 0U)
+#define MAILED_IDENTITY (OPERATION == 2 || OPERATION == 4 ? 0xffffffffU : 0U)
+#define IDENTITY ((input_t)(MAILED_IDENTITY ^ FLIP))
+
+typedef struct {
+    impel_mailbox mailbox;
+    input_t sums[SUBGROUPS];
+} cluster_shared;
+
+DEFINE_SHUFFLE(shuffle_input, input_t)
+
+IMPEL_FN input_t sum_of_lanes(const params *p, input_t sum, u32 width)
+{
+    IMPEL_UNROLL
+    for (u32 distance = 1; distance < width; distance *= 2)
+        sum = combine(p, sum, shuffle_input(sum, lane() ^ distance));
+    return sum;
+}
+
+IMPEL_FN input_t sum_of_own_items(const params *p, u64 length)
+{
+    input_t sum = IDENTITY;
+    for (u64 tile = impel_group(); tile * TILE < length; tile += CLUSTER) {
+        const tile_span span = span_of(p, tile, length);
+        input_t items[ITEMS];
+        input_load(p, span, items);
+        UNROLLED (item, ITEMS)
+            if (offset_of_item(item) < span.count)
+                sum = combine(p, sum, items[item]);
+    }
+    return sum;
+}
+
+CLUSTER_KERNEL(reduce_cluster)
+{
+    SHARED(cluster_shared, shared);
+    PARAMS(p);
+    if (impel_group() == 0 && impel_thread() == 0)
+        impel_mailbox_open(&shared->mailbox, MAILED_IDENTITY, (CLUSTER - 1) * sizeof(input_t));
+    impel_cluster_arrive();
+
+    const u64 length = length_of(p);
+    input_t sum = sum_of_lanes(p, sum_of_own_items(p, length), LANES);
+    if (lane() == 0)
+        shared->sums[subgroup()] = sum;
+    impel_cluster_wait();
+    impel_barrier();
+    if (subgroup() != 0)
+        return;
+    sum = sum_of_lanes(p, shared->sums[lane() % SUBGROUPS], SUBGROUPS);
+    if (lane() != 0)
+        return;
+    if (impel_group() != 0) {
+        send(&shared->mailbox, sum ^ FLIP);
+        return;
+    }
+
+    sum = combine(p, sum, (input_t)(impel_mailbox_receive(&shared->mailbox) ^ FLIP));
+#if has_initial
+    output_put(p, 0, combine(p, initial_at(p, 0), sum));
+#else
+    output_put(p, 0, length > 0 ? sum : 0);
+#endif
+}

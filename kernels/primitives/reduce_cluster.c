@@ -1,0 +1,74 @@
+// Plans device/reduce_cluster.cl.
+#include "kernels/primitives/reduce_cluster.h"
+
+#include "base/type.h"
+#include "reduce_cluster.cl.h"
+
+// What a mailbox can combine. The device source has the same numbers.
+typedef enum operation {
+    NO_OPERATION,
+    ADD_32,
+    MIN_32,
+    MAX_32,
+    AND_32,
+    OR_32,
+    XOR_32,
+    ADD_64,
+} operation;
+
+static const device_source source = {"reduce_cluster", {reduce_cluster_cl}, {"reduce_cluster"}};
+
+static bool is_argument(const impel_view *view, uint32_t position)
+{
+    return view->kind == IMPEL_VIEW_ARGUMENT && view->as.position == position;
+}
+
+static operation operation_of(const impel_view *combine)
+{
+    if (combine->kind != IMPEL_VIEW_BUILTIN || combine->child_count != 2 ||
+        !is_argument(combine->children[0], 0) || !is_argument(combine->children[1], 1) ||
+        !type_is_integer(combine->type) || combine->type->size < sizeof(uint32_t))
+        return NO_OPERATION;
+    if (combine->type->size == sizeof(uint64_t))
+        return combine->as.builtin == IMPEL_BUILTIN_PLUS ? ADD_64 : NO_OPERATION;
+    switch (combine->as.builtin) {
+    case IMPEL_BUILTIN_PLUS:
+        return ADD_32;
+    case IMPEL_BUILTIN_MIN:
+        return MIN_32;
+    case IMPEL_BUILTIN_MAX:
+        return MAX_32;
+    case IMPEL_BUILTIN_BIT_AND:
+        return AND_32;
+    case IMPEL_BUILTIN_BIT_OR:
+        return OR_32;
+    case IMPEL_BUILTIN_BIT_XOR:
+        return XOR_32;
+    default:
+        return NO_OPERATION;
+    }
+}
+
+static demand demand_of(const impel_task *task)
+{
+    const uint32_t bytes = task->as.reduce.input->type->size;
+    return (demand){TUNED_REDUCE_CLUSTER,        task->length.capacity,       bytes, bytes,
+                    .local_per_subgroup = bytes, .local_fixed = MAILBOX_BYTES};
+}
+
+bool reduce_cluster_suits(const kernel *built, const impel_task *task)
+{
+    const uint64_t capacity = task->length.capacity;
+    const tuning aim = tuning_for(kernel_device(built), TUNED_REDUCE_CLUSTER, capacity);
+    return kernel_cluster_groups(built) > 1 && capacity <= (uint64_t)aim.up_to_ki << 10 &&
+           operation_of(task->as.reduce.combine) != NO_OPERATION &&
+           kernel_shape_for(built, demand_of(task)).lanes > 1;
+}
+
+impel_status reduce_cluster_plan(kernel *built, const impel_task *task)
+{
+    kernel_define(built, "OPERATION", operation_of(task->as.reduce.combine));
+    kernel_define(built, "CLUSTER", kernel_cluster_groups(built));
+    kernel_fit(built, demand_of(task));
+    return kernel_finish(built, &source, kernel_cluster_groups(built));
+}
