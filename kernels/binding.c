@@ -13,20 +13,24 @@ typedef union any_item {
     launch_word word;
 } any_item;
 
-static void *append(kernel *built, item_list *to, size_t item_bytes)
+static bool move_to_plan(kernel *built, item_list *moved, uint32_t room, size_t item_bytes)
+{
+    void *const items = plan_allocate(built->plan, room * item_bytes);
+    if (items)
+        *moved =
+            (item_list){memcpy(items, moved->items, moved->count * item_bytes), moved->count, room};
+    else
+        built->status = IMPEL_ERROR_OUT_OF_MEMORY;
+    return items;
+}
+
+static inline void *append(kernel *built, item_list *to, size_t item_bytes)
 {
     static _Thread_local any_item nowhere;
-    if (to->count == to->room && built->status == IMPEL_OK) {
-        const uint32_t room = to->room ? 4 * to->room : 24;
-        void *const items = plan_allocate(built->plan, room * item_bytes);
-        if (!items)
-            built->status = IMPEL_ERROR_OUT_OF_MEMORY;
-        else
-            *to = (item_list){to->count ? memcpy(items, to->items, to->count * item_bytes) : items,
-                              to->count, room};
-    }
-    return built->status == IMPEL_OK ? (char *)to->items + to->count++ * item_bytes
-                                     : (void *)&nowhere;
+    if (to->count == to->room &&
+        (built->status != IMPEL_OK || !move_to_plan(built, to, 4 * to->room, item_bytes)))
+        return &nowhere;
+    return (char *)to->items + to->count++ * item_bytes;
 }
 
 static void sign(kernel *built, uint64_t value)
@@ -37,21 +41,34 @@ static void sign(kernel *built, uint64_t value)
 static uint16_t add_word(kernel *built, uint64_t value, const impel_memory *memory)
 {
     *(launch_word *)append(built, &built->words, sizeof(launch_word)) =
-        (launch_word){value, memory};
+        (launch_word){value, memory, 0};
     return (uint16_t)(built->words.count - 1);
 }
 
-kernel *kernel_begin(impel_plan *plan, uint32_t group_limit)
+kernel *kernel_begin(impel_plan *plan, uint32_t group_limit, first_room *room)
 {
     kernel *const built = plan_allocate(plan, sizeof *built);
     if (!built)
         return NULL;
-    *built = (kernel){plan, .group_limit = group_limit};
+    built->plan = plan;
+    built->group_limit = group_limit;
+    built->bindings = (item_list){room->bindings, 0, COUNT_OF(room->bindings)};
+    built->nodes = (item_list){room->nodes, 0, COUNT_OF(room->nodes)};
+    built->words = (item_list){room->words, 0, COUNT_OF(room->words)};
+    built->signature = (item_list){room->signature, 0, COUNT_OF(room->signature)};
     plan->scratch_bytes = 0;
     add_word(built, 0, NULL);
     add_word(built, 0, NULL);
     add_word(built, 0, &plan->fault);
     return built;
+}
+
+impel_status kernel_end(kernel *built)
+{
+    built->bindings = built->nodes = built->signature = (item_list){0};
+    return move_to_plan(built, &built->words, built->words.count, sizeof(launch_word))
+               ? IMPEL_OK
+               : built->status;
 }
 
 const node *kernel_node(const kernel *built, const impel_view *view)
@@ -177,7 +194,7 @@ bool node_is_packed(const node *leaf)
 }
 
 // Names are string literals, so their addresses stand for them.
-static void bind(kernel *built, binding added)
+static inline __attribute__((always_inline)) void bind(kernel *built, binding added)
 {
     *(binding *)append(built, &built->bindings, sizeof added) = added;
     sign(built, (uintptr_t)added.name);

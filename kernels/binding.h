@@ -48,6 +48,7 @@ typedef struct node {
 typedef struct launch_word {
     uint64_t value;
     const impel_memory *memory;
+    uint32_t pack_mask; // the bits of its address that must be 0 for accesses of a whole pack
 } launch_word;
 
 // Every kernel's first parameters.
@@ -93,7 +94,18 @@ struct kernel {
     void *const *entries;
 };
 
-kernel *kernel_begin(impel_plan *plan, uint32_t group_limit);
+// Where the lists start out. It is enough for most kernels, which spares them the heap.
+typedef struct first_room {
+    binding bindings[32];
+    node nodes[48];
+    launch_word words[48];
+    uint64_t signature[192];
+} first_room;
+
+kernel *kernel_begin(impel_plan *plan, uint32_t group_limit, first_room *room);
+
+// Keeps only what launches need, so that the room can go.
+impel_status kernel_end(kernel *built);
 
 const node *kernel_node(const kernel *built, const impel_view *view);
 

@@ -115,6 +115,17 @@ shape kernel_shape_for(const kernel *built, demand needs)
     return shrink_to_fit(built, needs, (shape){group, .items = items});
 }
 
+static void note_pack_alignment(kernel *built)
+{
+    const node *const nodes = built->nodes.items;
+    launch_word *const words = built->words.items;
+    for (uint32_t i = 0; i < built->nodes.count && built->status == IMPEL_OK; i++)
+        if (node_is_packed(&nodes[i]))
+            words[nodes[i].word].pack_mask =
+                (uint32_t)min_u64((uint64_t)built->pack * nodes[i].view->type->size, PACK_BYTES) -
+                1;
+}
+
 shape kernel_fit(kernel *built, demand needs)
 {
     const impel_device_info *const device = kernel_device(built);
@@ -127,6 +138,7 @@ shape kernel_fit(kernel *built, demand needs)
         built->pack = (uint32_t)min_u64(max_u64(aim.pack_bytes, PACK_BYTES) / widest, fitted.items);
     else
         built->pack = needs.layout == LAYOUT_STRIPED ? 1 : fitted.items;
+    note_pack_alignment(built);
     // Large elements need the registers more than the device needs the groups.
     built->resident = item_bytes_for(built, needs) > PACK_BYTES ? 1 : aim.resident;
     built->local_bytes = (uint32_t)local_bytes_for(needs, fitted);
@@ -139,6 +151,7 @@ shape kernel_fit(kernel *built, demand needs)
     kernel_define(built, "LANES", fitted.lanes);
     kernel_define(built, "ITEMS", fitted.items);
     kernel_define(built, "PACK", built->pack);
+    kernel_define(built, "LONG_PACKS", built->pack * widest > PACK_BYTES);
     kernel_define(built, "RESIDENT", built->resident);
     kernel_define(built, "LOCAL_BYTES", built->local_bytes);
     return fitted;
@@ -178,22 +191,6 @@ uint64_t kernel_resident_groups(const kernel *built, uint64_t tiles)
     return min_u64(tiles, max_u64(filling, tiles * built->shape.tile >> 30));
 }
 
-// Whether every packed buffer allows accesses of a whole pack.
-static bool is_aligned(const kernel *built)
-{
-    const node *const nodes = built->nodes.items;
-    const bool addresses = kernel_has(built, IMPEL_FEATURE_ADDRESSES);
-    for (uint32_t i = 0; i < built->nodes.count; i++) {
-        if (!node_is_packed(&nodes[i]))
-            continue;
-        const impel_memory memory = nodes[i].view->as.memory;
-        const uint64_t start = (addresses ? (uintptr_t)memory.handle : 0) + memory.offset;
-        if (start % min_u64((uint64_t)built->pack * nodes[i].view->type->size, PACK_BYTES) != 0)
-            return false;
-    }
-    return true;
-}
-
 impel_status kernel_launch(const kernel *built, void *queue, uint32_t entry, uint64_t groups,
                            uint64_t step_value)
 {
@@ -201,6 +198,7 @@ impel_status kernel_launch(const kernel *built, void *queue, uint32_t entry, uin
         return IMPEL_OK;
     uint64_t values[MAX_WORDS];
     void *handles[MAX_WORDS];
+    uint64_t misaligned = 0;
     impel_launch launch = {
         .struct_size = sizeof launch,
         .group_count = (uint32_t)groups,
@@ -218,9 +216,10 @@ impel_status kernel_launch(const kernel *built, void *queue, uint32_t entry, uin
             values[i] += (uintptr_t)memory->handle;
         else if (memory)
             handles[launch.handle_count++] = memory->handle;
+        misaligned |= values[i] & words[i].pack_mask;
     }
     values[WORD_STEP] = step_value;
-    values[WORD_ALIGNED] = is_aligned(built);
+    values[WORD_ALIGNED] = misaligned == 0;
 
     ledger_count(plan_ledger(built->plan), IMPEL_COUNTER_LAUNCHES);
     return built->plan->backend->launch(queue, built->entries[entry], &launch);

@@ -20,10 +20,13 @@ static const primitive *const primitives[] = {
 static impel_status plan_task(const impel_task *task, impel_plan *plan)
 {
     for (uint32_t limit = plan->info->max_group_size;;) {
-        kernel *const built = kernel_begin(plan, limit);
+        first_room room;
+        kernel *const built = kernel_begin(plan, limit, &room);
         if (!built)
             return IMPEL_ERROR_OUT_OF_MEMORY;
         const impel_status status = primitives[task->primitive]->plan(built, task);
+        if (status == IMPEL_OK)
+            return kernel_end(built);
         limit = built->shape.group / 2;
         if (!built->too_large || limit == 0)
             return status;

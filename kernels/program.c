@@ -26,10 +26,11 @@ typedef struct kernel_table {
 
 static uint64_t bucket_of(const kernel *built)
 {
-    uint64_t hash = HASH_START;
+    // Mixing each word would make a chain of multiplications, and slow every warm call.
+    uint64_t folded = 0;
     for (uint32_t i = 0; i < built->signature.count; i++)
-        hash = hash_word(hash, ((const uint64_t *)built->signature.items)[i]);
-    return hash % BUCKETS;
+        folded = (folded << 7 | folded >> 57) + ((const uint64_t *)built->signature.items)[i];
+    return hash_word(hash_word(HASH_START, folded), 0) % BUCKETS;
 }
 
 static const program *look_up(const kernel *built, uint64_t bucket)

@@ -6,57 +6,100 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-// Up to this many elements, large tiles would leave compute units idle.
+// Up to this many elements, a short kernel matters most; and then that no compute unit is idle.
+#define TINY_INPUT (UINT64_C(1) << 16)
 #define SMALL_INPUT (UINT64_C(1) << 21)
 
-typedef enum family {
-    FAMILY_ANY_GPU,
-    FAMILY_SOFTWARE, // small tiles compile faster, and reach many tiles sooner
-    FAMILY_HOPPER_SMALL,
-    FAMILY_HOPPER,
-    FAMILY_COUNT,
-} family;
-
+// Each row is as in `tuning`. One that is missing comes from a more general table.
 // clang-format off
 static const struct {
     const char *name;
-    tuning by_family[FAMILY_COUNT];
-} table[TUNED_COUNT] = {
-    // Any GPU and software; then Hopper, for small and for large inputs.
-    {"map",            {{256, 32, 1, 16, 0}, {64, 32, 1, 16, 0},
-                        {256, 16, 1, 16, 0}, {256, 16, 1, 16, 0}}},
-    {"reduce",         {{256, 64, 1, 16, 0}, {64, 64, 1, 16, 0},
-                        {256, 64, 2, 16, 0}, {512, 128, 2, 16, 0}}},
-    {"reduce_cluster", {{512, 32, 1, 16, 0, 64}, {64, 32, 1, 16, 0, 8},
-                        {1024, 32, 1, 16, 0, 128}, {1024, 32, 1, 16, 0, 128}}},
-    {"scan",           {{256, 64, 1, 16, 0}, {128, 32, 1, 16, 0},
-                        {256, 64, 2, 16, 0}, {512, 128, 2, 16, 4096}}},
-    {"select",         {{256, 64, 1, 16, 0}, {128, 32, 1, 16, 0},
-                        {256, 64, 2, 16, 0}, {512, 128, 2, 16, 4096}}},
-    {"reduce_by_key",  {{256, 64, 1, 16, 0}, {128, 64, 1, 16, 0},
-                        {512, 64, 2, 16, 0}, {256, 256, 2, 64, 3000}}},
-    {"radix_keys",     {{256, 64, 1, 16, 0}, {256, 32, 1, 16, 0},
-                        {512, 32, 2, 16, 0}, {384, 160, 2, 16, 4096}}},
-    {"radix_wide",     {{256, 80, 1, 16, 0}, {256, 48, 1, 16, 0},
-                        {512, 64, 2, 16, 0}, {384, 208, 2, 16, 4096}}},
-    {"radix_pairs",    {{256, 64, 1, 16, 0}, {256, 32, 1, 16, 0},
-                        {512, 32, 2, 16, 0}, {384, 128, 2, 16, 4096}}},
-    {"radix_group",    {{256, 64, 1, 16, 0}, {256, 8, 1, 16, 0},
-                        {512, 24, 1, 16, 0}, {512, 24, 1, 16, 0}}},
-    {"radix_cluster",  {{512, 64, 1, 16, 0}, {256, 12, 1, 16, 0},
-                        {512, 64, 1, 16, 0}, {512, 64, 1, 16, 0}}},
-    {"radix_baseline", {{128, 60, 1, 16, 0}, {32, 124, 1, 16, 0},
-                        {128, 60, 1, 16, 0}, {128, 92, 1, 16, 0}}},
-    {"merge_sort",     {{256, 44, 1, 16, 0}, {32, 44, 1, 16, 0},
-                        {256, 68, 2, 16, 0}, {512, 92, 2, 16, 4096}}},
-    {"merge",          {{256, 44, 1, 16, 0}, {64, 28, 1, 16, 0},
-                        {256, 28, 4, 16, 0}, {512, 60, 3, 16, 8000}}},
-    {"set",            {{256, 44, 1, 16, 0}, {64, 28, 1, 16, 0},
-                        {256, 28, 4, 16, 0}, {256, 76, 4, 16, 4096}}},
-    {"find",           {{256, 64, 1, 16, 0}, {64, 32, 1, 16, 0},
-                        {256, 64, 4, 16, 0}, {256, 64, 4, 16, 0}}},
-    {"histogram",      {{256, 32, 1, 16, 0}, {64, 32, 1, 16, 0},
-                        {512, 32, 2, 16, 0}, {512, 32, 4, 16, 0}}},
+    tuning shape;
+} any_gpu[TUNED_COUNT] = {
+    [TUNED_MAP]            = {"map",            {256, 32, 1, 16, 0, 0}},
+    [TUNED_REDUCE]         = {"reduce",         {256, 64, 1, 16, 0, 0}},
+    [TUNED_REDUCE_CLUSTER] = {"reduce_cluster", {256, 64, 1, 16, 0, 64}},
+    [TUNED_SCAN]           = {"scan",           {256, 64, 1, 16, 0, 0}},
+    [TUNED_SCAN_WIDE]      = {"scan_wide",      {256, 64, 1, 16, 0, 0}},
+    [TUNED_SELECT]         = {"select",         {256, 64, 1, 16, 0, 0}},
+    [TUNED_REDUCE_BY_KEY]  = {"reduce_by_key",  {256, 64, 1, 16, 0, 0}},
+    [TUNED_RADIX_KEYS]     = {"radix_keys",     {256, 64, 1, 16, 0, 0}},
+    [TUNED_RADIX_WIDE]     = {"radix_wide",     {256, 80, 1, 16, 0, 0}},
+    [TUNED_RADIX_PAIRS]    = {"radix_pairs",    {256, 64, 1, 16, 0, 0}},
+    [TUNED_RADIX_GROUP]    = {"radix_group",    {256, 64, 1, 16, 0, 0}},
+    [TUNED_RADIX_CLUSTER]  = {"radix_cluster",  {512, 64, 1, 16, 0, 0}},
+    [TUNED_RADIX_BASELINE] = {"radix_baseline", {128, 60, 1, 16, 0, 0}},
+    [TUNED_MERGE_SORT]     = {"merge_sort",     {256, 44, 1, 16, 0, 0}},
+    [TUNED_MERGE]          = {"merge",          {256, 44, 1, 16, 0, 0}},
+    [TUNED_SET]            = {"set",            {256, 44, 1, 16, 0, 0}},
+    [TUNED_FIND]           = {"find",           {256, 64, 1, 16, 0, 0}},
+    [TUNED_HISTOGRAM]      = {"histogram",      {256, 32, 1, 16, 0, 0}},
+};
+
+// Small tiles compile faster, and reach many tiles sooner.
+static const tuning software[TUNED_COUNT] = {
+    [TUNED_MAP]            = {64, 32, 1, 16, 0, 0},
+    [TUNED_REDUCE]         = {64, 64, 1, 16, 0, 0},
+    [TUNED_REDUCE_CLUSTER] = {64, 32, 1, 16, 0, 8},
+    [TUNED_SCAN]           = {128, 32, 1, 16, 0, 0},
+    [TUNED_SCAN_WIDE]      = {128, 32, 1, 16, 0, 0},
+    [TUNED_SELECT]         = {128, 32, 1, 16, 0, 0},
+    [TUNED_REDUCE_BY_KEY]  = {128, 64, 1, 16, 0, 0},
+    [TUNED_RADIX_KEYS]     = {256, 32, 1, 16, 0, 0},
+    [TUNED_RADIX_WIDE]     = {256, 48, 1, 16, 0, 0},
+    [TUNED_RADIX_PAIRS]    = {256, 32, 1, 16, 0, 0},
+    [TUNED_RADIX_GROUP]    = {256, 8, 1, 16, 0, 0},
+    [TUNED_RADIX_CLUSTER]  = {256, 12, 1, 16, 0, 0},
+    [TUNED_RADIX_BASELINE] = {32, 124, 1, 16, 0, 0},
+    [TUNED_MERGE_SORT]     = {32, 44, 1, 16, 0, 0},
+    [TUNED_MERGE]          = {64, 28, 1, 16, 0, 0},
+    [TUNED_SET]            = {64, 28, 1, 16, 0, 0},
+    [TUNED_FIND]           = {64, 32, 1, 16, 0, 0},
+    [TUNED_HISTOGRAM]      = {64, 32, 1, 16, 0, 0},
+};
+
+static const tuning hopper[TUNED_COUNT] = {
+    [TUNED_MAP]            = {256, 16, 1, 16, 0, 0},
+    [TUNED_REDUCE]         = {512, 128, 2, 16, 0, 0},
+    [TUNED_REDUCE_CLUSTER] = {512, 64, 1, 16, 0, 128},
+    [TUNED_SCAN]           = {512, 128, 2, 16, 4096, 0},
+    [TUNED_SCAN_WIDE]      = {512, 128, 2, 16, 4096, 0},
+    [TUNED_SELECT]         = {512, 128, 2, 16, 4096, 0},
+    [TUNED_REDUCE_BY_KEY]  = {256, 256, 2, 64, 3000, 0},
+    [TUNED_RADIX_KEYS]     = {384, 160, 2, 16, 4096, 0},
+    [TUNED_RADIX_WIDE]     = {384, 208, 2, 16, 4096, 0},
+    [TUNED_RADIX_PAIRS]    = {384, 128, 2, 16, 4096, 0},
+    [TUNED_RADIX_GROUP]    = {512, 32, 1, 16, 0, 0},
+    [TUNED_RADIX_BASELINE] = {128, 92, 1, 16, 0, 0},
+    [TUNED_MERGE_SORT]     = {512, 92, 2, 16, 4096, 0},
+    [TUNED_MERGE]          = {512, 60, 3, 16, 8000, 0},
+    [TUNED_SET]            = {256, 76, 4, 16, 4096, 0},
+    [TUNED_FIND]           = {256, 64, 4, 16, 0, 0},
+    [TUNED_HISTOGRAM]      = {512, 32, 4, 16, 0, 0},
+};
+
+static const tuning hopper_small[TUNED_COUNT] = {
+    [TUNED_REDUCE]         = {256, 64, 2, 16, 0, 0},
+    [TUNED_SCAN]           = {256, 64, 2, 16, 0, 0},
+    [TUNED_SCAN_WIDE]      = {256, 64, 2, 16, 0, 0},
+    [TUNED_SELECT]         = {256, 64, 2, 16, 0, 0},
+    [TUNED_REDUCE_BY_KEY]  = {512, 64, 2, 16, 0, 0},
+    [TUNED_RADIX_KEYS]     = {512, 32, 2, 16, 0, 0},
+    [TUNED_RADIX_WIDE]     = {512, 64, 2, 16, 0, 0},
+    [TUNED_RADIX_PAIRS]    = {512, 32, 2, 16, 0, 0},
+    [TUNED_RADIX_BASELINE] = {128, 60, 1, 16, 0, 0},
+    [TUNED_MERGE_SORT]     = {256, 68, 2, 16, 0, 0},
+    [TUNED_MERGE]          = {256, 28, 4, 16, 0, 0},
+    [TUNED_SET]            = {256, 28, 4, 16, 0, 0},
+    [TUNED_HISTOGRAM]      = {512, 32, 2, 16, 0, 0},
+};
+
+static const tuning hopper_tiny[TUNED_COUNT] = {
+    [TUNED_REDUCE]         = {256, 16, 1, 16, 0, 0},
+    [TUNED_SCAN]           = {256, 16, 1, 16, 0, 0},
+    [TUNED_SCAN_WIDE]      = {256, 16, 1, 16, 0, 0},
+    [TUNED_SELECT]         = {256, 16, 1, 16, 0, 0},
+    [TUNED_REDUCE_BY_KEY]  = {256, 32, 1, 16, 0, 0},
 };
 // clang-format on
 
@@ -74,7 +117,7 @@ static void read_overrides(void)
     for (char word[WORD_BYTES]; next_word(&list, word);) {
         const size_t length = strcspn(word, ":");
         for (uint32_t i = 0; i < TUNED_COUNT; i++) {
-            if (strncmp(word, table[i].name, length) != 0 || table[i].name[length] != '\0')
+            if (strncmp(word, any_gpu[i].name, length) != 0 || any_gpu[i].name[length] != '\0')
                 continue;
             char *at = word + length;
             overrides[i].group = next_number(&at);
@@ -91,12 +134,14 @@ tuning tuning_for(const impel_device_info *device, tuned primitive, uint64_t cap
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_overrides);
+    const bool is_hopper = strcmp(device->architecture, "sm_90") == 0;
     if (overrides[primitive].group && overrides[primitive].resident)
         return overrides[primitive];
-    if (device->kind == IMPEL_DEVICE_SOFTWARE)
-        return table[primitive].by_family[FAMILY_SOFTWARE];
-    if (strcmp(device->architecture, "sm_90") != 0)
-        return table[primitive].by_family[FAMILY_ANY_GPU];
-    return table[primitive]
-        .by_family[capacity <= SMALL_INPUT ? FAMILY_HOPPER_SMALL : FAMILY_HOPPER];
+    if (device->kind == IMPEL_DEVICE_SOFTWARE && software[primitive].group)
+        return software[primitive];
+    if (is_hopper && capacity <= TINY_INPUT && hopper_tiny[primitive].group)
+        return hopper_tiny[primitive];
+    if (is_hopper && capacity <= SMALL_INPUT && hopper_small[primitive].group)
+        return hopper_small[primitive];
+    return is_hopper && hopper[primitive].group ? hopper[primitive] : any_gpu[primitive].shape;
 }

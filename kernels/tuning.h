@@ -4,12 +4,12 @@
 
 #include <impel/backend.h>
 
-// In the order of the table in tuning.c.
 typedef enum tuned {
     TUNED_MAP,
     TUNED_REDUCE,
     TUNED_REDUCE_CLUSTER,
     TUNED_SCAN,
+    TUNED_SCAN_WIDE, // elements of over 32 bits
     TUNED_SELECT,
     TUNED_REDUCE_BY_KEY,
     TUNED_RADIX_KEYS,

@@ -51,6 +51,7 @@ typedef struct impel_device_info {
     uint32_t subgroup_width;
     uint32_t device_count; // of its backend
     uint32_t cluster_groups;
+    uint32_t reserved; // 0
 } impel_device_info;
 
 typedef struct impel_backend_info {

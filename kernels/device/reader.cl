@@ -7,7 +7,7 @@ IMPEL_FN void OWN(load)(const params *p, tile_span span, OWN(t) * items)
         const u64 first = span.first + offset_of_item(0);
         UNROLLED (row, ROWS)
             OWN(pack)(p, first + row * LANES * PACK, items + row * PACK);
-    } else if (PACK * sizeof(OWN(t)) > 16) {
+    } else if (LONG_PACKS) {
         // The cache copes with loads that are closer together than these would be.
         UNROLLED (item, ITEMS)
             items[item] = OWN(at)(p, span.first + min32(traded_offset(item), span.count - 1));

@@ -20,8 +20,9 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_reader(built, "initial", scan->initial, ONE_BY_ONE);
     kernel_writer(built, "output", scan->output, TILED);
     kernel_operator(built, "combine", scan->combine, scan->input->type);
-    kernel_fit(built, chain_demand((demand){TUNED_SCAN, task->length.capacity, .item_bytes = bytes},
-                                   bytes, bytes));
+    const tuned row = bytes > sizeof(uint32_t) ? TUNED_SCAN_WIDE : TUNED_SCAN;
+    kernel_fit(built, chain_demand((demand){row, task->length.capacity, .item_bytes = bytes}, bytes,
+                                   bytes));
 
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     chain_bind(built, tiles, bytes, !task->reproducible);

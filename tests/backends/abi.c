@@ -56,7 +56,7 @@ LAYOUT(impel_device_info,
     AT(struct_size, 0) AT(index, 4) AT(backend, 8) AT(name, 16) AT(architecture, 144)
     AT(compiler, 176) AT(kind, 432) AT(features, 436) AT(memory_bytes, 440) AT(compute_units, 448)
     AT(max_group_size, 452) AT(local_bytes, 456) AT(argument_bytes, 460) AT(subgroup_width, 464)
-    AT(device_count, 468))
+    AT(device_count, 468) AT(cluster_groups, 472) AT(reserved, 476))
 
 LAYOUT(impel_native_device,
     AT(context, 0) AT(device, 8))
@@ -141,7 +141,7 @@ Test(abi, enumerators)
     IS(FEATURE_ADDRESSES, 1) IS(FEATURE_HOST_MEMORY, 2) IS(FEATURE_MAPS_PINNED, 4)
     IS(FEATURE_F64, 8) IS(FEATURE_IEEE, 16) IS(FEATURE_ATOMICS_64, 32) IS(FEATURE_SUBGROUPS, 64)
     IS(FEATURE_LOOK_BACK, 128) IS(FEATURE_ORDERED_GROUPS, 256) IS(FEATURE_AVX2, 512)
-    IS(FEATURE_AVX512, 1024)
+    IS(FEATURE_AVX512, 1024) IS(FEATURE_CLUSTERS, 2048)
     IS(PRIMITIVE_MAP, 0) IS(PRIMITIVE_REDUCE, 1) IS(PRIMITIVE_SCAN, 2) IS(PRIMITIVE_SELECT, 3)
     IS(PRIMITIVE_REDUCE_BY_KEY, 4) IS(PRIMITIVE_RADIX_SORT, 5) IS(PRIMITIVE_MERGE_SORT, 6)
     IS(PRIMITIVE_MERGE, 7) IS(PRIMITIVE_FIND, 8) IS(PRIMITIVE_HISTOGRAM, 9) IS(PRIMITIVE_SLOTS, 32)
