@@ -71,7 +71,7 @@ bool opencl_has_ended(cl_event event);
 
 impel_status opencl_issued(opencl_queue *queue, cl_int result, const char *action);
 impel_status opencl_record(opencl_queue *queue, void **event);
-impel_status opencl_wait(void *queue, void *event);
+impel_status opencl_wait(opencl_queue *queue, cl_event event);
 
 // late_compile.c
 

@@ -41,10 +41,8 @@ static impel_status join_chain(opencl_queue *queue)
     return opencl_check(cl.Flush(queue->markers), "start its work");
 }
 
-impel_status opencl_wait(void *opaque, void *opaque_event)
+impel_status opencl_wait(opencl_queue *queue, cl_event event)
 {
-    opencl_queue *queue = opaque;
-    cl_event event = opaque_event;
     if (!queue->chained)
         return opencl_check(cl.EnqueueBarrierWithWaitList(queue->native, 1, &event, NULL),
                             "make a queue wait");
@@ -52,6 +50,11 @@ impel_status opencl_wait(void *opaque, void *opaque_event)
         IMPEL_TRY(join_chain(queue));
     add_after(queue, event);
     return IMPEL_OK;
+}
+
+static impel_status queue_wait(void *queue, void *event)
+{
+    return opencl_wait(queue, event);
 }
 
 static impel_status queue_flush(void *queue)
@@ -216,7 +219,7 @@ void opencl_fill_queue_slots(impel_backend *backend)
 {
     backend->queue_create = queue_create;
     backend->queue_release = queue_release;
-    backend->queue_wait = opencl_wait;
+    backend->queue_wait = queue_wait;
     backend->queue_callback = opencl_callback;
     backend->queue_record = queue_record;
     backend->queue_flush = queue_flush;

@@ -15,14 +15,14 @@ static int nvrtc_version; // as a driver would give it
 static void set_up(void)
 {
     impel_device_info info = {0};
-    int major = 0;
-    int minor = 0;
+    char *dot = NULL;
     core = borrow_services();
     if (cuda_compiler_open(NEWEST_DRIVER, KNOWN_GPU) != IMPEL_OK)
         cr_skip_test("NVRTC is not installed");
     cuda_compiler_describe(KNOWN_GPU, &info);
-    cr_assert_eq(sscanf(info.compiler, "NVRTC %d.%d", &major, &minor), 2);
-    nvrtc_version = 1000 * major + 10 * minor;
+    const long major = strtol(info.compiler + strlen("NVRTC "), &dot, 10);
+    cr_assert_eq(*dot, '.');
+    nvrtc_version = (int)(1000 * major + 10 * strtol(dot + 1, NULL, 10));
 }
 
 TestSuite(nvrtc_versions, .init = set_up);

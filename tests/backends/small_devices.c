@@ -10,8 +10,8 @@ static void assert_lacks(impel_status status, const char *what)
 }
 
 IMPEL_MAP(halve, float, (float, x), { return (float)((double)x / 2); });
-IMPEL_MAP(root, float, (float, x), { return (float)sqrt(x); });
-IMPEL_MAP(nearest, float, (float, x), { return (float)lround(x); });
+IMPEL_MAP(root, float, (float, x), { return (float)sqrt(x * 1.0); });
+IMPEL_MAP(nearest, float, (float, x), { return (float)lround(x * 1.0); });
 IMPEL_MAP(narrow_root, float, (float, x), {
     const float exp = sqrtf(x); // a variable is no call
     return isnan(exp) ? 0 : exp;

@@ -124,14 +124,16 @@ void gpu_fill_user_event_slots(impel_backend *backend);
 void gpu_fill_kernel_slots(impel_backend *backend);
 void gpu_fill_graph_slots(impel_backend *backend);
 
+// Some slots, for the other files. `opaque` is their queue or event.
+
 // callback.c
 
-impel_status gpu_callback(void *queue, void (*function)(void *user), void *user);
+impel_status gpu_callback(void *opaque, void (*function)(void *user), void *user);
 
 // event.c, event_pool.c and user_event.c
 
-impel_status gpu_record(void *queue, uint32_t flags, void **event);
-void gpu_event_release(void *event);
+impel_status gpu_record(void *opaque, uint32_t flags, void **event);
+void gpu_event_release(void *opaque);
 void gpu_release_next_events(gpu_queue *queue);
 
 // Whether as many gates open in that time as are shut now.
