@@ -40,8 +40,9 @@ static impel_status run(const char *body)
     const impel_launch launch = {sizeof launch,  GROUPS,         GROUP, GROUP * sizeof(uint32_t),
                                  .words = &word, .word_count = 1};
     assert_ok(sim->compile(NULL, source, &binary, &bytes));
-    assert_ok(sim->load(NULL, binary, bytes, (const char *[]){"kernel"}, 1, GROUP,
-                        launch.local_bytes, &kernel));
+    const impel_load load = {sizeof load, GROUP, launch.local_bytes, 1, (const char *[]){"kernel"},
+                             binary,      bytes};
+    assert_ok(sim->load(NULL, &load, &kernel));
     free(binary);
     return sim->launch(NULL, kernel, &launch);
 }
