@@ -7,6 +7,7 @@
 // All zeros is an empty arena.
 typedef struct arena {
     struct arena_chunk *chunks;
+    struct arena_chunk *unused;
     char *next;
     size_t left;
 } arena;
@@ -15,5 +16,9 @@ typedef struct arena {
 void *arena_allocate(arena *from, size_t bytes);
 char *arena_copy_text(arena *from, const char *text, size_t length);
 void arena_release(arena *from);
+
+// Like arena_release, but the next arena_recycled gets its memory, and so need not allocate any.
+void arena_recycle(arena done);
+arena arena_recycled(void);
 
 #endif

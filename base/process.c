@@ -1,6 +1,8 @@
 // The library's global locks, and what fork() does to them.
 #include "base/process.h"
 
+#include "base/report.h"
+
 static pthread_mutex_t locks[LOCK_COUNT] = {
     PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
     PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
@@ -31,6 +33,13 @@ void lock_wait(lock_name name, pthread_cond_t *condition)
 uint32_t process_generation(void)
 {
     return generation;
+}
+
+impel_status check_generation(const char *thing, uint32_t made_in)
+{
+    if (made_in != generation)
+        return fail(IMPEL_ERROR_FORKED, "the %s was made before fork()", thing);
+    return IMPEL_OK;
 }
 
 static void before_fork(void)

@@ -2,9 +2,8 @@
 #ifndef BASE_PROCESS_H
 #define BASE_PROCESS_H
 
+#include <impel/status.h>
 #include <pthread.h>
-#include <stdbool.h>
-#include <stdint.h>
 
 // A thread that holds one may take only those after it. fork() takes all, so that a child finds
 // the state behind them whole.
@@ -25,5 +24,8 @@ void lock_wait(lock_name name, pthread_cond_t *condition);
 
 // Goes up in the child of each fork(). Threads and drivers of an older generation are gone.
 uint32_t process_generation(void);
+
+// Fails unless a `thing`, such as "stream", that was made in `made_in` is of this process.
+impel_status check_generation(const char *thing, uint32_t made_in);
 
 #endif

@@ -3,6 +3,14 @@
 #include "core/step.h"
 #include "core/transfer.h"
 
+// A MEMORY view whose place may be known only once the call has its scratch.
+typedef struct late_view {
+    impel_view view; // first, so that a view leads back here; `offset` is from the start below
+    bool in_scratch;
+    const char *staged; // the host array whose copy it is in
+    struct late_view *next;
+} late_view;
+
 // Stands in for a call that could not be allocated.
 static impel_call no_call = {.status = IMPEL_ERROR_OUT_OF_MEMORY};
 
@@ -14,7 +22,7 @@ bool call_ok(const impel_call *call)
 bool call_check(impel_call *call, impel_status status)
 {
     if (call_ok(call) && status != IMPEL_OK) {
-        call->status = status;
+        call->status = status == IMPEL_DECLINED ? IMPEL_ERROR_UNSUPPORTED : status;
         call->message = host_copy_text(impel_error());
     }
     return call_ok(call);
@@ -69,7 +77,7 @@ impel_status policy_resolve(const impel_policy *policy, impel_device **device,
 
 impel_call *call_begin(const char *name, const impel_policy *policy)
 {
-    arena memory = {0};
+    arena memory = arena_recycled();
     impel_call *const call = arena_allocate(&memory, sizeof *call);
     if (!call) {
         if (policy && policy->done)
@@ -97,8 +105,7 @@ void call_drop(impel_call *call)
     graph_drop(call->replay);
     faults_drop(call->faults);
     host_release(call->message);
-    arena memory = call->memory;
-    arena_release(&memory);
+    arena_recycle(call->memory);
 }
 
 bool call_is_reproducible(const impel_call *call)
@@ -130,15 +137,17 @@ static uint64_t bytes_of(const impel_type *type, uint64_t count)
     return __builtin_mul_overflow(count, type->size, &bytes) ? UINT64_MAX : bytes;
 }
 
-static late_view *add_view(impel_call *call, const impel_type *type, impel_memory memory)
+static const impel_view *add_view(impel_call *call, late_view given, const impel_type *type)
 {
     late_view *const added = call_allocate(call, sizeof *added);
-    if (added) {
-        added->view = (impel_view){IMPEL_VIEW_MEMORY, .type = type, .as.memory = memory};
-        added->next = call->views;
-        call->views = added;
-    }
-    return added;
+    if (!added)
+        return NULL;
+    *added = given;
+    added->view.kind = IMPEL_VIEW_MEMORY;
+    added->view.type = type;
+    added->next = call->views;
+    call->views = added;
+    return &added->view;
 }
 
 const impel_view *call_storage(impel_call *call, const storage *where, const impel_type *type,
@@ -146,38 +155,29 @@ const impel_view *call_storage(impel_call *call, const storage *where, const imp
 {
     if (call_ok(call) && where->device)
         call_check(call, device_expect("buffer", where->device, call->device));
-    late_view *const added = add_view(call, type, (impel_memory){where->handle, where->offset});
-    if (!added)
-        return NULL;
-    if (!where->device && !device_has(call->device, IMPEL_FEATURE_HOST_MEMORY)) {
-        added->view.as.memory = (impel_memory){0};
-        added->stage = count ? stage_add(call, where, bytes_of(type, count), use) : NULL;
-        if (added->stage)
-            added->stage->single = count == 1;
-    }
-    return call_ok(call) ? &added->view : NULL;
+    if (!call_ok(call) || where->device || device_has(call->device, IMPEL_FEATURE_HOST_MEMORY))
+        return add_view(call, (late_view){.view.as.memory = {where->handle, where->offset}}, type);
+    if (count > 0)
+        stage_add(call, where, bytes_of(type, count), use, count == 1);
+    return add_view(call, (late_view){.staged = count ? storage_address(where) : NULL}, type);
 }
 
 const impel_view *call_temporary(impel_call *call, const impel_type *type, uint64_t count)
 {
-    late_view *const added = add_view(call, type, (impel_memory){0});
-    if (!added)
+    if (!call_ok(call))
         return NULL;
-    added->in_scratch = true;
-    added->view.as.memory.offset = call_reserve(call, &call->scratch_bytes, bytes_of(type, count));
-    return call_ok(call) ? &added->view : NULL;
+    const uint64_t at = call_reserve(call, &call->scratch_bytes, bytes_of(type, count));
+    return add_view(call, (late_view){.view.as.memory.offset = at, .in_scratch = true}, type);
 }
 
 const impel_view *call_offset(impel_call *call, const impel_view *memory, uint64_t bytes,
                               const impel_type *type)
 {
-    late_view *const added = call_ok(call) ? add_view(call, type, memory->as.memory) : NULL;
-    if (!added)
+    if (!call_ok(call))
         return NULL;
-    added->in_scratch = ((const late_view *)memory)->in_scratch;
-    added->stage = ((const late_view *)memory)->stage;
-    added->view.as.memory.offset += bytes;
-    return &added->view;
+    late_view moved = *(const late_view *)memory;
+    moved.view.as.memory.offset += bytes;
+    return add_view(call, moved, type);
 }
 
 void call_task(impel_call *call, const impel_task *task)
@@ -247,7 +247,10 @@ static void plan_call(impel_call *call)
                   call->device->info.name);
     uint64_t largest = 0;
     for (step *each = call->steps; each && call_ok(call); each = each->next) {
-        call_check(call, plan_step(call, each));
+        impel_status status = plan_step(call, each);
+        while (pool_makes_room(call->device, status, false)) // loading a kernel takes memory too
+            status = plan_step(call, each);
+        call_check(call, status);
         largest = max_u64(largest, each->whole.plan.scratch_bytes);
         call->may_fault = call->may_fault || each->whole.plan.may_fault;
     }
@@ -261,9 +264,9 @@ void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
     const impel_memory scratch = {borrowed->scratch.handle, borrowed->scratch.offset};
     stages_bind(call, borrowed, bounce_at);
     for (late_view *each = call->views; each; each = each->next) {
-        if (!each->stage && !each->in_scratch)
+        if (!each->staged && !each->in_scratch)
             continue;
-        const impel_memory start = each->stage ? stage_memory(each->stage) : scratch;
+        const impel_memory start = each->staged ? stages_find(call, each->staged) : scratch;
         each->view.as.memory.handle = start.handle;
         each->view.as.memory.offset += start.offset;
     }
@@ -272,16 +275,23 @@ void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
             (impel_memory){scratch.handle, scratch.offset + call->steps_scratch_at};
 }
 
+// On a synchronous backend the whole call is a callback already.
+impel_status call_back(const impel_call *call, void *queue, void (*function)(void *user),
+                       void *user)
+{
+    if (!call->device->backend->synchronous)
+        return call->device->slots->queue_callback(queue, function, user);
+    function(user);
+    return IMPEL_OK;
+}
+
 impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault)
 {
-    const impel_device *const device = call->device;
-    if (call->callback && device->backend->synchronous)
-        call->callback(call->callback_user);
-    else if (call->callback)
-        IMPEL_TRY(device->slots->queue_callback(queue, call->callback, call->callback_user));
+    if (call->callback)
+        IMPEL_TRY(call_back(call, queue, call->callback, call->callback_user));
     if (call->copy.bytes && !call->copy.on_host)
-        IMPEL_TRY(
-            transfer_enqueue(device, queue, &call->copy.to, &call->copy.from, call->copy.bytes));
+        IMPEL_TRY(transfer_enqueue(call->device, queue, &call->copy.to, &call->copy.from,
+                                   call->copy.bytes));
     IMPEL_TRY(stages_enqueue(call, queue, true));
     for (step *each = call->steps; each; each = each->next) {
         each->whole.plan.fault = fault;
@@ -298,9 +308,9 @@ static impel_status conclude(impel_call *call)
     // The user's own scratch needs no warming, and a graph takes its own.
     if (policy->warm_up && call->stream) {
         loan borrowed;
-        IMPEL_TRY(loan_take(policy, call->stream,
-                            brings_own_scratch(policy) ? 0 : call->scratch_bytes,
-                            call->bounce_bytes, false, &borrowed));
+        call_check(call, loan_take(policy, call->stream,
+                                   brings_own_scratch(policy) ? 0 : call->scratch_bytes,
+                                   call->bounce_bytes, false, &borrowed));
         loan_return(policy, call->stream, &borrowed, NULL);
     }
     if (policy->scratch_bytes || policy->warm_up)

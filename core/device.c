@@ -32,16 +32,21 @@ static uint32_t disabled_features(void)
     return disabled & ~(uint32_t)(IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_HOST_MEMORY);
 }
 
-static impel_status describe(const backend *owner, uint32_t index, impel_device_info *info)
+static impel_status describe(const backend *owner, uint32_t index, uint32_t count,
+                             impel_device_info *info)
 {
     *info = (impel_device_info){sizeof *info, index, .backend = owner->name};
     IMPEL_TRY(owner->slots.describe(index, info));
+    // A plugin may have assigned the whole struct.
     info->struct_size = sizeof *info;
     info->index = index;
     info->backend = owner->name;
+    info->device_count = count;
     info->features &= ~disabled_features();
     if (!(info->features & IMPEL_FEATURE_SUBGROUPS))
         info->subgroup_width = 1;
+    if (owner->slots.launch && (info->max_group_size == 0 || info->subgroup_width == 0))
+        return fail(IMPEL_ERROR_NO_BACKEND, "its `max_group_size` or `subgroup_width` is 0");
     return IMPEL_OK;
 }
 
@@ -59,8 +64,7 @@ impel_status describe_devices(backend *probed)
     host_release((void *)probed->info.devices); // of an attempt that ran out of memory
     probed->info.devices = list;
     for (uint32_t index = 0; index < count; index++) {
-        IMPEL_TRY(describe(probed, index, &infos[index]));
-        infos[index].device_count = count;
+        IMPEL_TRY(describe(probed, index, count, &infos[index]));
         list[index] = &infos[index];
     }
     probed->info.device_count = count;
@@ -73,6 +77,11 @@ impel_status backend_check_fork(const backend *owner)
         return IMPEL_OK;
     return fail(IMPEL_ERROR_FORKED,
                 "the %s driver was started before fork(), and a child cannot use it", owner->name);
+}
+
+impel_status no_native(const backend *owner, const char *things)
+{
+    return fail(IMPEL_ERROR_UNSUPPORTED, "%s has no native %s", owner->name, things);
 }
 
 // Opens device `index`, or the caller's own if `native` is given.
@@ -97,7 +106,8 @@ static impel_status add_device(const backend *owner, uint32_t index,
     added->slots = &owner->slots;
     added->info = *owner->info.devices[index];
     added->wrapped = native != NULL;
-    added->native = native ? *native : (impel_native_device){0};
+    if (native || owner->slots.device_native)
+        added->native = native ? *native : owner->slots.device_native(added->handle);
     added->idle_limit = added->info.memory_bytes / 4;
     added->next = open_devices;
     *device = open_devices = added;
@@ -122,17 +132,11 @@ static impel_status wrap(const char *name, impel_native_device native, impel_dev
         return fail(IMPEL_ERROR_NO_BACKEND, "there is no backend named %s", name);
     IMPEL_TRY(backend_probe(owner));
     if (!owner->slots.device_wrap)
-        return fail(IMPEL_ERROR_UNSUPPORTED, "%s has no native devices", name);
-    for (impel_device *known = open_devices; known; known = known->next) {
-        if (known->backend != owner || (!known->wrapped && !known->slots->device_native))
-            continue;
-        const impel_native_device own =
-            known->wrapped ? known->native : known->slots->device_native(known->handle);
-        if (own.context == native.context && own.device == native.device) {
-            *device = known;
+        return no_native(owner, "devices");
+    for (*device = open_devices; *device; *device = (*device)->next)
+        if ((*device)->backend == owner && ((*device)->wrapped || owner->slots.device_native) &&
+            memcmp(&(*device)->native, &native, sizeof native) == 0)
             return IMPEL_OK;
-        }
-    }
     return add_device(owner, 0, &native, device);
 }
 
@@ -154,7 +158,7 @@ impel_status impel_device_native(impel_device *device, impel_native_device *nati
     if (!native)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_device_native: `native` is NULL");
     if (!device->slots->device_native)
-        return fail(IMPEL_ERROR_UNSUPPORTED, "%s has no native devices", device->info.backend);
+        return no_native(device->backend, "devices");
     *native = device->slots->device_native(device->handle);
     return IMPEL_OK;
 }

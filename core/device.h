@@ -11,7 +11,7 @@ struct impel_device {
     void *handle;
     impel_device_info info;
     bool wrapped;
-    impel_native_device native; // what it wraps
+    impel_native_device native; // if the backend has such
     impel_device *next;
 
     _Atomic(impel_stream *) default_stream;
@@ -28,6 +28,9 @@ impel_status describe_devices(backend *probed);
 impel_status device_open(const backend *owner, uint32_t index, impel_device **device);
 
 impel_status backend_check_fork(const backend *owner);
+
+// Fails for a backend without interop for `things`, such as "events".
+impel_status no_native(const backend *owner, const char *things);
 
 // Replaces NULL with the default device, and checks that this process can use it.
 impel_status device_resolve(impel_device **device);

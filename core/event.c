@@ -16,48 +16,38 @@ impel_event *event_blank(impel_device *device)
     return event;
 }
 
-// Keeps `*event` if the backend filled its handle.
-static impel_status keep_if_made(impel_status made, impel_event **event)
-{
-    if (made != IMPEL_OK) {
-        host_release(*event);
-        *event = NULL;
-    }
-    return made;
-}
-
-static impel_status start_event(impel_device *device, impel_event **event)
+// A user's event, or else the wrapper of `*native`.
+static impel_status make(impel_device *device, void *const *native, impel_event **event)
 {
     if (!event)
         return fail(IMPEL_ERROR_ARGUMENT, "the place for the event is NULL");
     *event = NULL;
     IMPEL_TRY(device_resolve(&device));
-    *event = event_blank(device);
-    return *event ? IMPEL_OK : IMPEL_ERROR_OUT_OF_MEMORY;
+    if (native && !device->slots->event_wrap)
+        return no_native(device->backend, "events");
+    impel_event *const made = event_blank(device);
+    if (!made)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    made->wrapped = native != NULL;
+    made->from_user = !native;
+    const impel_status status =
+        native ? device->slots->event_wrap(device->handle, *native, &made->handle)
+               : device->slots->event_create(device->handle, &made->handle);
+    if (status == IMPEL_OK)
+        *event = made;
+    else
+        host_release(made);
+    return status;
 }
 
 impel_status impel_event_create(impel_device *device, impel_event **event)
 {
-    IMPEL_TRY(start_event(device, event));
-    device = (*event)->device;
-    (*event)->from_user = true;
-    return keep_if_made(device->slots->event_create(device->handle, &(*event)->handle), event);
-}
-
-static impel_status no_native_events(const impel_device *device)
-{
-    return fail(IMPEL_ERROR_UNSUPPORTED, "%s has no native events", device->info.backend);
+    return make(device, NULL, event);
 }
 
 impel_status impel_event_wrap(impel_device *device, void *native, impel_event **event)
 {
-    IMPEL_TRY(start_event(device, event));
-    device = (*event)->device;
-    (*event)->wrapped = true;
-    if (!device->slots->event_wrap)
-        return keep_if_made(no_native_events(device), event);
-    return keep_if_made(device->slots->event_wrap(device->handle, native, &(*event)->handle),
-                        event);
+    return make(device, &native, event);
 }
 
 impel_event *event_keep(impel_event *event)
@@ -86,8 +76,7 @@ impel_status event_check(const impel_event *event, const impel_device *device)
 {
     if (!event)
         return fail(IMPEL_ERROR_ARGUMENT, "the event is NULL");
-    if (is_from_before_fork(event))
-        return fail(IMPEL_ERROR_FORKED, "the event was made before fork()");
+    IMPEL_TRY(check_generation("event", event->generation));
     return device_expect("event", event->device, device);
 }
 
@@ -106,6 +95,12 @@ bool event_is_complete(impel_event *event)
 {
     bool complete = false;
     return !event || (query(event, &complete) == IMPEL_OK && complete);
+}
+
+impel_status event_follow(const impel_event *event, void *queue)
+{
+    return !event || event->complete ? IMPEL_OK
+                                     : event->device->slots->queue_wait(queue, event->handle);
 }
 
 impel_status event_wait(impel_event *event, const char *reason)
@@ -165,7 +160,7 @@ impel_status impel_event_native(impel_event *event, void **native)
     if (!native)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_event_native: `native` is NULL");
     if (!event->device->slots->event_native)
-        return no_native_events(event->device);
+        return no_native(event->device->backend, "events");
     return event->device->slots->event_native(event->handle, native);
 }
 

@@ -29,6 +29,9 @@ impel_status event_check(const impel_event *event, const impel_device *device);
 // True for NULL. False if the backend cannot say.
 bool event_is_complete(impel_event *event);
 
+// Makes later work on `queue` follow it. Ignores NULL.
+impel_status event_follow(const impel_event *event, void *queue);
+
 // The one place where the host waits for a device. `reason` is for the log.
 impel_status event_wait(impel_event *event, const char *reason);
 

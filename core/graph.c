@@ -6,7 +6,7 @@
 // A native graph has one stream's fault word built in, so each stream gets its own.
 typedef struct instance {
     faults *faults;
-    void *native;
+    void *native; // NULL if the backend declined
     struct instance *next;
 } instance;
 
@@ -19,6 +19,7 @@ struct impel_graph {
     impel_call *calls;
     impel_call **calls_end;
     bool finished;
+    bool ready; // finishing it worked
     bool may_fault;
     loan borrowed;
 
@@ -30,9 +31,7 @@ struct impel_graph {
 impel_status graph_device(const impel_graph *graph, impel_device **device)
 {
     *device = graph->device;
-    if (graph->generation != process_generation())
-        return fail(IMPEL_ERROR_FORKED, "the graph was made before fork()");
-    return IMPEL_OK;
+    return check_generation("graph", graph->generation);
 }
 
 impel_status impel_graph_create(const impel_policy *policy, impel_graph **graph)
@@ -66,6 +65,8 @@ impel_status graph_add(impel_graph *graph, impel_call *call)
         return fail(IMPEL_ERROR_ARGUMENT, "a graph takes no calls once it is finished, and no "
                                           "other graph");
     call->references++;
+    if (call->freed)
+        call->freed->freed = true;
     *graph->calls_end = call;
     graph->calls_end = &call->next;
     graph->may_fault = graph->may_fault || call->may_fault;
@@ -82,10 +83,9 @@ static impel_status enqueue_calls(const impel_graph *graph, void *queue, const f
 // On a queue of its own, so that no other thread's work is caught in the recording.
 static impel_status record_native(const impel_graph *graph, instance *made)
 {
-    const impel_device *const device = graph->device;
-    impel_queue_request request = {.struct_size = sizeof request};
+    impel_device *const device = graph->device;
     void *queue = NULL;
-    IMPEL_TRY(device->slots->queue_create(device->handle, &request, &queue));
+    IMPEL_TRY(device_queue(device, &(impel_queue_request){0}, &queue));
     impel_status status = device->slots->graph_begin(queue);
     if (status == IMPEL_OK) {
         const impel_status queued = enqueue_calls(graph, queue, made->faults);
@@ -115,9 +115,9 @@ static impel_status instantiate(impel_graph *graph, faults *reported_to)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     *made = (instance){.faults = reported_to, .next = graph->instances};
     const impel_status status = record_native(graph, made);
-    if (status != IMPEL_OK) {
+    if (status != IMPEL_OK && status != IMPEL_DECLINED) {
         host_release(made);
-        return status == IMPEL_DECLINED ? IMPEL_OK : status;
+        return status;
     }
     faults_keep(reported_to);
     graph->instances = made;
@@ -137,7 +137,6 @@ static impel_status take_scratch(impel_graph *graph)
     impel_stream *const stream = graph->policy.stream;
     IMPEL_TRY(
         loan_take(&graph->policy, stream, scratch_bytes, bounce_bytes, false, &graph->borrowed));
-    graph->finished = true;
     bounce_bytes = 0;
     for (impel_call *each = graph->calls; each; each = each->next) {
         call_bind(each, &graph->borrowed, bounce_bytes);
@@ -153,32 +152,34 @@ impel_status impel_graph_finish(impel_graph *graph)
 {
     if (!graph || graph->finished)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_graph_finish: the graph is NULL or finished");
-    impel_device *device = NULL;
-    impel_status status = graph_device(graph, &device);
+    graph->finished = true;
+    impel_status status = check_generation("graph", graph->generation);
     if (status == IMPEL_OK)
         status = take_scratch(graph);
     if (status == IMPEL_OK)
         status = instantiate(graph, graph->policy.stream->faults);
-    return status == IMPEL_OK ? status : fail(status, "impel_graph_finish: %s", impel_error());
+    graph->ready = status == IMPEL_OK;
+    return graph->ready ? status : fail(status, "impel_graph_finish: %s", impel_error());
 }
 
 impel_status graph_begin_replay(impel_graph *graph, void *queue, faults *reported_to)
 {
     pthread_mutex_lock(&graph->lock);
-    if (graph->last && !graph->last->complete)
-        IMPEL_TRY(graph->device->slots->queue_wait(queue, graph->last->handle));
+    IMPEL_TRY(event_follow(graph->last, queue));
     return instantiate(graph, reported_to);
 }
 
 impel_status graph_enqueue(impel_graph *graph, void *queue, faults *reported_to)
 {
     const instance *const found = find_instance(graph, reported_to);
-    return found ? graph->device->slots->graph_launch(queue, found->native)
-                 : enqueue_calls(graph, queue, reported_to);
+    return found && found->native ? graph->device->slots->graph_launch(queue, found->native)
+                                  : enqueue_calls(graph, queue, reported_to);
 }
 
-void graph_end_replay(impel_graph *graph, impel_event *done)
+void graph_end_replay(impel_graph *graph, impel_event *done, bool is_unmarked)
 {
+    if (is_unmarked)
+        graph->borrowed = (loan){0};
     if (done) {
         event_drop(graph->last);
         graph->last = event_keep(done);
@@ -192,11 +193,10 @@ impel_status impel_graph_launch(const impel_policy *policy, impel_graph *graph)
     if (graph && !given.device)
         given.device = graph->device;
     impel_call *const call = call_begin("impel_graph_launch", &given);
-    impel_device *owner = NULL;
-    if (!graph || !graph->finished) {
+    if (!graph || !graph->ready) {
         call_fail(call, IMPEL_ERROR_ARGUMENT, "the graph is NULL or not finished");
-    } else if (call_check(call, graph_device(graph, &owner)) &&
-               call_check(call, device_expect("graph", owner, call->device))) {
+    } else if (call_check(call, check_generation("graph", graph->generation)) &&
+               call_check(call, device_expect("graph", graph->device, call->device))) {
         graph->references++;
         call->replay = graph;
         call->may_fault = graph->may_fault;
@@ -239,7 +239,8 @@ void impel_graph_release(impel_graph *graph)
     return_scratch(graph);
     for (instance *each = graph->instances, *next = NULL; each; each = next) {
         next = each->next;
-        graph->device->slots->graph_release(graph->device->handle, each->native);
+        if (each->native)
+            graph->device->slots->graph_release(graph->device->handle, each->native);
         faults_drop(each->faults);
         host_release(each);
     }

@@ -37,38 +37,24 @@ static impel_status ask_hook(const impel_hooks *hooks, impel_stream *stream, uin
     return IMPEL_OK;
 }
 
-static impel_status take_scratch(const impel_policy *policy, impel_stream *stream, uint64_t bytes,
-                                 uint64_t order, loan *borrowed)
-{
-    if (policy->workspace.handle) {
-        borrowed->scratch = policy->workspace;
-        return use_workspace(stream->device, policy->workspace, bytes);
-    }
-    if (policy->hooks && policy->hooks->get_temporary)
-        return ask_hook(policy->hooks, stream, bytes, borrowed);
-    IMPEL_TRY(pool_take(stream->device, bytes, false, order, &borrowed->pooled));
-    borrowed->scratch = (impel_block){borrowed->pooled->handle, 0, borrowed->pooled->bytes};
-    return IMPEL_OK;
-}
-
 impel_status loan_take(const impel_policy *policy, impel_stream *stream, uint64_t scratch_bytes,
                        uint64_t bounce_bytes, bool in_stream_order, loan *borrowed)
 {
     *borrowed = (loan){0};
-    impel_status status = IMPEL_OK;
-    const uint64_t order = in_stream_order ? stream->id : 0;
+    const uint64_t order = in_stream_order ? stream_order(stream) : 0;
     if (bounce_bytes > 0)
-        status = pool_take(stream->device, bounce_bytes, true, order, &borrowed->bounce);
-    if (status == IMPEL_OK && scratch_bytes > 0)
-        status = take_scratch(policy, stream, scratch_bytes, order, borrowed);
-    if (status == IMPEL_OK)
+        IMPEL_TRY(pool_take(stream->device, bounce_bytes, true, order, &borrowed->bounce));
+    if (scratch_bytes == 0)
         return IMPEL_OK;
-    char *const message = host_copy_text(impel_error()); // the hook may call Impel
-    loan_return(policy, stream, borrowed, NULL);
-    *borrowed = (loan){0};
-    fail(status, "%s", message ? message : "out of host memory");
-    host_release(message);
-    return status;
+    if (policy->workspace.handle) {
+        borrowed->scratch = policy->workspace;
+        return use_workspace(stream->device, policy->workspace, scratch_bytes);
+    }
+    if (policy->hooks && policy->hooks->get_temporary)
+        return ask_hook(policy->hooks, stream, scratch_bytes, borrowed);
+    IMPEL_TRY(pool_take(stream->device, scratch_bytes, false, order, &borrowed->pooled));
+    borrowed->scratch = (impel_block){borrowed->pooled->handle, 0, borrowed->pooled->bytes};
+    return IMPEL_OK;
 }
 
 void loan_return(const impel_policy *policy, impel_stream *stream, const loan *borrowed,
@@ -76,6 +62,7 @@ void loan_return(const impel_policy *policy, impel_stream *stream, const loan *b
 {
     if (borrowed->from_hook)
         policy->hooks->return_temporary(policy->hooks->user, stream, done, borrowed->scratch);
-    pool_return(borrowed->pooled, done, stream ? stream->id : 0);
-    pool_return(borrowed->bounce, done, stream ? stream->id : 0);
+    const uint64_t order = stream ? stream_order(stream) : 0;
+    pool_return(borrowed->pooled, done, order);
+    pool_return(borrowed->bounce, done, order);
 }

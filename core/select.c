@@ -93,11 +93,10 @@ static impel_status open_entry(const char *entry, impel_device **device)
                         owner->info.device_count - 1);
         return device_open(owner, (uint32_t)index, device);
     }
-    fail(IMPEL_ERROR_NO_BACKEND, "it has no device of a known kind");
     for (uint32_t kind = IMPEL_DEVICE_DISCRETE_GPU; kind <= IMPEL_DEVICE_SOFTWARE; kind++)
         if (open_of_kind(owner, (impel_device_kind)kind, device) == IMPEL_OK)
             return IMPEL_OK;
-    return IMPEL_ERROR_NO_BACKEND;
+    return device_open(owner, 0, device); // of a kind from a later version
 }
 
 static impel_status open_listed(const char *source, const char *list, impel_device **device)

@@ -1,15 +1,36 @@
 // Moves host arrays to the device before a call's steps, and back after them.
-//
-// Drivers block on pageable memory. A blocking call therefore moves it on the calling thread,
-// outside the stream. Any other call bounces it through pinned memory, with a host callback in the
-// stream's order.
 #include "core/step.h"
 #include "core/transfer.h"
 
 // A blocking call bounces this much or less, which spares it a second wait.
 #define SMALL_BYTES 4096
 
-// A graph runs its callbacks many times, so their arguments lie in its pinned block.
+// Drivers block on pageable memory, so that never goes on a stream.
+typedef enum route {
+    ROUTE_DIRECT,  // on the stream: it is pinned, or there is no driver
+    ROUTE_CALLER,  // a blocking call moves it on the calling thread
+    ROUTE_BOUNCED, // on the stream, by way of the call's pinned block
+    ROUTE_MAPPED,  // to or from the bounce alone, where kernels use it
+} route;
+
+// A stretch of host memory that the device works on a copy of. A call's stages do not overlap.
+struct stage {
+    char *host;
+    uint64_t bytes;
+    storage_use use;
+    bool pinned;
+    bool single; // it is one element
+    route route;
+    uint64_t bounce_at;
+    uint64_t scratch_at;
+    char *bounce;              // given from the start in a copy between host arrays
+    storage place;             // of the device's copy; given from the start in any other plain copy
+    struct host_copy *headers; // in and out, if the call is replayed
+    stage *next;
+};
+
+// Between an array and its bounce. A graph runs its callbacks many times, so their arguments lie
+// in its pinned block, ahead of the data.
 typedef struct host_copy {
     void *to;
     const void *from;
@@ -18,6 +39,141 @@ typedef struct host_copy {
 
 #define HEADER_BYTES 64
 _Static_assert(2 * sizeof(host_copy) <= HEADER_BYTES, "a copy each way precedes the data");
+
+static bool overlap(const stage *a, const stage *b)
+{
+    return (uintptr_t)a->host < (uintptr_t)b->host + b->bytes &&
+           (uintptr_t)b->host < (uintptr_t)a->host + a->bytes;
+}
+
+static void absorb(stage *into, const stage *other)
+{
+    char *const start = into->host < other->host ? into->host : other->host;
+    const uint64_t bytes = max_u64((uint64_t)(into->host - start) + into->bytes,
+                                   (uint64_t)(other->host - start) + other->bytes);
+    // Once merged, no part is known to be overwritten unless the two are the same.
+    const bool same = bytes == into->bytes && bytes == other->bytes;
+    into->use |= other->use | (same ? 0 : USE_READ);
+    into->pinned = into->pinned && other->pinned;
+    into->single = false;
+    into->bytes = bytes;
+    into->host = start;
+}
+
+stage *stage_add(impel_call *call, const storage *where, uint64_t bytes, storage_use use,
+                 bool single)
+{
+    stage *const added = call_allocate(call, sizeof *added);
+    if (!added)
+        return NULL;
+    *added = (stage){storage_address(where), bytes, use, .single = single};
+    added->pinned = where->block && where->block->device == call->device;
+    stage **link = &call->stages;
+    while (*link) {
+        if (overlap(added, *link)) {
+            absorb(added, *link);
+            *link = (*link)->next;
+        } else {
+            link = &(*link)->next;
+        }
+    }
+    return *link = added;
+}
+
+void stage_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes)
+{
+    stage *const added = from->device ? stage_add(call, to, bytes, USE_OVERWRITE, false)
+                                      : stage_add(call, from, bytes, USE_READ, false);
+    if (added && (to->device || from->device))
+        added->place = from->device ? *from : *to;
+    else if (added)
+        added->bounce = storage_address(to);
+}
+
+static route route_for(const impel_call *call, const stage *moved)
+{
+    if (moved->bounce)
+        return ROUTE_MAPPED;
+    if (moved->pinned || call->device->backend->synchronous)
+        return ROUTE_DIRECT;
+    if (call->blocking && moved->bytes > SMALL_BYTES)
+        return ROUTE_CALLER;
+    const bool is_result = moved->single && moved->use == USE_OVERWRITE;
+    return is_result && device_has(call->device, IMPEL_FEATURE_MAPS_PINNED) ? ROUTE_MAPPED
+                                                                            : ROUTE_BOUNCED;
+}
+
+// The copy keeps the array's alignment, since merged arrays may have different types.
+static uint64_t skew(const stage *moved)
+{
+    return (uintptr_t)moved->host % IMPEL_SCRATCH_ALIGNMENT;
+}
+
+void stages_lay_out(impel_call *call)
+{
+    for (stage *each = call->stages; each; each = each->next) {
+        const uint64_t bytes = each->bounce ? 0 : skew(each) + each->bytes;
+        each->route = route_for(call, each);
+        if (each->route >= ROUTE_BOUNCED)
+            each->bounce_at = call_reserve(call, &call->bounce_bytes, HEADER_BYTES + bytes);
+        if (each->route != ROUTE_MAPPED && !each->place.device)
+            each->scratch_at = call_reserve(call, &call->scratch_bytes, bytes);
+    }
+}
+
+static host_copy bounce_copy(const stage *moved, bool inward)
+{
+    return inward ? (host_copy){moved->bounce, moved->host, moved->bytes}
+                  : (host_copy){moved->host, moved->bounce, moved->bytes};
+}
+
+static void bind_bounce(const impel_call *call, stage *moved, const pool_block *pinned, uint64_t at)
+{
+    const uint64_t data_at = at + HEADER_BYTES + skew(moved);
+    if (!moved->bounce)
+        moved->bounce = (char *)pinned->host + data_at;
+    if (moved->route == ROUTE_MAPPED)
+        moved->place = (storage){call->device, pinned->handle, .offset = data_at};
+    if (call->captured || call->policy.graph) {
+        moved->headers = (void *)((char *)pinned->host + at);
+        moved->headers[false] = bounce_copy(moved, false);
+        moved->headers[true] = bounce_copy(moved, true);
+    }
+}
+
+void stages_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
+{
+    for (stage *each = call->stages; each; each = each->next) {
+        if (each->route >= ROUTE_BOUNCED)
+            bind_bounce(call, each, borrowed->bounce, bounce_at + each->bounce_at);
+        if (!each->place.device)
+            each->place =
+                (storage){call->device, borrowed->scratch.handle,
+                          .offset = borrowed->scratch.offset + each->scratch_at + skew(each)};
+    }
+}
+
+impel_memory stages_find(const impel_call *call, const char *host)
+{
+    const stage *found = call->stages;
+    while ((uintptr_t)host - (uintptr_t)found->host >= found->bytes)
+        found = found->next;
+    return (impel_memory){found->place.handle,
+                          found->place.offset + (uint64_t)(host - found->host)};
+}
+
+static bool goes(const stage *moved, bool inward)
+{
+    return (moved->use & (inward ? USE_READ | USE_WRITE : USE_WRITE | USE_OVERWRITE)) != 0;
+}
+
+bool stages_need_fetch(const impel_call *call)
+{
+    for (const stage *each = call->stages; each && call->blocking; each = each->next)
+        if (goes(each, true) && each->route != ROUTE_DIRECT)
+            return true;
+    return false;
+}
 
 static void run_host_copy(void *user)
 {
@@ -31,223 +187,51 @@ static void run_host_copy_once(void *user)
     host_release(user);
 }
 
-static bool goes(const stage *moved, bool inward)
-{
-    return !moved->merged &&
-           (moved->use & (inward ? USE_READ | USE_WRITE : USE_WRITE | USE_OVERWRITE)) != 0;
-}
-
-static bool is_pageable(const stage *moved)
-{
-    return !moved->pinned && !moved->bounced;
-}
-
-static void absorb(stage *into, stage *other)
-{
-    char *const start = into->host < other->host ? into->host : other->host;
-    const uint64_t bytes = max_u64((uint64_t)(into->host - start) + into->bytes,
-                                   (uint64_t)(other->host - start) + other->bytes);
-    // Once merged, no part is known to be overwritten unless the two are the same.
-    const bool same = bytes == into->bytes && bytes == other->bytes;
-    into->use |= other->use | (same ? 0 : USE_READ);
-    into->pinned = into->pinned && other->pinned;
-    into->single = false;
-    other->merged = into;
-    into->bytes = bytes;
-    into->host = start;
-}
-
-stage *stage_add(impel_call *call, const storage *where, uint64_t bytes, storage_use use)
-{
-    stage *const added = call_allocate(call, sizeof *added);
-    if (!added)
-        return NULL;
-    *added = (stage){storage_address(where), bytes, use, .next = call->stages};
-    added->pinned = where->block && where->block->device == call->device;
-    call->stages = added;
-    return added;
-}
-
-static bool overlap(const stage *a, const stage *b)
-{
-    return (uintptr_t)a->host < (uintptr_t)b->host + b->bytes &&
-           (uintptr_t)b->host < (uintptr_t)a->host + a->bytes;
-}
-
-// A new stage takes over, so that each view's own stage keeps the address that the view had.
-static void merge_overlapping(impel_call *call)
-{
-    for (stage *a = call->stages; a; a = a->next) {
-        for (stage *b = a->next; b && !a->merged; b = b->next) {
-            if (b->merged || !overlap(a, b))
-                continue;
-            stage *const both = call_allocate(call, sizeof *both);
-            if (!both)
-                return;
-            *both = *a;
-            a->next = a->merged = both;
-            absorb(both, b);
-        }
-    }
-}
-
-// The copy keeps the array's alignment, since merged arrays may have different types.
-static uint64_t skew(const stage *moved)
-{
-    return (uintptr_t)moved->host % IMPEL_SCRATCH_ALIGNMENT;
-}
-
-void stages_lay_out(impel_call *call)
-{
-    merge_overlapping(call);
-    for (stage *each = call->stages; each; each = each->next) {
-        if (each->merged)
-            continue;
-        each->bounced = !each->pinned && !call->device->backend->synchronous &&
-                        (!call->blocking || each->bytes <= SMALL_BYTES);
-        each->mapped = each->bounced && each->single && each->use == USE_OVERWRITE &&
-                       device_has(call->device, IMPEL_FEATURE_MAPS_PINNED);
-        if (each->bounced)
-            each->bounce_at =
-                call_reserve(call, &call->bounce_bytes, HEADER_BYTES + skew(each) + each->bytes);
-        if (!each->mapped && !each->place.device && !each->shares)
-            each->scratch_at = call_reserve(call, &call->scratch_bytes, skew(each) + each->bytes);
-    }
-}
-
-static storage host_side(const impel_call *call, const stage *moved)
-{
-    if (!moved->bounced)
-        return (storage){.handle = moved->host};
-    return (storage){.handle = call->bounce + moved->bounce_at + HEADER_BYTES + skew(moved)};
-}
-
-static host_copy bounce_copy(const impel_call *call, const stage *moved, bool inward)
-{
-    void *const bounce = host_side(call, moved).handle;
-    return (host_copy){inward ? bounce : moved->host, inward ? moved->host : bounce, moved->bytes};
-}
-
-static host_copy *header(const impel_call *call, const stage *moved, bool inward)
-{
-    return (host_copy *)(void *)(call->bounce + moved->bounce_at) + inward;
-}
-
-static bool is_replayed(const impel_call *call)
-{
-    return call->captured || call->policy.graph;
-}
-
-void stages_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
-{
-    const pool_block *const pinned = borrowed->bounce;
-    call->bounce = pinned ? (char *)pinned->host + bounce_at : NULL;
-    for (stage *each = call->stages; each; each = each->next) {
-        if (each->merged)
-            continue;
-        if (each->shares)
-            each->place = each->shares->place;
-        else if (pinned && each->mapped)
-            each->place =
-                (storage){call->device, pinned->handle,
-                          .offset = bounce_at + each->bounce_at + HEADER_BYTES + skew(each)};
-        else if (!each->place.device)
-            each->place =
-                (storage){call->device, borrowed->scratch.handle,
-                          .offset = borrowed->scratch.offset + each->scratch_at + skew(each)};
-        if (pinned && each->bounced && is_replayed(call)) {
-            *header(call, each, true) = bounce_copy(call, each, true);
-            *header(call, each, false) = bounce_copy(call, each, false);
-        }
-    }
-}
-
-impel_memory stage_memory(const stage *of)
-{
-    const stage *whole = of;
-    while (whole->merged)
-        whole = whole->merged;
-    return (impel_memory){whole->place.handle,
-                          whole->place.offset + (uint64_t)(of->host - whole->host)};
-}
-
-// Whether the calling thread moves it, before or after the queued work.
-static bool moves_on_host(const impel_call *call, const stage *moved, bool inward)
-{
-    return call->blocking && goes(moved, inward) && !moved->pinned &&
-           !call->device->backend->synchronous;
-}
-
-bool stages_need_fetch(const impel_call *call)
-{
-    for (const stage *each = call->stages; each; each = each->next)
-        if (moves_on_host(call, each, true))
-            return true;
-    return false;
-}
-
-static impel_status move_on_host(const impel_call *call, bool inward)
+impel_status stages_move_on_host(const impel_call *call, bool inward)
 {
     for (const stage *each = call->stages; each; each = each->next) {
-        if (!moves_on_host(call, each, inward))
-            continue;
-        const storage host = host_side(call, each);
-        host_copy copy = bounce_copy(call, each, inward);
-        if (each->bounced)
+        const storage host = {.handle = each->host};
+        host_copy copy = bounce_copy(each, inward);
+        if (goes(each, inward) && each->route >= ROUTE_BOUNCED)
             run_host_copy(&copy);
-        else
+        else if (goes(each, inward) && each->route == ROUTE_CALLER)
             IMPEL_TRY(transfer(inward ? &each->place : &host, inward ? &host : &each->place,
                                each->bytes));
     }
     return IMPEL_OK;
 }
 
-impel_status stages_fetch(const impel_call *call)
-{
-    return move_on_host(call, true);
-}
-
-impel_status stages_deliver(const impel_call *call)
-{
-    return move_on_host(call, false);
-}
-
+// A blocking call makes this copy itself.
 static impel_status enqueue_bounce(const impel_call *call, const stage *moved, void *queue,
                                    bool inward)
 {
-    const impel_backend *const slots = call->device->slots;
-    if (is_replayed(call))
-        return slots->queue_callback(queue, run_host_copy, header(call, moved, inward));
+    if (call->blocking || moved->route < ROUTE_BOUNCED)
+        return IMPEL_OK;
+    if (moved->headers)
+        return call_back(call, queue, run_host_copy, &moved->headers[inward]);
     host_copy *const copy = host_allocate(sizeof *copy);
     if (!copy)
         return IMPEL_ERROR_OUT_OF_MEMORY;
-    *copy = bounce_copy(call, moved, inward);
-    const impel_status status = slots->queue_callback(queue, run_host_copy_once, copy);
+    *copy = bounce_copy(moved, inward);
+    const impel_status status = call_back(call, queue, run_host_copy_once, copy);
     if (status != IMPEL_OK)
         host_release(copy);
     return status;
 }
 
-static impel_status enqueue_stage(const impel_call *call, const stage *moved, void *queue,
-                                  bool inward)
-{
-    const impel_device *const device = call->device;
-    const bool by_callback = moved->bounced && !call->blocking;
-    const storage host = host_side(call, moved);
-    if (by_callback && inward)
-        IMPEL_TRY(enqueue_bounce(call, moved, queue, true));
-    if (!moved->mapped)
-        IMPEL_TRY(transfer_enqueue(device, queue, inward ? &moved->place : &host,
-                                   inward ? &host : &moved->place, moved->bytes));
-    if (by_callback && !inward)
-        IMPEL_TRY(enqueue_bounce(call, moved, queue, false));
-    return IMPEL_OK;
-}
-
 impel_status stages_enqueue(const impel_call *call, void *queue, bool inward)
 {
-    for (const stage *each = call->stages; each; each = each->next)
-        if (goes(each, inward) && !(is_pageable(each) && moves_on_host(call, each, inward)))
-            IMPEL_TRY(enqueue_stage(call, each, queue, inward));
+    for (const stage *each = call->stages; each; each = each->next) {
+        if (!goes(each, inward) || each->route == ROUTE_CALLER)
+            continue;
+        const storage host = {.handle = each->bounce ? each->bounce : each->host};
+        if (inward)
+            IMPEL_TRY(enqueue_bounce(call, each, queue, true));
+        if (each->route != ROUTE_MAPPED)
+            IMPEL_TRY(transfer_enqueue(call->device, queue, inward ? &each->place : &host,
+                                       inward ? &host : &each->place, each->bytes));
+        if (!inward)
+            IMPEL_TRY(enqueue_bounce(call, each, queue, false));
+    }
     return IMPEL_OK;
 }

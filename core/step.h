@@ -13,30 +13,7 @@ typedef struct step {
     struct step *next;
 } step;
 
-// A stretch of host memory that the device works on a copy of.
-typedef struct stage {
-    char *host;
-    uint64_t bytes;
-    storage_use use;
-    bool pinned;
-    bool single;  // it is one element
-    bool bounced; // it passes through the call's pinned block
-    bool mapped;  // and kernels use it there
-    uint64_t bounce_at;
-    uint64_t scratch_at;
-    storage place;              // of the device's copy, unless it is given in the scratch
-    const struct stage *shares; // a later one, whose copy this one is written from
-    struct stage *merged;       // the overlapping stage that took this one over
-    struct stage *next;
-} stage;
-
-// A MEMORY view whose place is known only once the call has its scratch.
-typedef struct late_view {
-    impel_view view; // first, so that a view leads back here; `offset` is from the start below
-    bool in_scratch;
-    stage *stage;
-    struct late_view *next;
-} late_view;
+typedef struct stage stage;
 
 // What a call, or a graph, has borrowed.
 typedef struct loan {
@@ -74,12 +51,11 @@ struct impel_call {
     impel_graph *replay;
     pool_block *freed;
 
-    late_view *views;
+    struct late_view *views;
     stage *stages;
     uint64_t scratch_bytes;
     uint64_t steps_scratch_at;
     uint64_t bounce_bytes;
-    char *bounce; // its part of the pinned block
     bool may_fault;
     struct faults *faults; // where a worker thread reports
 
@@ -93,19 +69,23 @@ impel_status policy_resolve(const impel_policy *policy, impel_device **device,
 uint64_t call_reserve(impel_call *call, uint64_t *total, uint64_t bytes);
 void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at);
 impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault);
+impel_status call_back(const impel_call *call, void *queue, void (*function)(void *user),
+                       void *user);
 void call_drop(impel_call *call);
 
 // stage.c
-stage *stage_add(impel_call *call, const storage *where, uint64_t bytes, storage_use use);
+stage *stage_add(impel_call *call, const storage *where, uint64_t bytes, storage_use use,
+                 bool single);
+void stage_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes);
 void stages_lay_out(impel_call *call);
 void stages_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at);
-impel_memory stage_memory(const stage *of);
+impel_memory stages_find(const impel_call *call, const char *host);
 bool stages_need_fetch(const impel_call *call);
-impel_status stages_fetch(const impel_call *call);
+impel_status stages_move_on_host(const impel_call *call, bool inward);
 impel_status stages_enqueue(const impel_call *call, void *queue, bool inward);
-impel_status stages_deliver(const impel_call *call);
 
 // scratch.c
+// Even after a failure, `borrowed` is for loan_return.
 impel_status loan_take(const impel_policy *policy, impel_stream *stream, uint64_t scratch_bytes,
                        uint64_t bounce_bytes, bool in_stream_order, loan *borrowed);
 void loan_return(const impel_policy *policy, impel_stream *stream, const loan *borrowed,
@@ -119,7 +99,7 @@ impel_status graph_device(const impel_graph *graph, impel_device **device);
 impel_status graph_add(impel_graph *graph, impel_call *call);
 impel_status graph_enqueue(impel_graph *graph, void *queue, struct faults *reported_to);
 impel_status graph_begin_replay(impel_graph *graph, void *queue, struct faults *reported_to);
-void graph_end_replay(impel_graph *graph, impel_event *done);
+void graph_end_replay(impel_graph *graph, impel_event *done, bool is_unmarked);
 void graph_drop(impel_graph *graph);
 
 #endif

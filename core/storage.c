@@ -25,7 +25,7 @@ impel_status storage_release(const impel_policy *policy, const storage *where)
     impel_policy queued = policy ? *policy : (impel_policy){.device = where->block->device};
     queued.nosync = true;
     impel_call *const call = call_begin("impel_free", &queued);
-    if (where->block->idle)
+    if (where->block->freed)
         call_fail(call, IMPEL_ERROR_ARGUMENT, "the buffer is freed already");
     if (call_ok(call) &&
         call_check(call, device_expect("buffer", where->block->device, call->device))) {
@@ -84,12 +84,6 @@ void call_copy(impel_call *call, const storage *to, const storage *from, uint64_
         call->copy.bytes = bytes;
         call->copy.on_host = on_host;
     } else {
-        // A host end is staged straight to the other end, and two of them meet in the scratch.
-        stage *const out = target.device ? NULL : stage_add(call, &target, bytes, USE_OVERWRITE);
-        stage *const in = source.device ? NULL : stage_add(call, &source, bytes, USE_READ);
-        if (in && out)
-            out->shares = in;
-        else if (in || out)
-            (in ? in : out)->place = in ? target : source;
+        stage_copy(call, &target, &source, bytes);
     }
 }

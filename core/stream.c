@@ -11,6 +11,15 @@
 
 static _Atomic uint64_t last_id;
 
+impel_status device_queue(impel_device *device, impel_queue_request *request, void **queue)
+{
+    request->struct_size = sizeof *request;
+    impel_status status = device->slots->queue_create(device->handle, request, queue);
+    while (pool_makes_room(device, status, false))
+        status = device->slots->queue_create(device->handle, request, queue);
+    return status;
+}
+
 static void destroy(impel_stream *stream)
 {
     for (lane *each = &stream->lanes, *next = NULL; each; each = next) {
@@ -52,8 +61,7 @@ static impel_status create(impel_device *device, impel_queue_request request, bo
     pthread_mutex_init(&made->lock, NULL);
 
     void *queue = NULL;
-    request.struct_size = sizeof request;
-    impel_status status = device->slots->queue_create(device->handle, &request, &queue);
+    impel_status status = device_queue(device, &request, &queue);
     if (status == IMPEL_OK) {
         made->lanes.queue = queue;
         made->per_thread = request.per_thread;
@@ -117,9 +125,21 @@ impel_status stream_resolve(impel_device *device, impel_stream **stream)
 {
     if (!*stream)
         return impel_stream_default(device, stream);
-    if ((*stream)->generation != process_generation())
-        return fail(IMPEL_ERROR_FORKED, "the stream was made before fork()");
+    IMPEL_TRY(check_generation("stream", (*stream)->generation));
     return device_expect("stream", (*stream)->device, device);
+}
+
+uint64_t stream_order(const impel_stream *stream)
+{
+    static _Thread_local uint64_t latest_stream;
+    static _Thread_local uint64_t own_order;
+    if (!stream->per_thread || !stream->id)
+        return stream->id;
+    if (latest_stream != stream->id) {
+        latest_stream = stream->id;
+        own_order = ++last_id;
+    }
+    return own_order;
 }
 
 uint64_t stream_ticket(const impel_stream *stream, bool may_fault)
@@ -136,10 +156,12 @@ bool stream_is_captured(const impel_stream *stream)
 
 static bool delays_nothing(const lane *candidate, wait_list waits)
 {
+    if (waits.whole_stream || candidate->unmarked)
+        return waits.whole_stream;
     for (uint32_t i = 0; i < waits.count; i++)
         if (waits.events[i] == candidate->tail)
             return true;
-    return waits.whole_stream || event_is_complete(candidate->tail);
+    return event_is_complete(candidate->tail);
 }
 
 static impel_status pick_lane(impel_stream *stream, wait_list waits, lane **picked)
@@ -161,28 +183,14 @@ static impel_status pick_lane(impel_stream *stream, wait_list waits, lane **pick
     lane *const added = host_allocate(sizeof *added);
     if (!added)
         return IMPEL_ERROR_OUT_OF_MEMORY;
-    impel_queue_request request = {sizeof request, .out_of_order = true,
-                                   .sibling = stream->lanes.queue};
-    const impel_status status =
-        stream->device->slots->queue_create(stream->device->handle, &request, &added->queue);
+    impel_queue_request request = {.out_of_order = true, .sibling = stream->lanes.queue};
+    const impel_status status = device_queue(stream->device, &request, &added->queue);
     if (status != IMPEL_OK) {
         host_release(added);
         return status;
     }
     added->next = stream->lanes.next;
     *picked = stream->lanes.next = added;
-    return IMPEL_OK;
-}
-
-static impel_status follow(const impel_stream *stream, const lane *follower, wait_list waits)
-{
-    const impel_backend *const slots = stream->device->slots;
-    for (uint32_t i = 0; i < waits.count; i++)
-        if (!waits.events[i]->complete)
-            IMPEL_TRY(slots->queue_wait(follower->queue, waits.events[i]->handle));
-    for (const lane *other = &stream->lanes; other && waits.whole_stream; other = other->next)
-        if (other != follower && other->tail && !other->tail->complete)
-            IMPEL_TRY(slots->queue_wait(follower->queue, other->tail->handle));
     return IMPEL_OK;
 }
 
@@ -194,6 +202,45 @@ static impel_status prepare(impel_device *device, lane *chosen)
     if (!chosen->spare)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     return device->slots->queue_prepare ? device->slots->queue_prepare(chosen->queue) : IMPEL_OK;
+}
+
+// Starts a prepared lane's work. `*done` gets an event for it if one is made, else NULL.
+static impel_status start(const impel_backend *slots, lane *started, ending end, impel_event **done)
+{
+    impel_status status = IMPEL_OK;
+    *done = NULL;
+    if (end != END_QUIETLY)
+        status = slots->queue_record(started->queue, end & ~(uint32_t)END_WITH_EVENT,
+                                     &started->spare->handle);
+    if (end != END_QUIETLY && status == IMPEL_OK) {
+        *done = started->spare;
+        started->spare = NULL;
+    }
+    const impel_status flushed = slots->queue_flush ? slots->queue_flush(started->queue) : IMPEL_OK;
+    return status == IMPEL_OK ? flushed : status;
+}
+
+// Under the stream's lock.
+static void set_tail(lane *ended, impel_event *done)
+{
+    ended->unmarked = !done;
+    if (done) {
+        event_drop(ended->tail);
+        ended->tail = event_keep(done);
+    }
+}
+
+static impel_status follow_lane(impel_device *device, const lane *follower, lane *other)
+{
+    if (other->unmarked && !other->claimed) {
+        impel_event *done = NULL;
+        IMPEL_TRY(prepare(device, other));
+        const impel_status status = start(device->slots, other, END_WITH_EVENT, &done);
+        set_tail(other, done);
+        event_drop(done);
+        IMPEL_TRY(status);
+    }
+    return event_follow(other->tail, follower->queue);
 }
 
 impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
@@ -208,7 +255,11 @@ impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
         return status;
     }
     (*claimed)->claimed = true;
-    status = follow(stream, *claimed, waits);
+    for (uint32_t i = 0; i < waits.count && status == IMPEL_OK; i++)
+        status = event_follow(waits.events[i], (*claimed)->queue);
+    for (lane *other = &stream->lanes; other && waits.whole_stream; other = other->next)
+        if (other != *claimed && status == IMPEL_OK)
+            status = follow_lane(stream->device, *claimed, other);
     if (!stream->id)
         pthread_mutex_unlock(&stream->lock);
     // A lane that took part of the wait list must not look free.
@@ -221,29 +272,23 @@ impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
 
 impel_status stream_unclaim(impel_stream *stream, lane *claimed, ending end, impel_event **done)
 {
-    impel_device *const device = stream->device;
-    *done = NULL;
-    impel_status status = IMPEL_OK;
-    if (end != END_QUIETLY || !stream->id) {
-        status = device->slots->queue_record(claimed->queue, end & ~(uint32_t)END_WITH_EVENT,
-                                             &claimed->spare->handle);
-        *done = status == IMPEL_OK ? claimed->spare : NULL;
-        claimed->spare = *done ? NULL : claimed->spare;
-    }
-    if (device->slots->queue_flush) {
-        const impel_status flushed = device->slots->queue_flush(claimed->queue);
-        status = status == IMPEL_OK ? flushed : status;
-    }
-
-    impel_event *replaced = NULL;
+    const impel_status status =
+        start(stream->device->slots, claimed, stream->id ? end : end | END_WITH_EVENT, done);
     if (!stream->id) {
         pthread_mutex_lock(&stream->lock);
-        replaced = *done ? claimed->tail : NULL;
-        claimed->tail = *done ? event_keep(*done) : claimed->tail;
+        set_tail(claimed, *done);
     }
     claimed->claimed = false;
     pthread_mutex_unlock(&stream->lock);
-    event_drop(replaced);
+    return status;
+}
+
+impel_status stream_finish(impel_stream *stream, lane *claimed, const char *reason)
+{
+    impel_event *done = NULL;
+    const impel_status started = stream_unclaim(stream, claimed, END_AWAITED, &done);
+    const impel_status status = started == IMPEL_OK ? event_wait(done, reason) : started;
+    event_drop(done);
     return status;
 }
 
@@ -261,12 +306,10 @@ impel_status impel_stream_sync(impel_stream *stream)
     if (stream_is_captured(stream))
         return fail(IMPEL_ERROR_UNSUPPORTED, "impel_stream_sync: the stream is being captured");
     const uint64_t ticket = stream_ticket(stream, false);
-    impel_event *end = NULL;
-    impel_status status = stream_mark(stream, (wait_list){.whole_stream = true}, END_AWAITED, &end);
-    if (status == IMPEL_OK)
-        status = event_wait(end, "impel_stream_sync");
-    event_drop(end);
-    return status == IMPEL_OK ? faults_collect(stream->faults, ticket) : status;
+    lane *claimed = NULL;
+    IMPEL_TRY(stream_claim(stream, (wait_list){.whole_stream = true}, &claimed));
+    IMPEL_TRY(stream_finish(stream, claimed, "impel_stream_sync"));
+    return faults_collect(stream->faults, ticket);
 }
 
 void impel_stream_release(impel_stream *stream)
@@ -299,8 +342,7 @@ impel_status impel_stream_native(impel_stream *stream, void **native)
     if (!native)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_stream_native: `native` is NULL");
     if (!stream->device->slots->queue_native)
-        return fail(IMPEL_ERROR_UNSUPPORTED, "%s has no native streams",
-                    stream->device->info.backend);
+        return no_native(stream->device->backend, "streams");
     *native = stream->device->slots->queue_native(stream->lanes.queue);
     return IMPEL_OK;
 }

@@ -8,7 +8,8 @@
 
 typedef struct lane {
     void *queue;
-    bool claimed;       // out of order only, as is `tail`
+    bool claimed;
+    bool unmarked;      // it has work past `tail`; both are for an out-of-order stream alone
     impel_event *tail;  // the end of its latest call
     impel_event *spare; // made before work is queued, so that its end can always be marked
     struct lane *next;
@@ -38,6 +39,12 @@ impel_status stream_resolve(impel_device *device, impel_stream **stream);
 // An out-of-order stream of the library's own, for work that must not wait behind the user's.
 impel_status device_transfer_stream(impel_device *device, impel_stream **stream);
 
+// Work that is queued under one such number runs in order. 0 if the stream is out of order.
+uint64_t stream_order(const impel_stream *stream);
+
+// Makes a queue; `request` needs no size.
+impel_status device_queue(impel_device *device, impel_queue_request *request, void **queue);
+
 // faults_ticket, for the call that holds a lane. Out of order, its end says nothing of the others.
 uint64_t stream_ticket(const impel_stream *stream, bool may_fault);
 
@@ -56,6 +63,9 @@ typedef enum ending {
 
 // Gives the lane back. `*done` gets an event for its end if one is made, else NULL.
 impel_status stream_unclaim(impel_stream *stream, lane *claimed, ending end, impel_event **done);
+
+// Gives the lane back, and waits for its work. `reason` is for the log.
+impel_status stream_finish(impel_stream *stream, lane *claimed, const char *reason);
 
 // An event for `waits` and the stream's order alone.
 impel_status stream_mark(impel_stream *stream, wait_list waits, ending end, impel_event **done);

@@ -18,20 +18,14 @@ static void run_on_worker(void *user)
     call_drop(call);
 }
 
-static impel_status enqueue(impel_call *call, const loan *borrowed, void *queue)
+static impel_status enqueue(impel_call *call, void *queue)
 {
-    const impel_backend *const slots = call->device->slots;
-    // One native handle can stand for a different stream on each thread.
-    const pool_block *const blocks[] = {borrowed->pooled, borrowed->bounce};
-    for (size_t i = 0; i < COUNT_OF(blocks) && call->stream->per_thread; i++)
-        if (blocks[i] && blocks[i]->busy_until)
-            IMPEL_TRY(slots->queue_wait(queue, blocks[i]->busy_until->handle));
     if (!call->device->backend->synchronous)
         return enqueue_work(call, queue, call->stream->faults);
 
     call->faults = faults_keep(call->stream->faults);
     call->references++;
-    const impel_status status = slots->queue_callback(queue, run_on_worker, call);
+    const impel_status status = call->device->slots->queue_callback(queue, run_on_worker, call);
     if (status != IMPEL_OK)
         call->references--;
     return status;
@@ -80,7 +74,7 @@ static impel_status work_on_host(impel_call *call)
     IMPEL_TRY(status);
     if (call->copy.on_host)
         return transfer(&call->copy.to, &call->copy.from, call->copy.bytes);
-    return stages_fetch(call);
+    return stages_move_on_host(call, true);
 }
 
 static ending ending_of(const impel_call *call, const loan *borrowed)
@@ -117,22 +111,25 @@ static void queue_call(impel_call *call, loan *borrowed, uint64_t *ticket, impel
     if (call->replay)
         call_check(call, graph_begin_replay(call->replay, claimed->queue, stream->faults));
     if (call_ok(call))
-        call_check(call, enqueue(call, borrowed, claimed->queue));
+        call_check(call, enqueue(call, claimed->queue));
     if (call->captured)
         hold_for_capture(call, borrowed, claimed->queue);
     *ticket = stream_ticket(stream, call->may_fault);
     const impel_status ended = stream_unclaim(stream, claimed, ending_of(call, borrowed), done);
-    if (call->replay)
-        graph_end_replay(call->replay, *done);
+    call_check(call, ended);
     // Without an event nothing can tell when a driver is done with the memory, so it is never
     // reused.
-    if (!call_check(call, ended) && !*done && ended != IMPEL_ERROR_DEVICE_LOST)
+    const bool is_unmarked = !*done && ended != IMPEL_OK && ended != IMPEL_ERROR_DEVICE_LOST;
+    if (is_unmarked)
         *borrowed = (loan){0};
+    if (call->replay)
+        graph_end_replay(call->replay, *done, is_unmarked);
 }
 
 static void finish_blocking(impel_call *call, impel_event *done, uint64_t ticket)
 {
-    if (call_check(call, wait_for(call, done)) && call_check(call, stages_deliver(call)))
+    if (call_check(call, wait_for(call, done)) &&
+        call_check(call, stages_move_on_host(call, false)))
         call_check(call, faults_collect(call->stream->faults, ticket));
 }
 
@@ -149,13 +146,13 @@ impel_status call_submit(impel_call *call)
         return fail(IMPEL_ERROR_UNSUPPORTED, "the stream is being captured, which allows only "
                                              "nosync calls, and no impel_graph_launch");
     loan borrowed;
-    IMPEL_TRY(loan_take(&call->policy, call->stream, call->scratch_bytes, call->bounce_bytes,
-                        !call->captured, &borrowed));
-    call_bind(call, &borrowed, 0);
+    if (call_check(call, loan_take(&call->policy, call->stream, call->scratch_bytes,
+                                   call->bounce_bytes, !call->captured, &borrowed)))
+        call_bind(call, &borrowed, 0);
 
     impel_event *done = NULL;
     uint64_t ticket = 0;
-    if (call_check(call, work_on_host(call)))
+    if (call_ok(call) && call_check(call, work_on_host(call)))
         queue_call(call, &borrowed, &ticket, &done);
     if (done && call->blocking)
         finish_blocking(call, done, ticket);

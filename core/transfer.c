@@ -27,11 +27,7 @@ static impel_status transfer_on(impel_device *device, const storage *to, const s
     IMPEL_TRY(device_transfer_stream(device, &stream));
     IMPEL_TRY(stream_claim(stream, (wait_list){0}, &claimed));
     const impel_status queued = transfer_enqueue(device, claimed->queue, to, from, bytes);
-    impel_event *done = NULL;
-    impel_status status = stream_unclaim(stream, claimed, END_AWAITED, &done);
-    if (status == IMPEL_OK)
-        status = event_wait(done, "a copy to or from the host");
-    event_drop(done);
+    const impel_status status = stream_finish(stream, claimed, "a copy to or from the host");
     return queued == IMPEL_OK ? status : queued;
 }
 

@@ -14,8 +14,9 @@ criterion_tests += {
 }
 
 wraps = []
-foreach name : ['use_worker_queues', 'call_begin', 'call_finish', 'calloc', 'posix_memalign',
-                'free', 'open64', 'openat64', 'read', 'write', 'renameat']
+foreach name : ['use_worker_queues', 'call_begin', 'call_finish', 'arena_recycle',
+                'calloc', 'posix_memalign', 'free', 'open64', 'openat64', 'read', 'write',
+                'renameat']
   wraps += '-Wl,--wrap=' + name
 endforeach
 spied_dep = declare_dependency(

@@ -197,6 +197,12 @@ WRAP(impel_status, call_finish, (void *call))
     return status;
 }
 
+// So that every call meets each of its allocations, and what it leaves behind is a leak.
+WRAP(void, arena_recycle, (arena done))
+{
+    arena_release(&done);
+}
+
 static bool refuses(spied what, int cause)
 {
     const bool refused = spy_sees && spy_sees(what, NULL) != IMPEL_OK;
