@@ -51,6 +51,7 @@ static impel_status launch(void *opaque, void *kernel, const impel_launch *shape
                           "the input needs over %" PRIu64 " work-items, "
                           "the most that %s can launch",
                           driver->max_launch_items, driver->title);
+    // HIP's header says that it ignores this form of arguments, but its runtime takes them.
     void *arguments[] = {(void *)shape->words};
     gpu_visit visit = gpu_enter(queue->device);
     const gpu_result result = driver->launch(kernel, shape->group_count, 1, 1, shape->group_size, 1,
