@@ -20,6 +20,7 @@ library_sources += files(
   'radix_pass.c',
   'radix_sample.c',
   'radix_sort.c',
+  'radix_words.c',
   'reduce.c',
   'reduce_by_key.c',
   'relay.c',

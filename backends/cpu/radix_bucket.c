@@ -1,6 +1,7 @@
 // Sorts a bucket. One that fits the cache gets a few passes, low digit first, over only the highest
 // bits that vary. That tells nearly all keys apart however wide they are, and the few groups that
-// are left in disorder are then sorted in the same way.
+// are left in disorder are then sorted in the same way. With AVX-512, one sort of 32-bit words
+// takes the place of the passes.
 #include "backends/cpu/radix_bucket.h"
 
 #include "backends/cpu/moves.h"
@@ -11,6 +12,8 @@ enum {
     FEW_ROWS = 12,
     LONE_SPLIT_BITS = 7, // its table is on the stack
     SURPLUS_BITS = 6,    // sorted beyond those that number the rows, so that ties are rare
+    MAX_ROW_BITS = 15,   // in a word; more would leave too few for the key
+    GATHER_BLOCK = 256,
 };
 
 cpu_bucket cpu_bucket_part(cpu_bucket bucket, uint64_t begin, uint64_t end)
@@ -90,15 +93,10 @@ static uint32_t weak_bits(const cpu_ranking *ranking, uint64_t varying)
     return ranking->is_float ? cpu_bit_width(varying >> fraction_bits) : 0;
 }
 
-// `to` may be `from`.
-static void sort_cached(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
-                        uint64_t count)
+// Orders the rows by their bits from some place up, and gives that place.
+static uint32_t sort_by_passes(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
+                               uint64_t count, uint64_t varying)
 {
-    if (count <= FEW_ROWS) {
-        sort_few(sorter, from, to, count);
-        return;
-    }
-    const uint64_t varying = varying_bits(sorter->ranking, from, count);
     const uint32_t row_bits = cpu_bit_width(count - 1);
     const uint32_t digit_bits = (uint32_t)cpu_min(row_bits, CPU_MAX_CACHED_BITS);
     const uint32_t enough = row_bits + SURPLUS_BITS + weak_bits(sorter->ranking, varying);
@@ -117,6 +115,62 @@ static void sort_cached(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_c
         cpu_radix_pass_cached(&pass, count, sorter->cache.table, is_first ? &to : NULL);
     }
     cpu_columns_copy(to, pass.to, count);
+    return lowest;
+}
+
+// The same, by words that hold those bits and a row's number, which keeps the order stable.
+static uint32_t sort_by_words(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
+                              uint64_t count, uint64_t varying)
+{
+    const uint32_t row_bits = cpu_bit_width(count - 1);
+    const uint32_t lowest = cpu_top_digit(varying, 32 - row_bits).shift;
+    cpu_rank_rows(sorter->ranking, from.keys, count, lowest, row_bits, sorter->words);
+    sorter->sort_words(sorter->words, (void *)sorter->cache.rows.keys, count);
+    if (to.keys == from.keys) {
+        from = sorter->cache.rows;
+        cpu_columns_copy(from, to, count);
+    }
+    for (uint64_t start = 0; start < count; start += GATHER_BLOCK) {
+        const uint64_t block = cpu_min(GATHER_BLOCK, count - start);
+        const cpu_columns place = cpu_columns_from(to, start);
+        uint64_t rows[GATHER_BLOCK];
+        for (uint64_t i = 0; i < block; i++)
+            rows[i] = sorter->words[start + i] & ((1U << row_bits) - 1);
+        cpu_gather(to.key_size, block, place.keys, from.keys, to.key_size, rows);
+        if (to.value_size)
+            cpu_gather(to.value_size, block, place.values, from.values, to.value_size, rows);
+    }
+    return lowest;
+}
+
+// Where a rank is one word and says all about its row, no order among equals can be seen.
+static bool sort_as_ranks(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
+                          uint64_t count)
+{
+    if (!sorter->sort_words || from.key_size + from.value_size != sizeof(uint32_t) ||
+        !cpu_rank_words(sorter->ranking, from.keys, count, sorter->words))
+        return false;
+    sorter->sort_words(sorter->words, (void *)sorter->cache.rows.keys, count);
+    cpu_unrank(sorter->ranking, sorter->words, count, to.keys);
+    return true;
+}
+
+// `to` may be `from`.
+static void sort_cached(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
+                        uint64_t count)
+{
+    if (count <= FEW_ROWS) {
+        sort_few(sorter, from, to, count);
+        return;
+    }
+    if (sort_as_ranks(sorter, from, to, count))
+        return;
+    const uint64_t varying = varying_bits(sorter->ranking, from, count);
+    // A single pass is quicker than any sort of words.
+    const bool by_words = sorter->sort_words && count <= 1U << MAX_ROW_BITS &&
+                          cpu_top_digit(varying, 64).bits > CPU_MAX_CACHED_BITS;
+    const uint32_t lowest = by_words ? sort_by_words(sorter, from, to, count, varying)
+                                     : sort_by_passes(sorter, from, to, count, varying);
     if (varying & ((UINT64_C(1) << lowest) - 1))
         sort_ties(sorter, to, count, lowest);
 }

@@ -105,6 +105,78 @@ void cpu_rank_digits(const cpu_ranking *ranking, const void *keys, uint64_t coun
     digits_levels[ranking->level](ranking, keys, count, digit, digits);
 }
 
+CPU_SPECIALIZED uint32_t unrank32(bool is_float, cpu_ranking r, uint32_t word)
+{
+    word ^= (uint32_t)r.flip;
+    if (!is_float)
+        return word;
+    const uint32_t positive = 0 - (word >> 31);
+    return (positive & (word & INT32_MAX)) | (~positive & (0 - word));
+}
+
+CPU_SPECIALIZED bool rank_words(bool is_float, cpu_ranking r, const char *keys, uint64_t count,
+                                uint32_t *restrict ranks)
+{
+    uint32_t lost = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        uint32_t key;
+        memcpy(&key, keys + i * sizeof key, sizeof key);
+        ranks[i] = rank32(sizeof key, is_float, r, keys, i);
+        lost |= key ^ unrank32(is_float, r, ranks[i]);
+    }
+    return lost == 0;
+}
+CPU_VECTORIZE(bool, rank_words,
+              (const cpu_ranking *r, const void *keys, uint64_t count, uint32_t *ranks),
+              return r->is_float ? rank_words(true, *r, keys, count, ranks)
+                                 : rank_words(false, *r, keys, count, ranks));
+
+bool cpu_rank_words(const cpu_ranking *ranking, const void *keys, uint64_t count, uint32_t *ranks)
+{
+    return rank_words_levels[ranking->level](ranking, keys, count, ranks);
+}
+
+CPU_SPECIALIZED void unrank(bool is_float, cpu_ranking r, const uint32_t *ranks, uint64_t count,
+                            char *restrict keys)
+{
+    for (uint64_t i = 0; i < count; i++) {
+        const uint32_t key = unrank32(is_float, r, ranks[i]);
+        memcpy(keys + i * sizeof key, &key, sizeof key);
+    }
+}
+CPU_VECTORIZE(void, unrank,
+              (const cpu_ranking *r, const uint32_t *ranks, uint64_t count, void *keys),
+              r->is_float ? unrank(true, *r, ranks, count, keys)
+                          : unrank(false, *r, ranks, count, keys));
+
+void cpu_unrank(const cpu_ranking *ranking, const uint32_t *ranks, uint64_t count, void *keys)
+{
+    unrank_levels[ranking->level](ranking, ranks, count, keys);
+}
+
+CPU_SPECIALIZED void rank_rows(uint32_t size, bool is_float, cpu_ranking r, const void *keys,
+                               uint64_t count, uint32_t shift, uint32_t row_bits,
+                               uint32_t *restrict words)
+{
+    uint32_t row = 0;
+    for (uint64_t i = 0; i < count; i++, row++) {
+        if (size == 8)
+            words[i] = (uint32_t)(rank64(is_float, r, keys, i) >> shift) << row_bits | row;
+        else
+            words[i] = rank32(size, is_float, r, keys, i) >> shift << row_bits | row;
+    }
+}
+CPU_VECTORIZE(void, rank_rows,
+              (const cpu_ranking *r, const void *keys, uint64_t count, uint32_t shift,
+               uint32_t row_bits, uint32_t *words),
+              BY_KEY(rank_rows, *r, keys, count, shift, row_bits, words));
+
+void cpu_rank_rows(const cpu_ranking *ranking, const void *keys, uint64_t count, uint32_t shift,
+                   uint32_t row_bits, uint32_t *words)
+{
+    rank_rows_levels[ranking->level](ranking, keys, count, shift, row_bits, words);
+}
+
 CPU_SPECIALIZED uint64_t varying(uint32_t size, bool is_float, cpu_ranking r, const void *keys,
                                  uint64_t count, uint64_t reference)
 {

@@ -29,6 +29,14 @@ uint64_t cpu_rank(const cpu_ranking *ranking, const void *keys, uint64_t index);
 void cpu_rank_digits(const cpu_ranking *ranking, const void *keys, uint64_t count, cpu_digit digit,
                      uint16_t *digits);
 
+// For keys of 4 bytes. Gives their ranks, and says whether cpu_unrank would give the keys back.
+bool cpu_rank_words(const cpu_ranking *ranking, const void *keys, uint64_t count, uint32_t *ranks);
+void cpu_unrank(const cpu_ranking *ranking, const uint32_t *ranks, uint64_t count, void *keys);
+
+// words[i] is the low bits of rank i >> `shift`, followed by `row_bits` bits that hold i.
+void cpu_rank_rows(const cpu_ranking *ranking, const void *keys, uint64_t count, uint32_t shift,
+                   uint32_t row_bits, uint32_t *words);
+
 // The bits in which any rank differs from `reference`.
 uint64_t cpu_rank_varying(const cpu_ranking *ranking, const void *keys, uint64_t count,
                           uint64_t reference);

@@ -23,6 +23,8 @@ typedef struct radix_job {
     uint64_t cache_count;
     uint64_t cache;
     uint64_t table;
+    cpu_word_sort sort_words;
+    uint64_t words;
     uint64_t spare;
     uint64_t places; // a table for each part
     uint64_t ends;   // a table for each depth of splitting
@@ -64,6 +66,10 @@ impel_status cpu_plan_radix_sort(const impel_task *task, impel_plan *plan)
     radix->cache = cpu_reserve_private(job, cpu_columns_bytes(data, radix->cache_count));
     radix->table = cpu_reserve_private(
         job, sizeof(uint32_t) << cpu_min(CPU_MAX_CACHED_BITS, cpu_bit_width(capacity)));
+    if (data.key_size >= sizeof(uint32_t))
+        radix->sort_words = cpu_word_sort_for(plan->info->features);
+    if (radix->sort_words)
+        radix->words = cpu_reserve_private(job, radix->cache_count * sizeof(uint32_t));
     if (capacity == radix->cache_count) {
         cpu_limit_workers(job, 1);
         return cpu_job_finish(job);
@@ -91,7 +97,8 @@ static cpu_radix_cache cache_of(const radix_job *radix, const cpu_worker *worker
 
 static void sort_alone(const radix_job *radix, const cpu_worker *worker, cpu_bucket bucket)
 {
-    const cpu_bucket_sorter sorter = {&radix->ranking, cache_of(radix, worker, bucket.sides[0])};
+    const cpu_bucket_sorter sorter = {&radix->ranking, cache_of(radix, worker, bucket.sides[0]),
+                                      radix->sort_words, cpu_private(worker, radix->words)};
     cpu_bucket_sort(&sorter, bucket);
 }
 

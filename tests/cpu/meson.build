@@ -1,8 +1,19 @@
 criterion_tests += {
+  'cpu-scratch': {'sources': files('scratch.c'), 'backends': []},
   'cpu-sorts': {'sources': files('sorts.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
   'cpu-text': {'sources': files('text.c'), 'backends': ['cpu']},
   'cpu-threads': {'sources': files('threads.c'), 'backends': ['cpu']},
 }
+
+if host_machine.cpu_family() == 'x86_64'
+  criterion_tests += {
+    'cpu-words': {
+      'sources': files('words.c', '../../backends/cpu/radix_words.c'),
+      'c_args': ['-I' + meson.current_source_dir() / 'stand-in'],
+      'backends': [],
+    },
+  }
+endif
 
 program_tests += {
   'conform-portable': {

@@ -93,6 +93,16 @@ static void check_sort(const impel_type *type, uint64_t count, key_maker make, b
         }
     }
     cr_expect_eq(wrong, 0, "%lu of %lu %s keys", wrong, count, type->name);
+
+    // Keys alone take other paths, and must end with the same bits.
+    char *alone = malloc(count * type->size);
+    cr_assert_not_null(alone);
+    for (uint64_t i = 0; i < count; i++)
+        memcpy(alone + i * type->size, &(uint64_t){make(i, count)}, type->size);
+    assert_ok(impel_sort(NULL, impel_range_host(type, alone, count, true),
+                         descending ? IMPEL_GREATER : IMPEL_LESS));
+    cr_expect(memcmp(alone, keys, count * type->size) == 0, "%lu %s keys alone", count, type->name);
+    free(alone);
     free(origins);
     free(memory);
 }
@@ -130,29 +140,4 @@ Test(merge_sort, stays_in_bounds_without_an_order)
             wrong += i >= GUARD && i < GUARD + MEDIUM ? memory[i] - 1 >= MEDIUM : memory[i] != 0;
         cr_expect_eq(wrong, 0);
     }
-}
-
-Test(scratch, stays_within_its_share_of_a_large_input)
-{
-    enum {
-        COUNT = 1 << 24
-    };
-    cr_assert_eq(setenv("IMPEL_CPU_THREADS", "256", 1), 0);
-    float *memory = calloc(2 * (size_t)COUNT, sizeof *memory);
-    cr_assert_not_null(memory);
-    const impel_range in = impel_host(memory, COUNT);
-    const impel_range out = impel_host(memory + COUNT, COUNT);
-    const uint64_t percent = COUNT * sizeof *memory / 100;
-    uint64_t bytes = 0;
-    uint64_t kept = 0;
-    const impel_policy query = impel_par(.scratch_bytes = &bytes);
-    assert_ok(impel_reduce(&query, in, impel_value(0.0f), IMPEL_PLUS, impel_slice(out, 0, 1)));
-    cr_expect_leq(bytes, 2 * percent);
-    assert_ok(impel_inclusive_scan(&query, in, out, IMPEL_PLUS));
-    cr_expect_leq(bytes, 2 * percent);
-    assert_ok(impel_copy_if(&query, in, out, IMPEL_IDENTITY, impel_result(&kept)));
-    cr_expect_leq(bytes, 2 * percent);
-    assert_ok(impel_sort(&query, in, IMPEL_LESS));
-    cr_expect_leq(bytes, 115 * percent);
-    free(memory);
 }

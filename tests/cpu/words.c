@@ -1,0 +1,59 @@
+// The AVX-512 sort of words, built over a stand-in for the instructions.
+#include "backends/cpu/radix_words.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST = 5000,
+    GUARD = 32,
+    ROOM = GUARD + MOST + GUARD,
+    SHAPES = 5,
+};
+
+static int compare_words(const void *a, const void *b)
+{
+    const uint32_t first = *(const uint32_t *)a;
+    const uint32_t second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+static uint32_t word_of_shape(uint32_t shape, uint32_t i)
+{
+    const uint32_t bits = (uint32_t)mrand48();
+    const uint32_t words[SHAPES] = {bits, bits >> bits % 32, UINT32_MAX - bits % 3, ~i, 0};
+    return words[shape];
+}
+
+static void check_words(uint32_t shape, uint32_t count)
+{
+    static uint32_t words[ROOM], spare[ROOM], expected[ROOM];
+    memset(words, 0xa5, sizeof words);
+    memset(spare, 0xa5, sizeof spare);
+    for (uint32_t i = 0; i < count; i++)
+        words[GUARD + i] = word_of_shape(shape, i);
+    memcpy(expected, words, sizeof words);
+    qsort(expected + GUARD, count, sizeof *expected, compare_words);
+
+    cpu_word_sort_for(IMPEL_FEATURE_AVX2 | IMPEL_FEATURE_AVX512)(words + GUARD, spare + GUARD,
+                                                                 count);
+    cr_assert(memcmp(words, expected, sizeof words) == 0, "%u words of shape %u", count, shape);
+    memcpy(spare + GUARD, expected + GUARD, count * sizeof *spare);
+    cr_assert(memcmp(spare, expected, sizeof spare) == 0, "a write outside %u spare words", count);
+}
+
+Test(words, end_in_order_and_in_bounds)
+{
+    for (uint32_t shape = 0; shape < SHAPES; shape++) {
+        for (uint32_t count = 0; count <= 300; count++)
+            check_words(shape, count);
+        check_words(shape, MOST);
+    }
+}
+
+Test(words, are_not_sorted_so_with_either_feature_masked)
+{
+    cr_expect(cpu_word_sort_for(IMPEL_FEATURE_AVX2) == NULL);
+    cr_expect(cpu_word_sort_for(IMPEL_FEATURE_AVX512) == NULL);
+}
