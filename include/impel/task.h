@@ -39,7 +39,7 @@ typedef enum impel_view_kind {
     IMPEL_VIEW_APPLY = 12,   // `op` with a child for each parameter: a CONSTANT for a captured
                              // value, a MEMORY for a captured buffer. An action gives any uint8_t.
     IMPEL_VIEW_SEARCH = 13,  // by bisection, the first j in [0, c1) where c2[j] is false, else c1;
-                             // argument 2 of c2 is c0
+                             // argument 2 of c2 is c0, and c1 is the same for every i
 
     // Written.
     IMPEL_VIEW_DISCARD = 14,
