@@ -88,8 +88,7 @@ static void spread(const cpu_combiner *combiner, uint64_t count, const char *bef
         const uint64_t piece = cpu_min(plan->piece, count - done);
         cpu_copy_pitched(size, piece, lefts, size, input + done * pitch, pitch);
         cpu_combine(combiner, piece, before + done * size, lefts, lefts);
-        cpu_copy_pitched(size, piece, output + done * pitch, pitch, before + done * size, size);
-        cpu_copy_pitched(size, piece, output + done * pitch + size, pitch, lefts, size);
+        cpu_interleave(size, piece, output + done * pitch, before + done * size, lefts);
     }
 }
 

@@ -30,7 +30,7 @@ typedef struct scope {
 static cpu_step *read_view(scope *in, const impel_view *view);
 static void write_view(scope *in, const impel_view *view, cpu_step *value);
 
-static void *allocate(cpu_compiler *compiler, size_t bytes)
+void *cpu_allocate(cpu_compiler *compiler, size_t bytes)
 {
     if (compiler->status != IMPEL_OK)
         return NULL;
@@ -54,7 +54,7 @@ static cpu_step *refuse(const scope *in, const impel_view *view)
 static cpu_step *new_step(builder *b, cpu_step_kind kind, uint32_t size, uint32_t input_count,
                           uint32_t lists)
 {
-    cpu_step *step = allocate(b->compiler, sizeof *step + input_count * sizeof(cpu_step *));
+    cpu_step *step = cpu_allocate(b->compiler, sizeof *step + input_count * sizeof(cpu_step *));
     if (!step)
         return NULL;
     step->kind = kind;
@@ -231,7 +231,7 @@ static cpu_step *search(scope *in, const impel_view *view)
 {
     cpu_step *sought = read_view(in, view->children[0]);
     cpu_step *step =
-        nesting_step(in, STEP_SEARCH, view, false, read_view(in, view->children[1]), SEARCH_LISTS);
+        nesting_step(in, STEP_SEARCH, view, false, read_view(in, view->children[1]), 0);
     if (step) {
         scope inner = inside(in, &step->nested[0]);
         inner.arguments[2] = pick(&inner, sought);
@@ -350,7 +350,7 @@ static cpu_step *read_view(scope *in, const impel_view *view)
 static void write_fields(scope *in, const impel_view *view, cpu_step *value)
 {
     // All are taken before any is stored, since the value may lie in the memory that is written.
-    cpu_step **fields = allocate(in->builder->compiler, view->child_count * sizeof(cpu_step *));
+    cpu_step **fields = cpu_allocate(in->builder->compiler, view->child_count * sizeof(cpu_step *));
     for (uint32_t i = 0; fields && i < view->child_count; i++)
         fields[i] = take_field(in, value, &view->type->fields[i]);
     for (uint32_t i = 0; fields && i < view->child_count; i++)
@@ -402,7 +402,7 @@ static void finish(builder *b, uint64_t most)
     b->compiler->block_bytes =
         cpu_max(b->compiler->block_bytes, cpu_slot_bytes(program) + program->lanes * b->lane_bytes);
 
-    char *block = b->constants ? allocate(b->compiler, program->lanes * constant_bytes) : NULL;
+    char *block = b->constants ? cpu_allocate(b->compiler, program->lanes * constant_bytes) : NULL;
     for (cpu_step *step = b->constants; block && step; step = step->constant_before) {
         cpu_copy_pitched(step->size, program->lanes, block, step->size, step->view->as.constant, 0);
         step->constants = block;
@@ -413,7 +413,7 @@ static void finish(builder *b, uint64_t most)
 static const cpu_program *compile(cpu_compiler *compiler, const impel_view *view, uint64_t most,
                                   bool writes)
 {
-    cpu_program *program = view ? allocate(compiler, sizeof *program) : NULL;
+    cpu_program *program = view ? cpu_allocate(compiler, sizeof *program) : NULL;
     if (!program)
         return NULL;
     program->size = view->type->size;

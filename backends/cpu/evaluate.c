@@ -120,6 +120,12 @@ static const void *run_field(const machine *m, const cpu_step *step, const frame
 static const void *run_zip(const machine *m, const cpu_step *step, const frame *at)
 {
     char *values = buffer_of(m, step);
+    const uint32_t first_size = step->inputs[0]->size;
+    if (step->input_count == 2 && step->inputs[1]->size == first_size &&
+        step->size == 2 * first_size) {
+        cpu_interleave(first_size, at->count, values, input_of(m, step, 0), input_of(m, step, 1));
+        return values;
+    }
     uint32_t filled = 0;
     for (uint32_t i = 0; i < step->input_count; i++)
         filled += step->inputs[i]->size;
@@ -236,33 +242,38 @@ static const void *run_gather(const machine *m, const cpu_step *step, const fram
     return buffer_of(m, step);
 }
 
-// All lanes bisect together, so their cache misses overlap.
+// Moves each of `places` on by `held` or by `failed`, modulo 2^64.
+CPU_SPECIALIZED void step_by(uint64_t count, uint64_t *restrict places, const uint8_t *holds,
+                             uint64_t held, uint64_t failed)
+{
+    for (uint64_t i = 0; i < count; i++)
+        places[i] += failed + ((held - failed) & (0 - (uint64_t)holds[i]));
+}
+CPU_VECTORIZE(void, step_by,
+              (uint64_t count, uint64_t *places, const uint8_t *holds, uint64_t held,
+               uint64_t failed),
+              step_by(count, places, holds, held, failed));
+
+static uint64_t middle_of(uint64_t length)
+{
+    return length > 0 ? (length - 1) / 2 : 0;
+}
+
+// All lanes bisect together, so their cache misses overlap. They keep one length to the end, since
+// a probe that fails leaves as many places as one that holds.
 static const void *run_search(const machine *m, const cpu_step *step, const frame *at)
 {
-    uint64_t *lows = buffer_of(m, step);
-    uint64_t *lengths = list_of(m, step, 0);
-    uint64_t *middles = list_of(m, step, 1);
-    uint64_t *picks = list_of(m, step, 2);
-    memset(lows, 0, at->count * sizeof *lows);
-    memcpy(lengths, input_of(m, step, 0), at->count * sizeof *lengths);
-    for (;;) {
-        uint64_t active = 0;
-        for (uint64_t lane = 0; lane < at->count; lane++) {
-            middles[active] = lows[lane] + lengths[lane] / 2;
-            picks[active] = lane;
-            active += lengths[lane] != 0;
-        }
-        if (active == 0)
-            return lows;
-        const frame probes = {
-            .count = active, .indices = middles, .picks = active < at->count ? picks : NULL};
-        const bool *holds = run_sequence(m, &step->nested[0], &probes);
-        for (uint64_t i = 0; i < active; i++) {
-            const uint64_t length = lengths[picks[i]];
-            lows[picks[i]] += (length / 2 + 1) * holds[i];
-            lengths[picks[i]] = (length - holds[i]) / 2;
-        }
+    uint64_t *places = buffer_of(m, step);
+    const frame probes = {.count = at->count, .indices = places};
+    uint64_t length = at->count > 0 ? *(const uint64_t *)input_of(m, step, 0) : 0;
+    scale_levels[m->worker->level](at->count, places, NULL, middle_of(length), 0);
+    for (; length > 0; length /= 2) {
+        const uint8_t *holds = run_sequence(m, &step->nested[0], &probes);
+        const uint64_t next = middle_of(length / 2);
+        step_by_levels[m->worker->level](at->count, places, holds, 1 + next,
+                                         next - middle_of(length));
     }
+    return places;
 }
 
 static const void *run_step(const machine *m, const cpu_step *step, const frame *at)

@@ -26,6 +26,7 @@ library_sources += files(
   'relay.c',
   'scan.c',
   'select.c',
+  'shapes.c',
   'text.c',
   'text_source.c',
   'threads.c',

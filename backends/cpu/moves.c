@@ -15,13 +15,45 @@ CPU_SPECIALIZED void copy_pitched(uint32_t size, uint64_t count, char *to, uint6
         memcpy(to + (int64_t)(i * to_pitch), from + (int64_t)(i * from_pitch), size);
 }
 
-void cpu_copy_pitched(uint32_t size, uint64_t count, void *to, uint64_t to_pitch, const void *from,
-                      uint64_t from_pitch)
+// With constant pitches, these loops vectorise.
+CPU_SPECIALIZED void pack(uint32_t size, uint64_t count, char *to, const char *from, uint64_t pitch)
+{
+    if (pitch == 2 * (uint64_t)size)
+        copy_pitched(size, count, to, size, from, 2 * (uint64_t)size);
+    else if (pitch == 0 - (uint64_t)size)
+        copy_pitched(size, count, to, size, from, 0 - (uint64_t)size);
+    else if (pitch == 0)
+        copy_pitched(size, count, to, size, from, 0);
+    else
+        copy_pitched(size, count, to, size, from, pitch);
+}
+
+IMPEL__OPTIMIZED void cpu_copy_pitched(uint32_t size, uint64_t count, void *to, uint64_t to_pitch,
+                                       const void *from, uint64_t from_pitch)
 {
     if (to_pitch == size && from_pitch == size)
         memmove(to, from, count * size);
+    else if (to_pitch == size && size == 4)
+        pack(4, count, to, from, from_pitch);
+    else if (to_pitch == size && size == 8)
+        pack(8, count, to, from, from_pitch);
     else
         CPU_BY_SIZE(copy_pitched, size, count, to, to_pitch, from, from_pitch);
+}
+
+CPU_SPECIALIZED void interleave(uint32_t size, uint64_t count, char *restrict to, const char *first,
+                                const char *second)
+{
+    for (uint64_t i = 0; i < count; i++) {
+        memcpy(to + 2 * i * size, first + i * size, size);
+        memcpy(to + (2 * i + 1) * size, second + i * size, size);
+    }
+}
+
+IMPEL__OPTIMIZED void cpu_interleave(uint32_t size, uint64_t count, void *to, const void *first,
+                                     const void *second)
+{
+    CPU_BY_SIZE(interleave, size, count, to, first, second);
 }
 
 CPU_SPECIALIZED void gather(uint32_t size, uint64_t count, char *to, const char *from,

@@ -7,6 +7,9 @@
 void cpu_copy_pitched(uint32_t size, uint64_t count, void *to, uint64_t to_pitch, const void *from,
                       uint64_t from_pitch);
 
+// to[2i] = first[i], and to[2i + 1] = second[i]
+void cpu_interleave(uint32_t size, uint64_t count, void *to, const void *first, const void *second);
+
 // to[i] = from[indices[i]]
 void cpu_gather(uint32_t size, uint64_t count, void *to, const void *from, uint64_t from_pitch,
                 const uint64_t *indices);

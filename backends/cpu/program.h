@@ -23,6 +23,9 @@ typedef struct cpu_worker {
     uint32_t *fault;
 } cpu_worker;
 
+// Zeroed memory that lasts as long as the plan, or NULL after a failure.
+void *cpu_allocate(cpu_compiler *compiler, size_t bytes);
+
 // `most` is about the most elements that one use will have. No view gives no program.
 const cpu_program *cpu_compile_read(cpu_compiler *compiler, const impel_view *view, uint64_t most);
 const cpu_program *cpu_compile_write(cpu_compiler *compiler, const impel_view *view, uint64_t most);

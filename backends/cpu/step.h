@@ -28,8 +28,7 @@ typedef enum cpu_step_kind {
 enum {
     AFFINE_LISTS = 1,
     GATHER_LISTS = 2,
-    CHOOSE_LISTS = 3,
-    SEARCH_LISTS = 3
+    CHOOSE_LISTS = 3
 };
 
 typedef struct cpu_step cpu_step;

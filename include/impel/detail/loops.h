@@ -25,18 +25,24 @@ typedef struct impel_loops {
     // Down a tree: output[2i] = before[i], and output[2i + 1] = op(before[i], input[2i]).
     void (*spread)(const void *const *captures, uint64_t count, const void *before,
                    const void *input, void *output);
+    // An inclusive `scan` in which the total starts again from each element that `restarts`.
+    void (*segments)(const void *const *captures, uint64_t count, const bool *restarts,
+                     const void *input, void *output, void *total);
     void (*reserved[4])(void);
 } impel_loops;
 
 // clang-format off
 
 // A fused multiply-add would round differently from one backend to the next. gcc's range
-// propagation rewrites a test such as `x & 1` into a form that it then cannot vectorise.
+// propagation rewrites a test such as `x & 1` into a form that it then cannot vectorise, and its
+// path splitting turns a choice into a branch. A short loop that straddles two cache lines can run
+// at half speed.
 #ifdef __clang__
 #define IMPEL__OPTIMIZED
 #define IMPEL__NO_CONTRACTION _Pragma("clang fp contract(off)")
 #else
-#define IMPEL__OPTIMIZED __attribute__((optimize("O3", "fp-contract=off", "no-tree-vrp")))
+#define IMPEL__OPTIMIZED __attribute__((optimize( \
+    "O3", "fp-contract=off", "no-tree-vrp", "no-split-paths", "align-loops=64")))
 #define IMPEL__NO_CONTRACTION
 #endif
 
@@ -131,6 +137,25 @@ typedef struct impel_loops {
             } \
         } \
         *(T *)impel__total = impel__sum; \
+    } \
+    IMPEL__SEGMENTS_LOOP_##level(name, T, __VA_ARGS__)
+
+// Vectors do nothing for this loop, so every level uses that of level 0.
+#define IMPEL__SEGMENTS_LOOP_1(...)
+#define IMPEL__SEGMENTS_LOOP_0(name, T, ...) \
+    IMPEL__LOOP(segments, 0, name, uint64_t impel__n, const bool *impel__restarts, \
+                const void *impel__in, void *impel__out, void *impel__total) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        T impel__sum = *(T *)impel__total; \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+            const T impel__next = ((const T *)impel__in)[impel__i]; \
+            impel__sum = impel__restarts[impel__i] \
+                             ? impel__next \
+                             : IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
+            ((T *)impel__out)[impel__i] = impel__sum; \
+        } \
+        *(T *)impel__total = impel__sum; \
     }
 
 #define IMPEL__LOOPS_COMBINE(level, name, T, ...) \
@@ -217,22 +242,23 @@ typedef struct impel_loops {
     ((const T *)((uintptr_t)(no) ^ \
                  (((uintptr_t)(no) ^ (uintptr_t)(yes)) & (0 - (uintptr_t)(condition)))))
 
-#define IMPEL__SET(map, reduce, scan, merge, pair, spread) \
-    {map, reduce, scan, merge, pair, spread, {IMPEL__NULL}},
+#define IMPEL__SET(map, reduce, scan, merge, pair, spread, segments) \
+    {map, reduce, scan, merge, pair, spread, segments, {IMPEL__NULL}},
 #define IMPEL__SET_MAP(level, name) \
     IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, \
-               IMPEL__NULL)
+               IMPEL__NULL, IMPEL__NULL)
 #define IMPEL__SET_ACTION IMPEL__SET_MAP
 #define IMPEL__SET_FOLD(level, name) \
     IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
-               impel__scan##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL)
+               impel__scan##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, \
+               impel__segments0_##name)
 #define IMPEL__SET_COMBINE(level, name) \
     IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
                impel__scan##level##_##name, IMPEL__NULL, IMPEL__TREE_LOOP(pair, level, name), \
-               IMPEL__TREE_LOOP(spread, level, name))
+               IMPEL__TREE_LOOP(spread, level, name), impel__segments0_##name)
 #define IMPEL__SET_COMPARE(level, name) \
     IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
-               IMPEL__NULL, IMPEL__NULL)
+               IMPEL__NULL, IMPEL__NULL, IMPEL__NULL)
 
 #define IMPEL__LOOPS(loops, set, name, ...) \
     IMPEL__LEVELS(loops, name, __VA_ARGS__) \
