@@ -33,6 +33,7 @@ test_env = {
 }
 
 program_tests += {'conform': {'command': [impel_tool, 'conform'], 'timeout': 1800}}
+test('layers', python, args: files('layers.py'), suite: 'host')
 
 subdir('core')
 subdir('algorithms')
