@@ -6,6 +6,8 @@
 
 #define AT(field, offset) ASSERT_PINNED(offsetof(subject, field), offset);
 #define SIZE(type, bytes) ASSERT_PINNED(sizeof(type), bytes);
+#define ENDS(type, last) \
+    cr_expect_eq(offsetof(type, last) + sizeof(((type *)0)->last), sizeof(type), "%s", #type);
 #define IS(name, value) ASSERT_PINNED(IMPEL_##name, value);
 #define LAYOUT(type, fields)  \
     Test(abi, type)           \
@@ -128,6 +130,17 @@ Test(abi, fixed_sizes)
 {
     SIZE(impel_memory, 16) SIZE(impel_length, 16) SIZE(impel_primitive_slots, 16)
     SIZE(impel_native_device, 16) SIZE(impel_field, 24) SIZE(impel_parameter, 24)
+    ASSERT_PINNED(sizeof(((impel_task *)0)->as), 128);
+}
+
+// A field that went into padding at the end would leave `struct_size` as it was. A new field also
+// fails here until it is pinned above.
+Test(abi, growing_structs_end_without_padding)
+{
+    ENDS(impel_backend, trace_end) ENDS(impel_services, plan_allocate) ENDS(impel_plan, fault)
+    ENDS(impel_queue_request, native) ENDS(impel_load, binary_bytes) ENDS(impel_launch, words)
+    ENDS(impel_task, as) ENDS(impel_device_info, reserved) ENDS(impel_type, memo)
+    ENDS(impel_op_definition, memo)
 }
 
 Test(abi, enumerators)
