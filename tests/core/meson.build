@@ -7,6 +7,7 @@ criterion_tests += {
   'policies': {
     'sources': files('graphs.c', 'hooks.c', 'memory.c', 'messages.c', 'promises.c', 'streams.c'),
   },
+  'driver': {'sources': files('driver.c'), 'backends': []},
   'selection': {'sources': files('selection.c'), 'backends': []},
   'limits': {'sources': files('limits.c')},
   'locales': {'sources': files('locales.c', '../backends/offline/calls.c'), 'backends': []},
