@@ -58,9 +58,12 @@ impel_status impel_range_free(const impel_policy *policy, const impel_range *buf
     if (!buffers && buffer_count != 0)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_free: `buffers` is NULL");
 
-    // However many buffers there are, the caller gets one event.
+    // A policy that runs nothing still allocates, so it must still free. However many buffers there
+    // are, the caller gets one event.
     impel_policy queued = policy ? *policy : (impel_policy){0};
     queued.nosync = true;
+    queued.warm_up = false;
+    queued.scratch_bytes = NULL;
     queued.done = NULL;
     impel_status status = IMPEL_OK;
     for (uint32_t i = 0; i < buffer_count; i++) {

@@ -23,7 +23,7 @@ IMPEL_CALL impel_range impel_alloc_copy(const impel_policy *policy, impel_range 
 
 // Releases each buffer once the policy's wait list and the work queued on its stream are done. It
 // never waits. A zeroed range is ignored. A view, a slice or foreign memory is refused, and the
-// other buffers are still released.
+// other buffers are still released. Allocating and freeing ignore `warm_up` and `scratch_bytes`.
 #define impel_free(policy, ...) impel_range_free(policy, IMPEL__RANGES(__VA_ARGS__))
 
 // The first element of a host array, a pinned buffer or a CPU buffer; NULL for any other range.

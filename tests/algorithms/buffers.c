@@ -33,6 +33,17 @@ Test(buffers, a_refused_one_does_not_keep_the_others)
     cr_expect_eq(bytes_in_use(), before);
 }
 
+Test(buffers, a_policy_that_runs_nothing_still_frees)
+{
+    const uint64_t before = bytes_in_use();
+    uint64_t scratch = 77;
+    const impel_policy dry[] = {impel_par(.warm_up = true), impel_par(.scratch_bytes = &scratch)};
+    for (size_t i = 0; i < LENGTH(dry); i++)
+        OK(impel_free(&dry[i], impel_alloc(&dry[i], int32_t, 1 << 20)));
+    cr_expect_eq(bytes_in_use(), before);
+    cr_expect_eq(scratch, 77);
+}
+
 Test(buffers, freeing_any_number_gives_one_event_after_the_wait_list)
 {
     impel_event *gate = NULL;
