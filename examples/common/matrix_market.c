@@ -4,6 +4,7 @@
 #include "example.h"
 #include "lines.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +40,11 @@ static const char *next_word(reader *r, const char *what)
     const char *word = strtok_r(r->line, " \t", &r->line);
     if (!word)
         lines_fail(&r->file, "the %s is missing", what);
+    // Such as a no-break space or a colour code, which would not show in a later message.
+    for (const char *at = word; *at != '\0'; at++) {
+        if (!isgraph((unsigned char)*at))
+            lines_fail(&r->file, "the %s holds byte 0x%02hhx, which is not plain ASCII", what, *at);
+    }
     return word;
 }
 
