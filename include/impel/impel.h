@@ -4,7 +4,7 @@
 // and operators in Thrust's order, then the ranges that receive what Thrust would return.
 //
 // - Inputs that go together have the same length. An output may be longer than needed; the rest of
-//   it is left alone.
+//   it is left alone. Beside a length on the device, it needs room for that length alone.
 // - A value, such as `initial`, is a range of one element. So is a result, a count or an index:
 //   a buffer keeps it on the device, impel_result brings it to the host, impel_discard drops it.
 // - A count or an index goes to any integer type that can hold the input's length. An index that

@@ -66,7 +66,7 @@ IMPEL_BEGIN_DECLARATIONS
 typedef struct impel_op_definition impel_op_definition;
 
 // An operator with its captures: a plain value that needs no release. A mistake in making one is
-// reported by the call that uses it.
+// reported by the call that uses it. One without captures is its definition and zeros.
 typedef struct impel_op {
     const impel_op_definition *definition;
     uint64_t opaque[63];

@@ -9,6 +9,8 @@ import unittest
 from pathlib import Path
 from typing import Callable
 
+from manual.pages import samples
+
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["BUILD"])
 
@@ -25,6 +27,11 @@ def run(*command: object, cwd: Path | None = None, stdin: str = "", **env: objec
     if done.returncode != 0:
         raise AssertionError(f"{command} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
+
+
+def from_manual(language: str, words: str) -> str:
+    """The manual's first sample that has these words."""
+    return next(sample.text for sample in samples(language) if words in sample.text)
 
 
 def needs(*programs: str) -> Callable:

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from consumer import BUILD, ConsumerTest, global_symbols, needed_libraries, needs, run
+from consumer import (BUILD, ConsumerTest, from_manual, global_symbols, needed_libraries, needs,
+                      run)
 from harness import main
 
 SYSTEM_LIBRARIES = {"libc", "libdl", "libpthread", "ld-linux-x86-64", "ld-linux-aarch64"}
@@ -84,6 +85,20 @@ class Installed(ConsumerTest):
         self.assert_counts(project / "build/with_impel")
         self.assertNotIn("libimpel", needed_libraries(project / "build/with_static"))
         self.assert_counts(project / "build/with_static", IMPEL_PLUGIN_PATH=self.lib / "impel")
+
+    @needs("pkg-config", "cmake")
+    def test_the_first_sort_builds_as_the_manual_says(self) -> None:
+        first_sort = from_manual("c", "return impel_sort(NULL")
+        self.assertEqual(len(first_sort.splitlines()), 5)
+        project = self.new_project()
+        (project / "app.c").write_text(first_sort)
+        (project / "CMakeLists.txt").write_text(from_manual("cmake", "find_package"))
+        run("sh", "-c", from_manual("sh", "pkg-config --cflags"), cwd=project,
+            PKG_CONFIG_PATH=self.lib / "pkgconfig")
+        run(project / "a.out", LD_LIBRARY_PATH=self.lib)
+        run("cmake", "-GNinja", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.prefix}", cwd=project)
+        run("cmake", "--build", "build", cwd=project)
+        run(project / "build/app")
 
 
 main()

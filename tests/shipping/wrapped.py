@@ -4,7 +4,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from consumer import BUILD, SOURCE, ConsumerTest, needed_libraries, needs, run
+from consumer import BUILD, SOURCE, ConsumerTest, from_manual, needed_libraries, needs, run
 from harness import main
 
 
@@ -27,8 +27,7 @@ class Wrapped(ConsumerTest):
         project = self.new_project()
         (project / "subprojects").mkdir()
         (project / "subprojects/impel.wrap").write_text(
-            f"[wrap-git]\nurl = {self.repository.as_uri()}\nrevision = HEAD\n\n"
-            "[provide]\ndependency_names = impel\n")
+            from_manual("ini", "[wrap-git]").replace("URL-OF-IMPEL", self.repository.as_uri()))
         run("meson", "setup", "build", "--force-fallback-for=impel", "--buildtype=plain", *options,
             cwd=project)
         run("meson", "compile", "-C", "build", cwd=project)
