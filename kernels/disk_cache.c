@@ -250,7 +250,7 @@ static uint64_t prune(int folder)
 static void account_for(int folder, uint64_t bytes)
 {
     static _Atomic int64_t allowance;
-    if ((allowance -= (int64_t)bytes) < 0)
+    if (atomic_fetch_sub(&allowance, (int64_t)bytes) < (int64_t)bytes)
         allowance = (int64_t)(prune(folder) / EXPECTED_WRITERS);
 }
 

@@ -28,6 +28,9 @@ endforeach
 test_env = {
   'IMPEL_CACHE_DIR': meson.project_build_root() / 'cache' / 'impel',
   'POCL_CACHE_DIR': meson.project_build_root() / 'cache' / 'pocl',
+  # PoCL then builds a kernel once, not again for its group size, and does not vectorise it.
+  'POCL_WORK_GROUP_SPECIALIZATION': '0',
+  'POCL_WORK_GROUP_METHOD': 'loops',
   'PYTHONDONTWRITEBYTECODE': '1',
   'PYTHONPATH': meson.current_source_dir(),
 }

@@ -52,7 +52,7 @@ program_tests += {'conform-sort': {
 
 program_tests += {'cold-exit': {
   'command': [executable('cold-exit', 'cold_exit.c', dependencies: impel_dep)],
-  'env': {'IMPEL_CACHE_MIB': '0', 'POCL_KERNEL_CACHE': '0'},
+  'env': {'IMPEL_CACHE_MIB': '0', 'POCL_KERNEL_CACHE': '0', 'POCL_WORK_GROUP_SPECIALIZATION': '1'},
 }}
 
 if get_option('b_sanitize') != 'none' or get_option('b_coverage')

@@ -22,6 +22,12 @@ program_tests += {
     'env': {'IMPEL_DISABLE': 'avx2,avx512', 'IMPEL_CPU_THREADS': '7'},
     'timeout': 1800,
   },
+  'conform-avx2': {
+    'command': [impel_tool, 'conform'],
+    'backends': ['cpu'],
+    'env': {'IMPEL_DISABLE': 'avx512'},
+    'timeout': 1800,
+  },
   # A lone worker scans without totalling each tile first.
   'conform-one-thread': {
     'command': [impel_tool, 'conform', '--filter', '*scan*'],

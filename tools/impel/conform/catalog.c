@@ -77,10 +77,10 @@ static uint32_t element_count(void)
 }
 
 // A family's algorithms lower to the same few primitives, so it has a group for each element. The
-// larger elements, whose kernels take longest, come later in the list and earlier in a run.
+// longest go first: the base element, and then the list from its end, where the structs are.
 static uint32_t group_of(size_t family_index, uint32_t element_index)
 {
-    const uint32_t place = (element_count() - element_index) % element_count();
+    const uint32_t place = element_index == 0 ? 0 : element_count() - element_index;
     return HUGE_GROUP + 1 + place * (uint32_t)COUNT_OF(families) + (uint32_t)family_index;
 }
 
