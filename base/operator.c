@@ -106,6 +106,8 @@ static impel_status reach(draft *copy, const char *text)
 {
     for (size_t length = 0; *text; text += length) {
         length = token_length(text);
+        if (token_is(text, length, "for") || token_is(text, length, "while"))
+            copy->known->op.iterates = true;
         for (const impel_definition *entry = copy->available; entry; entry = entry->next)
             if (starts_name(*text) && entry->name && token_is(text, length, entry->name))
                 IMPEL_TRY(copy_definition(copy, entry));

@@ -10,6 +10,7 @@ typedef struct canonical_op {
     impel_op_definition definition;
     const impel_definition *definitions;
     uint64_t hash; // the same in every process
+    bool iterates; // whether the body, or a helper's, has a `for` or a `while`
 } canonical_op;
 
 // Cheap after the first time. A view keeps the user's definition, which has the loops.

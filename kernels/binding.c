@@ -122,7 +122,11 @@ static uint64_t add_parameters(kernel *built, const impel_view *view)
         return view->as.builtin;
     case IMPEL_VIEW_APPLY:
         built->status = op_canonical(view->as.op, &op);
+        built->iterates = built->iterates || (op && op->iterates);
         return (uintptr_t)op;
+    case IMPEL_VIEW_SEARCH:
+        built->iterates = true;
+        return 0;
     default:
         return 0;
     }

@@ -79,6 +79,7 @@ struct kernel {
     impel_status status;
     uint32_t group_limit;
     bool too_large; // it compiled, but cannot run in groups of this size
+    bool iterates;  // a view or an operator has a loop
 
     item_list bindings;
     item_list nodes;

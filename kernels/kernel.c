@@ -8,6 +8,10 @@
 #define MAX_SHUFFLED_BYTES 64
 #define MAX_ITEMS 64
 
+// Loops run one after another and are compiled once for each element, so they want more work-items
+// in place of more elements for each.
+#define ITERATING_ITEMS 4
+
 const impel_device_info *kernel_device(const kernel *built)
 {
     return built->plan->info;
@@ -16,6 +20,11 @@ const impel_device_info *kernel_device(const kernel *built)
 bool kernel_has(const kernel *built, impel_feature feature)
 {
     return (built->plan->info->features & feature) != 0;
+}
+
+bool kernel_iterates(const kernel *built)
+{
+    return built->iterates;
 }
 
 uint32_t kernel_cluster_groups(const kernel *built)
@@ -111,8 +120,10 @@ shape kernel_shape_for(const kernel *built, demand needs)
     const uint32_t group = aim.group <= built->group_limit && needs.layout == LAYOUT_STRIPED
                                ? aim.group
                                : power_of_two_below(min_u64(aim.group, built->group_limit));
-    const uint32_t items = items_up_to(needs.layout, aim.item_bytes / item_bytes_for(built, needs));
-    return shrink_to_fit(built, needs, (shape){group, .items = items});
+    uint64_t items = aim.item_bytes / item_bytes_for(built, needs);
+    if (built->iterates && needs.layout == LAYOUT_PACKED)
+        items = min_u64(items, needs.primitive == TUNED_MAP ? 1 : ITERATING_ITEMS);
+    return shrink_to_fit(built, needs, (shape){group, .items = items_up_to(needs.layout, items)});
 }
 
 static void note_pack_alignment(kernel *built)
@@ -134,7 +145,9 @@ shape kernel_fit(kernel *built, demand needs)
     const shape fitted = kernel_shape_for(built, needs);
 
     built->shape = fitted;
-    if (needs.layout == LAYOUT_PACKED)
+    if (needs.layout == LAYOUT_PACKED && built->iterates)
+        built->pack = 1;
+    else if (needs.layout == LAYOUT_PACKED)
         built->pack = (uint32_t)min_u64(max_u64(aim.pack_bytes, PACK_BYTES) / widest, fitted.items);
     else
         built->pack = needs.layout == LAYOUT_STRIPED ? 1 : fitted.items;

@@ -55,6 +55,9 @@ typedef struct kernel kernel;
 const impel_device_info *kernel_device(const kernel *built);
 bool kernel_has(const kernel *built, impel_feature feature);
 
+// Whether a view or an operator that is bound so far has a loop.
+bool kernel_iterates(const kernel *built);
+
 // 1 on a device without clusters.
 uint32_t kernel_cluster_groups(const kernel *built);
 

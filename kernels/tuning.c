@@ -40,7 +40,7 @@ static const struct {
 static const tuning software[TUNED_COUNT] = {
     [TUNED_MAP]            = {64, 32, 1, 16, 0, 0},
     [TUNED_REDUCE]         = {64, 64, 1, 16, 0, 0},
-    [TUNED_REDUCE_CLUSTER] = {64, 32, 1, 16, 0, 8},
+    [TUNED_REDUCE_CLUSTER] = {64, 32, 1, 16, 0, 64},
     [TUNED_SCAN]           = {128, 32, 1, 16, 0, 0},
     [TUNED_SCAN_WIDE]      = {128, 32, 1, 16, 0, 0},
     [TUNED_SELECT]         = {128, 32, 1, 16, 0, 0},
@@ -63,7 +63,7 @@ static const tuning hopper[TUNED_COUNT] = {
     [TUNED_REDUCE]         = {512, 128, 2, 16, 0, 0},
     [TUNED_REDUCE_CLUSTER] = {512, 64, 1, 16, 0, 128},
     [TUNED_SCAN]           = {512, 128, 2, 16, 4096, 0},
-    [TUNED_SCAN_WIDE]      = {512, 128, 2, 16, 4096, 0},
+    [TUNED_SCAN_WIDE]      = {256, 128, 3, 16, 4096, 0},
     [TUNED_SELECT]         = {512, 128, 2, 16, 4096, 0},
     [TUNED_REDUCE_BY_KEY]  = {256, 256, 2, 64, 3000, 0},
     [TUNED_RADIX_KEYS]     = {384, 160, 2, 16, 4096, 0},

@@ -1,10 +1,8 @@
 // output[i] = input[i]. Order does not matter here, so rows span the whole group, and accesses are
 // coalesced with or without sub-groups.
 
-KERNEL(map_tiles)
+IMPEL_FN void map_tile(const params *p, tile_span span)
 {
-    PARAMS(p);
-    const tile_span span = span_of(p, impel_group(), length_of(p));
     input_t items[ITEMS];
     if (span.wide) {
         const u64 first = span.first + impel_thread() * PACK;
@@ -22,4 +20,18 @@ KERNEL(map_tiles)
         for (u32 at = impel_thread(); at < span.count; at += GROUP)
             output_put(p, span.first + at, input_at(p, span.first + at));
     }
+}
+
+// With a length on the device, most tiles may be empty, so `step` groups take turns over them.
+KERNEL(map_tiles)
+{
+    PARAMS(p);
+    const u64 length = length_of(p);
+#if TAKES_TURNS
+    IMPEL_ROLLED
+    for (u64 tile = impel_group(); tile * TILE < length; tile += p->step)
+        map_tile(p, span_of(p, tile, length));
+#else
+    map_tile(p, span_of(p, impel_group(), length));
+#endif
 }

@@ -60,9 +60,11 @@ bool reduce_cluster_suits(const kernel *built, const impel_task *task)
 {
     const uint64_t capacity = task->length.capacity;
     const tuning aim = tuning_for(kernel_device(built), TUNED_REDUCE_CLUSTER, capacity);
-    return kernel_cluster_groups(built) > 1 && capacity <= (uint64_t)aim.up_to_ki << 10 &&
-           operation_of(task->as.reduce.combine) != NO_OPERATION &&
-           kernel_shape_for(built, demand_of(task)).lanes > 1;
+    if (kernel_cluster_groups(built) == 1 || capacity > (uint64_t)aim.up_to_ki << 10 ||
+        kernel_iterates(built) || operation_of(task->as.reduce.combine) == NO_OPERATION)
+        return false;
+    const shape fitted = kernel_shape_for(built, demand_of(task));
+    return fitted.lanes > 1 && capacity > fitted.tile;
 }
 
 impel_status reduce_cluster_plan(kernel *built, const impel_task *task)

@@ -173,7 +173,7 @@ static void wide_accumulator(trial *t)
 static void integer_operators(trial *t)
 {
     enum {
-        COUNT = 8101,
+        COUNT = 60001,
         TOTALS = 8
     };
     array *wide = input(t, IMPEL_TYPE(int64_t), COUNT);
