@@ -1,7 +1,5 @@
-// Builds a call's steps, plans them, and lays out their scratch.
-#include "core/faults.h"
+// A call from its beginning to its end, and the steps and memory that an algorithm gives it.
 #include "core/step.h"
-#include "core/transfer.h"
 
 // A MEMORY view whose place may be known only once the call has its scratch.
 typedef struct late_view {
@@ -35,44 +33,6 @@ void call_fail(impel_call *call, impel_status status, const char *format, ...)
     if (call_ok(call))
         call_check(call, fail_list(status, format, arguments));
     va_end(arguments);
-}
-
-static impel_status check_policy(const impel_policy *policy, const impel_device *device)
-{
-    static const impel_policy zeros;
-    const impel_hooks *const hooks = policy->hooks;
-    if (memcmp(policy->reserved, zeros.reserved, sizeof policy->reserved) != 0 ||
-        (hooks && memcmp(hooks->reserved, zeros.reserved, sizeof hooks->reserved) != 0))
-        return fail(IMPEL_ERROR_UNSUPPORTED, "the policy is from a later version of Impel");
-    if (hooks && !hooks->get_temporary != !hooks->return_temporary)
-        return fail(IMPEL_ERROR_ARGUMENT, "get_temporary and return_temporary come as a pair");
-    if (policy->wait_count > IMPEL_MAX_WAITS)
-        return fail(IMPEL_ERROR_LIMIT, "the wait list has %u events; the limit is %d",
-                    policy->wait_count, IMPEL_MAX_WAITS);
-    for (uint32_t i = 0; i < policy->wait_count; i++) {
-        const impel_status status = event_check(policy->waits ? policy->waits[i] : NULL, device);
-        if (status != IMPEL_OK)
-            return fail(status, "entry %u of the wait list: %s", i, impel_error());
-    }
-    if (policy->graph && (policy->wait_count || policy->done))
-        return fail(IMPEL_ERROR_ARGUMENT, "a recorded call takes no events; give them to "
-                                          "impel_graph_launch");
-    return IMPEL_OK;
-}
-
-impel_status policy_resolve(const impel_policy *policy, impel_device **device,
-                            impel_stream **stream)
-{
-    *stream = policy->graph ? NULL : policy->stream;
-    if (policy->graph) {
-        IMPEL_TRY(graph_device(policy->graph, device));
-    } else {
-        if (!*stream && policy->hooks && policy->hooks->get_stream)
-            *stream = policy->hooks->get_stream(policy->hooks->user);
-        IMPEL_TRY(stream_resolve(policy->device, stream));
-        *device = (*stream)->device;
-    }
-    return check_policy(policy, *device);
 }
 
 impel_call *call_begin(const char *name, const impel_policy *policy)
@@ -192,73 +152,6 @@ void call_task(impel_call *call, const impel_task *task)
     call->steps_end = &added->next;
 }
 
-static bool brings_own_scratch(const impel_policy *policy)
-{
-    return policy->workspace.handle || (policy->hooks && policy->hooks->get_temporary);
-}
-
-static stream_slate *slate_for(const impel_call *call)
-{
-    const bool is_direct = call->stream && !call->captured && !call->policy.scratch_bytes;
-    return is_direct && call->stream->slate.handle && !brings_own_scratch(&call->policy)
-               ? &call->stream->slate
-               : NULL;
-}
-
-static impel_status offer(impel_call *call, step *planned, const impel_primitive_slots *slots)
-{
-    if (!slots->plan)
-        return IMPEL_DECLINED;
-    impel_device *const device = call->device;
-    planned->slots = slots;
-    planned->whole = (whole_plan){
-        .plan = {sizeof(impel_plan), device->slots, device->handle, .info = &device->info},
-        .memory = &call->memory,
-        .ledger = &device->ledger,
-        .slate = slate_for(call),
-    };
-    return slots->plan(&planned->task, &planned->whole.plan);
-}
-
-static impel_status plan_step(impel_call *call, step *planned)
-{
-    const impel_device *const device = call->device;
-    const impel_primitive primitive = planned->task.primitive;
-    impel_status status = IMPEL_DECLINED;
-    for (const backend *asked = device->backend; asked && status == IMPEL_DECLINED;
-         asked = asked->parent)
-        if (asked->slots.abi_minor >= planned->task.abi_minor)
-            status = offer(call, planned, &asked->slots.primitives[primitive]);
-    if (status == IMPEL_DECLINED && device->slots->launch)
-        status = offer(call, planned, &generated_kernels);
-    if (status == IMPEL_DECLINED)
-        return fail(IMPEL_ERROR_UNSUPPORTED,
-                    "%s declined primitive %d, and has neither a parent nor kernels to take it",
-                    device->info.backend, primitive);
-    return status;
-}
-
-// Steps run one after another, so they share one part of the scratch.
-static void plan_call(impel_call *call)
-{
-    if (call->policy.reproducible && call->steps && !device_has(call->device, IMPEL_FEATURE_IEEE))
-        call_fail(call, IMPEL_ERROR_UNSUPPORTED,
-                  "%s lacks the feature ieee, so its results cannot be reproducible",
-                  call->device->info.name);
-    uint64_t largest = 0;
-    for (step *each = call->steps; each && call_ok(call); each = each->next) {
-        impel_status status = plan_step(call, each);
-        while (pool_makes_room(call->device, status, false)) // loading a kernel takes memory too
-            status = plan_step(call, each);
-        call_check(call, status);
-        largest = max_u64(largest, each->whole.plan.scratch_bytes);
-        call->may_fault = call->may_fault || each->whole.plan.may_fault;
-    }
-    call->steps_scratch_at = call_reserve(call, &call->scratch_bytes, largest);
-    if (call_ok(call))
-        stages_lay_out(call);
-}
-
 void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
 {
     const impel_memory scratch = {borrowed->scratch.handle, borrowed->scratch.offset};
@@ -275,31 +168,6 @@ void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
             (impel_memory){scratch.handle, scratch.offset + call->steps_scratch_at};
 }
 
-// On a synchronous backend the whole call is a callback already.
-impel_status call_back(const impel_call *call, void *queue, void (*function)(void *user),
-                       void *user)
-{
-    if (!call->device->backend->synchronous)
-        return call->device->slots->queue_callback(queue, function, user);
-    function(user);
-    return IMPEL_OK;
-}
-
-impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault)
-{
-    if (call->callback)
-        IMPEL_TRY(call_back(call, queue, call->callback, call->callback_user));
-    if (call->copy.bytes && !call->copy.on_host)
-        IMPEL_TRY(transfer_enqueue(call->device, queue, &call->copy.to, &call->copy.from,
-                                   call->copy.bytes));
-    IMPEL_TRY(stages_enqueue(call, queue, true));
-    for (step *each = call->steps; each; each = each->next) {
-        each->whole.plan.fault = fault;
-        IMPEL_TRY(each->slots->enqueue(&each->task, &each->whole.plan, queue));
-    }
-    return stages_enqueue(call, queue, false);
-}
-
 static impel_status conclude(impel_call *call)
 {
     const impel_policy *const policy = &call->policy;
@@ -309,7 +177,7 @@ static impel_status conclude(impel_call *call)
     if (policy->warm_up && call->stream) {
         loan borrowed;
         call_check(call, loan_take(policy, call->stream,
-                                   brings_own_scratch(policy) ? 0 : call->scratch_bytes,
+                                   policy_lends_scratch(policy) ? 0 : call->scratch_bytes,
                                    call->bounce_bytes, false, &borrowed));
         loan_return(policy, call->stream, &borrowed, NULL);
     }
@@ -333,7 +201,7 @@ impel_status call_finish(impel_call *call)
         const impel_backend *const slots = call->device->slots;
         if (slots->trace_begin)
             slots->trace_begin(call->name);
-        plan_call(call);
+        call_plan(call);
         if (call_ok(call))
             call_check(call, conclude(call));
         if (slots->trace_end)

@@ -1,6 +1,5 @@
 // Graphs: planned calls that keep their scratch and are queued again and again.
 #include "base/process.h"
-#include "core/faults.h"
 #include "core/step.h"
 
 // A native graph has one stream's fault word built in, so each stream gets its own.

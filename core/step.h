@@ -1,8 +1,9 @@
-// The inside of a call, shared by the files that build, stage, submit and record it.
+// The inside of a call, shared by the files that build, plan, stage, submit and record it.
 #ifndef CORE_STEP_H
 #define CORE_STEP_H
 
 #include "core/call.h"
+#include "core/faults.h"
 #include "core/pool.h"
 #include "core/stream.h"
 
@@ -57,21 +58,18 @@ struct impel_call {
     uint64_t steps_scratch_at;
     uint64_t bounce_bytes;
     bool may_fault;
-    struct faults *faults; // where a worker thread reports
+    faults *faults; // where a worker thread reports
 
     impel_call *next; // in its graph
 };
 
 // call.c
-// Checks a policy, and runs its get_stream hook. A policy that records has no stream.
-impel_status policy_resolve(const impel_policy *policy, impel_device **device,
-                            impel_stream **stream);
 uint64_t call_reserve(impel_call *call, uint64_t *total, uint64_t bytes);
 void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at);
-impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault);
-impel_status call_back(const impel_call *call, void *queue, void (*function)(void *user),
-                       void *user);
 void call_drop(impel_call *call);
+
+// plan.c
+void call_plan(impel_call *call);
 
 // stage.c
 stage *stage_add(impel_call *call, const storage *where, uint64_t bytes, storage_use use,
@@ -84,7 +82,11 @@ bool stages_need_fetch(const impel_call *call);
 impel_status stages_move_on_host(const impel_call *call, bool inward);
 impel_status stages_enqueue(const impel_call *call, void *queue, bool inward);
 
-// scratch.c
+// policy.c
+// Checks a policy, and runs its get_stream hook. A policy that records has no stream.
+impel_status policy_resolve(const impel_policy *policy, impel_device **device,
+                            impel_stream **stream);
+bool policy_lends_scratch(const impel_policy *policy);
 // Even after a failure, `borrowed` is for loan_return.
 impel_status loan_take(const impel_policy *policy, impel_stream *stream, uint64_t scratch_bytes,
                        uint64_t bounce_bytes, bool in_stream_order, loan *borrowed);
@@ -93,12 +95,15 @@ void loan_return(const impel_policy *policy, impel_stream *stream, const loan *b
 
 // submit.c
 impel_status call_submit(impel_call *call);
+impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault);
+impel_status call_back(const impel_call *call, void *queue, void (*function)(void *user),
+                       void *user);
 
 // graph.c
 impel_status graph_device(const impel_graph *graph, impel_device **device);
 impel_status graph_add(impel_graph *graph, impel_call *call);
-impel_status graph_enqueue(impel_graph *graph, void *queue, struct faults *reported_to);
-impel_status graph_begin_replay(impel_graph *graph, void *queue, struct faults *reported_to);
+impel_status graph_enqueue(impel_graph *graph, void *queue, faults *reported_to);
+impel_status graph_begin_replay(impel_graph *graph, void *queue, faults *reported_to);
 void graph_end_replay(impel_graph *graph, impel_event *done, bool is_unmarked);
 void graph_drop(impel_graph *graph);
 

@@ -39,12 +39,8 @@ impel_status storage_wrap(impel_device *device, void *handle, uint64_t bytes, st
 {
     IMPEL_TRY(device_resolve(&device));
     *where = (storage){.device = device, .handle = handle};
-    if (bytes == 0)
-        return IMPEL_OK;
-    if (!handle)
-        return fail(IMPEL_ERROR_ARGUMENT, "the memory to wrap is NULL");
     uint64_t extent = UINT64_MAX;
-    if (device->slots->memory_extent)
+    if (bytes > 0 && device->slots->memory_extent)
         IMPEL_TRY(device->slots->memory_extent(device->handle, handle, &extent));
     if (bytes > extent)
         return fail(IMPEL_ERROR_LENGTH, "a range of %lu bytes runs past its buffer of %lu", bytes,

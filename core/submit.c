@@ -1,7 +1,31 @@
 // Queues a planned call under its policy. Every promise of a policy is kept here, once.
-#include "core/faults.h"
 #include "core/step.h"
 #include "core/transfer.h"
+
+// On a synchronous backend the whole call is a callback already.
+impel_status call_back(const impel_call *call, void *queue, void (*function)(void *user),
+                       void *user)
+{
+    if (!call->device->backend->synchronous)
+        return call->device->slots->queue_callback(queue, function, user);
+    function(user);
+    return IMPEL_OK;
+}
+
+impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault)
+{
+    if (call->callback)
+        IMPEL_TRY(call_back(call, queue, call->callback, call->callback_user));
+    if (call->copy.bytes && !call->copy.on_host)
+        IMPEL_TRY(transfer_enqueue(call->device, queue, &call->copy.to, &call->copy.from,
+                                   call->copy.bytes));
+    IMPEL_TRY(stages_enqueue(call, queue, true));
+    for (step *each = call->steps; each; each = each->next) {
+        each->whole.plan.fault = fault;
+        IMPEL_TRY(each->slots->enqueue(&each->task, &each->whole.plan, queue));
+    }
+    return stages_enqueue(call, queue, false);
+}
 
 static impel_status enqueue_work(impel_call *call, void *queue, faults *reported_to)
 {

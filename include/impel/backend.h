@@ -1,15 +1,15 @@
 // The plugin ABI. docs/backends.md walks through writing a backend.
 //
 // A plugin is libimpel-NAME.so. It exports impel_plugin and never links the library. Its slots may
-// be called from any thread, at the same time, except that one queue gets one call at a time. A
-// slot that fails says why through services->fail.
+// be called from any thread, at the same time, except that one queue gets one call at a time of
+// those that return a status. A slot that fails says why through services->fail.
 //
 // Within a major version, any plugin works with any library. Each addition raises the minor
 // version, and these rules keep it from harming the older side:
 //
 // - A struct that starts with `struct_size` gains fields only at its end, and zero in a new field
 //   means what its absence meant. Check the size before you touch a field that is newer than the
-//   oldest library you support. No other struct changes.
+//   oldest library you support. The others are fixed, but for the room that task.h leaves.
 // - New slots are optional. The library ignores those that it does not know, so a plugin cannot
 //   count on a new one being called.
 // - A plugin is offered no task that uses anything newer than its `abi_minor`, and is asked for
@@ -49,7 +49,8 @@ typedef struct impel_plan {
 } impel_plan;
 
 typedef struct impel_primitive_slots {
-    // Does all that can fail: checks, compiles, and sizes the scratch. It touches no user data.
+    // Does all that can fail: checks, compiles, and sizes the scratch. It touches no user data,
+    // and no enqueue need follow, so it holds nothing for the plan but what `plan_allocate` gives.
     // IMPEL_DECLINED passes the task to the parent backend, or else to the generated kernels.
     impel_status (*plan)(const impel_task *task, impel_plan *plan);
 
@@ -86,7 +87,7 @@ typedef struct impel_queue_request {
     // An out-of-order stream is a set of queues, each in order. A backend with real out-of-order
     // queues can chain them all through one; any other just makes a queue each time.
     bool out_of_order; // the backend sets it when it wraps an out-of-order queue
-    void *sibling;     // the stream's first queue, when this is a later one
+    void *sibling;     // the stream's first queue, when this is a later one; it may be in use
 
     void *native;
 } impel_queue_request;
@@ -148,7 +149,9 @@ struct impel_backend {
 
     // Memory. Without this group, device memory is host memory.
 
-    // Neither waits for queued work. Memory is released only once no work uses it.
+    // Neither waits for queued work. Memory is released only once no work uses it. After
+    // IMPEL_ERROR_OUT_OF_MEMORY from these, `plan`, `load` or `queue_create`, the library releases
+    // what it can and asks again.
     impel_status (*memory_allocate)(void *device, uint64_t bytes, void **handle);
     void (*memory_release)(void *device, void *handle);
     // `handle` is what memory slots and, with IMPEL_FEATURE_MAPS_PINNED, kernels know it by.
@@ -178,8 +181,11 @@ struct impel_backend {
     impel_status (*queue_flush)(void *queue);
     impel_status (*event_create)(void *device, void **event);
     impel_status (*event_signal)(void *event);
+    // Once the device is lost, these two return IMPEL_ERROR_DEVICE_LOST, also to a thread that is
+    // already waiting for queued work.
     impel_status (*event_query)(void *event, bool *complete);
     impel_status (*event_wait)(void *event);
+    // `from` and `to` are complete.
     impel_status (*event_elapsed)(void *from, void *to, double *seconds);
     // Queues may still be waiting for it.
     void (*event_release)(void *event);

@@ -1,5 +1,48 @@
-// Borrows a call's memory from where its policy says: a workspace, the hooks, or the pool.
+// What a policy gives a call: its stream, and scratch from a workspace, the hooks or the pool.
 #include "core/step.h"
+
+static impel_status check_policy(const impel_policy *policy, const impel_device *device)
+{
+    static const impel_policy zeros;
+    const impel_hooks *const hooks = policy->hooks;
+    if (memcmp(policy->reserved, zeros.reserved, sizeof policy->reserved) != 0 ||
+        (hooks && memcmp(hooks->reserved, zeros.reserved, sizeof hooks->reserved) != 0))
+        return fail(IMPEL_ERROR_UNSUPPORTED, "the policy is from a later version of Impel");
+    if (hooks && !hooks->get_temporary != !hooks->return_temporary)
+        return fail(IMPEL_ERROR_ARGUMENT, "get_temporary and return_temporary come as a pair");
+    if (policy->wait_count > IMPEL_MAX_WAITS)
+        return fail(IMPEL_ERROR_LIMIT, "the wait list has %u events; the limit is %d",
+                    policy->wait_count, IMPEL_MAX_WAITS);
+    for (uint32_t i = 0; i < policy->wait_count; i++) {
+        const impel_status status = event_check(policy->waits ? policy->waits[i] : NULL, device);
+        if (status != IMPEL_OK)
+            return fail(status, "entry %u of the wait list: %s", i, impel_error());
+    }
+    if (policy->graph && (policy->wait_count || policy->done))
+        return fail(IMPEL_ERROR_ARGUMENT, "a recorded call takes no events; give them to "
+                                          "impel_graph_launch");
+    return IMPEL_OK;
+}
+
+impel_status policy_resolve(const impel_policy *policy, impel_device **device,
+                            impel_stream **stream)
+{
+    *stream = policy->graph ? NULL : policy->stream;
+    if (policy->graph) {
+        IMPEL_TRY(graph_device(policy->graph, device));
+    } else {
+        if (!*stream && policy->hooks && policy->hooks->get_stream)
+            *stream = policy->hooks->get_stream(policy->hooks->user);
+        IMPEL_TRY(stream_resolve(policy->device, stream));
+        *device = (*stream)->device;
+    }
+    return check_policy(policy, *device);
+}
+
+bool policy_lends_scratch(const impel_policy *policy)
+{
+    return policy->workspace.handle || (policy->hooks && policy->hooks->get_temporary);
+}
 
 static bool is_aligned(const impel_device *device, impel_block block)
 {
