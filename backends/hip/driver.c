@@ -171,6 +171,7 @@ gpu_driver hip_driver = {
     // hipStreamDestroy waits for the stream, hipGraphExecDestroy may free a graph that is running,
     // and it is undefined to record an event that is pending.
     .tolerates_busy = false,
+    .load_patience_ms = 5000, // HIP does not promise that a load passes held work
     .explain = explain,
     .is_fatal = is_fatal,
     .context_get = context_get,

@@ -125,8 +125,8 @@ typedef struct gpu_driver {
     // Whether a stream or graph may be destroyed, and an event recorded again, while it is at work.
     bool tolerates_busy;
 
-    // 0 unless loading a module waits for the whole device. Then, how long a load gives user events
-    // to let go of the streams that they hold, before it is refused.
+    // Loading a module may wait for the whole device. This is how long a load gives user events to
+    // let go of the streams that they hold, before it is refused.
     uint32_t load_patience_ms;
 
     // Names a result that one of our calls got.

@@ -24,7 +24,7 @@ static impel_status load(void *opaque, const impel_load *request, void **kernels
     gpu_device *device = opaque;
     const gpu_driver *driver = device->driver;
     // Inside the driver this wait could not be given up, and would stall every thread's calls.
-    if (driver->load_patience_ms && !gpu_await_gates(device, driver->load_patience_ms))
+    if (!gpu_await_gates(device, driver->load_patience_ms))
         return core->fail(IMPEL_ERROR_UNSUPPORTED,
                           "%s cannot load a kernel while a user event holds a stream back; "
                           "warm the call up before that",
