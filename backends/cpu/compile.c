@@ -1,6 +1,7 @@
 // Turns a view into the steps of a program. A view that is shared is evaluated once.
 #include "backends/cpu/moves.h"
 #include "backends/cpu/numbers.h"
+#include "backends/cpu/shapes.h"
 #include "backends/cpu/step.h"
 #include "backends/cpu/text.h"
 
@@ -343,6 +344,8 @@ static cpu_step *read_view(scope *in, const impel_view *view)
         return argument(in, view);
     if (view->kind == IMPEL_VIEW_FIELD && view->children[0]->kind == IMPEL_VIEW_ZIP)
         return read_view(in, view->children[0]->children[view->as.position]);
+    if (cpu_same_bytes(view))
+        return read_view(in, cpu_same_bytes(view));
     cpu_step *known = recall(in, view);
     return known ? known : remember(in, view, read_unknown(in, view));
 }

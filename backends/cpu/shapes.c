@@ -19,6 +19,22 @@ static bool is_pair(view_ref view)
     return view->kind == IMPEL_VIEW_ZIP && view->child_count == 2;
 }
 
+const impel_view *cpu_same_bytes(const impel_view *view)
+{
+    if (view->kind != IMPEL_VIEW_ZIP || view->children[0]->kind != IMPEL_VIEW_FIELD)
+        return NULL;
+    const view_ref whole = view->children[0]->children[0];
+    bool same =
+        whole->type->size == view->type->size && whole->type->field_count == view->child_count;
+    for (uint32_t i = 0; same && i < view->child_count; i++) {
+        const view_ref field = view->children[i];
+        same = field->kind == IMPEL_VIEW_FIELD && field->children[0] == whole &&
+               field->as.position == i &&
+               whole->type->fields[i].offset == view->type->fields[i].offset;
+    }
+    return same ? whole : NULL;
+}
+
 // A lasting copy of `like` and its list of children. NULL if a child is, or if memory ran out.
 static view_ref make(cpu_compiler *compiler, impel_view like)
 {

@@ -1,9 +1,12 @@
-// Shapes of operator that have a quicker way than the general one. A task that has neither is
-// still done in full.
+// Shapes of view that have a quicker way than the general one.
 #ifndef BACKENDS_CPU_SHAPES_H
 #define BACKENDS_CPU_SHAPES_H
 
 #include "backends/cpu/program.h"
+
+// If `view` only gives another type to the same bytes, as when a zip is passed to an operator on
+// structs, gives the view of those. Otherwise NULL.
+const impel_view *cpu_same_bytes(const impel_view *view);
 
 // If `scan` is of (restarts, total) pairs under an operator with a `segments` loop, makes it the
 // scan of the totals alone, and gives the view of where it restarts. Otherwise NULL.

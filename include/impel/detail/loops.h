@@ -41,8 +41,9 @@ typedef struct impel_loops {
 #define IMPEL__OPTIMIZED
 #define IMPEL__NO_CONTRACTION _Pragma("clang fp contract(off)")
 #else
-#define IMPEL__OPTIMIZED __attribute__((optimize( \
-    "O3", "fp-contract=off", "no-tree-vrp", "no-split-paths", "align-loops=64")))
+#define IMPEL__OPTIMIZED \
+    __attribute__((optimize("O3", "fp-contract=off", "no-tree-vrp", "no-split-paths", \
+                            "align-loops=64")))
 #define IMPEL__NO_CONTRACTION
 #endif
 
@@ -140,7 +141,8 @@ typedef struct impel_loops {
     } \
     IMPEL__SEGMENTS_LOOP_##level(name, T, __VA_ARGS__)
 
-// Vectors do nothing for this loop, so every level uses that of level 0.
+// Vectors do nothing for this loop, so every level uses that of level 0. gcc chooses without a
+// branch only if the flag is in a register.
 #define IMPEL__SEGMENTS_LOOP_1(...)
 #define IMPEL__SEGMENTS_LOOP_0(name, T, ...) \
     IMPEL__LOOP(segments, 0, name, uint64_t impel__n, const bool *impel__restarts, \
@@ -150,7 +152,9 @@ typedef struct impel_loops {
         T impel__sum = *(T *)impel__total; \
         for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
             const T impel__next = ((const T *)impel__in)[impel__i]; \
-            impel__sum = impel__restarts[impel__i] \
+            uint32_t impel__restart = impel__restarts[impel__i]; \
+            __asm__("" : "+r"(impel__restart)); \
+            impel__sum = impel__restart != 0 \
                              ? impel__next \
                              : IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
             ((T *)impel__out)[impel__i] = impel__sum; \
