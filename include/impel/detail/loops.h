@@ -28,7 +28,7 @@ typedef struct impel_loops {
     // An inclusive `scan` in which the total starts again from each element that `restarts`.
     void (*segments)(const void *const *captures, uint64_t count, const bool *restarts,
                      const void *input, void *output, void *total);
-    void (*reserved[4])(void);
+    void (*reserved[3])(void);
 } impel_loops;
 
 // clang-format off
