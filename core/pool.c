@@ -136,7 +136,7 @@ static impel_status allocate(impel_device *device, uint64_t bytes, bool pinned, 
     ledger_count(&device->ledger, IMPEL_COUNTER_ALLOCATIONS);
     _Atomic uint64_t *const counters = device->ledger.counters;
     lock(LOCK_POOL);
-    const uint64_t held = counters[IMPEL_COUNTER_POOL_BYTES] += bytes;
+    const uint64_t held = atomic_fetch_add(&counters[IMPEL_COUNTER_POOL_BYTES], bytes) + bytes;
     counters[IMPEL_COUNTER_POOL_PEAK_BYTES] =
         max_u64(counters[IMPEL_COUNTER_POOL_PEAK_BYTES], held);
     unlock(LOCK_POOL);
