@@ -7,32 +7,38 @@
 #include "algorithms/lowering/length.h"
 #include <inttypes.h>
 
-// Exactly offset * bins / span, or `bins` for an offset past the span. The early cases avoid a
-// 64-bit division, which a GPU does slowly, and the last multiplies bit by bit to avoid overflow.
-IMPEL_MAP(integer_bin, uint32_t, (uint64_t, offset), (uint64_t, span),
-          IMPEL_CAPTURE(uint32_t, bins), {
-              if (offset >= span)
-                  return bins;
-              if (span <= 0x100000000UL) {
-                  const uint64_t product = offset * bins;
-                  if ((span & (span - 1)) == 0)
-                      return (uint32_t)(product >> (63 - __builtin_clzl(span)));
-                  if (product >> 32 == 0)
-                      return (uint32_t)product / (uint32_t)span;
-                  return (uint32_t)(product / span);
-              }
-              uint32_t quotient = 0;
-              uint64_t remainder = 0;
-              for (int32_t bit = 31 - __builtin_clz(bins | 1); bit >= 0; bit--) {
-                  const bool doubling_carries = remainder >= span - remainder;
-                  remainder = doubling_carries ? remainder - (span - remainder) : 2 * remainder;
-                  const uint64_t term = (bins >> bit & 1) != 0 ? offset : 0;
-                  const bool adding_carries = remainder >= span - term;
-                  remainder = adding_carries ? remainder - (span - term) : remainder + term;
-                  quotient = 2 * quotient + (uint32_t)doubling_carries + (uint32_t)adding_carries;
-              }
-              return quotient;
-          });
+// Exactly offset * bins / span, or `bins` for an offset past the span, which is at most 2^32. The
+// early cases avoid a 64-bit division, which a GPU does slowly.
+IMPEL_FUNCTION(uint32_t, bin_in_short_span, (uint64_t offset, uint64_t span, uint32_t bins), {
+    if (offset >= span)
+        return bins;
+    const uint64_t product = offset * bins;
+    if ((span & (span - 1)) == 0)
+        return (uint32_t)(product >> (63 - __builtin_clzl(span)));
+    if (product >> 32 == 0)
+        return (uint32_t)product / (uint32_t)span;
+    return (uint32_t)(product / span);
+});
+
+IMPEL_MAP(narrow_bin, uint32_t, (uint64_t, offset), (uint64_t, span), IMPEL_CAPTURE(uint32_t, bins),
+          { return bin_in_short_span(offset, span, bins); });
+
+// The same for any span. It multiplies bit by bit, to avoid overflow.
+IMPEL_MAP(wide_bin, uint32_t, (uint64_t, offset), (uint64_t, span), IMPEL_CAPTURE(uint32_t, bins), {
+    if (offset >= span || span <= 0x100000000UL)
+        return bin_in_short_span(offset, span, bins);
+    uint32_t quotient = 0;
+    uint64_t remainder = 0;
+    for (int32_t bit = 31 - __builtin_clz(bins | 1); bit >= 0; bit--) {
+        const bool doubling_carries = remainder >= span - remainder;
+        remainder = doubling_carries ? remainder - (span - remainder) : 2 * remainder;
+        const uint64_t term = (bins >> bit & 1) != 0 ? offset : 0;
+        const bool adding_carries = remainder >= span - term;
+        remainder = adding_carries ? remainder - (span - term) : remainder + term;
+        quotient = 2 * quotient + (uint32_t)doubling_carries + (uint32_t)adding_carries;
+    }
+    return quotient;
+});
 
 static sink open_counts(lowering *job, const impel_range *counts)
 {
@@ -96,7 +102,7 @@ static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, u
     expr end = expr_binary(job, IMPEL_BUILTIN_MAX, lower, upper);
     expr span = expr_minus(job, expr_cast(job, end, type_u64()), base);
 
-    const impel_op op = integer_bin(bins);
+    const impel_op op = sample->type->size <= sizeof(uint32_t) ? narrow_bin(bins) : wide_bin(bins);
     const function bin = open_function(job, "samples", &op);
     return function_map2(job, &bin, offset, span);
 }
