@@ -100,22 +100,24 @@ IMPEL_FN u32 traded_offset(u32 item)
            item % PACK / TRADED * TRADED;
 }
 
-// Defines `void name(T *items)`, which is its own inverse.
-#define DEFINE_TRADE(name, shuffle, T)                                                           \
-    DEFINE_SHUFFLE(shuffle, T)                                                                   \
-    IMPEL_FN void name(T *items)                                                                 \
-    {                                                                                            \
-        IMPEL_UNROLL                                                                             \
-        for (u32 bit = 1; bit < TRADED; bit *= 2) {                                              \
-            const bool upper = lane() & bit * TRADE_STRIDE;                                      \
-            UNROLLED (pair, ITEMS / 2) {                                                         \
-                const u32 low = pair / bit * 2 * bit + pair % bit;                               \
-                const T got =                                                                    \
-                    shuffle(upper ? items[low] : items[low + bit], lane() ^ bit * TRADE_STRIDE); \
-                items[low] = upper ? got : items[low];                                           \
-                items[low + bit] = upper ? items[low + bit] : got;                               \
-            }                                                                                    \
-        }                                                                                        \
+// Defines `void name(T *items)`, which is its own inverse. Both items are copied before the choice,
+// or the compiler may choose between their addresses, and move the array out of registers.
+#define DEFINE_TRADE(name, shuffle, T)                                                  \
+    DEFINE_SHUFFLE(shuffle, T)                                                          \
+    IMPEL_FN void name(T *items)                                                        \
+    {                                                                                   \
+        IMPEL_UNROLL                                                                    \
+        for (u32 bit = 1; bit < TRADED; bit *= 2) {                                     \
+            const bool upper = lane() & bit * TRADE_STRIDE;                             \
+            UNROLLED (pair, ITEMS / 2) {                                                \
+                const u32 at = pair / bit * 2 * bit + pair % bit;                       \
+                const T low = items[at];                                                \
+                const T high = items[at + bit];                                         \
+                const T got = shuffle(upper ? low : high, lane() ^ bit * TRADE_STRIDE); \
+                items[at] = upper ? got : low;                                          \
+                items[at + bit] = upper ? high : got;                                   \
+            }                                                                           \
+        }                                                                               \
     }
 
 // Asks for a whole tile to be brought into the shared cache.

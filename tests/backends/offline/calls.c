@@ -71,6 +71,7 @@ static void warm(const buffers *b, void (*report)(const char *call, impel_status
                                 impel_slice(b->affines, 0, 1)));
 
     WARM(impel_inclusive_scan(p, b->u32, b->other_u32, IMPEL_PLUS));
+    WARM(impel_inclusive_scan(p, b->f32, b->f32, IMPEL_PLUS));
     WARM(impel_inclusive_scan(p, b->affines, b->affines, compose));
     WARM(impel_exclusive_scan(exact, b->f32, b->f32, impel_value(0.0F), IMPEL_PLUS));
 
@@ -81,6 +82,7 @@ static void warm(const buffers *b, void (*report)(const char *call, impel_status
 
     WARM(impel_sort(p, b->u8, IMPEL_LESS));
     WARM(impel_sort(p, b->u32, IMPEL_LESS));
+    WARM(impel_sort(p, few, IMPEL_LESS));
     WARM(impel_sort(p, b->u64, IMPEL_LESS));
     WARM(impel_sort_by_key(p, b->f32, b->u32, IMPEL_GREATER));
     WARM(impel_sort(p, b->u32, by_tens));

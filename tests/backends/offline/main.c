@@ -11,7 +11,8 @@
 
 enum {
     EXIT_SKIPPED = 77,
-    MAX_SPILLED_BYTES = 128
+    MAX_SPILLED_BYTES = 128,
+    MAX_STACK_BYTES = 64
 };
 
 static const char *target;
@@ -70,6 +71,9 @@ static impel_status list_kernel(const program_usage *program, const char *name, 
         return core->fail(IMPEL_ERROR_SYSTEM, "%s has too much local memory", name);
     if (used->spilled > MAX_SPILLED_BYTES)
         return core->fail(IMPEL_ERROR_SYSTEM, "%s spills %u bytes", name, used->spilled);
+    // An array that has left the registers costs far more than a few spills.
+    if (used->stack > used->spilled + MAX_STACK_BYTES)
+        return core->fail(IMPEL_ERROR_SYSTEM, "%s has %u bytes of stack", name, used->stack);
     return IMPEL_OK;
 }
 
@@ -146,7 +150,7 @@ int main(int argc, char **argv)
 
     printf("%s\n  %-28s %5s %9s %7s %7s %7s\n", info->compiler, "kernel", "group", "registers",
            "spilled", "stack", "local");
-    const uint64_t counts[] = {1 << 24, 1000};
+    const uint64_t counts[] = {1 << 24, 30000};
     for (size_t i = 0; i < LENGTH_OF(counts); i++) {
         if (warm_every_primitive(counts[i], report) != IMPEL_OK)
             report("allocating buffers", IMPEL_ERROR_OUT_OF_MEMORY);
