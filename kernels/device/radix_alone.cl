@@ -1,57 +1,95 @@
 // An input that fits the local memory of one group, or of a cluster, is sorted there in one launch.
 // In each pass a group sorts its share, and then posts each element to the share where it belongs.
+//
+// The input is spread evenly, so that a short one takes few rows. Loops over rows stay rolled,
+// because fetching instructions is much of so short a kernel's time.
 
 #define VALUE_WORDS (HAS_VALUES ? WORD_COUNT(value_t, u32) : 0)
 
 typedef WORDS_OF(value_t, u32) value_words;
 
 typedef struct {
-    sweep_shared tile;
-    u32 values[HAS_VALUES ? VALUE_WORDS * TILE : 1];
+    bits_t keys[TILE];
+    u32 values[HAS_VALUES ? VALUE_WORDS * TILE : 2];
+} share;
+
+typedef struct {
+    share shares[2];
+    ranking ranking;
     u32 varying[SUBGROUPS]; // a bit for each pass whose digit is not the same in every key
 #if CLUSTER > 1
-    u32 counts[MOST_PASSES][DIGITS];
+    u32 counts[2][DIGITS]; // others may still be reading those of the move before
     impel_mailbox mailboxes[MOST_PASSES];
 #endif
 } alone_shared;
 
-// A work-item's elements. The input is spread evenly, so that a short one takes few rows.
+// The work-item's places in a share are `begin`, and every LANES from there to `end`.
 typedef struct {
-    bits_t keys[ITEMS];
-    value_words values[ITEMS];
+    u32 begin;
+    u32 end;
     u32 rows;
-    u32 offset; // of the first, in the group's share
-} holding;
+} stretch;
 
-IMPEL_FN u32 index_of(const holding *held, u32 item)
+#define EACH_PLACE(at, own) \
+    IMPEL_ROLLED            \
+    for (u32 at = (own).begin; at < (own).end; at += LANES)
+
+IMPEL_FN stretch stretch_for(u32 length)
 {
-    return impel_group() * held->rows * GROUP + held->offset + item * LANES;
+    stretch own;
+    own.rows = (length + CLUSTER * GROUP - 1) / (CLUSTER * GROUP);
+    own.begin = subgroup() * own.rows * LANES + lane();
+    own.end = (subgroup() + 1) * own.rows * LANES;
+    return own;
+}
+
+IMPEL_FN u32 index_at(stretch own, u32 at)
+{
+    return impel_group() * own.rows * GROUP + at;
 }
 
 // Returns the bits in which the work-item's keys differ from the input's first.
-IMPEL_FN bits_t load_input(const params *p, u32 length, holding *held)
+#define LOADED 4
+IMPEL_FN bits_t load_input(const params *p, IMPEL_LOCAL share *to, stretch own, u32 length)
 {
-    held->rows = (length + CLUSTER * GROUP - 1) / (CLUSTER * GROUP);
-    held->offset = subgroup() * held->rows * LANES + lane();
-    const bits_t first_key = p->keys[0];
-    UNROLLED (item, ITEMS) {
-        if (item >= held->rows)
-            break;
-        const u32 index = min32(index_of(held, item), length - 1);
-        held->keys[item] = p->keys[index];
-        if (HAS_VALUES)
-            held->values[item].value = p->values[index];
-    }
     const digit_place any = place_of(p, 0);
+    const bits_t first = p->keys[0];
     bits_t differing = 0;
-    UNROLLED (item, ITEMS) {
-        if (item >= held->rows)
-            break;
-        differing |= number_of(any, held->keys[item]) ^ number_of(any, first_key);
-        if (index_of(held, item) >= length)
-            held->keys[item] = last_key(p);
+    IMPEL_ROLLED
+    for (u32 begin = own.begin; begin < own.end; begin += LOADED * LANES) {
+        bits_t keys[LOADED];
+        value_words values[LOADED];
+        UNROLLED (row, LOADED) {
+            const u32 index = min32(index_at(own, begin + row * LANES), length - 1);
+            keys[row] = p->keys[index];
+            if (HAS_VALUES)
+                values[row].value = p->values[index];
+        }
+        UNROLLED (row, LOADED) {
+            const u32 at = begin + row * LANES;
+            differing |= number_of(any, keys[row]) ^ number_of(any, first);
+            if (at >= own.end)
+                continue;
+            to->keys[at] = index_at(own, at) < length ? keys[row] : last_key(p);
+            UNROLLED (word, VALUE_WORDS)
+                to->values[word * TILE + at] = values[row].words[word];
+        }
     }
     return differing;
+}
+
+IMPEL_FN void store_output(const params *p, IMPEL_LOCAL const share *from, stretch own, u32 length)
+{
+    EACH_PLACE (at, own) {
+        if (index_at(own, at) >= length)
+            break;
+        p->keys[index_at(own, at)] = from->keys[at];
+        value_words value;
+        UNROLLED (word, VALUE_WORDS)
+            value.words[word] = from->values[word * TILE + at];
+        if (HAS_VALUES)
+            p->values[index_at(own, at)] = value.value;
+    }
 }
 
 IMPEL_FN void note_varying(const params *p, IMPEL_LOCAL alone_shared *shared, bits_t differing)
@@ -64,39 +102,32 @@ IMPEL_FN void note_varying(const params *p, IMPEL_LOCAL alone_shared *shared, bi
         shared->varying[subgroup()] = varying;
 }
 
-IMPEL_FN void take_sorted(IMPEL_LOCAL const alone_shared *shared, holding *held)
+// Sorts shares[from] into the other, up to a barrier. Returns where the work-item's digit, of which
+// there are `*count`, starts there.
+IMPEL_FN u32 sort_share(IMPEL_LOCAL alone_shared *shared, u32 from, stretch own, digit_place place,
+                        u32 *count)
 {
-    UNROLLED (item, ITEMS) {
-        if (item >= held->rows)
-            break;
-        const u32 at = held->offset + item * LANES;
-        held->keys[item] = shared->tile.sorted.keys[at];
+    IMPEL_LOCAL const share *const unsorted = &shared->shares[from];
+    IMPEL_LOCAL share *const sorted = &shared->shares[1 - from];
+    clear_counts(&shared->ranking);
+    EACH_PLACE (at, own)
+        count_digit(&shared->ranking, digit_of(place, unsorted->keys[at]));
+    *count = total_count(&shared->ranking);
+    const u32 start = start_ranks(&shared->ranking, *count);
+    EACH_PLACE (at, own) {
+        const bits_t key = unsorted->keys[at];
+        const u32 rank = take_rank(&shared->ranking, digit_of(place, key));
+        sorted->keys[rank] = key;
         UNROLLED (word, VALUE_WORDS)
-            held->values[item].words[word] = shared->values[word * TILE + at];
+            sorted->values[word * TILE + rank] = unsorted->values[word * TILE + at];
     }
-}
-
-// Returns where the work-item's digit, of which there are `*count`, starts in the sorted share.
-IMPEL_FN u32 sort_share(const params *p, IMPEL_LOCAL alone_shared *shared, digit_place place,
-                        holding *held, u32 *count)
-{
-    *count = count_digits(p, &shared->tile, place, held->keys, held->rows);
-    u32 ranks[(ITEMS + 1) / 2];
-    const u32 start = sort_keys(p, &shared->tile, *count, held->keys, held->rows, ranks);
-    UNROLLED (item, ITEMS) {
-        if (item >= held->rows)
-            break;
-        UNROLLED (word, VALUE_WORDS)
-            shared->values[word * TILE + rank_of(ranks, item)] = held->values[item].words[word];
-    }
-    impel_barrier();
-    take_sorted(shared, held);
     return start;
 }
 
 #if CLUSTER > 1
 
 #define ALONE_KERNEL CLUSTER_KERNEL
+#define SHARE_AFTER(moves) 0
 
 IMPEL_FN IMPEL_LOCAL const alone_shared *shared_of(IMPEL_LOCAL alone_shared *own, u32 group)
 {
@@ -104,80 +135,80 @@ IMPEL_FN IMPEL_LOCAL const alone_shared *shared_of(IMPEL_LOCAL alone_shared *own
 }
 
 // For each digit, from a place in this group's sorted share to its place among all shares.
-IMPEL_FN void find_shifts(IMPEL_LOCAL alone_shared *shared, u32 pass, u32 start)
+IMPEL_FN void find_shifts(IMPEL_LOCAL alone_shared *shared, u32 moves, u32 start)
 {
     u32 total = 0;
     u32 before = 0;
     if (impel_thread() < DIGITS) {
         UNROLLED (group, CLUSTER) {
-            const u32 count = shared_of(shared, group)->counts[pass][impel_thread()];
+            const u32 count = shared_of(shared, group)->counts[moves % 2][impel_thread()];
             total += count;
             before += group < impel_group() ? count : 0;
         }
     }
-    before += sum_lower_digits(&shared->tile, total);
+    before += sum_lower_digits(&shared->ranking, total);
     if (impel_thread() < DIGITS)
-        shared->tile.shifts[impel_thread()] = before - start;
+        shared->ranking.shifts[impel_thread()] = before - start;
     impel_barrier();
 }
 
 IMPEL_FN void post_elements(IMPEL_LOCAL alone_shared *shared, IMPEL_LOCAL impel_mailbox *box,
-                            digit_place place, const holding *held)
+                            stretch own, digit_place place)
 {
-    const u32 reciprocal = (1U << 20) / held->rows + 1; // exact for as many rows as a cluster has
-    UNROLLED (item, ITEMS) {
-        if (item >= held->rows)
-            break;
-        const u32 index =
-            shared->tile.shifts[digit_of(place, held->keys[item])] + held->offset + item * LANES;
+    IMPEL_LOCAL const share *const sorted = &shared->shares[1];
+    IMPEL_LOCAL share *const inbox = &shared->shares[0];
+    const u32 reciprocal = (1U << 20) / own.rows + 1; // exact for as many rows as a cluster has
+    EACH_PLACE (at, own) {
+        const bits_t key = sorted->keys[at];
+        const u32 index = shared->ranking.shifts[digit_of(place, key)] + at;
         const u32 group = index / GROUP * reciprocal >> 20;
-        const u32 at = index - group * held->rows * GROUP;
+        const u32 to = index - group * own.rows * GROUP;
         if (sizeof(bits_t) == sizeof(u32))
-            impel_post32(box, group, &shared->tile.sorted.keys[at], held->keys[item]);
+            impel_post32(box, group, &inbox->keys[to], key);
         else
-            impel_post64(box, group, &shared->tile.sorted.keys[at], held->keys[item]);
+            impel_post64(box, group, &inbox->keys[to], key);
         UNROLLED (word, VALUE_WORDS)
-            impel_post32(box, group, &shared->values[word * TILE + at],
-                         held->values[item].words[word]);
+            impel_post32(box, group, &inbox->values[word * TILE + to],
+                         sorted->values[word * TILE + at]);
     }
 }
 
-// Returns the lane's part of what the sub-groups noted as varying.
-IMPEL_FN u32 sort_by_digit(const params *p, IMPEL_LOCAL alone_shared *shared, u32 pass,
-                           holding *held)
+// The first move returns the lane's part of what the sub-groups noted as varying.
+IMPEL_FN u32 move_elements(IMPEL_LOCAL alone_shared *shared, u32 moves, stretch own,
+                           digit_place place)
 {
-    const digit_place place = place_of(p, pass);
-    IMPEL_LOCAL impel_mailbox *const box = &shared->mailboxes[pass];
+    IMPEL_LOCAL impel_mailbox *const box = &shared->mailboxes[moves];
     if (impel_thread() == GROUP - 1)
-        impel_mailbox_open(box, 0, held->rows * GROUP * (sizeof(bits_t) + 4 * VALUE_WORDS));
+        impel_mailbox_open(box, 0, own.rows * GROUP * (sizeof(bits_t) + 4 * VALUE_WORDS));
     u32 count;
-    const u32 start = sort_share(p, shared, place, held, &count);
+    const u32 start = sort_share(shared, 0, own, place, &count);
     if (impel_thread() < DIGITS)
-        shared->counts[pass][impel_thread()] = count;
+        shared->counts[moves % 2][impel_thread()] = count;
     impel_cluster_arrive();
     impel_cluster_wait();
 
     u32 varying = 0;
-    if (pass == 0) {
+    if (moves == 0) {
         UNROLLED (group, CLUSTER)
             varying |= shared_of(shared, group)->varying[lane() % SUBGROUPS];
     }
-    find_shifts(shared, pass, start);
-    post_elements(shared, box, place, held);
+    find_shifts(shared, moves, start);
+    post_elements(shared, box, own, place);
     impel_mailbox_receive(box);
-    take_sorted(shared, held);
     return varying;
 }
 
 #else
 
 #define ALONE_KERNEL KERNEL
+#define SHARE_AFTER(moves) ((moves) % 2)
 
-IMPEL_FN u32 sort_by_digit(const params *p, IMPEL_LOCAL alone_shared *shared, u32 pass,
-                           holding *held)
+IMPEL_FN u32 move_elements(IMPEL_LOCAL alone_shared *shared, u32 moves, stretch own,
+                           digit_place place)
 {
     u32 count;
-    sort_share(p, shared, place_of(p, pass), held, &count);
+    sort_share(shared, SHARE_AFTER(moves), own, place, &count);
+    impel_barrier();
     return shared->varying[lane() % SUBGROUPS];
 }
 
@@ -190,24 +221,19 @@ ALONE_KERNEL(radix_alone)
     const u32 length = (u32)length_of(p);
     if (length == 0)
         return;
-    holding held;
-    note_varying(p, shared, load_input(p, length, &held));
+    const stretch own = stretch_for(length);
+    note_varying(p, shared, load_input(p, &shared->shares[0], own, length));
+    u32 moves = 0;
     u32 varying = 1;
     IMPEL_ROLLED
     for (u32 pass = 0; pass < p->passes; pass++)
         if (impel_ballot((varying >> pass & 1) != 0))
-            varying |= sort_by_digit(p, shared, pass, &held);
+            varying |= move_elements(shared, moves++, own, place_of(p, pass));
 
 #if CLUSTER > 1
     impel_cluster_arrive(); // no group may end while another reads its local memory
 #endif
-    UNROLLED (item, ITEMS) {
-        if (item >= held.rows || index_of(&held, item) >= length)
-            break;
-        p->keys[index_of(&held, item)] = held.keys[item];
-        if (HAS_VALUES)
-            p->values[index_of(&held, item)] = held.values[item].value;
-    }
+    store_output(p, &shared->shares[SHARE_AFTER(moves)], own, length);
 #if CLUSTER > 1
     impel_cluster_wait();
 #endif

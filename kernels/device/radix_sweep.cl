@@ -31,6 +31,17 @@ typedef struct {
     u32 counts[MOST_PASSES][DIGITS];
 } count_shared;
 
+typedef struct {
+    union {
+        bits_t keys[TILE];
+        value_t values[HAS_VALUES ? TILE : 1];
+    } sorted;
+    ranking ranking;
+    u32 starts[DIGITS + 1];
+    u32 tile;
+    digit_place place;
+} sweep_shared;
+
 IMPEL_FN IMPEL_GLOBAL summary *summary_of(const params *p)
 {
     return (IMPEL_GLOBAL summary *)p->summary;
@@ -177,13 +188,43 @@ IMPEL_FN void write_sorted(IMPEL_LOCAL const sweep_shared *shared, buffers to, u
         const u32 digit = row * LANES + lane();
         const u32 first = shared->starts[digit] < low ? low : shared->starts[digit];
         const u32 end = min32(shared->starts[digit + 1], high);
-        const state_t target = shared->shifts[digit] + first;
+        const state_t target = shared->ranking.shifts[digit] + first;
         for (lane_mask runs = impel_ballot(first < end); runs; runs &= runs - 1) {
             const u32 owner = count_lanes(~runs & (runs - 1));
             const u32 run = impel_shuffle(first | (end - first) << 16, owner);
             write_run(shared, to, run & 0xffff, run >> 16, shuffle_state(target, owner), of_values);
         }
     }
+}
+
+IMPEL_FN u32 count_digits(IMPEL_LOCAL sweep_shared *shared, digit_place place, const bits_t *keys)
+{
+    if (impel_thread() == 0)
+        shared->place = place;
+    clear_counts(&shared->ranking);
+    UNROLLED (item, ITEMS)
+        count_digit(&shared->ranking, digit_of(place, keys[item]));
+    return total_count(&shared->ranking);
+}
+
+// Sorts the keys into local memory, from the work-item's `count` of its digit. `ranks` gets their
+// places, two to a word.
+IMPEL_FN u32 sort_keys(IMPEL_LOCAL sweep_shared *shared, u32 count, const bits_t *keys, u32 *ranks)
+{
+    // Read back, or the compiler would keep every key's digit from the counting, and spill them.
+    const digit_place place = shared->place;
+    const u32 start = start_ranks(&shared->ranking, count);
+    UNROLLED (item, ITEMS) {
+        const u32 rank = take_rank(&shared->ranking, digit_of(place, keys[item]));
+        shared->sorted.keys[rank] = keys[item];
+        ranks[item / 2] = item % 2 == 0 ? rank : ranks[item / 2] | rank << 16;
+    }
+    return start;
+}
+
+IMPEL_FN u32 rank_of(const u32 *ranks, u32 item)
+{
+    return item % 2 == 0 ? ranks[item / 2] & 0xffff : ranks[item / 2] >> 16;
 }
 
 // Values take the keys' place in local memory, once those are written. This is a barrier.
@@ -221,16 +262,17 @@ KERNEL(radix_sweep)
     prefetch_ahead((IMPEL_GLOBAL const char *)from.keys, sizeof(bits_t), tile, length_of(p));
 
     // Padding is counted too, but only in the last tile, whose counts nobody reads.
-    const u32 count = count_digits(p, shared, place, keys, ITEMS);
+    const u32 count = count_digits(shared, place, keys);
     state_t before = 0;
     if (tile == 0) {
-        before = sum_lower_digits(shared, summary_of(p)->counts[pass][impel_thread() % DIGITS]);
+        before = sum_lower_digits(&shared->ranking,
+                                  summary_of(p)->counts[pass][impel_thread() % DIGITS]);
         impel_barrier();
     }
     if (has_digit)
         publish(p, tile, moves, tile == 0 ? TAG_INCLUSIVE : TAG_OWN, before + count);
     u32 ranks[(ITEMS + 1) / 2];
-    const u32 start = sort_keys(p, shared, count, keys, ITEMS, ranks);
+    const u32 start = sort_keys(shared, count, keys, ranks);
     if (HAS_VALUES)
         prefetch_tile((IMPEL_GLOBAL const char *)from.values, sizeof(value_t), tile, length_of(p));
 
@@ -239,7 +281,7 @@ KERNEL(radix_sweep)
         publish(p, tile, moves, TAG_INCLUSIVE, before + count);
     }
     if (has_digit) {
-        shared->shifts[impel_thread()] = before - start;
+        shared->ranking.shifts[impel_thread()] = before - start;
         shared->starts[impel_thread()] = start;
         shared->starts[DIGITS] = TILE;
     }

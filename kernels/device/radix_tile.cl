@@ -1,26 +1,20 @@
-// Sorts a tile by one digit in local memory, with sub-groups. Work-item d looks after digit d.
+// Ranks a tile's keys by one digit, with sub-groups. Work-item d looks after digit d.
 //
-// Each sub-group has a stretch of the tile, in `rows` rows of one element a lane.
+// Each sub-group has a stretch of the tile, in rows of one key a lane. The steps are clear_counts,
+// count_digit for each row, total_count, start_ranks, and take_rank for each row in order.
 
 #define MOST_PASSES sizeof(bits_t)
 
 typedef struct {
-    union {
-        bits_t keys[TILE];
-        value_t values[STAGES_VALUES ? TILE : 1];
-    } sorted;
     state_t shifts[DIGITS]; // from a place in the sorted tile to its place in the output
     state_t sums[DIGITS / LANES];
-    u32 starts[DIGITS + 1];
     u32 ranks[SUBGROUPS][DIGITS];
-    u32 tile;
-    digit_place place;
-} sweep_shared;
+} ranking;
 
 DEFINE_SHUFFLE(shuffle_state, state_t)
 
 // The sum of `own` over the digits below the work-item's. This is a barrier.
-IMPEL_FN state_t sum_lower_digits(IMPEL_LOCAL sweep_shared *shared, state_t own)
+IMPEL_FN state_t sum_lower_digits(IMPEL_LOCAL ranking *shared, state_t own)
 {
     state_t through = own;
     if (impel_thread() < DIGITS) {
@@ -57,8 +51,9 @@ IMPEL_FN lane_mask peers_of(u32 digit)
 }
 
 // Takes the next place for a digit, in the order of the lanes.
-IMPEL_FN u32 take_rank(IMPEL_LOCAL u32 *ranks, u32 digit)
+IMPEL_FN u32 take_rank(IMPEL_LOCAL ranking *shared, u32 digit)
 {
+    IMPEL_LOCAL u32 *const ranks = shared->ranks[subgroup()];
     const lane_mask peers = peers_of(digit);
     const u32 rank = ranks[digit] + count_lanes(peers & (((lane_mask)1 << lane()) - 1));
     impel_subgroup_barrier();
@@ -68,19 +63,21 @@ IMPEL_FN u32 take_rank(IMPEL_LOCAL u32 *ranks, u32 digit)
     return rank;
 }
 
-// Counts the tile's digits by sub-group, and gives work-item d the tile's count of digit d.
-IMPEL_FN u32 count_digits(const params *p, IMPEL_LOCAL sweep_shared *shared, digit_place place,
-                          const bits_t *keys, u32 rows)
+IMPEL_FN void clear_counts(IMPEL_LOCAL ranking *shared)
 {
-    IMPEL_LOCAL u32 *const ranks = shared->ranks[subgroup()];
-    if (impel_thread() == 0)
-        shared->place = place;
     UNROLLED (row, DIGITS / LANES)
-        ranks[row * LANES + lane()] = 0;
+        shared->ranks[subgroup()][row * LANES + lane()] = 0;
     impel_subgroup_barrier();
-    UNROLLED (item, ITEMS)
-        if (item < rows)
-            impel_local_add32(ranks + digit_of(place, keys[item]), 1U);
+}
+
+IMPEL_FN void count_digit(IMPEL_LOCAL ranking *shared, u32 digit)
+{
+    impel_local_add32(&shared->ranks[subgroup()][digit], 1U);
+}
+
+// The tile's count of the work-item's digit. This is a barrier.
+IMPEL_FN u32 total_count(IMPEL_LOCAL const ranking *shared)
+{
     impel_barrier();
     u32 count = 0;
     if (impel_thread() < DIGITS) {
@@ -90,38 +87,19 @@ IMPEL_FN u32 count_digits(const params *p, IMPEL_LOCAL sweep_shared *shared, dig
     return count;
 }
 
-// Turns each sub-group's count of the work-item's digit into its first place in the sorted tile.
-IMPEL_FN void start_ranks(IMPEL_LOCAL sweep_shared *shared, u32 start)
+// Turns each sub-group's counts into first places in the sorted tile, and returns where the
+// work-item's digit starts there. This is a barrier.
+IMPEL_FN u32 start_ranks(IMPEL_LOCAL ranking *shared, u32 count)
 {
-    UNROLLED (other, SUBGROUPS) {
-        const u32 count = shared->ranks[other][impel_thread()];
-        shared->ranks[other][impel_thread()] = start;
-        start += count;
-    }
-}
-
-// Sorts the keys into local memory, from the work-item's `count` of its digit. `ranks` gets their
-// places, two to a word.
-IMPEL_FN u32 sort_keys(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 count,
-                       const bits_t *keys, u32 rows, u32 *ranks)
-{
-    // Read back, or the compiler would keep every key's digit from the counting, and spill them.
-    const digit_place place = shared->place;
     const u32 start = (u32)sum_lower_digits(shared, count);
-    if (impel_thread() < DIGITS)
-        start_ranks(shared, start);
-    impel_barrier();
-    UNROLLED (item, ITEMS) {
-        if (item >= rows)
-            break;
-        const u32 rank = take_rank(shared->ranks[subgroup()], digit_of(place, keys[item]));
-        shared->sorted.keys[rank] = keys[item];
-        ranks[item / 2] = item % 2 == 0 ? rank : ranks[item / 2] | rank << 16;
+    if (impel_thread() < DIGITS) {
+        u32 next = start;
+        UNROLLED (other, SUBGROUPS) {
+            const u32 own = shared->ranks[other][impel_thread()];
+            shared->ranks[other][impel_thread()] = next;
+            next += own;
+        }
     }
+    impel_barrier();
     return start;
-}
-
-IMPEL_FN u32 rank_of(const u32 *ranks, u32 item)
-{
-    return item % 2 == 0 ? ranks[item / 2] & 0xffff : ranks[item / 2] >> 16;
 }

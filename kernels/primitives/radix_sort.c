@@ -105,11 +105,10 @@ static demand alone_demand(const impel_task *task, tuned row)
         (uint32_t)round_up(element_bytes(sort) - key_bytes, sizeof(uint32_t));
     demand needs = tile_demand(task, impel_type_number(IMPEL_KIND_U32));
     needs.primitive = row;
-    // With a compute unit to itself, a group has registers for elements three times as large.
-    needs.item_bytes = (key_bytes + value_bytes) / 3;
-    needs.local_per_item = key_bytes + value_bytes;
+    needs.item_bytes = sizeof(uint32_t); // none are held in registers
+    needs.local_per_item = 2 * (key_bytes + value_bytes);
     needs.local_per_subgroup += (uint32_t)sizeof(uint32_t);
-    needs.local_fixed += key_bytes * (SWEEP_DIGITS * (uint32_t)sizeof(uint32_t) + MAILBOX_BYTES);
+    needs.local_fixed += SWEEP_DIGITS * (uint32_t)sizeof(uint32_t) + key_bytes * MAILBOX_BYTES;
     return needs;
 }
 
@@ -124,7 +123,6 @@ static impel_status plan_alone(kernel *built, const impel_task *task, tuned row,
 {
     kernel_fit(built, alone_demand(task, row));
     bind_tile(built, task, impel_type_number(IMPEL_KIND_U32), 0);
-    kernel_define(built, "STAGES_VALUES", false);
     kernel_define(built, "CLUSTER", groups);
     return kernel_finish(built, groups > 1 ? &one_cluster : &one_group, groups);
 }
@@ -138,7 +136,6 @@ static impel_status plan_sweep(kernel *built, const impel_task *task)
     kernel_fit(built, tile_demand(task, state));
     const uint64_t tiles = tiles_for(built, capacity);
     bind_tile(built, task, state, capacity);
-    kernel_define(built, "STAGES_VALUES", task->as.radix_sort.values != NULL);
     kernel_define(built, "WIDE_COUNTS", wide);
     kernel_scalar(built, "sweepers", sweepers_for(built, capacity));
     kernel_scratch(built, "summary", "u32", most_passes * (SWEEP_DIGITS + 2), state->size);
