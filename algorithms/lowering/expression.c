@@ -210,7 +210,7 @@ expr expr_zip(lowering *job, const impel_type *type, const expr *fields)
     return make_with(job, IMPEL_VIEW_ZIP, type, type->field_count, fields);
 }
 
-expr expr_tuple(lowering *job, const expr *columns, uint32_t count)
+static expr expr_tuple(lowering *job, const expr *columns, uint32_t count)
 {
     const impel_type *types[IMPEL_MAX_COLUMNS];
     const impel_type *tuple = NULL;

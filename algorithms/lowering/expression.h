@@ -41,7 +41,6 @@ expr expr_search(lowering *job, expr needle, expr count, expr goes_on);
 // Room for `count` fields; NULL, which expr_zip then takes, if the call has failed.
 expr *expr_list(lowering *job, uint32_t count);
 expr expr_zip(lowering *job, const impel_type *type, const expr *fields);
-expr expr_tuple(lowering *job, const expr *columns, uint32_t count);
 expr expr_pair(lowering *job, expr first, expr second);
 expr expr_field(lowering *job, expr elements, uint32_t position);
 // The same field, in a form that can be written and that touches no other.

@@ -1,5 +1,6 @@
 """Installs the build, moves the installed tree, and uses it as a user would."""
 
+import os
 import re
 from pathlib import Path
 
@@ -93,12 +94,21 @@ class Installed(ConsumerTest):
         project = self.new_project()
         (project / "app.c").write_text(first_sort)
         (project / "CMakeLists.txt").write_text(from_manual("cmake", "find_package"))
-        run("sh", "-c", from_manual("sh", "pkg-config --cflags"), cwd=project,
+        run("sh", "-c", from_manual("sh", "app.c"), cwd=project,
             PKG_CONFIG_PATH=self.lib / "pkgconfig")
         run(project / "a.out", LD_LIBRARY_PATH=self.lib)
         run("cmake", "-GNinja", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.prefix}", cwd=project)
         run("cmake", "--build", "build", cwd=project)
         run(project / "build/app")
+
+    @needs("pkg-config")
+    def test_a_plugin_builds_as_the_manual_says(self) -> None:
+        project = self.new_project()
+        (project / "plugin.c").write_text(from_manual("c", "impel_plugin("))
+        report = run("sh", "-ec", from_manual("sh", "plugin.c"), cwd=project,
+                     PKG_CONFIG_PATH=self.lib / "pkgconfig",
+                     PATH=f"{self.prefix}/bin:{os.environ['PATH']}")
+        self.assertIn("mine:0", report)
 
 
 main()
