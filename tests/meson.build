@@ -56,7 +56,8 @@ foreach name, spec : criterion_tests
       include_directories: source_include,
       dependencies: [impel_dep, criterion] + system_deps + spec.get('dependencies', []),
     )
-    program_tests += {name: spec + {'command': [program, '--jobs=1']}}
+    # Criterion names a skipped test only when it is verbose.
+    program_tests += {name: spec + {'command': [program, '--jobs=1', '--verbose']}}
   else
     test(name, skip, args: 'Criterion is not installed')
   endif
@@ -88,14 +89,18 @@ foreach linter : ['clang-tidy', 'clang-format', 'shellcheck']
     priority: 1200,
   )
 endforeach
-foreach kind, options : {
-  'address': [], 'thread': [],
-  'oclgrind': ['--build', meson.project_build_root()],
-}
-  test('sanitize-' + kind, find_program('../tools/sanitize'),
-    args: [kind, options],
-    suite: 'sanitize',
-    timeout: 1100,
-    priority: 1100,
-  )
+sanitize = find_program('../tools/sanitize')
+sanitizing = {'suite': 'sanitize', 'timeout': 1100, 'priority': 1100}
+foreach kind : ['address', 'thread']
+  test('sanitize-' + kind, sanitize, args: kind, kwargs: sanitizing)
+endforeach
+foreach kind, backend : {'oclgrind': 'opencl', 'cuda': 'cuda'}
+  if backend in plugins
+    test('sanitize-' + kind, on_backend,
+      args: [impel_tool, backend, sanitize.full_path(), kind, '--build', meson.project_build_root()],
+      kwargs: sanitizing,
+    )
+  else
+    test('sanitize-' + kind, skip, args: 'the @0@ plugin is left out'.format(backend))
+  endif
 endforeach

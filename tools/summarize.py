@@ -18,7 +18,7 @@ def main(log: Path, skipped_at_setup: Path) -> int:
     for test in tests:
         name = test["name"].split(" / ")[-1]
         output = test.get("stdout", "") + test.get("stderr", "")
-        reasons = re.findall(r"^skipped: (.*)", output, re.MULTILINE)
+        reasons = re.findall(r"^(?:skipped:|\[SKIP\] \S+) (.*)", output, re.MULTILINE)
         reasons += [f"{count} of its cases" for count in re.findall(r"\b([1-9]\d*) skipped", output)]
         if test["result"] == "OK":
             passed += 1

@@ -144,10 +144,8 @@ static bool make_locale(const char *language, const char *characters)
 Test(locales, change_no_source_and_no_name, .fini = remove_scratch_folder)
 {
     cr_assert(enter_scratch_folder());
-    if (!make_locale("de_DE", "ISO-8859-1") || !make_locale("tr_TR", "ISO-8859-9")) {
-        fputs("skipped: the sources of locales are not installed\n", stderr);
-        cr_skip_test();
-    }
+    if (!make_locale("de_DE", "ISO-8859-1") || !make_locale("tr_TR", "ISO-8859-9"))
+        cr_skip_test("the sources of locales are not installed");
     setenv("LOCPATH", scratch_folder, 1);
     cr_assert(setlocale(LC_ALL, "de_DE") && *localeconv()->decimal_point == ',');
     cr_assert(setlocale(LC_ALL, "tr_TR") && (tolower)('I') != 'i');
