@@ -161,8 +161,6 @@ static void run_item(void)
 static impel_status start_group(group *slot, uint32_t index)
 {
     const impel_launch *launch = machine.launch;
-    if (!slot->shared && !(slot->shared = services->allocate(launch->local_bytes + 1)))
-        return IMPEL_ERROR_OUT_OF_MEMORY;
     memset(slot->shared, 0xa5, launch->local_bytes); // local memory starts as rubbish
     memset(slot->subgroups, 0, sizeof slot->subgroups);
     slot->meeting.arrived = 0;
@@ -190,6 +188,10 @@ static impel_status schedule(uint32_t resident, bool ordered)
     const uint32_t count = machine.launch->group_count;
     const uint64_t stride = ordered ? 1 : 2147483659; // a prime above any count visits each once
     const uint64_t first = ordered ? 0 : random_below(count);
+    // Beforehand, since a cluster that stopped half way would leave its barrier out of step.
+    for (group *slot = machine.groups; slot < machine.groups + resident; slot++)
+        if (!(slot->shared = services->allocate(machine.launch->local_bytes + 1)))
+            return IMPEL_ERROR_OUT_OF_MEMORY;
     for (uint32_t started = 0, finished = 0; finished < count;) {
         group *own = machine.running = &machine.groups[random_below(resident)];
         if (own->unfinished == 0 && started == count)
