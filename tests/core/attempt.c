@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,8 +50,15 @@ int pthread_create(pthread_t *newthread, const pthread_attr_t *attr, void *(*sta
     return real(newthread, attr, start_routine, arg);
 }
 
+static void report_hang(int number)
+{
+    (void)number;
+    insist(false, "it hangs"); // NOLINT(bugprone-signal-handler,cert-sig30-c): the process ends
+}
+
 impel_status attempt_install(bool armed)
 {
+    signal(SIGALRM, report_hang);
     is_armed = armed;
     const impel_status status = spy_install(spring);
     is_armed = false;

@@ -54,10 +54,11 @@ footprint footprint_now(void)
 
 bool footprint_is_flat(footprint before, footprint after)
 {
+    // A card is charged in pages of 2 MiB.
     static const struct {
         const char *name;
         uint64_t noise_kib;
-    } measures[MEASURE_COUNT] = {{"heap", 1024}, {"resident", 8192}, {"pool", 64}, {"card", 2048}};
+    } measures[MEASURE_COUNT] = {{"heap", 1024}, {"resident", 8192}, {"pool", 64}, {"card", 4096}};
     bool is_flat = true;
     for (measure each = 0; each < MEASURE_COUNT; each++) {
         if (each != MEASURE_CARD || before.kib[each] > 0)

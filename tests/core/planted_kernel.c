@@ -14,7 +14,7 @@
 static const char *const faults[][2] = {
     {"overrun", "cells[x + 4096] = x;"},
     {"race", "cells[0] = x;"},
-    {"local-race", "__shared__ volatile unsigned shared[64];"
+    {"local-race", "__shared__ unsigned shared[64];"
                    "shared[x % 61] = x;"
                    "cells[x] = shared[(x + 33) % 61];"},
     {"bad-barrier", "__shared__ volatile unsigned shared[1024];"

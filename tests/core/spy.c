@@ -71,14 +71,15 @@ static const memo *recall(uint64_t shape, const void *question, size_t bytes)
     return each;
 }
 
-static void remember(memo head, const void *question, const void *answer)
+static void remember(uint64_t shape, const void *question, size_t question_bytes,
+                     const void *answer, size_t answer_bytes)
 {
-    memo *made = malloc(sizeof head + head.question_bytes + head.answer_bytes);
+    memo *made = malloc(sizeof *made + question_bytes + answer_bytes);
     if (!made)
         abort();
-    *made = head;
-    memcpy(made->bytes, question, head.question_bytes);
-    memcpy(made->bytes + head.question_bytes, answer, head.answer_bytes);
+    *made = (memo){NULL, shape, question_bytes, answer_bytes};
+    memcpy(made->bytes, question, question_bytes);
+    memcpy(made->bytes + question_bytes, answer, answer_bytes);
     while (!atomic_compare_exchange_weak(&memos, &made->next, made)) {
     }
 }
@@ -89,7 +90,7 @@ static impel_status spy_compile(void *device, const char *source, void **binary,
     const memo *known = recall(0, source, strlen(source));
     if (!known) {
         IMPEL_TRY(real.compile(device, source, binary, bytes));
-        remember((memo){NULL, 0, strlen(source), *bytes}, source, *binary);
+        remember(0, source, strlen(source), *binary, *bytes);
         return IMPEL_OK;
     }
     *bytes = known->answer_bytes;
@@ -112,7 +113,7 @@ static impel_status spy_load(void *device, const impel_load *load, void **kernel
         return IMPEL_OK;
     }
     IMPEL_TRY(real.load(device, load, kernels));
-    remember((memo){NULL, shape, bytes, load->name_count * sizeof *kernels}, binary, kernels);
+    remember(shape, binary, bytes, kernels, load->name_count * sizeof *kernels);
     return IMPEL_OK;
 }
 

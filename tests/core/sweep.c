@@ -174,7 +174,10 @@ static void sweep_first_uses(void)
 static bool ended_well(pid_t child)
 {
     int status = 0;
-    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+    const bool ended = child > 0 && waitpid(child, &status, 0) == child;
+    if (WIFSIGNALED(status))
+        printf("FAIL: a process ended by %s\n", strsignal(WTERMSIG(status)));
+    return ended && status == 0;
 }
 
 static void *shared_memory(size_t bytes)
