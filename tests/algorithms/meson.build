@@ -13,3 +13,6 @@ criterion_tests += {
   'buffers': {'sources': files('buffers.c'), 'backends': ['cpu']},
   'algorithms': {'sources': files('dialect.c', 'edges.c', 'lengths.c', 'views.c'), 'backends': edge_backends},
 }
+program_tests += {
+  'dialect-names': {'command': [python.full_path(), files('dialect_names.py')], 'backends': []},
+}
