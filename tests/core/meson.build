@@ -9,6 +9,7 @@ criterion_tests += {
   },
   'driver': {'sources': files('driver.c'), 'backends': []},
   'selection': {'sources': files('selection.c'), 'backends': []},
+  'native': {'sources': files('native.c'), 'backends': []},
   'limits': {'sources': files('limits.c')},
   'locales': {'sources': files('locales.c', '../backends/offline/calls.c'), 'backends': []},
   'cache': {'sources': files('cache.c'), 'backends': ['sim'] + compiling_backends},
