@@ -6,7 +6,11 @@
 #include <string.h>
 
 enum {
-    PIECE_BYTES = 4 * 1024
+    PIECE_BYTES = 4 * 1024,
+    // A core waits on only so many cache lines at once, so traffic with memory overlaps with work
+    // only if the two alternate in small sips.
+    TOTAL_SIP_BYTES = 256,
+    SCAN_SIP_BYTES = 512,
 };
 
 cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, bool reproducible,
@@ -26,6 +30,10 @@ cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, boo
 void cpu_plan_combiner_tiles(cpu_job *job, cpu_combiner_plan *plan, uint64_t tile, bool scans)
 {
     plan->tile = tile;
+    // An operator without loops costs too much for each call.
+    const bool sips = cpu_direct_loops(plan->program, NULL)->reduce != NULL;
+    plan->total_sip = sips ? 2 * cpu_divide_up(TOTAL_SIP_BYTES / 2, plan->size) : tile;
+    plan->scan_sip = sips ? cpu_divide_up(SCAN_SIP_BYTES, plan->size) : tile;
     if (!plan->as_tree)
         return;
     if (!cpu_direct_loops(plan->program, NULL)->pair)
@@ -41,6 +49,8 @@ void cpu_combiner_bind(cpu_combiner *combiner, const cpu_combiner_plan *plan,
     combiner->plan = plan;
     combiner->worker = worker;
     combiner->loops = cpu_direct_loops(plan->program, combiner->captures);
+    combiner->ahead = NULL;
+    combiner->bypass = false;
 }
 
 void cpu_combine(const cpu_combiner *combiner, uint64_t count, const void *a, const void *b,
@@ -105,19 +115,40 @@ static char *level_sums(const cpu_combiner *combiner, uint32_t level)
                        plan->sums + (plan->tile - (2 * plan->tile >> level)) * plan->size);
 }
 
+// Takes up to `most` of the elements from `done` to `count`, and fetches their part of what lies
+// ahead. With nothing to fetch, it takes all.
+static uint64_t sip(const cpu_combiner *combiner, uint64_t done, uint64_t count, uint64_t most)
+{
+    if (!combiner->ahead)
+        return count - done;
+    const uint64_t taken = cpu_min(most, count - done);
+    cpu_prefetch((const void *)((uintptr_t)combiner->ahead + done * combiner->plan->size),
+                 taken * combiner->plan->size);
+    return taken;
+}
+
 void cpu_combiner_total(const cpu_combiner *combiner, uint64_t count, const void *input,
                         void *total)
 {
     const uint32_t size = combiner->plan->size;
+    const uint64_t most = combiner->plan->total_sip;
     const char *below = input;
     if (!combiner->plan->as_tree) {
         memcpy(total, below, size);
-        combiner->loops->reduce(combiner->captures, count - 1, below + size, total);
+        for (uint64_t done = 0, taken; done < count; done += taken) {
+            const uint64_t first = cpu_max(done, 1);
+            taken = sip(combiner, done, count, most);
+            combiner->loops->reduce(combiner->captures, done + taken - first, below + first * size,
+                                    total);
+        }
         return;
     }
     for (uint32_t level = 1; count > 1; level++, count = level_count(count, 1)) {
         char *sums = level_sums(combiner, level);
-        pair(combiner, count / 2, below, sums);
+        for (uint64_t done = 0, taken; done < count; done += taken) {
+            taken = level == 1 ? sip(combiner, done, count, most) : count;
+            pair(combiner, taken / 2, below + done * size, sums + done / 2 * size);
+        }
         if (count % 2)
             memcpy(sums + count / 2 * size, below + (count - 1) * size, size);
         below = sums;
@@ -149,27 +180,69 @@ static const char *sweep_down(const cpu_combiner *combiner, uint64_t count, cons
     return above;
 }
 
+// Running totals come from the `befores` of a tree, or else by folding from `*before`.
+typedef struct tile_scan {
+    const cpu_combiner *combiner;
+    const char *input;
+    const char *befores;
+    void *before;
+    bool exclusive;
+} tile_scan;
+
+static void scan_part(const tile_scan *scan, uint64_t first, uint64_t count, void *results)
+{
+    const cpu_combiner *combiner = scan->combiner;
+    const uint64_t size = combiner->plan->size;
+    const char *input = scan->input + first * size;
+    if (!scan->befores)
+        combiner->loops->scan(combiner->captures, count, input, results, scan->before,
+                              scan->exclusive);
+    else if (scan->exclusive)
+        memcpy(results, scan->befores + first * size, count * size);
+    else
+        cpu_combine(combiner, count, scan->befores + first * size, input, results);
+}
+
+// Only whole lines bypass the cache, so each sip ends where one does. It goes out after the next is
+// made, since reading numbers as vectors just after writing them stalls.
+static void scan_around_cache(const tile_scan *scan, uint64_t done, uint64_t count, char *output)
+{
+    const cpu_combiner_plan *plan = scan->combiner->plan;
+    _Alignas(CPU_LINE_BYTES) char staged[2][SCAN_SIP_BYTES];
+    uint64_t most =
+        plan->scan_sip - ((uintptr_t)output + done * plan->size) % CPU_LINE_BYTES / plan->size;
+    uint64_t waiting = 0;
+    for (uint32_t side = 0; done < count || waiting > 0; side ^= 1, most = plan->scan_sip) {
+        const uint64_t taken = sip(scan->combiner, done, count, most);
+        scan_part(scan, done, taken, staged[side]);
+        cpu_stream(output + (done - waiting) * plan->size, staged[!side], waiting * plan->size);
+        waiting = taken;
+        done += taken;
+    }
+    cpu_stream_fence();
+}
+
 void cpu_combiner_scan(const cpu_combiner *combiner, uint64_t count, const void *input,
                        void *output, void *before, bool has_before, bool exclusive)
 {
     const uint32_t size = combiner->plan->size;
-    const char *befores = NULL;
+    tile_scan scan = {combiner, input, NULL, before, exclusive};
     if (combiner->plan->as_tree)
-        befores = sweep_down(combiner, count, input, has_before ? before : NULL);
-    const uint64_t skipped = has_before ? 0 : size;
+        scan.befores = sweep_down(combiner, count, input, has_before ? before : NULL);
     if (!has_before) {
         memcpy(before, input, size);
         memcpy(output, before, size);
-        count--;
     }
-    const char *rest = (const char *)input + skipped;
-    char *results = (char *)output + skipped;
-    if (!befores)
-        combiner->loops->scan(combiner->captures, count, rest, results, before, exclusive);
-    else if (exclusive)
-        memcpy(results, befores, count * size);
-    else
-        cpu_combine(combiner, count, befores + skipped, rest, results);
+    const uint64_t most = combiner->plan->scan_sip;
+    if (combiner->ahead && combiner->bypass && most * size == SCAN_SIP_BYTES &&
+        CPU_LINE_BYTES % size == 0) {
+        scan_around_cache(&scan, !has_before, count, output);
+        return;
+    }
+    for (uint64_t done = !has_before, taken; done < count; done += taken) {
+        taken = sip(combiner, done, count, most);
+        scan_part(&scan, done, taken, (char *)output + done * size);
+    }
 }
 
 uint32_t cpu_combiner_push(const cpu_combiner *combiner, void *stack, uint64_t index, void *total)

@@ -16,6 +16,8 @@ typedef struct cpu_combiner_plan {
     uint64_t sums;     // the tree's levels above the elements
     uint64_t befores;  // its running totals
     uint64_t tile;
+    uint64_t total_sip; // how many elements are taken between fetches from `ahead`
+    uint64_t scan_sip;
 } cpu_combiner_plan;
 
 typedef struct cpu_combiner {
@@ -23,6 +25,11 @@ typedef struct cpu_combiner {
     const cpu_worker *worker;
     const impel_loops *loops;
     const void *captures[IMPEL_MAX_PARAMETERS];
+
+    // For data in no cache. A tile's total or scan also fetches as many bytes from `ahead`, and
+    // with `bypass` a scan writes straight to memory.
+    const char *ahead;
+    bool bypass;
 } cpu_combiner;
 
 // Enough for cpu_combine.

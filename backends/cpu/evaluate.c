@@ -321,7 +321,7 @@ static const void *run_sequence(const machine *m, const cpu_sequence *steps, con
 
 static char *element_of(const cpu_program *program, uint64_t index)
 {
-    return cpu_address(program->memory->as.memory) + index * program->size;
+    return (char *)((uintptr_t)cpu_address(program->memory->as.memory) + index * program->size);
 }
 
 static void move_elements(const cpu_program *program, uint64_t count, void *to, const void *from)
@@ -391,6 +391,13 @@ void cpu_write_within(const cpu_worker *worker, const cpu_program *program, uint
 void *cpu_destination(const cpu_program *program, uint64_t start, void *buffer)
 {
     return program->memory ? element_of(program, start) : buffer;
+}
+
+const char *cpu_uncached(const cpu_program *program, uint64_t length, uint64_t index)
+{
+    return program->memory && length * program->size > CPU_UNCACHED_BYTES
+               ? element_of(program, index)
+               : NULL;
 }
 
 uint64_t cpu_buffer_bytes(const cpu_program *program, uint64_t count)

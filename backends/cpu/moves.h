@@ -4,6 +4,9 @@
 
 #include "backends/cpu/base.h"
 
+// Data of more bytes than this is taken to be in no cache, and to stay in none.
+#define CPU_UNCACHED_BYTES (8 << 20)
+
 void cpu_copy_pitched(uint32_t size, uint64_t count, void *to, uint64_t to_pitch, const void *from,
                       uint64_t from_pitch);
 
@@ -26,10 +29,11 @@ void cpu_weave(uint32_t size, uint64_t count, void *to, const void *first, const
 void cpu_stream(void *to, const void *from, uint64_t bytes);
 void cpu_stream_fence(void);
 
+// The memory need not exist.
 static inline void cpu_prefetch(const void *memory, uint64_t bytes)
 {
     for (uint64_t at = 0; at < bytes; at += CPU_LINE_BYTES)
-        __builtin_prefetch((const char *)memory + at, 0, 2);
+        __builtin_prefetch((const void *)((uintptr_t)memory + at), 0, 2);
 }
 
 #endif

@@ -49,6 +49,10 @@ void cpu_write_within(const cpu_worker *worker, const cpu_program *program, uint
 // Where to put elements for cpu_write: in their place, if the view is plain memory, or in `buffer`.
 void *cpu_destination(const cpu_program *program, uint64_t start, void *buffer);
 
+// Where element `index` is, or would be, if the view is plain memory and `length` elements of it
+// are too many for the cache. Otherwise NULL.
+const char *cpu_uncached(const cpu_program *program, uint64_t length, uint64_t index);
+
 // The size of the `buffer` above, for `count` elements.
 uint64_t cpu_buffer_bytes(const cpu_program *program, uint64_t count);
 

@@ -13,7 +13,9 @@ typedef struct cpu_ranking {
     uint64_t mask;
 } cpu_ranking;
 
-// Some bits of a rank, at most 16.
+#define CPU_MAX_DIGIT_BITS 16
+
+// Some bits of a rank.
 typedef struct cpu_digit {
     uint32_t shift;
     uint32_t bits;

@@ -7,7 +7,7 @@
 
 #define CPU_MAX_CACHED_BITS 11
 #define CPU_MIN_SPLIT_BITS 4
-#define CPU_MAX_SPLIT_BITS 10
+#define CPU_MAX_SPLIT_BITS 11
 
 typedef struct cpu_radix_pass {
     const cpu_ranking *ranking;

@@ -26,9 +26,14 @@ uint64_t cpu_sample_varying(const cpu_ranking *ranking, const void *keys, uint64
     return varying;
 }
 
+static uint32_t fine_bits(uint32_t bits)
+{
+    return (uint32_t)cpu_min(bits + FINE_BITS, CPU_MAX_DIGIT_BITS);
+}
+
 uint64_t cpu_bucket_table_bytes(uint32_t bits)
 {
-    return sizeof(uint16_t) << (bits + FINE_BITS);
+    return sizeof(uint16_t) << fine_bits(bits);
 }
 
 static bool is_skewed(const uint16_t *counts, uint32_t buckets, uint32_t values_per_bucket)
@@ -49,7 +54,7 @@ void cpu_choose_buckets(cpu_radix_pass *pass, uint64_t count, uint64_t varying, 
     pass->digit = cpu_top_digit(varying, bits);
     pass->buckets = 1U << pass->digit.bits;
     pass->bucket_of = NULL;
-    const cpu_digit fine = cpu_top_digit(varying, bits + FINE_BITS);
+    const cpu_digit fine = cpu_top_digit(varying, fine_bits(bits));
     if (bits <= CPU_MIN_SPLIT_BITS || fine.bits <= bits)
         return;
 

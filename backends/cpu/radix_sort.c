@@ -1,6 +1,7 @@
 // The radix sort. All workers split the rows by the highest bits that vary, into buckets that each
 // then sorts in its cache, so most rows cross the memory bus only twice. A bucket that holds too
 // much of the work for one worker is split again by all.
+#include "backends/cpu/moves.h"
 #include "backends/cpu/primitives.h"
 #include "backends/cpu/radix_bucket.h"
 #include "backends/cpu/radix_sample.h"
@@ -10,8 +11,7 @@
 enum {
     CACHE_BYTES = 512 * 1024,
     MAX_CACHE_ROWS = 1 << 16,
-    BYPASS_BYTES = 8 << 20, // a split of more would not stay in any cache
-    MIN_PART = 1 << 14,     // rows
+    MIN_PART = 1 << 14, // rows
     PARTS_PER_WORKER = 2,
     MAX_LONE_ROWS = 1 << 21,
     BUCKET_BYTES = 64 * 1024, // what a split aims for
@@ -44,11 +44,16 @@ typedef struct split {
     _Atomic uint64_t varying;
 } split;
 
-static uint32_t split_bits(cpu_columns rows, uint64_t count)
+// Sorting words costs little more for a larger bucket if they are whole rows. If they hold rows'
+// numbers, a smaller bucket leaves more bits for the keys.
+static uint32_t split_bits(const radix_job *radix, cpu_columns rows, uint64_t count)
 {
-    const uint32_t bits =
-        cpu_bit_width((count * (rows.key_size + rows.value_size) - 1) / BUCKET_BYTES);
-    return (uint32_t)cpu_min(CPU_MAX_SPLIT_BITS, cpu_max(CPU_MIN_SPLIT_BITS, bits));
+    const uint32_t row_bytes = rows.key_size + rows.value_size;
+    const bool rows_are_words = radix->sort_words && row_bytes == sizeof(uint32_t);
+    const uint32_t bits = cpu_bit_width((count * row_bytes - 1) / BUCKET_BYTES >> rows_are_words);
+    const uint32_t most =
+        radix->sort_words && !rows_are_words ? CPU_MAX_SPLIT_BITS : CPU_MAX_SPLIT_BITS - 1;
+    return (uint32_t)cpu_min(most, cpu_max(CPU_MIN_SPLIT_BITS, bits));
 }
 
 impel_status cpu_plan_radix_sort(const impel_task *task, impel_plan *plan)
@@ -76,10 +81,11 @@ impel_status cpu_plan_radix_sort(const impel_task *task, impel_plan *plan)
     }
     cpu_limit_workers(job, capacity / MIN_PART);
     cpu_limit_memory(job, capacity, row_bytes, CPU_SORT_SCRATCH_PERCENT);
-    const uint64_t table_bytes = sizeof(uint64_t) << split_bits(data, capacity);
+    const uint64_t table_bytes = sizeof(uint64_t) << split_bits(radix, data, capacity);
     radix->max_parts = job->workers > 1 ? job->workers * PARTS_PER_WORKER : 1;
     radix->spare = cpu_reserve_shared(job, cpu_columns_bytes(data, capacity));
-    radix->bucket_of = cpu_reserve_shared(job, cpu_bucket_table_bytes(split_bits(data, capacity)));
+    radix->bucket_of =
+        cpu_reserve_shared(job, cpu_bucket_table_bytes(split_bits(radix, data, capacity)));
     radix->places = cpu_reserve_shared(job, radix->max_parts * table_bytes);
     radix->ends =
         cpu_reserve_shared(job, (data.key_size * 8 / CPU_MIN_SPLIT_BITS + 1) * table_bytes);
@@ -121,7 +127,7 @@ static void move_part(void *context, const cpu_worker *worker, uint64_t part)
     const cpu_radix_cache cache = cache_of(s->radix, worker, s->pass.from);
     cpu_radix_move(&s->pass, part_start(s, part), part_start(s, part + 1), &cache,
                    s->places + part * s->pass.buckets,
-                   cpu_columns_bytes(s->pass.to, s->bucket.count) > BYPASS_BYTES);
+                   cpu_columns_bytes(s->pass.to, s->bucket.count) > CPU_UNCACHED_BYTES);
 }
 
 static void return_part(void *context, const cpu_worker *worker, uint64_t part)
@@ -149,7 +155,7 @@ static void sort_fair_bucket(void *context, const cpu_worker *worker, uint64_t i
 static void count_by(split *s, uint64_t varying)
 {
     const uint64_t count = s->bucket.count;
-    cpu_choose_buckets(&s->pass, count, varying, split_bits(s->pass.from, count),
+    cpu_choose_buckets(&s->pass, count, varying, split_bits(s->radix, s->pass.from, count),
                        cpu_shared(s->plan, s->radix->bucket_of));
     cpu_job_run(s->plan, count, s->parts, count_part, s);
 }

@@ -73,13 +73,15 @@ static void total_tile(const reduce_job *reduce, const cpu_combiner *combiner, u
                        cpu_read(combiner->worker, reduce->input, start, count, buffer), total);
 }
 
-static void total_all_tiles(const reduce_job *reduce, const cpu_combiner *combiner, uint64_t start,
+static void total_all_tiles(const reduce_run *run, cpu_combiner *combiner, uint64_t start,
                             uint64_t end, void *total)
 {
+    const reduce_job *reduce = run->reduce;
     void *stack = cpu_private(combiner->worker, reduce->stack);
     uint64_t tiles = 0;
     for (; start < end; start += reduce->combiner.tile) {
         cpu_element next;
+        combiner->ahead = cpu_uncached(reduce->input, run->length, start + reduce->combiner.tile);
         total_tile(reduce, combiner, start, end, &next);
         cpu_combiner_push(combiner, stack, tiles++, &next);
     }
@@ -121,7 +123,7 @@ static void reduce_part(void *context, const cpu_worker *worker, uint64_t part)
     if (reduce->changes)
         total_some_tiles(reduce, &combiner, start, end, total);
     else
-        total_all_tiles(reduce, &combiner, start, end, total);
+        total_all_tiles(run, &combiner, start, end, total);
 }
 
 impel_status cpu_run_reduce(const impel_task *task, const impel_plan *plan, void *queue)

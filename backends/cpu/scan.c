@@ -120,6 +120,10 @@ static void scan_tile(void *context, const cpu_worker *worker, uint64_t tile)
         before = &traded;
         trade_totals(run, &combiner, tile, &total, before);
     }
+    // Workers that wait for one another take the tiles in turn.
+    combiner.ahead =
+        cpu_uncached(scan->input, run->length, start + scan->job.workers * scan->combiner.tile);
+    combiner.bypass = output != input && cpu_uncached(scan->output, run->length, 0);
     const bool exclusive = scan->initial != NULL;
     cpu_combiner_scan(&combiner, count, input, output, before, has_total_before(run, tile),
                       exclusive);

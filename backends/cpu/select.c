@@ -1,12 +1,14 @@
 // The select primitive. A worker packs a tile in its cache, and then learns where that goes.
 #include "backends/cpu/flags.h"
 #include "backends/cpu/job.h"
+#include "backends/cpu/moves.h"
 #include "backends/cpu/primitives.h"
 #include "backends/cpu/relay.h"
 
 enum {
     TILE_BYTES = 64 * 1024,
     BLOCK_BYTES = 4 * 1024,
+    SIP_BYTES = 1024, // a block of data in no cache, between fetches of what follows
     SCRATCH_PERCENT = 2,
 };
 
@@ -74,6 +76,19 @@ impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
     return cpu_job_finish(job);
 }
 
+static void write_side(const select_run *run, const cpu_worker *worker, const select_side *side,
+                       uint64_t start, uint64_t count)
+{
+    const void *packed = cpu_private(worker, side->packed);
+    if (start + count <= side->capacity &&
+        cpu_uncached(side->output, cpu_min(run->length, side->capacity), start)) {
+        cpu_stream(cpu_destination(side->output, start, NULL), packed, count * run->select->size);
+        cpu_stream_fence();
+    } else {
+        cpu_write_within(worker, side->output, side->capacity, start, count, packed);
+    }
+}
+
 static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
 {
     select_run *run = context;
@@ -85,9 +100,15 @@ static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
     char *rejected = cpu_private(worker, select->rejected.packed);
     bool *flags = cpu_private(worker, select->flags);
 
+    // Workers that wait for one another take the tiles in turn.
+    const char *ahead =
+        cpu_uncached(select->input, run->length, start + select->job.workers * select->tile);
+    const uint64_t block = ahead ? cpu_tile(SIP_BYTES, size, select->block) : select->block;
     uint64_t kept = 0;
-    for (uint64_t done = 0; done < length; done += select->block) {
-        const uint64_t count = cpu_min(select->block, length - done);
+    for (uint64_t done = 0; done < length; done += block) {
+        const uint64_t count = cpu_min(block, length - done);
+        if (ahead)
+            cpu_prefetch((const void *)((uintptr_t)ahead + done * size), count * size);
         const void *values = cpu_read(worker, select->input, start + done, count,
                                       cpu_private(worker, select->values));
         cpu_evaluate(worker, select->keep, start + done, count, values, NULL, flags);
@@ -99,12 +120,9 @@ static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
     }
 
     const uint64_t before = cpu_relay_add(&run->relay, tile, kept);
-    cpu_write_within(worker, select->selected.output, select->selected.capacity, before, kept,
-                     selected);
-    if (select->rejected.output) {
-        cpu_write_within(worker, select->rejected.output, select->rejected.capacity, start - before,
-                         length - kept, rejected);
-    }
+    write_side(run, worker, &select->selected, before, kept);
+    if (select->rejected.output)
+        write_side(run, worker, &select->rejected, start - before, length - kept);
 }
 
 impel_status cpu_run_select(const impel_task *task, const impel_plan *plan, void *queue)

@@ -63,7 +63,7 @@ static view_ref substitute(cpu_compiler *compiler, view_ref view, const view_ref
     if (view->kind == IMPEL_VIEW_AFFINE || view->kind == IMPEL_VIEW_GATHER ||
         view->kind == IMPEL_VIEW_SEARCH || view->child_count > IMPEL_MAX_PARAMETERS)
         return NULL;
-    view_ref children[IMPEL_MAX_PARAMETERS];
+    view_ref children[IMPEL_MAX_PARAMETERS] = {NULL};
     for (uint32_t i = 0; i < view->child_count; i++)
         children[i] = substitute(compiler, view->children[i], arguments);
     if (view->kind == IMPEL_VIEW_FIELD && children[0] && children[0]->kind == IMPEL_VIEW_ZIP)

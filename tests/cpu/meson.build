@@ -4,6 +4,7 @@ criterion_tests += {
   'cpu-sorts': {'sources': files('sorts.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
   'cpu-text': {'sources': files('text.c'), 'backends': ['cpu']},
   'cpu-threads': {'sources': files('threads.c'), 'backends': ['cpu']},
+  'cpu-uncached': {'sources': files('uncached.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
 }
 
 if host_machine.cpu_family() == 'x86_64'

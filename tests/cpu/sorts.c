@@ -95,7 +95,7 @@ static void check_sort(const impel_type *type, uint64_t count, key_maker make, b
     cr_expect_eq(wrong, 0, "%lu of %lu %s keys", wrong, count, type->name);
 
     // Keys alone take other paths, and must end with the same bits.
-    char *alone = malloc(count * type->size);
+    char *alone = malloc((count + 1) * type->size);
     cr_assert_not_null(alone);
     for (uint64_t i = 0; i < count; i++)
         memcpy(alone + i * type->size, &(uint64_t){make(i, count)}, type->size);

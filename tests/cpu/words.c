@@ -28,7 +28,9 @@ static uint32_t word_of_shape(uint32_t shape, uint32_t i)
 
 static void check_words(uint32_t shape, uint32_t count)
 {
-    static uint32_t words[ROOM], spare[ROOM], expected[ROOM];
+    static uint32_t words[ROOM];
+    static uint32_t spare[ROOM];
+    static uint32_t expected[ROOM];
     memset(words, 0xa5, sizeof words);
     memset(spare, 0xa5, sizeof spare);
     for (uint32_t i = 0; i < count; i++)

@@ -12,7 +12,7 @@ IMPEL_MAP(pack, word, (uint32_t, index), IMPEL_READS(char, letters),
           IMPEL_CAPTURE(uint32_t, length), {
               word w = {0, 0};
               for (uint32_t i = 32 * index; i < 32 * index + 32; i++) {
-                  const uint32_t c = i < length ? letters[i] : 'N';
+                  const uint32_t c = i < length ? (uint8_t)letters[i] : 'N';
                   w.bases = 4 * w.bases + ((c >> 1 ^ c >> 2) & 3);
                   w.unknown = 4 * w.unknown + (c == 'N');
               }

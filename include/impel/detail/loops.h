@@ -40,11 +40,13 @@ typedef struct impel_loops {
 #ifdef __clang__
 #define IMPEL__OPTIMIZED
 #define IMPEL__NO_CONTRACTION _Pragma("clang fp contract(off)")
+#define IMPEL__UNROLLED
 #else
 #define IMPEL__OPTIMIZED \
     __attribute__((optimize("O3", "fp-contract=off", "no-tree-vrp", "no-split-paths", \
                             "align-loops=64")))
 #define IMPEL__NO_CONTRACTION
+#define IMPEL__UNROLLED _Pragma("GCC unroll 4") // as clang does unasked
 #endif
 
 #define IMPEL__HELPER static inline IMPEL__OPTIMIZED
@@ -114,7 +116,7 @@ typedef struct impel_loops {
     { \
         IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
         T impel__sum = *(T *)impel__total; \
-        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) \
+        IMPEL__UNROLLED for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) \
             impel__sum = IMPEL__ON_PAIR(name, impel__sum, ((const T *)impel__in)[impel__i], \
                                         __VA_ARGS__); \
         *(T *)impel__total = impel__sum; \
@@ -126,13 +128,13 @@ typedef struct impel_loops {
         T impel__sum = *(T *)impel__total; \
         const T *const impel__x = (const T *)impel__in; \
         if (impel__exclusive) { \
-            for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+            IMPEL__UNROLLED for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
                 const T impel__next = impel__x[impel__i]; \
                 ((T *)impel__out)[impel__i] = impel__sum; \
                 impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
             } \
         } else { \
-            for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+            IMPEL__UNROLLED for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
                 impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__x[impel__i], __VA_ARGS__); \
                 ((T *)impel__out)[impel__i] = impel__sum; \
             } \
