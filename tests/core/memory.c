@@ -93,6 +93,22 @@ Test(memory, host_arrays_are_read_and_written_in_stream_order)
     cr_assert(is_series(buffer, 0, 1));
 }
 
+Test(memory, a_recorded_copy_between_host_arrays_is_made_at_each_replay)
+{
+    int32_t from[] = {1, 2, 3};
+    int32_t to[3] = {0};
+    impel_graph *graph = NULL;
+    MUST(impel_graph_create(NULL, &graph));
+    MUST(impel_copy(&impel_par(.graph = graph), ALL(from), ALL(to)));
+    MUST(impel_graph_finish(graph));
+    HOLDS(to, 0, 0, 0);
+    for (; from[0] < 3; from[0]++) {
+        MUST(impel_graph_launch(NULL, graph));
+        cr_assert_arr_eq(to, from, sizeof to);
+    }
+    impel_graph_release(graph);
+}
+
 Test(memory, overlapping_host_arrays_stay_one_array)
 {
     for (int nosync = 0; nosync < 2; nosync++) {
