@@ -166,6 +166,11 @@ void cuda_compiler_describe(uint32_t capability, impel_device_info *info)
     info->argument_bytes = KERNEL_ARGUMENT_BYTES;
 }
 
+bool cuda_kernels_await_earlier(uint32_t capability)
+{
+    return best_target(capability) >= 90;
+}
+
 const char *cuda_prelude(void *device)
 {
     (void)device;

@@ -14,6 +14,9 @@ impel_status cuda_compiler_check_target(uint32_t capability);
 // Fills in the architecture, the compiler, and what the prelude gives.
 void cuda_compiler_describe(uint32_t capability, impel_device_info *info);
 
+// Whether the prelude makes every kernel start by waiting for the one before it.
+bool cuda_kernels_await_earlier(uint32_t capability);
+
 const char *cuda_prelude(void *device);
 impel_status cuda_compile(uint32_t capability, const char *source, void **binary, size_t *bytes);
 

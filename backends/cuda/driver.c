@@ -36,6 +36,7 @@ static struct {
     __typeof__(cuStreamWaitValue32) *stream_wait_value;
     __typeof__(cuPointerGetAttributes) *pointer_attributes;
     __typeof__(cuFuncSetAttribute) *function_set;
+    __typeof__(cuLaunchKernelEx) *launch_with_attributes;
     CUresult (*function_load)(CUfunction function); // from 12.4
 } cu;
 
@@ -53,6 +54,7 @@ static const library_symbol symbols[] = {
     {"cuStreamWaitValue32_v2", &cu.stream_wait_value, SYMBOL_REQUIRED},
     {"cuPointerGetAttributes", &cu.pointer_attributes, SYMBOL_REQUIRED},
     {"cuFuncSetAttribute", &cu.function_set, SYMBOL_REQUIRED},
+    {"cuLaunchKernelEx", &cu.launch_with_attributes, SYMBOL_REQUIRED},
     {"cuFuncLoad", &cu.function_load, SYMBOL_OPTIONAL},
     GPU_FUNCTIONS(SYMBOL)};
 
@@ -160,6 +162,17 @@ static gpu_result function_prepare(void *function, uint32_t local_bytes)
     return result == CUDA_SUCCESS ? grow_stacks(function) : (gpu_result)result;
 }
 
+// Programmatic dependent launch, which saves about 0.6 microseconds.
+static gpu_result launch_early(void *stream, void *function, const impel_launch *shape,
+                               void **arguments)
+{
+    CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                               .value.programmaticStreamSerializationAllowed = 1};
+    const CUlaunchConfig config = {
+        shape->group_count, 1, 1, shape->group_size, 1, 1, shape->local_bytes, stream, &early, 1};
+    return (gpu_result)cu.launch_with_attributes(&config, function, arguments, NULL);
+}
+
 gpu_driver cuda_driver = {
     .title = "CUDA",
     .pinned_flags = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP,
@@ -174,6 +187,7 @@ gpu_driver cuda_driver = {
     .words_allocate = words_allocate,
     .stream_wait_word = stream_wait_word,
     .function_prepare = function_prepare,
+    .launch_early = launch_early,
 };
 
 impel_status cuda_driver_open(void)

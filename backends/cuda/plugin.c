@@ -63,7 +63,9 @@ static impel_status open_in_context(void *context, int ordinal, void **device)
         .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = ordinal},
     };
     const bool has_pools = attribute(ordinal, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED);
-    return gpu_device_create(&cuda_driver, context, ordinal, has_pools ? &pool : NULL, device);
+    IMPEL_TRY(gpu_device_create(&cuda_driver, context, ordinal, has_pools ? &pool : NULL, device));
+    ((gpu_device *)*device)->launches_early = cuda_kernels_await_earlier(capability(ordinal));
+    return IMPEL_OK;
 }
 
 static impel_status open_device(uint32_t index, void **device)

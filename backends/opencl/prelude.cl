@@ -90,16 +90,20 @@ IMPEL_FN unsigned impel_ballot(bool condition)
 #define impel_match8 impel_match8
 IMPEL_FN unsigned impel_match8(unsigned value)
 {
-    unsigned peers = ~0u;
+    // By halves: ptxas would put seven bits in its seven predicates, and then fail for want of one.
+    unsigned same[8];
     IMPEL_UNROLL
-    for (unsigned bit = 1; bit < 256; bit *= 2)
-        __asm__ volatile("{ .reg .pred set; .reg .b32 voted;"
-                         "  and.b32 voted, %1, %2; setp.ne.u32 set, voted, 0;"
-                         "  vote.sync.ballot.b32 voted, set, -1;"
-                         "  @!set not.b32 voted, voted; and.b32 %0, %0, voted; }"
-                         : "+r"(peers)
-                         : "r"(value), "r"(bit));
-    return peers;
+    for (unsigned bit = 0; bit < 8; bit++)
+        __asm__ volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+                         "  vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
+                         : "=r"(same[bit])
+                         : "r"(value >> (bit & 4)), "r"(1u << bit % 4));
+    IMPEL_UNROLL
+    for (unsigned bit = 1; bit < 7; bit += 2)
+        __asm__("lop3.b32 %0, %0, %1, %2, 0x80;"
+                : "+r"(same[0])
+                : "r"(same[bit]), "r"(same[bit + 1]));
+    return same[0] & same[7];
 }
 
 IMPEL_FN unsigned impel_load32(const volatile __global void *at)

@@ -103,6 +103,7 @@ IMPEL_FN void find_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32
 // Only here so that both paths have the same kernels.
 KERNEL(sum_totals)
 {
+    PARAMS(p);
 }
 
 #else

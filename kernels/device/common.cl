@@ -14,6 +14,9 @@
 #define AHEAD_BYTES 0
 #define impel_prefetch(at)
 #endif
+#ifndef impel_begin
+#define impel_begin()
+#endif
 #ifndef impel_sleep
 #define impel_sleep(nanoseconds)
 #endif
@@ -48,7 +51,8 @@ typedef unsigned long u64;
 #define KERNEL(name) IMPEL_KERNEL(name, GROUP, RESIDENT)(HANDLES const impel_words words)
 #define CLUSTER_KERNEL(name) \
     IMPEL_CLUSTER_KERNEL(name, GROUP, CLUSTER)(HANDLES const impel_words words)
-#define PARAMS(p) const params bound = BOUND; const params *const p = &bound
+// Every kernel starts with this, after its SHARED.
+#define PARAMS(p) impel_begin(); const params bound = BOUND; const params *const p = &bound
 #define SHARED(type, name) \
     ASSERT(the_planner_reserved_enough_local_memory, sizeof(type) <= LOCAL_BYTES); \
     IMPEL_SHARED(type, name)

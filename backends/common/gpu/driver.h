@@ -149,6 +149,9 @@ typedef struct gpu_driver {
 
     // Optional. Does whatever the function's first launch would otherwise have to.
     gpu_result (*function_prepare)(void *function, uint32_t local_bytes);
+    // For a device that `launches_early`: the kernel may start before the one before it has ended.
+    gpu_result (*launch_early)(void *stream, void *function, const impel_launch *shape,
+                               void **arguments);
 } gpu_driver;
 
 #endif

@@ -54,8 +54,12 @@ static impel_status launch(void *opaque, void *kernel, const impel_launch *shape
     // HIP's header says that it ignores this form of arguments, but its runtime takes them.
     void *arguments[] = {(void *)shape->words};
     gpu_visit visit = gpu_enter(queue->device);
-    const gpu_result result = driver->launch(kernel, shape->group_count, 1, 1, shape->group_size, 1,
-                                             1, shape->local_bytes, queue->stream, arguments, NULL);
+    // In a capture it would make a kind of edge that programs which inspect graphs do not expect.
+    const bool early = queue->device->launches_early && !gpu_is_capturing(queue);
+    const gpu_result result =
+        early ? driver->launch_early(queue->stream, kernel, shape, arguments)
+              : driver->launch(kernel, shape->group_count, 1, 1, shape->group_size, 1, 1,
+                               shape->local_bytes, queue->stream, arguments, NULL);
     return gpu_finish(&visit, result, "launch a kernel");
 }
 

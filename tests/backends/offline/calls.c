@@ -83,6 +83,7 @@ static void warm(const buffers *b, void (*report)(const char *call, impel_status
     WARM(impel_sort(p, b->u8, IMPEL_LESS));
     WARM(impel_sort(p, b->u32, IMPEL_LESS));
     WARM(impel_sort(p, few, IMPEL_LESS));
+    WARM(impel_sort_by_key(p, impel_slice(b->f32, 0, few.count), few, IMPEL_LESS));
     WARM(impel_sort(p, b->u64, IMPEL_LESS));
     WARM(impel_sort_by_key(p, b->f32, b->u32, IMPEL_GREATER));
     WARM(impel_sort(p, b->u32, by_tens));
