@@ -37,8 +37,9 @@ static impel_status event_wait(void *opaque)
     cl_event event = opaque;
     const cl_int result = cl.WaitForEvents(1, &event);
     bool complete = false;
-    if (result == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-        IMPEL_TRY(event_query(event, &complete)); // its state says what went wrong
+    // The state says what went wrong, also on a driver whose wait does not notice.
+    if (result == CL_SUCCESS || result == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        IMPEL_TRY(event_query(event, &complete));
     return opencl_check(result, "finish its work");
 }
 

@@ -171,6 +171,11 @@ Test(opencl_interop, reports_an_event_of_the_program_that_fails, .timeout = 60)
     impel_event *wrapped = NULL;
     assert_ok(impel_event_wrap(device, gate, &wrapped));
     assert_cl(clSetUserEventStatus(gate, CL_INVALID_VALUE));
-    cr_assert_eq(impel_event_wait(wrapped), IMPEL_ERROR_SYSTEM);
+    cl_int state = 0;
+    assert_cl(clGetEventInfo(gate, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
+    if (state != CL_INVALID_VALUE)
+        cr_skip_test("the driver gives the event the state %d instead", state);
+    const impel_status status = impel_event_wait(wrapped);
+    cr_assert_eq(status, IMPEL_ERROR_SYSTEM, "%s: %s", impel_status_name(status), impel_error());
     assert_holds(impel_error(), "CL_INVALID_VALUE");
 }
