@@ -78,6 +78,17 @@ static int64_t settled_blocks(int64_t hoped)
     return spy_live_blocks();
 }
 
+// Each operator that a call meets is kept for good, and a call that has failed may meet another.
+static void meet_the_operators(void)
+{
+    trap.fault = &faults[HOST_ALLOCATION];
+    trap.nth = 1;
+    trap.seen = 0;
+    trap.persists = false;
+    attempt_without_fault();
+    attempt_and_recover(false);
+}
+
 static void try_warm(void)
 {
     const int64_t before = settled_blocks(INT64_MAX);
@@ -96,7 +107,7 @@ static void sweep_warm_calls(void)
         for (trap.manner = 0; trap.manner < MANNER_COUNT; trap.manner++) {
             if (!is_my_turn())
                 continue;
-            attempt_without_fault();
+            meet_the_operators();
             for (fault_name which = HOST_ALLOCATION; which <= LOST_DEVICE; which++)
                 sweep(try_warm, which, 1, 1);
         }
@@ -123,7 +134,7 @@ static int first_free_descriptor(void)
 }
 
 static bool is_on_disk;
-static int64_t kernel_blocks; // that the library keeps for the workload's kernels
+static int64_t kernel_blocks; // that a first use leaves: the table, and one for each program
 
 static void use_anew(void)
 {
@@ -157,12 +168,10 @@ static void sweep_first_uses(void)
     for (trap.workload = 0; trap.workload < WORKLOAD_COUNT; trap.workload++) {
         if (!is_my_turn())
             continue;
-        use_anew();
-        usleep(10000);
-        const int64_t before = settled_blocks(INT64_MAX);
-        use_anew();
-        usleep(10000);
-        kernel_blocks = settled_blocks(INT64_MAX) - before;
+        const uint64_t sources = impel_device_counter(NULL, IMPEL_COUNTER_SOURCES);
+        spy_forget_kernels();
+        meet_the_operators();
+        kernel_blocks = 1 + (int64_t)(impel_device_counter(NULL, IMPEL_COUNTER_SOURCES) - sources);
         for (size_t i = 0; i < 2 * LENGTH(met); i++) {
             is_on_disk = i % 2;
             sweep(try_first_use, met[i / 2], 1, 1);
