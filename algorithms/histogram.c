@@ -94,6 +94,17 @@ static void check_levels(lowering *job, expr lower, expr upper)
         call_fail(job->call, IMPEL_ERROR_ARGUMENT, "`lower` is not below `upper`");
 }
 
+static bool has_short_span(expr lower, expr upper)
+{
+    if (lower->type->size <= sizeof(uint32_t))
+        return true;
+    if (lower->kind != IMPEL_VIEW_CONSTANT || upper->kind != IMPEL_VIEW_CONSTANT)
+        return false;
+    const uint64_t *const low = lower->as.constant;
+    const uint64_t *const high = upper->as.constant;
+    return *high - *low <= UINT64_C(1) << 32;
+}
+
 // Differences modulo 2^64 are exact, and put a sample below `lower` past the span.
 static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, uint32_t bins)
 {
@@ -102,7 +113,7 @@ static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, u
     expr end = expr_binary(job, IMPEL_BUILTIN_MAX, lower, upper);
     expr span = expr_minus(job, expr_cast(job, end, type_u64()), base);
 
-    const impel_op op = sample->type->size <= sizeof(uint32_t) ? narrow_bin(bins) : wide_bin(bins);
+    const impel_op op = has_short_span(lower, upper) ? narrow_bin(bins) : wide_bin(bins);
     const function bin = open_function(job, "samples", &op);
     return function_map2(job, &bin, offset, span);
 }
