@@ -93,15 +93,7 @@ IMPEL_FN void prefetch_share(const params *p, u64 tile)
 IMPEL_FN void load_share(const params *p, IMPEL_LOCAL entry *entries, u64 tile, share own)
 {
     entry items[ITEMS];
-    const runs of = own.local_runs;
-    const u64 first = own.first + impel_thread();
-    const u64 second = own.second + impel_thread() - of.middle;
-    UNROLLED (item, ITEMS)
-        if (item * GROUP + impel_thread() < of.middle)
-            items[item] = read_entry(p, false, first + item * GROUP);
-    UNROLLED (item, ITEMS)
-        if (item * GROUP + impel_thread() - of.middle < of.end - of.middle)
-            items[item] = read_entry(p, true, second + item * GROUP);
+    read_share(p, own, false, true, items);
     prefetch_share(p, tile + TILES_AHEAD);
     UNROLLED (item, ITEMS)
         entries[item * GROUP + impel_thread()] = items[item];

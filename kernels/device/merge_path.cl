@@ -81,6 +81,24 @@ IMPEL_FN share share_of(u64 taken, u32 count, u64 split, u64 next_split, u64 sec
     return own;
 }
 
+// Each kernel has two places to read from, and says what they are.
+IMPEL_FN entry read_entry(const params *p, bool place, u64 i);
+
+// Item k gets element k * GROUP + impel_thread() of the share.
+IMPEL_FN void read_share(const params *p, share own, bool first_place, bool second_place,
+                         entry *items)
+{
+    const runs of = own.local_runs;
+    const u64 first = own.first + impel_thread();
+    const u64 second = own.second + impel_thread() - of.middle;
+    UNROLLED (item, ITEMS)
+        if (item * GROUP + impel_thread() < of.middle)
+            items[item] = read_entry(p, first_place, first + item * GROUP);
+    UNROLLED (item, ITEMS)
+        if (item * GROUP + impel_thread() - of.middle < of.end - of.middle)
+            items[item] = read_entry(p, second_place, second + item * GROUP);
+}
+
 // Puts each work-item's adjacent items back in local memory. This is a barrier before and after.
 IMPEL_FN void restage(IMPEL_LOCAL entry *entries, const entry *items)
 {

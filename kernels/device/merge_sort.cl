@@ -62,15 +62,7 @@ IMPEL_FN void load_share(const params *p, IMPEL_LOCAL entry *entries, bool home,
                          bool merging)
 {
     entry items[ITEMS];
-    const runs of = own.local_runs;
-    const u64 first = own.first + impel_thread();
-    const u64 second = own.second + impel_thread() - of.middle;
-    UNROLLED (item, ITEMS)
-        if (item * GROUP + impel_thread() < of.middle)
-            items[item] = read_entry(p, home, first + item * GROUP);
-    UNROLLED (item, ITEMS)
-        if (item * GROUP + impel_thread() - of.middle < of.end - of.middle)
-            items[item] = read_entry(p, home, second + item * GROUP);
+    read_share(p, own, home, home, items);
     if (merging)
         prefetch_share(p, home, impel_group() + TILES_AHEAD);
     UNROLLED (item, ITEMS)
