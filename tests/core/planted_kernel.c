@@ -1,6 +1,6 @@
 // Runs a kernel with the fault that its argument names, to show that a tool which watches kernels
 // reports it. An operator cannot reach local memory or barriers, so the fault is added to the
-// prelude of the plugin that is named. The last two faults are for CUDA alone.
+// prelude of the plugin that is named. The last three faults are for CUDA alone.
 //
 // Usage: planted-kernel PLUGIN FAULT
 #include "require.h"
@@ -17,6 +17,7 @@ static const char *const faults[][2] = {
     {"local-race", "__shared__ unsigned shared[64];"
                    "shared[x % 61] = x;"
                    "cells[x] = shared[(x + 33) % 61];"},
+    {"missing-barrier", "\n#undef impel_barrier\n#define impel_barrier() __syncwarp()\n"},
     {"bad-barrier", "__shared__ volatile unsigned shared[1024];"
                     "const unsigned lane = threadIdx.x % 32;"
                     "const unsigned lower_half = __ballot_sync(~0u, lane < 16);"
@@ -73,5 +74,9 @@ int main(int argc, char **argv)
     MUST(impel_op_define(&text, &definition));
     MUST(impel_for_each(NULL, impel_counting(uint32_t, 0, COUNT),
                         impel_op_bind(definition, (const void *[]){&cells})));
+    // It passes sums between sub-groups, and what they are steers nothing.
+    float total = 0;
+    MUST(impel_reduce(NULL, impel_constant(1.0F, COUNT), impel_value(0.0F), IMPEL_PLUS,
+                      impel_result(&total)));
     return EXIT_SUCCESS;
 }
