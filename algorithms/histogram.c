@@ -112,6 +112,8 @@ static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, u
     expr offset = expr_minus(job, expr_cast(job, sample, type_u64()), base);
     expr end = expr_binary(job, IMPEL_BUILTIN_MAX, lower, upper);
     expr span = expr_minus(job, expr_cast(job, end, type_u64()), base);
+    if (!call_ok(job->call))
+        return expr_failed();
 
     const impel_op op = has_short_span(lower, upper) ? narrow_bin(bins) : wide_bin(bins);
     const function bin = open_function(job, "samples", &op);
