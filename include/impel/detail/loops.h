@@ -23,6 +23,7 @@ typedef struct impel_loops {
     // Up a tree: sums[i] = op(input[2i], input[2i + 1]).
     void (*pair)(const void *const *captures, uint64_t count, const void *input, void *sums);
     // Down a tree: output[2i] = before[i], and output[2i + 1] = op(before[i], input[2i]).
+    // `input` has whole pairs.
     void (*spread)(const void *const *captures, uint64_t count, const void *before,
                    const void *input, void *output);
     // An inclusive `scan` in which the total starts again from each element that `restarts`.
@@ -169,11 +170,14 @@ typedef struct impel_loops {
     IMPEL__TREE_LOOPS_##level(level, name, T, __VA_ARGS__)
 
 // gcc's shuffles across wider vectors cost more than they gain, so there level 1 uses the tree
-// loops of level 0. clang vectorises both only at level 1.
+// loops of level 0. clang vectorises both only at level 1, and loads every other element one by
+// one unless those between seem to be wanted too.
 #ifdef __clang__
+#define IMPEL__DISGUISE(variable) __asm__("" : "+r"(variable))
 #define IMPEL__TREE_LOOPS_1 IMPEL__TREE_LOOPS_0
 #define IMPEL__TREE_LOOP(loop, level, name) impel__##loop##level##_##name
 #else
+#define IMPEL__DISGUISE(variable) (void)(variable)
 #define IMPEL__TREE_LOOPS_1(...)
 #define IMPEL__TREE_LOOP(loop, level, name) impel__##loop##0_##name
 #endif
@@ -191,11 +195,16 @@ typedef struct impel_loops {
                 const void *__restrict impel__in, void *__restrict impel__out) \
     { \
         IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        uint32_t impel__zero = 0; \
+        IMPEL__DISGUISE(impel__zero); \
         for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
             const T impel__sum = ((const T *)impel__before)[impel__i]; \
+            const T impel__even = ((const T *)impel__in)[2 * impel__i]; \
+            const T impel__odd = ((const T *)impel__in)[2 * impel__i + 1]; \
+            const T impel__next = sizeof(T) <= 4 && impel__zero != 0 ? impel__odd : impel__even; \
             ((T *)impel__out)[2 * impel__i] = impel__sum; \
-            ((T *)impel__out)[2 * impel__i + 1] = IMPEL__ON_PAIR( \
-                name, impel__sum, ((const T *)impel__in)[2 * impel__i], __VA_ARGS__); \
+            ((T *)impel__out)[2 * impel__i + 1] = \
+                IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
         } \
     }
 
