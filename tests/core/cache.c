@@ -143,3 +143,27 @@ Test(cache, prunes_what_a_killed_writer_left_and_no_file_of_others)
     cr_assert(file_count() == 2 && access(left.gl_pathv[0], F_OK) != 0);
     cr_assert_eq(in_child(use_one_kernel), FOUND_ON_DISK);
 }
+
+// A file of half a MiB that passes for an entry, last used at `time`.
+static void add_entry(const char *path, time_t time)
+{
+    const int file = creat(path, 0600);
+    const struct timespec times[] = {{time, 0}, {time, 0}};
+    cr_assert(ftruncate(file, 1 << 19) == 0 && futimens(file, times) == 0 && close(file) == 0);
+}
+
+Test(cache, makes_room_by_removing_what_was_used_least_lately)
+{
+    static const char *const entries[] = {
+        "made/on/demand/c.impel-kernel", "made/on/demand/a.impel-kernel",
+        "made/on/demand/e.impel-kernel", "made/on/demand/b.impel-kernel",
+        "made/on/demand/d.impel-kernel"};
+    cr_assert_eq(unlink(fill_cache()), 0);
+    for (size_t i = 0; i < LENGTH(entries); i++)
+        add_entry(entries[i], 1000 + (time_t)i);
+    setenv("IMPEL_CACHE_MIB", "2", 1);
+    cr_assert_eq(in_child(use_one_kernel), COMPILED);
+    cr_assert_eq(in_child(use_one_kernel), FOUND_ON_DISK);
+    for (size_t i = 0; i < LENGTH(entries); i++)
+        cr_expect_eq(access(entries[i], F_OK) == 0, i >= 2, "%s", entries[i]);
+}

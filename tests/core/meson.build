@@ -9,6 +9,7 @@ criterion_tests += {
   },
   'driver': {'sources': files('driver.c'), 'backends': []},
   'selection': {'sources': files('selection.c'), 'backends': []},
+  'tuning': {'sources': files('tuning.c'), 'backends': ['sim']},
   'native': {'sources': files('native.c'), 'backends': []},
   'limits': {'sources': files('limits.c')},
   'locales': {'sources': files('locales.c', '../backends/offline/calls.c'), 'backends': []},
@@ -52,7 +53,7 @@ stress = executable('stress', 'stress.c', 'footprint.c', workload,
   dependencies: [impel_dep] + system_deps,
 )
 program_tests += {
-  'sweep-warm': spied + {'command': [sweep, 'warm']},
+  'sweep-warm': spied + {'command': [sweep, 'warm'], 'backends': ['sim'] + spied['backends']},
   'sweep-start': spied + {'command': [sweep, 'start']},
   'sweep-threads': spied + {'command': [sweep, 'threads'], 'backends': ['cpu']},
   'sweep-first-use': spied + {
