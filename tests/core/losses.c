@@ -12,6 +12,7 @@
 static atomic_bool is_full;
 static atomic_bool is_lost;
 static impel_stream *streams[2];
+static impel_range buffers[THREADS];
 static _Atomic uint64_t rounds;
 
 static impel_status observe(spied what, const void *subject)
@@ -39,8 +40,9 @@ static void run_out_of_memory(void)
 }
 
 // Each thread has one of the three ways to wait.
-static impel_status work_and_wait(intptr_t thread, impel_range buffer)
+static impel_status work_and_wait(intptr_t thread)
 {
+    const impel_range buffer = buffers[thread];
     impel_stream *const stream = streams[thread % 2];
     impel_event *done = NULL;
     impel_policy policy = impel_par(.stream = stream, .done = &done);
@@ -55,11 +57,9 @@ static impel_status work_and_wait(intptr_t thread, impel_range buffer)
 
 static void *work_until_lost(void *thread)
 {
-    impel_range buffer = impel_alloc(NULL, int32_t, COUNT);
-    MUST(impel_check(buffer));
     impel_status status = IMPEL_OK;
     for (; status == IMPEL_OK; rounds++)
-        status = work_and_wait((intptr_t)thread, buffer);
+        status = work_and_wait((intptr_t)thread);
     REQUIRE(status == IMPEL_ERROR_DEVICE_LOST && is_lost && *impel_error());
     return NULL;
 }
@@ -69,6 +69,8 @@ static void lose_the_device(void)
     pthread_t threads[THREADS];
     for (impel_order order = IMPEL_IN_ORDER; order <= IMPEL_OUT_OF_ORDER; order++)
         MUST(impel_stream_create(NULL, order, &streams[order]));
+    for (int i = 0; i < THREADS; i++)
+        buffers[i] = impel_alloc(NULL, int32_t, COUNT);
     for (intptr_t i = 0; i < THREADS; i++)
         REQUIRE(pthread_create(&threads[i], NULL, work_until_lost, (void *)i) == 0);
     while (rounds < UINT64_C(10) * THREADS)
