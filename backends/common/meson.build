@@ -1,4 +1,5 @@
 plugin_sources = files('clash.c', 'host_copy.c', 'library.c', 'plugin.c')
+ptx_sources = files('ptx.c')
 rtc_sources = files('gpu/rtc.c')
 gpu_sources = files(
   'gpu/callback.c', 'gpu/device.c', 'gpu/event.c', 'gpu/event_pool.c', 'gpu/garbage.c',

@@ -2,6 +2,7 @@
 #include "compiler.h"
 
 #include "backends/common/gpu/rtc.h"
+#include "backends/common/ptx.h"
 #include "backends/cuda/prelude.cl.h"
 #include "literals.h"
 
@@ -63,12 +64,17 @@ static uint32_t best_target(uint32_t capability)
 }
 
 // A driver loads the machine code of any NVRTC of its own major version, but no newer PTX.
+static bool driver_takes_ptx(void)
+{
+    return 1000 * setup.major + 10 * setup.minor <= setup.driver_version;
+}
+
 static const char *objection_to_target(uint32_t capability)
 {
     const uint32_t target = best_target(capability);
     if (target == 0)
         return "it is too new for the GPU";
-    if (target != capability && 1000 * setup.major + 10 * setup.minor > setup.driver_version)
+    if (target != capability && !driver_takes_ptx())
         return "it does not know the GPU, and its PTX is too new for the driver";
     return NULL;
 }
@@ -177,6 +183,29 @@ const char *cuda_prelude(void *device)
     return prelude_cl;
 }
 
+// PTX that must be mended goes to the driver in place of NVRTC's machine code.
+static impel_status fetch_mended(const rtc_compiler *nvrtc, const rtc_output *output, void *program,
+                                 void **binary, size_t *bytes)
+{
+    void *text = NULL;
+    IMPEL_TRY(rtc_fetch(nvrtc, &ptx, program, &text, bytes));
+    if (!ptx_needs_mending(text, *bytes)) {
+        core->release(text);
+        return rtc_fetch(nvrtc, output, program, binary, bytes);
+    }
+    const impel_status status =
+        driver_takes_ptx() ? ptx_mend(&text, bytes)
+                           : core->fail(IMPEL_ERROR_UNSUPPORTED,
+                                        "negating an 8- or 16-bit integer needs a driver as new as "
+                                        "NVRTC %d.%d; work in 32 bits, or update the driver",
+                                        setup.major, setup.minor);
+    if (status == IMPEL_OK)
+        *binary = text;
+    else
+        core->release(text);
+    return status;
+}
+
 impel_status cuda_compile(uint32_t capability, const char *source, void **binary, size_t *bytes)
 {
     char options[RTC_OPTION_BYTES];
@@ -186,7 +215,8 @@ impel_status cuda_compile(uint32_t capability, const char *source, void **binary
     if (!rewritten)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     rewrite_compound_literals(memcpy(rewritten, source, size));
-    const impel_status status = rtc_compile(&compiler, output, options, rewritten, binary, bytes);
+    const impel_status status =
+        rtc_compile(&compiler, fetch_mended, output, options, rewritten, binary, bytes);
     core->release(rewritten);
     return status;
 }

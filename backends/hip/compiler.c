@@ -157,7 +157,8 @@ impel_status hip_compile(const hip_target *target, const char *source, void **bi
     if (!whole)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     (void)snprintf(whole, size, "%s%s", source, namespace_end);
-    const impel_status status = rtc_compile(&compiler, &code_object, options, whole, binary, bytes);
+    const impel_status status =
+        rtc_compile(&compiler, rtc_fetch, &code_object, options, whole, binary, bytes);
     core->release(whole);
     return status;
 }

@@ -1,6 +1,7 @@
 // Chooses a device's build options, and turns source into a program binary.
 #include "compiler.h"
 
+#include "backends/common/ptx.h"
 #include "backends/opencl/prelude.cl.h"
 
 #include <stdio.h>
@@ -120,6 +121,17 @@ static impel_status fetch_binary(cl_program program, void **binary, size_t *byte
     return IMPEL_OK;
 }
 
+// A driver that takes inline PTX gives PTX as its binary.
+static impel_status mend_binary(const opencl_device *device, void **binary, size_t *bytes)
+{
+    if (!device->quirks.ptx_capability || !ptx_needs_mending(*binary, *bytes))
+        return IMPEL_OK;
+    const impel_status status = ptx_mend(binary, bytes);
+    if (status != IMPEL_OK)
+        core->release(*binary);
+    return status;
+}
+
 impel_status opencl_compile(void *device, const char *source, void **binary, size_t *bytes)
 {
     cl_context context = ((opencl_device *)device)->context;
@@ -130,6 +142,8 @@ impel_status opencl_compile(void *device, const char *source, void **binary, siz
     impel_status status = opencl_build(device, program);
     if (status == IMPEL_OK)
         status = fetch_binary(program, binary, bytes);
+    if (status == IMPEL_OK)
+        status = mend_binary(device, binary, bytes);
     (void)cl.ReleaseProgram(program);
     compiler_watch_exit();
     return status;

@@ -8,7 +8,7 @@ else
       files('callback.c', 'compiler.c', 'device.c', 'driver.c', 'event.c', 'kernel.c',
         'late_compile.c', 'memory.c', 'plugin.c', 'queue.c', 'quirks.c'),
       embed.process('prelude.cl', preserve_path_from: meson.project_source_root()),
-      plugin_sources,
+      plugin_sources, ptx_sources,
     ],
     'dependencies': [],
   }}

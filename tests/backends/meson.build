@@ -10,6 +10,7 @@ criterion_tests += {
   'vendor-library': on_host + {'sources': [files('library.c'), plugin_sources]},
   'gpu-rules': on_host + {'sources': [files('gpu_rules.c'), plugin_sources, gpu_sources]},
   'compound-literals': on_host + {'sources': files('literals.c', '../../backends/cuda/literals.c')},
+  'ptx': on_host + {'sources': [files('ptx.c'), ptx_sources, plugin_sources]},
   'simulator': on_host + {'sources': files('simulator.c'),
     'c_args': ['-DSIM_PATH="@0@"'.format(meson.project_build_root() / 'libimpel-sim.so')]},
   'small-devices': {'sources': files('small_devices.c'), 'backends': ['sim']},

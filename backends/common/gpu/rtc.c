@@ -12,9 +12,8 @@ static impel_status check(const rtc_compiler *compiler, rtc_result result)
                       "%s failed: %s", compiler->title, compiler->explain(result));
 }
 
-// The bytes are followed by a NUL.
-static impel_status fetch(const rtc_compiler *compiler, const rtc_output *output, void *program,
-                          char **data, size_t *bytes)
+impel_status rtc_fetch(const rtc_compiler *compiler, const rtc_output *output, void *program,
+                       void **data, size_t *bytes)
 {
     IMPEL_TRY(check(compiler, output->size(program, bytes)));
     *data = core->allocate(*bytes + 1);
@@ -41,11 +40,11 @@ static void log_lines(const char *title, const char *text)
 static impel_status report(const rtc_compiler *compiler, void *program, rtc_result result)
 {
     const rtc_output log_output = {compiler->log_size, compiler->log};
-    char *log = NULL;
+    void *text = NULL;
     size_t bytes = 0;
-    impel_status status = fetch(compiler, &log_output, program, &log, &bytes);
-    if (status != IMPEL_OK)
-        return status;
+    IMPEL_TRY(rtc_fetch(compiler, &log_output, program, &text, &bytes));
+    char *const log = text;
+    impel_status status = IMPEL_OK;
     if (result == RTC_SUCCESS)
         log_lines(compiler->title, log);
     else if (result == RTC_COMPILATION)
@@ -71,17 +70,15 @@ static rtc_result run(const rtc_compiler *compiler, void *program, const char *o
     return compiler->compile(program, count, list);
 }
 
-impel_status rtc_compile(const rtc_compiler *compiler, const rtc_output *output,
+impel_status rtc_compile(const rtc_compiler *compiler, rtc_fetcher *fetch, const rtc_output *output,
                          const char *options, const char *source, void **binary, size_t *bytes)
 {
     void *program = NULL;
-    char *code = NULL;
     IMPEL_TRY(compiler_check());
     IMPEL_TRY(check(compiler, compiler->create(&program, source, "impel", 0, NULL, NULL)));
     impel_status status = report(compiler, program, run(compiler, program, options));
     if (status == IMPEL_OK)
-        status = fetch(compiler, output, program, &code, bytes);
-    *binary = code;
+        status = fetch(compiler, output, program, binary, bytes);
     (void)compiler->destroy(&program);
     compiler_watch_exit();
     return status;

@@ -41,9 +41,14 @@ enum {
     RTC_OPTION_BYTES = 192
 };
 
+// Takes an output of a compiled program. The bytes are from core->allocate, and a NUL follows them.
+typedef impel_status rtc_fetcher(const rtc_compiler *compiler, const rtc_output *output,
+                                 void *program, void **data, size_t *bytes);
+rtc_fetcher rtc_fetch;
+
 // Does the work of the compile slot. `options` has one space between options, and keeps within
 // the limits above.
-impel_status rtc_compile(const rtc_compiler *compiler, const rtc_output *output,
+impel_status rtc_compile(const rtc_compiler *compiler, rtc_fetcher *fetch, const rtc_output *output,
                          const char *options, const char *source, void **binary, size_t *bytes);
 
 #endif

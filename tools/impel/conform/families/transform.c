@@ -219,6 +219,28 @@ static void counting_and_constant(trial *t)
         t->status = impel_transform(&t->policy, factors, out->range, IMPEL_MULTIPLIES);
 }
 
+IMPEL_STRUCT(opposite, (int16_t, negated), (int16_t, size), (int32_t, widened), (int32_t, below));
+IMPEL_MAP(opposite_of, opposite, (int16_t, x), {
+    const int16_t negated = (int16_t)-x;
+    const int16_t size = x < 0 ? negated : x;
+    const opposite found = {negated, size, negated, size < 0};
+    return found;
+});
+
+// -32768 is its own opposite in 16 bits, also once that is widened or compared.
+static void least_16_bits(trial *t)
+{
+    const array *in = given(t, IMPEL_TYPE(int16_t), (const int16_t[]){INT16_MIN, -5}, 2);
+    const array *widened = wanted(t, IMPEL_TYPE(int32_t), (const int32_t[]){INT16_MIN, 5}, 2);
+    const opposite right[] = {{INT16_MIN, INT16_MIN, INT16_MIN, 1}, {5, 5, 5, 0}};
+    const array *by_hand = wanted(t, IMPEL_TYPE(opposite), right, 2);
+    while (trial_next(t)) {
+        t->status = impel_copy(&t->policy, impel_map(IMPEL_NEGATE, in->range), widened->range);
+        if (t->status == IMPEL_OK)
+            t->status = impel_transform(&t->policy, in->range, by_hand->range, opposite_of);
+    }
+}
+
 static const algorithm algorithms[] = {
     {"for_each", .describe = for_each, .domain = BASE_ONLY},
     {"transform", .describe = transform, .allows = TWIST_IN_PLACE,
@@ -243,6 +265,7 @@ static const example examples[] = {
     {"transform/known/no_fused_multiply_add", .describe = no_fused_multiply_add},
     {"transform/known/saturating_cast", .describe = saturating_cast},
     {"transform/known/division_edges", .describe = division_edges},
+    {"transform/known/least_16_bits", .describe = least_16_bits},
     {"transform/known/counting_and_constant", .describe = counting_and_constant},
     {0},
 };
