@@ -53,12 +53,15 @@ int pthread_create(pthread_t *newthread, const pthread_attr_t *attr, void *(*sta
 static void report_hang(int number)
 {
     (void)number;
-    insist(false, "it hangs"); // NOLINT(bugprone-signal-handler,cert-sig30-c): the process ends
+    alarm(5); // printing is not safe here; if that hangs too, the second alarm ends the process
+    insist(false, "it hangs");
 }
 
 impel_status attempt_install(bool armed)
 {
-    signal(SIGALRM, report_hang);
+    const struct sigaction once = {.sa_handler = report_hang,
+                                   .sa_flags = SA_RESETHAND | SA_NODEFER};
+    sigaction(SIGALRM, &once, NULL);
     is_armed = armed;
     const impel_status status = spy_install(spring);
     is_armed = false;
