@@ -1,25 +1,33 @@
 // Reduces integers under a built-in operator, which commutes. The groups of one cluster take turns
 // over the tiles, and send their sums to a mailbox in the first group's local memory.
 
-#if OPERATION == 1
+// As `operation` on the host.
+#define ADD_32 1
+#define MIN_32 2
+#define MAX_32 3
+#define AND_32 4
+#define OR_32 5
+#define XOR_32 6
+
+#if OPERATION == ADD_32
 #define send impel_send_add32
-#elif OPERATION == 2
+#elif OPERATION == MIN_32
 #define send impel_send_min32
-#elif OPERATION == 3
+#elif OPERATION == MAX_32
 #define send impel_send_max32
-#elif OPERATION == 4
+#elif OPERATION == AND_32
 #define send impel_send_and32
-#elif OPERATION == 5
+#elif OPERATION == OR_32
 #define send impel_send_or32
-#elif OPERATION == 6
+#elif OPERATION == XOR_32
 #define send impel_send_xor32
 #else
 #define send impel_send_add64
 #endif
 
 // A mailbox knows only unsigned numbers. Sums wrap alike, and a flipped sign bit keeps the order.
-#define FLIP ((OPERATION == 2 || OPERATION == 3) && (input_t)-1 < 0 ? 0x80000000U : 0U)
-#define MAILED_IDENTITY (OPERATION == 2 || OPERATION == 4 ? 0xffffffffU : 0U)
+#define FLIP ((OPERATION == MIN_32 || OPERATION == MAX_32) && (input_t)-1 < 0 ? 0x80000000U : 0U)
+#define MAILED_IDENTITY (OPERATION == MIN_32 || OPERATION == AND_32 ? 0xffffffffU : 0U)
 #define IDENTITY ((input_t)(MAILED_IDENTITY ^ FLIP))
 
 typedef struct {
