@@ -232,6 +232,7 @@ function function_inside_bits(lowering *job, const function *by_bits, const impe
 static expr chosen_bits(lowering *job, const function *by_bits, expr number)
 {
     const op_record *record = by_bits->record;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a comparison is given both arguments
     const function compare = function_inside_bits(job, by_bits, number->type);
     const uint64_t mask = bits_below(record->end_bit) & ~bits_below(record->begin_bit);
     expr bits =
