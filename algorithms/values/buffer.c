@@ -115,6 +115,7 @@ void *impel_data(impel_range range)
     return record->kind == RANGE_MEMORY ? storage_address(range_storage(record)) : NULL;
 }
 
+IMPEL__ADDRESS_ONLY(4)
 static impel_status make_wrapped(impel_range *range, impel_device *device, const impel_type *type,
                                  const void *handle, uint64_t count, bool writable)
 {

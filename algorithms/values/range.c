@@ -108,6 +108,7 @@ impel_status range_check_single(const range_record *record, const char *role)
     return IMPEL_OK;
 }
 
+IMPEL__ADDRESS_ONLY(3)
 static impel_status make_host(impel_range *range, const impel_type *type, const void *elements,
                               uint64_t count, bool writable)
 {
