@@ -9,6 +9,8 @@
 
 static uint32_t capability;
 
+const uint32_t vendor_stack_limit = 64;
+
 impel_status vendor_open(const char *target, impel_device_info *info)
 {
     enum {

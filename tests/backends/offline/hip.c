@@ -8,6 +8,9 @@
 
 static hip_target card;
 
+// hiprtc 5.2 keeps up to this much there in scans and comparison sorts of structs.
+const uint32_t vendor_stack_limit = 128;
+
 impel_status vendor_open(const char *target, impel_device_info *info)
 {
     snprintf(card.name, sizeof card.name, "%s", target);

@@ -11,8 +11,7 @@
 
 enum {
     EXIT_SKIPPED = 77,
-    MAX_SPILLED_BYTES = 128,
-    MAX_STACK_BYTES = 64
+    MAX_SPILLED_BYTES = 128
 };
 
 static const char *target;
@@ -72,7 +71,7 @@ static impel_status list_kernel(const program_usage *program, const char *name, 
     if (used->spilled > MAX_SPILLED_BYTES)
         return core->fail(IMPEL_ERROR_SYSTEM, "%s spills %u bytes", name, used->spilled);
     // An array that has left the registers costs far more than a few spills.
-    if (used->stack > used->spilled + MAX_STACK_BYTES)
+    if (used->stack > used->spilled + vendor_stack_limit)
         return core->fail(IMPEL_ERROR_SYSTEM, "%s has %u bytes of stack", name, used->stack);
     return IMPEL_OK;
 }

@@ -23,6 +23,7 @@ typedef struct program_usage {
 } program_usage;
 
 // Each vendor's file defines these.
+extern const uint32_t vendor_stack_limit; // in bytes, beside spills
 impel_status vendor_open(const char *target, impel_device_info *info);
 const char *vendor_prelude(void *device);
 impel_status vendor_compile(const char *source, program_usage *usage);
