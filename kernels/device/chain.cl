@@ -100,6 +100,22 @@ IMPEL_FN void find_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32
     }
 }
 
+// What comes before the tile, if chain_has_before. This is a barrier.
+IMPEL_FN link_t chain_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32 tile,
+                             link_t total)
+{
+    if (tile > 0)
+        find_before(p, shared, tile, total);
+    else if (impel_thread() == 0)
+#if HAS_SEED
+        shared->before = seed(p);
+#else
+        shared->before = total;
+#endif
+    impel_barrier();
+    return shared->before;
+}
+
 // Only here so that both paths have the same kernels.
 KERNEL(sum_totals)
 {
@@ -126,10 +142,19 @@ IMPEL_FN bool chain_announce(const params *p, u32 tile, link_t total)
     return p->step == STEP_WORK;
 }
 
-IMPEL_FN void find_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32 tile, link_t total)
+// Every work-item reads it. Were one to do so in each branch, PoCL might skip that work-item.
+IMPEL_FN link_t chain_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32 tile,
+                             link_t total)
 {
-    if (impel_thread() == 0)
-        shared->before = totals_of(p)[p->tiles + tile];
+    link_t before = total;
+    if (tile > 0)
+        before = totals_of(p)[p->tiles + tile];
+#if HAS_SEED
+    else
+        before = seed(p);
+#endif
+    impel_barrier();
+    return before;
 }
 
 IMPEL_FN void fold_subtrees(const params *p, u32 tile)
@@ -164,19 +189,3 @@ KERNEL(sum_totals)
 }
 
 #endif
-
-// What comes before the tile, if chain_has_before. This is a barrier.
-IMPEL_FN link_t chain_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32 tile,
-                             link_t total)
-{
-    if (tile > 0)
-        find_before(p, shared, tile, total);
-    else if (impel_thread() == 0)
-#if HAS_SEED
-        shared->before = seed(p);
-#else
-        shared->before = total;
-#endif
-    impel_barrier();
-    return shared->before;
-}
