@@ -109,21 +109,26 @@ static shape shrink_to_fit(const kernel *built, demand needs, shape fitted)
     return fitted;
 }
 
-static uint64_t item_bytes_for(const kernel *built, demand needs)
+static uint64_t item_bytes_for(demand needs, uint32_t widest)
 {
-    return max_u64(max_u64(needs.item_bytes, widest_packed(built)), sizeof(uint32_t));
+    return max_u64(max_u64(needs.item_bytes, widest), sizeof(uint32_t));
+}
+
+static shape shape_near(const kernel *built, demand needs, tuning aim, uint32_t widest)
+{
+    const uint32_t group = aim.group <= built->group_limit && needs.layout == LAYOUT_STRIPED
+                               ? aim.group
+                               : power_of_two_below(min_u64(aim.group, built->group_limit));
+    uint64_t items = aim.item_bytes / item_bytes_for(needs, widest);
+    if (built->iterates && needs.layout == LAYOUT_PACKED)
+        items = min_u64(items, needs.primitive == TUNED_MAP ? 1 : ITERATING_ITEMS);
+    return shrink_to_fit(built, needs, (shape){group, .items = items_up_to(needs.layout, items)});
 }
 
 shape kernel_shape_for(const kernel *built, demand needs)
 {
     const tuning aim = tuning_for(kernel_device(built), needs.primitive, needs.capacity);
-    const uint32_t group = aim.group <= built->group_limit && needs.layout == LAYOUT_STRIPED
-                               ? aim.group
-                               : power_of_two_below(min_u64(aim.group, built->group_limit));
-    uint64_t items = aim.item_bytes / item_bytes_for(built, needs);
-    if (built->iterates && needs.layout == LAYOUT_PACKED)
-        items = min_u64(items, needs.primitive == TUNED_MAP ? 1 : ITERATING_ITEMS);
-    return shrink_to_fit(built, needs, (shape){group, .items = items_up_to(needs.layout, items)});
+    return shape_near(built, needs, aim, widest_packed(built));
 }
 
 static void note_pack_alignment(kernel *built)
@@ -142,7 +147,7 @@ shape kernel_fit(kernel *built, demand needs)
     const impel_device_info *const device = kernel_device(built);
     const tuning aim = tuning_for(device, needs.primitive, needs.capacity);
     const uint32_t widest = widest_packed(built);
-    const shape fitted = kernel_shape_for(built, needs);
+    const shape fitted = shape_near(built, needs, aim, widest);
 
     built->shape = fitted;
     if (needs.layout == LAYOUT_PACKED && built->iterates)
@@ -153,7 +158,7 @@ shape kernel_fit(kernel *built, demand needs)
         built->pack = needs.layout == LAYOUT_STRIPED ? 1 : fitted.items;
     note_pack_alignment(built);
     // Large elements need the registers more than the device needs the groups.
-    built->resident = item_bytes_for(built, needs) > PACK_BYTES ? 1 : aim.resident;
+    built->resident = item_bytes_for(needs, widest) > PACK_BYTES ? 1 : aim.resident;
     built->local_bytes = (uint32_t)local_bytes_for(needs, fitted);
     if (built->local_bytes > device->local_bytes && built->status == IMPEL_OK)
         built->status = fail(IMPEL_ERROR_UNSUPPORTED,

@@ -34,15 +34,6 @@ static int use_one_kernel(void)
     return COUNTER(COMPILES) ? COMPILED : FOUND_ON_DISK;
 }
 
-static size_t file_count(void)
-{
-    glob_t found = {0};
-    glob("made/on/demand/*", 0, NULL, &found);
-    const size_t count = found.gl_pathc;
-    globfree(&found);
-    return count;
-}
-
 // Returns the path of the one entry.
 static const char *fill_cache(void)
 {
@@ -113,7 +104,7 @@ Test(cache, is_shared_by_processes_that_start_together)
         children[i] = start_child(use_one_kernel);
     for (size_t i = 0; i < LENGTH(children); i++)
         cr_assert_geq(finish_child(children[i]), COMPILED);
-    cr_assert_eq(file_count(), 1);
+    cr_assert_eq(file_count(folder), 1);
     cr_assert_eq(in_child(use_one_kernel), FOUND_ON_DISK);
 }
 
@@ -140,7 +131,7 @@ Test(cache, prunes_what_a_killed_writer_left_and_no_file_of_others)
 
     setenv("IMPEL_CACHE_MIB", "2", 1);
     cr_assert_eq(in_child(use_one_kernel), COMPILED);
-    cr_assert(file_count() == 2 && access(left.gl_pathv[0], F_OK) != 0);
+    cr_assert(file_count(folder) == 2 && access(left.gl_pathv[0], F_OK) != 0);
     cr_assert_eq(in_child(use_one_kernel), FOUND_ON_DISK);
 }
 

@@ -6,7 +6,6 @@
 #include "workload.h"
 
 #include <fcntl.h>
-#include <glob.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/mount.h>
@@ -69,15 +68,6 @@ static void put_in(const char *variable, condition wanted)
     setenv(variable, wanted.path, 1);
 }
 
-static size_t file_count(void)
-{
-    glob_t found = {0};
-    glob("disk/*", 0, NULL, &found);
-    const size_t count = found.gl_pathc;
-    globfree(&found);
-    return count;
-}
-
 static impel_status call(workload which, impel_range from)
 {
     workload_fill_output(output, COUNT);
@@ -104,8 +94,8 @@ static void check_kernel_cache(void)
 {
     const condition unwritable[] = {missing, full, without_inodes, read_only};
     for (size_t i = 0; i < LENGTH(unwritable); i++)
-        REQUIRE(use_kernel_with_cache(unwritable[i]) == COMPILED && file_count() == 0);
-    REQUIRE(use_kernel_with_cache(noexec) == COMPILED && file_count() == 1);
+        REQUIRE(use_kernel_with_cache(unwritable[i]) == COMPILED && file_count("disk") == 0);
+    REQUIRE(use_kernel_with_cache(noexec) == COMPILED && file_count("disk") == 1);
     REQUIRE(use_kernel_with_cache(noexec) == FOUND_ON_DISK);
     REQUIRE(use_kernel_with_cache(read_only) == FOUND_ON_DISK);
 }
@@ -142,7 +132,7 @@ static void require_refusal(impel_op identity, workload which)
     workload_fill_output(untouched, COUNT);
     REQUIRE(call_with(identity, which) != IMPEL_OK);
     REQUIRE(strstr(impel_error(), "TMPDIR") || strstr(impel_error(), "No space left"));
-    REQUIRE(memcmp(output, untouched, sizeof output) == 0 && file_count() == 0);
+    REQUIRE(memcmp(output, untouched, sizeof output) == 0 && file_count("disk") == 0);
 }
 
 // They are built in TMPDIR, and owe nothing to the cache.

@@ -4,6 +4,7 @@
 #include "scratch_folder.h"
 #include "support.h"
 #include "tests/backends/offline/offline.h"
+#include "tests/backends/paper.h"
 
 #include <ctype.h>
 #include <locale.h>
@@ -15,15 +16,8 @@ enum {
 
 static char *sources; // shared with the child that writes them
 static size_t source_bytes;
-static const impel_services *services;
 static const char *locale;
 static uint32_t failures;
-
-static impel_status probe(uint32_t *device_count)
-{
-    *device_count = 1;
-    return IMPEL_OK;
-}
 
 static impel_status describe(uint32_t index, impel_device_info *info)
 {
@@ -38,50 +32,18 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     return IMPEL_OK;
 }
 
-static const char *prelude(void *device)
-{
-    (void)device;
-    return "";
-}
-
 static impel_status keep_source(void *device, const char *source, void **binary, size_t *bytes)
 {
-    (void)device;
     if (source_bytes + strlen(source) >= SOURCE_ROOM)
-        return services->fail(IMPEL_ERROR_SYSTEM, "there is no room for the source");
+        return paper_services->fail(IMPEL_ERROR_SYSTEM, "there is no room for the source");
     source_bytes = (size_t)(stpcpy(sources + source_bytes, source) - sources);
-    *binary = services->allocate(*bytes = 1);
-    return IMPEL_OK;
+    return paper_compile(device, source, binary, bytes);
 }
 
-static impel_status load(void *device, const impel_load *request, void **kernels)
+static const impel_backend *scribe_plugin(const impel_services *services)
 {
-    (void)device, (void)request, (void)kernels;
-    return IMPEL_OK;
-}
-
-static impel_status launch(void *queue, void *kernel, const impel_launch *shape)
-{
-    (void)queue, (void)kernel, (void)shape;
-    return services->fail(IMPEL_ERROR_UNSUPPORTED, "it only keeps sources");
-}
-
-static const impel_backend *scribe_plugin(const impel_services *given)
-{
-    static const impel_backend table = {
-        .struct_size = sizeof table,
-        .abi_major = IMPEL_ABI_MAJOR,
-        .abi_minor = IMPEL_ABI_MINOR,
-        .name = "scribe",
-        .probe = probe,
-        .describe = describe,
-        .prelude = prelude,
-        .compile = keep_source,
-        .load = load,
-        .launch = launch,
-    };
-    services = given;
-    return &table;
+    static impel_backend table = {.name = "scribe", .describe = describe, .compile = keep_source};
+    return paper_backend(&table, services);
 }
 
 static void count_failure(const char *call, impel_status status)

@@ -1,5 +1,6 @@
 // From 2^24 elements on, scratch stays within its share of the data: on a CPU with many threads,
 // and on GPUs that exist only as descriptions, since asking for a size launches nothing.
+#include "tests/backends/paper.h"
 #include "tests/backends/support.h"
 
 #include <sys/mman.h>
@@ -22,8 +23,6 @@ static const paper_gpu gpus[] = {
     {"barriers only", BASIC, 32 << 10},
 };
 
-static const impel_services *core;
-
 static impel_status probe(uint32_t *device_count)
 {
     *device_count = sizeof gpus / sizeof gpus[0];
@@ -45,50 +44,10 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     return IMPEL_OK;
 }
 
-static const char *prelude(void *device)
-{
-    (void)device;
-    return "";
-}
-
-static impel_status compile(void *device, const char *source, void **binary, size_t *bytes)
-{
-    (void)device, (void)source;
-    *bytes = 1;
-    *binary = core->allocate(*bytes);
-    return *binary ? IMPEL_OK : IMPEL_ERROR_OUT_OF_MEMORY;
-}
-
-static impel_status load(void *device, const impel_load *asked, void **kernels)
-{
-    (void)device;
-    for (uint32_t i = 0; i < asked->name_count; i++)
-        kernels[i] = &core;
-    return IMPEL_OK;
-}
-
-static impel_status launch(void *queue, void *kernel, const impel_launch *shape)
-{
-    (void)queue, (void)kernel, (void)shape;
-    return core->fail(IMPEL_ERROR_UNSUPPORTED, "the device is not there");
-}
-
 static const impel_backend *paper_plugin(const impel_services *services)
 {
-    static const impel_backend backend = {
-        .struct_size = sizeof backend,
-        .abi_major = IMPEL_ABI_MAJOR,
-        .name = "paper",
-        .on_request = true,
-        .probe = probe,
-        .describe = describe,
-        .prelude = prelude,
-        .compile = compile,
-        .load = load,
-        .launch = launch,
-    };
-    core = services;
-    return &backend;
+    static impel_backend table = {.name = "paper", .probe = probe, .describe = describe};
+    return paper_backend(&table, services);
 }
 
 IMPEL_COMPARE(precedes, float, { return a < b; });

@@ -3,6 +3,7 @@
 //
 // Usage: compile-cuda sm_90, or compile-hip gfx90a
 #include "offline.h"
+#include "tests/backends/paper.h"
 
 #include <impel/impel.h>
 #include <stdio.h>
@@ -97,29 +98,18 @@ static impel_status load(void *device, const impel_load *request, void **kernels
     return IMPEL_OK;
 }
 
-static impel_status launch(void *queue, void *kernel, const impel_launch *shape)
-{
-    (void)queue, (void)kernel, (void)shape;
-    return core->fail(IMPEL_ERROR_UNSUPPORTED, "the device is not there");
-}
-
 static const impel_backend *offline_plugin(const impel_services *services)
 {
-    static const impel_backend backend = {
-        .struct_size = sizeof backend,
-        .abi_major = IMPEL_ABI_MAJOR,
-        .abi_minor = IMPEL_ABI_MINOR,
+    static impel_backend table = {
         .name = "offline",
-        .on_request = true,
         .probe = probe,
         .describe = describe,
         .prelude = vendor_prelude,
         .compile = compile,
         .load = load,
-        .launch = launch,
     };
     core = services;
-    return &backend;
+    return paper_backend(&table, services);
 }
 
 static void report(const char *call, impel_status status)
