@@ -43,10 +43,8 @@ static void add_swap(lowering *job, impel_length length, const source *a, const 
 impel_status impel_swap_ranges(const impel_policy *policy, impel_range first, impel_range second)
 {
     lowering *job = lowering_begin(__func__, policy);
-    source a = open_mutable(job, "first", &first);
-    source b = open_mutable(job, "second", &second);
-    join_lengths(job, &a, &b);
-    add_swap(job, a.length, &a, &b);
+    const source_pair both = open_mutable_pair(job, "first", &first, "second", &second);
+    add_swap(job, both.first.length, &both.first, &both.second);
     return lowering_finish(job);
 }
 

@@ -20,11 +20,11 @@ IMPEL_FUNCTION(uint32_t, bin_in_short_span, (uint64_t offset, uint64_t span, uin
     return (uint32_t)(product / span);
 });
 
-IMPEL_MAP(narrow_bin, uint32_t, (uint64_t, offset), (uint64_t, span), IMPEL_CAPTURE(uint32_t, bins),
+IMPEL_MAP(narrow_bin, uint32_t, (uint64_t, offset), (uint64_t, span), (uint32_t, bins),
           { return bin_in_short_span(offset, span, bins); });
 
 // The same for any span. It multiplies bit by bit, to avoid overflow.
-IMPEL_MAP(wide_bin, uint32_t, (uint64_t, offset), (uint64_t, span), IMPEL_CAPTURE(uint32_t, bins), {
+IMPEL_MAP(wide_bin, uint32_t, (uint64_t, offset), (uint64_t, span), (uint32_t, bins), {
     if (offset >= span || span <= 0x100000000UL)
         return bin_in_short_span(offset, span, bins);
     uint32_t quotient = 0;
@@ -53,14 +53,15 @@ static sink open_counts(lowering *job, const impel_range *counts)
 
 static void add_counts(lowering *job, impel_length length, expr bins, const sink *counts)
 {
-    const impel_length bin_count = length_fixed(counts->capacity);
+    const impel_length bin_count = sink_length(job, counts);
     const impel_type *type = sink_count_type(job, counts, length.capacity);
     expr target = write_all(job, counts, type, bin_count);
     if (bin_count.capacity == 0)
         return;
 
     const impel_type *counter = type->size == sizeof(uint64_t) ? type_u64() : type_u32();
-    const bool is_direct = target->kind == IMPEL_VIEW_MEMORY && type->size == counter->size;
+    const bool is_direct =
+        target->kind == IMPEL_VIEW_MEMORY && type->size == counter->size && !bin_count.count;
     expr tallies = is_direct ? expr_reinterpret(job, target, 0, counter)
                              : expr_temporary(job, counter, bin_count.capacity);
     add_histogram(job, length, (impel_histogram_task){bins, tallies, (uint32_t)bin_count.capacity});
@@ -106,7 +107,7 @@ static bool has_short_span(expr lower, expr upper)
 }
 
 // Differences modulo 2^64 are exact, and put a sample below `lower` past the span.
-static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, uint32_t bins)
+static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, expr bins)
 {
     expr base = expr_cast(job, lower, type_u64());
     expr offset = expr_minus(job, expr_cast(job, sample, type_u64()), base);
@@ -115,24 +116,23 @@ static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, u
     if (!call_ok(job->call))
         return expr_failed();
 
-    const impel_op op = has_short_span(lower, upper) ? narrow_bin(bins) : wide_bin(bins);
-    const function bin = open_function(job, "samples", &op);
-    return function_map2(job, &bin, offset, span);
+    const function bin =
+        open_function(job, "samples", has_short_span(lower, upper) ? &narrow_bin : &wide_bin);
+    return function_apply(job, &bin, (expr[]){offset, span, bins}, 3);
 }
 
-static expr bin_of_float(lowering *job, expr sample, expr lower, expr upper, uint32_t bins)
+static expr bin_of_float(lowering *job, expr sample, expr lower, expr upper, expr bins)
 {
-    expr outside = expr_integer(job, type_u32(), bins);
     expr width = expr_binary(job, IMPEL_BUILTIN_DIVIDES, expr_minus(job, upper, lower),
-                             expr_integer(job, sample->type, bins));
+                             expr_cast(job, bins, sample->type));
     expr scaled = expr_binary(job, IMPEL_BUILTIN_DIVIDES, expr_minus(job, sample, lower), width);
 
     // Rounding may carry a sample just below `upper` to the end.
-    expr last = expr_integer(job, type_u32(), bins == 0 ? 0 : bins - 1);
+    expr last = expr_minus(job, bins, expr_integer(job, type_u32(), 1));
     expr bin = expr_binary(job, IMPEL_BUILTIN_MIN, expr_cast(job, scaled, type_u32()), last);
     expr is_inside =
         expr_and(job, expr_not(job, expr_less(job, sample, lower)), expr_less(job, sample, upper));
-    return expr_choose(job, is_inside, bin, outside);
+    return expr_choose(job, is_inside, bin, bins);
 }
 
 impel_status impel_histogram_even(const impel_policy *policy, impel_range samples,
@@ -150,7 +150,7 @@ impel_status impel_histogram_even(const impel_policy *policy, impel_range sample
     high = expr_convert(job, high, type);
     check_levels(job, low, high);
 
-    const uint32_t bins = (uint32_t)out.capacity;
+    expr bins = expr_cast(job, length_value(job, sink_length(job, &out)), type_u32());
     add_counts(job, in.length,
                type_is_float(type) ? bin_of_float(job, sample, low, high, bins)
                                    : bin_of_integer(job, sample, low, high, bins),

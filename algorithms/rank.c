@@ -171,7 +171,9 @@ static impel_status top_k(lowering *job, const impel_range *keys, const impel_ra
     }
     const function order = open_function(job, "less", less);
 
-    const impel_length written = length_stepped(job, columns.keys.length, (affine){0, 1}, wanted);
+    const impel_length room =
+        sink_length(job, is_by_values ? &columns.values_out : &columns.keys_out);
+    const impel_length written = length_shorter(job, columns.keys.length, room);
     add_row_copy(job, written, sorted_front(job, &columns, &order, wanted), columns.targets);
     add_map(job, length_fixed(1), length_value(job, written), write_count(job, &count_out, wanted));
     return lowering_finish(job);

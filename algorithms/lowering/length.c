@@ -69,6 +69,15 @@ impel_length length_stepped(lowering *job, impel_length length, affine indices, 
     return (impel_length){capacity, derived_count(job, length, count)};
 }
 
+impel_length length_shorter(lowering *job, impel_length a, impel_length b)
+{
+    const uint64_t capacity = min_u64(a.capacity, b.capacity);
+    if (!a.count || !b.count)
+        return length_stepped(job, a.count ? a : b, (affine){0, 1}, capacity);
+    expr count = expr_binary(job, IMPEL_BUILTIN_MIN, a.count, b.count);
+    return (impel_length){capacity, derived_count(job, a, derived_count(job, b, count))};
+}
+
 expr element_at(lowering *job, expr elements, impel_length length, expr index)
 {
     index = expr_cast(job, index, type_u64());

@@ -26,6 +26,9 @@ impel_length length_shortened(lowering *job, impel_length length, expr count);
 // How many of `capacity` indices start, start + stride and so on are below `length`.
 impel_length length_stepped(lowering *job, impel_length length, affine indices, uint64_t capacity);
 
+// The shorter of two lengths of any capacities.
+impel_length length_shorter(lowering *job, impel_length a, impel_length b);
+
 // Element `index` of a range of that length; an index past it is a fault.
 expr element_at(lowering *job, expr elements, impel_length length, expr index);
 

@@ -30,14 +30,14 @@ const range_record *open_readable(lowering *job, const char *name, const impel_r
 bool check_aliasing(lowering *job, const char *name, const range_record *range, aliasing allowed)
 {
     const overlap met = overlap_find(job, range);
-    if (met.kind != OVERLAP_NONE && allowed == APART) {
+    if (met.kind >= OVERLAP_EXACT && allowed == APART) {
         call_fail(job->call, IMPEL_ERROR_OVERLAP, "`%s` overlaps `%s`", name, met.output);
     } else if (met.kind == OVERLAP_OTHER) {
         call_fail(job->call, IMPEL_ERROR_OVERLAP,
                   "`%s` overlaps `%s`; they must be apart or the very same elements", name,
                   met.output);
     }
-    return met.kind == OVERLAP_EXACT;
+    return met.kind != OVERLAP_NONE && allowed == IN_PLACE;
 }
 
 static source unopened_source(const char *name, aliasing allowed)
@@ -72,10 +72,11 @@ source open_indices(lowering *job, const char *name, const impel_range *range)
     return indices;
 }
 
-source open_mutable(lowering *job, const char *name, const impel_range *range)
+static source as_mutable(lowering *job, sink output)
 {
+    const char *const name = output.name;
+    const range_record *record = output.range;
     source input = unopened_source(name, IN_PLACE);
-    const range_record *record = open_output_up_to(job, name, range, UINT64_MAX).range;
     if (!check_readable(job, name, record))
         return input;
 
@@ -86,6 +87,23 @@ source open_mutable(lowering *job, const char *name, const impel_range *range)
     input.length = translate_length(job, name, record);
     input.is_overwritten = true;
     return input;
+}
+
+source open_mutable(lowering *job, const char *name, const impel_range *range)
+{
+    return as_mutable(job, open_output_up_to(job, name, range, UINT64_MAX));
+}
+
+source_pair open_mutable_pair(lowering *job, const char *first_name, const impel_range *first,
+                              const char *second_name, const impel_range *second)
+{
+    // The count of one may lie in the other.
+    const sink first_out = open_output_up_to(job, first_name, first, UINT64_MAX);
+    const sink second_out = open_output_up_to(job, second_name, second, UINT64_MAX);
+    source_pair both = {.first = as_mutable(job, first_out)};
+    both.second = as_mutable(job, second_out);
+    join_lengths(job, &both.first, &both.second);
+    return both;
 }
 
 expr open_value(lowering *job, const char *name, const impel_range *range)

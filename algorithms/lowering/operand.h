@@ -20,6 +20,11 @@ typedef struct source {
     expr target; // writes the same elements, if it came from open_mutable
 } source;
 
+typedef struct source_pair {
+    source first;
+    source second;
+} source_pair;
+
 typedef struct sink {
     const char *name;
     const range_record *range;
@@ -30,7 +35,7 @@ typedef struct sink {
 // The record of a range that can be read, or NULL.
 const range_record *open_readable(lowering *job, const char *name, const impel_range *range);
 
-// Returns whether `range` is exactly where an output is.
+// Returns whether the call works in place on `range`, or may.
 bool check_aliasing(lowering *job, const char *name, const range_record *range, aliasing allowed);
 
 // Inputs.
@@ -43,6 +48,10 @@ source open_indices(lowering *job, const char *name, const impel_range *range);
 
 // A range that is both input and output.
 source open_mutable(lowering *job, const char *name, const impel_range *range);
+
+// Two such, of one length.
+source_pair open_mutable_pair(lowering *job, const char *first_name, const impel_range *first,
+                              const char *second_name, const impel_range *second);
 
 // A range of one element, at every index.
 expr open_value(lowering *job, const char *name, const impel_range *range);

@@ -10,7 +10,7 @@ typedef struct footprint {
     uint64_t stride; // modulo 2^64
     uint64_t width;
     uint64_t count;
-    const impel_type *type; // while the range's elements are these pieces, unchanged
+    bool is_scattered; // data decides which of the pieces are used, and in which order
 } footprint;
 
 enum {
@@ -20,73 +20,120 @@ enum {
 
 typedef struct footprints {
     uint32_t count;
+    bool is_written;
     footprint each[MAX_FOOTPRINTS];
 } footprints;
 
-static footprint memory_footprint(const range_record *memory)
-{
-    const storage *where = range_storage(memory);
-    const uint32_t size = memory->type->size;
-    footprint print = {.start = (uintptr_t)where->handle + where->offset,
-                       .stride = size,
-                       .width = size,
-                       .count = memory->count,
-                       .type = memory->type};
-    if (storage_address(where) || !where->device)
-        return print;
+// A field of an element, and perhaps a field of that.
+typedef struct member {
+    uint32_t position;
+    const struct member *inner;
+} member;
 
+// What the views around a range use of it.
+typedef struct reach {
+    affine indices;
+    uint64_t count;
+    bool is_scattered;
+    const member *part; // NULL for whole elements
+} reach;
+
+static const void *space_of(const storage *where)
+{
+    if (storage_address(where) || !where->device)
+        return NULL;
     const bool has_addresses =
         impel_device_describe(where->device)->features & IMPEL_FEATURE_ADDRESSES;
-    print.space = has_addresses ? (const void *)where->device : where->handle;
+    return has_addresses ? (const void *)where->device : where->handle;
+}
+
+static footprint memory_footprint(const range_record *memory, reach used)
+{
+    const storage *where = range_storage(memory);
+    const impel_type *type = memory->type;
+    footprint print = {
+        .space = space_of(where),
+        .start = (uintptr_t)where->handle + where->offset + used.indices.start * type->size,
+        .stride = used.indices.stride * type->size,
+        .count = used.count,
+        .is_scattered = used.is_scattered,
+    };
+    for (const member *part = used.part; part; part = part->inner) {
+        print.start += type->fields[part->position].offset;
+        type = type->fields[part->position].type;
+    }
+    print.width = type->size;
     return print;
 }
 
-static void move_by_view(footprint *print, const range_record *view)
+static reach moved(reach used, affine by)
 {
-    if (view->kind == RANGE_AFFINE || view->kind == RANGE_REVERSED) {
-        const affine indices = view->kind == RANGE_AFFINE ? *range_affine(view)
-                                                          : (affine){view->count - 1, UINT64_MAX};
-        print->start += indices.start * print->stride;
-        print->stride *= indices.stride;
-        print->count = view->count;
-    } else if (view->kind == RANGE_COLUMN && print->type) {
-        const impel_field *field = &print->type->fields[view->held[0]];
-        print->start += field->offset;
-        print->width = field->type->size;
-        print->type = field->type;
-    } else if (view->kind != RANGE_FIRST) {
-        print->type = NULL;
+    used.indices =
+        (affine){by.start + used.indices.start * by.stride, used.indices.stride * by.stride};
+    return used;
+}
+
+static reach scattered_over(const range_record *range, reach used)
+{
+    return (reach){{0, 1}, used.count == 0 ? 0 : range->count, true, used.part};
+}
+
+static reach with_part(reach used, const member *part)
+{
+    used.part = part;
+    return used;
+}
+
+static void collect(footprints *found, const range_record *range, reach used)
+{
+    const range_record *const inner = range_child(range, 0);
+    switch (range->kind) {
+    case RANGE_MEMORY:
+        found->each[found->count++] = memory_footprint(range, used);
+        break;
+    case RANGE_AFFINE:
+        collect(found, inner, moved(used, *range_affine(range)));
+        break;
+    case RANGE_REVERSED:
+        // Where a part of it lies depends on the length.
+        collect(found, inner,
+                used.count < range->count ? scattered_over(inner, used)
+                                          : moved(used, (affine){range->count - 1, UINT64_MAX}));
+        break;
+    case RANGE_PERMUTED:
+        collect(found, inner, scattered_over(inner, used));
+        if (!found->is_written)
+            collect(found, range_child(range, 1), with_part(used, NULL));
+        break;
+    case RANGE_ZIP:
+        for (uint32_t i = 0; i < range->child_count; i++) {
+            if (!used.part || used.part->position == i)
+                collect(found, range_child(range, i),
+                        with_part(used, used.part ? used.part->inner : NULL));
+        }
+        break;
+    case RANGE_COLUMN:
+        collect(found, inner, with_part(used, &(member){(uint32_t)range->held[0], used.part}));
+        break;
+    case RANGE_FIRST:
+        collect(found, inner, used);
+        break;
+    case RANGE_CAST:
+    case RANGE_MAP:
+    case RANGE_MAP_INTO:
+        collect(found, inner, with_part(used, NULL));
+        break;
+    default:
+        break;
     }
 }
 
-static void collect(footprints *found, const range_record *range, bool is_written)
+static void collect_first(footprints *found, const range_record *range, uint64_t count,
+                          bool is_written)
 {
-    const uint32_t first = found->count;
-    switch (range->kind) {
-    case RANGE_MEMORY:
-        found->each[found->count++] = memory_footprint(range);
-        return;
-    case RANGE_CONSTANT:
-    case RANGE_COUNTING:
-    case RANGE_DISCARD:
-        return;
-    case RANGE_PERMUTED:
-        if (!is_written)
-            collect(found, range_child(range, 1), false);
-        break;
-    case RANGE_ZIP:
-        for (uint32_t i = 0; i < range->child_count; i++)
-            collect(found, range_child(range, i), is_written);
-        break;
-    default:
-        collect(found, range_child(range, 0), is_written);
-        break;
-    }
-    // Which leaves a column of a zip uses is not tracked.
-    if (range->kind == RANGE_COLUMN && found->count > first + 1)
-        found->count = first;
-    for (uint32_t i = first; i < found->count; i++)
-        move_by_view(&found->each[i], range);
+    found->count = 0;
+    found->is_written = is_written;
+    collect(found, range, (reach){.indices = {0, 1}, .count = count});
 }
 
 static bool runs_backward(const footprint *print)
@@ -106,40 +153,42 @@ static uint64_t lowest(const footprint *print)
     return print->start + (runs_backward(print) ? (print->count - 1) * print->stride : 0);
 }
 
-static uint64_t past_highest(const footprint *print)
-{
-    return lowest(print) + (print->count - 1) * pitch(print) + print->width;
-}
-
-// Whether any piece meets the bytes from `begin` to `end` - 1.
-static bool touches(const footprint *print, uint64_t begin, uint64_t end)
+// The first piece, counted from the lowest, that ends after `address`; at least `count` if none.
+static uint64_t piece_after(const footprint *print, uint64_t address)
 {
     const uint64_t first_end = lowest(print) + print->width;
-    const uint64_t piece = begin < first_end ? 0 : (begin - first_end) / pitch(print) + 1;
-    return piece < print->count && lowest(print) + piece * pitch(print) < end;
+    return address < first_end ? 0 : (address - first_end) / pitch(print) + 1;
 }
 
-// Exact if one has no gaps, or if both have the same pitch; otherwise only the ends are tried.
-static bool meet(const footprint *a, const footprint *b)
+// Tries the pieces of one against the other, until their places in its pitch repeat.
+static bool meet(const footprint *sparse, const footprint *dense)
 {
-    if (pitch(a) == a->width)
-        return touches(b, lowest(a), past_highest(a));
-    if (pitch(b) == b->width)
-        return touches(a, lowest(b), past_highest(b));
-    return touches(a, lowest(b), lowest(b) + b->width) ||
-           touches(b, lowest(a), lowest(a) + a->width);
+    uint64_t shift = 0;
+    for (uint64_t piece = piece_after(sparse, lowest(dense)); piece < sparse->count; piece++) {
+        const uint64_t begin = lowest(sparse) + piece * pitch(sparse);
+        const uint64_t nearest = piece_after(dense, begin);
+        if (nearest >= dense->count)
+            break;
+        if (lowest(dense) + nearest * pitch(dense) < begin + sparse->width)
+            return true;
+        shift = (shift + pitch(sparse)) % pitch(dense);
+        if (shift == 0)
+            break;
+    }
+    return false;
 }
 
 static overlap_kind compare(const footprint *a, const footprint *b)
 {
-    if (a->space != b->space || a->count == 0 || b->count == 0 || !meet(a, b))
+    if (a->space != b->space || a->count == 0 || b->count == 0 ||
+        !(pitch(a) >= pitch(b) ? meet(a, b) : meet(b, a)))
         return OVERLAP_NONE;
+    if (a->is_scattered || b->is_scattered)
+        return OVERLAP_POSSIBLE;
     const uint64_t begin = min_u64(a->start, b->start);
     const uint64_t end = max_u64(a->start + a->width, b->start + b->width);
-    if (a->count == 1 && b->count == 1)
-        return OVERLAP_EXACT;
-    const uint64_t cell = max_u64(pitch(a), pitch(b));
-    return a->stride == b->stride && end - begin <= cell ? OVERLAP_EXACT : OVERLAP_OTHER;
+    const bool keep_step = a->stride == b->stride || (a->count == 1 && b->count == 1);
+    return keep_step && end - begin <= max_u64(pitch(a), pitch(b)) ? OVERLAP_EXACT : OVERLAP_OTHER;
 }
 
 static void compare_with_outputs(const lowering *job, const footprint *print, overlap *worst)
@@ -154,8 +203,7 @@ static void compare_with_outputs(const lowering *job, const footprint *print, ov
 overlap overlap_find(lowering *job, const range_record *range)
 {
     footprints found;
-    found.count = 0;
-    collect(&found, range, false);
+    collect_first(&found, range, range->count, false);
 
     overlap worst = {OVERLAP_NONE, NULL};
     for (uint32_t i = 0; i < found.count; i++)
@@ -166,8 +214,7 @@ overlap overlap_find(lowering *job, const range_record *range)
 void overlap_add_output(lowering *job, const char *name, const range_record *range, uint64_t count)
 {
     footprints found;
-    found.count = 0;
-    collect(&found, range, true);
+    collect_first(&found, range, count, true);
 
     for (uint32_t i = 0; i < found.count; i++) {
         footprint *print = call_allocate(job->call, sizeof(*print));
@@ -175,13 +222,12 @@ void overlap_add_output(lowering *job, const char *name, const range_record *ran
             return;
         *print = found.each[i];
         print->name = name;
-        print->count = min_u64(print->count, count);
 
         overlap met = {OVERLAP_NONE, NULL};
         compare_with_outputs(job, print, &met);
-        if (met.output == name)
+        if (met.kind >= OVERLAP_EXACT && met.output == name)
             call_fail(job->call, IMPEL_ERROR_OVERLAP, "the columns of `%s` overlap", name);
-        else if (met.output)
+        else if (met.kind >= OVERLAP_EXACT)
             call_fail(job->call, IMPEL_ERROR_OVERLAP, "`%s` overlaps `%s`", name, met.output);
         print->next = job->written;
         job->written = print;

@@ -1,7 +1,6 @@
 // Finds where the ranges of one call share memory.
 //
-// It follows slices, strides, reversals, zips, columns and maps. What a permutation or a capture
-// touches is not known until the call runs.
+// It follows every view, but not an operator's captures.
 #ifndef ALGORITHMS_LOWERING_OVERLAP_H
 #define ALGORITHMS_LOWERING_OVERLAP_H
 
@@ -9,7 +8,8 @@
 
 typedef enum overlap_kind {
     OVERLAP_NONE,
-    OVERLAP_EXACT, // element i of one meets only element i of the other
+    OVERLAP_POSSIBLE, // data decides, such as a permutation's indices
+    OVERLAP_EXACT,    // element i of one meets only element i of the other
     OVERLAP_OTHER,
 } overlap_kind;
 

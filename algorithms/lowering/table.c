@@ -5,17 +5,12 @@
 
 table open_table(lowering *job, const impel_range *keys, const impel_range *values)
 {
-    table opened = {.keys = open_mutable(job, values ? "keys" : "range", keys)};
-    opened.elements.keys = opened.keys.elements;
-    opened.targets.keys = opened.keys.target;
-    opened.capacity = opened.keys.length.capacity;
-    if (values) {
-        source value = open_mutable(job, "values", values);
-        join_lengths(job, &opened.keys, &value);
-        opened.elements.values = value.elements;
-        opened.targets.values = value.target;
-    }
-    return opened;
+    const source_pair both = values ? open_mutable_pair(job, "keys", keys, "values", values)
+                                    : (source_pair){.first = open_mutable(job, "range", keys)};
+    return (table){.keys = both.first,
+                   .elements = {both.first.elements, both.second.elements},
+                   .targets = {both.first.target, both.second.target},
+                   .capacity = both.first.length.capacity};
 }
 
 table open_table_copy(lowering *job, const impel_range *keys, const impel_range *values,
@@ -25,7 +20,8 @@ table open_table_copy(lowering *job, const impel_range *keys, const impel_range 
     const sink value_out =
         values ? open_output_up_to(job, "values_out", values_out, most) : key_out;
 
-    table opened = {.keys = open_input(job, values ? "keys" : "input", keys, APART)};
+    table opened = {.keys_out = key_out, .values_out = value_out};
+    opened.keys = open_input(job, values ? "keys" : "input", keys, APART);
     opened.elements.keys = opened.keys.elements;
     opened.targets.keys = write_some(job, &key_out, opened.elements.keys->type);
     opened.capacity = min_u64(key_out.capacity, value_out.capacity);

@@ -14,6 +14,8 @@ typedef struct table {
     rows elements;
     rows targets;
     uint64_t capacity; // of the targets
+    sink keys_out;     // these two are only from open_table_copy
+    sink values_out;
 } table;
 
 // Rows that are both input and output. `values` may be NULL.

@@ -174,7 +174,8 @@ static expr write_zip(lowering *job, writing how, const range_record *range, con
 
 static expr write_map(lowering *job, writing how, const range_record *range, const impel_type *type)
 {
-    const function op = {.name = how.name, .record = (const op_record *)range->held};
+    const function op = {
+        .name = how.name, .record = (const op_record *)range->held, .operand_type = range->type};
     expr written = expr_argument(job, 0, type);
     expr value = function_map(job, &op, written);
     return expr_store(job, written, value,

@@ -140,6 +140,14 @@ Test(bad_arguments, overlap)
     FAILS(OVERLAP, "very same",
           impel_copy(NULL, impel_strided(front, 2),
                      impel_slice(impel_reversed(impel_strided(front, 2)), 0, 4)));
+    // These two share a[4] alone, which neither starts at.
+    FAILS(OVERLAP, "very same",
+          impel_copy(NULL, impel_strided(back, 3), impel_strided(impel_host(a, 5), 2)));
+    FAILS(OVERLAP, "very same",
+          impel_copy(NULL, impel_column(impel_reversed(impel_zip(ALL(b), ALL(a))), 1), ALL(a)));
+    FAILS(OVERLAP, "very same",
+          impel_copy(NULL, impel_reinterpret(point, impel_host(a, 2)),
+                     impel_reinterpret(point, impel_host(a + 1, 2))));
     FAILS(OVERLAP, "`input` overlaps `output`",
           impel_copy_if(NULL, ALL(a), ALL(a), IMPEL_IDENTITY, none));
     FAILS(OVERLAP, "`stencil` overlaps `output`",

@@ -1,8 +1,9 @@
 # PoCL takes minutes to compile these tests' kernels, so the simulator stands in for OpenCL.
-edge_backends = ['sim']
+compiled_backends = ['sim']
 foreach name : test_backends
-  edge_backends += name == 'opencl' ? [] : [name]
+  compiled_backends += name in ['cpu', 'opencl'] ? [] : [name]
 endforeach
+edge_backends = ['cpu'] + compiled_backends
 
 criterion_tests += {
   # These calls are refused before any backend sees them.
@@ -16,3 +17,12 @@ criterion_tests += {
 program_tests += {
   'dialect-names': {'command': [python.full_path(), files('dialect_names.py')], 'backends': []},
 }
+
+# Almost every seed is a new kernel where kernels are compiled.
+foreach name, spec : {'nesting': [['cpu'], '2000'], 'nesting-compiled': [compiled_backends, '80']}
+  program_tests += {name: {
+    'command': [python.full_path(), files('nesting/main.py'), spec[1]],
+    'backends': spec[0],
+    'env': {'LIBIMPEL': libimpel.full_path()},
+  }}
+endforeach

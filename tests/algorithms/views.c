@@ -120,6 +120,65 @@ Test(views, interleaved_ranges_do_not_overlap)
     HOLDS(points, {1, 10, 11}, {2, 20, 22}, {3, 30, 33});
 }
 
+Test(views, a_column_of_a_zip_overlaps_only_its_own_memory)
+{
+    int32_t values[] = {7, 7, 7};
+    const impel_range rows = impel_reversed(impel_zip(impel_counting(int32_t, 1, 3), ALL(values)));
+    OK(impel_copy(NULL, impel_column(rows, 0), ALL(values)));
+    HOLDS(values, 3, 2, 1);
+}
+
+Test(views, a_permuted_range_works_in_place)
+{
+    static int32_t values[5000];
+    const impel_range order = impel_reversed(impel_counting(int32_t, 0, LENGTH(values)));
+    const impel_range backward = impel_permuted(ALL(values), order);
+    OK(impel_sequence(NULL, backward, impel_value(3), impel_value(3)));
+    OK(impel_adjacent_difference(NULL, backward, backward, IMPEL_MINUS));
+    // The value to replace lies in the range, and is the first to go.
+    OK(impel_replace(NULL, ALL(values), impel_permuted(ALL(values), impel_value(0)),
+                     impel_value(8)));
+    uint32_t eights = 0;
+    for (size_t i = 0; i < LENGTH(values); i++)
+        eights += values[i] == 8;
+    cr_expect_eq(eights, LENGTH(values));
+}
+
+Test(views, the_count_of_the_keys_may_lie_in_their_values)
+{
+    int32_t keys[] = {3, 2, 1, 0};
+    int32_t values[] = {3, 9, 1, 7};
+    const impel_range first = impel_first(impel_reversed(ALL(keys)), impel_host(values, 1));
+    OK(impel_sort_by_key(NULL, first, ALL(values), IMPEL_GREATER));
+    HOLDS(keys, 3, 0, 1, 2);
+    HOLDS(values, 1, 9, 3, 7);
+}
+
+Test(views, a_builtin_that_writes_works_in_the_type_of_its_range)
+{
+    int32_t out[2];
+    OK(impel_copy_if(NULL, LIST(uint8_t, 1, 0, 200), impel_map_into(IMPEL_NEGATE, ALL(out)),
+                     IMPEL_IDENTITY, impel_discard()));
+    HOLDS(out, -1, -200);
+}
+
+Test(views, an_output_that_sets_the_length_may_have_it_on_the_device)
+{
+    int32_t out[] = {-1, -1, -1, -1, -1};
+    int32_t count = 2;
+    const impel_range first = impel_first(ALL(out), impel_result(&count));
+    OK(impel_top_k(NULL, ALL(digits), first, IMPEL_GREATER, impel_result(&count)));
+    HOLDS(out, 9, 8, -1);
+    cr_expect_eq(count, 2);
+    OK(impel_histogram_even(NULL, ALL(digits), first, impel_value(1), impel_value(7)));
+    HOLDS(out, 3, 3, -1);
+
+    count = 6;
+    FAILS(FAULT, "count", impel_top_k(NULL, ALL(digits), first, IMPEL_LESS, impel_discard()));
+    FAILS(FAULT, "count",
+          impel_histogram_even(NULL, ALL(digits), first, impel_value(1), impel_value(7)));
+}
+
 Test(views, nested_columns_are_written)
 {
     record records[] = {{1, {2, {3, 4, 5}}}, {6, {7, {8, 9, 10}}}};
