@@ -79,15 +79,13 @@ impel_length translate_length(lowering *job, const char *name, const range_recor
     return length;
 }
 
-// Applies a view that only changes the index to its first child's `elements`, read or written.
+// Applies a stride or a permutation to its first child's `elements`, read or written.
 static expr reindex(lowering *job, const char *name, const range_record *view, expr elements)
 {
     if (view->kind == RANGE_AFFINE)
         return expr_affine(job, elements, range_affine(view)->start, range_affine(view)->stride);
 
     const impel_length length = translate_length(job, name, range_child(view, 0));
-    if (view->kind == RANGE_REVERSED)
-        return elements_reversed(job, elements, length);
     return element_at(job, elements, length, translate_read(job, name, range_child(view, 1)));
 }
 
@@ -139,6 +137,8 @@ expr translate_read(lowering *job, const char *name, const range_record *range)
         return expr_column(job, inner, (uint32_t)range->held[0]);
     case RANGE_FIRST:
         return inner;
+    case RANGE_REVERSED:
+        return elements_reversed(job, inner, translate_length(job, name, range));
     default:
         return reindex(job, name, range, inner);
     }
@@ -204,6 +204,17 @@ static expr write_column(lowering *job, writing how, const range_record *range)
                        (uint32_t)range->held[0]);
 }
 
+// No task has an output's length, so a bad count must fault here.
+static expr write_reversed(lowering *job, writing how, const range_record *range,
+                           const impel_type *type)
+{
+    const range_record *forward = range_child(range, 0);
+    expr target = translate_write(job, in_part(how), forward, type);
+    impel_length length = translate_length(job, how.name, forward);
+    length.count = length_checked(job, length);
+    return elements_reversed(job, target, length);
+}
+
 static expr write_memory(lowering *job, writing how, const range_record *range)
 {
     return expr_storage(job, range_storage(range), range->type, min_u64(range->count, how.count),
@@ -225,6 +236,8 @@ expr translate_write(lowering *job, writing how, const range_record *range, cons
         return write_zip(job, how, range, type);
     case RANGE_MAP_INTO:
         return write_map(job, how, range, type);
+    case RANGE_REVERSED:
+        return write_reversed(job, how, range, type);
     case RANGE_FIRST:
         return translate_write(job, how, range_child(range, 0), type);
     default:

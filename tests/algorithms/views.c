@@ -179,6 +179,15 @@ Test(views, an_output_that_sets_the_length_may_have_it_on_the_device)
           impel_histogram_even(NULL, ALL(digits), first, impel_value(1), impel_value(7)));
 }
 
+Test(views, a_reversed_output_faults_on_a_bad_count)
+{
+    int32_t out[] = {-1, -1, -1};
+    FAILS(
+        FAULT, "",
+        impel_copy(NULL, LIST(int32_t, 7), impel_reversed(impel_first(ALL(out), impel_value(4)))));
+    HOLDS(out, -1, -1, -1);
+}
+
 Test(views, nested_columns_are_written)
 {
     record records[] = {{1, {2, {3, 4, 5}}}, {6, {7, {8, 9, 10}}}};

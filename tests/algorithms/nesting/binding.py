@@ -9,7 +9,7 @@ NUMBERS = {
     "i32": (6, c.c_int32), "u32": (7, c.c_uint32), "i64": (8, c.c_int64), "u64": (9, c.c_uint64),
     "f32": (10, c.c_float), "f64": (11, c.c_double),
 }
-OK, ERROR_OVERLAP, ERROR_LIMIT = 0, 4, 10
+OK, ERROR_OVERLAP, ERROR_LIMIT, ERROR_FAULT = 0, 4, 10, 11
 
 
 class Range(c.Structure):
@@ -26,7 +26,8 @@ class Field(c.Structure):
 
 
 class Policy(c.Structure):
-    _fields_ = [("nosync", c.c_bool), ("reproducible", c.c_bool), ("rest", c.c_uint64 * 19)]
+    _fields_ = [("nosync", c.c_bool), ("reproducible", c.c_bool), ("others", c.c_uint64 * 10),
+                ("graph", c.c_void_p), ("reserved", c.c_uint64 * 8)]
 
 
 library = c.CDLL(os.environ["LIBIMPEL"])
@@ -49,6 +50,15 @@ def call(name, *arguments):
 
 def require(name, *arguments):
     assert call(name, *arguments) == OK, error()
+
+
+def call_in_graph(name, policy, *arguments):
+    graph = c.c_void_p()
+    require("graph_create", None, c.byref(graph))
+    status = (call(name, c.byref(Policy(reproducible=policy.reproducible, graph=graph)), *arguments)
+              or call("graph_finish", graph) or call("graph_launch", c.byref(policy), graph))
+    library.impel_graph_release(graph)
+    return status
 
 
 def error():

@@ -73,6 +73,22 @@ def scatter(t):
 
 
 @algorithm
+def gather_if(t):
+    values, flags = t.values(count=5), t.flags()
+    indices = [t.random.randrange(5) if flag else 99 for flag in flags]
+    return (*t.inputs((t.index_kind(), indices), ("u8", flags)), t.input(values),
+            t.output([values[i] if i < 5 else None for i in indices]), b.IDENTITY)
+
+
+@algorithm
+def scatter_if(t):
+    values, flags, indices = t.values(), t.flags(), t.random.sample(range(t.count), t.count)
+    placed = dict(where(list(zip(indices, values)), flags, 1))
+    return (*t.inputs((t.kind, values), (t.index_kind(), indices), ("u8", flags)),
+            t.output([placed.get(i) for i in range(t.count)]), b.IDENTITY)
+
+
+@algorithm
 def reverse(t):
     values = t.values()
     return t.changed((t.kind, values, values[::-1]))
@@ -106,6 +122,13 @@ def fill(t):
 
 
 @algorithm
+def sequence(t):
+    kind = t.builder.kind(0)
+    return (t.output([3 + 2 * i for i in range(t.count)], kind, exact=True), t.value(3, kind=kind),
+            t.value(2, kind=kind))
+
+
+@algorithm
 def adjacent_difference(t):
     values = t.values()
     result = values[:1] + list(map(max, values[1:], values))
@@ -127,6 +150,13 @@ def reduce(t):
     values, (initial,), kind = t.values(), t.values(count=1), t.wider(t.kind)
     return (t.input(values), t.value(initial), b.PLUS,
             t.result(totals(kind, values, initial)[-1], kind=kind))
+
+
+@algorithm
+def inner_product(t):
+    first, second, (initial,), kind = t.values(), t.values(), t.values(count=1), t.wider(t.kind)
+    return (*t.inputs((t.kind, first), (t.kind, second)), t.value(initial), b.PLUS, b.MAX,
+            t.result(totals(kind, map(max, first, second), initial)[-1], kind=kind))
 
 
 @algorithm
@@ -239,6 +269,29 @@ def partition_copy(t):
 
 
 @algorithm
+def three_way_partition(t):
+    values, flags, others = t.values(), t.flags(), t.flags()
+    source, *tested = t.inputs((t.kind, values), ("u8", flags), ("u8", others))
+    classes = [0 if flag else 2 - other for flag, other in zip(flags, others)]
+    return (source, *(t.output(where(values, classes, each)) for each in range(3)),
+            *map(stencil, tested), t.result(classes.count(0)), t.result(classes.count(1)))
+
+
+@algorithm
+def is_sorted_until(t):
+    front = t.random.randint(0, t.count)
+    values = sorted(t.values(count=front)) + t.values(count=t.count - front)
+    index = next((i for i in range(1, t.count) if values[i] < values[i - 1]), t.count)
+    return t.input(values), b.LESS, t.result(index)
+
+
+@algorithm
+def binary_search(t):
+    values, needles = sorted(t.values(count=t.random.randint(0, 9))), t.values()
+    return t.input(values), t.input(needles), t.output([int(x in values) for x in needles], "u8"), b.LESS
+
+
+@algorithm
 def find(t):
     values, (wanted,) = t.values(), t.values(count=1)
     return t.input(values), t.value(wanted), t.result([*values, wanted].index(wanted))
@@ -290,6 +343,17 @@ def top_k(t):
 
 
 @algorithm
+def top_k_by_key(t):
+    kind, k = t.builder.kind(), t.random.randint(0, min(t.count, 50))
+    keys, values = t.values(), t.values(kind)
+    order = sorted(range(t.count), key=keys.__getitem__)[:k]
+    keys_out = t.output([keys[i] for i in order], exact=True)
+    return (*t.inputs((t.kind, keys), (kind, values)), keys_out,
+            t.result(*(values[i] for i in order), *[None] * (keys_out.count - k), kind=kind),
+            b.LESS, t.result(k))
+
+
+@algorithm
 def merge_by_key(t):
     kind = t.builder.kind()
     keys = [sorted(t.values(count=count)) for count in (t.count, t.random.randint(0, 30))]
@@ -326,12 +390,26 @@ def segmented_inclusive_scan(t):
 
 
 @algorithm
-def segmented_sort(t):
+def segmented_exclusive_scan(t):
     values, result = t.values(), [None] * t.count
+    both, becomes = t.mutable(values)
+    initial, initial_range = t.value_from(both, values)
     offsets, bounds = segments(t)
     for begin, end in bounds:
-        result[begin:end] = sorted(values[begin:end])
-    return *t.changed((t.kind, values, result)), t.input(offsets, t.index_kind()), b.LESS
+        result[begin:end] = totals(t.kind, values[begin:end], initial)[:-1]
+    return both, t.input(offsets, t.index_kind()), becomes(result), initial_range, b.PLUS
+
+
+@algorithm
+def segmented_sort_by_key(t):
+    kind, order = t.builder.kind(), list(range(t.count))
+    keys, values = t.values(), t.values(kind)
+    offsets, bounds = segments(t)
+    for begin, end in bounds:
+        order[begin:end] = sorted(order[begin:end], key=keys.__getitem__)
+    return (*t.changed((t.kind, keys, [keys[i] for i in order]),
+                       (kind, values, [values[i] for i in order])),
+            t.input(offsets, t.index_kind()), b.LESS)
 
 
 @algorithm

@@ -101,12 +101,14 @@ class Case:
     def run(self, name, arguments):
         """Returns the call's status, and what is wrong or None."""
         policy = b.Policy(self.random.random() < 0.3, self.random.random() < 0.2)
-        status = b.call(name, c.byref(policy), *arguments) or b.call("stream_sync", None)
-        wrong = b.error() if status != b.OK else None
+        status = (b.call_in_graph(name, policy, *arguments) if self.random.random() < 0.2 else
+                  b.call(name, c.byref(policy), *arguments)) or b.call("stream_sync", None)
+        # A spoiled count or index need not be used. If it is, outputs may hold anything.
+        is_fault = status == b.ERROR_FAULT and self.builder.is_spoiled
+        wrong = None if status == b.OK or is_fault else b.error()
         for memory in self.builder.memories:
-            held = memory.finish()
-            if held != memory.expected and not wrong:
-                at = next(i for i, value in enumerate(held) if value != memory.expected[i])
-                wrong = (f"an array of {len(held)} {b.name_of(memory.kind)} has {held[at]} at {at}, "
-                         f"not {memory.expected[at]}")
+            for at, (held, expected) in enumerate(zip(memory.finish(), memory.expected)):
+                if held != expected and not wrong and not (is_fault and at in memory.writable):
+                    wrong = (f"an array of {len(memory.expected)} {b.name_of(memory.kind)} has "
+                             f"{held} at {at}, not {expected}")
         return status, wrong

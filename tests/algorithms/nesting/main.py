@@ -15,11 +15,12 @@ from overlap import check_overlap
 
 def main():
     count, first = int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 0
-    failed = too_deep = 0
+    failed = too_deep = faults = 0
     for seed in range(first, first + count):
         name = list(CALLS)[seed % len(CALLS)]
         case = Case(random.Random(seed))
         status, wrong = case.run(name, CALLS[name](case))
+        faults += status == b.ERROR_FAULT
         if status == b.ERROR_LIMIT:
             too_deep += 1
         elif wrong:
@@ -28,7 +29,8 @@ def main():
         if wrong := check_overlap(random.Random(seed)):
             failed += 1
             print(f"seed {seed}, overlap: {wrong}", flush=True)
-    print(f"{count} seeds: {failed} failed, and {too_deep} were too deep for a range or an operator")
+    print(f"{count} seeds: {failed} failed, {faults} met a planted fault, "
+          f"and {too_deep} were too deep for a range or an operator")
     return 1 if failed or too_deep > count / 20 + 1 else 0
 
 

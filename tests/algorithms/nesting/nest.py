@@ -37,8 +37,8 @@ def replaced(row, path, value):
 class Memory:
     """A host array or a buffer, and what it should hold in the end."""
 
-    def __init__(self, kind, values, on_host):
-        self.kind, self.expected = kind, values
+    def __init__(self, kind, values, on_host, writable):
+        self.kind, self.expected, self.writable = kind, values, writable
         self.array = b.pack(kind, values)
         self.buffer = None if on_host else b.view("alloc_copy", None, b.host(kind, self.array))
         self.range = b.host(kind, self.array) if on_host else self.buffer
@@ -59,8 +59,18 @@ class Memory:
 class Builder:
     def __init__(self, random):
         self.random = random
+        self.may_spoil, self.is_spoiled = random.random() < 0.2, False
         self.memories = []
         self.counts = []  # the kinds and nests of those that a call may write its own over
+
+    def spoils(self):
+        """Whether to put a fault here. A call has at most one."""
+        spoils = self.may_spoil and not self.is_spoiled and self.random.random() < 0.3
+        self.is_spoiled |= spoils
+        return spoils
+
+    def past(self, kind, bound):
+        return convert(kind, self.random.choice([bound, bound + 1000000, -1]))
 
     def kind(self, depth=2):
         if depth == 0 or self.random.random() < 0.7:
@@ -96,7 +106,8 @@ class Builder:
             return Nest(made, f"constant {b.name_of(kind)}", [None] * len(values))
         front = self.random.choice([1, 16])
         memory = Memory(kind, self.draw(kind, front) + values + self.draw(kind, 2),
-                        self.random.random() < 0.3)
+                        self.random.random() < 0.3,
+                        range(front, front + len(values) * (wish.access != "r")))
         self.memories.append(memory)
         return Nest(b.view("slice", memory.range, front, len(values)),
                     f"{'buffer' if memory.buffer else 'host'} {b.name_of(kind)}[{len(values)}]",
@@ -108,10 +119,11 @@ class Builder:
         inner = self.build(wish._replace(values=self.padded(wish.kind, wish.values, length),
                                          counted=counted))
         kind, access = self.random.choice(INDEX_KINDS), self.random.choice(["r", "rw"])
-        count = self.build(Wish(kind, [len(wish.values)], 1, False, access, wish.depth // 2))
+        value = self.past(kind, length + 1) if self.spoils() else len(wish.values)
+        count = self.build(Wish(kind, [value], 1, False, access, wish.depth // 2))
         self.counts += [(kind, count)] * (access == "rw")
         return Nest(b.view("first", inner.range, count.range),
-                    f"first({inner.text}, {count.text} = {len(wish.values)})",
+                    f"first({inner.text}, {count.text} = {value})",
                     inner.writers[:len(wish.values)])
 
     def spread(self, wish, places, length, capacity, counted):
@@ -150,8 +162,11 @@ class Builder:
         places = self.random.sample(range(length), len(wish.values))
         counted = self.random.random() < 0.2
         inner = self.spread(wish, places, length, length + 2 * counted, counted)
-        indices = self.build(wish._replace(kind=self.random.choice(INDEX_KINDS), values=places,
-                                           access="r", depth=wish.depth // 2))
+        kind = self.random.choice(INDEX_KINDS)
+        if places and self.spoils():
+            places[self.random.randrange(len(places))] = self.past(kind, length)
+        indices = self.build(wish._replace(kind=kind, values=places, access="r",
+                                           depth=wish.depth // 2))
         return Nest(b.view("permuted", inner.range, indices.range),
                     f"permuted({inner.text}, {indices.text})", inner.writers)
 
@@ -201,6 +216,9 @@ class Builder:
     def negated(self, wish):
         name = "map" if wish.access == "r" else "map_into"
         inner = self.build(wish._replace(values=[negate(wish.kind, x) for x in wish.values]))
-        return Nest(b.view(name, b.NEGATE, inner.range), f"{name}(NEGATE, {inner.text})",
+        # A discard has no type, and would leave NEGATE with a bool.
+        typed = inner.range.type or wish.kind not in b.NUMBERS
+        target = inner.range if typed else b.view("range_cast", b.impel_type(wish.kind), inner.range)
+        return Nest(b.view(name, b.NEGATE, target), f"{name}(NEGATE, {inner.text})",
                     [lambda value, write=write: write(negate(wish.kind, value))
                      for write in inner.writers])
