@@ -25,6 +25,16 @@ class Field(c.Structure):
                 ("offset", c.c_uint32)]
 
 
+class Parameter(c.Structure):
+    _fields_ = [("name", c.c_char_p), ("type", c.c_void_p), ("role", c.c_int)]
+
+
+class OpText(c.Structure):
+    _fields_ = [("name", c.c_char_p), ("result", c.c_void_p),
+                ("parameters", c.POINTER(Parameter)), ("parameter_count", c.c_uint32),
+                ("body", c.c_char_p), ("helpers", c.c_void_p), ("reserved", c.c_void_p * 4)]
+
+
 class Policy(c.Structure):
     _fields_ = [("nosync", c.c_bool), ("reproducible", c.c_bool), ("others", c.c_uint64 * 10),
                 ("graph", c.c_void_p), ("reserved", c.c_uint64 * 8)]
@@ -93,6 +103,20 @@ def impel_type(kind):
     made = c.c_void_p()
     require("type_struct", name_of(kind).encode(), fields, len(kind), c.byref(made))
     return made
+
+
+def operator(expression, kind, result=None, *captures):
+    """An operator in `a`, and in `b` if it names that, or in a captured `k`, all of `kind`."""
+    bool_type = function("type_number", c.c_void_p)(1)
+    parameters = [Parameter(name.encode(), impel_type(kind), name == "k")
+                  for name in "abk" if name in expression]
+    text = OpText(b"given", bool_type if result == "bool" else impel_type(kind),
+                  (Parameter * len(parameters))(*parameters), len(parameters),
+                  f"{{ return {expression}; }}".encode())
+    definition = c.c_void_p()
+    require("op_define", c.byref(text), c.byref(definition))
+    held = [pack(kind, [value]) for value in captures]
+    return function("op_bind", Op)(definition, (c.c_void_p * len(held))(*map(c.addressof, held)))
 
 
 def pack(kind, values):

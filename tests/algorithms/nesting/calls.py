@@ -148,14 +148,14 @@ def replace(t):
 @algorithm
 def reduce(t):
     values, (initial,), kind = t.values(), t.values(count=1), t.wider(t.kind)
-    return (t.input(values), t.value(initial), b.PLUS,
+    return (t.input(values), t.value(initial), t.plus(kind),
             t.result(totals(kind, values, initial)[-1], kind=kind))
 
 
 @algorithm
 def inner_product(t):
     first, second, (initial,), kind = t.values(), t.values(), t.values(count=1), t.wider(t.kind)
-    return (*t.inputs((t.kind, first), (t.kind, second)), t.value(initial), b.PLUS, b.MAX,
+    return (*t.inputs((t.kind, first), (t.kind, second)), t.value(initial), t.plus(kind), b.MAX,
             t.result(totals(kind, map(max, first, second), initial)[-1], kind=kind))
 
 
@@ -165,7 +165,7 @@ def reduce_by_key(t):
     found = runs(keys, values)
     return (*t.inputs(("u8", keys), (t.kind, values)),
             t.output([key for key, _ in found], t.wider("u8")),
-            t.output([totals(kind, run)[-1] for _, run in found], kind), b.EQUAL, b.PLUS,
+            t.output([totals(kind, run)[-1] for _, run in found], kind), b.EQUAL, t.plus(kind),
             t.result(len(found)))
 
 
@@ -178,14 +178,14 @@ def count(t):
 @algorithm
 def minmax_element(t):
     values = t.values()
-    return t.input(values), b.LESS, *(t.result(values.index(pick(values)) if values else 0)
+    return t.input(values), t.less(), *(t.result(values.index(pick(values)) if values else 0)
                                       for pick in (min, max))
 
 
 @algorithm
 def inclusive_scan(t):
     values, kind = t.values(), t.wider(t.kind)
-    return t.input(values), t.output(totals(kind, values), kind), b.PLUS
+    return t.input(values), t.output(totals(kind, values), kind), t.plus(kind)
 
 
 @algorithm
@@ -193,7 +193,7 @@ def exclusive_scan(t):
     values = t.values()
     both, becomes = t.mutable(values)
     initial, initial_range = t.value_from(both, values)
-    return both, becomes(totals(t.kind, values, initial)[:-1]), initial_range, b.PLUS
+    return both, becomes(totals(t.kind, values, initial)[:-1]), initial_range, t.plus(t.kind)
 
 
 @algorithm
@@ -201,7 +201,7 @@ def inclusive_scan_by_key(t):
     keys, values = t.values(), t.values()
     result = [x for _, run in runs(keys, values) for x in totals(t.kind, run)]
     both, source = t.changed((t.kind, keys, result), (t.kind, values, []))
-    return both, source, both, b.EQUAL, b.PLUS
+    return both, source, both, b.EQUAL, t.plus(t.kind)
 
 
 @algorithm
@@ -209,7 +209,7 @@ def exclusive_scan_by_key(t):
     keys, values, (initial,), kind = t.flags(), t.values(), t.values(count=1), t.wider(t.kind)
     result = [x for _, run in runs(keys, values) for x in totals(kind, run, initial)[:-1]]
     return (*t.inputs(("u8", keys), (t.kind, values)), t.output(result, kind), t.value(initial),
-            b.EQUAL, b.PLUS)
+            b.EQUAL, t.plus(kind))
 
 
 @algorithm
@@ -282,13 +282,13 @@ def is_sorted_until(t):
     front = t.random.randint(0, t.count)
     values = sorted(t.values(count=front)) + t.values(count=t.count - front)
     index = next((i for i in range(1, t.count) if values[i] < values[i - 1]), t.count)
-    return t.input(values), b.LESS, t.result(index)
+    return t.input(values), t.less(), t.result(index)
 
 
 @algorithm
 def binary_search(t):
     values, needles = sorted(t.values(count=t.random.randint(0, 9))), t.values()
-    return t.input(values), t.input(needles), t.output([int(x in values) for x in needles], "u8"), b.LESS
+    return t.input(values), t.input(needles), t.output([int(x in values) for x in needles], "u8"), t.less()
 
 
 @algorithm
@@ -311,7 +311,7 @@ def equal_range(t):
     values, needles = sorted(t.values(count=t.random.randint(0, 30))), t.values()
     return (t.input(values), t.input(needles),
             *(t.output([bound(values, x) for x in needles], t.index_kind())
-              for bound in (bisect.bisect_left, bisect.bisect_right)), b.LESS)
+              for bound in (bisect.bisect_left, bisect.bisect_right)), t.less())
 
 
 @algorithm
@@ -326,20 +326,20 @@ def sort_by_key(t):
     keys, values = t.values(), t.values(kind)
     order = sorted(range(t.count), key=keys.__getitem__)
     return *t.changed((t.kind, keys, sorted(keys)),
-                      (kind, values, [values[i] for i in order])), b.LESS
+                      (kind, values, [values[i] for i in order])), t.less()
 
 
 @algorithm
 def argsort(t):
     values = t.values()
     order = sorted(range(t.count), key=values.__getitem__)
-    return t.input(values), t.output(order, t.index_kind()), b.LESS
+    return t.input(values), t.output(order, t.index_kind()), t.less()
 
 
 @algorithm
 def top_k(t):
     values, k = t.values(), t.random.randint(0, t.count)
-    return t.input(values), t.output(sorted(values)[:k], exact=True), b.LESS, t.result(k)
+    return t.input(values), t.output(sorted(values)[:k], exact=True), t.less(), t.result(k)
 
 
 @algorithm
@@ -350,7 +350,7 @@ def top_k_by_key(t):
     keys_out = t.output([keys[i] for i in order], exact=True)
     return (*t.inputs((t.kind, keys), (kind, values)), keys_out,
             t.result(*(values[i] for i in order), *[None] * (keys_out.count - k), kind=kind),
-            b.LESS, t.result(k))
+            t.less(), t.result(k))
 
 
 @algorithm
@@ -361,14 +361,14 @@ def merge_by_key(t):
     rows = sorted(zip(keys[0] + keys[1], values[0] + values[1]), key=lambda row: row[0])
     first, second = (t.inputs((t.kind, k), (kind, v)) for k, v in zip(keys, values))
     return (first[0], second[0], first[1], second[1], t.output([key for key, _ in rows]),
-            t.output([value for _, value in rows], t.wider(kind)), b.LESS)
+            t.output([value for _, value in rows], t.wider(kind)), t.less())
 
 
 @algorithm
 def set_union(t):
     first, second = sorted(t.values()), sorted(t.values(count=t.random.randint(0, 30)))
     result = sorted((Counter(first) | Counter(second)).elements())
-    return t.input(first), t.input(second), t.output(result), b.LESS, t.result(len(result))
+    return t.input(first), t.input(second), t.output(result), t.less(), t.result(len(result))
 
 
 @algorithm
@@ -377,7 +377,7 @@ def segmented_reduce(t):
     offsets, bounds = segments(t)
     result = [totals(kind, values[begin:end], initial)[-1] for begin, end in bounds]
     return (t.input(values), t.input(offsets, t.index_kind()), t.output(result, kind),
-            t.value(initial), b.PLUS)
+            t.value(initial), t.plus(kind))
 
 
 @algorithm
@@ -386,7 +386,7 @@ def segmented_inclusive_scan(t):
     offsets, bounds = segments(t)
     for begin, end in bounds:
         result[begin:end] = totals(kind, values[begin:end])
-    return t.input(values), t.input(offsets, t.index_kind()), t.output(result, kind), b.PLUS
+    return t.input(values), t.input(offsets, t.index_kind()), t.output(result, kind), t.plus(kind)
 
 
 @algorithm
@@ -397,7 +397,7 @@ def segmented_exclusive_scan(t):
     offsets, bounds = segments(t)
     for begin, end in bounds:
         result[begin:end] = totals(t.kind, values[begin:end], initial)[:-1]
-    return both, t.input(offsets, t.index_kind()), becomes(result), initial_range, b.PLUS
+    return both, t.input(offsets, t.index_kind()), becomes(result), initial_range, t.plus(t.kind)
 
 
 @algorithm
@@ -409,7 +409,7 @@ def segmented_sort_by_key(t):
         order[begin:end] = sorted(order[begin:end], key=keys.__getitem__)
     return (*t.changed((t.kind, keys, [keys[i] for i in order]),
                        (kind, values, [values[i] for i in order])),
-            t.input(offsets, t.index_kind()), b.LESS)
+            t.input(offsets, t.index_kind()), t.less())
 
 
 @algorithm

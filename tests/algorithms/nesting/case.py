@@ -88,6 +88,23 @@ class Case:
         kind, count = kind or self.index_kind(), len(values)
         return self.expect(self.nest(kind, self.values(kind, count), count, False, "w"), kind, values)
 
+    def less(self):
+        """One of the ways to say IMPEL_LESS for the values that are drawn."""
+        ways = [lambda: b.LESS, lambda: b.function("by", b.Op)(b.IDENTITY, b.LESS)]
+        if self.kind in b.NUMBERS:
+            ways += [lambda: b.operator("a < b", self.kind, "bool"),
+                     lambda: b.function("by", b.Op)(b.operator("k - a", self.kind, None, 9), b.GREATER)]
+        if self.kind in b.NUMBERS and self.kind[0] == "u":
+            ways += [lambda: b.function("by_bits", b.Op)(0, 4, b.LESS)]
+        way = self.random.randrange(len(ways))
+        self.texts.append(f"order {way}")
+        return ways[way]()
+
+    def plus(self, kind):
+        is_given = kind in b.NUMBERS and self.random.random() < 0.4
+        self.texts.append("a + b" if is_given else "PLUS")
+        return b.operator("a + b", kind) if is_given else b.PLUS
+
     def index_kind(self):
         return self.random.choice(INDEX_KINDS)
 

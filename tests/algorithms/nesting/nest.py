@@ -91,7 +91,7 @@ class Builder:
         if wish.depth > 0:
             ways += [self.slice, self.strided, self.reversed, self.permuted, self.column]
             ways += [self.cast] if is_number else [self.zip] * 3
-            ways += [self.negated] * (wish.access != "rw")
+            ways += [self.negated, *[self.shifted] * is_number] * (wish.access != "rw")
         if not wish.counted:
             ways += [self.leaf] * 2
         return self.random.choice(ways)(wish._replace(depth=max(wish.depth - 1, 0)))
@@ -221,4 +221,15 @@ class Builder:
         target = inner.range if typed else b.view("range_cast", b.impel_type(wish.kind), inner.range)
         return Nest(b.view(name, b.NEGATE, target), f"{name}(NEGATE, {inner.text})",
                     [lambda value, write=write: write(negate(wish.kind, value))
+                     for write in inner.writers])
+
+    def shifted(self, wish):
+        name, by = "map" if wish.access == "r" else "map_into", self.random.randint(1, 3)
+        values = [convert(wish.kind, x - by) for x in wish.values]
+        if any(convert(wish.kind, x + by) != value for x, value in zip(values, wish.values)):
+            return self.build(wish)
+        inner = self.build(wish._replace(values=values))
+        return Nest(b.view(name, b.operator("a + k", wish.kind, None, by), inner.range),
+                    f"{name}(a + {by}, {inner.text})",
+                    [lambda value, write=write: write(convert(wish.kind, value + by))
                      for write in inner.writers])
