@@ -33,7 +33,7 @@ class OpText(c.Structure):
                 ("body", c.c_char_p), ("helpers", c.c_void_p), ("reserved", c.c_void_p * 4)]
 
 
-impel = c.CDLL(sys.argv[1] if len(sys.argv) > 1 else "libimpel.so.0")
+impel = c.CDLL(sys.argv[1] if len(sys.argv) > 1 else "libimpel.so.1")
 for name, result, arguments in [
     ("impel_error", c.c_char_p, []),
     ("impel_type_number", c.c_void_p, [c.c_int]),

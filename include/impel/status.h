@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define IMPEL_VERSION_MAJOR 0
-#define IMPEL_VERSION_MINOR 1
+#define IMPEL_VERSION_MAJOR 1
+#define IMPEL_VERSION_MINOR 0
 #define IMPEL_VERSION_PATCH 0
 
 #ifdef __cplusplus

@@ -25,7 +25,7 @@ class Installed(ConsumerTest):
         self.assert_only_public_symbols(self.lib / "libimpel.so")
         self.assertEqual(global_symbols(self.lib / "libimpel.a"),
                          global_symbols(self.lib / "libimpel.so"))
-        self.assertIn("soname: [libimpel.so.0]", run("readelf", "-d", self.lib / "libimpel.so"))
+        self.assertIn("soname: [libimpel.so.1]", run("readelf", "-d", self.lib / "libimpel.so"))
         for plugin in self.plugins:
             self.assertEqual(global_symbols(plugin), {"impel_plugin"})
 
