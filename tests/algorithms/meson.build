@@ -19,7 +19,7 @@ program_tests += {
 }
 
 # Almost every seed is a new kernel where kernels are compiled.
-foreach name, spec : {'nesting': [['cpu'], '2000'], 'nesting-compiled': [compiled_backends, '80']}
+foreach name, spec : {'nesting': [['cpu'], '2000'], 'nesting-compiled': [compiled_backends, '100']}
   program_tests += {name: {
     'command': [python.full_path(), files('nesting/main.py'), spec[1]],
     'backends': spec[0],

@@ -288,7 +288,8 @@ def is_sorted_until(t):
 @algorithm
 def binary_search(t):
     values, needles = sorted(t.values(count=t.random.randint(0, 9))), t.values()
-    return t.input(values), t.input(needles), t.output([int(x in values) for x in needles], "u8"), t.less()
+    found = [int(x in values) for x in needles]
+    return t.input(values), t.input(needles), t.output(found, "u8"), t.less()
 
 
 @algorithm

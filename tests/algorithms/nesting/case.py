@@ -86,14 +86,16 @@ class Case:
             self.texts.append(f"the count {made.text}")
             return self.expect(made, kind, values)
         kind, count = kind or self.index_kind(), len(values)
-        return self.expect(self.nest(kind, self.values(kind, count), count, False, "w"), kind, values)
+        made = self.nest(kind, self.values(kind, count), count, False, "w")
+        return self.expect(made, kind, values)
 
     def less(self):
         """One of the ways to say IMPEL_LESS for the values that are drawn."""
-        ways = [lambda: b.LESS, lambda: b.function("by", b.Op)(b.IDENTITY, b.LESS)]
+        by = b.function("by", b.Op)
+        ways = [lambda: b.LESS, lambda: by(b.IDENTITY, b.LESS)]
         if self.kind in b.NUMBERS:
             ways += [lambda: b.operator("a < b", self.kind, "bool"),
-                     lambda: b.function("by", b.Op)(b.operator("k - a", self.kind, None, 9), b.GREATER)]
+                     lambda: by(b.operator("k - a", self.kind, None, 9), b.GREATER)]
         if self.kind in b.NUMBERS and self.kind[0] == "u":
             ways += [lambda: b.function("by_bits", b.Op)(0, 4, b.LESS)]
         way = self.random.randrange(len(ways))

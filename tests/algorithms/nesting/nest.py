@@ -217,8 +217,9 @@ class Builder:
         name = "map" if wish.access == "r" else "map_into"
         inner = self.build(wish._replace(values=[negate(wish.kind, x) for x in wish.values]))
         # A discard has no type, and would leave NEGATE with a bool.
-        typed = inner.range.type or wish.kind not in b.NUMBERS
-        target = inner.range if typed else b.view("range_cast", b.impel_type(wish.kind), inner.range)
+        target = inner.range
+        if not target.type and wish.kind in b.NUMBERS:
+            target = b.view("range_cast", b.impel_type(wish.kind), target)
         return Nest(b.view(name, b.NEGATE, target), f"{name}(NEGATE, {inner.text})",
                     [lambda value, write=write: write(negate(wish.kind, value))
                      for write in inner.writers])
