@@ -40,6 +40,24 @@ IMPEL_MAP(wide_bin, uint32_t, (uint64_t, offset), (uint64_t, span), (uint32_t, b
     return quotient;
 });
 
+// The scale is a power of two, and so exact. It keeps the span finite and a bin's width normal.
+// Rounding may carry a sample just below `upper` to the end.
+#define DEFINE_FLOAT_BIN(name, T)                                                      \
+    IMPEL_MAP(name, uint32_t, (T, sample), (T, lower), (T, upper), (uint32_t, bins), { \
+        if (!(sample >= lower && sample < upper))                                      \
+            return bins;                                                               \
+        const T span = upper - lower;                                                  \
+        const T scale = span < 0x1p-90F ? 0x1p96F : span > 0x1p100F ? 0.5F : 1.0F;     \
+        const T width = (upper * scale - lower * scale) / (T)bins;                     \
+        const T place = (sample * scale - lower * scale) / width;                      \
+        if (place >= (T)bins)                                                          \
+            return bins - 1;                                                           \
+        return place > 0 ? (uint32_t)place : 0;                                        \
+    })
+
+DEFINE_FLOAT_BIN(float_bin, float);
+DEFINE_FLOAT_BIN(double_bin, double);
+
 static sink open_counts(lowering *job, const impel_range *counts)
 {
     const sink out = open_output_whole(job, "counts", counts);
@@ -123,16 +141,9 @@ static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, e
 
 static expr bin_of_float(lowering *job, expr sample, expr lower, expr upper, expr bins)
 {
-    expr width = expr_binary(job, IMPEL_BUILTIN_DIVIDES, expr_minus(job, upper, lower),
-                             expr_cast(job, bins, sample->type));
-    expr scaled = expr_binary(job, IMPEL_BUILTIN_DIVIDES, expr_minus(job, sample, lower), width);
-
-    // Rounding may carry a sample just below `upper` to the end.
-    expr last = expr_minus(job, bins, expr_integer(job, type_u32(), 1));
-    expr bin = expr_binary(job, IMPEL_BUILTIN_MIN, expr_cast(job, scaled, type_u32()), last);
-    expr is_inside =
-        expr_and(job, expr_not(job, expr_less(job, sample, lower)), expr_less(job, sample, upper));
-    return expr_choose(job, is_inside, bin, bins);
+    const function bin = open_function(
+        job, "samples", sample->type->kind == IMPEL_KIND_F32 ? &float_bin : &double_bin);
+    return function_apply(job, &bin, (expr[]){sample, lower, upper, bins}, 4);
 }
 
 impel_status impel_histogram_even(const impel_policy *policy, impel_range samples,

@@ -1,6 +1,7 @@
 // Answers at the edges of single algorithms: bad offsets, extreme bins, ranks among ties, seeds.
 #include "tests/algorithms/expect.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 IMPEL_STRUCT(page, (uint32_t, words, 256));
@@ -92,6 +93,22 @@ Test(edges, integer_bins_are_exact)
                             impel_host(counts, 2), impel_value(INT64_MIN + 1),
                             impel_value(INT64_MAX)));
     HOLDS(counts, 2, 1);
+}
+
+Test(edges, even_bins_of_floats_span_any_finite_range)
+{
+    uint32_t counts[4];
+    OK(impel_histogram_even(NULL, LIST(float, -3e38F, -1e38F, 1e30F, 1e38F, 3e38F), ALL(counts),
+                            impel_value(-FLT_MAX), impel_value(FLT_MAX)));
+    HOLDS(counts, 1, 1, 2, 1);
+    OK(impel_histogram_even(NULL, LIST(double, -DBL_MAX, -1e307, 1e307, 1e308, DBL_MAX),
+                            ALL(counts), impel_value(-DBL_MAX), impel_value(DBL_MAX)));
+    HOLDS(counts, 1, 1, 1, 1);
+
+    // A bin is half of the least float wide.
+    OK(impel_histogram_even(NULL, LIST(float, 0, 0, FLT_TRUE_MIN), ALL(counts), impel_value(0),
+                            impel_value(2 * FLT_TRUE_MIN)));
+    HOLDS(counts, 2, 0, 1, 0);
 }
 
 Test(edges, ranks_among_many_ties)

@@ -95,6 +95,7 @@ static void warm(const buffers *b, void (*report)(const char *call, impel_status
     WARM(impel_find_if(p, b->u32, above(7), b->count));
     WARM(impel_histogram_even(p, b->u32, few, zero, impel_value((uint32_t)4096)));
     WARM(impel_histogram_even(p, b->u32, b->u64, zero, impel_value(UINT32_MAX)));
+    WARM(impel_histogram_even(p, b->f32, few, zero, impel_value(1.0F)));
     WARM(impel_segmented_reduce(p, b->u32, offsets, few, zero, IMPEL_PLUS));
 }
 
