@@ -80,6 +80,7 @@ static impel_status copy_definition(draft *copy, const impel_definition *found)
             return IMPEL_OK;
     if (copy->reached_count == MAX_DEFINITIONS)
         return fail(IMPEL_ERROR_LIMIT, "it names over %d helpers and structs", MAX_DEFINITIONS);
+    IMPEL_TRY(check_reserved("helper", found->reserved, COUNT_OF(found->reserved)));
     copy->reached[copy->reached_count++] = found;
 
     impel_definition *const entry = arena_allocate(&copy->memory, sizeof *entry);
@@ -228,6 +229,7 @@ impel_status impel_op_define(const impel_op_text *text, const impel_op_definitio
 {
     if (!text || !definition)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_op_define: an argument is NULL");
+    IMPEL_TRY(check_reserved("operator's text", text->reserved, COUNT_OF(text->reserved)));
     const impel_op_definition given = {
         .line = 1,
         .name = text->name,

@@ -20,6 +20,19 @@ void *host_allocate(size_t bytes);
 char *host_copy_text(const char *text);
 void host_release(void *memory);
 
+// Refuses a struct with anything in its `reserved` array, which a later release may give a meaning.
+static inline impel_status check_reserved(const char *thing, void *const *reserved, size_t count)
+{
+    uintptr_t bits = 0;
+    for (size_t i = 0; i < count; i++)
+        bits |= (uintptr_t)reserved[i];
+    return bits == 0
+               ? IMPEL_OK
+               : fail(IMPEL_ERROR_UNSUPPORTED,
+                      "`reserved` is not zero in the %s; is it from a later version of Impel?",
+                      thing);
+}
+
 static inline uint64_t min_u64(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;

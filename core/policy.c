@@ -3,11 +3,10 @@
 
 static impel_status check_policy(const impel_policy *policy, const impel_device *device)
 {
-    static const impel_policy zeros;
     const impel_hooks *const hooks = policy->hooks;
-    if (memcmp(policy->reserved, zeros.reserved, sizeof policy->reserved) != 0 ||
-        (hooks && memcmp(hooks->reserved, zeros.reserved, sizeof hooks->reserved) != 0))
-        return fail(IMPEL_ERROR_UNSUPPORTED, "the policy is from a later version of Impel");
+    IMPEL_TRY(check_reserved("policy", policy->reserved, COUNT_OF(policy->reserved)));
+    if (hooks)
+        IMPEL_TRY(check_reserved("hooks", hooks->reserved, COUNT_OF(hooks->reserved)));
     if (hooks && !hooks->get_temporary != !hooks->return_temporary)
         return fail(IMPEL_ERROR_ARGUMENT, "get_temporary and return_temporary come as a pair");
     if (policy->wait_count > IMPEL_MAX_WAITS)

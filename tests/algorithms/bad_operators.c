@@ -115,3 +115,16 @@ Test(bad_operators, stencils)
         ARGUMENT, "`stencil` is read",
         impel_count_if(NULL, ALL(reals), impel_stencil(impel_discard(), is_odd), impel_discard()));
 }
+
+Test(bad_operators, text_with_reserved_words_in_use)
+{
+    const impel_op_definition *definition = NULL;
+    impel_definition helper = {.name = "one", .text = "int one(void) { return 1; }"};
+    impel_op_text text = {
+        .name = "f", .result = IMPEL_TYPE(int), .body = "{ return one(); }", .helpers = &helper};
+    OK(impel_op_define(&text, &definition));
+    helper.reserved[1] = &text;
+    FAILS(UNSUPPORTED, "not zero in the helper", impel_op_define(&text, &definition));
+    text.reserved[3] = &text;
+    FAILS(UNSUPPORTED, "not zero in the operator's text", impel_op_define(&text, &definition));
+}
