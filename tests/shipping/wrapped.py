@@ -1,4 +1,4 @@
-"""Makes a release archive of the latest commit, and builds it as a Meson wrap from a git URL."""
+"""Makes a release archive of the latest commit, installs it, and builds it as a Meson wrap."""
 
 import shutil
 import unittest
@@ -32,6 +32,14 @@ class Wrapped(ConsumerTest):
             cwd=project)
         run("meson", "compile", "-C", "build", cwd=project)
         return project / "build"
+
+    @needs("pkg-config")
+    def test_installs_as_the_manual_says(self) -> None:
+        source = shutil.copytree(self.repository, self.folder / "source")
+        (source / "app.c").write_text(from_manual("c", "return impel_sort(NULL"))
+        steps = from_manual("sh", "$HOME/impel") + from_manual("sh", "app.c") + "./a.out"
+        report = run("sh", "-ec", steps, cwd=source, HOME=self.folder / "home", IMPEL_BACKEND="cpu")
+        self.assertIn("cpu:0", report)
 
     def test_with_plugins(self) -> None:
         self.assert_counts(self.build() / "kmer_count")
