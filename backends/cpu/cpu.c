@@ -2,7 +2,7 @@
 #include "backends/cpu/cpu.h"
 
 #include "backends/cpu/machine.h"
-#include "backends/cpu/primitives.h"
+#include "backends/cpu/primitives/primitives.h"
 
 #include <stdio.h>
 

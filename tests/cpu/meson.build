@@ -10,7 +10,7 @@ criterion_tests += {
 if host_machine.cpu_family() == 'x86_64'
   criterion_tests += {
     'cpu-words': {
-      'sources': files('words.c', '../../backends/cpu/radix_words.c'),
+      'sources': files('words.c', '../../backends/cpu/sorting/radix_words.c'),
       'c_args': ['-I' + meson.current_source_dir() / 'stand-in'],
       'backends': [],
     },

@@ -1,5 +1,5 @@
 // The AVX-512 sort of words, built over a stand-in for the instructions.
-#include "backends/cpu/radix_words.h"
+#include "backends/cpu/sorting/radix_words.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

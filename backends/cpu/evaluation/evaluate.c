@@ -1,0 +1,423 @@
+// Runs programs. Values stay where they are whenever possible: a step gives an address, and only
+// uses its buffer if it has to make or move something.
+#include "backends/cpu/evaluation/flags.h"
+#include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/evaluation/step.h"
+
+#include <string.h>
+
+// The lanes that a sequence runs on.
+typedef struct frame {
+    uint64_t count;
+    uint64_t start; // lane i has index start + i * stride, unless there are `indices`
+    uint64_t stride;
+    const uint64_t *indices;
+    const uint64_t *picks; // the enclosing lane of each; NULL if they are the same
+} frame;
+
+typedef struct machine {
+    const cpu_worker *worker;
+    uint64_t lanes;
+    const void **values; // by slot
+    char *buffers;
+    const cpu_step *last; // a call that puts its values straight into `results`
+    void *results;
+} machine;
+
+static const void *run_sequence(const machine *m, const cpu_sequence *steps, const frame *at);
+
+static void *buffer_of(const machine *m, const cpu_step *step)
+{
+    return step == m->last ? m->results : m->buffers + step->buffer * m->lanes;
+}
+
+static uint64_t *list_of(const machine *m, const cpu_step *step, uint32_t list)
+{
+    return (void *)(m->buffers + (step->buffer + step->size + list * sizeof(uint64_t)) * m->lanes);
+}
+
+static const void *input_of(const machine *m, const cpu_step *step, uint32_t input)
+{
+    return m->values[step->inputs[input]->slot];
+}
+
+// to[i] = start + stride * (from ? from[i] : i)
+CPU_SPECIALIZED void scale(uint64_t count, uint64_t *restrict to, const uint64_t *from,
+                           uint64_t start, uint64_t stride)
+{
+    if (from) {
+        for (uint64_t i = 0; i < count; i++)
+            to[i] = start + from[i] * stride;
+    } else {
+        for (uint64_t i = 0; i < count; i++, start += stride)
+            to[i] = start;
+    }
+}
+CPU_VECTORIZE(void, scale,
+              (uint64_t count, uint64_t *to, const uint64_t *from, uint64_t start, uint64_t stride),
+              scale(count, to, from, start, stride));
+
+CPU_SPECIALIZED bool all_below(uint64_t count, const uint64_t *indices, uint64_t bound)
+{
+    uint64_t beyond = 0;
+    for (uint64_t i = 0; i < count; i++)
+        beyond += indices[i] >= bound;
+    return beyond == 0;
+}
+CPU_VECTORIZE(bool, all_below, (uint64_t count, const uint64_t *indices, uint64_t bound),
+              return all_below(count, indices, bound));
+
+static const void *run_index(const machine *m, const cpu_step *step, const frame *at)
+{
+    if (at->indices)
+        return at->indices;
+    scale_levels[m->worker->level](at->count, buffer_of(m, step), NULL, at->start, at->stride);
+    return buffer_of(m, step);
+}
+
+static const void *run_load(const machine *m, const cpu_step *step, const frame *at)
+{
+    const char *base = cpu_address(step->view->as.memory) + step->offset;
+    const uint64_t pitch = step->view->type->size;
+    void *values = buffer_of(m, step);
+    if (at->indices)
+        cpu_gather(step->size, at->count, values, base, pitch, at->indices);
+    else if (at->stride == 1 && pitch == step->size)
+        return base + at->start * pitch;
+    else
+        cpu_copy_pitched(step->size, at->count, values, step->size, base + at->start * pitch,
+                         at->stride * pitch);
+    return values;
+}
+
+static void run_store(const machine *m, const cpu_step *step, const frame *at)
+{
+    char *base = cpu_address(step->view->as.memory) + step->offset;
+    const uint64_t pitch = step->view->type->size;
+    if (at->indices)
+        cpu_scatter(step->size, at->count, base, pitch, at->indices, input_of(m, step, 0));
+    else
+        cpu_copy_pitched(step->size, at->count, base + at->start * pitch, at->stride * pitch,
+                         input_of(m, step, 0), step->size);
+}
+
+static const void *run_pick(const machine *m, const cpu_step *step, const frame *at)
+{
+    if (!at->picks)
+        return input_of(m, step, 0);
+    cpu_gather(step->size, at->count, buffer_of(m, step), input_of(m, step, 0), step->size,
+               at->picks);
+    return buffer_of(m, step);
+}
+
+static const void *run_field(const machine *m, const cpu_step *step, const frame *at)
+{
+    cpu_copy_pitched(step->size, at->count, buffer_of(m, step), step->size,
+                     (const char *)input_of(m, step, 0) + step->offset, step->inputs[0]->size);
+    return buffer_of(m, step);
+}
+
+static const void *run_zip(const machine *m, const cpu_step *step, const frame *at)
+{
+    char *values = buffer_of(m, step);
+    const uint32_t first_size = step->inputs[0]->size;
+    if (step->input_count == 2 && step->inputs[1]->size == first_size &&
+        step->size == 2 * first_size) {
+        cpu_interleave(first_size, at->count, values, input_of(m, step, 0), input_of(m, step, 1));
+        return values;
+    }
+    uint32_t filled = 0;
+    for (uint32_t i = 0; i < step->input_count; i++)
+        filled += step->inputs[i]->size;
+    // Old scratch must not reach the output by way of the padding.
+    if (filled < step->size)
+        memset(values, 0, at->count * step->size);
+    for (uint32_t i = 0; i < step->input_count; i++) {
+        const uint32_t size = step->inputs[i]->size;
+        cpu_copy_pitched(size, at->count, values + step->view->type->fields[i].offset, step->size,
+                         input_of(m, step, i), size);
+    }
+    return values;
+}
+
+static void find_captures(const impel_view *view, const void **captures)
+{
+    for (uint32_t i = 0; view->kind == IMPEL_VIEW_APPLY && i < view->child_count; i++) {
+        const impel_role role = view->as.op->parameters[i].role;
+        if (role == IMPEL_ROLE_VALUE)
+            *captures++ = view->children[i]->as.constant;
+        else if (role != IMPEL_ROLE_ARGUMENT)
+            *captures++ = cpu_address(view->children[i]->as.memory);
+    }
+}
+
+static const void *run_call(const machine *m, const cpu_step *step, const frame *at)
+{
+    const void *captures[IMPEL_MAX_PARAMETERS];
+    const void *arguments[IMPEL_MAX_PARAMETERS];
+    find_captures(step->view, captures);
+    for (uint32_t i = 0; i < step->input_count; i++)
+        arguments[i] = input_of(m, step, i);
+    step->loops->map(captures, at->count, arguments, buffer_of(m, step));
+    return buffer_of(m, step);
+}
+
+static const void *run_blend(const machine *m, const cpu_step *step, const frame *at)
+{
+    cpu_blend(m->worker->level, step->size, at->count, buffer_of(m, step), input_of(m, step, 0),
+              input_of(m, step, 1), input_of(m, step, 2));
+    return buffer_of(m, step);
+}
+
+// Runs a nested sequence on some of the lanes, and puts what it reads among the step's values.
+static void run_part(const machine *m, const cpu_step *step, uint32_t side, const frame *part)
+{
+    const void *values = run_sequence(m, &step->nested[side], part);
+    if (values)
+        cpu_scatter(step->size, part->count, buffer_of(m, step), step->size, part->picks, values);
+}
+
+static const void *run_choose(const machine *m, const cpu_step *step, const frame *at)
+{
+    const bool *conditions = input_of(m, step, 0);
+    const uint64_t held = cpu_count_true(m->worker->level, at->count, conditions);
+    if (held == 0 || held == at->count) {
+        frame whole = *at;
+        whole.picks = NULL;
+        return run_sequence(m, &step->nested[held == 0], &whole);
+    }
+    // Both sides get their lanes before either can write over the conditions.
+    uint64_t counts[2] = {0, 0};
+    for (uint32_t side = 0; side < 2; side++) {
+        if (step->nested[side].result || step->nested[side].first)
+            counts[side] = cpu_indices_where(m->worker->level, at->count, list_of(m, step, side),
+                                             conditions, !side);
+    }
+    uint64_t *indices = list_of(m, step, 2);
+    for (uint32_t side = 0; side < 2; side++) {
+        const frame part = {
+            .count = counts[side], .indices = indices, .picks = list_of(m, step, side)};
+        if (at->indices)
+            cpu_gather(sizeof *indices, part.count, indices, at->indices, sizeof *indices,
+                       part.picks);
+        else
+            scale_levels[m->worker->level](part.count, indices, part.picks, at->start, at->stride);
+        run_part(m, step, side, &part);
+    }
+    return buffer_of(m, step);
+}
+
+static const void *run_affine(const machine *m, const cpu_step *step, const frame *at)
+{
+    const uint64_t start = step->view->as.affine.start;
+    const uint64_t stride = step->view->as.affine.stride;
+    frame moved = {
+        .count = at->count, .start = start + at->start * stride, .stride = at->stride * stride};
+    if (at->indices && stride != 0) {
+        scale_levels[m->worker->level](at->count, list_of(m, step, 0), at->indices, start, stride);
+        moved.indices = list_of(m, step, 0);
+    }
+    return run_sequence(m, &step->nested[0], &moved);
+}
+
+static const void *run_gather(const machine *m, const cpu_step *step, const frame *at)
+{
+    const uint64_t *wanted = input_of(m, step, 0);
+    const uint64_t bound = step->view->as.bound;
+    if (all_below_levels[m->worker->level](at->count, wanted, bound))
+        return run_sequence(m, &step->nested[0], &(frame){.count = at->count, .indices = wanted});
+
+    cpu_fault(m->worker, IMPEL_FAULT_INDEX);
+    uint64_t *indices = list_of(m, step, 0);
+    uint64_t *picks = list_of(m, step, 1);
+    frame valid = {.indices = indices, .picks = picks};
+    for (uint64_t lane = 0; lane < at->count; lane++) {
+        indices[valid.count] = wanted[lane];
+        picks[valid.count] = lane;
+        valid.count += wanted[lane] < bound;
+    }
+    memset(buffer_of(m, step), 0, at->count * step->size);
+    if (valid.count > 0)
+        run_part(m, step, 0, &valid);
+    return buffer_of(m, step);
+}
+
+// Moves each of `places` on by `held` or by `failed`, modulo 2^64.
+CPU_SPECIALIZED void step_by(uint64_t count, uint64_t *restrict places, const uint8_t *holds,
+                             uint64_t held, uint64_t failed)
+{
+    for (uint64_t i = 0; i < count; i++)
+        places[i] += failed + ((held - failed) & (0 - (uint64_t)holds[i]));
+}
+CPU_VECTORIZE(void, step_by,
+              (uint64_t count, uint64_t *places, const uint8_t *holds, uint64_t held,
+               uint64_t failed),
+              step_by(count, places, holds, held, failed));
+
+static uint64_t middle_of(uint64_t length)
+{
+    return length > 0 ? (length - 1) / 2 : 0;
+}
+
+// All lanes bisect together, so their cache misses overlap. They keep one length to the end, since
+// a probe that fails leaves as many places as one that holds.
+static const void *run_search(const machine *m, const cpu_step *step, const frame *at)
+{
+    uint64_t *places = buffer_of(m, step);
+    const frame probes = {.count = at->count, .indices = places};
+    uint64_t length = at->count > 0 ? *(const uint64_t *)input_of(m, step, 0) : 0;
+    scale_levels[m->worker->level](at->count, places, NULL, middle_of(length), 0);
+    for (; length > 0; length /= 2) {
+        const uint8_t *holds = run_sequence(m, &step->nested[0], &probes);
+        const uint64_t next = middle_of(length / 2);
+        step_by_levels[m->worker->level](at->count, places, holds, 1 + next,
+                                         next - middle_of(length));
+    }
+    return places;
+}
+
+static const void *run_step(const machine *m, const cpu_step *step, const frame *at)
+{
+    switch (step->kind) {
+    case STEP_CONSTANT:
+        return step->constants;
+    case STEP_INDEX:
+        return run_index(m, step, at);
+    case STEP_LOAD:
+        return run_load(m, step, at);
+    case STEP_STORE:
+        run_store(m, step, at);
+        break;
+    case STEP_PICK:
+        return run_pick(m, step, at);
+    case STEP_FIELD:
+        return run_field(m, step, at);
+    case STEP_ZIP:
+        return run_zip(m, step, at);
+    case STEP_CALL:
+        return run_call(m, step, at);
+    case STEP_BLEND:
+        return run_blend(m, step, at);
+    case STEP_CHOOSE:
+        return run_choose(m, step, at);
+    case STEP_AFFINE:
+        return run_affine(m, step, at);
+    case STEP_GATHER:
+        return run_gather(m, step, at);
+    case STEP_SEARCH:
+        return run_search(m, step, at);
+    case STEP_ARGUMENT:
+        break;
+    }
+    return NULL;
+}
+
+static const void *run_sequence(const machine *m, const cpu_sequence *steps, const frame *at)
+{
+    for (const cpu_step *step = steps->first; step; step = step->next)
+        m->values[step->slot] = run_step(m, step, at);
+    return steps->result ? m->values[steps->result->slot] : NULL;
+}
+
+static char *element_of(const cpu_program *program, uint64_t index)
+{
+    return (char *)((uintptr_t)cpu_address(program->memory->as.memory) + index * program->size);
+}
+
+static void move_elements(const cpu_program *program, uint64_t count, void *to, const void *from)
+{
+    if (count > 0 && to != from)
+        memmove(to, from, count * program->size);
+}
+
+void cpu_evaluate(const cpu_worker *worker, const cpu_program *program, uint64_t start,
+                  uint64_t count, const void *a, const void *b, void *results)
+{
+    if (program->memory) {
+        move_elements(program, count, results, element_of(program, start));
+        return;
+    }
+    const cpu_step *result = program->steps.result;
+    machine m = {
+        .worker = worker,
+        .lanes = program->lanes,
+        .values = (const void **)worker->blocks,
+        .buffers = worker->blocks + cpu_slot_bytes(program),
+        .last = result && result->kind == STEP_CALL ? result : NULL,
+    };
+    const char *const arguments[2] = {a, b};
+    for (uint64_t done = 0; done < count; done += m.lanes) {
+        for (uint32_t i = 0; i < 2; i++) {
+            const cpu_step *argument = program->arguments[i];
+            m.values[argument->slot] = arguments[i] ? arguments[i] + done * argument->size : NULL;
+        }
+        m.results = results ? (char *)results + done * program->size : NULL;
+        const frame block = {
+            .count = cpu_min(m.lanes, count - done), .start = start + done, .stride = 1};
+        const void *values = run_sequence(&m, &program->steps, &block);
+        if (results && values)
+            move_elements(program, block.count, m.results, values);
+    }
+}
+
+const void *cpu_read(const cpu_worker *worker, const cpu_program *program, uint64_t start,
+                     uint64_t count, void *buffer)
+{
+    if (program->memory)
+        return element_of(program, start);
+    cpu_evaluate(worker, program, start, count, NULL, NULL, buffer);
+    return buffer;
+}
+
+void cpu_write(const cpu_worker *worker, const cpu_program *program, uint64_t start, uint64_t count,
+               const void *values)
+{
+    if (program->memory)
+        move_elements(program, count, element_of(program, start), values);
+    else
+        cpu_evaluate(worker, program, start, count, values, NULL, NULL);
+}
+
+void cpu_write_within(const cpu_worker *worker, const cpu_program *program, uint64_t capacity,
+                      uint64_t start, uint64_t count, const void *values)
+{
+    const uint64_t fitting = cpu_min(count, capacity - cpu_min(capacity, start));
+    if (fitting < count)
+        cpu_fault(worker, IMPEL_FAULT_OUTPUT);
+    if (fitting > 0)
+        cpu_write(worker, program, start, fitting, values);
+}
+
+void *cpu_destination(const cpu_program *program, uint64_t start, void *buffer)
+{
+    return program->memory ? element_of(program, start) : buffer;
+}
+
+const char *cpu_uncached(const cpu_program *program, uint64_t length, uint64_t index)
+{
+    return program->memory && length * program->size > CPU_UNCACHED_BYTES
+               ? element_of(program, index)
+               : NULL;
+}
+
+uint64_t cpu_buffer_bytes(const cpu_program *program, uint64_t count)
+{
+    return !program || program->memory ? 0 : count * program->size;
+}
+
+void cpu_fault(const cpu_worker *worker, impel_fault fault)
+{
+    __atomic_store_n(worker->fault, fault, __ATOMIC_RELAXED);
+}
+
+const impel_loops *cpu_direct_loops(const cpu_program *program, const void **captures)
+{
+    static const impel_loops none;
+    const cpu_step *call = program ? program->steps.result : NULL;
+    if (!call || call->kind != STEP_CALL || call->input_count != 2 ||
+        call->inputs[0] != program->arguments[0] || call->inputs[1] != program->arguments[1])
+        return &none;
+    if (captures)
+        find_captures(call->view, captures);
+    return call->loops;
+}

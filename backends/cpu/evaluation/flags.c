@@ -1,0 +1,200 @@
+// Counting, blending and packing by flags.
+#include "backends/cpu/evaluation/flags.h"
+
+#include <endian.h>
+#include <string.h>
+
+CPU_SPECIALIZED uint64_t count_true(uint64_t count, const uint8_t *flags)
+{
+    uint64_t total = 0;
+    uint64_t i = 0;
+    // Sums that fit a byte keep the vectors full.
+    for (; i + 128 <= count; i += 128) {
+        uint8_t sum = 0;
+        for (uint64_t j = 0; j < 128; j++)
+            sum = (uint8_t)(sum + flags[i + j]);
+        total += sum;
+    }
+    for (; i < count; i++)
+        total += flags[i];
+    return total;
+}
+CPU_VECTORIZE(uint64_t, count_true, (uint64_t count, const uint8_t *flags),
+              return count_true(count, flags));
+
+uint64_t cpu_count_true(uint32_t level, uint64_t count, const bool *flags)
+{
+    return count_true_levels[level](count, (const uint8_t *)flags);
+}
+
+CPU_SPECIALIZED void blend(uint32_t size, uint64_t count, char *restrict to, const uint8_t *flags,
+                           const char *yes, const char *no)
+{
+    for (uint64_t i = 0; i < count; i++) {
+        if (size == 1) {
+            to[i] = (char)(no[i] ^ ((no[i] ^ yes[i]) & -flags[i]));
+        } else if (size == 4) {
+            uint32_t a;
+            uint32_t b;
+            memcpy(&a, yes + i * 4, 4);
+            memcpy(&b, no + i * 4, 4);
+            b ^= (a ^ b) & (0 - (uint32_t)flags[i]);
+            memcpy(to + i * 4, &b, 4);
+        } else if (size == 8) {
+            uint64_t a;
+            uint64_t b;
+            memcpy(&a, yes + i * 8, 8);
+            memcpy(&b, no + i * 8, 8);
+            b ^= (a ^ b) & (0 - (uint64_t)flags[i]);
+            memcpy(to + i * 8, &b, 8);
+        } else {
+            memcpy(to + i * size, IMPEL__PICK(char, flags[i], yes, no) + i * size, size);
+        }
+    }
+}
+CPU_VECTORIZE(void, blend,
+              (uint32_t size, uint64_t count, char *to, const uint8_t *flags, const char *yes,
+               const char *no),
+              CPU_BY_SIZE(blend, size, count, to, flags, yes, no));
+
+void cpu_blend(uint32_t level, uint32_t size, uint64_t count, void *to, const bool *flags,
+               const void *yes, const void *no)
+{
+    blend_levels[level](size, count, to, (const uint8_t *)flags, yes, no);
+}
+
+CPU_SPECIALIZED uint64_t compress(uint32_t size, uint64_t count, char *to, const char *from,
+                                  const bool *flags, bool wanted)
+{
+    uint64_t kept = 0;
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < count; i++) {
+        memmove(to + kept * size, from + i * size, size);
+        kept += flags[i] == wanted;
+    }
+    return kept;
+}
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+// For each mask of 8 lanes, the numbers of its set bits, one a nibble.
+#define LANE(mask, bit) \
+    (((mask) >> (bit)&1U) * (bit) << 4 * __builtin_popcount((mask) & ((1U << (bit)) - 1)))
+#define LANES(m) \
+    (LANE(m, 1) | LANE(m, 2) | LANE(m, 3) | LANE(m, 4) | LANE(m, 5) | LANE(m, 6) | LANE(m, 7))
+#define LANES_4(m) LANES(m), LANES((m) + 1), LANES((m) + 2), LANES((m) + 3)
+#define LANES_16(m) LANES_4(m), LANES_4((m) + 4), LANES_4((m) + 8), LANES_4((m) + 12)
+#define LANES_64(m) LANES_16(m), LANES_16((m) + 16), LANES_16((m) + 32), LANES_16((m) + 48)
+static const uint32_t set_lanes[256] = {LANES_64(0U), LANES_64(64U), LANES_64(128U),
+                                        LANES_64(192U)};
+
+// A bit for each 4-byte word of the next 128 bytes of elements.
+IMPEL__TARGET_1 static inline uint32_t word_mask(uint32_t size, const bool *flags)
+{
+    __m256i bytes;
+    if (size == 4) {
+        bytes = _mm256_loadu_si256((const void *)flags);
+    } else {
+        bytes = _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)flags));
+        bytes = _mm256_or_si256(bytes, _mm256_slli_epi16(bytes, 8));
+    }
+    return (uint32_t)_mm256_movemask_epi8(_mm256_slli_epi16(bytes, 7));
+}
+
+// For elements of 4 or 8 bytes, and a `count` that is a multiple of 32.
+IMPEL__TARGET_1 static uint64_t compress_avx2(uint32_t size, uint64_t count, char *to,
+                                              const char *from, const bool *flags, bool wanted)
+{
+    const __m256i shifts = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
+    const uint32_t invert = wanted ? 0 : UINT32_MAX;
+    const uint32_t step = size == 4 ? 32 : 16;
+    uint64_t words = 0;
+    for (uint64_t i = 0; i < count; i += step) {
+        uint32_t masks = word_mask(size, flags + i) ^ invert;
+#pragma GCC unroll 4
+        for (uint32_t part = 0; part < 4; part++, masks >>= 8, from += 32) {
+            const uint32_t mask = masks & 0xff;
+            const __m256i lanes =
+                _mm256_srlv_epi32(_mm256_set1_epi32((int32_t)set_lanes[mask]), shifts);
+            const __m256i packed =
+                _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const void *)from), lanes);
+            _mm256_storeu_si256((void *)(to + words * 4), packed);
+            words += (uint32_t)__builtin_popcount(mask);
+        }
+    }
+    return size == 4 ? words : words / 2;
+}
+
+// For a `count` that is a multiple of 32.
+IMPEL__TARGET_1 static uint64_t indices_avx2(uint64_t count, uint64_t *indices, const bool *flags,
+                                             bool wanted)
+{
+    const __m256i shifts = _mm256_setr_epi64x(0, 4, 8, 12);
+    const __m256i nibble = _mm256_set1_epi64x(0xf);
+    const uint32_t invert = wanted ? 0 : UINT32_MAX;
+    __m256i base = _mm256_setzero_si256();
+    uint64_t kept = 0;
+    for (uint64_t i = 0; i < count; i += 32) {
+        uint32_t masks = word_mask(4, flags + i) ^ invert;
+#pragma GCC unroll 4
+        for (uint32_t part = 0; part < 4; part++, masks >>= 8) {
+            const __m256i lanes =
+                _mm256_srlv_epi64(_mm256_set1_epi32((int32_t)set_lanes[masks & 0xff]), shifts);
+            _mm256_storeu_si256((void *)(indices + kept), base + (lanes & nibble));
+            _mm256_storeu_si256((void *)(indices + kept + 4),
+                                base + (_mm256_srli_epi64(lanes, 16) & nibble));
+            kept += (uint32_t)__builtin_popcount(masks & 0xff);
+            base += 8;
+        }
+    }
+    return kept;
+}
+#endif
+
+uint64_t cpu_compress(uint32_t level IMPEL__MAYBE_UNUSED, uint32_t size, uint64_t count, void *to,
+                      const void *from, const bool *flags, bool wanted)
+{
+    uint64_t done = 0;
+    uint64_t kept = 0;
+#ifdef __x86_64__
+    if (level > 0 && (size == 4 || size == 8)) {
+        done = count - count % 32;
+        kept = compress_avx2(size, done, to, from, flags, wanted);
+    }
+#endif
+    return kept + CPU_BY_SIZE(compress, size, count - done, (char *)to + kept * size,
+                              (const char *)from + done * size, flags + done, wanted);
+}
+
+uint64_t cpu_indices_where(uint32_t level IMPEL__MAYBE_UNUSED, uint64_t count, uint64_t *indices,
+                           const bool *flags, bool wanted)
+{
+    uint64_t done = 0;
+    uint64_t kept = 0;
+#ifdef __x86_64__
+    if (level > 0) {
+        done = count - count % 32;
+        kept = indices_avx2(done, indices, flags, wanted);
+    }
+#endif
+    for (uint64_t i = done; i < count; i++) {
+        indices[kept] = i;
+        kept += flags[i] == wanted;
+    }
+    return kept;
+}
+
+void cpu_unpack_flags(uint64_t count, bool *flags, uint64_t bits)
+{
+    uint64_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        // The product holds copies of seven bits, each shifted to start in a byte of its own.
+        const uint64_t spread = (bits >> i & 0x7f) * UINT64_C(0x40810204081) | (bits >> (i + 7) & 1)
+                                                                                   << 56;
+        const uint64_t bytes = htole64(spread & UINT64_C(0x0101010101010101));
+        memcpy(flags + i, &bytes, sizeof bytes);
+    }
+    for (; i < count; i++)
+        flags[i] = bits >> i & 1;
+}

@@ -1,0 +1,129 @@
+// Element moves, each with a version for every common size.
+#include "backends/cpu/evaluation/moves.h"
+
+#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+CPU_SPECIALIZED void copy_pitched(uint32_t size, uint64_t count, char *to, uint64_t to_pitch,
+                                  const char *from, uint64_t from_pitch)
+{
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < count; i++)
+        memcpy(to + (int64_t)(i * to_pitch), from + (int64_t)(i * from_pitch), size);
+}
+
+// With constant pitches, these loops vectorise.
+CPU_SPECIALIZED void pack(uint32_t size, uint64_t count, char *to, const char *from, uint64_t pitch)
+{
+    if (pitch == 2 * (uint64_t)size)
+        copy_pitched(size, count, to, size, from, 2 * (uint64_t)size);
+    else if (pitch == 0 - (uint64_t)size)
+        copy_pitched(size, count, to, size, from, 0 - (uint64_t)size);
+    else if (pitch == 0)
+        copy_pitched(size, count, to, size, from, 0);
+    else
+        copy_pitched(size, count, to, size, from, pitch);
+}
+
+IMPEL__OPTIMIZED void cpu_copy_pitched(uint32_t size, uint64_t count, void *to, uint64_t to_pitch,
+                                       const void *from, uint64_t from_pitch)
+{
+    if (to_pitch == size && from_pitch == size)
+        memmove(to, from, count * size);
+    else if (to_pitch == size && size == 4)
+        pack(4, count, to, from, from_pitch);
+    else if (to_pitch == size && size == 8)
+        pack(8, count, to, from, from_pitch);
+    else
+        CPU_BY_SIZE(copy_pitched, size, count, to, to_pitch, from, from_pitch);
+}
+
+CPU_SPECIALIZED void interleave(uint32_t size, uint64_t count, char *restrict to, const char *first,
+                                const char *second)
+{
+    for (uint64_t i = 0; i < count; i++) {
+        memcpy(to + 2 * i * size, first + i * size, size);
+        memcpy(to + (2 * i + 1) * size, second + i * size, size);
+    }
+}
+
+IMPEL__OPTIMIZED void cpu_interleave(uint32_t size, uint64_t count, void *to, const void *first,
+                                     const void *second)
+{
+    CPU_BY_SIZE(interleave, size, count, to, first, second);
+}
+
+CPU_SPECIALIZED void gather(uint32_t size, uint64_t count, char *to, const char *from,
+                            uint64_t from_pitch, const uint64_t *indices)
+{
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < count; i++)
+        memcpy(to + i * size, from + indices[i] * from_pitch, size);
+}
+
+void cpu_gather(uint32_t size, uint64_t count, void *to, const void *from, uint64_t from_pitch,
+                const uint64_t *indices)
+{
+    CPU_BY_SIZE(gather, size, count, to, from, from_pitch, indices);
+}
+
+CPU_SPECIALIZED void scatter(uint32_t size, uint64_t count, char *to, uint64_t to_pitch,
+                             const uint64_t *indices, const char *from)
+{
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < count; i++)
+        memmove(to + indices[i] * to_pitch, from + i * size, size);
+}
+
+void cpu_scatter(uint32_t size, uint64_t count, void *to, uint64_t to_pitch,
+                 const uint64_t *indices, const void *from)
+{
+    CPU_BY_SIZE(scatter, size, count, to, to_pitch, indices, from);
+}
+
+CPU_SPECIALIZED void weave(uint32_t size, uint64_t count, char *to, const char *first,
+                           const char *second, const bool *from_second)
+{
+    // Each side is found from the count taken of one, which is the only chain between elements.
+    uint64_t seconds = 0;
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < count; i++) {
+        const uint64_t take = from_second[i];
+        memcpy(to + i * size,
+               IMPEL__PICK(char, take, second + seconds * size, first + (i - seconds) * size),
+               size);
+        seconds += take;
+    }
+}
+
+void cpu_weave(uint32_t size, uint64_t count, void *to, const void *first, const void *second,
+               const bool *from_second)
+{
+    CPU_BY_SIZE(weave, size, count, to, first, second, from_second);
+}
+
+void cpu_stream(void *to, const void *from, uint64_t bytes)
+{
+    uint64_t done = 0;
+#ifdef __SSE2__
+    done = cpu_min(bytes, -(uintptr_t)to % CPU_LINE_BYTES);
+    if (done > 0)
+        memcpy(to, from, done);
+    for (const uint64_t end = bytes - (bytes - done) % CPU_LINE_BYTES; done < end;
+         done += sizeof(__m128i))
+        _mm_stream_si128((void *)((char *)to + done),
+                         _mm_loadu_si128((const void *)((const char *)from + done)));
+#endif
+    if (done < bytes)
+        memcpy((char *)to + done, (const char *)from + done, bytes - done);
+}
+
+void cpu_stream_fence(void)
+{
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
+}

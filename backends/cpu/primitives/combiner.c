@@ -1,0 +1,269 @@
+// Totals and running totals of a tile, by folding or as a tree.
+#include "backends/cpu/primitives/combiner.h"
+
+#include "backends/cpu/evaluation/moves.h"
+
+#include <string.h>
+
+enum {
+    PIECE_BYTES = 4 * 1024,
+    // A core waits on only so many cache lines at once, so traffic with memory overlaps with work
+    // only if the two alternate in small sips.
+    TOTAL_SIP_BYTES = 256,
+    SCAN_SIP_BYTES = 512,
+};
+
+cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, bool reproducible,
+                                    uint64_t capacity)
+{
+    const impel_type *type = combine->type;
+    cpu_combiner_plan plan = {.size = type->size,
+                              .piece = cpu_tile(PIECE_BYTES, type->size, capacity)};
+    plan.program = cpu_compile_read(&job->compiler, combine, plan.piece);
+    // A compiler may not reorder a fold of floats, but it can vectorise a level of a tree.
+    const bool is_float = type->kind == IMPEL_KIND_F32 || type->kind == IMPEL_KIND_F64;
+    const bool may_round = reproducible && combine->kind != IMPEL_VIEW_BUILTIN;
+    plan.as_tree = is_float || may_round || !cpu_direct_loops(plan.program, NULL)->reduce;
+    return plan;
+}
+
+void cpu_plan_combiner_tiles(cpu_job *job, cpu_combiner_plan *plan, uint64_t tile, bool scans)
+{
+    plan->tile = tile;
+    // An operator without loops costs too much for each call.
+    const bool sips = cpu_direct_loops(plan->program, NULL)->reduce != NULL;
+    plan->total_sip = sips ? 2 * cpu_divide_up(TOTAL_SIP_BYTES / 2, plan->size) : tile;
+    plan->scan_sip = sips ? cpu_divide_up(SCAN_SIP_BYTES, plan->size) : tile;
+    if (!plan->as_tree)
+        return;
+    if (!cpu_direct_loops(plan->program, NULL)->pair)
+        plan->operands = cpu_reserve_private(job, 2 * plan->piece * plan->size);
+    plan->sums = cpu_reserve_private(job, tile * plan->size);
+    if (scans)
+        plan->befores = cpu_reserve_private(job, (tile + tile / 2) * plan->size);
+}
+
+void cpu_combiner_bind(cpu_combiner *combiner, const cpu_combiner_plan *plan,
+                       const cpu_worker *worker)
+{
+    combiner->plan = plan;
+    combiner->worker = worker;
+    combiner->loops = cpu_direct_loops(plan->program, combiner->captures);
+    combiner->ahead = NULL;
+    combiner->bypass = false;
+}
+
+void cpu_combine(const cpu_combiner *combiner, uint64_t count, const void *a, const void *b,
+                 void *results)
+{
+    if (combiner->loops->map)
+        combiner->loops->map(combiner->captures, count, (const void *[]){a, b}, results);
+    else
+        cpu_evaluate(combiner->worker, combiner->plan->program, 0, count, a, b, results);
+}
+
+// As the `pair` loop of an operator.
+static void pair(const cpu_combiner *combiner, uint64_t count, const char *input, char *sums)
+{
+    if (combiner->loops->pair) {
+        combiner->loops->pair(combiner->captures, count, input, sums);
+        return;
+    }
+    const cpu_combiner_plan *plan = combiner->plan;
+    const uint32_t size = plan->size;
+    const uint64_t pitch = 2 * (uint64_t)size;
+    char *lefts = cpu_private(combiner->worker, plan->operands);
+    char *rights = lefts + plan->piece * size;
+    for (uint64_t done = 0; done < count; done += plan->piece) {
+        const uint64_t piece = cpu_min(plan->piece, count - done);
+        cpu_copy_pitched(size, piece, lefts, size, input + done * pitch, pitch);
+        cpu_copy_pitched(size, piece, rights, size, input + done * pitch + size, pitch);
+        cpu_combine(combiner, piece, lefts, rights, sums + done * size);
+    }
+}
+
+// As the `spread` loop of an operator.
+static void spread(const cpu_combiner *combiner, uint64_t count, const char *before,
+                   const char *input, char *output)
+{
+    if (combiner->loops->spread) {
+        combiner->loops->spread(combiner->captures, count, before, input, output);
+        return;
+    }
+    const cpu_combiner_plan *plan = combiner->plan;
+    const uint32_t size = plan->size;
+    const uint64_t pitch = 2 * (uint64_t)size;
+    char *lefts = cpu_private(combiner->worker, plan->operands);
+    for (uint64_t done = 0; done < count; done += plan->piece) {
+        const uint64_t piece = cpu_min(plan->piece, count - done);
+        cpu_copy_pitched(size, piece, lefts, size, input + done * pitch, pitch);
+        cpu_combine(combiner, piece, before + done * size, lefts, lefts);
+        cpu_interleave(size, piece, output + done * pitch, before + done * size, lefts);
+    }
+}
+
+// Level 0 of a tree is its elements, and each one above has half as many nodes, rounded up.
+static uint64_t level_count(uint64_t count, uint32_t level)
+{
+    return ((count - 1) >> level) + 1;
+}
+
+static char *level_sums(const cpu_combiner *combiner, uint32_t level)
+{
+    const cpu_combiner_plan *plan = combiner->plan;
+    return cpu_private(combiner->worker,
+                       plan->sums + (plan->tile - (2 * plan->tile >> level)) * plan->size);
+}
+
+// Takes up to `most` of the elements from `done` to `count`, and fetches their part of what lies
+// ahead. With nothing to fetch, it takes all.
+static uint64_t sip(const cpu_combiner *combiner, uint64_t done, uint64_t count, uint64_t most)
+{
+    if (!combiner->ahead)
+        return count - done;
+    const uint64_t taken = cpu_min(most, count - done);
+    cpu_prefetch((const void *)((uintptr_t)combiner->ahead + done * combiner->plan->size),
+                 taken * combiner->plan->size);
+    return taken;
+}
+
+void cpu_combiner_total(const cpu_combiner *combiner, uint64_t count, const void *input,
+                        void *total)
+{
+    const uint32_t size = combiner->plan->size;
+    const uint64_t most = combiner->plan->total_sip;
+    const char *below = input;
+    if (!combiner->plan->as_tree) {
+        memcpy(total, below, size);
+        for (uint64_t done = 0, taken; done < count; done += taken) {
+            const uint64_t first = cpu_max(done, 1);
+            taken = sip(combiner, done, count, most);
+            combiner->loops->reduce(combiner->captures, done + taken - first, below + first * size,
+                                    total);
+        }
+        return;
+    }
+    for (uint32_t level = 1; count > 1; level++, count = level_count(count, 1)) {
+        char *sums = level_sums(combiner, level);
+        for (uint64_t done = 0, taken; done < count; done += taken) {
+            taken = level == 1 ? sip(combiner, done, count, most) : count;
+            pair(combiner, taken / 2, below + done * size, sums + done / 2 * size);
+        }
+        if (count % 2)
+            memcpy(sums + count / 2 * size, below + (count - 1) * size, size);
+        below = sums;
+    }
+    memcpy(total, below, size);
+}
+
+// Gives the total before each element. Without `before`, the first of each level has none.
+static const char *sweep_down(const cpu_combiner *combiner, uint64_t count, const char *input,
+                              const void *before)
+{
+    const cpu_combiner_plan *plan = combiner->plan;
+    const uint32_t size = plan->size;
+    const uint64_t skipped = before ? 0 : 1;
+    const char *above = before ? before : input;
+    for (uint32_t level = cpu_bit_width(count - 1); level-- > 0;) {
+        const uint64_t nodes = level_count(count, level);
+        const char *sums = level ? level_sums(combiner, level) : input;
+        char *befores =
+            cpu_private(combiner->worker, plan->befores + level % 2 * plan->tile * size);
+        if (!before)
+            memcpy(befores + size, sums, size);
+        spread(combiner, nodes / 2 - skipped, above + skipped * size, sums + 2 * skipped * size,
+               befores + 2 * skipped * size);
+        if (nodes % 2)
+            memcpy(befores + (nodes - 1) * size, above + nodes / 2 * size, size);
+        above = befores;
+    }
+    return above;
+}
+
+// Running totals come from the `befores` of a tree, or else by folding from `*before`.
+typedef struct tile_scan {
+    const cpu_combiner *combiner;
+    const char *input;
+    const char *befores;
+    void *before;
+    bool exclusive;
+} tile_scan;
+
+static void scan_part(const tile_scan *scan, uint64_t first, uint64_t count, void *results)
+{
+    const cpu_combiner *combiner = scan->combiner;
+    const uint64_t size = combiner->plan->size;
+    const char *input = scan->input + first * size;
+    if (!scan->befores)
+        combiner->loops->scan(combiner->captures, count, input, results, scan->before,
+                              scan->exclusive);
+    else if (scan->exclusive)
+        memcpy(results, scan->befores + first * size, count * size);
+    else
+        cpu_combine(combiner, count, scan->befores + first * size, input, results);
+}
+
+// Only whole lines bypass the cache, so each sip ends where one does. It goes out after the next is
+// made, since reading numbers as vectors just after writing them stalls.
+static void scan_around_cache(const tile_scan *scan, uint64_t done, uint64_t count, char *output)
+{
+    const cpu_combiner_plan *plan = scan->combiner->plan;
+    _Alignas(CPU_LINE_BYTES) char staged[2][SCAN_SIP_BYTES];
+    uint64_t most =
+        plan->scan_sip - ((uintptr_t)output + done * plan->size) % CPU_LINE_BYTES / plan->size;
+    uint64_t waiting = 0;
+    for (uint32_t side = 0; done < count || waiting > 0; side ^= 1, most = plan->scan_sip) {
+        const uint64_t taken = sip(scan->combiner, done, count, most);
+        scan_part(scan, done, taken, staged[side]);
+        cpu_stream(output + (done - waiting) * plan->size, staged[!side], waiting * plan->size);
+        waiting = taken;
+        done += taken;
+    }
+    cpu_stream_fence();
+}
+
+void cpu_combiner_scan(const cpu_combiner *combiner, uint64_t count, const void *input,
+                       void *output, void *before, bool has_before, bool exclusive)
+{
+    const uint32_t size = combiner->plan->size;
+    tile_scan scan = {combiner, input, NULL, before, exclusive};
+    if (combiner->plan->as_tree)
+        scan.befores = sweep_down(combiner, count, input, has_before ? before : NULL);
+    if (!has_before) {
+        memcpy(before, input, size);
+        memcpy(output, before, size);
+    }
+    const uint64_t most = combiner->plan->scan_sip;
+    if (combiner->ahead && combiner->bypass && most * size == SCAN_SIP_BYTES &&
+        CPU_LINE_BYTES % size == 0) {
+        scan_around_cache(&scan, !has_before, count, output);
+        return;
+    }
+    for (uint64_t done = !has_before, taken; done < count; done += taken) {
+        taken = sip(combiner, done, count, most);
+        scan_part(&scan, done, taken, (char *)output + done * size);
+    }
+}
+
+uint32_t cpu_combiner_push(const cpu_combiner *combiner, void *stack, uint64_t index, void *total)
+{
+    const uint64_t size = combiner->plan->size;
+    uint32_t place = 0;
+    for (; index >> place & 1; place++)
+        cpu_combine(combiner, 1, (char *)stack + place * size, total, total);
+    memcpy((char *)stack + place * size, total, size);
+    return place;
+}
+
+void cpu_combiner_collapse(const cpu_combiner *combiner, const void *stack, uint64_t count,
+                           void *total)
+{
+    const uint64_t size = combiner->plan->size;
+    for (uint64_t left = count; left; left &= left - 1) {
+        const char *sum = (const char *)stack + (uint64_t)__builtin_ctzll(left) * size;
+        if (left == count)
+            memcpy(total, sum, size);
+        else
+            cpu_combine(combiner, 1, sum, total, total);
+    }
+}

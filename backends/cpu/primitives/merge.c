@@ -1,0 +1,225 @@
+// The merge primitive, which is also the set operations. Each worker merges one tile of the output,
+// and a set operation then packs what it keeps of that.
+#include "backends/cpu/evaluation/flags.h"
+#include "backends/cpu/primitives/primitives.h"
+#include "backends/cpu/sorting/order.h"
+#include "backends/cpu/threads/relay.h"
+
+enum {
+    TILE_BYTES = 64 * 1024,
+    MAX_TILE = 8192,
+};
+
+// The keys, or the values.
+typedef struct merge_column {
+    const cpu_program *first;
+    const cpu_program *second;
+    const cpu_program *output;
+    uint32_t size;
+    uint64_t inputs;
+    uint64_t merged;
+} merge_column;
+
+typedef struct merge_job {
+    cpu_job job;
+    const cpu_program *second_count;
+    const cpu_program *count;
+    merge_column keys;
+    merge_column values; // of size 0 if there are none
+    cpu_order_plan order;
+    uint32_t keep;
+    uint64_t out_capacity;
+    uint64_t tile;
+    uint64_t from_second;
+    uint64_t flags;
+    uint64_t leads;
+} merge_job;
+
+typedef struct merge_run {
+    cpu_relay relay;
+    const merge_job *merge;
+    cpu_split end;
+} merge_run;
+
+typedef struct merge_tile {
+    const merge_job *merge;
+    const cpu_worker *worker;
+    cpu_order order;
+    cpu_split from;
+    cpu_split to;
+    uint64_t count;
+    bool *from_second;
+} merge_tile;
+
+static merge_column plan_column(merge_job *merge, const impel_view *first, const impel_view *second,
+                                const impel_view *output)
+{
+    cpu_job *job = &merge->job;
+    merge_column column = {.size = first->type->size};
+    column.first = cpu_compile_read(&job->compiler, first, merge->tile);
+    column.second = cpu_compile_read(&job->compiler, second, merge->tile);
+    column.output = cpu_compile_write(&job->compiler, output, merge->tile);
+    column.inputs = cpu_reserve_private(job, merge->tile * column.size);
+    column.merged = cpu_reserve_private(job, merge->tile * column.size);
+    return column;
+}
+
+impel_status cpu_plan_merge(const impel_task *task, impel_plan *plan)
+{
+    merge_job *merge = cpu_job_begin(task, plan, sizeof *merge);
+    if (!merge)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    const impel_merge_task *asked = &task->as.merge;
+    cpu_job *job = &merge->job;
+    const uint64_t capacity = task->length.capacity + asked->second_length.capacity;
+    const uint32_t value_size = asked->first_values ? asked->first_values->type->size : 0;
+    merge->keep = asked->keep;
+    merge->out_capacity = asked->out_capacity;
+    merge->tile = cpu_tile(TILE_BYTES, asked->first_keys->type->size + value_size,
+                           cpu_min(capacity, MAX_TILE));
+    merge->second_count = cpu_job_count(job, asked->second_length);
+    merge->count = cpu_compile_write(&job->compiler, asked->count, 1);
+    merge->keys = plan_column(merge, asked->first_keys, asked->second_keys, asked->keys_out);
+    if (asked->first_values)
+        merge->values =
+            plan_column(merge, asked->first_values, asked->second_values, asked->values_out);
+    merge->order = cpu_plan_order(job, asked->less, merge->keys.size, merge->tile);
+    merge->from_second = cpu_reserve_private(job, merge->tile);
+    if (asked->keep != IMPEL_KEEP_ALL) {
+        merge->flags = cpu_reserve_private(job, merge->tile);
+        merge->leads = cpu_reserve_private(job, merge->tile * sizeof(int64_t));
+    }
+    if (asked->out_capacity < capacity)
+        plan->may_fault = true;
+    cpu_limit_workers(job, cpu_divide_up(capacity, merge->tile));
+    return cpu_job_finish(job);
+}
+
+static bool overtakes(const void *context, uint64_t first, uint64_t second)
+{
+    const merge_tile *tile = context;
+    cpu_element a;
+    cpu_element b;
+    return cpu_order_less(&tile->order,
+                          cpu_read(tile->worker, tile->merge->keys.second, second, 1, &b),
+                          cpu_read(tile->worker, tile->merge->keys.first, first, 1, &a));
+}
+
+static cpu_runs read_runs(const merge_tile *tile, const merge_column *column)
+{
+    cpu_runs runs = {
+        .first_count = tile->to.first - tile->from.first,
+        .second_count = tile->to.second - tile->from.second,
+        .repeats = 1,
+    };
+    char *buffer = cpu_private(tile->worker, column->inputs);
+    runs.first = cpu_read(tile->worker, column->first, tile->from.first, runs.first_count, buffer);
+    runs.second = cpu_read(tile->worker, column->second, tile->from.second, runs.second_count,
+                           buffer + runs.first_count * column->size);
+    return runs;
+}
+
+// How many of an input's keys equal `key`, going up or down from `edge` with `room` to go.
+static int64_t count_equal(const merge_tile *tile, const cpu_program *input, const void *key,
+                           uint64_t edge, uint64_t room, bool up)
+{
+    uint64_t equal = 0;
+    while (equal < room) {
+        const uint64_t probe = cpu_gallop(equal, room);
+        cpu_element buffer;
+        const void *other =
+            cpu_read(tile->worker, input, up ? edge + probe : edge - 1 - probe, 1, &buffer);
+        if (cpu_order_less(&tile->order, up ? key : other, up ? other : key))
+            room = probe;
+        else
+            equal = probe + 1;
+    }
+    return (int64_t)equal;
+}
+
+// Flags what a set operation keeps. Of a group of equal keys, the first input's all come first.
+static void choose_kept(const merge_tile *tile, cpu_split end, const char *keys, bool *flags)
+{
+    const merge_column *inputs = &tile->merge->keys;
+    const uint64_t last = tile->count - 1;
+    const bool *from_second = tile->from_second;
+    bool *ends_group = flags;
+    cpu_order_compare(&tile->order, last, keys, keys + inputs->size, ends_group);
+    ends_group[last] = false;
+
+    // How far the first input is ahead of the second, within the group and before each element.
+    int64_t *leads = cpu_private(tile->worker, tile->merge->leads);
+    int64_t lead =
+        count_equal(tile, inputs->first, keys, tile->from.first, tile->from.first, false) -
+        count_equal(tile, inputs->second, keys, tile->from.second, tile->from.second, false);
+    for (uint64_t i = 0; i <= last; i++) {
+        leads[i] = lead;
+        lead = (lead + 1 - 2 * (int64_t)from_second[i]) & ((int64_t)ends_group[i] - 1);
+    }
+
+    // How many of the second input's are still to come in the group.
+    int64_t partners = count_equal(tile, inputs->second, keys + last * inputs->size,
+                                   tile->to.second, end.second - tile->to.second, true);
+    const uint32_t keep = tile->merge->keep;
+    for (uint64_t i = last + 1; i-- > 0;) {
+        const uint32_t second = from_second[i];
+        partners = (partners & ((int64_t)ends_group[i] - 1)) + second;
+        const uint32_t matched = (second & (leads[i] > 0)) | (!second & (leads[i] < partners));
+        flags[i] = keep & (uint32_t)IMPEL_KEEP_FIRST_UNMATCHED << 2 * second >> matched;
+    }
+}
+
+static void merge_columns(const merge_tile *tile, void *keys, void *values)
+{
+    cpu_runs runs = read_runs(tile, &tile->merge->keys);
+    cpu_order_merge(&tile->order, &runs, keys, tile->from_second);
+    if (tile->merge->values.size) {
+        runs = read_runs(tile, &tile->merge->values);
+        cpu_order_follow(tile->merge->values.size, &runs, values, tile->from_second);
+    }
+}
+
+static void run_tile(void *context, const cpu_worker *worker, uint64_t index)
+{
+    merge_run *run = context;
+    const merge_job *merge = run->merge;
+    uint64_t start = index * merge->tile;
+    uint64_t count = cpu_min(merge->tile, run->end.first + run->end.second - start);
+    merge_tile tile = {.merge = merge,
+                       .worker = worker,
+                       .count = count,
+                       .from_second = cpu_private(worker, merge->from_second)};
+    cpu_order_bind(&tile.order, &merge->order, worker);
+    tile.from = cpu_split_after((cpu_split){0}, run->end, start, overtakes, &tile);
+    tile.to = cpu_split_after(tile.from, run->end, count, overtakes, &tile);
+    void *keys = cpu_private(worker, merge->keys.merged);
+    void *values = cpu_private(worker, merge->values.merged);
+    merge_columns(&tile, keys, values);
+
+    if (merge->keep != IMPEL_KEEP_ALL) {
+        bool *flags = cpu_private(worker, merge->flags);
+        choose_kept(&tile, run->end, keys, flags);
+        if (merge->values.size)
+            cpu_compress(worker->level, merge->values.size, count, values, values, flags, true);
+        count = cpu_compress(worker->level, merge->keys.size, count, keys, keys, flags, true);
+        start = cpu_relay_add(&run->relay, index, count);
+    }
+    cpu_write_within(worker, merge->keys.output, merge->out_capacity, start, count, keys);
+    if (merge->values.size)
+        cpu_write_within(worker, merge->values.output, merge->out_capacity, start, count, values);
+}
+
+impel_status cpu_run_merge(const impel_task *task, const impel_plan *plan, void *queue)
+{
+    (void)queue;
+    const merge_job *merge = plan->state;
+    const cpu_worker caller = cpu_worker_at(plan, 0);
+    merge_run run = {.merge = merge};
+    run.end.first = cpu_length(&caller, task->length, merge->job.count);
+    run.end.second = cpu_length(&caller, task->as.merge.second_length, merge->second_count);
+    const uint64_t total = run.end.first + run.end.second;
+    cpu_job_run(plan, total, cpu_divide_up(total, merge->tile), run_tile, &run);
+    cpu_write(&caller, merge->count, 0, 1,
+              merge->keep == IMPEL_KEEP_ALL ? &total : &run.relay.count);
+    return IMPEL_OK;
+}

@@ -1,0 +1,227 @@
+// The radix sort. All workers split the rows by the highest bits that vary, into buckets that each
+// then sorts in its cache, so most rows cross the memory bus only twice. A bucket that holds too
+// much of the work for one worker is split again by all.
+#include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/primitives/primitives.h"
+#include "backends/cpu/sorting/radix_bucket.h"
+#include "backends/cpu/sorting/radix_sample.h"
+
+#include <stdatomic.h>
+
+enum {
+    CACHE_BYTES = 512 * 1024,
+    MAX_CACHE_ROWS = 1 << 16,
+    MIN_PART = 1 << 14, // rows
+    PARTS_PER_WORKER = 2,
+    MAX_LONE_ROWS = 1 << 21,
+    BUCKET_BYTES = 64 * 1024, // what a split aims for
+};
+
+typedef struct radix_job {
+    cpu_job job;
+    cpu_ranking ranking;
+    uint64_t cache_count;
+    uint64_t cache;
+    uint64_t table;
+    cpu_word_sort sort_words;
+    uint64_t words;
+    uint64_t spare;
+    uint64_t places; // a table for each part
+    uint64_t ends;   // a table for each depth of splitting
+    uint64_t bucket_of;
+    uint32_t max_parts;
+} radix_job;
+
+typedef struct split {
+    const impel_plan *plan;
+    const radix_job *radix;
+    cpu_bucket bucket;
+    cpu_radix_pass pass;
+    uint64_t parts;
+    uint64_t *places;
+    uint64_t *ends;
+    uint64_t fair_share; // the most rows that are left to one worker
+    _Atomic uint64_t varying;
+} split;
+
+// Sorting words costs little more for a larger bucket if they are whole rows. If they hold rows'
+// numbers, a smaller bucket leaves more bits for the keys.
+static uint32_t split_bits(const radix_job *radix, cpu_columns rows, uint64_t count)
+{
+    const uint32_t row_bytes = rows.key_size + rows.value_size;
+    const bool rows_are_words = radix->sort_words && row_bytes == sizeof(uint32_t);
+    const uint32_t bits = cpu_bit_width((count * row_bytes - 1) / BUCKET_BYTES >> rows_are_words);
+    const uint32_t most =
+        radix->sort_words && !rows_are_words ? CPU_MAX_SPLIT_BITS : CPU_MAX_SPLIT_BITS - 1;
+    return (uint32_t)cpu_min(most, cpu_max(CPU_MIN_SPLIT_BITS, bits));
+}
+
+impel_status cpu_plan_radix_sort(const impel_task *task, impel_plan *plan)
+{
+    radix_job *radix = cpu_job_begin(task, plan, sizeof *radix);
+    if (!radix)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    const impel_radix_sort_task *asked = &task->as.radix_sort;
+    cpu_job *job = &radix->job;
+    const uint64_t capacity = task->length.capacity;
+    const cpu_columns data = cpu_columns_of(asked->keys, asked->values);
+    const uint32_t row_bytes = data.key_size + data.value_size;
+    radix->ranking = cpu_ranking_of(asked, job->compiler.level);
+    radix->cache_count = cpu_min(capacity, cpu_min(MAX_CACHE_ROWS, CACHE_BYTES / row_bytes));
+    radix->cache = cpu_reserve_private(job, cpu_columns_bytes(data, radix->cache_count));
+    radix->table = cpu_reserve_private(
+        job, sizeof(uint32_t) << cpu_min(CPU_MAX_CACHED_BITS, cpu_bit_width(capacity)));
+    if (data.key_size >= sizeof(uint32_t))
+        radix->sort_words = cpu_word_sort_for(plan->info->features);
+    if (radix->sort_words)
+        radix->words = cpu_reserve_private(job, radix->cache_count * sizeof(uint32_t));
+    if (capacity == radix->cache_count) {
+        cpu_limit_workers(job, 1);
+        return cpu_job_finish(job);
+    }
+    cpu_limit_workers(job, capacity / MIN_PART);
+    cpu_limit_memory(job, capacity, row_bytes, CPU_SORT_SCRATCH_PERCENT);
+    const uint64_t table_bytes = sizeof(uint64_t) << split_bits(radix, data, capacity);
+    radix->max_parts = job->workers > 1 ? job->workers * PARTS_PER_WORKER : 1;
+    radix->spare = cpu_reserve_shared(job, cpu_columns_bytes(data, capacity));
+    radix->bucket_of =
+        cpu_reserve_shared(job, cpu_bucket_table_bytes(split_bits(radix, data, capacity)));
+    radix->places = cpu_reserve_shared(job, radix->max_parts * table_bytes);
+    radix->ends =
+        cpu_reserve_shared(job, (data.key_size * 8 / CPU_MIN_SPLIT_BITS + 1) * table_bytes);
+    return cpu_job_finish(job);
+}
+
+static cpu_radix_cache cache_of(const radix_job *radix, const cpu_worker *worker, cpu_columns like)
+{
+    return (cpu_radix_cache){
+        .rows = cpu_columns_in(like, radix->cache_count, cpu_private(worker, radix->cache)),
+        .capacity = radix->cache_count,
+        .table = cpu_private(worker, radix->table),
+    };
+}
+
+static void sort_alone(const radix_job *radix, const cpu_worker *worker, cpu_bucket bucket)
+{
+    const cpu_bucket_sorter sorter = {&radix->ranking, cache_of(radix, worker, bucket.sides[0]),
+                                      radix->sort_words, cpu_private(worker, radix->words)};
+    cpu_bucket_sort(&sorter, bucket);
+}
+
+static uint64_t part_start(const split *s, uint64_t part)
+{
+    return cpu_min(s->bucket.count, part * cpu_divide_up(s->bucket.count, s->parts));
+}
+
+static void count_part(void *context, const cpu_worker *worker, uint64_t part)
+{
+    split *s = context;
+    const cpu_radix_cache cache = cache_of(s->radix, worker, s->pass.from);
+    s->varying |= cpu_radix_count(&s->pass, part_start(s, part), part_start(s, part + 1), &cache,
+                                  s->places + part * s->pass.buckets);
+}
+
+static void move_part(void *context, const cpu_worker *worker, uint64_t part)
+{
+    const split *s = context;
+    const cpu_radix_cache cache = cache_of(s->radix, worker, s->pass.from);
+    cpu_radix_move(&s->pass, part_start(s, part), part_start(s, part + 1), &cache,
+                   s->places + part * s->pass.buckets,
+                   cpu_columns_bytes(s->pass.to, s->bucket.count) > CPU_UNCACHED_BYTES);
+}
+
+static void return_part(void *context, const cpu_worker *worker, uint64_t part)
+{
+    (void)worker;
+    const split *s = context;
+    const cpu_bucket rows =
+        cpu_bucket_part(s->bucket, part_start(s, part), part_start(s, part + 1));
+    cpu_columns_copy(rows.sides[0], rows.sides[1], rows.count);
+}
+
+static cpu_bucket bucket_at(const split *s, uint64_t index)
+{
+    return cpu_bucket_part(s->bucket, index ? s->ends[index - 1] : 0, s->ends[index]);
+}
+
+static void sort_fair_bucket(void *context, const cpu_worker *worker, uint64_t index)
+{
+    const split *s = context;
+    const cpu_bucket bucket = bucket_at(s, index);
+    if (bucket.count <= s->fair_share)
+        sort_alone(s->radix, worker, bucket);
+}
+
+static void count_by(split *s, uint64_t varying)
+{
+    const uint64_t count = s->bucket.count;
+    cpu_choose_buckets(&s->pass, count, varying, split_bits(s->radix, s->pass.from, count),
+                       cpu_shared(s->plan, s->radix->bucket_of));
+    cpu_job_run(s->plan, count, s->parts, count_part, s);
+}
+
+// Counts by the bits that a sample suggests, and again if that finds others that the digit needs.
+static void count_buckets(split *s)
+{
+    count_by(s, cpu_sample_varying(s->pass.ranking, s->pass.from.keys, s->bucket.count));
+    const cpu_digit used = s->pass.digit;
+    const cpu_digit needed =
+        cpu_top_digit(s->varying, (uint32_t)cpu_max(used.bits, CPU_MIN_SPLIT_BITS));
+    if (needed.shift != used.shift || needed.bits != used.bits)
+        count_by(s, s->varying);
+}
+
+static void sort_together(const impel_plan *plan, cpu_bucket bucket, uint64_t fair_share,
+                          uint64_t *ends)
+{
+    const radix_job *radix = plan->state;
+    split s = {
+        .plan = plan,
+        .radix = radix,
+        .bucket = bucket,
+        .pass = {.ranking = &radix->ranking,
+                 .from = bucket.sides[bucket.side],
+                 .to = bucket.sides[!bucket.side]},
+        .parts = cpu_min(radix->max_parts, cpu_divide_up(bucket.count, MIN_PART)),
+        .places = cpu_shared(plan, radix->places),
+        .ends = ends,
+        .fair_share = fair_share,
+    };
+    count_buckets(&s);
+    if (!s.varying) {
+        if (bucket.side != 0)
+            cpu_job_run(plan, bucket.count, s.parts, return_part, &s);
+        return;
+    }
+    cpu_radix_places(&s.pass, s.parts, s.places);
+    cpu_job_run(plan, bucket.count, s.parts, move_part, &s);
+
+    const uint64_t buckets = s.pass.buckets;
+    memcpy(ends, s.places + (s.parts - 1) * buckets, buckets * sizeof *ends);
+    cpu_job_run(plan, UINT64_MAX, buckets, sort_fair_bucket, &s);
+    for (uint64_t index = 0; index < buckets; index++) {
+        if (bucket_at(&s, index).count > fair_share)
+            sort_together(plan, bucket_at(&s, index), fair_share, ends + buckets);
+    }
+}
+
+impel_status cpu_run_radix_sort(const impel_task *task, const impel_plan *plan, void *queue)
+{
+    (void)queue;
+    const radix_job *radix = plan->state;
+    const cpu_worker caller = cpu_worker_at(plan, 0);
+    const cpu_columns data = cpu_columns_of(task->as.radix_sort.keys, task->as.radix_sort.values);
+    cpu_bucket all = {.sides = {data},
+                      .count = cpu_length(&caller, task->length, radix->job.count)};
+    if (cpu_rank_descent(&radix->ranking, data.keys, 1, all.count) == all.count)
+        return IMPEL_OK;
+    if (all.count <= radix->cache_count) {
+        sort_alone(radix, &caller, all);
+        return IMPEL_OK;
+    }
+    all.sides[1] = cpu_columns_in(data, all.count, cpu_shared(plan, radix->spare));
+    const uint64_t fair_share =
+        cpu_max(radix->cache_count, cpu_min(MAX_LONE_ROWS, all.count / radix->job.workers / 4));
+    sort_together(plan, all, fair_share, cpu_shared(plan, radix->ends));
+    return IMPEL_OK;
+}

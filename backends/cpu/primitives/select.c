@@ -1,0 +1,138 @@
+// The select primitive. A worker packs a tile in its cache, and then learns where that goes.
+#include "backends/cpu/evaluation/flags.h"
+#include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/primitives/primitives.h"
+#include "backends/cpu/threads/job.h"
+#include "backends/cpu/threads/relay.h"
+
+enum {
+    TILE_BYTES = 64 * 1024,
+    BLOCK_BYTES = 4 * 1024,
+    SIP_BYTES = 1024, // a block of data in no cache, between fetches of what follows
+    SCRATCH_PERCENT = 2,
+};
+
+typedef struct select_side {
+    const cpu_program *output; // or NULL
+    uint64_t capacity;
+    uint64_t packed;
+} select_side;
+
+typedef struct select_job {
+    cpu_job job;
+    const cpu_program *input;
+    const cpu_program *keep;
+    const cpu_program *count;
+    select_side selected;
+    select_side rejected;
+    uint32_t size;
+    uint64_t tile;
+    uint64_t block;
+    uint64_t values;
+    uint64_t flags;
+} select_job;
+
+typedef struct select_run {
+    cpu_relay relay;
+    const select_job *select;
+    uint64_t length;
+} select_run;
+
+static select_side plan_side(select_job *select, const impel_view *output, uint64_t capacity)
+{
+    if (!output)
+        return (select_side){0};
+    return (select_side){
+        .output = cpu_compile_write(&select->job.compiler, output, select->block),
+        .capacity = capacity,
+        .packed = cpu_reserve_private(&select->job, select->tile * select->size),
+    };
+}
+
+impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
+{
+    select_job *select = cpu_job_begin(task, plan, sizeof *select);
+    if (!select)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    const impel_select_task *asked = &task->as.select;
+    cpu_job *job = &select->job;
+    const uint64_t capacity = task->length.capacity;
+    select->size = asked->input->type->size;
+    select->tile =
+        cpu_tile(TILE_BYTES, (uint64_t)select->size * (asked->rejected ? 2 : 1), capacity);
+    select->block = cpu_tile(BLOCK_BYTES, select->size, capacity);
+    select->input = cpu_compile_read(&job->compiler, asked->input, select->block);
+    select->keep = cpu_compile_read(&job->compiler, asked->keep, select->block);
+    select->count = cpu_compile_write(&job->compiler, asked->count, 1);
+    select->selected = plan_side(select, asked->selected, asked->selected_capacity);
+    select->rejected = plan_side(select, asked->rejected, asked->rejected_capacity);
+    select->values = cpu_reserve_private(job, cpu_buffer_bytes(select->input, select->block));
+    select->flags = cpu_reserve_private(job, select->block);
+    if (asked->selected_capacity < capacity ||
+        (asked->rejected && asked->rejected_capacity < capacity))
+        plan->may_fault = true;
+    cpu_limit_workers(job, cpu_divide_up(capacity, select->tile));
+    cpu_limit_memory(job, capacity, select->size, SCRATCH_PERCENT);
+    return cpu_job_finish(job);
+}
+
+static void write_side(const select_run *run, const cpu_worker *worker, const select_side *side,
+                       uint64_t start, uint64_t count)
+{
+    const void *packed = cpu_private(worker, side->packed);
+    if (start + count <= side->capacity &&
+        cpu_uncached(side->output, cpu_min(run->length, side->capacity), start)) {
+        cpu_stream(cpu_destination(side->output, start, NULL), packed, count * run->select->size);
+        cpu_stream_fence();
+    } else {
+        cpu_write_within(worker, side->output, side->capacity, start, count, packed);
+    }
+}
+
+static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
+{
+    select_run *run = context;
+    const select_job *select = run->select;
+    const uint32_t size = select->size;
+    const uint64_t start = tile * select->tile;
+    const uint64_t length = cpu_min(select->tile, run->length - start);
+    char *selected = cpu_private(worker, select->selected.packed);
+    char *rejected = cpu_private(worker, select->rejected.packed);
+    bool *flags = cpu_private(worker, select->flags);
+
+    // Workers that wait for one another take the tiles in turn.
+    const char *ahead =
+        cpu_uncached(select->input, run->length, start + select->job.workers * select->tile);
+    const uint64_t block = ahead ? cpu_tile(SIP_BYTES, size, select->block) : select->block;
+    uint64_t kept = 0;
+    for (uint64_t done = 0; done < length; done += block) {
+        const uint64_t count = cpu_min(block, length - done);
+        if (ahead)
+            cpu_prefetch((const void *)((uintptr_t)ahead + done * size), count * size);
+        const void *values = cpu_read(worker, select->input, start + done, count,
+                                      cpu_private(worker, select->values));
+        cpu_evaluate(worker, select->keep, start + done, count, values, NULL, flags);
+        if (select->rejected.output)
+            cpu_compress(worker->level, size, count, rejected + (done - kept) * size, values, flags,
+                         false);
+        kept +=
+            cpu_compress(worker->level, size, count, selected + kept * size, values, flags, true);
+    }
+
+    const uint64_t before = cpu_relay_add(&run->relay, tile, kept);
+    write_side(run, worker, &select->selected, before, kept);
+    if (select->rejected.output)
+        write_side(run, worker, &select->rejected, start - before, length - kept);
+}
+
+impel_status cpu_run_select(const impel_task *task, const impel_plan *plan, void *queue)
+{
+    (void)queue;
+    const select_job *select = plan->state;
+    const cpu_worker caller = cpu_worker_at(plan, 0);
+    select_run run = {.select = select,
+                      .length = cpu_length(&caller, task->length, select->job.count)};
+    cpu_job_run(plan, run.length, cpu_divide_up(run.length, select->tile), select_tile, &run);
+    cpu_write(&caller, select->count, 0, 1, &run.relay.count);
+    return IMPEL_OK;
+}

@@ -1,0 +1,229 @@
+// Merging. A comparison without a merge loop is only cheap on a block of pairs, so its merges are
+// cut into many short ones that advance together.
+#include "backends/cpu/sorting/order.h"
+
+#include "backends/cpu/evaluation/flags.h"
+#include "backends/cpu/evaluation/moves.h"
+
+#include <string.h>
+
+enum {
+    MAX_LANES = 128,
+    LANE_BYTES = 4 * 1024, // of keys on each side
+    LANE_STEPS = 64,       // outputs of a lane, which must outweigh the search for its start
+};
+
+// Positions count from the start of the first pair of runs.
+typedef struct lane_state {
+    uint64_t output[MAX_LANES]; // where the lane's part starts
+    uint64_t length[MAX_LANES];
+    int64_t first[MAX_LANES]; // the next key of each run, and its last
+    int64_t second[MAX_LANES];
+    int64_t first_last[MAX_LANES];
+    int64_t second_last[MAX_LANES];
+    int64_t unsure[MAX_LANES]; // how much further `first` may be, while the lane's start is sought
+    uint64_t first_probe[MAX_LANES]; // the keys to compare next
+    uint64_t second_probe[MAX_LANES];
+    uint64_t from_second[MAX_LANES]; // a bit for each step
+    uint8_t overtakes[MAX_LANES];
+} lane_state;
+
+cpu_order_plan cpu_plan_order(cpu_job *job, const impel_view *less, uint32_t size, uint64_t tile)
+{
+    cpu_order_plan plan = {.size = size, .lanes = cpu_tile(LANE_BYTES, size, MAX_LANES)};
+    plan.program = cpu_compile_read(&job->compiler, less, cpu_min(tile, 2 * (uint64_t)MAX_LANES));
+    if (!cpu_direct_loops(plan.program, NULL)->merge) {
+        plan.state = cpu_reserve_private(job, sizeof(lane_state));
+        plan.operands = cpu_reserve_private(job, 2 * plan.lanes * size);
+    }
+    return plan;
+}
+
+void cpu_order_bind(cpu_order *order, const cpu_order_plan *plan, const cpu_worker *worker)
+{
+    order->plan = plan;
+    order->worker = worker;
+    order->loops = cpu_direct_loops(plan->program, order->captures);
+}
+
+void cpu_order_compare(const cpu_order *order, uint64_t count, const void *a, const void *b,
+                       bool *results)
+{
+    if (order->loops->map)
+        order->loops->map(order->captures, count, (const void *[]){a, b}, results);
+    else
+        cpu_evaluate(order->worker, order->plan->program, 0, count, a, b, results);
+}
+
+bool cpu_order_less(const cpu_order *order, const void *a, const void *b)
+{
+    bool less;
+    cpu_order_compare(order, 1, a, b, &less);
+    return less;
+}
+
+// A lane with nothing to compare repeats the last key of a run, and ignores the answer.
+CPU_SPECIALIZED void aim(lane_state *s, uint64_t lane, int64_t first, int64_t second)
+{
+    const int64_t first_last = s->first_last[lane];
+    const int64_t second_last = s->second_last[lane];
+    s->first_probe[lane] = (uint64_t)(first < first_last ? first : first_last);
+    s->second_probe[lane] = (uint64_t)(second < second_last ? second : second_last);
+}
+
+// One round of cpu_split_after, for every lane. Says whether any needs another.
+CPU_SPECIALIZED bool narrow(lane_state *s, uint64_t lanes, bool compared)
+{
+    int64_t left = 0;
+    for (uint64_t lane = 0; lane < lanes; lane++) {
+        int64_t unsure = s->unsure[lane];
+        const int64_t goes_on = (int64_t)compared & (unsure > 0) & (s->overtakes[lane] ^ 1);
+        const int64_t distance = (int64_t)((uint64_t)unsure / 2 + 1) & -goes_on;
+        const int64_t first = s->first[lane] += distance;
+        const int64_t second = s->second[lane] -= distance;
+        s->unsure[lane] = unsure = (int64_t)((uint64_t)(unsure - goes_on) >> compared);
+        const int64_t half = (int64_t)((uint64_t)unsure / 2);
+        aim(s, lane, first + half, second - half - (unsure > 0));
+        left |= unsure;
+    }
+    return left != 0;
+}
+CPU_VECTORIZE(bool, narrow, (lane_state * s, uint64_t lanes, bool compared),
+              return narrow(s, lanes, compared));
+
+CPU_SPECIALIZED void advance(lane_state *s, uint64_t lanes, uint64_t step)
+{
+    for (uint64_t lane = 0; lane < lanes; lane++) {
+        const int64_t first = s->first[lane];
+        const int64_t second = s->second[lane];
+        const int64_t take = (int64_t)(first > s->first_last[lane]) |
+                             ((int64_t)(second <= s->second_last[lane]) & s->overtakes[lane]);
+        s->from_second[lane] |= (uint64_t)take << step;
+        s->first[lane] = first + 1 - take;
+        s->second[lane] = second + take;
+        aim(s, lane, first + 1 - take, second + take);
+    }
+}
+CPU_VECTORIZE(void, advance, (lane_state * s, uint64_t lanes, uint64_t step),
+              advance(s, lanes, step));
+
+static void compare_lanes(const cpu_order *order, const cpu_runs *keys, lane_state *s,
+                          uint64_t lanes)
+{
+    const uint32_t size = order->plan->size;
+    char *firsts = cpu_private(order->worker, order->plan->operands);
+    char *seconds = firsts + order->plan->lanes * size;
+    cpu_gather(size, lanes, firsts, keys->first, size, s->first_probe);
+    cpu_gather(size, lanes, seconds, keys->second, size, s->second_probe);
+    cpu_order_compare(order, lanes, seconds, firsts, (bool *)s->overtakes);
+}
+
+// The lane starts as early in the first run as it can, for `output` within the pair at `base`.
+static void start_lane(lane_state *s, uint64_t lane, const cpu_runs *keys, uint64_t base,
+                       uint64_t output)
+{
+    const uint64_t seconds = cpu_min(output, keys->second_count);
+    s->output[lane] = base + output;
+    s->length[lane] = cpu_min(LANE_STEPS, keys->first_count + keys->second_count - output);
+    s->first[lane] = (int64_t)(base + output - seconds);
+    s->second[lane] = (int64_t)(base + seconds);
+    s->first_last[lane] = (int64_t)(base + keys->first_count - 1);
+    s->second_last[lane] = (int64_t)(base + keys->second_count - 1);
+    s->unsure[lane] = (int64_t)(cpu_min(output, keys->first_count) - (output - seconds));
+    s->from_second[lane] = 0;
+}
+
+static void merge_lanes(const cpu_order *order, const cpu_runs *keys, lane_state *s, uint64_t lanes,
+                        bool *from_second)
+{
+    const uint32_t level = order->worker->level;
+    for (bool compared = false; narrow_levels[level](s, lanes, compared); compared = true)
+        compare_lanes(order, keys, s, lanes);
+    for (uint64_t step = 0; step < cpu_min(LANE_STEPS, keys->first_count + keys->second_count);
+         step++) {
+        compare_lanes(order, keys, s, lanes);
+        advance_levels[level](s, lanes, step);
+    }
+    for (uint64_t lane = 0; lane < lanes; lane++)
+        cpu_unpack_flags(s->length[lane], from_second + s->output[lane], s->from_second[lane]);
+}
+
+// Lanes that disagree on where they meet would take more from a run than it has.
+static void balance(const cpu_order *order, const cpu_runs *keys, bool *from_second)
+{
+    const uint64_t total = keys->first_count + keys->second_count;
+    for (uint64_t pair = 0; total > LANE_STEPS && pair < keys->repeats; pair++) {
+        bool *flags = from_second + pair * total;
+        if (cpu_count_true(order->worker->level, total, flags) != keys->second_count) {
+            memset(flags, false, keys->first_count);
+            memset(flags + keys->first_count, true, keys->second_count);
+        }
+    }
+}
+
+static void merge_in_step(const cpu_order *order, const cpu_runs *keys, bool *from_second)
+{
+    lane_state *state = cpu_private(order->worker, order->plan->state);
+    const uint64_t total = keys->first_count + keys->second_count;
+    uint64_t lanes = 0;
+    for (uint64_t pair = 0; pair < keys->repeats; pair++) {
+        for (uint64_t output = 0; output < total; output += LANE_STEPS) {
+            start_lane(state, lanes++, keys, pair * total, output);
+            if (lanes == order->plan->lanes) {
+                merge_lanes(order, keys, state, lanes, from_second);
+                lanes = 0;
+            }
+        }
+    }
+    if (lanes > 0)
+        merge_lanes(order, keys, state, lanes, from_second);
+    balance(order, keys, from_second);
+}
+
+void cpu_order_merge(const cpu_order *order, const cpu_runs *keys, void *output, bool *from_second)
+{
+    const uint32_t size = order->plan->size;
+    const uint64_t total = keys->first_count + keys->second_count;
+    if (keys->first_count == 0 || keys->second_count == 0) {
+        memset(from_second, keys->first_count == 0, keys->repeats * total);
+        cpu_order_follow(size, keys, output, from_second);
+    } else if (!order->loops->merge) {
+        merge_in_step(order, keys, from_second);
+        cpu_order_follow(size, keys, output, from_second);
+    } else {
+        for (uint64_t at = 0; at < keys->repeats * total; at += total) {
+            order->loops->merge(order->captures, keys->first + at * size, keys->first_count,
+                                keys->second + at * size, keys->second_count,
+                                (char *)output + at * size, from_second + at);
+        }
+    }
+}
+
+void cpu_order_follow(uint32_t size, const cpu_runs *values, void *output, const bool *from_second)
+{
+    const uint64_t total = values->first_count + values->second_count;
+    if (total > 0 && (values->first_count == 0 || values->second_count == 0)) {
+        memcpy(output, values->first_count ? values->first : values->second,
+               values->repeats * total * size);
+        return;
+    }
+    for (uint64_t at = 0; at < values->repeats * total; at += total) {
+        cpu_weave(size, total, (char *)output + at * size, values->first + at * size,
+                  values->second + at * size, from_second + at);
+    }
+}
+
+cpu_split cpu_split_after(cpu_split from, cpu_split end, uint64_t count, cpu_overtakes overtakes,
+                          const void *context)
+{
+    uint64_t low = count - cpu_min(count, end.second - from.second);
+    uint64_t high = cpu_min(count, end.first - from.first);
+    while (low < high) {
+        const uint64_t middle = low + (high - low) / 2;
+        if (overtakes(context, from.first + middle, from.second + count - middle - 1))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return (cpu_split){from.first + low, from.second + count - low};
+}

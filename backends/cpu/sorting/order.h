@@ -1,0 +1,61 @@
+// A comparison, and merging by it. If it is no order, results mean nothing but stay in bounds.
+#ifndef BACKENDS_CPU_ORDER_H
+#define BACKENDS_CPU_ORDER_H
+
+#include "backends/cpu/threads/job.h"
+
+typedef struct cpu_order_plan {
+    const cpu_program *program;
+    uint32_t size;
+    uint64_t lanes; // how many merges run in step for an operator without a merge loop
+    uint64_t state;
+    uint64_t operands;
+} cpu_order_plan;
+
+typedef struct cpu_order {
+    const cpu_order_plan *plan;
+    const cpu_worker *worker;
+    const impel_loops *loops;
+    const void *captures[IMPEL_MAX_PARAMETERS];
+} cpu_order;
+
+// Two sorted runs of keys, or of their values. With several `repeats`, each later pair of runs lies
+// first_count + second_count elements after the one before.
+typedef struct cpu_runs {
+    const char *first;
+    const char *second;
+    uint64_t first_count;
+    uint64_t second_count;
+    uint64_t repeats;
+} cpu_runs;
+
+// A place in a merge: how many elements each input has given.
+typedef struct cpu_split {
+    uint64_t first;
+    uint64_t second;
+} cpu_split;
+
+// Whether element `second` of the second input is less than element `first` of the first.
+typedef bool (*cpu_overtakes)(const void *context, uint64_t first, uint64_t second);
+
+cpu_order_plan cpu_plan_order(cpu_job *job, const impel_view *less, uint32_t size, uint64_t tile);
+
+void cpu_order_bind(cpu_order *order, const cpu_order_plan *plan, const cpu_worker *worker);
+
+// results[i] = a[i] < b[i]
+void cpu_order_compare(const cpu_order *order, uint64_t count, const void *a, const void *b,
+                       bool *results);
+
+bool cpu_order_less(const cpu_order *order, const void *a, const void *b);
+
+// Merges stably, and notes where each key came from.
+void cpu_order_merge(const cpu_order *order, const cpu_runs *keys, void *output, bool *from_second);
+
+// Moves values as that merge moved their keys.
+void cpu_order_follow(uint32_t size, const cpu_runs *values, void *output, const bool *from_second);
+
+// The place `count` elements after `from`, in a merge that stops at `end`.
+cpu_split cpu_split_after(cpu_split from, cpu_split end, uint64_t count, cpu_overtakes overtakes,
+                          const void *context);
+
+#endif

@@ -1,0 +1,203 @@
+// Sorts a bucket. One that fits the cache gets a few passes, low digit first, over only the highest
+// bits that vary. That tells nearly all keys apart however wide they are, and the few groups that
+// are left in disorder are then sorted in the same way. With AVX-512, one sort of 32-bit words
+// takes the place of the passes.
+#include "backends/cpu/sorting/radix_bucket.h"
+
+#include "backends/cpu/evaluation/moves.h"
+
+#include <float.h>
+
+enum {
+    FEW_ROWS = 12,
+    LONE_SPLIT_BITS = 7, // its table is on the stack
+    SURPLUS_BITS = 6,    // sorted beyond those that number the rows, so that ties are rare
+    MAX_ROW_BITS = 15,   // in a word; more would leave too few for the key
+    GATHER_BLOCK = 256,
+};
+
+cpu_bucket cpu_bucket_part(cpu_bucket bucket, uint64_t begin, uint64_t end)
+{
+    return (cpu_bucket){
+        .sides = {cpu_columns_from(bucket.sides[0], begin),
+                  cpu_columns_from(bucket.sides[1], begin)},
+        .side = !bucket.side,
+        .count = end - begin,
+    };
+}
+
+static uint64_t varying_bits(const cpu_ranking *ranking, cpu_columns rows, uint64_t count)
+{
+    return cpu_rank_varying(ranking, rows.keys, count, cpu_rank(ranking, rows.keys, 0));
+}
+
+// A row's place is the number of rows that go before it.
+static void sort_few(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
+                     uint64_t count)
+{
+    uint64_t ranks[FEW_ROWS];
+    uint64_t places[FEW_ROWS];
+    for (uint64_t i = 0; i < count; i++) {
+        ranks[i] = cpu_rank(sorter->ranking, from.keys, i);
+        places[i] = 0;
+        for (uint64_t j = 0; j < i; j++) {
+            places[i] += ranks[j] <= ranks[i];
+            places[j] += ranks[j] > ranks[i];
+        }
+    }
+    const cpu_columns copy = sorter->cache.rows;
+    cpu_columns_copy(copy, from, count);
+    cpu_scatter(to.key_size, count, to.keys, to.key_size, places, copy.keys);
+    if (to.value_size)
+        cpu_scatter(to.value_size, count, to.values, to.value_size, places, copy.values);
+}
+
+static void sort_cached(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
+                        uint64_t count);
+
+// How many rows after `row`, or before it, share its bits from `shift` up. There are `room` to try.
+static uint64_t count_tied(const cpu_ranking *ranking, const void *keys, uint64_t row,
+                           uint64_t room, bool after, uint32_t shift)
+{
+    const uint64_t prefix = cpu_rank(ranking, keys, row) >> shift;
+    uint64_t tied = 0;
+    while (tied < room) {
+        const uint64_t probe = cpu_gallop(tied, room);
+        if (cpu_rank(ranking, keys, after ? row + 1 + probe : row - 1 - probe) >> shift == prefix)
+            tied = probe + 1;
+        else
+            room = probe;
+    }
+    return tied;
+}
+
+// The rows are in order by their bits from `shift` up.
+static void sort_ties(const cpu_bucket_sorter *sorter, cpu_columns rows, uint64_t count,
+                      uint32_t shift)
+{
+    const cpu_ranking *ranking = sorter->ranking;
+    for (uint64_t end = 0; (end = cpu_rank_descent(ranking, rows.keys, end + 1, count)) < count;) {
+        const uint64_t begin =
+            end - 1 - count_tied(ranking, rows.keys, end - 1, end - 1, false, shift);
+        end += 1 + count_tied(ranking, rows.keys, end, count - end - 1, true, shift);
+        const cpu_columns group = cpu_columns_from(rows, begin);
+        sort_cached(sorter, group, group, end - begin);
+    }
+}
+
+// The sign and exponent of floats vary, but tell few of them apart.
+static uint32_t weak_bits(const cpu_ranking *ranking, uint64_t varying)
+{
+    const uint32_t fraction_bits =
+        ranking->size == sizeof(float) ? FLT_MANT_DIG - 1 : DBL_MANT_DIG - 1;
+    return ranking->is_float ? cpu_bit_width(varying >> fraction_bits) : 0;
+}
+
+// Orders the rows by their bits from some place up, and gives that place.
+static uint32_t sort_by_passes(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
+                               uint64_t count, uint64_t varying)
+{
+    const uint32_t row_bits = cpu_bit_width(count - 1);
+    const uint32_t digit_bits = (uint32_t)cpu_min(row_bits, CPU_MAX_CACHED_BITS);
+    const uint32_t enough = row_bits + SURPLUS_BITS + weak_bits(sorter->ranking, varying);
+    uint32_t passes = (uint32_t)cpu_divide_up(cpu_top_digit(varying, enough).bits, digit_bits);
+    cpu_digit left = cpu_top_digit(varying, passes * digit_bits);
+    const uint32_t lowest = left.shift;
+
+    const cpu_columns cache = sorter->cache.rows;
+    cpu_radix_pass pass = {.ranking = sorter->ranking, .to = from};
+    for (bool is_first = true; passes > 0; passes--, is_first = false) {
+        pass.from = pass.to;
+        pass.to = pass.from.keys == cache.keys ? to : cache;
+        pass.digit = (cpu_digit){left.shift, left.bits / passes};
+        pass.buckets = 1U << pass.digit.bits;
+        left = (cpu_digit){left.shift + pass.digit.bits, left.bits - pass.digit.bits};
+        cpu_radix_pass_cached(&pass, count, sorter->cache.table, is_first ? &to : NULL);
+    }
+    cpu_columns_copy(to, pass.to, count);
+    return lowest;
+}
+
+// The same, by words that hold those bits and a row's number, which keeps the order stable.
+static uint32_t sort_by_words(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
+                              uint64_t count, uint64_t varying)
+{
+    const uint32_t row_bits = cpu_bit_width(count - 1);
+    const uint32_t lowest = cpu_top_digit(varying, 32 - row_bits).shift;
+    cpu_rank_rows(sorter->ranking, from.keys, count, lowest, row_bits, sorter->words);
+    sorter->sort_words(sorter->words, (void *)sorter->cache.rows.keys, count);
+    if (to.keys == from.keys) {
+        from = sorter->cache.rows;
+        cpu_columns_copy(from, to, count);
+    }
+    for (uint64_t start = 0; start < count; start += GATHER_BLOCK) {
+        const uint64_t block = cpu_min(GATHER_BLOCK, count - start);
+        const cpu_columns place = cpu_columns_from(to, start);
+        uint64_t rows[GATHER_BLOCK];
+        for (uint64_t i = 0; i < block; i++)
+            rows[i] = sorter->words[start + i] & ((1U << row_bits) - 1);
+        cpu_gather(to.key_size, block, place.keys, from.keys, to.key_size, rows);
+        if (to.value_size)
+            cpu_gather(to.value_size, block, place.values, from.values, to.value_size, rows);
+    }
+    return lowest;
+}
+
+// Where a rank is one word and says all about its row, no order among equals can be seen.
+static bool sort_as_ranks(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
+                          uint64_t count)
+{
+    if (!sorter->sort_words || from.key_size + from.value_size != sizeof(uint32_t) ||
+        !cpu_rank_words(sorter->ranking, from.keys, count, sorter->words))
+        return false;
+    sorter->sort_words(sorter->words, (void *)sorter->cache.rows.keys, count);
+    cpu_unrank(sorter->ranking, sorter->words, count, to.keys);
+    return true;
+}
+
+// `to` may be `from`.
+static void sort_cached(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
+                        uint64_t count)
+{
+    if (count <= FEW_ROWS) {
+        sort_few(sorter, from, to, count);
+        return;
+    }
+    if (sort_as_ranks(sorter, from, to, count))
+        return;
+    const uint64_t varying = varying_bits(sorter->ranking, from, count);
+    // A single pass is quicker than any sort of words.
+    const bool by_words = sorter->sort_words && count <= 1U << MAX_ROW_BITS &&
+                          cpu_top_digit(varying, 64).bits > CPU_MAX_CACHED_BITS;
+    const uint32_t lowest = by_words ? sort_by_words(sorter, from, to, count, varying)
+                                     : sort_by_passes(sorter, from, to, count, varying);
+    if (varying & ((UINT64_C(1) << lowest) - 1))
+        sort_ties(sorter, to, count, lowest);
+}
+
+void cpu_bucket_sort(const cpu_bucket_sorter *sorter, cpu_bucket bucket)
+{
+    const cpu_columns from = bucket.sides[bucket.side];
+    if (bucket.count <= sorter->cache.capacity) {
+        if (bucket.count > 0)
+            sort_cached(sorter, from, bucket.sides[0], bucket.count);
+        return;
+    }
+    const uint64_t varying = varying_bits(sorter->ranking, from, bucket.count);
+    if (!varying) {
+        cpu_columns_copy(bucket.sides[0], from, bucket.count);
+        return;
+    }
+    const cpu_digit digit = cpu_top_digit(varying, LONE_SPLIT_BITS);
+    const cpu_radix_pass pass = {.ranking = sorter->ranking,
+                                 .digit = digit,
+                                 .from = from,
+                                 .to = bucket.sides[!bucket.side],
+                                 .buckets = 1U << digit.bits};
+    uint64_t ends[1 << LONE_SPLIT_BITS];
+    cpu_radix_count(&pass, 0, bucket.count, &sorter->cache, ends);
+    cpu_radix_places(&pass, 1, ends);
+    cpu_radix_move(&pass, 0, bucket.count, &sorter->cache, ends, false);
+    for (uint32_t part = 0; part < pass.buckets; part++)
+        cpu_bucket_sort(sorter, cpu_bucket_part(bucket, part ? ends[part - 1] : 0, ends[part]));
+}

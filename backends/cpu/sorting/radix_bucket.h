@@ -1,0 +1,28 @@
+// The part of the radix sort that one worker does alone.
+#ifndef BACKENDS_CPU_RADIX_BUCKET_H
+#define BACKENDS_CPU_RADIX_BUCKET_H
+
+#include "backends/cpu/sorting/radix_pass.h"
+#include "backends/cpu/sorting/radix_words.h"
+
+// Rows whose ranks lie between those of the rows around them. They have two places, the task's
+// memory and the spare, and must end in the first.
+typedef struct cpu_bucket {
+    cpu_columns sides[2];
+    uint32_t side; // where they are now
+    uint64_t count;
+} cpu_bucket;
+
+typedef struct cpu_bucket_sorter {
+    const cpu_ranking *ranking;
+    cpu_radix_cache cache;
+    cpu_word_sort sort_words; // or NULL
+    uint32_t *words;          // for it, one for each row of the cache
+} cpu_bucket_sorter;
+
+// The rows of `bucket` from `begin` to `end` - 1, once a pass has moved them to its other side.
+cpu_bucket cpu_bucket_part(cpu_bucket bucket, uint64_t begin, uint64_t end);
+
+void cpu_bucket_sort(const cpu_bucket_sorter *sorter, cpu_bucket bucket);
+
+#endif

@@ -1,0 +1,56 @@
+// What the primitives share: laying out the scratch, and spreading work over threads. Running a
+// task cannot fail, so all of its memory is set aside while it is planned.
+#ifndef BACKENDS_CPU_JOB_H
+#define BACKENDS_CPU_JOB_H
+
+#include "backends/cpu/evaluation/program.h"
+
+// The first member of each primitive's state.
+typedef struct cpu_job {
+    cpu_compiler compiler;
+    const cpu_program *count; // of the task's length
+    uint32_t workers;
+    uint64_t shared_bytes;
+    uint64_t private_bytes; // of each worker
+} cpu_job;
+
+// Planning.
+
+// Makes the plan's state, or gives NULL if memory ran out.
+void *cpu_job_begin(const impel_task *task, impel_plan *plan, size_t state_bytes);
+
+const cpu_program *cpu_job_count(cpu_job *job, impel_length length);
+
+// These give offsets for cpu_shared and cpu_private.
+uint64_t cpu_reserve_shared(cpu_job *job, uint64_t bytes);
+uint64_t cpu_reserve_private(cpu_job *job, uint64_t bytes);
+
+// Uses no more than `most` workers. There is always one.
+void cpu_limit_workers(cpu_job *job, uint64_t most);
+
+// Keeps the workers' memory, as reserved so far, under `percent` of a large input.
+void cpu_limit_memory(cpu_job *job, uint64_t capacity, uint64_t element_bytes, uint32_t percent);
+
+impel_status cpu_job_finish(cpu_job *job);
+
+// Running.
+
+// The calling thread is worker 0.
+cpu_worker cpu_worker_at(const impel_plan *plan, uint32_t index);
+
+void *cpu_shared(const impel_plan *plan, uint64_t offset);
+
+static inline void *cpu_private(const cpu_worker *worker, uint64_t offset)
+{
+    return (void *)((uintptr_t)worker->memory + offset);
+}
+
+uint64_t cpu_length(const cpu_worker *worker, impel_length length, const cpu_program *count);
+
+typedef void (*cpu_job_body)(void *context, const cpu_worker *worker, uint64_t item);
+
+// Runs `body` for each of `items`, which start in order and cover `elements` between them.
+void cpu_job_run(const impel_plan *plan, uint64_t elements, uint64_t items, cpu_job_body body,
+                 void *context);
+
+#endif
