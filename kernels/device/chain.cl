@@ -68,15 +68,19 @@ IMPEL_FN link_t look_back(const params *p, u32 tile)
 // groups does not.
 IMPEL_FN u32 chain_tile(const params *p, IMPEL_LOCAL chain_shared *shared)
 {
-    if (HAS_ORDERED_GROUPS || p->tiles == 1)
-        return impel_group();
-    if (impel_thread() == 0)
-        shared->tile = impel_add32((IMPEL_GLOBAL u32 *)p->states, 1U);
-    impel_barrier();
-    return shared->tile;
+    u32 tile = impel_group();
+    if (!HAS_ORDERED_GROUPS && p->tiles != 1) {
+        if (impel_thread() == 0)
+            shared->tile = impel_add32((IMPEL_GLOBAL u32 *)p->states, 1U);
+        impel_barrier();
+        tile = shared->tile;
+    }
+    return tile;
 }
 
-// Tells later tiles of this one's total. False if the launch has nothing more to do.
+// Tells later tiles of this one's total. False if the launch is only for the totals, and so must
+// write no output. chain_before must be called either way: PoCL 7.1 miscompiles a kernel that skips
+// its barrier.
 IMPEL_FN bool chain_announce(const params *p, u32 tile, link_t total)
 {
     if (impel_thread() != 0 || p->tiles == 1)
@@ -147,7 +151,7 @@ IMPEL_FN link_t chain_before(const params *p, IMPEL_LOCAL chain_shared *shared, 
                              link_t total)
 {
     link_t before = total;
-    if (tile > 0)
+    if (tile > 0 && p->step == STEP_WORK)
         before = totals_of(p)[p->tiles + tile];
 #if HAS_SEED
     else
@@ -186,6 +190,7 @@ KERNEL(sum_totals)
                 join(p, totals_of(p)[end - 1 - distance * p->step], totals_of(p)[end - 1]);
         impel_barrier();
     }
+    end_tile();
 }
 
 #endif

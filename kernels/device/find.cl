@@ -48,6 +48,7 @@ KERNEL(find_tile)
         impel_barrier();
         end = shared->hit_count > 0 ? 0 : min64(tiles, shared->best_tile);
     }
+    end_tile();
 }
 
 // With a step of 0 there is only one tile, and no other kernel has run.
@@ -67,4 +68,5 @@ KERNEL(find_element)
     }
     if (impel_thread() == 0)
         index_put(p, 0, shared->hits[0] == NO_HIT ? length : span.first + shared->hits[0]);
+    end_tile();
 }

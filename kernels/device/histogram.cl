@@ -93,4 +93,5 @@ KERNEL(histogram_count)
         if (count > 0)
             add_to_result(p, SAMPLED ? shared->owners[first] : first / copies, count);
     }
+    end_tile();
 }

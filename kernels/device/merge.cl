@@ -175,18 +175,22 @@ IMPEL_FN void write_entries(const params *p, IMPEL_LOCAL const entry *entries, u
     }
 }
 
-KERNEL(merge_tiles)
+// The tile keeps `kept` entries, and earlier tiles have kept `before`.
+IMPEL_FN void write_tile(const params *p, IMPEL_LOCAL const entry *entries, u32 kept, u64 before,
+                         bool is_last)
 {
-    SHARED(merge_shared, shared);
-    PARAMS(p);
-    const u32 tile = IS_SET_OPERATION ? chain_tile(p, &shared->chain) : impel_group();
-    const u64 length = chain_length(p);
-    const tile_span span = span_of(p, tile, length);
-    if (span.count == 0) {
-        if (tile == 0 && impel_thread() == 0 && p->step == STEP_WORK)
-            report_count(p, 0, true);
-        return;
-    }
+    const u32 written = room_for(kept, before, p->out_capacity);
+    if (written == TILE)
+        write_entries(p, entries, before, TILE, true);
+    else
+        write_entries(p, entries, before, written, false);
+    if (is_last && impel_thread() == 0)
+        report_count(p, before + kept, before + kept <= p->out_capacity);
+}
+
+IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL merge_shared *shared, u32 tile,
+                         tile_span span, u64 length)
+{
     const bool is_last = span.first + span.count == length;
     const u64 taken = tile == 0 ? 0 : p->splits[2 * (u64)tile + 1];
     const u32 count = (u32)((is_last ? length : p->splits[2 * (u64)tile + 3]) - taken);
@@ -197,22 +201,28 @@ KERNEL(merge_tiles)
 
 #if IS_SET_OPERATION
     const u32 kept = keep_items(p, shared, own.local_runs);
-    if (!chain_announce(p, tile, kept))
-        return;
+    const bool writes = chain_announce(p, tile, kept);
     const u64 before = chain_before(p, &shared->chain, tile, kept);
+    if (writes)
+        write_tile(p, shared->entries, kept, before, is_last);
 #else
     entry items[ITEMS];
     merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items);
     restage(shared->entries, items);
-    const u32 kept = span.count;
-    const u64 before = span.first;
+    write_tile(p, shared->entries, span.count, span.first, is_last);
 #endif
-    const u32 written = room_for(kept, before, p->out_capacity);
-    if (written == TILE)
-        write_entries(p, shared->entries, before, TILE, true);
-    else
-        write_entries(p, shared->entries, before, written, false);
-    if (is_last && impel_thread() == 0)
-        report_count(p, before + kept, before + kept <= p->out_capacity);
+}
+
+KERNEL(merge_tiles)
+{
+    SHARED(merge_shared, shared);
+    PARAMS(p);
+    const u32 tile = IS_SET_OPERATION ? chain_tile(p, &shared->chain) : impel_group();
+    const u64 length = chain_length(p);
+    const tile_span span = span_of(p, tile, length);
+    if (span.count > 0)
+        merge_tile(p, shared, tile, span, length);
+    else if (tile == 0 && impel_thread() == 0 && p->step == STEP_WORK)
+        report_count(p, 0, true);
     end_tile();
 }

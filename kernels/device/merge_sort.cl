@@ -101,13 +101,8 @@ IMPEL_FN void sort_items(const params *p, entry *items, u32 count)
     }
 }
 
-KERNEL(sort_tiles)
+IMPEL_FN void sort_tile(const params *p, IMPEL_LOCAL sort_shared *shared, tile_span span)
 {
-    SHARED(sort_shared, shared);
-    PARAMS(p);
-    const tile_span span = span_of(p, impel_group(), length_of(p));
-    if (span.count == 0)
-        return;
     const share whole = {span.first, 0, {0, span.count, span.count}};
     load_share(p, shared->entries, true, whole, false);
 
@@ -126,6 +121,15 @@ KERNEL(sort_tiles)
         restage(shared->entries, items);
     }
     store_tile(p, shared->entries, is_home(p, 0), span);
+}
+
+KERNEL(sort_tiles)
+{
+    SHARED(sort_shared, shared);
+    PARAMS(p);
+    const tile_span span = span_of(p, impel_group(), length_of(p));
+    if (span.count > 0)
+        sort_tile(p, shared, span);
     end_tile();
 }
 
@@ -144,15 +148,9 @@ KERNEL(find_splits)
     p->splits[tile] = split;
 }
 
-KERNEL(merge_runs)
+IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL sort_shared *shared, u32 tile, tile_span span,
+                         u64 length)
 {
-    SHARED(sort_shared, shared);
-    PARAMS(p);
-    const u32 tile = impel_group();
-    const u64 length = length_of(p);
-    const tile_span span = span_of(p, tile, length);
-    if (span.count == 0)
-        return;
     const run_pair pair = pair_of(p, tile, length);
     const u64 taken = span.first - pair.begin;
     const bool is_last = taken + span.count == pair.first_count + pair.second_count;
@@ -166,5 +164,16 @@ KERNEL(merge_runs)
     merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items);
     restage(shared->entries, items);
     store_tile(p, shared->entries, is_home(p, p->step + 1), span);
+}
+
+KERNEL(merge_runs)
+{
+    SHARED(sort_shared, shared);
+    PARAMS(p);
+    const u32 tile = impel_group();
+    const u64 length = length_of(p);
+    const tile_span span = span_of(p, tile, length);
+    if (span.count > 0)
+        merge_tile(p, shared, tile, span, length);
     end_tile();
 }

@@ -214,13 +214,8 @@ IMPEL_FN u32 move_elements(IMPEL_LOCAL alone_shared *shared, u32 moves, stretch 
 
 #endif
 
-ALONE_KERNEL(radix_alone)
+IMPEL_FN void sort_all(const params *p, IMPEL_LOCAL alone_shared *shared, u32 length)
 {
-    SHARED(alone_shared, shared);
-    PARAMS(p);
-    const u32 length = (u32)length_of(p);
-    if (length == 0)
-        return;
     const stretch own = stretch_for(length);
     note_varying(p, shared, load_input(p, &shared->shares[0], own, length));
     u32 moves = 0;
@@ -237,4 +232,14 @@ ALONE_KERNEL(radix_alone)
 #if CLUSTER > 1
     impel_cluster_wait();
 #endif
+}
+
+ALONE_KERNEL(radix_alone)
+{
+    SHARED(alone_shared, shared);
+    PARAMS(p);
+    const u32 length = (u32)length_of(p);
+    if (length > 0)
+        sort_all(p, shared, length);
+    end_tile();
 }

@@ -62,6 +62,7 @@ KERNEL(radix_count)
             count += shared->ranks[digit * GROUP + other];
         p->counts[digit * p->sweepers + impel_group()] = count;
     }
+    end_tile();
 }
 
 KERNEL(radix_scan)
@@ -80,6 +81,7 @@ KERNEL(radix_scan)
         p->counts[i] = sum;
         sum += count;
     }
+    end_tile();
 }
 
 // Turns the counts in `ranks` into where each work-item's first key with each digit goes.
@@ -163,6 +165,7 @@ KERNEL(radix_move)
         for (u32 digit = impel_thread(); digit < DIGITS; digit += GROUP)
             shared->next[digit] += shared->starts[digit + 1] - shared->starts[digit];
     }
+    end_tile();
 }
 
 KERNEL(radix_finish)

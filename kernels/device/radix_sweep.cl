@@ -103,6 +103,7 @@ KERNEL(radix_count)
         if (digit != digit_of(place_of(p, pass), p->keys[0]))
             impel_store32(&summary_of(p)->varies[pass], 1U);
     }
+    end_tile();
 }
 
 IMPEL_FN u32 moves_before(const params *p, u32 pass)
@@ -146,12 +147,14 @@ IMPEL_FN state_t look_back(const params *p, u32 tile, u32 moves)
 
 IMPEL_FN u32 take_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
 {
-    if (HAS_ORDERED_GROUPS)
-        return impel_group();
+#if HAS_ORDERED_GROUPS
+    return impel_group();
+#else
     if (impel_thread() == 0)
         shared->tile = impel_add32(&summary_of(p)->tickets[p->step], 1U);
     impel_barrier();
     return shared->tile;
+#endif
 }
 
 // Writes `length` sorted elements from place `first` on, in stores that each stay within a cache
@@ -242,18 +245,9 @@ IMPEL_FN void sort_values(IMPEL_LOCAL sweep_shared *shared, IMPEL_GLOBAL const v
     impel_barrier();
 }
 
-KERNEL(radix_sweep)
+IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 pass, u32 moves,
+                         u32 tile, tile_span span)
 {
-    SHARED(sweep_shared, shared);
-    PARAMS(p);
-    const u32 pass = (u32)p->step;
-    const u32 moves = moves_before(p, pass);
-    if (!summary_of(p)->varies[pass])
-        return;
-    const u32 tile = take_tile(p, shared);
-    const tile_span span = span_of(p, tile, length_of(p));
-    if (span.count == 0)
-        return;
     const digit_place place = place_of(p, pass);
     const buffers from = buffers_after(p, moves);
     const bool has_digit = impel_thread() < DIGITS;
@@ -293,6 +287,21 @@ KERNEL(radix_sweep)
         sort_values(shared, from.values, span, ranks);
         write_sorted(shared, to, span.count, true);
     }
+}
+
+KERNEL(radix_sweep)
+{
+    SHARED(sweep_shared, shared);
+    PARAMS(p);
+    const u32 pass = (u32)p->step;
+    const u32 moves = moves_before(p, pass);
+    if (summary_of(p)->varies[pass]) {
+        const u32 tile = take_tile(p, shared);
+        const tile_span span = span_of(p, tile, length_of(p));
+        if (span.count > 0)
+            sweep_tile(p, shared, pass, moves, tile, span);
+    }
+    end_tile();
 }
 
 KERNEL(radix_finish)

@@ -122,17 +122,9 @@ IMPEL_FN void deliver(const params *p, input_t sum)
     output_put(p, 0, sum);
 }
 
-IMPEL_FN void reduce_level(const params *p, IMPEL_LOCAL reduce_shared *shared, bool from_input)
+IMPEL_FN void reduce_tile(const params *p, IMPEL_LOCAL reduce_shared *shared, bool from_input,
+                          tile_span span, u64 length)
 {
-    u64 length = length_of(p);
-    for (u64 level = 0; !from_input && level < p->step; level++)
-        length = divide_up(length, TILE);
-    const tile_span span = span_of(p, impel_group(), length);
-    if (span.count == 0) {
-        if (p->step == p->last_level && impel_thread() == 0 && impel_group() == 0)
-            finish_empty(p);
-        return;
-    }
     input_t items[ITEMS];
     if (from_input) {
         input_load(p, span, items);
@@ -147,14 +139,26 @@ IMPEL_FN void reduce_level(const params *p, IMPEL_LOCAL reduce_shared *shared, b
     if (from_input && p->last_level == 0 && length > TILE) {
         if (impel_thread() == 0)
             publish(p, impel_group(), sum, TAG_OWN);
-        if (span.first + span.count < length)
-            return;
-        sum = gather_tiles(p, shared, impel_group() + 1);
+        if (span.first + span.count >= length)
+            sum = gather_tiles(p, shared, impel_group() + 1);
+        else
+            return; // only the last tile has the total
     }
 #endif
     if (impel_thread() == 0)
         deliver(p, sum);
-    end_tile();
+}
+
+IMPEL_FN void reduce_level(const params *p, IMPEL_LOCAL reduce_shared *shared, bool from_input)
+{
+    u64 length = length_of(p);
+    for (u64 level = 0; !from_input && level < p->step; level++)
+        length = divide_up(length, TILE);
+    const tile_span span = span_of(p, impel_group(), length);
+    if (span.count > 0)
+        reduce_tile(p, shared, from_input, span, length);
+    else if (p->step == p->last_level && impel_thread() == 0 && impel_group() == 0)
+        finish_empty(p);
 }
 
 KERNEL(reduce_input)
@@ -162,6 +166,7 @@ KERNEL(reduce_input)
     SHARED(reduce_shared, shared);
     PARAMS(p);
     reduce_level(p, shared, true);
+    end_tile();
 }
 
 KERNEL(reduce_partials)
@@ -169,4 +174,5 @@ KERNEL(reduce_partials)
     SHARED(reduce_shared, shared);
     PARAMS(p);
     reduce_level(p, shared, false);
+    end_tile();
 }

@@ -87,18 +87,9 @@ IMPEL_FN void finish(const params *p, sum_t total)
         values_out_put(p, total.runs - 1, total.value);
 }
 
-KERNEL(reduce_runs)
+IMPEL_FN void reduce_tile(const params *p, IMPEL_LOCAL runs_shared *shared, u32 tile,
+                          tile_span span, u64 length)
 {
-    SHARED(runs_shared, shared);
-    PARAMS(p);
-    const u32 tile = chain_tile(p, &shared->chain);
-    const u64 length = length_of(p);
-    const tile_span span = span_of(p, tile, length);
-    if (span.count == 0) {
-        if (tile == 0 && impel_thread() == 0 && p->step == STEP_WORK)
-            count_put(p, 0, 0);
-        return;
-    }
     keys_t keys[ITEMS];
     values_t values[ITEMS];
     const item_flags heads = span.wide ? read_tile(p, known_as(span, true), keys, values)
@@ -110,17 +101,30 @@ KERNEL(reduce_runs)
         sums.lanes[item / PACK] = item % PACK == 0 ? own : add(p, sums.lanes[item / PACK], own);
     }
     const sum_t total = sum_tile(p, &shared->tree, &sums);
-    if (!chain_announce(p, tile, total))
-        return;
+    const bool writes = chain_announce(p, tile, total);
     const bool is_last = span.first + span.count == length;
-    if (is_last)
+    if (writes && is_last)
         pack_runs(p, shared, &sums, span.count, true, keys, values, heads);
-    else
+    else if (writes)
         pack_runs(p, shared, &sums, span.count, false, keys, values, heads);
 
     const prefix before = {chain_before(p, &shared->chain, tile, total), chain_has_before(tile)};
-    write_runs(p, shared, before, (u32)total.runs);
-    if (is_last && impel_thread() == 0)
+    if (writes)
+        write_runs(p, shared, before, (u32)total.runs);
+    if (writes && is_last && impel_thread() == 0)
         finish(p, extend(p, before, shared->last).value);
+}
+
+KERNEL(reduce_runs)
+{
+    SHARED(runs_shared, shared);
+    PARAMS(p);
+    const u32 tile = chain_tile(p, &shared->chain);
+    const u64 length = length_of(p);
+    const tile_span span = span_of(p, tile, length);
+    if (span.count > 0)
+        reduce_tile(p, shared, tile, span, length);
+    else if (tile == 0 && impel_thread() == 0 && p->step == STEP_WORK)
+        count_put(p, 0, 0);
     end_tile();
 }

@@ -59,6 +59,21 @@ IMPEL_FN input_t sum_of_own_items(const params *p, u64 length)
     return sum;
 }
 
+// One work-item of each group calls this with the group's sum. The first group's writes the result.
+IMPEL_FN void deliver(const params *p, IMPEL_LOCAL cluster_shared *shared, input_t sum, u64 length)
+{
+    if (impel_group() != 0) {
+        send(&shared->mailbox, sum ^ FLIP);
+        return;
+    }
+    sum = combine(p, sum, (input_t)(impel_mailbox_receive(&shared->mailbox) ^ FLIP));
+#if has_initial
+    output_put(p, 0, combine(p, initial_at(p, 0), sum));
+#else
+    output_put(p, 0, length > 0 ? sum : 0);
+#endif
+}
+
 CLUSTER_KERNEL(reduce_cluster)
 {
     SHARED(cluster_shared, shared);
@@ -73,20 +88,10 @@ CLUSTER_KERNEL(reduce_cluster)
         shared->sums[subgroup()] = sum;
     impel_cluster_wait();
     impel_barrier();
-    if (subgroup() != 0)
-        return;
-    sum = sum_of_lanes(p, shared->sums[lane() % SUBGROUPS], SUBGROUPS);
-    if (lane() != 0)
-        return;
-    if (impel_group() != 0) {
-        send(&shared->mailbox, sum ^ FLIP);
-        return;
+    if (subgroup() == 0) {
+        sum = sum_of_lanes(p, shared->sums[lane() % SUBGROUPS], SUBGROUPS);
+        if (lane() == 0)
+            deliver(p, shared, sum, length);
     }
-
-    sum = combine(p, sum, (input_t)(impel_mailbox_receive(&shared->mailbox) ^ FLIP));
-#if has_initial
-    output_put(p, 0, combine(p, initial_at(p, 0), sum));
-#else
-    output_put(p, 0, length > 0 ? sum : 0);
-#endif
+    end_tile();
 }

@@ -23,14 +23,8 @@ IMPEL_FN void scan_pack(const params *p, prefix before, input_t *items)
         items[k] = has_initial ? prefixes[k].value : extend(p, prefixes[k], items[k]).value;
 }
 
-KERNEL(scan_tiles)
+IMPEL_FN void scan_tile(const params *p, IMPEL_LOCAL scan_shared *shared, u32 tile, tile_span span)
 {
-    SHARED(scan_shared, shared);
-    PARAMS(p);
-    const u32 tile = chain_tile(p, &shared->chain);
-    const tile_span span = span_of(p, tile, length_of(p));
-    if (span.count == 0)
-        return;
     input_t items[ITEMS];
     input_load(p, span, items);
     prefetch_inputs(p, tile, length_of(p));
@@ -41,14 +35,24 @@ KERNEL(scan_tiles)
         sums.lanes[row] = sum_pack(p, items + row * PACK, subtrees);
     }
     const sum_t total = sum_tile(p, &shared->tree, &sums);
-    if (!chain_announce(p, tile, total))
-        return;
+    const bool writes = chain_announce(p, tile, total);
     const prefix before = {chain_before(p, &shared->chain, tile, total), chain_has_before(tile)};
+    if (writes) {
+        prefix packs[ROWS];
+        prefix_tile(p, &shared->tree, &sums, before, packs);
+        UNROLLED (row, ROWS)
+            scan_pack(p, packs[row], items + row * PACK);
+        output_store(p, span, items);
+    }
+}
 
-    prefix packs[ROWS];
-    prefix_tile(p, &shared->tree, &sums, before, packs);
-    UNROLLED (row, ROWS)
-        scan_pack(p, packs[row], items + row * PACK);
-    output_store(p, span, items);
+KERNEL(scan_tiles)
+{
+    SHARED(scan_shared, shared);
+    PARAMS(p);
+    const u32 tile = chain_tile(p, &shared->chain);
+    const tile_span span = span_of(p, tile, length_of(p));
+    if (span.count > 0)
+        scan_tile(p, shared, tile, span);
     end_tile();
 }

@@ -30,31 +30,10 @@ IMPEL_FN void pack_tile(const params *p, IMPEL_LOCAL select_shared *shared, cons
     }
 }
 
-KERNEL(select_tiles)
+// The tile keeps `kept` elements, and earlier tiles have kept `before`.
+IMPEL_FN void write_tile(const params *p, IMPEL_LOCAL const select_shared *shared, tile_span span,
+                         u64 length, u32 kept, u64 before)
 {
-    SHARED(select_shared, shared);
-    PARAMS(p);
-    const u32 tile = chain_tile(p, &shared->chain);
-    const u64 length = length_of(p);
-    const tile_span span = span_of(p, tile, length);
-    if (span.count == 0) {
-        if (tile == 0 && impel_thread() == 0 && p->step == STEP_WORK)
-            report_count(p, 0, true);
-        return;
-    }
-    input_t items[ITEMS];
-    const item_flags passed = span.wide ? read_tile(p, known_as(span, true), items)
-                                        : read_tile(p, known_as(span, false), items);
-
-    tree sums;
-    UNROLLED (row, ROWS)
-        sums.lanes[row] = count_in_row(passed, row);
-    const u32 kept = sum_tile(p, &shared->tree, &sums);
-    if (!chain_announce(p, tile, kept))
-        return;
-    pack_tile(p, shared, &sums, kept, items, passed);
-    const u64 before = chain_before(p, &shared->chain, tile, kept);
-
     const u32 written = room_for(kept, before, p->selected_capacity);
     for (u32 at = impel_thread(); at < written; at += GROUP)
         selected_put(p, before + at, shared->packed[at]);
@@ -68,5 +47,37 @@ KERNEL(select_tiles)
         report_count(p, total,
                      total <= p->selected_capacity &&
                          (!has_rejected || length - total <= p->rejected_capacity));
+}
+
+IMPEL_FN void select_tile(const params *p, IMPEL_LOCAL select_shared *shared, u32 tile,
+                          tile_span span, u64 length)
+{
+    input_t items[ITEMS];
+    const item_flags passed = span.wide ? read_tile(p, known_as(span, true), items)
+                                        : read_tile(p, known_as(span, false), items);
+
+    tree sums;
+    UNROLLED (row, ROWS)
+        sums.lanes[row] = count_in_row(passed, row);
+    const u32 kept = sum_tile(p, &shared->tree, &sums);
+    const bool writes = chain_announce(p, tile, kept);
+    if (writes)
+        pack_tile(p, shared, &sums, kept, items, passed);
+    const u64 before = chain_before(p, &shared->chain, tile, kept);
+    if (writes)
+        write_tile(p, shared, span, length, kept, before);
+}
+
+KERNEL(select_tiles)
+{
+    SHARED(select_shared, shared);
+    PARAMS(p);
+    const u32 tile = chain_tile(p, &shared->chain);
+    const u64 length = length_of(p);
+    const tile_span span = span_of(p, tile, length);
+    if (span.count > 0)
+        select_tile(p, shared, tile, span, length);
+    else if (tile == 0 && impel_thread() == 0 && p->step == STEP_WORK)
+        report_count(p, 0, true);
     end_tile();
 }

@@ -23,8 +23,9 @@ IMPEL_FN u64 checked_count(const params *p, u64 count, u64 capacity)
     return min64(count, capacity);
 }
 
-// Ends a kernel that has barriers and can also return early. Without it, PoCL may send the whole
-// group down the branch that its first work-item takes after the last barrier.
+// The last statement of every kernel that has barriers. Every path must reach it, so such a kernel
+// skips work with `if` and never returns early. Otherwise PoCL may send the whole group down the
+// branch that its first work-item takes. The test `barriers` checks this.
 IMPEL_FN void end_tile(void)
 {
 #if LANES == 1

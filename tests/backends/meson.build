@@ -17,6 +17,8 @@ criterion_tests += {
   'queues': {'sources': files('queues.c')},
 }
 
+test('barriers', python, args: files('barriers.py'), suite: 'host')
+
 foreach width : ['32', '64']
   program_tests += {'conform-width' + width: {
     'command': [impel_tool, 'conform'],
