@@ -32,6 +32,7 @@ plugin_dir = get_option('libdir') / 'impel'
 library_sources = []
 plugins = {}
 subdir('base')
+subdir('dialect')
 subdir('core')
 subdir('algorithms')
 subdir('kernels')

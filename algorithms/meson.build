@@ -27,7 +27,6 @@ library_sources += files(
   'lowering/translate.c',
   'values/buffer.c',
   'values/conversion.c',
-  'values/dialect.c',
   'values/operator.c',
   'values/range.c',
   'values/view.c',

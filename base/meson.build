@@ -3,5 +3,6 @@ library_sources += files(
   'operator.c',
   'process.c',
   'report.c',
+  'text.c',
   'type.c',
 )

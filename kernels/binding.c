@@ -71,6 +71,21 @@ impel_status kernel_end(kernel *built)
                : built->status;
 }
 
+const impel_device_info *kernel_device(const kernel *built)
+{
+    return built->plan->info;
+}
+
+bool kernel_has(const kernel *built, impel_feature feature)
+{
+    return (built->plan->info->features & feature) != 0;
+}
+
+bool kernel_iterates(const kernel *built)
+{
+    return built->iterates;
+}
+
 const node *kernel_node(const kernel *built, const impel_view *view)
 {
     const node *const nodes = built->nodes.items;

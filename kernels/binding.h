@@ -3,7 +3,25 @@
 #ifndef KERNELS_BINDING_H
 #define KERNELS_BINDING_H
 
-#include "kernels/kernel.h"
+#include "base/report.h"
+#include <impel/backend.h>
+
+#define MAX_SOURCE_FILES 8
+#define MAX_ENTRIES 6
+
+typedef struct device_source {
+    const char *name;
+    const char *files[MAX_SOURCE_FILES]; // their text, in order
+    const char *entries[MAX_ENTRIES];    // the kernels' names
+} device_source;
+
+// A work-group's share of a task. Each work-item holds `items` elements.
+typedef struct shape {
+    uint32_t group;
+    uint32_t lanes; // of a sub-group; 1 on the barrier-only path
+    uint32_t items;
+    uint32_t tile;
+} shape;
 
 #define MAX_NODES 2048
 #define MAX_WORDS 480
@@ -74,7 +92,7 @@ typedef struct tile_states {
     uint32_t epoch_word;
 } tile_states;
 
-struct kernel {
+typedef struct kernel {
     impel_plan *plan;
     impel_status status;
     uint32_t group_limit;
@@ -93,7 +111,7 @@ struct kernel {
     tile_states states;
     const device_source *source;
     void *const *entries;
-};
+} kernel;
 
 // Where the lists start out. It is enough for most kernels, which spares them the heap.
 typedef struct first_room {
@@ -107,6 +125,58 @@ kernel *kernel_begin(impel_plan *plan, uint32_t group_limit, first_room *room);
 
 // Keeps only what launches need, so that the room can go.
 impel_status kernel_end(kernel *built);
+
+const impel_device_info *kernel_device(const kernel *built);
+bool kernel_has(const kernel *built, impel_feature feature);
+
+// Whether a view or an operator that is bound so far has a loop.
+bool kernel_iterates(const kernel *built);
+
+// A planner binds names with the next functions. Each comment says what the device source then
+// sees, where `p` is the launch's parameters.
+
+// #define name value. Each value is a kernel of its own.
+void kernel_define(kernel *built, const char *name, uint64_t value);
+
+// typedef ... name;
+void kernel_type(kernel *built, const char *name, const impel_type *type);
+
+// u64 p->name
+void kernel_scalar(kernel *built, const char *name, uint64_t value);
+
+// The same for the room in an output, which faults if it has less than the most that it may need.
+void kernel_capacity(kernel *built, const char *name, uint64_t capacity, uint64_t most_needed);
+
+// IMPEL_GLOBAL element *p->name, for new scratch or for `memory` as it is at the launch.
+// NULL gives no memory.
+void kernel_scratch(kernel *built, const char *name, const char *element, uint64_t count,
+                    uint32_t element_bytes);
+void kernel_pointer(kernel *built, const char *name, const char *element,
+                    const impel_memory *memory);
+
+// u64 name(p)
+void kernel_length(kernel *built, const char *name, impel_length length);
+
+typedef enum access_form {
+    ONE_BY_ONE,
+    TILED, // also the functions of device/reader.cl or device/writer.cl, with wide accesses
+} access_form;
+
+// name_t name_at(p, i). NULL binds nothing; `has_name` is defined as 0 or 1.
+void kernel_reader(kernel *built, const char *name, const impel_view *view, access_form form);
+
+// bool name_at(p, i, argument), which is always tiled: see device/tester.cl.
+void kernel_tester(kernel *built, const char *name, const impel_view *view,
+                   const impel_type *argument);
+
+// void name_put(p, i, name_t value). NULL is as for a reader.
+void kernel_writer(kernel *built, const char *name, const impel_view *view, access_form form);
+
+// name(p, a, b), for arguments of `type`.
+void kernel_operator(kernel *built, const char *name, const impel_view *view,
+                     const impel_type *type);
+
+// The rest is for the generator, and for fitting tiles.
 
 const node *kernel_node(const kernel *built, const impel_view *view);
 

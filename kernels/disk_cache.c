@@ -5,7 +5,7 @@
 #include "kernels/disk_cache.h"
 
 #include "base/hash.h"
-#include "kernels/text.h"
+#include "base/text.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 // Fits a kernel's tiles to the device, and launches it.
-#include "kernels/binding.h"
+#include "kernels/kernel.h"
 
 #include "base/linked.h"
 #include "kernels/program.h"
@@ -11,21 +11,6 @@
 // Loops run one after another and are compiled once for each element, so they want more work-items
 // in place of more elements for each.
 #define ITERATING_ITEMS 4
-
-const impel_device_info *kernel_device(const kernel *built)
-{
-    return built->plan->info;
-}
-
-bool kernel_has(const kernel *built, impel_feature feature)
-{
-    return (built->plan->info->features & feature) != 0;
-}
-
-bool kernel_iterates(const kernel *built)
-{
-    return built->iterates;
-}
 
 uint32_t kernel_cluster_groups(const kernel *built)
 {

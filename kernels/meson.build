@@ -1,9 +1,9 @@
 library_sources += files(
   'binding.c',
-  'declare.c',
   'disk_cache.c',
-  'emit.c',
-  'generator.c',
+  'generator/blame.c',
+  'generator/emit.c',
+  'generator/generator.c',
   'kernel.c',
   'kernels.c',
   'primitives/chain.c',
@@ -20,7 +20,6 @@ library_sources += files(
   'primitives/select.c',
   'primitives/states.c',
   'program.c',
-  'text.c',
   'tuning.c',
 )
 
@@ -30,7 +29,6 @@ library_sources += embed.process(
   'device/chain.cl',
   'device/common.cl',
   'device/count_sums.cl',
-  'device/dialect.cl',
   'device/find.cl',
   'device/histogram.cl',
   'device/map.cl',

@@ -5,7 +5,8 @@
 #include "base/linked.h"
 #include "base/process.h"
 #include "kernels/disk_cache.h"
-#include "kernels/generator.h"
+#include "kernels/generator/blame.h"
+#include "kernels/generator/generator.h"
 #include <string.h>
 #include <time.h>
 

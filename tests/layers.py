@@ -1,8 +1,10 @@
-"""Fails on an #include that goes against the layers in docs/architecture.md."""
+"""Fails on an #include that goes against the layers in docs/architecture.md, and on a
+cycle of includes or calls among the files of a folder that must have none."""
 
 import posixpath
 import re
 import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -11,12 +13,13 @@ ROOT = Path(__file__).resolve().parent.parent
 MAY_USE = {
     "include": [],
     "base": [],
+    "dialect": ["base"],
     "core": ["base"],
-    "algorithms": ["core/call.h", "base"],
-    "kernels": ["base"],
+    "algorithms": ["core/call.h", "base", "dialect/check.h"],
+    "kernels": ["base", "dialect"],
     "backends/defaults": ["base"],
     "backends/common": [],
-    "backends/cpu": ["backends/common"],
+    "backends/cpu": ["backends/common", "dialect/declare.h"],
     "backends/cuda": ["backends/common"],
     "backends/hip": ["backends/common"],
     "backends/opencl": ["backends/common"],
@@ -25,8 +28,16 @@ MAY_USE = {
     "bench": [],
 }
 # These lie below the algorithms, so the headers that declare those are closed to them.
-BELOW_THE_API = ("base", "core", "kernels", "backends")
+BELOW_THE_API = ("base", "dialect", "core", "kernels", "backends")
 LOW_HEADERS = {"backend.h", "task.h", "device.h", "operator.h", "type.h", "status.h"}
+WITHOUT_CYCLES = ("dialect", "kernels")
+
+# Each closes a cycle when it is appended to its file.
+PLANTED_CYCLES = [
+    ("kernels/binding.h", '#include "kernels/kernel.h"'),
+    ("kernels/generator/emit.c", "    generate_source(built, prelude, source);"),
+    ("kernels/program.c", "    kernel_launch(built, queue, 0, 1, 0);"),
+]
 
 PLANTED = [
     ("core/pool.c", '"kernels/kernel.h"'),
@@ -64,9 +75,41 @@ def is_allowed(source, target):
     return bool(layer) and any(within(target, each) for each in [layer, *MAY_USE[layer]])
 
 
-def violations(source, text):
+def included(source: str, text: str) -> list[str]:
     names = re.findall(r'^\s*#\s*include\s*["<]([^">]+)[">]', text, re.MULTILINE)
-    targets = filter(None, (resolve(source, name) for name in names))
+    return list(filter(None, (resolve(source, name) for name in names)))
+
+
+def find_cycle(texts: dict[str, str]) -> list[str]:
+    """Modules that include or call each other in a ring. A module is a source and its header."""
+    def module(path: str) -> str:
+        return posixpath.splitext(path)[0]
+
+    definition = re.compile(r"^(?!static)\w[\w *]*?(\w+)\([^;{]*\)\n\{", re.MULTILINE)
+    owners = {name: module(path) for path, text in texts.items() for name in definition.findall(text)}
+    order: TopologicalSorter[str] = TopologicalSorter()
+    for path, text in texts.items():
+        called = re.findall(r"(\w+)\(", re.sub(r"//.*", "", text)) if path.endswith(".c") else []
+        used = {*map(module, included(path, text)), *(owners[name] for name in called if name in owners)}
+        order.add(module(path), *(used - {module(path)}))
+    try:
+        order.prepare()
+    except CycleError as error:
+        return error.args[1][::-1]
+    return []
+
+
+def cycles() -> list[str]:
+    texts = {str(file.relative_to(ROOT)): file.read_text()
+             for folder in WITHOUT_CYCLES for file in sorted((ROOT / folder).rglob("*.[ch]"))}
+    for path, line in PLANTED_CYCLES:
+        assert find_cycle(texts | {path: f"{texts[path]}{line}\n"}), f"{line} in {path} goes unnoticed"
+    cycle = find_cycle(texts)
+    return ["a cycle: " + " uses ".join(cycle)] if cycle else []
+
+
+def violations(source, text):
+    targets = included(source, text)
     return [f"{source} may not include {each}" for each in targets if not is_allowed(source, each)]
 
 
@@ -76,9 +119,9 @@ def main():
     files = [file for top in {layer.split("/")[0] for layer in MAY_USE}
              for file in (ROOT / top).rglob("*") if file.suffix in (".c", ".h", ".cl", ".cpp", ".cu")]
     found = [each for file in sorted(files)
-             for each in violations(str(file.relative_to(ROOT)), file.read_text())]
-    print(*found, f"{len(files)} files, {len(found)} wrong-way includes; "
-          f"all {len(PLANTED)} planted ones are caught", sep="\n")
+             for each in violations(str(file.relative_to(ROOT)), file.read_text())] + cycles()
+    print(*found, f"{len(files)} files, {len(found)} wrong-way includes or cycles; "
+          f"all {len(PLANTED + PLANTED_CYCLES)} planted ones are caught", sep="\n")
     return 1 if found or not files else 0
 
 

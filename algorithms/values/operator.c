@@ -2,7 +2,7 @@
 #include "algorithms/values/record.h"
 
 #include "algorithms/values/conversion.h"
-#include "algorithms/values/dialect.h"
+#include "dialect/check.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import main
 
 SOURCE = Path(__file__).resolve().parents[2]
-CHECK = (SOURCE / "algorithms/values/dialect.c").read_text()
+CHECK = (SOURCE / "dialect/check.c").read_text()
 
 
 def words(list_name: str) -> set[str]:
@@ -16,7 +16,7 @@ def words(list_name: str) -> set[str]:
 
 class DialectNames(unittest.TestCase):
     def test_the_lists_agree(self) -> None:
-        dialect = (SOURCE / "kernels/device/dialect.cl").read_text()
+        dialect = (SOURCE / "dialect/dialect.cl").read_text()
         defined = set(re.findall(r"#define u_(?!impel_)([a-z]\w*)", dialect))
         math = {name + suffix for name in words("math_functions") for suffix in ("", "f")}
         self.assertEqual(math, defined - words("type_words") - words("other_words"))

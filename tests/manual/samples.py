@@ -11,7 +11,7 @@ from harness import main
 from pages import FENCED, PAGES, SOURCE, Sample, samples
 
 BUILD = Path(os.environ["BUILD"])
-LIBRARY_FOLDERS = ["algorithms", "backends", "base", "core", "kernels", "tools/impel"]
+LIBRARY_FOLDERS = ["algorithms", "backends", "base", "core", "dialect", "kernels", "tools/impel"]
 COMPILE = ["cc", "-std=c11", "-Wall", "-Wextra", "-Werror", f"-I{SOURCE}/include", "-xc", "-"]
 
 FRAME = """#include <impel/impel.h>

@@ -1,6 +1,6 @@
 // A string that grows. Running out of memory is remembered, and checked once at the end.
-#ifndef KERNELS_TEXT_H
-#define KERNELS_TEXT_H
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
 
 #include "base/report.h"
 
@@ -19,5 +19,17 @@ PRINTF_LIKE(2) void text_print(text_buffer *to, const char *format, ...);
 // Appends `from` and releases it.
 void text_take(text_buffer *to, text_buffer *from);
 void text_release(text_buffer *released);
+
+// Uses a text as a set of addresses: adds one, and says whether it is new.
+bool set_add(text_buffer *set, const void *address);
+
+#define SHORT_TEXT_BYTES 96
+
+// An identifier or a short expression.
+typedef struct short_text {
+    char text[SHORT_TEXT_BYTES];
+} short_text;
+
+PRINTF_LIKE(1) short_text make_name(const char *format, ...);
 
 #endif

@@ -1,41 +1,15 @@
 // Assembles a kernel's source: prelude, defines, types, operators, parameters, a function for each
 // binding, and then the primitive's own files.
-#include "kernels/generator.h"
+#include "kernels/generator/generator.h"
 
 #include "atomics.cl.h"
-#include "base/operator.h"
 #include "builtins.cl.h"
 #include "common.cl.h"
-#include "dialect.cl.h"
+#include "kernels/generator/emit.h"
 #include "reader.cl.h"
 #include "tester.cl.h"
 #include "tile.cl.h"
 #include "writer.cl.h"
-#include <stdio.h>
-#include <string.h>
-
-short_text make_name(const char *format, ...)
-{
-    short_text made;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(made.text, sizeof made.text, format, arguments);
-    va_end(arguments);
-    return made;
-}
-
-uint32_t dialect_features(const char *name, size_t length)
-{
-    static const char atomic[] = "impel_atomic_";
-    const bool is_wide_atomic = length > strlen(atomic) &&
-                                memcmp(name + length - 2, "64", 2) == 0 &&
-                                memcmp(name, atomic, strlen(atomic)) == 0;
-    const char *const definition =
-        strstr(dialect_cl, make_name("#define " USER_PREFIX "%.*s(", (int)length, name).text);
-    const char *const cast = definition ? strstr(definition, "(double)") : NULL;
-    const bool uses_double = cast && cast < strchr(definition, '\n');
-    return (is_wide_atomic ? IMPEL_FEATURE_ATOMICS_64 : 0) | (uses_double ? IMPEL_FEATURE_F64 : 0);
-}
 
 static impel_status check_features(const kernel *built, uint32_t needed)
 {
@@ -195,7 +169,7 @@ static void add_reader(generator *out, text_buffer *to, const binding *reader)
 static void add_tester(generator *out, text_buffer *to, const binding *tester)
 {
     const char *const own = tester->name;
-    text_print(to, "typedef %s %s_argument;\n", type_name(out, tester->type).text, own);
+    text_print(to, "typedef %s %s_argument;\n", type_name(&out->declared, tester->type).text, own);
     text_print(to, "IMPEL_FN bool %s_at(const params *p, u64 i, %s_argument a)", own, own);
     add_reading(out, to, tester->view, (position){{"i"}, .arguments = {{"a"}}});
     text_print(to,
@@ -221,9 +195,10 @@ static void add_writer(generator *out, text_buffer *to, const binding *writer)
 
 static void add_operator(generator *out, text_buffer *to, const binding *op)
 {
-    const short_text argument = type_name(out, op->type);
+    const short_text argument = type_name(&out->declared, op->type);
     text_print(to, "IMPEL_FN %s %s(const params *p, %s a, %s b)",
-               type_name(out, op->view->type).text, op->name, argument.text, argument.text);
+               type_name(&out->declared, op->view->type).text, op->name, argument.text,
+               argument.text);
     add_reading(out, to, op->view, (position){{"0UL"}, .arguments = {{"a"}, {"b"}}});
 }
 
@@ -234,11 +209,12 @@ static void add_binding(generator *out, text_buffer *aliases, text_buffer *funct
     if (is_stream && !added->view)
         return;
     if (is_stream)
-        text_print(aliases, "typedef %s %s_t;\n", type_name(out, added->view->type).text,
+        text_print(aliases, "typedef %s %s_t;\n", type_name(&out->declared, added->view->type).text,
                    added->name);
     switch (added->kind) {
     case BINDING_TYPE:
-        text_print(aliases, "typedef %s %s;\n", type_name(out, added->type).text, added->name);
+        text_print(aliases, "typedef %s %s;\n", type_name(&out->declared, added->type).text,
+                   added->name);
         break;
     case BINDING_LENGTH:
         add_length(out, functions, added);
@@ -283,10 +259,7 @@ impel_status generate_source(const kernel *built, const char *prelude, text_buff
     text_add(source, prelude);
     add_defines(built, source);
     text_print(source, "%s%s%s", common_cl, builtins_cl, atomics_cl);
-    text_take(source, &out.types);
-    if (out.operators.length > 0)
-        text_add(source, dialect_cl);
-    text_take(source, &out.operators);
+    declarations_finish(&out.declared, source);
     text_add(source, "#line 1 \"bindings\"\n");
     text_take(source, &aliases);
     add_parameters(built, source);
@@ -297,55 +270,7 @@ impel_status generate_source(const kernel *built, const char *prelude, text_buff
         text_print(source, "#line 1 \"%s, file %u\"\n%s", built->source->name, i,
                    built->source->files[i]);
 
-    const bool failed = source->failed || out.declared.failed;
-    text_release(&out.declared);
-    if (failed)
+    if (source->failed)
         return IMPEL_ERROR_OUT_OF_MEMORY;
-    return check_features(built, out.features);
-}
-
-// Compilers report names as they saw them.
-static text_buffer without_prefixes(const char *log)
-{
-    text_buffer clean = {0};
-    text_add(&clean, " ");
-    for (const char *at = log; *at; at++) {
-        const bool starts_word = at == log || strchr(" '\"`(.*&,[{", at[-1]);
-        if (starts_word && strncmp(at, USER_PREFIX, strlen(USER_PREFIX)) == 0)
-            at += strlen(USER_PREFIX) - 1;
-        else
-            text_append(&clean, at, 1);
-    }
-    return clean;
-}
-
-impel_status explain_compile_error(const kernel *built)
-{
-    // The operator that the log's first error names; failing that, the first of them all.
-    const char *const log = impel_error();
-    const impel_op_definition *blamed = NULL;
-    const char *earliest = NULL;
-    const node *const nodes = built->nodes.items;
-    for (uint32_t i = 0; i < built->nodes.count; i++) {
-        if (nodes[i].view->kind != IMPEL_VIEW_APPLY)
-            continue;
-        const impel_op_definition *const op = nodes[i].view->as.op;
-        const char *const mention = strstr(log, place_label(op->name).text);
-        if (!blamed || (mention && (!earliest || mention < earliest))) {
-            blamed = op;
-            earliest = mention;
-        }
-    }
-    text_buffer clean = without_prefixes(log);
-    const char *const shown = clean.failed ? log : clean.bytes;
-    const char *const backend_name = kernel_device(built)->backend;
-    if (blamed)
-        fail(IMPEL_ERROR_COMPILE, "%soperator %s, defined at %s:%u, does not compile for %s:%s",
-             earliest ? "" : "the kernel with ", blamed->name, blamed->file, blamed->line,
-             backend_name, shown);
-    else
-        fail(IMPEL_ERROR_COMPILE, "the %s kernel does not compile for %s:%s", built->source->name,
-             backend_name, shown);
-    text_release(&clean);
-    return IMPEL_ERROR_COMPILE;
+    return check_features(built, out.declared.features);
 }

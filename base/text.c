@@ -1,5 +1,5 @@
 // A string that grows.
-#include "kernels/text.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -58,4 +58,23 @@ void text_release(text_buffer *released)
 {
     host_release(released->bytes);
     *released = (text_buffer){0};
+}
+
+bool set_add(text_buffer *set, const void *address)
+{
+    for (size_t at = 0; at < set->length; at += sizeof address)
+        if (memcmp(set->bytes + at, &address, sizeof address) == 0)
+            return false;
+    text_append(set, (const char *)&address, sizeof address);
+    return !set->failed;
+}
+
+short_text make_name(const char *format, ...)
+{
+    short_text made;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(made.text, sizeof made.text, format, arguments);
+    va_end(arguments);
+    return made;
 }

@@ -1,11 +1,11 @@
 // Writes the statements that read or write a view. The device compiler merges what repeats.
-#include "kernels/generator.h"
+#include "kernels/generator/emit.h"
 
 #include "base/type.h"
 
 static short_text type_of(view_code *code, const impel_view *view)
 {
-    return type_name(code->out, view->type);
+    return type_name(&code->out->declared, view->type);
 }
 
 static uint32_t word_of(const view_code *code, const impel_view *view)
@@ -225,7 +225,7 @@ static short_text read_builtin(view_code *code, const impel_view *view, const po
     const short_text b = view->child_count > 1 ? read_child(code, view, 1, at) : a;
     const short_text value = start_value(code, view);
     text_print(&code->body, "%s_%s(%s, %s, %s, %s);\n", type_is_float(operand) ? "float" : "int",
-               names[view->as.builtin], type_name(code->out, operand).text,
+               names[view->as.builtin], type_name(&code->out->declared, operand).text,
                operand->size > sizeof(uint32_t) ? "u64" : "u32", a.text, b.text);
     return value;
 }
@@ -242,7 +242,7 @@ static short_text read_application(view_code *code, const impel_view *view, cons
             text_add(&arguments, read_child(code, view, i, at).text);
     }
     const short_text value = op->result ? start_value(code, view) : make_name("0");
-    text_print(&code->body, "%s(", operator_name(code->out, op).text);
+    text_print(&code->body, "%s(", operator_name(&code->out->declared, op).text);
     text_take(&code->body, &arguments);
     text_add(&code->body, ");\n");
     return value;

@@ -2,7 +2,7 @@
 // and functions. The CPU would run such an operator, and only a GPU would then fail to compile it.
 //
 // This is no parser. It follows plain declarations, and passes any text that has others.
-#include "algorithms/values/dialect.h"
+#include "dialect/check.h"
 
 #include "base/report.h"
 #include "base/token.h"

@@ -1,6 +1,6 @@
 // Refuses, on every backend, an operator that names what only the host's compiler can see.
-#ifndef ALGORITHMS_VALUES_DIALECT_H
-#define ALGORITHMS_VALUES_DIALECT_H
+#ifndef DIALECT_CHECK_H
+#define DIALECT_CHECK_H
 
 #include "base/operator.h"
 

@@ -3,12 +3,13 @@
 // Every name in an operator's text is prefixed. That keeps it clear of the kernels' names and of
 // each dialect's reserved words, and device/dialect.cl then defines the C names that a body may
 // use.
-#include "kernels/generator.h"
+#include "dialect/declare.h"
 
 #include "base/operator.h"
 #include "base/token.h"
 #include "base/type.h"
 #include "base/words.h"
+#include "dialect.cl.h"
 
 static const char keywords[] =
     "bool,break,case,char,const,continue,default,do,double,else,enum,false,float,for,goto,if,int,"
@@ -17,16 +18,20 @@ static const char keywords[] =
 static const char ignored[] = "inline,register,restrict,__extension__,__restrict,__restrict__";
 static const char global_marker[] = "__attribute__(())";
 
-bool set_add(text_buffer *set, const void *address)
+static uint32_t dialect_features(const char *name, size_t length)
 {
-    for (size_t at = 0; at < set->length; at += sizeof address)
-        if (memcmp(set->bytes + at, &address, sizeof address) == 0)
-            return false;
-    text_append(set, (const char *)&address, sizeof address);
-    return !set->failed;
+    static const char atomic[] = "impel_atomic_";
+    const bool is_wide_atomic = length > strlen(atomic) &&
+                                memcmp(name + length - 2, "64", 2) == 0 &&
+                                memcmp(name, atomic, strlen(atomic)) == 0;
+    const char *const definition =
+        strstr(dialect_cl, make_name("#define " USER_PREFIX "%.*s(", (int)length, name).text);
+    const char *const cast = definition ? strstr(definition, "(double)") : NULL;
+    const bool uses_double = cast && cast < strchr(definition, '\n');
+    return (is_wide_atomic ? IMPEL_FEATURE_ATOMICS_64 : 0) | (uses_double ? IMPEL_FEATURE_F64 : 0);
 }
 
-static void declare_struct(generator *out, const impel_type *type, const char *own_name)
+static void declare_struct(declarations *out, const impel_type *type, const char *own_name)
 {
     text_buffer members = {0};
     text_buffer checks = {0};
@@ -48,7 +53,7 @@ static void declare_struct(generator *out, const impel_type *type, const char *o
     text_add(&out->types, ");\n");
 }
 
-short_text type_name(generator *out, const impel_type *type)
+short_text type_name(declarations *out, const impel_type *type)
 {
     static const char *const numbers[] = {
         [IMPEL_KIND_BOOL] = "bool", [IMPEL_KIND_I8] = "i8",      [IMPEL_KIND_U8] = "u8",
@@ -114,7 +119,7 @@ static bool next_is(const char *rest, const char *wanted)
     return *rest && token_is(rest, token_length(rest), wanted);
 }
 
-static void translate_name(generator *out, const canonical_op *op, text_buffer *to,
+static void translate_name(declarations *out, const canonical_op *op, text_buffer *to,
                            const char *token, size_t length, bool is_member)
 {
     const char *const rest = token + length;
@@ -138,7 +143,8 @@ static void translate_name(generator *out, const canonical_op *op, text_buffer *
     text_append(to, token, length);
 }
 
-static void translate(generator *out, const canonical_op *op, text_buffer *to, const char *source)
+static void translate(declarations *out, const canonical_op *op, text_buffer *to,
+                      const char *source)
 {
     bool is_member = false;
     for (const char *token = source; *token;) {
@@ -159,7 +165,7 @@ static void translate(generator *out, const canonical_op *op, text_buffer *to, c
     }
 }
 
-static void declare_operator(generator *out, const canonical_op *op)
+static void declare_operator(declarations *out, const canonical_op *op)
 {
     const impel_op_definition *const definition = &op->definition;
     text_buffer *const to = &out->operators;
@@ -189,7 +195,7 @@ static void declare_operator(generator *out, const canonical_op *op)
     text_add(to, "\n}\n");
 }
 
-short_text operator_name(generator *out, const impel_op_definition *definition)
+short_text operator_name(declarations *out, const impel_op_definition *definition)
 {
     const canonical_op *op = NULL;
     // Binding the view has made it canonical already.
@@ -200,4 +206,14 @@ short_text operator_name(generator *out, const impel_op_definition *definition)
     if (set_add(&out->declared, op))
         declare_operator(out, op);
     return function_name(op, "operator", op->definition.name);
+}
+
+void declarations_finish(declarations *out, text_buffer *source)
+{
+    text_take(source, &out->types);
+    if (out->operators.length > 0)
+        text_add(source, dialect_cl);
+    text_take(source, &out->operators);
+    source->failed = source->failed || out->declared.failed;
+    text_release(&out->declared);
 }

@@ -1,0 +1,35 @@
+// Writes the statements that read or write a view.
+#ifndef KERNELS_GENERATOR_EMIT_H
+#define KERNELS_GENERATOR_EMIT_H
+
+#include "dialect/declare.h"
+#include "kernels/binding.h"
+
+// What all the code of one kernel shares while it is written.
+typedef struct generator {
+    const kernel *built;
+    declarations declared;
+    uint32_t variables; // how many have been named
+} generator;
+
+// The code that reads or writes a view at one index.
+typedef struct view_code {
+    generator *out;
+    text_buffer before; // when tiled: loads whole packs, from element `first` on
+    text_buffer body;   // when tiled: runs for each `k` below PACK
+    text_buffer after;  // when tiled: stores whole packs
+    text_buffer loaded; // the addresses of the views in `before`
+} view_code;
+
+typedef struct position {
+    short_text index;
+    short_text arguments[3];
+    bool in_pack; // the index is `first + k + beside`
+    int32_t beside;
+} position;
+
+// Returns the variable that holds the value.
+short_text emit_read(view_code *code, const impel_view *view, const position *at);
+void emit_write(view_code *code, const impel_view *view, const position *at, const char *value);
+
+#endif
