@@ -10,6 +10,9 @@
 // kernels/: every primitive, for any backend that can compile and launch.
 extern const impel_primitive_slots generated_kernels;
 
+// How large a `stream_memory` they want on this device, or 0 for none.
+uint64_t generated_kernels_stream_bytes(const impel_device_info *device);
+
 // backends/defaults/: the memory slots and the queue slots of a backend that has none. Work reaches
 // such a queue through `queue_callback`.
 void use_host_memory(impel_backend *slots);
@@ -31,21 +34,19 @@ static inline void ledger_count(ledger *kept, impel_counter counter)
     atomic_fetch_add_explicit(&kept->counters[counter], 1, memory_order_relaxed);
 }
 
-#define SLATE_BYTES ((uint64_t)512 << 10)
-
-// Device memory that keeps its contents from one call on a stream to the next, so that kernels need
-// not clear it for each. See kernels/primitives/states.h.
-typedef struct stream_slate {
+// Device memory that a stream sets aside for the generated kernels. Unlike scratch, it keeps its
+// contents from one call to the next. The core does not know what they use it for.
+typedef struct stream_memory {
     void *handle;
-    uint32_t epoch; // 0 until it has been cleared
-} stream_slate;
+    uint32_t state; // the kernels' own note about its contents; 0 at first
+} stream_memory;
 
 // Every plan is the start of one of these.
 typedef struct whole_plan {
     impel_plan plan;
     arena *memory;
     ledger *ledger;
-    stream_slate *slate;
+    stream_memory *kept;
 } whole_plan;
 
 static inline void *plan_allocate(impel_plan *plan, size_t bytes)
@@ -59,9 +60,9 @@ static inline ledger *plan_ledger(const impel_plan *plan)
 }
 
 // NULL unless the call goes straight to a stream that has one, and takes its scratch from the pool.
-static inline stream_slate *plan_slate(const impel_plan *plan)
+static inline stream_memory *plan_stream_memory(const impel_plan *plan)
 {
-    return ((const whole_plan *)plan)->slate;
+    return ((const whole_plan *)plan)->kept;
 }
 
 // For messages, as in "cuda:0".

@@ -47,7 +47,7 @@ impel_call *call_begin(const char *name, const impel_policy *policy)
     call->memory = memory;
     call->name = name;
     call->references = 1;
-    call->steps_end = &call->steps;
+    call->work.steps.end = &call->work.steps.first;
     if (policy)
         call->policy = *policy;
     if (call_check(call, policy_resolve(&call->policy, &call->device, &call->stream)) &&
@@ -62,7 +62,7 @@ void call_drop(impel_call *call)
 {
     if (--call->references > 0)
         return;
-    graph_drop(call->replay);
+    graph_drop(call_replayed(call));
     faults_drop(call->faults);
     host_release(call->message);
     arena_recycle(call->memory);
@@ -148,8 +148,8 @@ void call_task(impel_call *call, const impel_task *task)
     added->task = *task;
     added->task.struct_size = sizeof *task;
     added->task.reproducible = call->policy.reproducible;
-    *call->steps_end = added;
-    call->steps_end = &added->next;
+    *call->work.steps.end = added;
+    call->work.steps.end = &added->next;
 }
 
 void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
@@ -163,7 +163,7 @@ void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
         each->view.as.memory.handle = start.handle;
         each->view.as.memory.offset += start.offset;
     }
-    for (step *each = call->steps; each; each = each->next)
+    for (step *each = call_steps(call); each; each = each->next)
         each->whole.plan.scratch =
             (impel_memory){scratch.handle, scratch.offset + call->steps_scratch_at};
 }

@@ -60,22 +60,22 @@ impel_status impel_graph_create(const impel_policy *policy, impel_graph **graph)
 
 impel_status graph_add(impel_graph *graph, impel_call *call)
 {
-    if (graph->finished || call->replay)
+    if (graph->finished || call->kind == WORK_REPLAY)
         return fail(IMPEL_ERROR_ARGUMENT, "a graph takes no calls once it is finished, and no "
                                           "other graph");
     call->references++;
-    if (call->freed)
-        call->freed->freed = true;
+    if (call->kind == WORK_FREE)
+        call->work.freed->freed = true;
     *graph->calls_end = call;
     graph->calls_end = &call->next;
     graph->may_fault = graph->may_fault || call->may_fault;
     return IMPEL_OK;
 }
 
-static impel_status enqueue_calls(const impel_graph *graph, void *queue, const faults *reported_to)
+static impel_status enqueue_calls(const impel_graph *graph, void *queue, faults *reported_to)
 {
     for (impel_call *each = graph->calls; each; each = each->next)
-        IMPEL_TRY(call_enqueue(each, queue, faults_word(reported_to)));
+        IMPEL_TRY(call_enqueue(each, queue, reported_to));
     return IMPEL_OK;
 }
 
@@ -197,7 +197,8 @@ impel_status impel_graph_launch(const impel_policy *policy, impel_graph *graph)
     } else if (call_check(call, check_generation("graph", graph->generation)) &&
                call_check(call, device_expect("graph", graph->device, call->device))) {
         graph->references++;
-        call->replay = graph;
+        call->kind = WORK_REPLAY;
+        call->work.replayed = graph;
         call->may_fault = graph->may_fault;
     }
     return call_finish(call);
@@ -227,7 +228,7 @@ static void return_scratch(impel_graph *graph)
     done = done ? done : event_keep(graph->last);
     loan_return(&graph->policy, stream, &graph->borrowed, done);
     for (const impel_call *each = graph->calls; each; each = each->next)
-        pool_return(each->freed, done, 0);
+        pool_return(call_freed(each), done, 0);
     event_drop(done);
 }
 

@@ -1,11 +1,11 @@
 // Finds who takes each step of a call, and sizes its scratch. No data is touched.
 #include "core/step.h"
 
-static stream_slate *slate_for(const impel_call *call)
+static stream_memory *kept_memory_for(const impel_call *call)
 {
     const bool is_direct = call->stream && !call->captured && !call->policy.scratch_bytes;
-    return is_direct && call->stream->slate.handle && !policy_lends_scratch(&call->policy)
-               ? &call->stream->slate
+    return is_direct && call->stream->kept.handle && !policy_lends_scratch(&call->policy)
+               ? &call->stream->kept
                : NULL;
 }
 
@@ -19,7 +19,7 @@ static impel_status offer(impel_call *call, step *planned, const impel_primitive
         .plan = {sizeof(impel_plan), device->slots, device->handle, .info = &device->info},
         .memory = &call->memory,
         .ledger = &device->ledger,
-        .slate = slate_for(call),
+        .kept = kept_memory_for(call),
     };
     return slots->plan(&planned->task, &planned->whole.plan);
 }
@@ -45,12 +45,13 @@ static impel_status plan_step(impel_call *call, step *planned)
 // Steps run one after another, so they share one part of the scratch.
 void call_plan(impel_call *call)
 {
-    if (call->policy.reproducible && call->steps && !device_has(call->device, IMPEL_FEATURE_IEEE))
+    if (call->policy.reproducible && call_steps(call) &&
+        !device_has(call->device, IMPEL_FEATURE_IEEE))
         call_fail(call, IMPEL_ERROR_UNSUPPORTED,
                   "%s lacks the feature ieee, so its results cannot be reproducible",
                   call->device->info.name);
     uint64_t largest = 0;
-    for (step *each = call->steps; each && call_ok(call); each = each->next) {
+    for (step *each = call_steps(call); each && call_ok(call); each = each->next) {
         impel_status status = plan_step(call, each);
         while (pool_makes_room(call->device, status, false)) // loading a kernel takes memory too
             status = plan_step(call, each);

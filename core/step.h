@@ -24,6 +24,15 @@ typedef struct loan {
     pool_block *bounce;
 } loan;
 
+// What a call does in its turn on the stream.
+typedef enum work_kind {
+    WORK_TASKS = 0, // an algorithm's steps, or none at all
+    WORK_COPY,      // a plain copy that needs no staging
+    WORK_CALLBACK,
+    WORK_REPLAY, // of a graph
+    WORK_FREE,   // gives a buffer back to the pool
+} work_kind;
+
 struct impel_call {
     const char *name;
     impel_policy policy;
@@ -38,19 +47,25 @@ struct impel_call {
     bool captured;
     bool whole_stream;
 
-    // The work: tasks, or one of the rest.
-    step *steps;
-    step **steps_end;
-    struct {
-        storage to;
-        storage from;
-        uint64_t bytes;
-        bool on_host; // the calling thread makes it, with transfer()
-    } copy;
-    void (*callback)(void *user);
-    void *callback_user;
-    impel_graph *replay;
-    pool_block *freed;
+    work_kind kind; // says which member of `work` is in use
+    union {
+        struct {
+            step *first;
+            step **end; // where the next one is linked in
+        } steps;
+        struct {
+            storage to;
+            storage from;
+            uint64_t bytes;
+            bool on_host; // the calling thread makes it, with transfer()
+        } copy;
+        struct {
+            void (*function)(void *user);
+            void *user;
+        } callback;
+        impel_graph *replayed;
+        pool_block *freed;
+    } work;
 
     struct late_view *views;
     stage *stages;
@@ -62,6 +77,22 @@ struct impel_call {
 
     impel_call *next; // in its graph
 };
+
+// These give NULL for a call that does another kind of work.
+static inline step *call_steps(const impel_call *call)
+{
+    return call->kind == WORK_TASKS ? call->work.steps.first : NULL;
+}
+
+static inline impel_graph *call_replayed(const impel_call *call)
+{
+    return call->kind == WORK_REPLAY ? call->work.replayed : NULL;
+}
+
+static inline pool_block *call_freed(const impel_call *call)
+{
+    return call->kind == WORK_FREE ? call->work.freed : NULL;
+}
 
 // call.c
 uint64_t call_reserve(impel_call *call, uint64_t *total, uint64_t bytes);
@@ -95,7 +126,7 @@ void loan_return(const impel_policy *policy, impel_stream *stream, const loan *b
 
 // submit.c
 impel_status call_submit(impel_call *call);
-impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault);
+impel_status call_enqueue(impel_call *call, void *queue, faults *reported_to);
 impel_status call_back(const impel_call *call, void *queue, void (*function)(void *user),
                        void *user);
 

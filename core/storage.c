@@ -29,7 +29,8 @@ impel_status storage_release(const impel_policy *policy, const storage *where)
         call_fail(call, IMPEL_ERROR_ARGUMENT, "the buffer is freed already");
     if (call_ok(call) &&
         call_check(call, device_expect("buffer", where->block->device, call->device))) {
-        call->freed = where->block;
+        call->kind = WORK_FREE;
+        call->work.freed = where->block;
         call->whole_stream = true;
     }
     return call_finish(call);
@@ -75,10 +76,11 @@ void call_copy(impel_call *call, const storage *to, const storage *from, uint64_
         call_fail(call, IMPEL_ERROR_UNSUPPORTED,
                   "a copy with another GPU's memory passes through the host, and must block");
     } else if (on_host || (target.device && source.device)) {
-        call->copy.to = target;
-        call->copy.from = source;
-        call->copy.bytes = bytes;
-        call->copy.on_host = on_host;
+        call->kind = WORK_COPY;
+        call->work.copy.to = target;
+        call->work.copy.from = source;
+        call->work.copy.bytes = bytes;
+        call->work.copy.on_host = on_host;
     } else {
         stage_copy(call, &target, &source, bytes);
     }

@@ -36,14 +36,14 @@ static void destroy(impel_stream *stream)
     host_release(stream);
 }
 
-// If its kernels could use one. Without the memory, a stream just goes without.
-static void take_slate(impel_stream *stream)
+// Sets aside the memory that the generated kernels want to keep, which only works where calls run
+// one after another. Failure is not an error: the kernels then use each call's scratch.
+static void take_kept_memory(impel_stream *stream)
 {
-    impel_device *const device = stream->device;
-    if (stream->id && !stream->per_thread && device_has(device, IMPEL_FEATURE_LOOK_BACK) &&
-        device_has(device, IMPEL_FEATURE_ORDERED_GROUPS) &&
-        pool_take(device, SLATE_BYTES, false, 0, &stream->slate_block) == IMPEL_OK)
-        stream->slate.handle = stream->slate_block->handle;
+    const uint64_t bytes = generated_kernels_stream_bytes(&stream->device->info);
+    if (bytes > 0 && stream->id && !stream->per_thread &&
+        pool_take(stream->device, bytes, false, 0, &stream->kept_block) == IMPEL_OK)
+        stream->kept.handle = stream->kept_block->handle;
 }
 
 static impel_status create(impel_device *device, impel_queue_request request, bool has_faults,
@@ -72,7 +72,7 @@ static impel_status create(impel_device *device, impel_queue_request request, bo
         destroy(made);
         return status;
     }
-    take_slate(made);
+    take_kept_memory(made);
     *stream = made;
     return IMPEL_OK;
 }
@@ -100,7 +100,7 @@ static impel_status own_stream(impel_device *device, _Atomic(impel_stream *) *pl
     IMPEL_TRY(create(device, (impel_queue_request){.out_of_order = for_transfers}, !for_transfers,
                      stream));
     if (!atomic_compare_exchange_strong(place, &known, *stream)) {
-        pool_return((*stream)->slate_block, NULL, 0);
+        pool_return((*stream)->kept_block, NULL, 0);
         destroy(*stream);
         *stream = known;
     }
@@ -316,17 +316,17 @@ void impel_stream_release(impel_stream *stream)
 {
     if (!stream || stream == stream->device->default_stream)
         return;
-    // Queued work may still use the slate, and on a driver's queue the fault word. It keeps them if
-    // nothing can tell until when.
-    const bool in_use = stream->slate_block || (!stream->device->backend->synchronous &&
-                                                faults_ticket(stream->faults, false) > 0);
+    // Queued work may still use the kept memory, and on a driver's queue the fault word. It keeps
+    // them if nothing can tell until when.
+    const bool in_use = stream->kept_block || (!stream->device->backend->synchronous &&
+                                               faults_ticket(stream->faults, false) > 0);
     impel_event *end = NULL;
     if (in_use &&
         (stream->generation != process_generation() || stream_is_captured(stream) ||
          stream_mark(stream, (wait_list){.whole_stream = true}, END_WITH_EVENT, &end) != IMPEL_OK))
         faults_keep(stream->faults);
     else
-        pool_return(stream->slate_block, end, 0);
+        pool_return(stream->kept_block, end, 0);
     faults_retire(stream->faults, end);
     destroy(stream);
 }

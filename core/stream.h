@@ -17,10 +17,10 @@ typedef struct lane {
 
 struct impel_stream {
     impel_device *device;
-    uint64_t id;                    // never reused; 0 if out of order
-    bool per_thread;                // see impel_queue_request
-    struct pool_block *slate_block; // or NULL
-    stream_slate slate;
+    uint64_t id;                   // never reused; 0 if out of order
+    bool per_thread;               // see impel_queue_request
+    struct pool_block *kept_block; // holds `kept`; or NULL
+    stream_memory kept;
     uint32_t generation;
     struct faults *faults; // NULL in a device's transfer stream
     pthread_mutex_t lock;  // in order: held while a call is queued; out of order: guards `lanes`

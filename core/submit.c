@@ -12,31 +12,45 @@ impel_status call_back(const impel_call *call, void *queue, void (*function)(voi
     return IMPEL_OK;
 }
 
-impel_status call_enqueue(impel_call *call, void *queue, impel_memory fault)
+static impel_status enqueue_steps(impel_call *call, void *queue, impel_memory fault)
 {
-    if (call->callback)
-        IMPEL_TRY(call_back(call, queue, call->callback, call->callback_user));
-    if (call->copy.bytes && !call->copy.on_host)
-        IMPEL_TRY(transfer_enqueue(call->device, queue, &call->copy.to, &call->copy.from,
-                                   call->copy.bytes));
     IMPEL_TRY(stages_enqueue(call, queue, true));
-    for (step *each = call->steps; each; each = each->next) {
+    for (step *each = call_steps(call); each; each = each->next) {
         each->whole.plan.fault = fault;
         IMPEL_TRY(each->slots->enqueue(&each->task, &each->whole.plan, queue));
     }
     return stages_enqueue(call, queue, false);
 }
 
-static impel_status enqueue_work(impel_call *call, void *queue, faults *reported_to)
+static bool copies_on_host(const impel_call *call)
 {
-    return call->replay ? graph_enqueue(call->replay, queue, reported_to)
-                        : call_enqueue(call, queue, faults_word(reported_to));
+    return call->kind == WORK_COPY && call->work.copy.on_host;
+}
+
+impel_status call_enqueue(impel_call *call, void *queue, faults *reported_to)
+{
+    switch (call->kind) {
+    case WORK_TASKS:
+        return enqueue_steps(call, queue, faults_word(reported_to));
+    case WORK_COPY:
+        return copies_on_host(call)
+                   ? IMPEL_OK
+                   : transfer_enqueue(call->device, queue, &call->work.copy.to,
+                                      &call->work.copy.from, call->work.copy.bytes);
+    case WORK_CALLBACK:
+        return call_back(call, queue, call->work.callback.function, call->work.callback.user);
+    case WORK_REPLAY:
+        return graph_enqueue(call->work.replayed, queue, reported_to);
+    case WORK_FREE: // the block goes back with the event that ends the call
+        break;
+    }
+    return IMPEL_OK;
 }
 
 static void run_on_worker(void *user)
 {
     impel_call *const call = user;
-    const impel_status status = enqueue_work(call, call->device->handle, call->faults);
+    const impel_status status = call_enqueue(call, call->device->handle, call->faults);
     if (status != IMPEL_OK)
         faults_defer(call->faults, fail(status, "%s: %s", call->name, impel_error()));
     call_drop(call);
@@ -45,7 +59,7 @@ static void run_on_worker(void *user)
 static impel_status enqueue(impel_call *call, void *queue)
 {
     if (!call->device->backend->synchronous)
-        return enqueue_work(call, queue, call->stream->faults);
+        return call_enqueue(call, queue, call->stream->faults);
 
     call->faults = faults_keep(call->stream->faults);
     call->references++;
@@ -88,7 +102,7 @@ static wait_list waits_of(const impel_call *call)
 // What the calling thread does itself must follow the stream and the wait list too.
 static impel_status work_on_host(impel_call *call)
 {
-    if (!call->copy.on_host && !stages_need_fetch(call))
+    if (!copies_on_host(call) && !stages_need_fetch(call))
         return IMPEL_OK;
     impel_event *turn = NULL;
     impel_status status = stream_mark(call->stream, waits_of(call), awaited(call), &turn);
@@ -96,18 +110,19 @@ static impel_status work_on_host(impel_call *call)
         status = wait_for(call, turn);
     event_drop(turn);
     IMPEL_TRY(status);
-    if (call->copy.on_host)
-        return transfer(&call->copy.to, &call->copy.from, call->copy.bytes);
+    if (copies_on_host(call))
+        return transfer(&call->work.copy.to, &call->work.copy.from, call->work.copy.bytes);
     return stages_move_on_host(call, true);
 }
 
 static ending ending_of(const impel_call *call, const loan *borrowed)
 {
-    const bool lent = borrowed->pooled || borrowed->bounce || borrowed->from_hook || call->freed;
+    const bool lent =
+        borrowed->pooled || borrowed->bounce || borrowed->from_hook || call->kind == WORK_FREE;
     ending end = call->blocking ? awaited(call) : END_QUIETLY;
     if (call->policy.done)
         end |= END_TIMED;
-    if ((lent && !call->captured) || call->replay)
+    if ((lent && !call->captured) || call->kind == WORK_REPLAY)
         end |= END_WITH_EVENT;
     return end;
 }
@@ -115,11 +130,10 @@ static ending ending_of(const impel_call *call, const loan *borrowed)
 // The user's graph keeps using the memory after this call has returned.
 static void hold_for_capture(impel_call *call, loan *borrowed, void *queue)
 {
-    pool_block **const blocks[] = {&borrowed->pooled, &borrowed->bounce, &call->freed};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-        call_check(call, pool_return_after_capture(*blocks[i], queue));
-        *blocks[i] = NULL;
-    }
+    pool_block *const blocks[] = {borrowed->pooled, borrowed->bounce, call_freed(call)};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        call_check(call, pool_return_after_capture(blocks[i], queue));
+    borrowed->pooled = borrowed->bounce = NULL;
     // So does the fault word, which is too small to be worth tracking.
     if (call->may_fault)
         faults_keep(call->stream->faults);
@@ -132,8 +146,8 @@ static void queue_call(impel_call *call, loan *borrowed, uint64_t *ticket, impel
     lane *claimed = NULL;
     if (!call_check(call, stream_claim(stream, waits_of(call), &claimed)))
         return;
-    if (call->replay)
-        call_check(call, graph_begin_replay(call->replay, claimed->queue, stream->faults));
+    if (call->kind == WORK_REPLAY)
+        call_check(call, graph_begin_replay(call->work.replayed, claimed->queue, stream->faults));
     if (call_ok(call))
         call_check(call, enqueue(call, claimed->queue));
     if (call->captured)
@@ -146,8 +160,8 @@ static void queue_call(impel_call *call, loan *borrowed, uint64_t *ticket, impel
     const bool is_unmarked = !*done && ended != IMPEL_OK && ended != IMPEL_ERROR_DEVICE_LOST;
     if (is_unmarked)
         *borrowed = (loan){0};
-    if (call->replay)
-        graph_end_replay(call->replay, *done, is_unmarked);
+    if (call->kind == WORK_REPLAY)
+        graph_end_replay(call->work.replayed, *done, is_unmarked);
 }
 
 static void finish_blocking(impel_call *call, impel_event *done, uint64_t ticket)
@@ -166,7 +180,7 @@ static void hand_out(impel_call *call, impel_event *done, uint64_t ticket)
 
 impel_status call_submit(impel_call *call)
 {
-    if (call->captured && (call->blocking || call->replay))
+    if (call->captured && (call->blocking || call->kind == WORK_REPLAY))
         return fail(IMPEL_ERROR_UNSUPPORTED, "the stream is being captured, which allows only "
                                              "nosync calls, and no impel_graph_launch");
     loan borrowed;
@@ -185,8 +199,8 @@ impel_status call_submit(impel_call *call)
 
     impel_event *const in_flight = call->captured ? NULL : done;
     loan_return(&call->policy, call->stream, &borrowed, in_flight);
-    if (call_ok(call))
-        pool_return(call->freed, in_flight, 0);
+    if (call_ok(call) && !call->captured)
+        pool_return(call_freed(call), in_flight, 0);
     event_drop(done);
     return call->status;
 }
@@ -205,8 +219,9 @@ impel_status impel_callback(const impel_policy *policy, void (*function)(void *u
     if (!function)
         call_fail(call, IMPEL_ERROR_ARGUMENT, "the function is NULL");
     if (call_ok(call)) {
-        call->callback = function;
-        call->callback_user = user;
+        call->kind = WORK_CALLBACK;
+        call->work.callback.function = function;
+        call->work.callback.user = user;
     }
     return call_finish(call);
 }

@@ -87,7 +87,7 @@ typedef struct item_list {
 typedef struct tile_states {
     bool looks_back;
     uint64_t words;
-    struct stream_slate *slate; // or NULL, if they are in the scratch
+    struct stream_memory *buffer; // or NULL, if they are in the scratch
     impel_memory memory;
     uint32_t epoch_word;
 } tile_states;

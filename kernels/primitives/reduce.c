@@ -19,12 +19,13 @@ static const device_source source = {"reduce",
                                      {reduce_sums_cl, tagged_cl, reduce_cl},
                                      {"clear_states", "reduce_input", "reduce_partials"}};
 
-// Launches after the first. Without the slate, a second one costs no more than clearing would.
+// Launches after the first. Without the stream's look-back buffer, a second one costs no more than
+// clearing would.
 static uint64_t last_level_of(const kernel *built, const impel_task *task)
 {
     const uint32_t bytes = task->as.reduce.input->type->size;
     uint64_t tiles = tiles_for(built, task->length.capacity);
-    if (states_can_pass(built, bytes) && states_fit_slate(built, tiles, bytes) &&
+    if (states_can_pass(built, bytes) && states_fit_buffer(built, tiles, bytes) &&
         tiles <= (uint64_t)GATHERED * kernel_shape(built).group)
         return 0;
     uint64_t level = 0;

@@ -8,7 +8,8 @@
 // Each 4 bytes of a link are a load in every look-back.
 #define MAX_LINK_BYTES 32
 
-#define SLATE_WORDS (SLATE_BYTES / sizeof(uint64_t))
+// In a stream's look-back buffer.
+#define BUFFER_WORDS (UINT64_C(1) << 16)
 
 // A tag has 30 bits for it.
 #define EPOCHS (1U << 30)
@@ -24,11 +25,17 @@ bool states_can_pass(const kernel *built, uint32_t link_bytes)
            link_bytes <= MAX_LINK_BYTES;
 }
 
-// A ticket counter would need clearing, so groups must start in order.
-bool states_fit_slate(const kernel *built, uint64_t tiles, uint32_t link_bytes)
+// Groups that start in any order take their tiles from a counter, which would need clearing for
+// each call. So the buffer only helps where groups start in order.
+uint64_t generated_kernels_stream_bytes(const impel_device_info *device)
 {
-    return plan_slate(built->plan) && kernel_has(built, IMPEL_FEATURE_ORDERED_GROUPS) &&
-           words_for(tiles, link_bytes) <= SLATE_WORDS;
+    const uint32_t needed = IMPEL_FEATURE_LOOK_BACK | IMPEL_FEATURE_ORDERED_GROUPS;
+    return (device->features & needed) == needed ? BUFFER_WORDS * sizeof(uint64_t) : 0;
+}
+
+bool states_fit_buffer(const kernel *built, uint64_t tiles, uint32_t link_bytes)
+{
+    return plan_stream_memory(built->plan) && words_for(tiles, link_bytes) <= BUFFER_WORDS;
 }
 
 void states_bind(kernel *built, uint64_t tiles, uint32_t link_bytes, bool looks_back)
@@ -36,13 +43,13 @@ void states_bind(kernel *built, uint64_t tiles, uint32_t link_bytes, bool looks_
     tile_states *const states = &built->states;
     states->looks_back = looks_back;
     states->words = words_for(tiles, link_bytes);
-    if (looks_back && states_fit_slate(built, tiles, link_bytes))
-        states->slate = plan_slate(built->plan);
+    if (looks_back && states_fit_buffer(built, tiles, link_bytes))
+        states->buffer = plan_stream_memory(built->plan);
     kernel_define(built, "LOOK_BACK", looks_back);
     states->epoch_word = built->words.count;
     kernel_scalar(built, "epoch", 0);
-    if (states->slate) {
-        states->memory.handle = states->slate->handle;
+    if (states->buffer) {
+        states->memory.handle = states->buffer->handle;
         kernel_pointer(built, "states", "u64", &states->memory);
     } else {
         kernel_scratch(built, "states", "u64", states->words, sizeof(uint64_t));
@@ -63,11 +70,12 @@ static impel_status clear(const kernel *built, void *queue, uint64_t words)
 impel_status states_reset(kernel *built, void *queue)
 {
     const tile_states *const states = &built->states;
-    if (!states->slate || states->words == 0)
+    if (!states->buffer || states->words == 0)
         return clear(built, queue, states->words);
-    if (states->slate->epoch == 0)
-        IMPEL_TRY(clear(built, queue, SLATE_WORDS));
-    ((launch_word *)built->words.items)[states->epoch_word].value = states->slate->epoch;
-    states->slate->epoch = (states->slate->epoch + 1) % EPOCHS;
+    // The buffer's state is the next epoch, or 0 if it must be cleared first.
+    if (states->buffer->state == 0)
+        IMPEL_TRY(clear(built, queue, BUFFER_WORDS));
+    ((launch_word *)built->words.items)[states->epoch_word].value = states->buffer->state;
+    states->buffer->state = (states->buffer->state + 1) % EPOCHS;
     return IMPEL_OK;
 }

@@ -1,7 +1,8 @@
 // The host's half of device/tagged.cl: the words through which tiles pass values on.
 //
-// In scratch they are cleared before each launch. A direct call can use its stream's slate instead,
-// which holds nothing but tagged words, so that a new epoch takes the place of that launch.
+// In scratch they are cleared before each launch. A call that goes straight to a stream can use the
+// stream's look-back buffer instead. That holds nothing but tagged words, so counting up the epoch
+// in the tags makes them all stale, and no launch is needed to clear them.
 #ifndef KERNELS_STATES_H
 #define KERNELS_STATES_H
 
@@ -16,8 +17,8 @@ enum {
 // Whether tiles may wait for links of this size. Call after kernel_fit.
 bool states_can_pass(const kernel *built, uint32_t link_bytes);
 
-// Whether the slate is there to use, and holds a link for each tile.
-bool states_fit_slate(const kernel *built, uint64_t tiles, uint32_t link_bytes);
+// Whether the stream's look-back buffer is there to use, and holds a link for each tile.
+bool states_fit_buffer(const kernel *built, uint64_t tiles, uint32_t link_bytes);
 
 // Defines LOOK_BACK, and binds p->states and p->epoch. Scratch holds two links for each tile.
 void states_bind(kernel *built, uint64_t tiles, uint32_t link_bytes, bool looks_back);
