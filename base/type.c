@@ -16,6 +16,7 @@
 typedef struct known_type {
     impel_type type;
     uint64_t hash;
+    uint64_t kinds;   // see type_kinds
     const void *memo; // itself, so that a canonical type needs no search
     struct known_type *next;
 } known_type;
@@ -23,22 +24,22 @@ typedef struct known_type {
 static known_type *buckets[BUCKETS];
 static arena kept;
 
+#define DESCRIPTION(KIND, name, T, ...) [IMPEL_KIND_##KIND] = IMPEL_TYPE(T),
+
 const impel_type *impel_type_number(impel_kind kind)
 {
-    static const impel_type *const numbers[] = {
-        [IMPEL_KIND_BOOL] = IMPEL_TYPE(bool),    [IMPEL_KIND_I8] = IMPEL_TYPE(int8_t),
-        [IMPEL_KIND_U8] = IMPEL_TYPE(uint8_t),   [IMPEL_KIND_I16] = IMPEL_TYPE(int16_t),
-        [IMPEL_KIND_U16] = IMPEL_TYPE(uint16_t), [IMPEL_KIND_I32] = IMPEL_TYPE(int32_t),
-        [IMPEL_KIND_U32] = IMPEL_TYPE(uint32_t), [IMPEL_KIND_I64] = IMPEL_TYPE(int64_t),
-        [IMPEL_KIND_U64] = IMPEL_TYPE(uint64_t), [IMPEL_KIND_F32] = IMPEL_TYPE(float),
-        [IMPEL_KIND_F64] = IMPEL_TYPE(double),
-    };
+    static const impel_type *const numbers[] = {NUMBER_TYPES(DESCRIPTION, ~)};
     return (size_t)kind < COUNT_OF(numbers) ? numbers[kind] : NULL;
 }
 
 uint64_t type_hash(const impel_type *type)
 {
     return type_is_number(type) ? type->kind : ((const known_type *)type)->hash;
+}
+
+uint64_t type_kinds(const impel_type *type)
+{
+    return type_is_number(type) ? UINT64_C(1) << type->kind : ((const known_type *)type)->kinds;
 }
 
 // Sets the offsets, size and alignment as C would.
@@ -96,13 +97,15 @@ static known_type *keep(const impel_type *type, uint64_t hash)
     const char *const name = keep_name(type);
     if (!known || !fields || !name)
         return NULL;
+    uint64_t kinds = 0;
     for (uint32_t i = 0; i < type->field_count; i++) {
+        kinds |= type_kinds(type->fields[i].type);
         fields[i] = type->fields[i];
         fields[i].name = arena_copy_text(&kept, fields[i].name, strlen(fields[i].name));
         if (!fields[i].name)
             return NULL;
     }
-    *known = (known_type){*type, hash, known, buckets[hash % BUCKETS]};
+    *known = (known_type){*type, hash, kinds, known, buckets[hash % BUCKETS]};
     known->type.name = name;
     known->type.fields = fields;
     known->type.memo = &known->memo;

@@ -2,7 +2,7 @@
 #ifndef BASE_TYPE_H
 #define BASE_TYPE_H
 
-#include <impel/type.h>
+#include "base/number.h"
 
 // Checks a user's description and finds its canonical form. Cheap after the first time.
 impel_status type_canonical(const impel_type *type, const impel_type **canonical);
@@ -13,26 +13,7 @@ impel_status type_tuple(const impel_type *const *columns, uint32_t count, const 
 // A hash of a canonical type's names and layout, the same in every process.
 uint64_t type_hash(const impel_type *type);
 
-static inline bool type_is_number(const impel_type *type)
-{
-    return type->kind < IMPEL_KIND_STRUCT;
-}
-
-static inline bool type_is_float(const impel_type *type)
-{
-    return type->kind == IMPEL_KIND_F32 || type->kind == IMPEL_KIND_F64;
-}
-
-// Not counting bool.
-static inline bool type_is_integer(const impel_type *type)
-{
-    return type->kind >= IMPEL_KIND_I8 && type->kind <= IMPEL_KIND_U64;
-}
-
-static inline bool type_is_signed_integer(const impel_type *type)
-{
-    return type->kind == IMPEL_KIND_I8 || type->kind == IMPEL_KIND_I16 ||
-           type->kind == IMPEL_KIND_I32 || type->kind == IMPEL_KIND_I64;
-}
+// The kinds of number that a canonical type is or contains, as bits: 1 << kind.
+uint64_t type_kinds(const impel_type *type);
 
 #endif

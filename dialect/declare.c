@@ -55,16 +55,9 @@ static void declare_struct(declarations *out, const impel_type *type, const char
 
 short_text type_name(declarations *out, const impel_type *type)
 {
-    static const char *const numbers[] = {
-        [IMPEL_KIND_BOOL] = "bool", [IMPEL_KIND_I8] = "i8",      [IMPEL_KIND_U8] = "u8",
-        [IMPEL_KIND_I16] = "i16",   [IMPEL_KIND_U16] = "u16",    [IMPEL_KIND_I32] = "i32",
-        [IMPEL_KIND_U32] = "u32",   [IMPEL_KIND_I64] = "i64",    [IMPEL_KIND_U64] = "u64",
-        [IMPEL_KIND_F32] = "float", [IMPEL_KIND_F64] = "double",
-    };
-    if (type->kind == IMPEL_KIND_F64)
-        out->features |= IMPEL_FEATURE_F64;
+    out->features |= traits_of(type)->features;
     if (type_is_number(type))
-        return make_name("%s", numbers[type->kind]);
+        return make_name("%s", traits_of(type)->device_name);
     const short_text own = make_name(
         "t_%.32s_%016lx", type->kind == IMPEL_KIND_TUPLE ? "zip" : type->name, type_hash(type));
     if (set_add(&out->declared, type))

@@ -16,45 +16,31 @@ IMPEL_PREDICATE(is_in_set, (uint64_t, index), IMPEL_CAPTURE(uint32_t, places),
                     return (set.bits[place / 64] >> place % 64 & 1) != 0;
                 });
 
-static bool holds_kind(const impel_type *type, impel_kind kind)
-{
-    for (uint32_t i = 0; i < type->field_count; i++) {
-        if (holds_kind(type->fields[i].type, kind))
-            return true;
-    }
-    return type->kind == kind;
-}
-
-static bool holds_float(const impel_type *type)
-{
-    return holds_kind(type, IMPEL_KIND_F32) || holds_kind(type, IMPEL_KIND_F64);
-}
-
 static bool hides_float(const impel_type *type)
 {
     for (uint32_t i = 0; i < type->field_count; i++) {
         if (hides_float(type->fields[i].type))
             return true;
     }
-    return type_has_array_field(type) && holds_float(type);
+    return type_has_array_field(type) && type_holds_float(type);
 }
 
 bool must_reproduce(lowering *job, const impel_type *type)
 {
-    return call_is_reproducible(job->call) && holds_float(type);
+    return call_is_reproducible(job->call) && type_holds_float(type);
 }
 
 static expr canonical_nan(lowering *job, const impel_type *type)
 {
-    const uint32_t narrow = 0x7fc00000;
-    const uint64_t wide = 0x7ff8000000000000;
-    return expr_constant(job, type, type->size == sizeof(wide) ? (const void *)&wide : &narrow);
+    // Every bit of the exponent is set, and the first of the fraction.
+    const uint64_t bits = bits_below(8 * type->size - 1) & ~bits_below(traits_of(type)->digits - 2);
+    return expr_constant(job, type, &bits);
 }
 
 static expr with_one_nan(lowering *job, expr value)
 {
     const impel_type *type = value->type;
-    if (!holds_float(type))
+    if (!type_holds_float(type))
         return value;
     if (type_is_float(type)) {
         expr nan = canonical_nan(job, type);
@@ -93,10 +79,9 @@ static void find_places(place_set *set, const impel_type *wanted, const impel_ty
     }
 }
 
-static void mend_in_memory(lowering *job, const totals_target *totals, impel_kind kind)
+static void mend_in_memory(lowering *job, const totals_target *totals, const impel_type *type)
 {
-    const impel_type *type = impel_type_number(kind);
-    if (!holds_kind(totals->view->type, kind))
+    if (!type_is_float(type) || !(type_kinds(totals->view->type) & type_kinds(type)))
         return;
     const uint32_t places = totals->view->type->size / type->size;
     place_set set = {{0}};
@@ -118,7 +103,7 @@ void end_totals(lowering *job, const totals_target *totals)
 {
     if (totals->view == totals->output)
         return;
-    mend_in_memory(job, totals, IMPEL_KIND_F32);
-    mend_in_memory(job, totals, IMPEL_KIND_F64);
+    for (uint32_t kind = 1; kind < NUMBER_KINDS; kind++)
+        mend_in_memory(job, totals, impel_type_number((impel_kind)kind));
     add_map(job, totals->length, totals->view, totals->output);
 }

@@ -6,59 +6,34 @@
 
 _Static_assert(LDBL_MANT_DIG >= 64, "long double must hold every 64-bit integer");
 
-typedef union number {
-    int8_t i8;
-    uint8_t u8;
-    int16_t i16;
-    uint16_t u16;
-    int32_t i32;
-    uint32_t u32;
-    int64_t i64;
-    uint64_t u64;
-    float f32;
-    double f64;
-} number;
+#define MEMBER(KIND, name, T, ...) T name;
+#define READ(KIND, name, ...) \
+    case IMPEL_KIND_##KIND:   \
+        return value.name;
+#define WRITE(KIND, name, T, ...)                                            \
+    case IMPEL_KIND_##KIND:                                                  \
+        result.name = type_is_float(to) ? (T)value : (T)integer_bits(value); \
+        break;
 
-// The bits of precision, not counting the sign.
-static uint32_t digits(const impel_type *type)
-{
-    if (type->kind == IMPEL_KIND_BOOL)
-        return 1;
-    if (type_is_float(type))
-        return type->kind == IMPEL_KIND_F32 ? FLT_MANT_DIG : DBL_MANT_DIG;
-    return 8 * type->size - type_is_signed_integer(type);
-}
+typedef union number {
+    NUMBER_TYPES(MEMBER, ~)
+} number;
 
 uint64_t integer_maximum(const impel_type *type)
 {
-    return bits_below(digits(type));
+    return bits_below(traits_of(type)->digits);
 }
 
 long double constant_number(known constant)
 {
     number value = {.u64 = 0};
     memcpy(&value, constant.constant, constant.type->size);
+    if (constant.type->kind == IMPEL_KIND_BOOL) // any byte but 0 is true
+        return value.u8 != 0;
     switch (constant.type->kind) {
-    case IMPEL_KIND_I8:
-        return value.i8;
-    case IMPEL_KIND_I16:
-        return value.i16;
-    case IMPEL_KIND_U16:
-        return value.u16;
-    case IMPEL_KIND_I32:
-        return value.i32;
-    case IMPEL_KIND_U32:
-        return value.u32;
-    case IMPEL_KIND_I64:
-        return value.i64;
-    case IMPEL_KIND_U64:
-        return value.u64;
-    case IMPEL_KIND_F32:
-        return value.f32;
-    case IMPEL_KIND_F64:
-        return value.f64;
+        NUMBER_TYPES(READ, ~)
     default:
-        return value.u8;
+        return 0;
     }
 }
 
@@ -71,19 +46,12 @@ static uint64_t integer_bits(long double value)
 void constant_convert(known from, const impel_type *to, void *converted)
 {
     const long double value = constant_number(from);
-    number result;
-    if (to->kind == IMPEL_KIND_F32)
-        result.f32 = (float)value;
-    else if (to->kind == IMPEL_KIND_F64)
-        result.f64 = (double)value;
-    else if (to->size == sizeof(uint8_t))
-        result.u8 = (uint8_t)integer_bits(value);
-    else if (to->size == sizeof(uint16_t))
-        result.u16 = (uint16_t)integer_bits(value);
-    else if (to->size == sizeof(uint32_t))
-        result.u32 = (uint32_t)integer_bits(value);
-    else
-        result.u64 = integer_bits(value);
+    number result = {.u64 = 0};
+    switch (to->kind) {
+        NUMBER_TYPES(WRITE, ~)
+    default:
+        break;
+    }
     memcpy(converted, &result, to->size);
 }
 
@@ -93,7 +61,7 @@ static bool every_number_fits(const impel_type *from, const impel_type *to)
         return false;
     if (type_is_signed_integer(from) && !type_is_signed_integer(to) && !type_is_float(to))
         return false;
-    return digits(from) <= digits(to);
+    return traits_of(from)->digits <= traits_of(to)->digits;
 }
 
 static bool constant_fits(known from, const impel_type *to)
@@ -101,8 +69,11 @@ static bool constant_fits(known from, const impel_type *to)
     const long double value = constant_number(from);
     if (type_is_float(to) && type_is_float(from.type))
         return true;
-    if (type_is_float(to))
-        return value == (to->kind == IMPEL_KIND_F32 ? (long double)(float)value : (double)value);
+    if (type_is_float(to)) {
+        number rounded;
+        constant_convert(from, to, &rounded);
+        return value == constant_number((known){to, &rounded});
+    }
 
     const long double highest = integer_maximum(to);
     const long double lowest = type_is_signed_integer(to) ? -highest - 1 : 0;

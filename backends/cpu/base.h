@@ -2,6 +2,7 @@
 #ifndef BACKENDS_CPU_BASE_H
 #define BACKENDS_CPU_BASE_H
 
+#include "base/number.h"
 #include <impel/backend.h>
 
 #define CPU_LINE_BYTES 64

@@ -3,64 +3,57 @@
 
 // clang-format off
 
-#define TO_BOOL_AND_FLOATS(n, T) \
-    CPU_UNARY(n##_to_bool, bool, T, a != 0) \
-    CPU_UNARY(n##_to_f32, float, T, a) \
-    CPU_UNARY(n##_to_f64, double, T, a)
-
-// The bits of the result do not depend on whether it has a sign.
-#define FROM_INTEGER(n, T) \
-    TO_BOOL_AND_FLOATS(n, T) \
-    CPU_UNARY(n##_to_u8, uint8_t, T, a) \
-    CPU_UNARY(n##_to_u16, uint16_t, T, a) \
-    CPU_UNARY(n##_to_u32, uint32_t, T, a) \
-    CPU_UNARY(n##_to_u64, uint64_t, T, a)
+// How a number of each family converts. Bools and signed results of integers define no loops: a
+// bool converts as the byte that holds it, and a result's bits do not depend on its having a sign.
+#define INTEGER_TO_BOOLEAN(loop, R, bits, T) CPU_UNARY(loop, R, T, a != 0)
+#define INTEGER_TO_SIGNED(loop, R, bits, T)
+#define INTEGER_TO_UNSIGNED(loop, R, bits, T) CPU_UNARY(loop, R, T, a)
+#define INTEGER_TO_FLOAT INTEGER_TO_UNSIGNED
+#define FLOAT_TO_BOOLEAN INTEGER_TO_BOOLEAN
+#define FLOAT_TO_SIGNED(loop, R, bits, T) SATURATING(loop, R, T, INT##bits##_MIN, INT##bits##_MAX)
+#define FLOAT_TO_UNSIGNED(loop, R, bits, T) SATURATING(loop, R, T, 0, UINT##bits##_MAX)
+#define FLOAT_TO_FLOAT INTEGER_TO_UNSIGNED
 
 // Where a float cannot hold `high`, it rounds to the first value that is out of range.
-#define SATURATING(name, R, T, low, high) \
-    CPU_UNARY(name, R, T, a >= (T)(high) ? (R)(high) : a > (T)(low) ? (R)a : a == a ? (R)(low) : 0)
-#define TO_WIDTH(n, T, bits) \
-    SATURATING(n##_to_i##bits, int##bits##_t, T, INT##bits##_MIN, INT##bits##_MAX) \
-    SATURATING(n##_to_u##bits, uint##bits##_t, T, 0, UINT##bits##_MAX)
-#define FROM_FLOAT(n, T) \
-    TO_BOOL_AND_FLOATS(n, T) TO_WIDTH(n, T, 8) TO_WIDTH(n, T, 16) TO_WIDTH(n, T, 32) \
-    TO_WIDTH(n, T, 64)
+#define SATURATING(loop, R, T, low, high) \
+    CPU_UNARY(loop, R, T, a >= (T)(high) ? (R)(high) : a > (T)(low) ? (R)a : a == a ? (R)(low) : 0)
 
-FROM_INTEGER(i8, int8_t)
-FROM_INTEGER(u8, uint8_t)
-FROM_INTEGER(i16, int16_t)
-FROM_INTEGER(u16, uint16_t)
-FROM_INTEGER(i32, int32_t)
-FROM_INTEGER(u32, uint32_t)
-FROM_INTEGER(i64, int64_t)
-FROM_INTEGER(u64, uint64_t)
-FROM_FLOAT(f32, float)
-FROM_FLOAT(f64, double)
+// A macro cannot be used inside its own expansion. So each row of the list leaves behind a use of
+// the list that is not yet expanded, and ONCE_MORE then expands those.
+#define NOTHING()
+#define THE_LIST() NUMBER_TYPES
+#define EACH_TARGET(...) THE_LIST NOTHING()()(__VA_ARGS__)
+#define ONCE_MORE(...) __VA_ARGS__
+
+#define LOOP(KIND, to, R, FAMILY, bits, digits, device_name, features, FROM, from, T) \
+    FROM##_TO_##FAMILY(from##_to_##to, R, bits, T)
+#define LOOPS_FROM_BOOLEAN(from, T)
+#define LOOPS_FROM_SIGNED(from, T) EACH_TARGET(LOOP, INTEGER, from, T)
+#define LOOPS_FROM_UNSIGNED LOOPS_FROM_SIGNED
+#define LOOPS_FROM_FLOAT(from, T) EACH_TARGET(LOOP, FLOAT, from, T)
+#define LOOPS_FROM(KIND, from, T, FAMILY, ...) LOOPS_FROM_##FAMILY(from, T)
+ONCE_MORE(NUMBER_TYPES(LOOPS_FROM, ~))
 
 // `sign` is the letter of the loops that give signed integers.
-#define ENTRY(KIND, n, to) [IMPEL_KIND_##KIND] = impel__loops_##n##_to_##to,
-#define ROW(n, sign) { \
-    ENTRY(BOOL, n, bool) ENTRY(F32, n, f32) ENTRY(F64, n, f64) \
-    ENTRY(I8, n, sign##8) ENTRY(I16, n, sign##16) ENTRY(I32, n, sign##32) ENTRY(I64, n, sign##64) \
-    ENTRY(U8, n, u8) ENTRY(U16, n, u16) ENTRY(U32, n, u32) ENTRY(U64, n, u64)}
+#define LOOP_TO_BOOLEAN(from, to, sign, bits) impel__loops_##from##_to_##to
+#define LOOP_TO_SIGNED(from, to, sign, bits) impel__loops_##from##_to_##sign##bits
+#define LOOP_TO_UNSIGNED LOOP_TO_BOOLEAN
+#define LOOP_TO_FLOAT LOOP_TO_BOOLEAN
+#define ENTRY(KIND, to, R, FAMILY, bits, digits, device_name, features, from, sign) \
+    [IMPEL_KIND_##KIND] = LOOP_TO_##FAMILY(from, to, sign, bits),
+#define ROW_BOOLEAN(from) EACH_TARGET(ENTRY, u8, u)
+#define ROW_SIGNED(from) EACH_TARGET(ENTRY, from, u)
+#define ROW_UNSIGNED ROW_SIGNED
+#define ROW_FLOAT(from) EACH_TARGET(ENTRY, from, i)
+#define ROW(KIND, from, T, FAMILY, ...) [IMPEL_KIND_##KIND] = {ROW_##FAMILY(from)},
 
-static const impel_loops *const loops[IMPEL_KIND_F64 + 1][IMPEL_KIND_F64 + 1] = {
-    [IMPEL_KIND_BOOL] = ROW(u8, u),
-    [IMPEL_KIND_I8] = ROW(i8, u),
-    [IMPEL_KIND_U8] = ROW(u8, u),
-    [IMPEL_KIND_I16] = ROW(i16, u),
-    [IMPEL_KIND_U16] = ROW(u16, u),
-    [IMPEL_KIND_I32] = ROW(i32, u),
-    [IMPEL_KIND_U32] = ROW(u32, u),
-    [IMPEL_KIND_I64] = ROW(i64, u),
-    [IMPEL_KIND_U64] = ROW(u64, u),
-    [IMPEL_KIND_F32] = ROW(f32, i),
-    [IMPEL_KIND_F64] = ROW(f64, i),
+static const impel_loops *const loops[NUMBER_KINDS][NUMBER_KINDS] = {
+    ONCE_MORE(NUMBER_TYPES(ROW, ~))
 };
 
 // clang-format on
 
 const impel_loops *cpu_cast_loops(impel_kind from, impel_kind to)
 {
-    return from <= IMPEL_KIND_F64 && to <= IMPEL_KIND_F64 ? loops[from][to] : NULL;
+    return from < NUMBER_KINDS && to < NUMBER_KINDS ? loops[from][to] : NULL;
 }

@@ -21,9 +21,9 @@ cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, boo
                               .piece = cpu_tile(PIECE_BYTES, type->size, capacity)};
     plan.program = cpu_compile_read(&job->compiler, combine, plan.piece);
     // A compiler may not reorder a fold of floats, but it can vectorise a level of a tree.
-    const bool is_float = type->kind == IMPEL_KIND_F32 || type->kind == IMPEL_KIND_F64;
     const bool may_round = reproducible && combine->kind != IMPEL_VIEW_BUILTIN;
-    plan.as_tree = is_float || may_round || !cpu_direct_loops(plan.program, NULL)->reduce;
+    plan.as_tree =
+        type_is_float(type) || may_round || !cpu_direct_loops(plan.program, NULL)->reduce;
     return plan;
 }
 

@@ -19,15 +19,13 @@ enum {
 
 cpu_ranking cpu_ranking_of(const impel_radix_sort_task *task, uint32_t level)
 {
-    const impel_kind kind = task->keys->type->kind;
     const uint32_t size = task->keys->type->size;
-    const bool is_signed = kind == IMPEL_KIND_I8 || kind == IMPEL_KIND_I16 ||
-                           kind == IMPEL_KIND_I32 || kind == IMPEL_KIND_I64;
+    const bool is_signed = type_is_signed_integer(task->keys->type);
     const uint32_t width = task->end_bit - task->begin_bit;
     return (cpu_ranking){
         .level = level,
         .size = size,
-        .is_float = kind == IMPEL_KIND_F32 || kind == IMPEL_KIND_F64,
+        .is_float = type_is_float(task->keys->type),
         .flip = ((uint64_t)is_signed << (8 * size - 1)) ^ (task->descending ? UINT64_MAX : 0),
         .mask = width ? UINT64_MAX >> (64 - width) << task->begin_bit : 0,
     };
