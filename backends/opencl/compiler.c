@@ -80,12 +80,12 @@ static impel_status fail_with_log(const opencl_device *device, cl_program progra
 impel_status opencl_build(const opencl_device *device, cl_program program)
 {
     char options[OPTION_BYTES];
-    char quiet[2 * OPTION_BYTES];
+    char extended[2 * OPTION_BYTES];
     choose_options(device->id, options);
     cl_int result = CL_INVALID_BUILD_OPTIONS;
-    if (device->quirks.quiet_option) {
-        (void)snprintf(quiet, sizeof quiet, "%s %s", options, device->quirks.quiet_option);
-        result = cl.BuildProgram(program, 1, &device->id, quiet, NULL, NULL);
+    if (device->quirks.own_options) {
+        (void)snprintf(extended, sizeof extended, "%s %s", options, device->quirks.own_options);
+        result = cl.BuildProgram(program, 1, &device->id, extended, NULL, NULL);
     }
     if (result == CL_INVALID_BUILD_OPTIONS)
         result = cl.BuildProgram(program, 1, &device->id, options, NULL, NULL);

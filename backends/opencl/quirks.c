@@ -1,14 +1,26 @@
 // Recognises the drivers that have quirks.
 #include "quirks.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static const opencl_quirks pocl_quirks = {
-    .compiles_at_launch = true,
-    // PoCL takes clang's own options only as part of a definition, and clang then splits at the
-    // tab.
-    .quiet_option = "-DIMPEL_QUIET=1\t-fno-caret-diagnostics",
-};
+// PoCL takes clang's own options only as part of a definition, and clang then splits at the tabs.
+// Without the first, clang prints a count of errors on the process's standard error.
+#define POCL_OPTIONS "-DIMPEL_POCL=1\t-fno-caret-diagnostics"
+
+// From version 7, PoCL's compiler can crash on a variable that enters a loop without a value, even
+// if that value is never used. This option gives every variable one.
+#define POCL_7_OPTIONS POCL_OPTIONS "\t-ftrivial-auto-var-init=pattern"
+
+static opencl_quirks pocl_quirks(cl_device_id device)
+{
+    char version[48];
+    opencl_text(device, CL_DRIVER_VERSION, version, sizeof version);
+    return (opencl_quirks){
+        .compiles_at_launch = true,
+        .own_options = strtol(version, NULL, 10) >= 7 ? POCL_7_OPTIONS : POCL_OPTIONS,
+    };
+}
 
 static opencl_quirks nvidia_quirks(cl_device_id device)
 {
@@ -30,5 +42,5 @@ opencl_quirks opencl_find_quirks(cl_device_id device)
         return nvidia_quirks(device);
     char version[128];
     opencl_text(device, CL_DEVICE_VERSION, version, sizeof version);
-    return strcasestr(version, "pocl") ? pocl_quirks : (opencl_quirks){0};
+    return strcasestr(version, "pocl") ? pocl_quirks(device) : (opencl_quirks){0};
 }

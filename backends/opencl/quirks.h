@@ -14,7 +14,7 @@ typedef struct opencl_quirks {
     bool leaves_markers_untimed;  // unless device work lies before them
     bool compiles_at_launch;      // again, once for small launches and once for large ones
 
-    const char *quiet_option; // without which its compiler prints a count of errors; or NULL
+    const char *own_options; // for its compiler, which is asked again if it refuses them; or NULL
 } opencl_quirks;
 
 opencl_quirks opencl_find_quirks(cl_device_id device);
