@@ -16,6 +16,7 @@ typedef struct rig {
     impel_event *done;
     impel_graph *graph;
     gate gate;
+    impel_range bystander; // one byte, which only a held call writes
     impel_hooks hooks;
     uint32_t stream_requests, synchronizations, loans, returns;
     uint64_t waits, allocations; // the device's counters before the call
@@ -95,6 +96,42 @@ static void open_gate_and_check(trial *t)
     gate_open(t, &r->gate);
     trial_check(t, impel_event_wait(r->done));
     trial_check_results(t);
+}
+
+static impel_status fill_bystander(const rig *r, const impel_policy *policy, uint8_t value)
+{
+    return impel_fill(policy, r->bystander, impel_value(value));
+}
+
+static void check_bystander(trial *t, uint8_t expected)
+{
+    uint8_t seen = 0;
+    if (trial_check(t, impel_copy(&t->reading, t->rig->bystander, impel_host(&seen, 1))) &&
+        seen != expected)
+        trial_fail(t, "the held call's output is %d, and should be %d", seen, expected);
+}
+
+// The held call launches a kernel, since a backend may keep mere markers out of the way.
+static void block_beside_held_call(trial *t)
+{
+    rig *r = t->rig;
+    t->policy = t->reading = impel_par(.stream = r->stream);
+    r->bystander = impel_alloc(NULL, uint8_t, 1);
+    if (!trial_check(t, fill_bystander(r, &t->policy, 0)) || !gate_shut(t, &r->gate))
+        return;
+    const impel_policy held = impel_par_nosync(.stream = r->stream, .waits = &r->gate.event,
+                                               .wait_count = 1, .done = &r->done);
+    trial_check(t, fill_bystander(r, &held, 1));
+}
+
+static void check_held_call_was_passed(trial *t)
+{
+    rig *r = t->rig;
+    trial_check_results(t);
+    check_bystander(t, 0);
+    gate_open(t, &r->gate);
+    trial_check(t, impel_event_wait(r->done));
+    check_bystander(t, 1);
 }
 
 static impel_stream *active_stream(const rig *r)
@@ -308,6 +345,8 @@ const regime policy_regimes[] = {
     {"gate", STEPS(warm_up_in_order, queue_behind_gated_stream, open_gate_and_check), NULL},
     {"out_of_order", STEPS(warm_up_out_of_order, queue_behind_wait_list, open_gate_and_check),
      NULL},
+    {"overtake", STEPS(warm_up_out_of_order, block_beside_held_call, check_held_call_was_passed),
+     NULL},
     {"stream", STEPS(warm_up_foreign_stream, block_on_foreign_stream, check_foreign_stream), NULL},
     {"allocator", STEPS(query_scratch, queue_with_allocator, check_allocator), NULL},
     {"workspace",
@@ -331,6 +370,7 @@ static void dismantle(trial *t, rig *r)
     impel_stream_release(r->wrapper);
     impel_stream_release(r->stream);
     trial_check(t, impel_free(NULL, r->scratch));
+    trial_check(t, impel_free(NULL, r->bystander));
 }
 
 void regime_run(const regime *how, trial_step *describe, trial *t)
