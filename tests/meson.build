@@ -78,8 +78,8 @@ foreach name, spec : program_tests
   endforeach
 endforeach
 
-# The linters and sanitizers run under tools/test, not under a plain `meson test`.
-add_test_setup('default', exclude_suites: ['lint', 'sanitize'], is_default: true)
+# The linters, sanitizers and downloaded drivers run under tools/test, not under a plain `meson test`.
+add_test_setup('default', exclude_suites: ['lint', 'sanitize', 'drivers'], is_default: true)
 add_test_setup('everything')
 foreach linter : ['clang-tidy', 'clang-format', 'shellcheck']
   test(linter, find_program('../tools/lint'),

@@ -85,6 +85,7 @@ static impel_status load(void *opaque, const impel_load *request, void **kernels
         release_kernel(kernels[--made]);
     (void)cl.ReleaseProgram(program);
     compiler_watch_exit();
+    opencl_watch_shutdown(device);
     return status;
 }
 
@@ -104,6 +105,7 @@ static impel_status enqueue(opencl_queue *queue, opencl_kernel *kernel, const im
     const size_t group_size = shape->group_size;
     const size_t total = group_size * shape->group_count;
     bool *uncompiled = &kernel->uncompiled[total >= POCL_SMALL_GRID];
+    IMPEL_TRY(opencl_check_shutdown(queue->device));
     if (*uncompiled)
         IMPEL_TRY(compiler_check());
     cl_int result = set_arguments(kernel->native, shape);

@@ -6,7 +6,7 @@ else
   plugins += {'opencl': {
     'sources': [
       files('callback.c', 'compiler.c', 'device.c', 'driver.c', 'event.c', 'kernel.c',
-        'late_compile.c', 'memory.c', 'plugin.c', 'queue.c', 'quirks.c'),
+        'late_compile.c', 'memory.c', 'plugin.c', 'queue.c', 'quirks.c', 'shutdown.c'),
       embed.process('prelude.cl', preserve_path_from: meson.project_source_root()),
       plugin_sources, ptx_sources,
     ],

@@ -6,6 +6,7 @@
 #include "quirks.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 typedef struct opencl_pinned opencl_pinned;
 typedef struct opencl_queue opencl_queue;
@@ -29,10 +30,11 @@ enum {
 struct opencl_queue {
     opencl_device *device;
     cl_command_queue native;
+    bool wrapped;           // `native` is the program's
+    atomic_bool handed_out; // the program has asked for `native`
 
     // A chain is kept in order, on a native queue that is not, by making each command wait for
     // `after`: the command before it and the events waited for since.
-    bool wrapped;
     bool chained;
     bool ends_in_command; // `after` is one command of this chain and nothing else
     cl_uint after_count;
@@ -46,6 +48,10 @@ struct opencl_queue {
 
     opencl_queue *next_retired;
     void *last_work; // a cl_event, once it is retired
+
+    // Its place in the list that shutdown.c keeps.
+    opencl_queue *next_watched;
+    opencl_queue **watched_from;
 };
 
 // The last three arguments of a clEnqueue function. Pass its result to opencl_issued.
@@ -77,6 +83,13 @@ impel_status opencl_wait(opencl_queue *queue, cl_event event);
 
 // Follows a launch for which the driver may yet run its compiler.
 impel_status opencl_note_first_launch(opencl_queue *queue);
+
+// shutdown.c, which does nothing unless the device `shuts_down_at_exit`
+
+void opencl_watch_shutdown(const opencl_device *device);
+impel_status opencl_check_shutdown(const opencl_device *device);
+void opencl_watch_queue(opencl_queue *queue);
+void opencl_forget_queue(opencl_queue *queue);
 
 // Each file fills its own slots.
 void opencl_fill_slots(impel_backend *backend);

@@ -134,12 +134,19 @@ static impel_status wrap_native(opencl_queue *queue, impel_queue_request *reques
     return opencl_check(cl.RetainCommandQueue(native), "keep a queue");
 }
 
+// Queues of their own are the only sure way to let a stream's calls pass each other. But a program
+// that holds the stream's native queue may expect to find all the work there.
+static bool shares_native_queue(const opencl_queue *first)
+{
+    const bool lets_commands_pass = first->device->quirks.reordering == OPENCL_REORDERING_FULL;
+    return first->chained && (first->wrapped || (lets_commands_pass && first->handed_out));
+}
+
 static impel_status attach_native(opencl_queue *queue, impel_queue_request *request)
 {
     const opencl_device *device = queue->device;
     const opencl_queue *sibling = request->sibling;
-    // Chains that would hold each other up get queues of their own, unless the queue is the user's.
-    if (sibling && sibling->chained && (sibling->wrapped || !device->quirks.starts_in_order)) {
+    if (sibling && shares_native_queue(sibling)) {
         queue->wrapped = sibling->wrapped;
         queue->chained = true;
         queue->native = sibling->native;
@@ -147,10 +154,12 @@ static impel_status attach_native(opencl_queue *queue, impel_queue_request *requ
     }
     if (request->wrap)
         return wrap_native(queue, request);
-    const cl_command_queue_properties order =
-        request->out_of_order ? opencl_number(device->id, CL_DEVICE_QUEUE_PROPERTIES) &
-                                    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
-                              : 0;
+    // Only a stream's first queue is ever handed out, so only that gains from being out of order.
+    cl_command_queue_properties order = 0;
+    if (request->out_of_order && !sibling &&
+        device->quirks.reordering != OPENCL_REORDERING_UNTRUSTED)
+        order = opencl_number(device->id, CL_DEVICE_QUEUE_PROPERTIES) &
+                CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     cl_int result = CL_SUCCESS;
     queue->chained = order != 0;
     queue->native = cl.CreateCommandQueue(device->context, device->id,
@@ -172,12 +181,14 @@ static impel_status queue_create(void *device, impel_queue_request *request, voi
     // OpenCL refuses a wait list that is empty but not NULL.
     if (made->chained)
         add_after(made, made->device->nothing);
+    opencl_watch_queue(made);
     *queue = made;
     return IMPEL_OK;
 }
 
 static void destroy(opencl_queue *queue)
 {
+    opencl_forget_queue(queue);
     forget_after(queue);
     if (queue->last_work)
         (void)cl.ReleaseEvent(queue->last_work);
@@ -210,9 +221,11 @@ static void queue_release(void *opaque)
     pthread_mutex_unlock(&device->lock);
 }
 
-static void *queue_native(void *queue)
+static void *queue_native(void *opaque)
 {
-    return ((opencl_queue *)queue)->native;
+    opencl_queue *queue = opaque;
+    queue->handed_out = true;
+    return queue->native;
 }
 
 void opencl_fill_queue_slots(impel_backend *backend)

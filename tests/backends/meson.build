@@ -33,7 +33,7 @@ each_primitive = []
 foreach case : [
   'transform/u32/plain', 'reduce/u32/plain', 'inclusive_scan/u32/plain', 'copy_if/u32/plain',
   'reduce_by_key/u32/plain', 'sort_by_key/u32/plain', 'sort/affine/plain', 'merge/u32/plain',
-  'set_union/u32/plain', 'find_if/u32/plain', 'histogram_even/u32/plain', '*/bulky/plain',
+  'set_union/u32/plain', 'find_if/u32/plain', 'histogram_even/u32/plain',
 ]
   each_primitive += ['--filter', case]
 endforeach
@@ -44,7 +44,9 @@ foreach name, limits : {
   'few-registers': {'IMPEL_SIM_LOADED_GROUP_SIZE': '100', 'IMPEL_SIM_GROUPS': '1'},
 }
   program_tests += {'conform-' + name: {
-    'command': [impel_tool, 'conform'] + each_primitive, 'backends': ['sim'], 'env': limits,
+    'command': [impel_tool, 'conform', '--filter', '*/bulky/plain'] + each_primitive,
+    'backends': ['sim'],
+    'env': limits,
   }}
 endforeach
 
@@ -53,8 +55,9 @@ program_tests += {'conform-sort': {
   'backends': ['tally'],
 }}
 
+cold_exit = executable('cold-exit', 'cold_exit.c', dependencies: impel_dep)
 program_tests += {'cold-exit': {
-  'command': [executable('cold-exit', 'cold_exit.c', dependencies: impel_dep)],
+  'command': [cold_exit],
   'env': {'IMPEL_CACHE_MIB': '0', 'POCL_KERNEL_CACHE': '0', 'POCL_WORK_GROUP_SPECIALIZATION': '1'},
 }}
 
@@ -79,6 +82,13 @@ if 'opencl' in plugins
     'cl-refusals': {'sources': files('opencl_refusals.c'), 'backends': ['opencl']},
   }
 endif
+if has_opencl_layers
+  criterion_tests += {
+    'cl-in-order': on_host + {'sources': files('opencl_in_order.c'), 'backends': ['opencl']},
+  }
+else
+  test('cl-in-order', skip, args: 'the OpenCL plugin or CL/cl_layer.h is missing')
+endif
 opencl_loader = dependency('OpenCL', required: false)
 if 'opencl' in plugins and opencl_loader.found()
   criterion_tests += {'cl-interop': {
@@ -87,6 +97,27 @@ if 'opencl' in plugins and opencl_loader.found()
 else
   test('cl-interop', skip, args: 'the OpenCL plugin or the loader to link with is missing')
 endif
+
+# Other OpenCL drivers, with their default settings. These download the driver, so they run under
+# tools/test and not under a plain `meson test`.
+foreach name, command : {
+  'conform-pocl7': ['pocl-7.1', impel_tool, 'conform', '--filter', '*/group_by', '--filter',
+    'fill/policy/*'] + each_primitive,
+  'cold-exit-intel': ['intel', cold_exit],
+  'stress-intel': ['intel', stress],
+}
+  if 'opencl' in plugins
+    test(name, find_program('../../tools/with-opencl'),
+      args: command,
+      env: {'IMPEL_CACHE_MIB': '0', 'POCL_CACHE_DIR': test_env['POCL_CACHE_DIR'] + '7'},
+      depends: plugin_targets,
+      suite: 'drivers',
+      timeout: 600,
+    )
+  else
+    test(name, skip, args: 'the OpenCL plugin is left out')
+  endif
+endforeach
 
 if 'cuda' in plugins
   criterion_tests += {'nvrtc-versions': on_host + {

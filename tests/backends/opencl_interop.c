@@ -110,6 +110,10 @@ Test(opencl_interop, lends_its_own_queue_buffer_and_user_event)
 Test(opencl_interop, makes_real_out_of_order_queues)
 {
     set_up(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    char version[256] = "";
+    assert_cl(clGetDeviceInfo(id, CL_DEVICE_VERSION, sizeof version, version, NULL));
+    if (!strcasestr(version, "pocl") && !strstr(version, "CUDA"))
+        cr_skip_test("only PoCL's and NVIDIA's out-of-order queues are trusted");
     void *native = NULL;
     cl_command_queue_properties properties = 0;
     assert_ok(impel_stream_create(device, IMPEL_OUT_OF_ORDER, &stream));
@@ -117,6 +121,33 @@ Test(opencl_interop, makes_real_out_of_order_queues)
     assert_cl(
         clGetCommandQueueInfo(native, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL));
     cr_assert(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+Test(opencl_interop, keeps_its_work_on_an_out_of_order_queue_that_it_has_handed_out)
+{
+    set_up(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    if (!strcasestr(impel_device_describe(device)->compiler, "pocl"))
+        cr_skip_test("only PoCL is known to let a command pass one that waits");
+    void *native = NULL;
+    impel_event *gate = NULL;
+    impel_event *done = NULL;
+    assert_ok(impel_stream_create(device, IMPEL_OUT_OF_ORDER, &stream));
+    assert_ok(impel_stream_native(stream, &native));
+    assert_ok(impel_event_create(device, &gate));
+    assert_ok(
+        impel_inclusive_scan(&impel_par_nosync(.stream = stream, .waits = &gate, .wait_count = 1),
+                             data, data, IMPEL_PLUS));
+    assert_ok(
+        impel_inclusive_scan(&impel_par(.stream = stream, .done = &done), data, data, IMPEL_PLUS));
+
+    cl_event passed = NULL;
+    cl_command_queue used = NULL;
+    assert_ok(impel_event_native(done, (void **)&passed));
+    assert_cl(
+        clGetEventInfo(passed, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &used, NULL));
+    cr_assert_eq(used, native);
+    impel_event_release(gate);
+    assert_ok(impel_stream_sync(stream));
 }
 
 Test(opencl_interop, leaves_the_programs_queue_usable)
