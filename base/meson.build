@@ -1,7 +1,9 @@
 library_sources += files(
   'arena.c',
+  'hash_table.c',
   'operator.c',
   'process.c',
+  'quota.c',
   'report.c',
   'text.c',
   'type.c',

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/hash.h"
+#include "base/hash_table.h"
 #include "base/process.h"
 #include "base/report.h"
 #include "base/token.h"
@@ -15,7 +16,7 @@ typedef struct known_op {
     canonical_op op;
     const void *memo; // itself, so that a canonical operator needs no search
     arena memory;
-    struct known_op *next;
+    hash_link link;
 } known_op;
 
 // An operator while it is copied.
@@ -29,7 +30,7 @@ typedef struct draft {
     size_t text_bytes;
 } draft;
 
-static known_op *known_ops;
+static hash_table known_ops; // under LOCK_CANONICAL
 
 static impel_status copy_text(draft *copy, const char *text, const char **to)
 {
@@ -185,18 +186,17 @@ static bool same_operator(const canonical_op *first, const canonical_op *second)
 static const canonical_op *intern(draft *copy)
 {
     lock(LOCK_CANONICAL);
-    known_op *known = known_ops;
-    while (known && !same_operator(&known->op, &copy->known->op))
-        known = known->next;
-    if (!known) {
-        known = copy->known;
+    known_op *const known = copy->known;
+    hash_link *same = hash_table_first(&known_ops, known->op.hash);
+    while (same && !same_operator(&CONTAINER_OF(same, known_op, link)->op, &known->op))
+        same = hash_table_next(same);
+    if (!same) {
         known->memory = copy->memory;
-        known->next = known_ops;
-        known_ops = known;
+        hash_table_add(&known_ops, &known->link, known->op.hash);
         copy->memory = (arena){0};
     }
     unlock(LOCK_CANONICAL);
-    return &known->op;
+    return same ? &CONTAINER_OF(same, known_op, link)->op : &known->op;
 }
 
 static impel_status canonicalise(const impel_op_definition *definition,

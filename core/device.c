@@ -3,6 +3,7 @@
 
 #include "base/process.h"
 #include "base/report.h"
+#include "core/pool.h"
 #include <stdlib.h>
 
 static const char *const feature_names[] = {
@@ -91,14 +92,19 @@ static impel_status add_device(const backend *owner, uint32_t index,
     impel_device *const added = host_allocate(sizeof *added);
     if (!added)
         return IMPEL_ERROR_OUT_OF_MEMORY;
+    // Devices are never closed, so nothing may fail once one is open.
+    added->pool = pool_allocate();
     impel_status status = IMPEL_OK;
-    if (native)
+    if (!added->pool)
+        status = IMPEL_ERROR_OUT_OF_MEMORY;
+    else if (native)
         status = owner->slots.device_wrap(*native, &index, &added->handle);
     else if (owner->slots.open)
         status = owner->slots.open(index, &added->handle);
     if (status == IMPEL_OK && index >= owner->info.device_count)
         status = fail(IMPEL_ERROR_ARGUMENT, "%s does not list that device", owner->name);
     if (status != IMPEL_OK) {
+        host_release(added->pool);
         host_release(added);
         return status;
     }
@@ -108,7 +114,7 @@ static impel_status add_device(const backend *owner, uint32_t index,
     added->wrapped = native != NULL;
     if (native || owner->slots.device_native)
         added->native = native ? *native : owner->slots.device_native(added->handle);
-    added->idle_limit = added->info.memory_bytes / 4;
+    pool_start(added);
     added->next = open_devices;
     *device = open_devices = added;
     log_message(IMPEL_LOG_SELECT, "opened " DEVICE_FORMAT ", %s", DEVICE_NAME(&added->info),

@@ -17,10 +17,7 @@ struct impel_device {
     _Atomic(impel_stream *) default_stream;
     _Atomic(impel_stream *) transfer_stream;
     ledger ledger;
-
-    // Under LOCK_POOL.
-    struct pool_block *idle_blocks; // the most recently used first
-    uint64_t idle_limit;
+    struct pool *pool;
 };
 
 // These need LOCK_REGISTRY.

@@ -4,6 +4,8 @@
 #include "base/process.h"
 #include "base/report.h"
 #include "core/faults.h"
+#include "core/pool.h"
+#include <sched.h>
 
 impel_event *event_blank(impel_device *device)
 {
@@ -97,10 +99,33 @@ bool event_is_complete(impel_event *event)
     return !event || (query(event, &complete) == IMPEL_OK && complete);
 }
 
+bool event_poll(impel_event *event)
+{
+    if (!event || event->complete || event->device->backend->synchronous)
+        return event_is_complete(event);
+    if (event->waiters > 0)
+        return false;
+    // Either this thread sees a new waiter, or that one sees this thread and lets it go first.
+    event->pollers++;
+    const bool complete = event->waiters == 0 && event_is_complete(event);
+    event->pollers--;
+    return complete;
+}
+
 impel_status event_follow(const impel_event *event, void *queue)
 {
     return !event || event->complete ? IMPEL_OK
                                      : event->device->slots->queue_wait(queue, event->handle);
+}
+
+static impel_status wait_in_driver(impel_event *event)
+{
+    event->waiters++;
+    while (event->pollers > 0)
+        sched_yield();
+    const impel_status status = event->device->slots->event_wait(event->handle);
+    event->waiters--;
+    return status;
 }
 
 impel_status event_wait(impel_event *event, const char *reason)
@@ -108,8 +133,10 @@ impel_status event_wait(impel_event *event, const char *reason)
     ledger_count(&event->device->ledger, IMPEL_COUNTER_HOST_WAITS);
     log_message(IMPEL_LOG_WAIT, "%s waits for " DEVICE_FORMAT, reason,
                 DEVICE_NAME(&event->device->info));
-    IMPEL_TRY(event->device->slots->event_wait(event->handle));
-    event->complete = !event->wrapped;
+    IMPEL_TRY(event->device->backend->synchronous ? event->device->slots->event_wait(event->handle)
+                                                  : wait_in_driver(event));
+    atomic_store_explicit(&event->complete, !event->wrapped, memory_order_release);
+    pool_release_excess(event->device);
     return IMPEL_OK;
 }
 

@@ -10,10 +10,11 @@ struct impel_event {
     void *handle;
     uint32_t generation;
     bool from_user;
-    bool wrapped;          // its owner may record it again, so it is never known to be complete
-    atomic_bool complete;  // known to be; for a user's event, signalled
-    struct faults *faults; // of its stream, if the user can wait for it
-    uint64_t ticket;       // see faults_ticket
+    bool wrapped;         // its owner may record it again, so it is never known to be complete
+    atomic_bool complete; // known to be; for a user's event, signalled
+    _Atomic uint32_t waiters, pollers; // threads in the backend's wait, and in event_poll's query
+    struct faults *faults;             // of its stream, if the user can wait for it
+    uint64_t ticket;                   // see faults_ticket
 };
 
 // One without a handle yet, for host_release until it gets one. NULL sets the message.
@@ -28,6 +29,10 @@ impel_status event_check(const impel_event *event, const impel_device *device);
 
 // True for NULL. False if the backend cannot say.
 bool event_is_complete(impel_event *event);
+
+// The same for housekeeping, which must not block: false while another thread waits for the event,
+// since a driver may keep a query out until that wait ends.
+bool event_poll(impel_event *event);
 
 // Makes later work on `queue` follow it. Ignores NULL.
 impel_status event_follow(const impel_event *event, void *queue);

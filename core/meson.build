@@ -10,6 +10,7 @@ library_sources += files(
   'pool.c',
   'registry.c',
   'select.c',
+  'shelf.c',
   'stage.c',
   'storage.c',
   'stream.c',

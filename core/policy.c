@@ -79,13 +79,20 @@ static impel_status ask_hook(const impel_hooks *hooks, impel_stream *stream, uin
     return IMPEL_OK;
 }
 
+static impel_status ask_pool(impel_stream *stream, uint64_t bytes, bool pinned,
+                             bool in_stream_order, pool_block **block)
+{
+    return in_stream_order
+               ? pool_take_briefly(stream->device, bytes, pinned, stream_order(stream), block)
+               : pool_take(stream->device, bytes, pinned, 0, block);
+}
+
 impel_status loan_take(const impel_policy *policy, impel_stream *stream, uint64_t scratch_bytes,
                        uint64_t bounce_bytes, bool in_stream_order, loan *borrowed)
 {
     *borrowed = (loan){0};
-    const uint64_t order = in_stream_order ? stream_order(stream) : 0;
     if (bounce_bytes > 0)
-        IMPEL_TRY(pool_take(stream->device, bounce_bytes, true, order, &borrowed->bounce));
+        IMPEL_TRY(ask_pool(stream, bounce_bytes, true, in_stream_order, &borrowed->bounce));
     if (scratch_bytes == 0)
         return IMPEL_OK;
     if (policy->workspace.handle) {
@@ -94,7 +101,7 @@ impel_status loan_take(const impel_policy *policy, impel_stream *stream, uint64_
     }
     if (policy->hooks && policy->hooks->get_temporary)
         return ask_hook(policy->hooks, stream, scratch_bytes, borrowed);
-    IMPEL_TRY(pool_take(stream->device, scratch_bytes, false, order, &borrowed->pooled));
+    IMPEL_TRY(ask_pool(stream, scratch_bytes, false, in_stream_order, &borrowed->pooled));
     borrowed->scratch = (impel_block){borrowed->pooled->handle, 0, borrowed->pooled->bytes};
     return IMPEL_OK;
 }

@@ -1,36 +1,148 @@
-// Each device's cache of memory blocks.
+// Which block serves a request, and when memory goes back to the driver.
 #include "core/pool.h"
 
 #include "base/process.h"
+#include "base/quota.h"
 #include "base/report.h"
 #include "core/event.h"
 #include <unistd.h>
 
-#define SMALLEST_BLOCK 4096
-#define LARGEST_BLOCK (UINT64_C(1) << 56)
 #define PATIENCE_MS 1000
 
-// Sixteen sizes to each doubling: a slowly growing request reuses blocks, and wastes under 7%.
-static uint64_t size_class(uint64_t bytes)
+// Unless the user sets a limit, idle memory stays within this share of all memory, and within this
+// many times the peak in use.
+#define IDLE_SHARE 4
+#define IDLE_PEAKS 3
+
+// A pool's memory of one kind.
+typedef struct stock {
+    shelf idle;
+    uint64_t taken_bytes;   // the `needed_bytes` of the blocks that are not idle
+    uint64_t peak_bytes;    // the most in use at once, by takers and by queued work, since a trim
+    uint64_t largest_bytes; // of any block since a trim
+} stock;
+
+// Under LOCK_POOL, but for the first three.
+typedef struct pool {
+    bool is_host_memory;
+    uint64_t memory_bytes;  // the device's, or what the process's cgroup allows of it
+    atomic_bool has_excess; // a hint, which spares most waits the lock
+    uint64_t idle_limit;
+    bool is_users_limit;
+    stock stocks[2]; // by whether they are pinned
+} pool;
+
+typedef struct request {
+    uint64_t bytes;
+    bool pinned;
+    bool brief;
+    uint64_t order;
+} request;
+
+// The program may change its rlimits at any time.
+static uint64_t default_limit(const pool *of)
 {
-    bytes = max_u64(bytes, SMALLEST_BLOCK);
-    const uint64_t step = (UINT64_C(1) << (63 - __builtin_clzl(bytes))) / 16;
-    return round_up(bytes, max_u64(step, SMALLEST_BLOCK));
+    const uint64_t allowed = of->is_host_memory ? quota_rlimit_bytes() : UINT64_MAX;
+    return min_u64(of->memory_bytes, allowed) / IDLE_SHARE;
 }
 
-static bool is_free(pool_block *block)
+pool *pool_allocate(void)
 {
-    return !block->captured && event_is_complete(block->busy_until);
+    return host_allocate(sizeof(pool));
 }
 
-static pool_block *unlink_block(pool_block **link)
+void pool_start(const impel_device *device)
 {
-    pool_block *const block = *link;
-    *link = block->next;
-    block->next = NULL;
-    block->freed = false;
-    block->device->ledger.counters[IMPEL_COUNTER_POOL_IDLE_BYTES] -= block->bytes;
-    return block;
+    pool *const made = device->pool;
+    made->is_host_memory = device->info.kind != IMPEL_DEVICE_DISCRETE_GPU ||
+                           device_has(device, IMPEL_FEATURE_HOST_MEMORY);
+    made->memory_bytes = device->info.memory_bytes;
+    if (made->is_host_memory)
+        made->memory_bytes = min_u64(made->memory_bytes, quota_cgroup_bytes());
+    made->idle_limit = default_limit(made);
+}
+
+static stock *stock_of(const impel_device *device, bool pinned)
+{
+    return &device->pool->stocks[pinned];
+}
+
+static uint64_t idle_bytes(const stock *of)
+{
+    return of->idle.free_bytes + of->idle.busy_bytes;
+}
+
+// Under LOCK_POOL, so a plain store will do.
+static void publish_idle_bytes(impel_device *device)
+{
+    atomic_store_explicit(&device->ledger.counters[IMPEL_COUNTER_POOL_IDLE_BYTES],
+                          idle_bytes(stock_of(device, false)) + idle_bytes(stock_of(device, true)),
+                          memory_order_relaxed);
+}
+
+static void drop_block(pool_block *block)
+{
+    if (--block->references == 0)
+        host_release(block);
+}
+
+// Asks the backend about a sample of the busy blocks, and returns whether any has become free. A
+// query may block, so the lock is let go meanwhile, and other threads may take those blocks.
+static bool poll_sample(shelf *idle)
+{
+    pool_block *sample[SAMPLE_BLOCKS];
+    impel_event *events[SAMPLE_BLOCKS];
+    uint32_t asked = 0;
+    bool any_freed = false;
+    lock(LOCK_POOL);
+    const uint32_t count = shelf_sample_busy(idle, sample);
+    for (uint32_t i = 0; i < count; i++) {
+        pool_block *const block = sample[i];
+        any_freed |= shelf_update(idle, block);
+        if (block->state == BLOCK_BUSY && !block->captured) {
+            block->references++;
+            sample[asked] = block;
+            events[asked++] = event_keep(block->busy_until);
+        }
+    }
+    unlock(LOCK_POOL);
+    if (asked == 0)
+        return any_freed;
+
+    for (uint32_t i = 0; i < asked; i++) {
+        (void)event_poll(events[i]); // the event remembers the answer
+        event_drop(events[i]);
+    }
+    lock(LOCK_POOL);
+    for (uint32_t i = 0; i < asked; i++) {
+        any_freed |= shelf_update(idle, sample[i]);
+        drop_block(sample[i]);
+    }
+    unlock(LOCK_POOL);
+    return any_freed;
+}
+
+// Stops at the first sample that frees nothing, so that many held calls cost each new one little.
+static void poll_some(shelf *idle)
+{
+    while (poll_sample(idle))
+        continue;
+}
+
+// Returns whether any block is still busy with work that will end.
+static bool poll_all(shelf *idle)
+{
+    lock(LOCK_POOL);
+    const uint64_t samples = divide_up(idle->busy_count, SAMPLE_BLOCKS / 2);
+    unlock(LOCK_POOL);
+    for (uint64_t i = 0; i < samples; i++)
+        (void)poll_sample(idle);
+    lock(LOCK_POOL);
+    list_link *busy = idle->busy.oldest;
+    while (busy && CONTAINER_OF(busy, pool_block, by_age)->captured)
+        busy = busy->newer;
+    unlock(LOCK_POOL);
+    return busy != NULL;
 }
 
 static void release_to_driver(pool_block *block)
@@ -45,7 +157,53 @@ static void release_to_driver(pool_block *block)
     ledger_count(&device->ledger, IMPEL_COUNTER_RELEASES);
     device->ledger.counters[IMPEL_COUNTER_POOL_BYTES] -= block->bytes;
     event_drop(block->busy_until);
-    host_release(block);
+    drop_block(block);
+}
+
+// Drivers wait for the whole device when they release pinned memory, so that is done only when the
+// user asks for it, or pinned memory has run out.
+static bool may_release(const impel_device *device, bool pinned, bool pinned_too)
+{
+    return (!pinned || pinned_too || device->backend->synchronous) &&
+           backend_check_fork(device->backend) == IMPEL_OK;
+}
+
+// Under LOCK_POOL.
+static bool has_excess(const pool *of, const stock *kind)
+{
+    return idle_bytes(&of->stocks[false]) + idle_bytes(&of->stocks[true]) > of->idle_limit ||
+           (!of->is_users_limit && idle_bytes(kind) > IDLE_PEAKS * kind->peak_bytes);
+}
+
+// Releases free blocks, the least recently used first, and returns whether there were any.
+static bool release_free(impel_device *device, stock *kind, bool only_excess)
+{
+    for (bool released = false;; released = true) {
+        lock(LOCK_POOL);
+        const bool wanted = !only_excess || has_excess(device->pool, kind);
+        pool_block *const block = wanted ? shelf_oldest_free(&kind->idle) : NULL;
+        if (block) {
+            shelf_remove(&kind->idle, block);
+            publish_idle_bytes(device);
+        } else if (wanted && only_excess) {
+            device->pool->has_excess = true;
+        }
+        unlock(LOCK_POOL);
+        if (!block)
+            return released;
+        release_to_driver(block);
+    }
+}
+
+void pool_release_excess(impel_device *device)
+{
+    if (!device->pool->has_excess)
+        return;
+    device->pool->has_excess = false;
+    for (uint32_t pinned = 0; pinned < 2 && may_release(device, pinned, false); pinned++) {
+        poll_some(&stock_of(device, pinned)->idle);
+        release_free(device, stock_of(device, pinned), true);
+    }
 }
 
 typedef enum shrinking {
@@ -54,31 +212,18 @@ typedef enum shrinking {
     SHRANK,
 } shrinking;
 
-// Releases the least recently used free blocks until at most `keep` bytes are idle. Drivers wait
-// for the whole device when they release pinned memory, so that is left unless it is asked for.
-static shrinking shrink(impel_device *device, uint64_t keep, bool pinned_too)
+// Unlike pool_release_excess, this overlooks no block.
+static shrinking shrink(impel_device *device, bool only_excess, bool pinned_too)
 {
-    shrinking outcome = SHRANK_NOTHING;
-    while (device->ledger.counters[IMPEL_COUNTER_POOL_IDLE_BYTES] > keep &&
-           backend_check_fork(device->backend) == IMPEL_OK) {
-        lock(LOCK_POOL);
-        pool_block **oldest = NULL;
-        for (pool_block **link = &device->idle_blocks; *link; link = &(*link)->next) {
-            if ((*link)->host && !pinned_too && !device->backend->synchronous)
-                continue;
-            if (is_free(*link))
-                oldest = link;
-            else if (outcome == SHRANK_NOTHING && !(*link)->captured)
-                outcome = SHRINKS_LATER;
-        }
-        pool_block *const block = oldest ? unlink_block(oldest) : NULL;
-        unlock(LOCK_POOL);
-        if (!block)
-            break;
-        release_to_driver(block);
-        outcome = SHRANK;
+    bool any_busy = false;
+    bool any_released = false;
+    for (uint32_t pinned = 0; pinned < 2 && may_release(device, pinned, pinned_too); pinned++) {
+        any_busy |= poll_all(&stock_of(device, pinned)->idle);
+        any_released |= release_free(device, stock_of(device, pinned), only_excess);
     }
-    return outcome;
+    if (any_released)
+        return SHRANK;
+    return any_busy ? SHRINKS_LATER : SHRANK_NOTHING;
 }
 
 // A buffer that was just freed is still in flight. Patience has an end, since the work ahead of it
@@ -86,7 +231,7 @@ static shrinking shrink(impel_device *device, uint64_t keep, bool pinned_too)
 bool pool_makes_room(impel_device *device, impel_status status, bool pinned_too)
 {
     for (int waited = 0; status == IMPEL_ERROR_OUT_OF_MEMORY && waited < PATIENCE_MS; waited++) {
-        const shrinking outcome = shrink(device, 0, pinned_too);
+        const shrinking outcome = shrink(device, false, pinned_too);
         if (outcome != SHRINKS_LATER)
             return outcome == SHRANK;
         usleep(1000);
@@ -94,20 +239,30 @@ bool pool_makes_room(impel_device *device, impel_status status, bool pinned_too)
     return false;
 }
 
-static pool_block *reuse(impel_device *device, uint64_t bytes, bool pinned, uint64_t order)
+// Under LOCK_POOL.
+static void count_as_taken(stock *kind, pool_block *block, uint64_t bytes)
 {
-    const uint64_t wanted = size_class(bytes);
+    block->freed = false;
+    block->needed_bytes = min_u64(size_class(bytes), block->bytes);
+    kind->taken_bytes += block->needed_bytes;
+    kind->peak_bytes = max_u64(kind->peak_bytes, kind->taken_bytes);
+}
+
+// Takes an idle block of at most `most` bytes, or of `most_if_busy` from the request's own stream.
+// Such a one comes first, since no other stream can use it yet.
+static pool_block *take_idle(impel_device *device, const request *asked, uint64_t most,
+                             uint64_t most_if_busy)
+{
+    stock *const kind = stock_of(device, asked->pinned);
     lock(LOCK_POOL);
-    pool_block **best = NULL;
-    for (pool_block **link = &device->idle_blocks; *link && !(best && (*best)->bytes <= wanted);
-         link = &(*link)->next) {
-        pool_block *const block = *link;
-        if ((block->host != NULL) == pinned && block->bytes >= bytes &&
-            block->bytes / 2 <= wanted && (!best || block->bytes < (*best)->bytes) &&
-            ((order && block->busy_order == order) || is_free(block)))
-            best = link;
+    pool_block *block = shelf_find_busy(&kind->idle, asked->order, asked->bytes, most_if_busy);
+    if (!block)
+        block = shelf_find_free(&kind->idle, asked->bytes, most);
+    if (block) {
+        shelf_remove(&kind->idle, block);
+        publish_idle_bytes(device);
+        count_as_taken(kind, block, asked->bytes);
     }
-    pool_block *const block = best ? unlink_block(best) : NULL;
     unlock(LOCK_POOL);
     if (block && block->busy_until && block->busy_until->complete) {
         event_drop(block->busy_until);
@@ -117,47 +272,120 @@ static pool_block *reuse(impel_device *device, uint64_t bytes, bool pinned, uint
     return block;
 }
 
-static impel_status allocate(impel_device *device, uint64_t bytes, bool pinned, pool_block **block)
+// Whether the pool is so near its limit that it may have released blocks, or soon will. If calls of
+// many sizes then each had a block of their own, they would push each other's out for ever.
+static bool is_crowded(const impel_device *device, bool pinned)
+{
+    const stock *const kind = stock_of(device, pinned);
+    lock(LOCK_POOL);
+    const bool crowded =
+        idle_bytes(kind) + kind->taken_bytes > (IDLE_PEAKS - 1) * kind->peak_bytes ||
+        idle_bytes(kind) > device->pool->idle_limit / 2;
+    unlock(LOCK_POOL);
+    return crowded;
+}
+
+static pool_block *reuse(impel_device *device, const request *asked)
+{
+    const uint64_t wanted = size_class(asked->bytes);
+    pool_block *block = take_idle(device, asked, wanted, 2 * wanted);
+    if (block)
+        return block;
+    poll_some(&stock_of(device, asked->pinned)->idle);
+    const uint64_t most =
+        asked->brief && is_crowded(device, asked->pinned) ? LARGEST_BLOCK : 2 * wanted;
+    return take_idle(device, asked, most, most);
+}
+
+// A driver's pinned blocks are never released unasked. So when requests keep outgrowing them, the
+// next is made twice as large, which bounds the sum of them all.
+static uint64_t new_block_size(const impel_device *device, const request *asked)
+{
+    const uint64_t wanted = size_class(asked->bytes);
+    if (may_release(device, asked->pinned, false))
+        return wanted;
+    stock *const kind = stock_of(device, asked->pinned);
+    lock(LOCK_POOL);
+    const bool outgrows =
+        wanted > kind->largest_bytes &&
+        kind->idle.free_bytes + shelf_busy_bytes(&kind->idle, asked->order) >= wanted;
+    unlock(LOCK_POOL);
+    return outgrows ? 2 * wanted : wanted;
+}
+
+static void count_as_new(pool_block *block, const request *asked)
+{
+    impel_device *const device = block->device;
+    stock *const kind = stock_of(device, asked->pinned);
+    _Atomic uint64_t *const counters = device->ledger.counters;
+    const uint64_t limit = default_limit(device->pool);
+    ledger_count(&device->ledger, IMPEL_COUNTER_ALLOCATIONS);
+    lock(LOCK_POOL);
+    counters[IMPEL_COUNTER_POOL_BYTES] += block->bytes;
+    counters[IMPEL_COUNTER_POOL_PEAK_BYTES] =
+        max_u64(counters[IMPEL_COUNTER_POOL_PEAK_BYTES], counters[IMPEL_COUNTER_POOL_BYTES]);
+    if (!device->pool->is_users_limit)
+        device->pool->idle_limit = limit;
+    count_as_taken(kind, block, asked->bytes);
+    // The busy blocks have just been polled, so they are in use. Those of the request's own stream
+    // do not count: their work ends before this block's begins.
+    const uint64_t in_flight = kind->idle.busy_bytes - shelf_busy_bytes(&kind->idle, asked->order);
+    kind->peak_bytes = max_u64(kind->peak_bytes, kind->taken_bytes + in_flight);
+    kind->largest_bytes = max_u64(kind->largest_bytes, block->bytes);
+    unlock(LOCK_POOL);
+}
+
+static impel_status allocate(impel_device *device, const request *asked, uint64_t bytes,
+                             pool_block **block)
 {
     pool_block *const fresh = host_allocate(sizeof *fresh);
     if (!fresh)
         return IMPEL_ERROR_OUT_OF_MEMORY;
+    fresh->references = 1;
     fresh->device = device;
     fresh->bytes = bytes;
     const impel_status status =
-        pinned ? device->slots->pinned_allocate(device->handle, bytes, &fresh->host, &fresh->handle)
-               : device->slots->memory_allocate(device->handle, bytes, &fresh->handle);
+        asked->pinned
+            ? device->slots->pinned_allocate(device->handle, bytes, &fresh->host, &fresh->handle)
+            : device->slots->memory_allocate(device->handle, bytes, &fresh->handle);
     if (status != IMPEL_OK) {
         host_release(fresh);
         return status;
     }
     log_message(IMPEL_LOG_MEMORY, DEVICE_FORMAT " allocates %lu bytes", DEVICE_NAME(&device->info),
                 bytes);
-    ledger_count(&device->ledger, IMPEL_COUNTER_ALLOCATIONS);
-    _Atomic uint64_t *const counters = device->ledger.counters;
-    lock(LOCK_POOL);
-    const uint64_t held = atomic_fetch_add(&counters[IMPEL_COUNTER_POOL_BYTES], bytes) + bytes;
-    counters[IMPEL_COUNTER_POOL_PEAK_BYTES] =
-        max_u64(counters[IMPEL_COUNTER_POOL_PEAK_BYTES], held);
-    unlock(LOCK_POOL);
+    count_as_new(fresh, asked);
     *block = fresh;
     return IMPEL_OK;
+}
+
+static impel_status take(impel_device *device, const request *asked, pool_block **block)
+{
+    *block = NULL;
+    if (asked->bytes > LARGEST_BLOCK)
+        return fail(IMPEL_ERROR_OUT_OF_MEMORY, "no device has %lu bytes of memory", asked->bytes);
+    *block = reuse(device, asked);
+    if (*block)
+        return IMPEL_OK;
+    impel_status status = allocate(device, asked, new_block_size(device, asked), block);
+    // The last try is for no more than is needed, with nothing left to give back.
+    for (bool has_room = true; has_room && status == IMPEL_ERROR_OUT_OF_MEMORY;) {
+        has_room = pool_makes_room(device, status, asked->pinned);
+        status = allocate(device, asked, round_up(max_u64(asked->bytes, 1), SMALLEST_BLOCK), block);
+    }
+    return status;
 }
 
 impel_status pool_take(impel_device *device, uint64_t bytes, bool pinned, uint64_t order,
                        pool_block **block)
 {
-    *block = NULL;
-    if (bytes > LARGEST_BLOCK)
-        return fail(IMPEL_ERROR_OUT_OF_MEMORY, "no device has %lu bytes of memory", bytes);
-    *block = reuse(device, bytes, pinned, order);
-    impel_status status = *block ? IMPEL_OK : allocate(device, size_class(bytes), pinned, block);
-    // The last try is for no more than is needed, with nothing left to give back.
-    for (bool has_room = true; has_room && status == IMPEL_ERROR_OUT_OF_MEMORY;) {
-        has_room = pool_makes_room(device, status, pinned);
-        status = allocate(device, round_up(max_u64(bytes, 1), SMALLEST_BLOCK), pinned, block);
-    }
-    return status;
+    return take(device, &(request){bytes, pinned, .order = order}, block);
+}
+
+impel_status pool_take_briefly(impel_device *device, uint64_t bytes, bool pinned, uint64_t order,
+                               pool_block **block)
+{
+    return take(device, &(request){bytes, pinned, .brief = true, .order = order}, block);
 }
 
 void pool_return(pool_block *block, impel_event *done, uint64_t order)
@@ -165,19 +393,21 @@ void pool_return(pool_block *block, impel_event *done, uint64_t order)
     if (!block)
         return;
     impel_device *const device = block->device;
+    stock *const kind = stock_of(device, block->host != NULL);
     if (done) {
         event_drop(block->busy_until);
-        block->busy_until = event_keep(done);
-        block->busy_order = order;
+        block->busy_until = done->complete ? NULL : event_keep(done);
+        block->busy_order = block->busy_until ? order : 0;
     }
     lock(LOCK_POOL);
     block->freed = true;
-    block->next = device->idle_blocks;
-    device->idle_blocks = block;
-    device->ledger.counters[IMPEL_COUNTER_POOL_IDLE_BYTES] += block->bytes;
-    const uint64_t limit = device->idle_limit;
+    kind->taken_bytes -= block->needed_bytes;
+    shelf_add(&kind->idle, block);
+    publish_idle_bytes(device);
+    if (has_excess(device->pool, device->backend->synchronous ? kind : stock_of(device, false)))
+        device->pool->has_excess = true;
     unlock(LOCK_POOL);
-    shrink(device, limit, false);
+    pool_release_excess(device);
 }
 
 // Runs on a driver's thread, where the driver must not be called.
@@ -201,16 +431,24 @@ impel_status impel_pool_set_limit(impel_device *device, uint64_t idle_bytes)
 {
     IMPEL_TRY(device_resolve(&device));
     lock(LOCK_POOL);
-    device->idle_limit = idle_bytes;
+    device->pool->idle_limit = idle_bytes;
+    device->pool->is_users_limit = true;
     unlock(LOCK_POOL);
-    shrink(device, idle_bytes, true);
+    shrink(device, true, true);
     return IMPEL_OK;
 }
 
 impel_status impel_pool_trim(impel_device *device)
 {
     IMPEL_TRY(device_resolve(&device));
-    shrink(device, 0, true);
+    shrink(device, false, true);
+    lock(LOCK_POOL);
+    for (uint32_t pinned = 0; pinned < 2; pinned++) {
+        stock *const kind = stock_of(device, pinned);
+        kind->peak_bytes = kind->taken_bytes + kind->idle.busy_bytes;
+        kind->largest_bytes = 0;
+    }
+    unlock(LOCK_POOL);
     if (device->slots->trim)
         device->slots->trim(device->handle);
     return IMPEL_OK;

@@ -55,6 +55,7 @@ struct queue {
 static struct {
     uint32_t generation;
     queue *ready;
+    queue *last_ready; // if any is
     uint32_t ready_count;
     uint32_t threads;
     uint32_t idle_threads;
@@ -99,10 +100,8 @@ static bool start_thread(void)
 
 static void make_ready(queue *waiting)
 {
-    queue **end = &crew.ready;
-    while (*end)
-        end = &(*end)->next;
-    *end = waiting;
+    *(crew.ready ? &crew.last_ready->next : &crew.ready) = waiting;
+    crew.last_ready = waiting;
     waiting->next = NULL;
     waiting->state = QUEUE_READY;
     // If no more threads start, the one that queue_create made will get to it.

@@ -96,7 +96,8 @@ typedef enum impel_counter {
 
 IMPEL_API uint64_t impel_device_counter(impel_device *device, impel_counter counter);
 
-// Sets how many idle bytes the pool may keep. The default is a quarter of the device's memory.
+// Sets how many idle bytes the pool may keep. Until then it keeps at most three times the most that
+// has been in use at once, and at most a quarter of the memory that the process may have.
 IMPEL_CALL impel_status impel_pool_set_limit(impel_device *device, uint64_t idle_bytes);
 
 // Returns every block that no queued work uses to the driver.

@@ -3,6 +3,8 @@
 
 #include <impel/backend.h>
 #include <pthread.h>
+#include <semaphore.h>
+#include <time.h>
 
 #define MIB (UINT64_C(1) << 20)
 
@@ -16,6 +18,9 @@ static struct {
     bool needs_all_memory; // to plan a task or make a queue
     bool refuses_record;
     atomic_int busy_answers; // how many more queries find an event incomplete
+    atomic_uint queries;
+    void (*in_query)(void); // these two may block
+    void (*in_wait)(void);
     uint32_t graphs_begun;
     uint32_t tasks_queued;
     void *latest_scratch;
@@ -98,12 +103,17 @@ static impel_status queue_record(void *queue, uint32_t flags, void **event)
 static impel_status event_query(void *event, bool *complete)
 {
     (void)event;
+    driver.queries++;
+    if (driver.in_query)
+        driver.in_query();
     *complete = driver.busy_answers-- <= 0;
     return IMPEL_OK;
 }
 
 static impel_status event_wait(void *event)
 {
+    if (driver.in_wait)
+        driver.in_wait();
     return queue_wait(&driver.finished, event);
 }
 
@@ -296,4 +306,94 @@ Test(driver, the_scratch_of_an_unmarked_replay_is_never_reused)
     void *const in_flight = driver.latest_scratch;
     impel_graph_release(graph);
     cr_assert_neq(scratch_on(NULL), in_flight);
+}
+
+static sem_t arrived, may_leave;
+static atomic_bool gave_up;
+
+// Blocks the first thread that gets here, until the test lets it go or seems to be stuck behind it.
+static void block_once(void)
+{
+    static atomic_flag taken = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&taken))
+        return;
+    sem_post(&arrived);
+    gave_up = sem_timedwait(&may_leave, &(struct timespec){.tv_sec = time(NULL) + 10}) != 0;
+}
+
+static pthread_t start_blocked(void *(*function)(void *), void *argument)
+{
+    pthread_t thread = 0;
+    cr_assert(!sem_init(&arrived, 0, 0) && !sem_init(&may_leave, 0, 0));
+    cr_assert(!pthread_create(&thread, NULL, function, argument) && !sem_wait(&arrived));
+    return thread;
+}
+
+static void finish_blocked(pthread_t thread)
+{
+    cr_assert(!sem_post(&may_leave) && !pthread_join(thread, NULL));
+    cr_assert_not(gave_up, "the test had to wait for the blocked thread");
+}
+
+static void *allocate_one(void *unused)
+{
+    new_buffer(4);
+    return unused;
+}
+
+static void *trim(void *unused)
+{
+    MUST(impel_pool_trim(NULL));
+    return unused;
+}
+
+// The block that the other thread asks about is released, or taken, before it has its answer.
+static void use_the_pool_during_a_query(void *(*asker)(void *))
+{
+    MUST(impel_free(NULL, new_buffer(4)));
+    driver.in_query = block_once;
+    const pthread_t thread = start_blocked(asker, NULL);
+    MUST(impel_free(NULL, new_buffer(4)));
+    MUST(impel_pool_trim(NULL));
+    cr_assert_eq(COUNTER(POOL_IDLE_BYTES), 0);
+    finish_blocked(thread);
+}
+
+Test(driver, a_query_that_blocks_an_allocation_holds_up_no_other_thread)
+{
+    use_the_pool_during_a_query(allocate_one);
+}
+
+Test(driver, nor_does_one_that_blocks_a_trim)
+{
+    use_the_pool_during_a_query(trim);
+}
+
+static void *wait_for(void *event)
+{
+    MUST(impel_event_wait(event));
+    return NULL;
+}
+
+// HIP makes such a query wait until the other thread's wait has ended.
+Test(driver, the_pool_does_not_query_an_event_that_a_thread_waits_for)
+{
+    impel_event *done = NULL;
+    driver.scratch_bytes = 100;
+    MUST(fill(&impel_par_nosync(.done = &done)));
+    driver.in_wait = block_once;
+    const pthread_t thread = start_blocked(wait_for, done);
+    driver.queries = 0;
+    new_buffer(4);
+    MUST(impel_pool_trim(NULL));
+    cr_assert_eq(driver.queries, 0);
+    finish_blocked(thread);
+}
+
+Test(driver, an_allocation_queries_few_of_many_busy_blocks)
+{
+    driver.busy_answers = INT32_MAX;
+    for (uint32_t i = 0; i < 1000; i++)
+        MUST(impel_free(NULL, new_buffer(4)));
+    cr_assert_lt(driver.queries, 1000 * 50);
 }

@@ -1,12 +1,12 @@
 // The kernel cache, and the CPU's operators given as text, in a folder that really is missing,
 // full, read-only or noexec. Permission bits do not stop root, so the folder is a file system of
 // its own, in a mount namespace that only this test sees.
+#include "private_mounts.h"
 #include "require.h"
 #include "scratch_folder.h"
 #include "workload.h"
 
 #include <fcntl.h>
-#include <sched.h>
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
@@ -37,27 +37,9 @@ static const condition noexec = {"disk", MS_NOEXEC, ""};
 static int32_t input[COUNT];
 static int32_t output[WORKLOAD_ROOM(COUNT)];
 
-static bool write_file(const char *path, const char *text)
-{
-    const int file = open(path, O_WRONLY);
-    const bool written = write(file, text, strlen(text)) > 0;
-    return close(file) == 0 && written;
-}
-
-static bool become_root_of_namespace(void)
-{
-    char user[32];
-    char group[32];
-    snprintf(user, sizeof user, "0 %u 1", geteuid());
-    snprintf(group, sizeof group, "0 %u 1", getegid());
-    return unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 && write_file("/proc/self/uid_map", user) &&
-           write_file("/proc/self/setgroups", "deny") && write_file("/proc/self/gid_map", group);
-}
-
 static bool mount_private_disk(void)
 {
-    return (unshare(CLONE_NEWNS) == 0 || become_root_of_namespace()) &&
-           mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0 && mkdir("disk", S_IRWXU) == 0 &&
+    return make_mounts_private() && mkdir("disk", S_IRWXU) == 0 &&
            mount("tmpfs", "disk", "tmpfs", 0, "mode=700,size=64m,nr_inodes=100") == 0;
 }
 

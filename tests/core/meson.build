@@ -7,6 +7,8 @@ criterion_tests += {
   'policies': {
     'sources': files('graphs.c', 'hooks.c', 'memory.c', 'messages.c', 'promises.c', 'streams.c'),
   },
+  'hoarding': {'sources': files('hoarding.c')},
+  'scaling': {'sources': files('scaling.c'), 'backends': ['cpu']},
   'driver': {'sources': files('driver.c'), 'backends': []},
   'selection': {'sources': files('selection.c'), 'backends': []},
   'tuning': {'sources': files('tuning.c'), 'backends': ['sim']},
@@ -62,6 +64,10 @@ program_tests += {
   },
   'losses': spied + {'command': [executable('losses', 'losses.c', dependencies: spied_dep)]},
   'stress': {'command': [stress]},
+  'cgroups': {
+    'command': [executable('cgroups', 'cgroups.c', dependencies: impel_dep)],
+    'backends': ['cpu'],
+  },
   'folders': {
     'command': [executable('folders', 'folders.c', workload, dependencies: impel_dep)],
     'backends': ['sim'] + test_backends,
