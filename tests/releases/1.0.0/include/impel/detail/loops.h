@@ -1,0 +1,283 @@
+// The block loops compiled around each operator, so that the CPU backend makes one indirect call
+// for a block of elements. Nothing here is for direct use.
+#ifndef IMPEL_DETAIL_LOOPS_H
+#define IMPEL_DETAIL_LOOPS_H
+
+#include "../status.h"
+#include "preprocessor.h"
+
+// `captures` points to each captured value, or to each captured buffer's first element. Only `map`
+// is always present.
+typedef struct impel_loops {
+    // results[i] = op(arguments[0][i], ...). `results` may be one of the arguments.
+    void (*map)(const void *const *captures, uint64_t count, const void *const *arguments,
+                void *results);
+    // Folds `input` into `*total`.
+    void (*reduce)(const void *const *captures, uint64_t count, const void *input, void *total);
+    // The same, storing the total before each element, or after it. `output` may be `input`.
+    void (*scan)(const void *const *captures, uint64_t count, const void *input, void *output,
+                 void *total, bool exclusive);
+    // Merges stably, and notes for each output whether it came from `second`.
+    void (*merge)(const void *const *captures, const void *first, uint64_t first_count,
+                  const void *second, uint64_t second_count, void *output, bool *from_second);
+    // Up a tree: sums[i] = op(input[2i], input[2i + 1]).
+    void (*pair)(const void *const *captures, uint64_t count, const void *input, void *sums);
+    // Down a tree: output[2i] = before[i], and output[2i + 1] = op(before[i], input[2i]).
+    // `input` has whole pairs.
+    void (*spread)(const void *const *captures, uint64_t count, const void *before,
+                   const void *input, void *output);
+    // An inclusive `scan` in which the total starts again from each element that `restarts`.
+    void (*segments)(const void *const *captures, uint64_t count, const bool *restarts,
+                     const void *input, void *output, void *total);
+    void (*reserved[3])(void);
+} impel_loops;
+
+// clang-format off
+
+// A fused multiply-add would round differently from one backend to the next. gcc's range
+// propagation rewrites a test such as `x & 1` into a form that it then cannot vectorise, and its
+// path splitting turns a choice into a branch. A short loop that straddles two cache lines can run
+// at half speed.
+#ifdef __clang__
+#define IMPEL__OPTIMIZED
+#define IMPEL__NO_CONTRACTION _Pragma("clang fp contract(off)")
+#define IMPEL__UNROLLED
+#else
+#define IMPEL__OPTIMIZED \
+    __attribute__((optimize("O3", "fp-contract=off", "no-tree-vrp", "no-split-paths", \
+                            "align-loops=64")))
+#define IMPEL__NO_CONTRACTION
+#define IMPEL__UNROLLED _Pragma("GCC unroll 4") // as clang does unasked
+#endif
+
+#define IMPEL__HELPER static inline IMPEL__OPTIMIZED
+#define IMPEL__INLINE __attribute__((always_inline)) IMPEL__HELPER
+
+// Level 0 is the program's own target. On x86-64, level 1 adds AVX2.
+#define IMPEL__TARGET_0
+#ifdef __x86_64__
+#define IMPEL__TARGET_1 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define IMPEL__LEVEL_COUNT 2
+#define IMPEL__LEVELS(m, ...) m(0, __VA_ARGS__) m(1, __VA_ARGS__)
+#else
+#define IMPEL__LEVEL_COUNT 1
+#define IMPEL__LEVELS(m, ...) m(0, __VA_ARGS__)
+#endif
+
+#define IMPEL__LOOP(loop, level, name, ...) \
+    IMPEL__OPTIMIZED IMPEL__TARGET_##level static void impel__##loop##level##_##name( \
+        const void *const *impel__captures IMPEL__MAYBE_UNUSED, __VA_ARGS__)
+
+#define IMPEL__FETCH_IMPEL__ARGUMENT(T, name)
+#define IMPEL__FETCH_IMPEL__VALUE(T, name) const T impel__p_##name = *(const T *)*impel__captures++;
+#define IMPEL__FETCH_IMPEL__READS(T, name) const T *impel__p_##name = (const T *)*impel__captures++;
+#define IMPEL__FETCH_IMPEL__WRITES(T, name) T *impel__p_##name = (T *)(uintptr_t)*impel__captures++;
+
+#define IMPEL__COLUMN_IMPEL__ARGUMENT(T, name) const T *impel__p_##name = (const T *)*impel__in++;
+#define IMPEL__COLUMN_IMPEL__VALUE IMPEL__FETCH_IMPEL__VALUE
+#define IMPEL__COLUMN_IMPEL__READS IMPEL__FETCH_IMPEL__READS
+#define IMPEL__COLUMN_IMPEL__WRITES IMPEL__FETCH_IMPEL__WRITES
+
+#define IMPEL__PASS_IMPEL__ARGUMENT(T, name)
+#define IMPEL__PASS_IMPEL__VALUE(T, name) , impel__p_##name
+#define IMPEL__PASS_IMPEL__READS(T, name) , impel__p_##name
+#define IMPEL__PASS_IMPEL__WRITES(T, name) , impel__p_##name
+
+#define IMPEL__ROW_IMPEL__ARGUMENT(T, name) , impel__p_##name[impel__i]
+#define IMPEL__ROW_IMPEL__VALUE IMPEL__PASS_IMPEL__VALUE
+#define IMPEL__ROW_IMPEL__READS IMPEL__PASS_IMPEL__READS
+#define IMPEL__ROW_IMPEL__WRITES IMPEL__PASS_IMPEL__WRITES
+
+#define IMPEL__ON_ROW(name, ...) impel__body_##name(0 IMPEL__PARAMETERS(IMPEL__ROW_, __VA_ARGS__))
+#define IMPEL__ON_PAIR(name, a, b, ...) \
+    impel__body_##name(0, a, b IMPEL__PARAMETERS(IMPEL__PASS_, __VA_ARGS__))
+
+#define IMPEL__LOOPS_ACTION(level, name, R, ...) \
+    IMPEL__LOOP(map, level, name, uint64_t impel__n, \
+                const void *const *impel__in IMPEL__MAYBE_UNUSED, \
+                void *impel__out IMPEL__MAYBE_UNUSED) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__COLUMN_, __VA_ARGS__) \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) \
+            IMPEL__ON_ROW(name, __VA_ARGS__); \
+    }
+
+#define IMPEL__LOOPS_MAP(level, name, R, ...) \
+    IMPEL__LOOP(map, level, name, uint64_t impel__n, \
+                const void *const *impel__in IMPEL__MAYBE_UNUSED, void *impel__out) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__COLUMN_, __VA_ARGS__) \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) \
+            ((R *)impel__out)[impel__i] = IMPEL__ON_ROW(name, __VA_ARGS__); \
+    }
+
+#define IMPEL__LOOPS_FOLD(level, name, T, ...) \
+    IMPEL__LOOPS_MAP(level, name, T, __VA_ARGS__) \
+    IMPEL__LOOP(reduce, level, name, uint64_t impel__n, const void *impel__in, void *impel__total) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        T impel__sum = *(T *)impel__total; \
+        IMPEL__UNROLLED for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) \
+            impel__sum = IMPEL__ON_PAIR(name, impel__sum, ((const T *)impel__in)[impel__i], \
+                                        __VA_ARGS__); \
+        *(T *)impel__total = impel__sum; \
+    } \
+    IMPEL__LOOP(scan, level, name, uint64_t impel__n, const void *impel__in, void *impel__out, \
+                void *impel__total, bool impel__exclusive) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        T impel__sum = *(T *)impel__total; \
+        const T *const impel__x = (const T *)impel__in; \
+        if (impel__exclusive) { \
+            IMPEL__UNROLLED for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+                const T impel__next = impel__x[impel__i]; \
+                ((T *)impel__out)[impel__i] = impel__sum; \
+                impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
+            } \
+        } else { \
+            IMPEL__UNROLLED for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+                impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__x[impel__i], __VA_ARGS__); \
+                ((T *)impel__out)[impel__i] = impel__sum; \
+            } \
+        } \
+        *(T *)impel__total = impel__sum; \
+    } \
+    IMPEL__SEGMENTS_LOOP_##level(name, T, __VA_ARGS__)
+
+// Vectors do nothing for this loop, so every level uses that of level 0. gcc chooses without a
+// branch only if the flag is in a register.
+#define IMPEL__SEGMENTS_LOOP_1(...)
+#define IMPEL__SEGMENTS_LOOP_0(name, T, ...) \
+    IMPEL__LOOP(segments, 0, name, uint64_t impel__n, const bool *impel__restarts, \
+                const void *impel__in, void *impel__out, void *impel__total) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        T impel__sum = *(T *)impel__total; \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+            const T impel__next = ((const T *)impel__in)[impel__i]; \
+            uint32_t impel__restart = impel__restarts[impel__i]; \
+            __asm__("" : "+r"(impel__restart)); \
+            impel__sum = impel__restart != 0 \
+                             ? impel__next \
+                             : IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
+            ((T *)impel__out)[impel__i] = impel__sum; \
+        } \
+        *(T *)impel__total = impel__sum; \
+    }
+
+#define IMPEL__LOOPS_COMBINE(level, name, T, ...) \
+    IMPEL__LOOPS_FOLD(level, name, T, __VA_ARGS__) \
+    IMPEL__TREE_LOOPS_##level(level, name, T, __VA_ARGS__)
+
+// gcc's shuffles across wider vectors cost more than they gain, so there level 1 uses the tree
+// loops of level 0. clang vectorises both only at level 1, and loads every other element one by
+// one unless those between seem to be wanted too.
+#ifdef __clang__
+#define IMPEL__DISGUISE(variable) __asm__("" : "+r"(variable))
+#define IMPEL__TREE_LOOPS_1 IMPEL__TREE_LOOPS_0
+#define IMPEL__TREE_LOOP(loop, level, name) impel__##loop##level##_##name
+#else
+#define IMPEL__DISGUISE(variable) (void)(variable)
+#define IMPEL__TREE_LOOPS_1(...)
+#define IMPEL__TREE_LOOP(loop, level, name) impel__##loop##0_##name
+#endif
+#define IMPEL__TREE_LOOPS_0(level, name, T, ...) \
+    IMPEL__LOOP(pair, level, name, uint64_t impel__n, const void *__restrict impel__in, \
+                void *__restrict impel__out) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        const T *const impel__x = (const T *)impel__in; \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) \
+            ((T *)impel__out)[impel__i] = IMPEL__ON_PAIR(name, impel__x[2 * impel__i], \
+                                                         impel__x[2 * impel__i + 1], __VA_ARGS__); \
+    } \
+    IMPEL__LOOP(spread, level, name, uint64_t impel__n, const void *__restrict impel__before, \
+                const void *__restrict impel__in, void *__restrict impel__out) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        uint32_t impel__zero = 0; \
+        IMPEL__DISGUISE(impel__zero); \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+            const T impel__sum = ((const T *)impel__before)[impel__i]; \
+            const T impel__even = ((const T *)impel__in)[2 * impel__i]; \
+            const T impel__odd = ((const T *)impel__in)[2 * impel__i + 1]; \
+            const T impel__next = sizeof(T) <= 4 && impel__zero != 0 ? impel__odd : impel__even; \
+            ((T *)impel__out)[2 * impel__i] = impel__sum; \
+            ((T *)impel__out)[2 * impel__i + 1] = \
+                IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
+        } \
+    }
+
+#define IMPEL__LOOPS_COMPARE(level, name, R, n, first, ...) \
+    IMPEL__LOOPS_MAP(level, name, R, n, first, __VA_ARGS__) \
+    IMPEL__MERGE_LOOP(level, name, IMPEL__TYPE_OF_PARAMETER first, n, first, __VA_ARGS__)
+#define IMPEL__TYPE_OF_PARAMETER(T, name) T
+
+// Merging from both ends gives two independent chains of work. A round is no longer than the
+// shorter input, so it needs no bounds checks, and stays in bounds even if the order is not one.
+#define IMPEL__MERGE_LOOP(level, name, T, ...) \
+    IMPEL__LOOP(merge, level, name, const void *impel__first, uint64_t impel__m, \
+                const void *impel__second, uint64_t impel__n, void *impel__out, bool *impel__from) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        const T *impel__a = (const T *)impel__first; \
+        const T *impel__b = (const T *)impel__second; \
+        const T *impel__a_end = impel__a + impel__m; \
+        const T *impel__b_end = impel__b + impel__n; \
+        uint64_t impel__i = 0; \
+        uint64_t impel__end = impel__m + impel__n; \
+        while (impel__a < impel__a_end && impel__b < impel__b_end) { \
+            impel__m = (uint64_t)(impel__a_end - impel__a); \
+            impel__n = (uint64_t)(impel__b_end - impel__b); \
+            const uint64_t impel__stop = impel__i + (impel__m < impel__n ? impel__m : impel__n); \
+            while (impel__i < impel__stop) { \
+                const bool impel__front = IMPEL__ON_PAIR(name, *impel__b, *impel__a, __VA_ARGS__); \
+                const bool impel__back = \
+                    IMPEL__ON_PAIR(name, impel__b_end[-1], impel__a_end[-1], __VA_ARGS__); \
+                ((T *)impel__out)[impel__i] = *IMPEL__PICK(T, impel__front, impel__b, impel__a); \
+                impel__from[impel__i++] = impel__front; \
+                impel__from[--impel__end] = !impel__back; \
+                ((T *)impel__out)[impel__end] = \
+                    IMPEL__PICK(T, impel__back, impel__a_end, impel__b_end)[-1]; \
+                impel__a += !impel__front; \
+                impel__b += impel__front; \
+                impel__a_end -= impel__back; \
+                impel__b_end -= !impel__back; \
+            } \
+        } \
+        const bool impel__rest = impel__b < impel__b_end; \
+        for (impel__a = impel__rest ? impel__b : impel__a; impel__i < impel__end; impel__i++) { \
+            ((T *)impel__out)[impel__i] = *impel__a++; \
+            impel__from[impel__i] = impel__rest; \
+        } \
+    }
+
+// `condition ? yes : no` for pointers, spelled so that it does not become a branch.
+#define IMPEL__PICK(T, condition, yes, no) \
+    ((const T *)((uintptr_t)(no) ^ \
+                 (((uintptr_t)(no) ^ (uintptr_t)(yes)) & (0 - (uintptr_t)(condition)))))
+
+#define IMPEL__SET(map, reduce, scan, merge, pair, spread, segments) \
+    {map, reduce, scan, merge, pair, spread, segments, {IMPEL__NULL}},
+#define IMPEL__SET_MAP(level, name) \
+    IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, \
+               IMPEL__NULL, IMPEL__NULL)
+#define IMPEL__SET_ACTION IMPEL__SET_MAP
+#define IMPEL__SET_FOLD(level, name) \
+    IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
+               impel__scan##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, \
+               impel__segments0_##name)
+#define IMPEL__SET_COMBINE(level, name) \
+    IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
+               impel__scan##level##_##name, IMPEL__NULL, IMPEL__TREE_LOOP(pair, level, name), \
+               IMPEL__TREE_LOOP(spread, level, name), impel__segments0_##name)
+#define IMPEL__SET_COMPARE(level, name) \
+    IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
+               IMPEL__NULL, IMPEL__NULL, IMPEL__NULL)
+
+#define IMPEL__LOOPS(loops, set, name, ...) \
+    IMPEL__LEVELS(loops, name, __VA_ARGS__) \
+    static const impel_loops impel__loops_##name[] = {IMPEL__LEVELS(set, name)};
+// clang-format on
+
+#endif

@@ -1,0 +1,25 @@
+// Counting samples into bins.
+#ifndef IMPEL_HISTOGRAM_H
+#define IMPEL_HISTOGRAM_H
+
+#include "policy.h"
+#include "range.h"
+
+IMPEL_BEGIN_DECLARATIONS
+
+// Cuts `lower` up to but not including `upper` into as many equal bins as `counts` has, and writes
+// how many samples are in each. Integers are binned exactly; floats are divided by the width of a
+// bin in their own precision. Samples outside, and NaNs, are not counted. `counts` does not overlap
+// `samples`. Scratch: none for plain 32- or 64-bit counts, and otherwise a word for each bin.
+IMPEL_CALL impel_status impel_histogram_even(const impel_policy *policy, impel_range samples,
+                                             impel_range counts, impel_range lower,
+                                             impel_range upper);
+
+// The same where bin b is edges[b] up to but not including edges[b + 1]. The edges are sorted, and
+// are one more than the counts.
+IMPEL_CALL impel_status impel_histogram_range(const impel_policy *policy, impel_range samples,
+                                              impel_range edges, impel_range counts);
+
+IMPEL_END_DECLARATIONS
+
+#endif

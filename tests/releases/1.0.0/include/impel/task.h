@@ -1,0 +1,239 @@
+// What a backend's algorithm slots are asked to do. Part of the plugin ABI; see backend.h.
+//
+// The library validates a call and lowers it to tasks, each for one primitive. A task's inputs,
+// outputs and operators are all views: small expression graphs whose types already agree.
+#ifndef IMPEL_TASK_H
+#define IMPEL_TASK_H
+
+#include "operator.h"
+
+IMPEL_BEGIN_DECLARATIONS
+
+// Algorithms pair elements with flags, indices and each other, so a view's tuple may be this large.
+#define IMPEL_MAX_TUPLE_BYTES (4 * IMPEL_MAX_ELEMENT_BYTES)
+
+// A place in device memory. With IMPEL_FEATURE_ADDRESSES it is (char *)handle + offset.
+typedef struct impel_memory {
+    void *handle;
+    uint64_t offset;
+} impel_memory;
+
+// A view is read, or written, at an index i. Below, c0, c1 and so on are its children, and they
+// are at the same index unless one is shown. Indices and counts are uint64_t, conditions are bool.
+// While a value is written to a view, it is argument 0 of the children that are read.
+typedef enum impel_view_kind {
+    // Read or written.
+    IMPEL_VIEW_MEMORY = 1, // memory[i]
+    IMPEL_VIEW_AFFINE = 2, // c0[start + i * stride], modulo 2^64
+    IMPEL_VIEW_GATHER = 3, // c0[c1]; if c1 >= bound: a fault, and zero bytes or no write
+    IMPEL_VIEW_CHOOSE = 4, // c0 ? c1 : c2; the other one is not evaluated
+    IMPEL_VIEW_ZIP = 5,    // the struct or tuple whose fields, none an array, are the children
+    IMPEL_VIEW_FIELD = 6,  // field `position` of c0, not an array; when written, c0 is MEMORY
+
+    // Read.
+    IMPEL_VIEW_CONSTANT = 7, // *constant
+    IMPEL_VIEW_INDEX = 8,    // i
+    IMPEL_VIEW_ARGUMENT = 9, // argument `position`: 0, 1 or 2; AFFINE and GATHER do not move it
+    IMPEL_VIEW_CAST = 10,    // the number c0, converted as impel_cast describes
+    IMPEL_VIEW_BUILTIN = 11, // `builtin`, never IDENTITY, on one or two numbers of one type
+    IMPEL_VIEW_APPLY = 12,   // `op` with a child for each parameter: a CONSTANT for a captured
+                             // value, a MEMORY for a captured buffer. An action gives any uint8_t.
+    IMPEL_VIEW_SEARCH = 13,  // by bisection, the first j in [0, c1) where c2[j] is false, else c1;
+                             // argument 2 of c2 is c0, and c1 is the same for every i
+
+    // Written.
+    IMPEL_VIEW_DISCARD = 14,
+    IMPEL_VIEW_CONVERT = 15, // writes c1 to c0
+} impel_view_kind;
+
+typedef struct impel_view impel_view;
+
+// Later versions may make a view longer, so keep pointers to views and not copies. Views may share
+// children. Equal types are equal pointers, and last as long as the process.
+struct impel_view {
+    impel_view_kind kind;
+    uint32_t child_count;
+    const impel_type *type; // of what is read from it or written to it
+    const impel_view *const *children;
+    union {
+        impel_memory memory; // not final until the enqueue phase
+        const void *constant;
+        uint64_t bound;
+        uint32_t position;
+        impel_builtin builtin;
+        const impel_op_definition *op; // its `loops` and `memo` are the library's own
+        struct {
+            uint64_t start;
+            uint64_t stride;
+        } affine;
+    } as;
+};
+
+// How many elements there are. A `count`, read at index 0, replaces the capacity; one above the
+// capacity is a fault and is taken as the capacity.
+typedef struct impel_length {
+    uint64_t capacity;
+    const impel_view *count; // or NULL
+} impel_length;
+
+// What queued work stores in the fault word. It never stores 0.
+typedef enum impel_fault {
+    IMPEL_FAULT_COUNT = 1,  // a count above its capacity
+    IMPEL_FAULT_OUTPUT = 2, // more results than an output holds; those that fit are written
+    IMPEL_FAULT_INDEX = 3,  // an index out of bounds
+} impel_fault;
+
+// In the tasks below, an operator is a view of arguments 0 and 1. A `count`, an `index`, an
+// `initial` and a reduction's output are used at index 0. Outputs overlap inputs only where said.
+
+// output[i] = input[i], each evaluated exactly once. What is read for an i may be written for it.
+typedef struct impel_map_task {
+    const impel_view *input;
+    const impel_view *output;
+} impel_map_task;
+
+// Writes combine(initial, total), or the one of them that exists, or else zero bytes.
+//
+// The reproducible total is a binary tree: the sum of an aligned block of 2^k elements is
+// combine(left half, right half), or the left half if the right one is past the end.
+typedef struct impel_reduce_task {
+    const impel_view *input;
+    const impel_view *combine;
+    const impel_view *initial; // or NULL
+    const impel_view *output;
+} impel_reduce_task;
+
+// Running totals from `initial`: exclusive with one, inclusive without. What is read for an i may
+// be written for it.
+//
+// The reproducible exclusive total E(i) is combine(E(i - b), the tree sum of elements i - b to
+// i - 1), where b is the lowest set bit of i and E(0) is `initial`, or nothing. The inclusive one
+// is combine(E(i), input[i]).
+typedef struct impel_scan_task {
+    const impel_view *input;
+    const impel_view *combine;
+    const impel_view *initial; // or NULL
+    const impel_view *output;
+} impel_scan_task;
+
+// Packs the elements for which `keep` holds, at their index and with them as argument 0.
+typedef struct impel_select_task {
+    const impel_view *input;
+    const impel_view *keep;
+    const impel_view *selected;
+    uint64_t selected_capacity;
+    const impel_view *rejected; // or NULL
+    uint64_t rejected_capacity;
+    const impel_view *count; // of those kept, whether or not they fit
+} impel_select_task;
+
+// A run goes on while equal(previous key, key) holds. Writes each run's first key and total. Never
+// asked to be reproducible.
+typedef struct impel_reduce_by_key_task {
+    const impel_view *keys;
+    const impel_view *values;
+    const impel_view *equal;
+    const impel_view *combine;
+    const impel_view *keys_out;
+    const impel_view *values_out;
+    uint64_t out_capacity;
+    const impel_view *count; // of runs, whether or not they fit
+} impel_reduce_by_key_task;
+
+// Sorts numbers stably, in place, in the built-in order. Only unsigned keys have a partial range
+// of bits.
+typedef struct impel_radix_sort_task {
+    const impel_view *keys;   // MEMORY
+    const impel_view *values; // MEMORY of at most 16 bytes an element, or NULL
+    uint32_t begin_bit;
+    uint32_t end_bit;
+    bool descending;
+} impel_radix_sort_task;
+
+// Sorts stably, in place.
+typedef struct impel_merge_sort_task {
+    const impel_view *keys;   // MEMORY
+    const impel_view *values; // MEMORY of at most 16 bytes an element, or NULL
+    const impel_view *less;
+} impel_merge_sort_task;
+
+// The r-th of a run of equal keys is matched if the other input has an r-th such key too.
+typedef enum impel_keep {
+    IMPEL_KEEP_FIRST_MATCHED = 1 << 0,
+    IMPEL_KEEP_FIRST_UNMATCHED = 1 << 1,
+    IMPEL_KEEP_SECOND_MATCHED = 1 << 2,
+    IMPEL_KEEP_SECOND_UNMATCHED = 1 << 3,
+    IMPEL_KEEP_ALL = 15,
+} impel_keep;
+
+// Merges stably, and packs the elements that `keep` names. The task's length is the first input's.
+typedef struct impel_merge_task {
+    impel_length second_length;
+    const impel_view *first_keys;
+    const impel_view *second_keys;
+    const impel_view *first_values;  // NULL with the two below
+    const impel_view *second_values; // of the same type
+    const impel_view *values_out;
+    const impel_view *keys_out;
+    const impel_view *less;
+    uint32_t keep; // impel_keep bits; SECOND_MATCHED only as part of ALL
+    uint64_t out_capacity;
+    const impel_view *count; // of those kept, whether or not they fit
+} impel_merge_task;
+
+// Writes the first i at which `found` holds, or else the length, and stops reading soon after.
+typedef struct impel_find_task {
+    const impel_view *found;
+    const impel_view *index;
+} impel_find_task;
+
+// counts[b] becomes the number of i with bins[i] == b. Larger bins are not counted.
+typedef struct impel_histogram_task {
+    const impel_view *bins;   // uint32_t
+    const impel_view *counts; // MEMORY of uint32_t or uint64_t
+    uint32_t bin_count;
+} impel_histogram_task;
+
+typedef enum impel_primitive {
+    IMPEL_PRIMITIVE_MAP = 0,
+    IMPEL_PRIMITIVE_REDUCE = 1,
+    IMPEL_PRIMITIVE_SCAN = 2,
+    IMPEL_PRIMITIVE_SELECT = 3,
+    IMPEL_PRIMITIVE_REDUCE_BY_KEY = 4,
+    IMPEL_PRIMITIVE_RADIX_SORT = 5,
+    IMPEL_PRIMITIVE_MERGE_SORT = 6,
+    IMPEL_PRIMITIVE_MERGE = 7,
+    IMPEL_PRIMITIVE_FIND = 8,
+    IMPEL_PRIMITIVE_HISTOGRAM = 9,
+} impel_primitive;
+
+#define IMPEL_PRIMITIVE_SLOTS 32 // with room for later ones
+
+// It and its views last as long as its plan.
+typedef struct impel_task {
+    uint32_t struct_size;
+    impel_primitive primitive;
+    impel_length length; // may be 0
+
+    // The first version of the ABI that has all it uses: its primitive, fields, kinds of view and
+    // of type, built-in operators and limits. A plugin from before that is never offered it.
+    uint32_t abi_minor;
+    bool reproducible;
+    union {
+        impel_map_task map;
+        impel_reduce_task reduce;
+        impel_scan_task scan;
+        impel_select_task select;
+        impel_reduce_by_key_task reduce_by_key;
+        impel_radix_sort_task radix_sort;
+        impel_merge_sort_task merge_sort;
+        impel_merge_task merge;
+        impel_find_task find;
+        impel_histogram_task histogram;
+        uint64_t room[16]; // for each of these to grow in, and for fields to follow
+    } as;
+} impel_task;
+
+IMPEL_END_DECLARATIONS
+
+#endif

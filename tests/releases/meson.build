@@ -1,0 +1,44 @@
+# What was written against an earlier release, built with that release's headers alone and run with
+# today's library. The files of a release never change, which `frozen-*` checks.
+old_include = include_directories('1.0.0/include')
+old_folder = meson.current_source_dir() / '1.0.0'
+
+old_program = executable('program-1.0', '1.0.0/program.c',
+  include_directories: old_include,
+  link_with: libimpel,
+  dependencies: libm,
+)
+old_plugins = [
+  shared_module('impel-oldsim', '1.0.0/kernel-plugin/machine.c', '1.0.0/kernel-plugin/plugin.c',
+    c_args: '-DPRELUDE_PATH="@0@"'.format(old_folder / 'kernel-plugin/prelude.cl'),
+    include_directories: old_include,
+    dependencies: system_deps,
+    gnu_symbol_visibility: 'hidden',
+  ),
+  shared_module('impel-serial',
+    '1.0.0/primitive-plugin/numbers.c', '1.0.0/primitive-plugin/plugin.c',
+    '1.0.0/primitive-plugin/primitives.c', '1.0.0/primitive-plugin/text.c',
+    '1.0.0/primitive-plugin/views.c',
+    c_args: '-DHEADERS_PATH="@0@"'.format(old_folder / 'include'),
+    include_directories: old_include,
+    dependencies: system_deps,
+    gnu_symbol_visibility: 'hidden',
+  ),
+]
+with_old_plugins = {
+  'depends': old_plugins,
+  'env': {'IMPEL_PLUGIN_PATH': meson.current_build_dir(), 'IMPEL_TEST_REQUIRE': 'oldsim serial'},
+}
+
+program_tests += {
+  'program-1.0': {'command': [old_program], 'backends': test_backends + ['sim']},
+  'program-and-plugin-1.0': with_old_plugins + {'command': [old_program], 'backends': ['serial']},
+  'conform-1.0': with_old_plugins + {
+    'command': [impel_tool, 'conform'], 'backends': ['oldsim', 'serial'], 'timeout': 3600,
+  },
+}
+test('frozen-1.0', find_program('sha256sum'),
+  args: ['--check', '--quiet', '../1.0.0.sha256'],
+  workdir: old_folder,
+  suite: 'host',
+)
