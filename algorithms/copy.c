@@ -4,6 +4,7 @@
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/length.h"
+#include "algorithms/lowering/tasks.h"
 
 // The memory of an output that is nothing more, or NULL.
 static const range_record *plain_memory(const sink *output)

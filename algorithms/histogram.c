@@ -5,6 +5,7 @@
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/length.h"
+#include "algorithms/lowering/tasks.h"
 #include <inttypes.h>
 
 // Exactly offset * bins / span, or `bins` for an offset past the span, which is at most 2^32. The
@@ -82,7 +83,8 @@ static void add_counts(lowering *job, impel_length length, expr bins, const sink
         target->kind == IMPEL_VIEW_MEMORY && type->size == counter->size && !bin_count.count;
     expr tallies = is_direct ? expr_reinterpret(job, target, 0, counter)
                              : expr_temporary(job, counter, bin_count.capacity);
-    add_histogram(job, length, (impel_histogram_task){bins, tallies, (uint32_t)bin_count.capacity});
+    add_histogram_task(job, length,
+                       (impel_histogram_task){bins, tallies, (uint32_t)bin_count.capacity});
     if (!is_direct)
         add_map(job, bin_count, expr_cast(job, tallies, type), target);
 }

@@ -4,6 +4,7 @@
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/length.h"
+#include "algorithms/lowering/tasks.h"
 
 enum {
     KEEP_UNION =
@@ -98,7 +99,7 @@ static impel_status merge(lowering *job, uint32_t keep, columns keys, columns va
         merged->values_out = write_merged(job, &values_out, merged->first_values->type, &task);
     merged->out_capacity = min_u64(keys_out.capacity, values_out.capacity);
     merged->count = count ? write_count(job, &count_out, most) : expr_discard(job, type_u64());
-    add_task(job, &task);
+    add_merge_task(job, task.length, *merged);
     return lowering_finish(job);
 }
 

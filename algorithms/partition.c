@@ -4,6 +4,7 @@
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
+#include "algorithms/lowering/tasks.h"
 
 // One temporary takes the accepted elements from its front and the rejected ones from its back.
 static impel_status partition(lowering *job, const impel_range *range, const impel_op *predicate,
@@ -19,8 +20,9 @@ static impel_status partition(lowering *job, const impel_range *range, const imp
     expr accepted = expr_temporary(job, type_u64(), 1);
     expr keep = function_test(job, &test, expr_argument(job, 0, in.elements->type));
     expr counts = expr_tee(job, accepted, write_count(job, &count_out, capacity));
-    add_select(job, in.length,
-               (impel_select_task){in.elements, keep, front, capacity, back, capacity, counts});
+    add_select_task(
+        job, in.length,
+        (impel_select_task){in.elements, keep, front, capacity, back, capacity, counts});
 
     expr index = expr_index(job);
     expr split = expr_broadcast(job, accepted);
@@ -68,7 +70,7 @@ static impel_status partition_copy(lowering *job, const impel_range *input,
     select.rejected = write_some(job, &rejected_out, in.elements->type);
     select.rejected_capacity = rejected_out.capacity;
     select.count = write_count(job, &count_out, in.length.capacity);
-    add_select(job, in.length, select);
+    add_select_task(job, in.length, select);
     return lowering_finish(job);
 }
 
@@ -142,6 +144,6 @@ impel_status impel_three_way_partition(const impel_policy *policy, impel_range i
     parts[1].count = write_count(job, &second_count_out, in.length.capacity);
     parts[2] = selection_into(job, &in, is_rest, &rest_out);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        add_select(job, in.length, parts[i]);
+        add_select_task(job, in.length, parts[i]);
     return lowering_finish(job);
 }

@@ -6,6 +6,7 @@
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/reproducible.h"
+#include "algorithms/lowering/tasks.h"
 
 static void add_total(lowering *job, const source *input, const impel_range *initial,
                       const combiner *combine, const sink *result)
@@ -16,7 +17,7 @@ static void add_total(lowering *job, const source *input, const impel_range *ini
     const totals_target total =
         begin_totals(job, length_fixed(1), write_result(job, result, combine->type));
     reduce.output = total.view;
-    add_reduce(job, input->length, reduce);
+    add_reduce_task(job, input->length, reduce);
     end_totals(job, &total);
 }
 
@@ -67,23 +68,24 @@ impel_status impel_inner_product(const impel_policy *policy, impel_range first, 
 
 // A scan has the fixed order; each run's total is its last running total.
 static void add_runs_in_fixed_order(lowering *job, impel_length length, const function *equal,
-                                    const combiner *combine, const impel_reduce_by_key_task *runs)
+                                    const impel_reduce_by_key_task *runs)
 {
-    expr totals = expr_temporary(job, combine->type, length.capacity);
+    expr totals = expr_temporary(job, runs->values->type, length.capacity);
     expr is_head = run_starts(job, equal, runs->keys, runs->keys);
-    add_inclusive_scan_in_segments(job, length, combine, runs->values, is_head, totals);
-    add_select(job, length,
-               (impel_select_task){.input = totals,
-                                   .keep = run_ends(job, equal, runs->keys, length),
-                                   .selected = runs->values_out,
-                                   .selected_capacity = runs->out_capacity,
-                                   .count = expr_discard(job, type_u64())});
-    add_select(job, length,
-               (impel_select_task){.input = runs->keys,
-                                   .keep = is_head,
-                                   .selected = runs->keys_out,
-                                   .selected_capacity = runs->out_capacity,
-                                   .count = runs->count});
+    add_scan_in_runs_task(
+        job, length, (impel_scan_in_runs_task){runs->values, is_head, runs->combine, NULL, totals});
+    add_select_task(job, length,
+                    (impel_select_task){.input = totals,
+                                        .keep = run_ends(job, equal, runs->keys, length),
+                                        .selected = runs->values_out,
+                                        .selected_capacity = runs->out_capacity,
+                                        .count = expr_discard(job, type_u64())});
+    add_select_task(job, length,
+                    (impel_select_task){.input = runs->keys,
+                                        .keep = is_head,
+                                        .selected = runs->keys_out,
+                                        .selected_capacity = runs->out_capacity,
+                                        .count = runs->count});
 }
 
 impel_status impel_reduce_by_key(const impel_policy *policy, impel_range keys, impel_range values,
@@ -109,9 +111,9 @@ impel_status impel_reduce_by_key(const impel_policy *policy, impel_range keys, i
     runs.out_capacity = min_u64(run_keys.capacity, run_totals.capacity);
     runs.count = write_count(job, &run_count, key.length.capacity);
     if (must_reproduce(job, total.type))
-        add_runs_in_fixed_order(job, key.length, &same, &total, &runs);
+        add_runs_in_fixed_order(job, key.length, &same, &runs);
     else
-        add_reduce_by_key(job, key.length, runs);
+        add_reduce_by_key_task(job, key.length, runs);
     return lowering_finish(job);
 }
 
@@ -136,85 +138,40 @@ impel_status impel_count_if(const impel_policy *policy, impel_range input, impel
     return lowering_finish(job);
 }
 
-// Candidates for the least or the greatest element: (key, index) pairs, and how their keys compare.
-typedef struct contest {
-    expr entries;
-    impel_length length;
-    function less;
-} contest;
-
-typedef enum extreme {
-    LEAST,
-    GREATEST,
-} extreme;
-
-static contest open_contest(lowering *job, const impel_range *input, const impel_op *less)
+// Either index may be NULL.
+static impel_status find_extremes(lowering *job, const impel_range *input, const impel_op *less,
+                                  const impel_range *min_index, const impel_range *max_index)
 {
+    const bool both = min_index && max_index;
+    const sink least =
+        min_index ? open_result(job, both ? "min_index" : "index", min_index) : (sink){0};
+    const sink greatest =
+        max_index ? open_result(job, both ? "max_index" : "index", max_index) : (sink){0};
     const source in = open_input(job, "input", input, APART);
-    contest all = {NULL, in.length, open_function(job, "less", less)};
-    expr index = expr_cast(job, expr_index(job), type_for_count(in.length.capacity));
-    all.entries = expr_pair(job, function_take_keys(job, &all.less, in.elements), index);
-    return all;
-}
+    function order = open_function(job, "less", less);
 
-// The earlier entry wins a tie.
-static expr winner(lowering *job, const contest *all, extreme wanted, expr earlier, expr later)
-{
-    expr a = expr_field(job, earlier, 0);
-    expr b = expr_field(job, later, 0);
-    expr later_wins = wanted == LEAST ? function_compare(job, &all->less, b, a)
-                                      : function_compare(job, &all->less, a, b);
-    return expr_choose(job, later_wins, later, earlier);
-}
-
-// Takes an entry. With no entries the total is zero bytes, and index 0 is then the length.
-static expr write_winner(lowering *job, const contest *all, const sink *index)
-{
-    expr entry = expr_argument(job, 0, all->entries->type);
-    return expr_store(job, entry, expr_cast(job, expr_field(job, entry, 1), type_u64()),
-                      write_count(job, index, all->length.capacity));
-}
-
-static impel_status find_extreme(lowering *job, extreme wanted, const impel_range *input,
-                                 const impel_op *less, const impel_range *index)
-{
-    const sink out = open_result(job, "index", index);
-    const contest all = open_contest(job, input, less);
-    expr best = winner(job, &all, wanted, expr_argument(job, 0, all.entries->type),
-                       expr_argument(job, 1, all.entries->type));
-    add_reduce(job, all.length,
-               (impel_reduce_task){all.entries, best, NULL, write_winner(job, &all, &out)});
+    impel_extremes_task task = {.keys = function_take_keys(job, &order, in.elements)};
+    task.less = function_comparison(job, &order, task.keys->type);
+    task.least = min_index ? write_count(job, &least, in.length.capacity) : NULL;
+    task.greatest = max_index ? write_count(job, &greatest, in.length.capacity) : NULL;
+    add_extremes_task(job, in.length, task);
     return lowering_finish(job);
 }
 
 impel_status impel_min_element(const impel_policy *policy, impel_range input, impel_op less,
                                impel_range index)
 {
-    return find_extreme(lowering_begin(__func__, policy), LEAST, &input, &less, &index);
+    return find_extremes(lowering_begin(__func__, policy), &input, &less, &index, NULL);
 }
 
 impel_status impel_max_element(const impel_policy *policy, impel_range input, impel_op less,
                                impel_range index)
 {
-    return find_extreme(lowering_begin(__func__, policy), GREATEST, &input, &less, &index);
+    return find_extremes(lowering_begin(__func__, policy), &input, &less, NULL, &index);
 }
 
 impel_status impel_minmax_element(const impel_policy *policy, impel_range input, impel_op less,
                                   impel_range min_index, impel_range max_index)
 {
-    lowering *job = lowering_begin(__func__, policy);
-    const sink least_out = open_result(job, "min_index", &min_index);
-    const sink greatest_out = open_result(job, "max_index", &max_index);
-    const contest all = open_contest(job, &input, &less);
-
-    expr both = expr_pair(job, all.entries, all.entries);
-    expr a = expr_argument(job, 0, both->type);
-    expr b = expr_argument(job, 1, both->type);
-    expr least = winner(job, &all, LEAST, expr_field(job, a, 0), expr_field(job, b, 0));
-    expr greatest = winner(job, &all, GREATEST, expr_field(job, a, 1), expr_field(job, b, 1));
-    expr least_target = write_winner(job, &all, &least_out);
-    expr output = expr_pair(job, least_target, write_winner(job, &all, &greatest_out));
-    add_reduce(job, all.length,
-               (impel_reduce_task){both, expr_pair(job, least, greatest), NULL, output});
-    return lowering_finish(job);
+    return find_extremes(lowering_begin(__func__, policy), &input, &less, &min_index, &max_index);
 }

@@ -5,6 +5,7 @@
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/reproducible.h"
+#include "algorithms/lowering/tasks.h"
 
 // `op` and `initial` may be NULL.
 static impel_status scan(lowering *job, const impel_range *input, const impel_range *output,
@@ -25,7 +26,7 @@ static impel_status scan(lowering *job, const impel_range *input, const impel_ra
     const totals_target totals =
         begin_totals(job, in.length, write_all(job, &out, total.type, in.length));
     task.output = totals.view;
-    add_scan(job, in.length, task);
+    add_scan_task(job, in.length, task);
     end_totals(job, &totals);
     return lowering_finish(job);
 }
@@ -74,14 +75,11 @@ static impel_status scan_by_key(lowering *job, const impel_range *keys, const im
     if (key.is_overwritten)
         is_edge = materialize(job, length, is_edge);
 
-    expr terms = convert_argument(job, "values", value.elements, total.type);
-    expr target = write_all(job, &out, total.type, length);
-    if (initial) {
-        add_exclusive_scan_in_segments(job, length, &total, terms, is_edge,
-                                       open_value_as(job, "initial", initial, total.type), target);
-    } else {
-        add_inclusive_scan_in_segments(job, length, &total, terms, is_edge, target);
-    }
+    impel_scan_in_runs_task task = {.edges = is_edge, .combine = combiner_operator(job, &total)};
+    task.input = convert_argument(job, "values", value.elements, total.type);
+    task.output = write_all(job, &out, total.type, length);
+    task.initial = initial ? open_value_as(job, "initial", initial, total.type) : NULL;
+    add_scan_in_runs_task(job, length, task);
     return lowering_finish(job);
 }
 

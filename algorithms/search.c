@@ -4,6 +4,7 @@
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
+#include "algorithms/lowering/tasks.h"
 
 impel_status impel_find(const impel_policy *policy, impel_range input, impel_range value,
                         impel_range index)

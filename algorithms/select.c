@@ -5,6 +5,7 @@
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/table.h"
+#include "algorithms/lowering/tasks.h"
 
 // The ranges of one selection. The algorithm then says what to keep.
 typedef struct selection {
@@ -36,7 +37,7 @@ static impel_status finish_selection(lowering *job, const selection *picks, expr
                                 .selected_capacity = columns->capacity,
                                 .count = write_count(job, &picks->count, length.capacity)};
     if (!columns->keys.is_overwritten) {
-        add_select(job, length, select);
+        add_select_task(job, length, select);
         return lowering_finish(job);
     }
 
@@ -44,7 +45,7 @@ static impel_status finish_selection(lowering *job, const selection *picks, expr
     expr kept = expr_temporary(job, type_u64(), 1);
     select.selected = rows_joined(job, packed);
     select.count = expr_tee(job, kept, select.count);
-    add_select(job, length, select);
+    add_select_task(job, length, select);
     add_row_copy(job, (impel_length){length.capacity, kept}, packed, columns->targets);
     return lowering_finish(job);
 }
@@ -169,11 +170,10 @@ impel_status impel_run_length_encode(const impel_policy *policy, impel_range inp
     runs.values_out = write_some(job, &run_lengths, type);
     runs.out_capacity = min_u64(run_values.capacity, run_lengths.capacity);
     runs.count = write_count(job, &run_count, in.length.capacity);
-    add_reduce_by_key(job, in.length, runs);
+    add_reduce_by_key_task(job, in.length, runs);
     return lowering_finish(job);
 }
 
-// Each output element bisects the runs' ends, so the work is even however long the runs are.
 impel_status impel_run_length_decode(const impel_policy *policy, impel_range values,
                                      impel_range lengths, impel_range output, impel_range count)
 {
@@ -186,18 +186,18 @@ impel_status impel_run_length_decode(const impel_policy *policy, impel_range val
 
     expr ends = expr_temporary(job, type_u64(), run.length.capacity);
     expr not_negative = expr_checked(job, run.elements, INT64_MAX);
-    add_scan(job, run.length,
-             (impel_scan_task){not_negative, sum_operator(job, type_u64()), NULL, ends});
+    add_scan_task(job, run.length,
+                  (impel_scan_task){not_negative, sum_operator(job, type_u64()), NULL, ends});
     expr total = element_last(job, ends, run.length);
 
     const bool is_kept = out.range && !(out.range->flags & RANGE_ENDLESS);
     if (is_kept) {
-        expr position = expr_argument(job, 2, type_u64());
-        expr owner = expr_search(job, expr_index(job), length_value(job, run.length),
-                                 expr_not(job, expr_less(job, position, ends)));
-        expr repeated =
-            expr_gather(job, fitted(job, value.elements, &out), owner, run.length.capacity);
-        write_elements(job, (impel_length){out.capacity, total}, repeated, &out);
+        const impel_length length = {out.capacity, total};
+        expr repeated = fitted(job, value.elements, &out);
+        add_run_length_decode_task(
+            job, length,
+            (impel_run_length_decode_task){run.length, ends, repeated,
+                                           write_all(job, &out, repeated->type, length)});
     }
     add_map(job, length_fixed(1), total, write_count(job, &total_out, is_kept ? out.capacity : 0));
     return lowering_finish(job);

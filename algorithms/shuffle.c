@@ -4,6 +4,7 @@
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/length.h"
+#include "algorithms/lowering/tasks.h"
 
 IMPEL_FUNCTION(uint64_t, shuffle_mix, (uint64_t x), {
     x = (x ^ (x >> 32)) * 0xd6e8feb86659fd93UL;

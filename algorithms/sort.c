@@ -4,6 +4,7 @@
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/ordering.h"
+#include "algorithms/lowering/tasks.h"
 
 // `values` may be NULL.
 static impel_status sort(lowering *job, const impel_range *keys, const impel_range *values,
@@ -11,9 +12,10 @@ static impel_status sort(lowering *job, const impel_range *keys, const impel_ran
 {
     const table columns = open_table(job, keys, values);
     const function order = open_function(job, "less", less);
-    add_row_copy(job, columns.keys.length,
-                 sorted_in_place(job, columns.keys.length, &order, columns.elements),
-                 columns.targets);
+    const impel_length length = columns.keys.length;
+    const keyed_rows keyed = open_keyed_rows(job, &order, columns.elements);
+    const rows sorted = sorted_in_place(job, (sorting){length, keyed.order, NULL}, keyed.columns);
+    add_row_copy(job, length, unkeyed(job, &keyed, sorted, columns.elements), columns.targets);
     return lowering_finish(job);
 }
 
@@ -48,9 +50,10 @@ impel_status impel_argsort(const impel_policy *policy, impel_range input, impel_
     const function order = open_function(job, "less", &less);
 
     const impel_type *type = sink_count_type(job, &out, in.length.capacity);
-    const rows unsorted = {in.elements, expr_cast(job, expr_index(job), type)};
+    const keyed_rows keyed = open_keyed_rows(job, &order, (rows){in.elements, NULL});
+    const rows unsorted = {keyed.columns.keys, expr_cast(job, expr_index(job), type)};
     expr target = write_all(job, &out, type, in.length);
-    expr sorted = sorted_values(job, in.length, &order, unsorted, target);
+    expr sorted = sorted_values(job, (sorting){in.length, keyed.order, NULL}, unsorted, target);
     if (sorted != target)
         add_map(job, in.length, sorted, target);
     return lowering_finish(job);

@@ -3,6 +3,7 @@
 
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/tasks.h"
 #include <inttypes.h>
 
 impel_status impel_for_each(const impel_policy *policy, impel_range input, impel_op action)

@@ -140,12 +140,13 @@ const impel_view *call_offset(impel_call *call, const impel_view *memory, uint64
     return add_view(call, moved, type);
 }
 
-void call_task(impel_call *call, const impel_task *task)
+void call_task(impel_call *call, const impel_task *task, task_expansion *expand)
 {
     step *const added = call_allocate(call, sizeof *added);
     if (!added)
         return;
     added->task = *task;
+    added->expand = expand;
     added->task.struct_size = sizeof *task;
     added->task.reproducible = call->policy.reproducible;
     *call->work.steps.end = added;

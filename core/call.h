@@ -51,8 +51,13 @@ const impel_view *call_temporary(impel_call *call, const impel_type *type, uint6
 const impel_view *call_offset(impel_call *call, const impel_view *memory, uint64_t bytes,
                               const impel_type *type);
 
-// Adds a step. The task is copied, and gets its `struct_size` and `reproducible` here.
-void call_task(impel_call *call, const impel_task *task);
+// Adds other steps that together do the work of `task`.
+typedef void task_expansion(impel_call *call, const impel_task *task);
+
+// Adds a step. The task is copied, and gets its `struct_size` and `reproducible` here. If nobody on
+// the device takes it, `expand` replaces it. That is NULL for a basic task, which someone must
+// take.
+void call_task(impel_call *call, const impel_task *task, task_expansion *expand);
 
 // Adds a plain copy between any two places, other devices included. It is the call's only step.
 void call_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes);

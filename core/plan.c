@@ -1,5 +1,31 @@
-// Finds who takes each step of a call, and sizes its scratch. No data is touched.
+// Finds who takes each step of a call, expands the steps that nobody takes, and sizes the scratch.
+// No data is touched.
 #include "core/step.h"
+
+#include "base/tasks.h"
+#include "base/words.h"
+#include <stdlib.h>
+
+static uint32_t always_expanded; // a bit for each impel_primitive
+
+// IMPEL_DISABLE can name high-level tasks, so that one device can test both ways of doing them.
+static void read_disabled_tasks(void)
+{
+    const char *const list = secure_getenv("IMPEL_DISABLE");
+    for (uint32_t i = 0; task_name((impel_primitive)i); i++) {
+        if (list_has_word(list, "high_level") || list_has_word(list, task_name((impel_primitive)i)))
+            always_expanded |= 1U << i;
+    }
+}
+
+static bool must_expand(const step *planned)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!planned->expand)
+        return false;
+    pthread_once(&once, read_disabled_tasks);
+    return always_expanded >> planned->task.primitive & 1;
+}
 
 static stream_memory *kept_memory_for(const impel_call *call)
 {
@@ -24,22 +50,45 @@ static impel_status offer(impel_call *call, step *planned, const impel_primitive
     return slots->plan(&planned->task, &planned->whole.plan);
 }
 
-static impel_status plan_step(impel_call *call, step *planned)
+// Offers the step to the backend, then to its parents, and then to the generated kernels.
+static impel_status find_taker(impel_call *call, step *planned)
 {
     const impel_device *const device = call->device;
-    const impel_primitive primitive = planned->task.primitive;
     impel_status status = IMPEL_DECLINED;
     for (const backend *asked = device->backend; asked && status == IMPEL_DECLINED;
          asked = asked->parent)
         if (asked->slots.abi_minor >= planned->task.abi_minor)
-            status = offer(call, planned, &asked->slots.primitives[primitive]);
+            status = offer(call, planned, &asked->slots.primitives[planned->task.primitive]);
     if (status == IMPEL_DECLINED && device->slots->launch)
         status = offer(call, planned, &generated_kernels);
-    if (status == IMPEL_DECLINED)
-        return fail(IMPEL_ERROR_UNSUPPORTED,
-                    "%s declined primitive %d, and has neither a parent nor kernels to take it",
-                    device->info.backend, primitive);
     return status;
+}
+
+// False if the step is left to its expansion.
+static bool plan_step(impel_call *call, step *planned)
+{
+    impel_status status = must_expand(planned) ? IMPEL_DECLINED : find_taker(call, planned);
+    while (pool_makes_room(call->device, status, false)) // loading a kernel takes memory too
+        status = find_taker(call, planned);
+    if (status == IMPEL_DECLINED && planned->expand)
+        return false;
+    if (status == IMPEL_DECLINED)
+        call_fail(call, IMPEL_ERROR_UNSUPPORTED,
+                  "%s declined the task %s, and has neither a parent nor kernels to take it",
+                  call->device->info.backend, task_name(planned->task.primitive));
+    call_check(call, status);
+    return true;
+}
+
+// Replaces the step at `*link` by the steps that its expansion adds.
+static void expand_step(impel_call *call, step **link)
+{
+    const step *const replaced = *link;
+    log_message(IMPEL_LOG_CALL, "%s expands its task %s", call->name,
+                task_name(replaced->task.primitive));
+    call->work.steps.end = link;
+    replaced->expand(call, &replaced->task);
+    *call->work.steps.end = replaced->next;
 }
 
 // Steps run one after another, so they share one part of the scratch.
@@ -51,13 +100,15 @@ void call_plan(impel_call *call)
                   "%s lacks the feature ieee, so its results cannot be reproducible",
                   call->device->info.name);
     uint64_t largest = 0;
-    for (step *each = call_steps(call); each && call_ok(call); each = each->next) {
-        impel_status status = plan_step(call, each);
-        while (pool_makes_room(call->device, status, false)) // loading a kernel takes memory too
-            status = plan_step(call, each);
-        call_check(call, status);
+    for (step **link = &call->work.steps.first; call_steps(call) && *link && call_ok(call);) {
+        step *const each = *link;
+        if (!plan_step(call, each)) {
+            expand_step(call, link);
+            continue;
+        }
         largest = max_u64(largest, each->whole.plan.scratch_bytes);
         call->may_fault = call->may_fault || each->whole.plan.may_fault;
+        link = &each->next;
     }
     call->steps_scratch_at = call_reserve(call, &call->scratch_bytes, largest);
     if (call_ok(call))

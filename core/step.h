@@ -10,6 +10,7 @@
 typedef struct step {
     whole_plan whole;
     impel_task task;
+    task_expansion *expand; // or NULL
     const impel_primitive_slots *slots;
     struct step *next;
 } step;

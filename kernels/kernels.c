@@ -3,22 +3,14 @@
 #include "kernels/binding.h"
 #include "kernels/primitives/primitives.h"
 
-static const primitive *const primitives[] = {
-    [IMPEL_PRIMITIVE_MAP] = &map_primitive,
-    [IMPEL_PRIMITIVE_REDUCE] = &reduce_primitive,
-    [IMPEL_PRIMITIVE_SCAN] = &scan_primitive,
-    [IMPEL_PRIMITIVE_SELECT] = &select_primitive,
-    [IMPEL_PRIMITIVE_REDUCE_BY_KEY] = &reduce_by_key_primitive,
-    [IMPEL_PRIMITIVE_RADIX_SORT] = &radix_sort_primitive,
-    [IMPEL_PRIMITIVE_MERGE_SORT] = &merge_sort_primitive,
-    [IMPEL_PRIMITIVE_MERGE] = &merge_primitive,
-    [IMPEL_PRIMITIVE_FIND] = &find_primitive,
-    [IMPEL_PRIMITIVE_HISTOGRAM] = &histogram_primitive,
-};
+#define ENTRY(NAME, name, ...) [IMPEL_PRIMITIVE_##NAME] = &name##_primitive,
+static const primitive *const primitives[IMPEL_PRIMITIVE_SLOTS] = {KERNEL_TASKS(ENTRY)};
 
 // Only a compiled kernel shows how large its groups can be.
 static impel_status plan_task(const impel_task *task, impel_plan *plan)
 {
+    if (!primitives[task->primitive])
+        return IMPEL_DECLINED;
     for (uint32_t limit = plan->info->max_group_size;;) {
         first_room room;
         kernel *const built = kernel_begin(plan, limit, &room);

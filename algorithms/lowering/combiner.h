@@ -1,4 +1,4 @@
-// The associative operators of reductions and scans, plain and within segments.
+// The associative operators of reductions and scans.
 #ifndef ALGORITHMS_LOWERING_COMBINER_H
 #define ALGORITHMS_LOWERING_COMBINER_H
 
@@ -13,17 +13,7 @@ typedef struct combiner {
 combiner open_combiner(lowering *job, const impel_op *op, const sink *output,
                        const impel_type *input);
 
-expr combiner_apply(lowering *job, const combiner *combine, expr a, expr b);
-
 // The combination of arguments 0 and 1, for a task.
 expr combiner_operator(lowering *job, const combiner *combine);
-
-// Running totals that start again where `is_head` holds.
-void add_inclusive_scan_in_segments(lowering *job, impel_length length, const combiner *combine,
-                                    expr values, expr is_head, expr output);
-
-// Running totals from `initial` that start again after `is_tail` holds.
-void add_exclusive_scan_in_segments(lowering *job, impel_length length, const combiner *combine,
-                                    expr values, expr is_tail, expr initial, expr output);
 
 #endif

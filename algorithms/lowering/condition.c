@@ -3,6 +3,7 @@
 
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
+#include "algorithms/lowering/tasks.h"
 
 expr passes_predicate(lowering *job, source *input, const impel_op *predicate)
 {
@@ -36,14 +37,15 @@ void add_count(lowering *job, impel_length length, expr condition, const sink *c
     expr total = expr_argument(job, 0, type);
     expr output =
         expr_store(job, total, expr_cast(job, total, wanted), write_result(job, count, wanted));
-    add_reduce(job, length,
-               (impel_reduce_task){expr_cast(job, condition, type), sum_operator(job, type), NULL,
-                                   output});
+    add_reduce_task(job, length,
+                    (impel_reduce_task){expr_cast(job, condition, type), sum_operator(job, type),
+                                        NULL, output});
 }
 
 void add_first_index(lowering *job, impel_length length, expr condition, const sink *index)
 {
-    add_find(job, length, condition, write_count(job, index, length.capacity));
+    add_find_task(job, length,
+                  (impel_find_task){condition, write_count(job, index, length.capacity)});
 }
 
 void add_test(lowering *job, impel_length length, expr condition, quantifier asked,
@@ -52,6 +54,6 @@ void add_test(lowering *job, impel_length length, expr condition, quantifier ask
     expr index = expr_argument(job, 0, type_u64());
     expr nowhere = expr_equal(job, index, length_value(job, length));
     expr answer = asked == NOWHERE ? nowhere : expr_not(job, nowhere);
-    add_find(job, length, condition,
-             expr_store(job, index, answer, write_result(job, result, type_bool())));
+    expr target = expr_store(job, index, answer, write_result(job, result, type_bool()));
+    add_find_task(job, length, (impel_find_task){condition, target});
 }

@@ -373,6 +373,23 @@ expr expr_first_or(lowering *job, expr at_zero, expr later)
     return expr_choose(job, expr_equal(job, expr_index(job), expr_u64(job, 0)), at_zero, later);
 }
 
+// An operator never moves the index, so `a` and `b` are still read at the index of the result.
+expr expr_apply(lowering *job, expr op, expr a, expr b)
+{
+    if (op->kind == IMPEL_VIEW_ARGUMENT)
+        return op->as.position == 0 ? a : b;
+    expr *children = op->child_count > 0 ? expr_list(job, op->child_count) : NULL;
+    if (!children)
+        return op;
+    for (uint32_t i = 0; i < op->child_count; i++)
+        children[i] = expr_apply(job, op->children[i], a, b);
+    if (op->kind == IMPEL_VIEW_FIELD)
+        return expr_field(job, children[0], op->as.position);
+    impel_view applied = *op;
+    applied.children = children;
+    return expr_make(job, applied);
+}
+
 bool expr_converts(expr value, const impel_type *type)
 {
     if (value->kind != IMPEL_VIEW_ZIP || !types_have_one_shape(value->type, type))

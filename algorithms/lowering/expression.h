@@ -67,6 +67,9 @@ expr expr_checked(lowering *job, expr index, uint64_t bound);
 // `at_zero` at index 0, where `later` is not evaluated, and `later` elsewhere.
 expr expr_first_or(lowering *job, expr at_zero, expr later);
 
+// What `op`, a task's operator, gives with `a` and `b` as its arguments 0 and 1.
+expr expr_apply(lowering *job, expr op, expr a, expr b);
+
 // Implicit conversion.
 
 bool expr_converts(expr value, const impel_type *type);

@@ -27,16 +27,4 @@ impel_status lowering_finish(lowering *job);
 // Returns whether the call is still good.
 bool lowering_check(lowering *job, const char *argument, impel_status status);
 
-void add_task(lowering *job, const impel_task *task);
-void add_map(lowering *job, impel_length length, expr input, expr output);
-void add_reduce(lowering *job, impel_length length, impel_reduce_task reduce);
-void add_scan(lowering *job, impel_length length, impel_scan_task scan);
-void add_select(lowering *job, impel_length length, impel_select_task select);
-void add_reduce_by_key(lowering *job, impel_length length, impel_reduce_by_key_task runs);
-void add_find(lowering *job, impel_length length, expr found, expr index);
-void add_histogram(lowering *job, impel_length length, impel_histogram_task histogram);
-
-// Evaluates `elements` into a temporary, and gives that.
-expr materialize(lowering *job, impel_length length, expr elements);
-
 #endif

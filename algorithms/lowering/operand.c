@@ -4,6 +4,7 @@
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/overlap.h"
+#include "algorithms/lowering/tasks.h"
 #include "algorithms/lowering/translate.h"
 #include <inttypes.h>
 

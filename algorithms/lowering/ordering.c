@@ -3,6 +3,7 @@
 
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
+#include "algorithms/lowering/tasks.h"
 
 enum {
     MAX_CARRIED_BYTES = 16
@@ -14,31 +15,68 @@ typedef enum ownership {
     MAY_REORDER,
 } ownership;
 
-static void add_sort(lowering *job, impel_length length, const function *less, rows memory)
+impel_comparison comparison_of(lowering *job, const function *less, const impel_type *type)
 {
-    const impel_type *type = memory.keys->type;
-    impel_radix_sort_task radix = {memory.keys, memory.values, 0, 8 * type->size, false};
-    function order = *less;
-    if (less->record && less->record->kind == OP_BY_BITS) {
-        order = function_inside_bits(job, less, type);
-        radix.begin_bit = less->record->begin_bit;
-        radix.end_bit = less->record->end_bit;
+    impel_comparison order = {.less = function_comparison(job, less, type)};
+    const bool is_by_bits = less->record && less->record->kind == OP_BY_BITS;
+    const function inner = is_by_bits ? function_inside_bits(job, less, type) : *less;
+    const bool descending = function_is_builtin(&inner, IMPEL_BUILTIN_GREATER);
+    order.by_radix =
+        type_is_number(type) && (descending || function_is_builtin(&inner, IMPEL_BUILTIN_LESS));
+    if (order.by_radix) {
+        order.begin_bit = is_by_bits ? less->record->begin_bit : 0;
+        order.end_bit = (uint16_t)(is_by_bits ? less->record->end_bit : 8 * type->size);
+        order.descending = descending;
     }
-    radix.descending = function_is_builtin(&order, IMPEL_BUILTIN_GREATER);
+    return order;
+}
 
-    if (!type_is_number(type) ||
-        !(radix.descending || function_is_builtin(&order, IMPEL_BUILTIN_LESS))) {
-        const impel_merge_sort_task merge = {memory.keys, memory.values,
-                                             function_comparison(job, less, type)};
-        add_task(job, &(impel_task){.primitive = IMPEL_PRIMITIVE_MERGE_SORT,
-                                    .length = length,
-                                    .as.merge_sort = merge});
-    } else if (radix.begin_bit != radix.end_bit) {
-        if (type->kind == IMPEL_KIND_BOOL)
-            radix.keys = expr_reinterpret(job, memory.keys, 0, impel_type_number(IMPEL_KIND_U8));
-        add_task(job, &(impel_task){.primitive = IMPEL_PRIMITIVE_RADIX_SORT,
-                                    .length = length,
-                                    .as.radix_sort = radix});
+impel_comparison comparison_up_to(lowering *job, const impel_type *type, uint64_t maximum)
+{
+    return (impel_comparison){
+        .less = expr_less(job, expr_argument(job, 0, type), expr_argument(job, 1, type)),
+        .end_bit = (uint16_t)(maximum == 0 ? 0 : 64 - __builtin_clzll(maximum)),
+        .by_radix = true};
+}
+
+keyed_rows open_keyed_rows(lowering *job, const function *less, rows given)
+{
+    function compare = *less;
+    expr keys = function_take_keys(job, &compare, given.keys);
+    keyed_rows keyed = {given, comparison_of(job, &compare, keys->type), keys != given.keys};
+    if (keyed.has_own_keys) // each key is extracted once, and the row travels with it
+        keyed.columns = (rows){keys, rows_joined(job, given)};
+    return keyed;
+}
+
+rows unkeyed(lowering *job, const keyed_rows *keyed, rows columns, rows like)
+{
+    return keyed->has_own_keys ? rows_split(job, columns.values, like) : columns;
+}
+
+rows keyed_targets(lowering *job, const keyed_rows *keyed, rows targets)
+{
+    if (!keyed->has_own_keys)
+        return targets;
+    return (rows){expr_discard(job, keyed->columns.keys->type), rows_joined(job, targets)};
+}
+
+static void add_sort(lowering *job, sorting how, rows memory)
+{
+    const impel_comparison order = how.order;
+    if (how.segments) {
+        add_segmented_sort_task(
+            job, how.length,
+            (impel_segmented_sort_task){*how.segments, memory.keys, memory.values, order});
+    } else if (!order.by_radix) {
+        add_merge_sort_task(job, how.length,
+                            (impel_merge_sort_task){memory.keys, memory.values, order.less});
+    } else if (order.begin_bit != order.end_bit) {
+        if (memory.keys->type == type_bool())
+            memory.keys = expr_reinterpret(job, memory.keys, 0, impel_type_number(IMPEL_KIND_U8));
+        add_radix_sort_task(job, how.length,
+                            (impel_radix_sort_task){memory.keys, memory.values, order.begin_bit,
+                                                    order.end_bit, order.descending});
     }
 }
 
@@ -50,9 +88,9 @@ static expr sortable(lowering *job, expr column, uint64_t count, ownership owned
 }
 
 // Large values stay put while their indices are sorted, and are gathered when they are read.
-static rows sort_by_index(lowering *job, impel_length length, const function *less, rows unsorted,
-                          ownership owned)
+static rows sort_by_index(lowering *job, sorting how, rows unsorted, ownership owned)
 {
+    const impel_length length = how.length;
     const uint64_t count = length.capacity;
     const rows indexed = {unsorted.keys, expr_cast(job, expr_index(job), type_for_count(count))};
     const rows memory = {sortable(job, indexed.keys, count, owned),
@@ -60,65 +98,36 @@ static rows sort_by_index(lowering *job, impel_length length, const function *le
     expr values =
         owned == MAY_REORDER ? materialize(job, length, unsorted.values) : unsorted.values;
     add_row_copy(job, length, indexed, memory);
-    add_sort(job, length, less, memory);
+    add_sort(job, how, memory);
     return (rows){memory.keys, element_at(job, values, length_fixed(count), memory.values)};
 }
 
-// `less` compares the keys themselves. `home` is where to sort the values, or NULL.
-static rows sort_columns(lowering *job, impel_length length, const function *less, rows unsorted,
-                         ownership owned, expr home)
+// `home` is where to sort the values, or NULL.
+static rows sort_columns(lowering *job, sorting how, rows unsorted, ownership owned, expr home)
 {
     if (unsorted.values && unsorted.values->type->size > MAX_CARRIED_BYTES)
-        return sort_by_index(job, length, less, unsorted, owned);
+        return sort_by_index(job, how, unsorted, owned);
 
-    rows memory = {sortable(job, unsorted.keys, length.capacity, owned), home};
+    rows memory = {sortable(job, unsorted.keys, how.length.capacity, owned), home};
     if (unsorted.values && !home)
-        memory.values = sortable(job, unsorted.values, length.capacity, owned);
-    add_row_copy(job, length, unsorted, memory);
-    add_sort(job, length, less, memory);
+        memory.values = sortable(job, unsorted.values, how.length.capacity, owned);
+    add_row_copy(job, how.length, unsorted, memory);
+    add_sort(job, how, memory);
     return memory;
 }
 
-static rows sort_rows(lowering *job, impel_length length, const function *less, rows unsorted,
-                      ownership owned)
+rows sorted_copy(lowering *job, sorting how, rows unsorted)
 {
-    function compare = *less;
-    expr keys = function_take_keys(job, &compare, unsorted.keys);
-    if (keys == unsorted.keys)
-        return sort_columns(job, length, &compare, unsorted, owned, NULL);
-
-    // Each key is extracted once, and the rows travel with it.
-    const rows carried = {keys, rows_joined(job, unsorted)};
-    return rows_split(job, sort_columns(job, length, &compare, carried, owned, NULL).values,
-                      unsorted);
+    return sort_columns(job, how, unsorted, LEAVE_ALONE, NULL);
 }
 
-rows sorted_copy(lowering *job, impel_length length, const function *less, rows unsorted)
+rows sorted_in_place(lowering *job, sorting how, rows unsorted)
 {
-    return sort_rows(job, length, less, unsorted, LEAVE_ALONE);
+    return sort_columns(job, how, unsorted, MAY_REORDER, NULL);
 }
 
-rows sorted_in_place(lowering *job, impel_length length, const function *less, rows unsorted)
+expr sorted_values(lowering *job, sorting how, rows unsorted, expr home)
 {
-    return sort_rows(job, length, less, unsorted, MAY_REORDER);
-}
-
-expr sorted_values(lowering *job, impel_length length, const function *less, rows unsorted,
-                   expr home)
-{
-    function compare = *less;
-    unsorted.keys = function_take_keys(job, &compare, unsorted.keys);
     home = home && home->kind == IMPEL_VIEW_MEMORY ? home : NULL;
-    return sort_columns(job, length, &compare, unsorted, LEAVE_ALONE, home).values;
-}
-
-rows sorted_by_number(lowering *job, impel_length length, expr numbers, uint64_t maximum,
-                      rows unsorted)
-{
-    const uint32_t bits = maximum == 0 ? 0 : 64 - (uint32_t)__builtin_clzll(maximum);
-    const impel_op by_bits = impel_by_bits(0, bits, IMPEL_LESS);
-    const function less = open_function(job, "less", &by_bits);
-    const rows carried = {numbers, rows_joined(job, unsorted)};
-    return rows_split(job, sort_columns(job, length, &less, carried, MAY_REORDER, NULL).values,
-                      unsorted);
+    return sort_columns(job, how, unsorted, LEAVE_ALONE, home).values;
 }

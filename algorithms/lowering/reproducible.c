@@ -6,6 +6,7 @@
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/length.h"
+#include "algorithms/lowering/tasks.h"
 
 // A bit for each float-sized place in an element.
 IMPEL_STRUCT(place_set, (uint64_t, bits, IMPEL_MAX_ELEMENT_BYTES / 4 / 64));

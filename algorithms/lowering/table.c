@@ -2,6 +2,7 @@
 #include "algorithms/lowering/table.h"
 
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/tasks.h"
 
 table open_table(lowering *job, const impel_range *keys, const impel_range *values)
 {
@@ -54,7 +55,9 @@ rows rows_temporary(lowering *job, rows like, uint64_t count)
 
 void add_row_copy(lowering *job, impel_length length, rows from, rows to)
 {
-    const bool keys_move = from.keys != to.keys;
+    const bool keys_are_dropped =
+        from.keys->kind == IMPEL_VIEW_MEMORY && to.keys->kind == IMPEL_VIEW_DISCARD;
+    const bool keys_move = from.keys != to.keys && !keys_are_dropped;
     const bool values_move = from.values != to.values;
     if (keys_move && values_move)
         add_map(job, length, rows_joined(job, from), rows_joined(job, to));

@@ -5,6 +5,7 @@
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/overlap.h"
+#include "algorithms/lowering/tasks.h"
 #include <string.h>
 
 typedef struct lowered_value {

@@ -29,7 +29,7 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     return cpu_machine_threads(&info->compute_units);
 }
 
-#define SLOTS(NAME, name) [IMPEL_PRIMITIVE_##NAME] = {cpu_plan_##name, cpu_run_##name},
+#define SLOTS(NAME, name, ...) [IMPEL_PRIMITIVE_##NAME] = {cpu_plan_##name, cpu_run_##name},
 
 static const impel_backend backend = {
     .struct_size = sizeof backend,

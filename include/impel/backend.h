@@ -24,7 +24,7 @@
 IMPEL_BEGIN_DECLARATIONS
 
 #define IMPEL_ABI_MAJOR 1
-#define IMPEL_ABI_MINOR 0
+#define IMPEL_ABI_MINOR 1
 
 typedef struct impel_backend impel_backend;
 
@@ -51,7 +51,8 @@ typedef struct impel_plan {
 typedef struct impel_primitive_slots {
     // Does all that can fail: checks, compiles, and sizes the scratch. It touches no user data,
     // and no enqueue need follow, so it holds nothing for the plan but what `plan_allocate` gives.
-    // IMPEL_DECLINED passes the task to the parent backend, or else to the generated kernels.
+    // IMPEL_DECLINED passes the task to the parent backend, or else to the generated kernels. If
+    // none of them takes a high-level task, the library expands it into simpler ones.
     impel_status (*plan)(const impel_task *task, impel_plan *plan);
 
     // Queues the planned work. A graph calls it again for each replay, never twice at once.

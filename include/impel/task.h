@@ -1,7 +1,11 @@
 // What a backend's algorithm slots are asked to do. Part of the plugin ABI; see backend.h.
 //
-// The library validates a call and lowers it to tasks, each for one primitive. A task's inputs,
-// outputs and operators are all views: small expression graphs whose types already agree.
+// The library validates a call and turns it into tasks. A task's inputs, outputs and operators are
+// all views: small expression graphs whose types already agree.
+//
+// There are two sorts of task. The ten basic ones, from map to histogram, are all that a backend
+// needs. A high-level task, such as a segmented sort, says what a whole algorithm wants. A backend
+// takes one only if it can do better than the library, which otherwise expands it into basic tasks.
 #ifndef IMPEL_TASK_H
 #define IMPEL_TASK_H
 
@@ -194,6 +198,106 @@ typedef struct impel_histogram_task {
     uint32_t bin_count;
 } impel_histogram_task;
 
+// The high-level tasks, from minor version 1.
+//
+// If one is `reproducible` and its totals hold floats, they must have the bits that the manual's
+// contract.md describes, NaNs included. A backend that does not follow that order declines.
+
+// Running totals that start again with each run of elements. Without `initial` they are inclusive,
+// and `edges` holds at the first element of each run. With it they are exclusive, each run starts
+// from `initial`, and `edges` holds at the last element of each run. The ends of the input count as
+// edges too. What is read for an i may be written for it.
+typedef struct impel_scan_in_runs_task {
+    const impel_view *input;
+    const impel_view *edges; // bool
+    const impel_view *combine;
+    const impel_view *initial; // or NULL
+    const impel_view *output;
+} impel_scan_in_runs_task;
+
+// Segment s is the elements from offsets[s] to offsets[s + 1] - 1. Elements that are in no segment
+// are left alone. An offset above the next one, or above the task's length, is a fault: the results
+// then mean nothing, but nothing is written out of bounds.
+typedef struct impel_segments {
+    impel_length length;       // of the offsets
+    const impel_view *offsets; // uint64_t
+} impel_segments;
+
+// output[s] = combine(initial, the total of segment s), or `initial` if the segment is empty.
+typedef struct impel_segmented_reduce_task {
+    impel_segments segments;
+    const impel_view *input;
+    const impel_view *combine;
+    const impel_view *initial;
+    const impel_view *output;
+} impel_segmented_reduce_task;
+
+// A scan of each segment, as impel_scan_task describes.
+typedef struct impel_segmented_scan_task {
+    impel_segments segments;
+    const impel_view *input;
+    const impel_view *combine;
+    const impel_view *initial; // or NULL
+    const impel_view *output;
+} impel_segmented_scan_task;
+
+// An order on keys. `less` always gives it. With `by_radix` the keys are numbers in the built-in
+// order, and the other members say the same in the terms of impel_radix_sort_task.
+typedef struct impel_comparison {
+    const impel_view *less;
+    uint16_t begin_bit;
+    uint16_t end_bit;
+    bool descending;
+    bool by_radix;
+} impel_comparison;
+
+// Sorts each segment stably, in place.
+typedef struct impel_segmented_sort_task {
+    impel_segments segments;
+    const impel_view *keys;   // MEMORY
+    const impel_view *values; // MEMORY of at most 16 bytes an element, or NULL
+    impel_comparison order;
+} impel_segmented_sort_task;
+
+// Writes the index of the first least key, of the first greatest, or both. With no keys it is 0.
+typedef struct impel_extremes_task {
+    const impel_view *keys;
+    const impel_view *less;
+    const impel_view *least;    // or NULL
+    const impel_view *greatest; // or NULL
+} impel_extremes_task;
+
+// Writes the first `k` keys and values that a stable sort would give. `k` is at most the length.
+typedef struct impel_top_k_task {
+    const impel_view *keys;
+    const impel_view *values; // or NULL, with `values_out`
+    impel_comparison order;
+    impel_length k;
+    const impel_view *keys_out;
+    const impel_view *values_out;
+} impel_top_k_task;
+
+// Rearranges the keys and values, so that the pair at `nth` is the one that a stable sort would put
+// there, with no greater key before it and no lesser one after it. `nth` may be past the length.
+// The outputs may write the very elements that the inputs read.
+typedef struct impel_nth_element_task {
+    const impel_view *keys;
+    const impel_view *values; // or NULL, with `values_out`
+    impel_comparison order;
+    uint64_t nth;
+    const impel_view *keys_out;
+    const impel_view *values_out;
+} impel_nth_element_task;
+
+// output[i] = values[r], where r is the first run whose end is above i. The task's length is the
+// output's, and no more than the last run's end.
+typedef struct impel_run_length_decode_task {
+    impel_length runs;
+    const impel_view *ends; // MEMORY of uint64_t: the running totals of the runs' lengths
+    const impel_view *values;
+    const impel_view *output;
+} impel_run_length_decode_task;
+
 typedef enum impel_primitive {
     IMPEL_PRIMITIVE_MAP = 0,
     IMPEL_PRIMITIVE_REDUCE = 1,
@@ -205,6 +309,14 @@ typedef enum impel_primitive {
     IMPEL_PRIMITIVE_MERGE = 7,
     IMPEL_PRIMITIVE_FIND = 8,
     IMPEL_PRIMITIVE_HISTOGRAM = 9,
+    IMPEL_PRIMITIVE_SCAN_IN_RUNS = 10,
+    IMPEL_PRIMITIVE_SEGMENTED_REDUCE = 11,
+    IMPEL_PRIMITIVE_SEGMENTED_SCAN = 12,
+    IMPEL_PRIMITIVE_SEGMENTED_SORT = 13,
+    IMPEL_PRIMITIVE_EXTREMES = 14,
+    IMPEL_PRIMITIVE_TOP_K = 15,
+    IMPEL_PRIMITIVE_NTH_ELEMENT = 16,
+    IMPEL_PRIMITIVE_RUN_LENGTH_DECODE = 17,
 } impel_primitive;
 
 #define IMPEL_PRIMITIVE_SLOTS 32 // with room for later ones
@@ -230,6 +342,14 @@ typedef struct impel_task {
         impel_merge_task merge;
         impel_find_task find;
         impel_histogram_task histogram;
+        impel_scan_in_runs_task scan_in_runs;
+        impel_segmented_reduce_task segmented_reduce;
+        impel_segmented_scan_task segmented_scan;
+        impel_segmented_sort_task segmented_sort;
+        impel_extremes_task extremes;
+        impel_top_k_task top_k;
+        impel_nth_element_task nth_element;
+        impel_run_length_decode_task run_length_decode;
         uint64_t room[16]; // for each of these to grow in, and for fields to follow
     } as;
 } impel_task;

@@ -2,6 +2,7 @@
 #ifndef KERNELS_PRIMITIVES_H
 #define KERNELS_PRIMITIVES_H
 
+#include "base/tasks.h"
 #include "kernels/kernel.h"
 
 typedef struct primitive {
@@ -9,16 +10,11 @@ typedef struct primitive {
     impel_status (*launch)(kernel *built, const impel_task *task, void *queue);
 } primitive;
 
-extern const primitive map_primitive;
-extern const primitive reduce_primitive;
-extern const primitive scan_primitive;
-extern const primitive select_primitive;
-extern const primitive reduce_by_key_primitive;
-extern const primitive radix_sort_primitive;
-extern const primitive merge_sort_primitive;
-extern const primitive merge_primitive;
-extern const primitive find_primitive;
-extern const primitive histogram_primitive;
+// The tasks that have kernels. Any other is left to its expansion.
+#define KERNEL_TASKS(m) BASIC_TASKS(m)
+
+#define DECLARE_PRIMITIVE(NAME, name, ...) extern const primitive name##_primitive;
+KERNEL_TASKS(DECLARE_PRIMITIVE)
 
 // At least one, since even an empty input has a result to write.
 static inline uint64_t tiles_for(const kernel *built, uint64_t capacity)

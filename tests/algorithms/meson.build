@@ -19,10 +19,14 @@ program_tests += {
 }
 
 # Almost every seed is a new kernel where kernels are compiled.
-foreach name, spec : {'nesting': [['cpu'], '2000'], 'nesting-compiled': [compiled_backends, '100']}
+foreach name, spec : {
+  'nesting': [['cpu'], '2000', ''],
+  'nesting-expanded': [['cpu'], '2000', 'high_level'],
+  'nesting-compiled': [compiled_backends, '100', ''],
+}
   program_tests += {name: {
     'command': [python.full_path(), files('nesting/main.py'), spec[1]],
     'backends': spec[0],
-    'env': {'LIBIMPEL': libimpel.full_path()},
+    'env': {'LIBIMPEL': libimpel.full_path(), 'IMPEL_DISABLE': spec[2]},
   }}
 endforeach

@@ -110,6 +110,36 @@ LAYOUT(impel_find_task,
 LAYOUT(impel_histogram_task,
     AT(bins, 0) AT(counts, 8) AT(bin_count, 16))
 
+LAYOUT(impel_segments,
+    AT(length, 0) AT(offsets, 16))
+
+LAYOUT(impel_comparison,
+    AT(less, 0) AT(begin_bit, 8) AT(end_bit, 10) AT(descending, 12) AT(by_radix, 13))
+
+LAYOUT(impel_scan_in_runs_task,
+    AT(input, 0) AT(edges, 8) AT(combine, 16) AT(initial, 24) AT(output, 32))
+
+LAYOUT(impel_segmented_reduce_task,
+    AT(segments, 0) AT(input, 24) AT(combine, 32) AT(initial, 40) AT(output, 48))
+
+LAYOUT(impel_segmented_scan_task,
+    AT(segments, 0) AT(input, 24) AT(combine, 32) AT(initial, 40) AT(output, 48))
+
+LAYOUT(impel_segmented_sort_task,
+    AT(segments, 0) AT(keys, 24) AT(values, 32) AT(order, 40))
+
+LAYOUT(impel_extremes_task,
+    AT(keys, 0) AT(less, 8) AT(least, 16) AT(greatest, 24))
+
+LAYOUT(impel_top_k_task,
+    AT(keys, 0) AT(values, 8) AT(order, 16) AT(k, 32) AT(keys_out, 48) AT(values_out, 56))
+
+LAYOUT(impel_nth_element_task,
+    AT(keys, 0) AT(values, 8) AT(order, 16) AT(nth, 32) AT(keys_out, 40) AT(values_out, 48))
+
+LAYOUT(impel_run_length_decode_task,
+    AT(runs, 0) AT(ends, 16) AT(values, 24) AT(output, 32))
+
 LAYOUT(impel_type,
     AT(struct_size, 0) AT(kind, 4) AT(size, 8) AT(alignment, 12) AT(name, 16) AT(fields, 24)
     AT(field_count, 32) AT(memo, 40))
@@ -158,6 +188,9 @@ Test(abi, enumerators)
     IS(PRIMITIVE_MAP, 0) IS(PRIMITIVE_REDUCE, 1) IS(PRIMITIVE_SCAN, 2) IS(PRIMITIVE_SELECT, 3)
     IS(PRIMITIVE_REDUCE_BY_KEY, 4) IS(PRIMITIVE_RADIX_SORT, 5) IS(PRIMITIVE_MERGE_SORT, 6)
     IS(PRIMITIVE_MERGE, 7) IS(PRIMITIVE_FIND, 8) IS(PRIMITIVE_HISTOGRAM, 9) IS(PRIMITIVE_SLOTS, 32)
+    IS(PRIMITIVE_SCAN_IN_RUNS, 10) IS(PRIMITIVE_SEGMENTED_REDUCE, 11)
+    IS(PRIMITIVE_SEGMENTED_SCAN, 12) IS(PRIMITIVE_SEGMENTED_SORT, 13) IS(PRIMITIVE_EXTREMES, 14)
+    IS(PRIMITIVE_TOP_K, 15) IS(PRIMITIVE_NTH_ELEMENT, 16) IS(PRIMITIVE_RUN_LENGTH_DECODE, 17)
     IS(VIEW_MEMORY, 1) IS(VIEW_AFFINE, 2) IS(VIEW_GATHER, 3) IS(VIEW_CHOOSE, 4) IS(VIEW_ZIP, 5)
     IS(VIEW_FIELD, 6) IS(VIEW_CONSTANT, 7) IS(VIEW_INDEX, 8) IS(VIEW_ARGUMENT, 9) IS(VIEW_CAST, 10)
     IS(VIEW_BUILTIN, 11) IS(VIEW_APPLY, 12) IS(VIEW_SEARCH, 13) IS(VIEW_DISCARD, 14)

@@ -5,6 +5,7 @@ criterion_tests += {
   'abi': on_host + {'sources': files('abi.c')},
   'versions': {'sources': [files('versions.c'), builtin_objects], 'backends': [],
     'objects': libimpel.extract_all_objects(recursive: false)},
+  'tasks': on_host + {'sources': files('tasks.c')},
   'plugins': on_host + {'sources': files('plugins.c')},
   'default-device': on_host + {'sources': files('default_device.c')},
   'vendor-library': on_host + {'sources': [files('library.c'), plugin_sources]},

@@ -2,6 +2,7 @@
 // with the library's objects, since only its own lowering could make a task of a later version.
 #include "support.h"
 
+#include "algorithms/lowering/version.h"
 #include "core/call.h"
 #include <sys/mman.h>
 #include <unistd.h>
@@ -62,7 +63,7 @@ static impel_backend child_of_cpu(uint32_t minor)
 static impel_status run_task(impel_device *device, uint32_t minor)
 {
     impel_call *call = call_begin("a later algorithm", &impel_par(.device = device));
-    call_task(call, &(impel_task){.primitive = IMPEL_PRIMITIVE_MAP, .abi_minor = minor});
+    call_task(call, &(impel_task){.primitive = IMPEL_PRIMITIVE_MAP, .abi_minor = minor}, NULL);
     return call_finish(call);
 }
 
@@ -81,6 +82,26 @@ Test(versions, a_plugin_of_the_newer_version_is)
     const impel_backend table = child_of_cpu(IMPEL_ABI_MINOR + 1);
     assert_ok(run_task(open_table(&table), IMPEL_ABI_MINOR + 1));
     cr_assert_eq(plans, 1);
+}
+
+Test(versions, a_task_is_as_new_as_the_newest_thing_in_it)
+{
+    const impel_type *type = impel_type_number(IMPEL_KIND_F64);
+    const impel_type later_number = {.kind = IMPEL_KIND_F64 + 1};
+    const impel_view leaves[] = {
+        {IMPEL_VIEW_BUILTIN, .type = type, .as.builtin = IMPEL_BUILTIN_GREATER},
+        {IMPEL_VIEW_BUILTIN, .type = type, .as.builtin = IMPEL_BUILTIN_GREATER + 1},
+        {IMPEL_VIEW_CONVERT + 1, .type = type},
+        {IMPEL_VIEW_MEMORY, .type = &later_number},
+    };
+    for (size_t i = 0; i < COUNT_OF(leaves); i++) {
+        const impel_view *leaf = &leaves[i];
+        const impel_view parent = {IMPEL_VIEW_CONVERT, 1, type, .children = &leaf};
+        const impel_view *views[] = {NULL, &parent};
+        cr_expect_eq(
+            task_abi_minor(&(impel_task){.primitive = IMPEL_PRIMITIVE_HISTOGRAM}, views, 2), i > 0);
+    }
+    cr_expect_eq(task_abi_minor(&(impel_task){.primitive = IMPEL_PRIMITIVE_TOP_K}, NULL, 0), 1);
 }
 
 Test(versions, nothing_is_read_past_an_older_table)

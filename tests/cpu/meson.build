@@ -1,6 +1,6 @@
 criterion_tests += {
   'cpu-scratch': {'sources': files('scratch.c'), 'backends': []},
-  'cpu-shapes': {'sources': files('shapes.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
+  'cpu-high-level': {'sources': files('high_level.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
   'cpu-sorts': {'sources': files('sorts.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
   'cpu-text': {'sources': files('text.c'), 'backends': ['cpu']},
   'cpu-threads': {'sources': files('threads.c'), 'backends': ['cpu']},

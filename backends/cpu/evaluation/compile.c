@@ -1,7 +1,6 @@
 // Turns a view into the steps of a program. A view that is shared is evaluated once.
 #include "backends/cpu/evaluation/moves.h"
 #include "backends/cpu/evaluation/numbers.h"
-#include "backends/cpu/evaluation/shapes.h"
 #include "backends/cpu/evaluation/step.h"
 #include "backends/cpu/text/text.h"
 
@@ -336,6 +335,24 @@ static cpu_step *read_unknown(scope *in, const impel_view *view)
     }
 }
 
+// If `view` only gives another type to the same bytes, as when a zip is passed to an operator on
+// structs, gives the view of those bytes. Otherwise NULL.
+static const impel_view *same_bytes(const impel_view *view)
+{
+    if (view->kind != IMPEL_VIEW_ZIP || view->children[0]->kind != IMPEL_VIEW_FIELD)
+        return NULL;
+    const impel_view *const whole = view->children[0]->children[0];
+    bool same =
+        whole->type->size == view->type->size && whole->type->field_count == view->child_count;
+    for (uint32_t i = 0; same && i < view->child_count; i++) {
+        const impel_view *const field = view->children[i];
+        same = field->kind == IMPEL_VIEW_FIELD && field->children[0] == whole &&
+               field->as.position == i &&
+               whole->type->fields[i].offset == view->type->fields[i].offset;
+    }
+    return same ? whole : NULL;
+}
+
 static cpu_step *read_view(scope *in, const impel_view *view)
 {
     if (in->builder->compiler->status != IMPEL_OK)
@@ -344,8 +361,8 @@ static cpu_step *read_view(scope *in, const impel_view *view)
         return argument(in, view);
     if (view->kind == IMPEL_VIEW_FIELD && view->children[0]->kind == IMPEL_VIEW_ZIP)
         return read_view(in, view->children[0]->children[view->as.position]);
-    if (cpu_same_bytes(view))
-        return read_view(in, cpu_same_bytes(view));
+    if (same_bytes(view))
+        return read_view(in, same_bytes(view));
     cpu_step *known = recall(in, view);
     return known ? known : remember(in, view, read_unknown(in, view));
 }

@@ -18,6 +18,7 @@ cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, boo
 {
     const impel_type *type = combine->type;
     cpu_combiner_plan plan = {.size = type->size,
+                              .rounds = type_holds_float(type),
                               .piece = cpu_tile(PIECE_BYTES, type->size, capacity)};
     plan.program = cpu_compile_read(&job->compiler, combine, plan.piece);
     // A compiler may not reorder a fold of floats, but it can vectorise a level of a tree.
@@ -34,6 +35,7 @@ void cpu_plan_combiner_tiles(cpu_job *job, cpu_combiner_plan *plan, uint64_t til
     const bool sips = cpu_direct_loops(plan->program, NULL)->reduce != NULL;
     plan->total_sip = sips ? 2 * cpu_divide_up(TOTAL_SIP_BYTES / 2, plan->size) : tile;
     plan->scan_sip = sips ? cpu_divide_up(SCAN_SIP_BYTES, plan->size) : tile;
+    plan->copies = cpu_reserve_private(job, scans ? plan->piece * plan->size : 0);
     if (!plan->as_tree)
         return;
     if (!cpu_direct_loops(plan->program, NULL)->pair)
@@ -60,6 +62,18 @@ void cpu_combine(const cpu_combiner *combiner, uint64_t count, const void *a, co
         combiner->loops->map(combiner->captures, count, (const void *[]){a, b}, results);
     else
         cpu_evaluate(combiner->worker, combiner->plan->program, 0, count, a, b, results);
+}
+
+void cpu_combine_onto(const cpu_combiner *combiner, const void *before, uint64_t count,
+                      void *totals)
+{
+    const cpu_combiner_plan *plan = combiner->plan;
+    void *copies = cpu_private(combiner->worker, plan->copies);
+    cpu_copy_pitched(plan->size, cpu_min(count, plan->piece), copies, plan->size, before, 0);
+    for (uint64_t done = 0; done < count; done += plan->piece) {
+        char *piece = (char *)totals + done * plan->size;
+        cpu_combine(combiner, cpu_min(plan->piece, count - done), copies, piece, piece);
+    }
 }
 
 // As the `pair` loop of an operator.
@@ -222,6 +236,22 @@ static void scan_around_cache(const tile_scan *scan, uint64_t done, uint64_t cou
     cpu_stream_fence();
 }
 
+// Folding from a large float total would lose the small terms one by one, until it stopped growing.
+// So the tile is folded on its own, and the total before it is added to each result afterwards.
+static void fold_then_add(const tile_scan *scan, uint64_t count, char *output)
+{
+    const cpu_combiner *combiner = scan->combiner;
+    const uint32_t size = combiner->plan->size;
+    const uint64_t skipped = scan->exclusive;
+    cpu_element total;
+    memcpy(&total, scan->input, size);
+    memcpy(output, scan->exclusive ? scan->before : &total, size);
+    combiner->loops->scan(combiner->captures, count - 1, scan->input + size, output + size, &total,
+                          scan->exclusive);
+    cpu_combine_onto(combiner, scan->before, count - skipped, output + skipped * size);
+    cpu_combine(combiner, 1, scan->before, &total, scan->before);
+}
+
 void cpu_combiner_scan(const cpu_combiner *combiner, uint64_t count, const void *input,
                        void *output, void *before, bool has_before, bool exclusive)
 {
@@ -229,6 +259,10 @@ void cpu_combiner_scan(const cpu_combiner *combiner, uint64_t count, const void 
     tile_scan scan = {combiner, input, NULL, before, exclusive};
     if (combiner->plan->as_tree)
         scan.befores = sweep_down(combiner, count, input, has_before ? before : NULL);
+    if (!combiner->plan->as_tree && combiner->plan->rounds && has_before) {
+        fold_then_add(&scan, count, output);
+        return;
+    }
     if (!has_before) {
         memcpy(before, input, size);
         memcpy(output, before, size);

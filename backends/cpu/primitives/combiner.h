@@ -11,8 +11,10 @@ typedef struct cpu_combiner_plan {
     const cpu_program *program;
     uint32_t size;
     bool as_tree;
+    bool rounds;       // its totals hold floats
     uint64_t piece;    // how many pairs are formed at a time for an operator without loops
     uint64_t operands; // room for two pieces
+    uint64_t copies;   // a piece of them, for cpu_combine_onto
     uint64_t sums;     // the tree's levels above the elements
     uint64_t befores;  // its running totals
     uint64_t tile;
@@ -36,7 +38,8 @@ typedef struct cpu_combiner {
 cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, bool reproducible,
                                     uint64_t capacity);
 
-// Adds what cpu_combiner_total, and perhaps cpu_combiner_scan, need. `tile` is a power of two.
+// Adds what cpu_combiner_total, and perhaps cpu_combiner_scan and cpu_combine_onto, need. `tile` is
+// a power of two.
 void cpu_plan_combiner_tiles(cpu_job *job, cpu_combiner_plan *plan, uint64_t tile, bool scans);
 
 void cpu_combiner_bind(cpu_combiner *combiner, const cpu_combiner_plan *plan,
@@ -45,6 +48,10 @@ void cpu_combiner_bind(cpu_combiner *combiner, const cpu_combiner_plan *plan,
 // results[i] = combine(a[i], b[i]). `results` may be `a` or `b`.
 void cpu_combine(const cpu_combiner *combiner, uint64_t count, const void *a, const void *b,
                  void *results);
+
+// totals[i] = combine(*before, totals[i])
+void cpu_combine_onto(const cpu_combiner *combiner, const void *before, uint64_t count,
+                      void *totals);
 
 // `count` is from 1 to the tile.
 void cpu_combiner_total(const cpu_combiner *combiner, uint64_t count, const void *input,

@@ -1,7 +1,5 @@
 // The reduce primitive. Tiles and parts are aligned powers of two, so their totals are nodes of the
 // reproducible tree however many workers there are.
-#include "backends/cpu/evaluation/moves.h"
-#include "backends/cpu/evaluation/shapes.h"
 #include "backends/cpu/primitives/combiner.h"
 #include "backends/cpu/primitives/primitives.h"
 
@@ -18,13 +16,11 @@ typedef struct reduce_job {
     const cpu_program *input;
     const cpu_program *initial;
     const cpu_program *output;
-    const cpu_program *changes; // or NULL; see cpu_changes_total
     cpu_combiner_plan combiner;
     uint64_t max_parts;
     uint64_t totals; // of the parts
     uint64_t stack;
     uint64_t buffer;
-    uint64_t copies; // of the total, and then a flag, for each element of a tile
 } reduce_job;
 
 typedef struct reduce_run {
@@ -52,11 +48,6 @@ impel_status cpu_plan_reduce(const impel_task *task, impel_plan *plan)
     cpu_plan_combiner_tiles(job, &reduce->combiner, tile, false);
     reduce->stack = cpu_reserve_private(job, cpu_bit_width(tiles) * size);
     reduce->buffer = cpu_reserve_private(job, cpu_buffer_bytes(reduce->input, tile));
-    if (tiles > 1 && !task->reproducible)
-        reduce->changes =
-            cpu_compile_read(&job->compiler, cpu_changes_total(&job->compiler, asked), tile);
-    if (reduce->changes)
-        reduce->copies = cpu_reserve_private(job, tile * (size + sizeof(bool)));
     cpu_limit_workers(job, tiles);
     cpu_limit_memory(job, capacity, size, SCRATCH_PERCENT);
     reduce->max_parts = cpu_min(tiles, (uint64_t)job->workers * PARTS_PER_WORKER);
@@ -64,66 +55,26 @@ impel_status cpu_plan_reduce(const impel_task *task, impel_plan *plan)
     return cpu_job_finish(job);
 }
 
-static void total_tile(const reduce_job *reduce, const cpu_combiner *combiner, uint64_t start,
-                       uint64_t end, void *total)
-{
-    const uint64_t count = cpu_min(reduce->combiner.tile, end - start);
-    void *buffer = cpu_private(combiner->worker, reduce->buffer);
-    cpu_combiner_total(combiner, count,
-                       cpu_read(combiner->worker, reduce->input, start, count, buffer), total);
-}
-
-static void total_all_tiles(const reduce_run *run, cpu_combiner *combiner, uint64_t start,
-                            uint64_t end, void *total)
-{
-    const reduce_job *reduce = run->reduce;
-    void *stack = cpu_private(combiner->worker, reduce->stack);
-    uint64_t tiles = 0;
-    for (; start < end; start += reduce->combiner.tile) {
-        cpu_element next;
-        combiner->ahead = cpu_uncached(reduce->input, run->length, start + reduce->combiner.tile);
-        total_tile(reduce, combiner, start, end, &next);
-        cpu_combiner_push(combiner, stack, tiles++, &next);
-    }
-    cpu_combiner_collapse(combiner, stack, tiles, total);
-}
-
-// Leaves out each tile in which no element would change the total so far.
-static void total_some_tiles(const reduce_job *reduce, const cpu_combiner *combiner, uint64_t start,
-                             uint64_t end, void *total)
-{
-    const uint32_t size = reduce->combiner.size;
-    const uint64_t tile = reduce->combiner.tile;
-    char *copies = cpu_private(combiner->worker, reduce->copies);
-    char *changes = copies + tile * size;
-    total_tile(reduce, combiner, start, end, total);
-    for (bool changed = true; (start += tile) < end;) {
-        const uint64_t count = cpu_min(tile, end - start);
-        if (changed)
-            cpu_copy_pitched(size, count, copies, size, total, 0);
-        cpu_evaluate(combiner->worker, reduce->changes, start, count, copies, NULL, changes);
-        changed = memchr(changes, true, count) != NULL;
-        if (changed) {
-            cpu_element next;
-            total_tile(reduce, combiner, start, end, &next);
-            cpu_combine(combiner, 1, total, &next, total);
-        }
-    }
-}
-
 static void reduce_part(void *context, const cpu_worker *worker, uint64_t part)
 {
     const reduce_run *run = context;
     const reduce_job *reduce = run->reduce;
+    const uint64_t tile = reduce->combiner.tile;
     cpu_combiner combiner;
     cpu_combiner_bind(&combiner, &reduce->combiner, worker);
-    const uint64_t start = part * run->part;
-    const uint64_t end = cpu_min(run->length, start + run->part);
-    void *total = run->totals + part * reduce->combiner.size;
-    if (reduce->changes)
-        total_some_tiles(reduce, &combiner, start, end, total);
-    else
-        total_all_tiles(run, &combiner, start, end, total);
+    void *stack = cpu_private(worker, reduce->stack);
+    void *buffer = cpu_private(worker, reduce->buffer);
+    const uint64_t end = cpu_min(run->length, (part + 1) * run->part);
+    uint64_t tiles = 0;
+    for (uint64_t start = part * run->part; start < end; start += tile) {
+        const uint64_t count = cpu_min(tile, end - start);
+        cpu_element next;
+        combiner.ahead = cpu_uncached(reduce->input, run->length, start + tile);
+        cpu_combiner_total(&combiner, count, cpu_read(worker, reduce->input, start, count, buffer),
+                           &next);
+        cpu_combiner_push(&combiner, stack, tiles++, &next);
+    }
+    cpu_combiner_collapse(&combiner, stack, tiles, run->totals + part * reduce->combiner.size);
 }
 
 impel_status cpu_run_reduce(const impel_task *task, const impel_plan *plan, void *queue)

@@ -1,6 +1,5 @@
 // The scan primitive. A worker totals a tile, trades that for the total before it, and scans the
 // tile while it is still in the cache.
-#include "backends/cpu/evaluation/shapes.h"
 #include "backends/cpu/primitives/combiner.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/threads/relay.h"
@@ -18,12 +17,10 @@ typedef struct scan_job {
     const cpu_program *input;
     const cpu_program *initial;
     const cpu_program *output;
-    const cpu_program *restarts; // for a scan in segments, else NULL
     cpu_combiner_plan combiner;
     uint64_t sums;    // the stack of tiles so far
     uint64_t befores; // for each sum on it, the running total at its end
     uint64_t buffer;
-    uint64_t flags;
 } scan_job;
 
 typedef struct scan_run {
@@ -41,30 +38,21 @@ impel_status cpu_plan_scan(const impel_task *task, impel_plan *plan)
     if (!scan)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     cpu_job *job = &scan->job;
-    impel_scan_task asked = task->as.scan;
-    const impel_view *restarts =
-        task->reproducible ? NULL : cpu_take_segments(&job->compiler, &asked);
+    const impel_scan_task *asked = &task->as.scan;
     const uint64_t capacity = task->length.capacity;
-    const uint64_t size = asked.input->type->size;
-    scan->combiner = cpu_plan_combiner(job, asked.combine, task->reproducible, capacity);
-    scan->combiner.as_tree &= !restarts;
+    const uint64_t size = asked->input->type->size;
+    scan->combiner = cpu_plan_combiner(job, asked->combine, task->reproducible, capacity);
     const uint64_t tile =
         cpu_tile(scan->combiner.as_tree ? TREE_TILE_BYTES : FOLD_TILE_BYTES, size, capacity);
     const uint64_t tiles = cpu_divide_up(capacity, tile);
     cpu_plan_combiner_tiles(job, &scan->combiner, tile, true);
-    scan->input = cpu_compile_read(&job->compiler, asked.input, tile);
-    scan->initial = cpu_compile_read(&job->compiler, asked.initial, 1);
-    scan->output = cpu_compile_write(&job->compiler, asked.output, tile);
+    scan->input = cpu_compile_read(&job->compiler, asked->input, tile);
+    scan->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
+    scan->output = cpu_compile_write(&job->compiler, asked->output, tile);
     scan->sums = cpu_reserve_shared(job, cpu_bit_width(tiles) * size);
     scan->befores = cpu_reserve_shared(job, cpu_bit_width(tiles) * size);
-    if (restarts) {
-        scan->restarts = cpu_compile_read(&job->compiler, restarts, tile);
-        scan->flags = cpu_reserve_private(job, tile);
-        scan->buffer = cpu_reserve_private(job, (tile + 1) * size);
-    } else {
-        scan->buffer = cpu_reserve_private(job, cpu_max(cpu_buffer_bytes(scan->input, tile),
-                                                        cpu_buffer_bytes(scan->output, tile)));
-    }
+    scan->buffer = cpu_reserve_private(
+        job, cpu_max(cpu_buffer_bytes(scan->input, tile), cpu_buffer_bytes(scan->output, tile)));
     cpu_limit_workers(job, tiles);
     cpu_limit_memory(job, capacity, size, SCRATCH_PERCENT);
     return cpu_job_finish(job);
@@ -130,42 +118,6 @@ static void scan_tile(void *context, const cpu_worker *worker, uint64_t tile)
     cpu_write(worker, scan->output, start, count, output);
 }
 
-// `run->initial` carries the total of the open segment from tile to tile.
-static void scan_segments(void *context, const cpu_worker *worker, uint64_t tile)
-{
-    scan_run *run = context;
-    const scan_job *scan = run->scan;
-    const uint64_t size = scan->combiner.size;
-    cpu_combiner combiner;
-    cpu_combiner_bind(&combiner, &scan->combiner, worker);
-    const uint64_t start = tile * scan->combiner.tile;
-    const uint64_t count = cpu_min(scan->combiner.tile, run->length - start);
-    bool *restarts = cpu_private(worker, scan->flags);
-    char *before = cpu_private(worker, scan->buffer);
-    cpu_evaluate(worker, scan->restarts, start, count, NULL, NULL, restarts);
-    restarts[0] |= !has_total_before(run, tile);
-    const char *input = cpu_read(worker, scan->input, start, count, before + size);
-
-    const bool *last = memrchr(restarts, true, count);
-    const uint64_t open = last ? (uint64_t)(last - restarts) : 0;
-    cpu_element total;
-    cpu_combiner_total(&combiner, count - open, input + open * size, &total);
-    cpu_relay_wait(&run->relay, tile);
-    memcpy(before, &run->initial, size);
-    if (last)
-        memcpy(&run->initial, &total, size);
-    else
-        cpu_combine(&combiner, 1, before, &total, &run->initial);
-    cpu_relay_pass(&run->relay, tile);
-
-    // The exclusive totals are the inclusive ones, a place later.
-    void *totals =
-        scan->initial ? before + size : cpu_destination(scan->output, start, before + size);
-    memcpy(&total, before, size);
-    combiner.loops->segments(combiner.captures, count, restarts, input, totals, &total);
-    cpu_write(worker, scan->output, start, count, scan->initial ? before : totals);
-}
-
 impel_status cpu_run_scan(const impel_task *task, const impel_plan *plan, void *queue)
 {
     (void)queue;
@@ -179,7 +131,6 @@ impel_status cpu_run_scan(const impel_task *task, const impel_plan *plan, void *
     };
     if (scan->initial && run.length > 0)
         cpu_evaluate(&caller, scan->initial, 0, 1, NULL, NULL, &run.initial);
-    cpu_job_run(plan, run.length, cpu_divide_up(run.length, scan->combiner.tile),
-                scan->restarts ? scan_segments : scan_tile, &run);
+    cpu_job_run(plan, run.length, cpu_divide_up(run.length, scan->combiner.tile), scan_tile, &run);
     return IMPEL_OK;
 }

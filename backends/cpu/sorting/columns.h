@@ -47,13 +47,12 @@ static inline cpu_columns cpu_columns_from(cpu_columns columns, uint64_t row)
     return columns;
 }
 
-// The two are the same rows, or share none.
 static inline void cpu_columns_copy(cpu_columns to, cpu_columns from, uint64_t count)
 {
     if (to.keys == from.keys)
         return;
-    memcpy(to.keys, from.keys, count * from.key_size);
-    memcpy(to.values, from.values, count * from.value_size);
+    memmove(to.keys, from.keys, count * from.key_size);
+    memmove(to.values, from.values, count * from.value_size);
 }
 
 #endif

@@ -28,6 +28,12 @@ typedef struct lane_state {
     uint8_t overtakes[MAX_LANES];
 } lane_state;
 
+cpu_order_plan cpu_plan_comparisons(cpu_job *job, const impel_view *less, uint32_t size,
+                                    uint64_t tile)
+{
+    return (cpu_order_plan){.program = cpu_compile_read(&job->compiler, less, tile), .size = size};
+}
+
 cpu_order_plan cpu_plan_order(cpu_job *job, const impel_view *less, uint32_t size, uint64_t tile)
 {
     cpu_order_plan plan = {.size = size, .lanes = cpu_tile(LANE_BYTES, size, MAX_LANES)};

@@ -38,6 +38,10 @@ typedef struct cpu_split {
 // Whether element `second` of the second input is less than element `first` of the first.
 typedef bool (*cpu_overtakes)(const void *context, uint64_t first, uint64_t second);
 
+// Enough to compare up to `tile` pairs at a time, but not to merge.
+cpu_order_plan cpu_plan_comparisons(cpu_job *job, const impel_view *less, uint32_t size,
+                                    uint64_t tile);
+
 cpu_order_plan cpu_plan_order(cpu_job *job, const impel_view *less, uint32_t size, uint64_t tile);
 
 void cpu_order_bind(cpu_order *order, const cpu_order_plan *plan, const cpu_worker *worker);

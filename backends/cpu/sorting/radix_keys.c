@@ -17,17 +17,17 @@ enum {
      : (r).size == 2 ? function(2, false, r, __VA_ARGS__)                                          \
                      : function(1, false, r, __VA_ARGS__))
 
-cpu_ranking cpu_ranking_of(const impel_radix_sort_task *task, uint32_t level)
+cpu_ranking cpu_ranking_of(const impel_type *key, impel_comparison order, uint32_t level)
 {
-    const uint32_t size = task->keys->type->size;
-    const bool is_signed = type_is_signed_integer(task->keys->type);
-    const uint32_t width = task->end_bit - task->begin_bit;
+    const uint32_t size = key->size;
+    const bool is_signed = type_is_signed_integer(key);
+    const uint32_t width = (uint32_t)(order.end_bit - order.begin_bit);
     return (cpu_ranking){
         .level = level,
         .size = size,
-        .is_float = type_is_float(task->keys->type),
-        .flip = ((uint64_t)is_signed << (8 * size - 1)) ^ (task->descending ? UINT64_MAX : 0),
-        .mask = width ? UINT64_MAX >> (64 - width) << task->begin_bit : 0,
+        .is_float = type_is_float(key),
+        .flip = ((uint64_t)is_signed << (8 * size - 1)) ^ (order.descending ? UINT64_MAX : 0),
+        .mask = width ? UINT64_MAX >> (64 - width) << order.begin_bit : 0,
     };
 }
 

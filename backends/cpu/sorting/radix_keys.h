@@ -21,7 +21,7 @@ typedef struct cpu_digit {
     uint32_t bits;
 } cpu_digit;
 
-cpu_ranking cpu_ranking_of(const impel_radix_sort_task *task, uint32_t level);
+cpu_ranking cpu_ranking_of(const impel_type *key, impel_comparison order, uint32_t level);
 
 // The highest of the `varying` bits, no more than `bits` of them.
 cpu_digit cpu_top_digit(uint64_t varying, uint32_t bits);

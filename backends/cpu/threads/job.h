@@ -33,6 +33,12 @@ void cpu_limit_memory(cpu_job *job, uint64_t capacity, uint64_t element_bytes, u
 
 impel_status cpu_job_finish(cpu_job *job);
 
+// Leaves a high-level task to its expansion, unless planning has failed.
+static inline impel_status cpu_job_decline(const cpu_job *job)
+{
+    return job->compiler.status == IMPEL_OK ? IMPEL_DECLINED : job->compiler.status;
+}
+
 // Running.
 
 // The calling thread is worker 0.

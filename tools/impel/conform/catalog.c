@@ -61,11 +61,23 @@ static uint32_t count_words(const char *list, const char *only)
 }
 
 // Only counts the case while there is nowhere to keep it.
-static void add(catalog *all, const test_case *added)
+static void add_one(catalog *all, const test_case *added)
 {
     if (all->cases != NULL)
         all->cases[all->count] = *added;
     all->count++;
+}
+
+// Adds the case, and its twin if the algorithm has two forms.
+static void add(catalog *all, const test_case *added)
+{
+    add_one(all, added);
+    if (added->algorithm != NULL && added->algorithm->high_level) {
+        test_case twin = *added;
+        twin.expanded = true;
+        snprintf(twin.name, sizeof twin.name, "%.86s/expanded", added->name);
+        add_one(all, &twin);
+    }
 }
 
 static uint32_t element_count(void)

@@ -32,6 +32,7 @@ typedef struct test_case {
     const regime *regime;
     uint32_t group; // cases of one group share kernels, or else must not run side by side
     bool everyday;
+    bool expanded; // runs with every high-level task left to its expansion
 } test_case;
 
 typedef struct catalog {

@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// Shards take whole groups, in turn.
-static selection select_cases(const catalog *all, const options *given)
+// Shards take whole groups, in turn. A case and its expanded twin go to the same shard.
+static void select_cases(selection *picked, const options *given, bool expanded)
 {
-    selection picked = {all, allocate(all->count, sizeof(const test_case *)), 0};
+    const catalog *all = picked->all;
     uint64_t turn = 0;
     for (uint32_t group = 0; group < all->group_count; group++) {
         bool is_empty = true;
@@ -16,12 +16,11 @@ static selection select_cases(const catalog *all, const options *given)
                 !options_select(given, each->name))
                 continue;
             is_empty = false;
-            if (turn % given->shard_count == given->shard)
-                picked.cases[picked.count++] = each;
+            if (turn % given->shard_count == given->shard && each->expanded == expanded)
+                picked->cases[picked->count++] = each;
         }
         turn += !is_empty;
     }
-    return picked;
 }
 
 int command_conform(const options *given)
@@ -31,7 +30,10 @@ int command_conform(const options *given)
         free(all.cases);
         return EXIT_FAILURE;
     }
-    const selection picked = select_cases(&all, given);
+    selection picked = {.all = &all, .cases = allocate(all.count, sizeof(const test_case *))};
+    select_cases(&picked, given, true);
+    picked.expanded_count = picked.count;
+    select_cases(&picked, given, false);
     if (picked.count == 0)
         fputs("impel: no case matches; --list shows the names, and --full adds more\n", stderr);
     for (uint64_t i = 0; given->list && i < picked.count; i++)

@@ -22,7 +22,8 @@ typedef struct algorithm {
     uint32_t allows;      // twist bits, from TWIST_IN_PLACE on
     const char *everyday; // ELEMENT/VARIATION names, separated by spaces
     domain domain;
-    bool primitive; // leads its family, and so is run on over a million elements
+    bool primitive;  // leads its family, and so is run on over a million elements
+    bool high_level; // it uses a high-level task, so each case is run again through the expansion
 } algorithm;
 
 // A case with its own data, described like an algorithm.

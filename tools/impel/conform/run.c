@@ -25,6 +25,7 @@ typedef struct run {
     const selection *picked;
     const options *given;
     progress *shared;
+    bool expanded; // it is the run of the expanded cases
 } run;
 
 static uint64_t finished(const progress *of)
@@ -65,24 +66,37 @@ static void run_and_report(const run *r, const test_case *each)
 static bool take_group(const run *r, uint64_t *begin, uint64_t *end)
 {
     const selection *picked = r->picked;
+    const uint64_t count = r->expanded ? picked->expanded_count : picked->count;
     *begin = r->shared->next;
     do {
         *end = *begin;
-        while (*end < picked->count && picked->cases[*end]->group == picked->cases[*begin]->group)
+        while (*end < count && picked->cases[*end]->group == picked->cases[*begin]->group)
             ++*end;
     } while (!atomic_compare_exchange_weak(&r->shared->next, begin, *end));
     return *begin < *end;
 }
 
+// The library reads the variable once, so this must come before the process's first call.
+static bool force_expansions(void)
+{
+    const char *disabled = getenv("IMPEL_DISABLE");
+    char *more = NULL;
+    if (asprintf(&more, "high_level,%s", disabled != NULL ? disabled : "") < 0)
+        return false;
+    const bool is_set = setenv("IMPEL_DISABLE", more, 1) == 0;
+    free(more);
+    return is_set;
+}
+
 static bool run_job(const run *r, uint64_t job)
 {
-    const impel_device_info *device = selected_device();
+    const impel_device_info *device = !r->expanded || force_expansions() ? selected_device() : NULL;
     if (device == NULL)
         return false;
     // Trials reuse the heap, where they would map and fault in every large array anew.
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, 512 << 20);
-    if (job == 0)
+    if (job == 0 && r->expanded == (r->picked->expanded_count > 0)) // in the first run only
         printf("Checking %s:%" PRIu32 " (%s) with seed %" PRIu64 "\n", device->backend,
                device->index, device->name, r->given->seed);
     for (uint64_t i = 0, end = 0; i < end || take_group(r, &i, &end); i++) {
@@ -102,6 +116,8 @@ static bool finish_job(const run *r, uint64_t job, pid_t child)
     if (last != NULL) {
         printf("FAIL %s: its process ended: %s\n", last->name,
                WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited");
+        fflush(stdout); // or later jobs would inherit the text
+        r->shared->running[job] = NULL;
         r->shared->totals[OUTCOME_FAILED]++;
     }
     return ended_well;
@@ -141,16 +157,31 @@ static bool report(const run *r)
     return totals[OUTCOME_PASSED] > 0 && totals[OUTCOME_FAILED] == 0 && undone == 0;
 }
 
+// The expanded cases always get processes of their own, before this one has opened a device.
+static bool run_both_forms(run r)
+{
+    const selection *picked = r.picked;
+    r.expanded = true;
+    const bool ended_well = picked->expanded_count == 0 || run_jobs(&r);
+    // With no case finished there is no device, which has been said already.
+    if (picked->expanded_count == picked->count || (!ended_well && finished(r.shared) == 0))
+        return ended_well;
+    r.expanded = false;
+    r.shared->next = picked->expanded_count;
+    return (r.given->jobs > 1 ? run_jobs(&r) : run_job(&r, 0)) && ended_well;
+}
+
 bool run_cases(const selection *picked, const options *given)
 {
     const run r = {
         picked, given,
-        mmap(NULL, sizeof(progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)};
+        mmap(NULL, sizeof(progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0),
+        false};
     if (r.shared == MAP_FAILED) {
         perror("impel: could not map memory");
         return false;
     }
-    const bool ended_well = given->jobs > 1 ? run_jobs(&r) : run_job(&r, 0);
+    const bool ended_well = run_both_forms(r);
     const bool passed = finished(r.shared) > 0 && report(&r);
     munmap(r.shared, sizeof(progress));
     return ended_well && passed;

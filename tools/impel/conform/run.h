@@ -8,6 +8,7 @@ typedef struct selection {
     const catalog *all;
     const test_case **cases; // a group's are next to each other
     uint64_t count;
+    uint64_t expanded_count; // of the cases, which come first
 } selection;
 
 // Whether some passed and none failed. No device may be open yet, since this forks.

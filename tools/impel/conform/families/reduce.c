@@ -271,9 +271,10 @@ static const algorithm algorithms[] = {
      .everyday = "f64/reproducible"},
     {"count", .describe = count_equal, .domain = NO_ARRAY_FIELDS},
     {"count_if", .describe = count_if, .allows = TWIST_STENCIL},
-    {"min_element", .describe = min_element},
-    {"max_element", .describe = max_element, .everyday = "f32/patterns"},
-    {"minmax_element", .describe = minmax_element, .everyday = "affine/patterns"},
+    {"min_element", .describe = min_element, .high_level = true},
+    {"max_element", .describe = max_element, .everyday = "f32/patterns", .high_level = true},
+    {"minmax_element", .describe = minmax_element, .everyday = "affine/patterns",
+     .high_level = true},
     {0},
 };
 

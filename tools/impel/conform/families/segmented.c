@@ -121,13 +121,15 @@ enum {
 static const algorithm algorithms[] = {
     {"segmented_reduce", .describe = segmented_reduce,
      .allows = TWIST_BAD_INDEX | TWIST_REPRODUCIBLE, .everyday = "affine/patterns f32/reproducible",
-     .primitive = true},
-    {"segmented_inclusive_scan", .describe = segmented_inclusive_scan, .allows = SCAN_TWISTS},
+     .primitive = true, .high_level = true},
+    {"segmented_inclusive_scan", .describe = segmented_inclusive_scan, .allows = SCAN_TWISTS,
+     .high_level = true},
     {"segmented_exclusive_scan", .describe = segmented_exclusive_scan, .allows = SCAN_TWISTS,
-     .everyday = "f32/reproducible"},
+     .everyday = "f32/reproducible", .high_level = true},
     {"segmented_sort", .describe = segmented_sort, .allows = TWIST_BAD_INDEX,
-     .everyday = "affine/patterns"},
-    {"segmented_sort_by_key", .describe = segmented_sort_by_key, .allows = TWIST_BAD_INDEX},
+     .everyday = "affine/patterns", .high_level = true},
+    {"segmented_sort_by_key", .describe = segmented_sort_by_key, .allows = TWIST_BAD_INDEX,
+     .high_level = true},
     {0},
 };
 

@@ -239,7 +239,8 @@ static const algorithm algorithms[] = {
     {"unique_count", .describe = unique_count},
     {"run_length_encode", .describe = run_length_encode, .allows = TWIST_SHORT_OUTPUT,
      .domain = NO_ARRAY_FIELDS},
-    {"run_length_decode", .describe = run_length_decode, .allows = TWIST_SHORT_OUTPUT},
+    {"run_length_decode", .describe = run_length_decode, .allows = TWIST_SHORT_OUTPUT,
+     .high_level = true},
     {0},
 };
 

@@ -228,9 +228,9 @@ static const algorithm algorithms[] = {
     {"is_sorted", .describe = is_sorted},
     {"is_sorted_until", .describe = is_sorted_until},
     {"argsort", .describe = argsort},
-    {"top_k", .describe = top_k, .everyday = "affine/patterns"},
-    {"top_k_by_key", .describe = top_k_by_key},
-    {"nth_element", .describe = nth_element},
+    {"top_k", .describe = top_k, .everyday = "affine/patterns", .high_level = true},
+    {"top_k_by_key", .describe = top_k_by_key, .high_level = true},
+    {"nth_element", .describe = nth_element, .high_level = true},
     {0},
 };
 

@@ -2,39 +2,40 @@
 // then sorts in its cache, so most rows cross the memory bus only twice. A bucket that holds too
 // much of the work for one worker is split again by all.
 #include "backends/cpu/evaluation/moves.h"
-#include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/sorting/radix_bucket.h"
 #include "backends/cpu/sorting/radix_sample.h"
+#include "backends/cpu/sorting/sorter.h"
 
 #include <stdatomic.h>
 
 enum {
     CACHE_BYTES = 512 * 1024,
     MAX_CACHE_ROWS = 1 << 16,
-    MIN_PART = 1 << 14, // rows
+    MIN_PART = 1 << 14,  // rows
+    FEWEST_CHECKED = 64, // rows; with fewer, it does not pay to see if they are sorted already
     PARTS_PER_WORKER = 2,
     MAX_LONE_ROWS = 1 << 21,
     BUCKET_BYTES = 64 * 1024, // what a split aims for
 };
 
-typedef struct radix_job {
-    cpu_job job;
+typedef struct radix_sorter {
+    cpu_sorter sorter;
+    uint32_t workers;
     cpu_ranking ranking;
     uint64_t cache_count;
     uint64_t cache;
     uint64_t table;
     cpu_word_sort sort_words;
     uint64_t words;
-    uint64_t spare;
     uint64_t places; // a table for each part
     uint64_t ends;   // a table for each depth of splitting
     uint64_t bucket_of;
     uint32_t max_parts;
-} radix_job;
+} radix_sorter;
 
 typedef struct split {
     const impel_plan *plan;
-    const radix_job *radix;
+    const radix_sorter *radix;
     cpu_bucket bucket;
     cpu_radix_pass pass;
     uint64_t parts;
@@ -46,7 +47,7 @@ typedef struct split {
 
 // Sorting words costs little more for a larger bucket if they are whole rows. If they hold rows'
 // numbers, a smaller bucket leaves more bits for the keys.
-static uint32_t split_bits(const radix_job *radix, cpu_columns rows, uint64_t count)
+static uint32_t split_bits(const radix_sorter *radix, cpu_columns rows, uint64_t count)
 {
     const uint32_t row_bytes = rows.key_size + rows.value_size;
     const bool rows_are_words = radix->sort_words && row_bytes == sizeof(uint32_t);
@@ -56,43 +57,8 @@ static uint32_t split_bits(const radix_job *radix, cpu_columns rows, uint64_t co
     return (uint32_t)cpu_min(most, cpu_max(CPU_MIN_SPLIT_BITS, bits));
 }
 
-impel_status cpu_plan_radix_sort(const impel_task *task, impel_plan *plan)
-{
-    radix_job *radix = cpu_job_begin(task, plan, sizeof *radix);
-    if (!radix)
-        return IMPEL_ERROR_OUT_OF_MEMORY;
-    const impel_radix_sort_task *asked = &task->as.radix_sort;
-    cpu_job *job = &radix->job;
-    const uint64_t capacity = task->length.capacity;
-    const cpu_columns data = cpu_columns_of(asked->keys, asked->values);
-    const uint32_t row_bytes = data.key_size + data.value_size;
-    radix->ranking = cpu_ranking_of(asked, job->compiler.level);
-    radix->cache_count = cpu_min(capacity, cpu_min(MAX_CACHE_ROWS, CACHE_BYTES / row_bytes));
-    radix->cache = cpu_reserve_private(job, cpu_columns_bytes(data, radix->cache_count));
-    radix->table = cpu_reserve_private(
-        job, sizeof(uint32_t) << cpu_min(CPU_MAX_CACHED_BITS, cpu_bit_width(capacity)));
-    if (data.key_size >= sizeof(uint32_t))
-        radix->sort_words = cpu_word_sort_for(plan->info->features);
-    if (radix->sort_words)
-        radix->words = cpu_reserve_private(job, radix->cache_count * sizeof(uint32_t));
-    if (capacity == radix->cache_count) {
-        cpu_limit_workers(job, 1);
-        return cpu_job_finish(job);
-    }
-    cpu_limit_workers(job, capacity / MIN_PART);
-    cpu_limit_memory(job, capacity, row_bytes, CPU_SORT_SCRATCH_PERCENT);
-    const uint64_t table_bytes = sizeof(uint64_t) << split_bits(radix, data, capacity);
-    radix->max_parts = job->workers > 1 ? job->workers * PARTS_PER_WORKER : 1;
-    radix->spare = cpu_reserve_shared(job, cpu_columns_bytes(data, capacity));
-    radix->bucket_of =
-        cpu_reserve_shared(job, cpu_bucket_table_bytes(split_bits(radix, data, capacity)));
-    radix->places = cpu_reserve_shared(job, radix->max_parts * table_bytes);
-    radix->ends =
-        cpu_reserve_shared(job, (data.key_size * 8 / CPU_MIN_SPLIT_BITS + 1) * table_bytes);
-    return cpu_job_finish(job);
-}
-
-static cpu_radix_cache cache_of(const radix_job *radix, const cpu_worker *worker, cpu_columns like)
+static cpu_radix_cache cache_of(const radix_sorter *radix, const cpu_worker *worker,
+                                cpu_columns like)
 {
     return (cpu_radix_cache){
         .rows = cpu_columns_in(like, radix->cache_count, cpu_private(worker, radix->cache)),
@@ -101,7 +67,7 @@ static cpu_radix_cache cache_of(const radix_job *radix, const cpu_worker *worker
     };
 }
 
-static void sort_alone(const radix_job *radix, const cpu_worker *worker, cpu_bucket bucket)
+static void sort_bucket(const radix_sorter *radix, const cpu_worker *worker, cpu_bucket bucket)
 {
     const cpu_bucket_sorter sorter = {&radix->ranking, cache_of(radix, worker, bucket.sides[0]),
                                       radix->sort_words, cpu_private(worker, radix->words)};
@@ -149,7 +115,7 @@ static void sort_fair_bucket(void *context, const cpu_worker *worker, uint64_t i
     const split *s = context;
     const cpu_bucket bucket = bucket_at(s, index);
     if (bucket.count <= s->fair_share)
-        sort_alone(s->radix, worker, bucket);
+        sort_bucket(s->radix, worker, bucket);
 }
 
 static void count_by(split *s, uint64_t varying)
@@ -171,10 +137,10 @@ static void count_buckets(split *s)
         count_by(s, s->varying);
 }
 
-static void sort_together(const impel_plan *plan, cpu_bucket bucket, uint64_t fair_share,
-                          uint64_t *ends)
+static void split_together(const radix_sorter *radix, cpu_bucket bucket, uint64_t fair_share,
+                           uint64_t *ends)
 {
-    const radix_job *radix = plan->state;
+    const impel_plan *plan = radix->sorter.plan;
     split s = {
         .plan = plan,
         .radix = radix,
@@ -201,27 +167,84 @@ static void sort_together(const impel_plan *plan, cpu_bucket bucket, uint64_t fa
     cpu_job_run(plan, UINT64_MAX, buckets, sort_fair_bucket, &s);
     for (uint64_t index = 0; index < buckets; index++) {
         if (bucket_at(&s, index).count > fair_share)
-            sort_together(plan, bucket_at(&s, index), fair_share, ends + buckets);
+            split_together(radix, bucket_at(&s, index), fair_share, ends + buckets);
     }
 }
 
-impel_status cpu_run_radix_sort(const impel_task *task, const impel_plan *plan, void *queue)
+static bool is_sorted(const radix_sorter *radix, cpu_columns rows, uint64_t count)
 {
-    (void)queue;
-    const radix_job *radix = plan->state;
-    const cpu_worker caller = cpu_worker_at(plan, 0);
-    const cpu_columns data = cpu_columns_of(task->as.radix_sort.keys, task->as.radix_sort.values);
-    cpu_bucket all = {.sides = {data},
-                      .count = cpu_length(&caller, task->length, radix->job.count)};
-    if (cpu_rank_descent(&radix->ranking, data.keys, 1, all.count) == all.count)
-        return IMPEL_OK;
-    if (all.count <= radix->cache_count) {
-        sort_alone(radix, &caller, all);
-        return IMPEL_OK;
+    return count < 2 || cpu_rank_descent(&radix->ranking, rows.keys, 1, count) == count;
+}
+
+// Rows that fit the cache need no spare copy.
+static cpu_bucket whole_bucket(const radix_sorter *radix, cpu_columns rows, uint64_t count,
+                               uint64_t spare_row)
+{
+    cpu_bucket all = {.sides = {rows}, .count = count};
+    if (count > radix->cache_count)
+        all.sides[1] = cpu_spare_rows(&radix->sorter, rows, spare_row);
+    return all;
+}
+
+static void sort_alone(const cpu_sorter *sorter, const cpu_worker *worker, cpu_columns rows,
+                       uint64_t count, uint64_t spare_row)
+{
+    const radix_sorter *radix = (const radix_sorter *)sorter;
+    if (count < FEWEST_CHECKED || !is_sorted(radix, rows, count))
+        sort_bucket(radix, worker, whole_bucket(radix, rows, count, spare_row));
+}
+
+static void sort_together(const cpu_sorter *sorter, cpu_columns rows, uint64_t count)
+{
+    const radix_sorter *radix = (const radix_sorter *)sorter;
+    if (count <= radix->cache_count) {
+        const cpu_worker caller = cpu_worker_at(sorter->plan, 0);
+        sort_alone(sorter, &caller, rows, count, 0);
+    } else if (!is_sorted(radix, rows, count)) {
+        const uint64_t fair_share =
+            cpu_max(radix->cache_count, cpu_min(MAX_LONE_ROWS, count / radix->workers / 4));
+        split_together(radix, whole_bucket(radix, rows, count, 0), fair_share,
+                       cpu_shared(sorter->plan, radix->ends));
     }
-    all.sides[1] = cpu_columns_in(data, all.count, cpu_shared(plan, radix->spare));
-    const uint64_t fair_share =
-        cpu_max(radix->cache_count, cpu_min(MAX_LONE_ROWS, all.count / radix->job.workers / 4));
-    sort_together(plan, all, fair_share, cpu_shared(plan, radix->ends));
-    return IMPEL_OK;
+}
+
+// Sets aside what only a sort of more rows than the cache holds needs.
+static void plan_splits(cpu_job *job, radix_sorter *radix, cpu_columns data, uint64_t capacity)
+{
+    const uint32_t bits = split_bits(radix, data, capacity);
+    const uint64_t table_bytes = sizeof(uint64_t) << bits;
+    radix->max_parts = job->workers > 1 ? job->workers * PARTS_PER_WORKER : 1;
+    radix->sorter.spare = cpu_reserve_shared(job, cpu_columns_bytes(data, capacity));
+    radix->bucket_of = cpu_reserve_shared(job, cpu_bucket_table_bytes(bits));
+    radix->places = cpu_reserve_shared(job, radix->max_parts * table_bytes);
+    radix->ends =
+        cpu_reserve_shared(job, (data.key_size * 8 / CPU_MIN_SPLIT_BITS + 1) * table_bytes);
+}
+
+const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *request)
+{
+    radix_sorter *radix = cpu_allocate(&job->compiler, sizeof *radix);
+    if (!radix)
+        return NULL;
+    const impel_plan *plan = job->compiler.plan;
+    const uint64_t capacity = request->capacity;
+    const cpu_columns data = {.key_size = request->key->size, .value_size = request->value_size};
+    const uint32_t row_bytes = data.key_size + data.value_size;
+    const uint64_t cache_count = cpu_min(MAX_CACHE_ROWS, CACHE_BYTES / row_bytes);
+    radix->sorter = (cpu_sorter){sort_alone, sort_together, plan, .capacity = capacity};
+    radix->ranking = cpu_ranking_of(request->key, request->order, job->compiler.level);
+    radix->cache_count = cpu_min(capacity, cache_count);
+    radix->cache = cpu_reserve_private(job, cpu_columns_bytes(data, radix->cache_count));
+    radix->table = cpu_reserve_private(
+        job, sizeof(uint32_t) << cpu_min(CPU_MAX_CACHED_BITS, cpu_bit_width(capacity)));
+    if (data.key_size >= sizeof(uint32_t))
+        radix->sort_words = cpu_word_sort_for(plan->info->features);
+    if (radix->sort_words)
+        radix->words = cpu_reserve_private(job, radix->cache_count * sizeof(uint32_t));
+    cpu_limit_workers(job, request->elements <= cache_count ? 1 : request->elements / MIN_PART);
+    cpu_limit_memory(job, request->elements, row_bytes, CPU_SORT_SCRATCH_PERCENT);
+    radix->workers = job->workers;
+    if (capacity > cache_count)
+        plan_splits(job, radix, data, capacity);
+    return &radix->sorter;
 }

@@ -1,24 +1,22 @@
 // The comparison sort. Tiles are sorted in the cache, and then merged in passes that are split
 // evenly among the workers whatever the keys are.
-#include "backends/cpu/primitives/primitives.h"
-#include "backends/cpu/sorting/columns.h"
 #include "backends/cpu/sorting/order.h"
+#include "backends/cpu/sorting/sorter.h"
 
 enum {
     TILE_BYTES = 128 * 1024,
     MAX_TILE = 8192,
 };
 
-typedef struct sort_job {
-    cpu_job job;
+typedef struct merge_sorter {
+    cpu_sorter sorter;
     cpu_order_plan order;
     uint64_t tile;
-    uint64_t spare;
     uint64_t from_second;
-} sort_job;
+} merge_sorter;
 
 typedef struct sort_run {
-    const sort_job *sort;
+    const merge_sorter *sort;
     uint64_t length;
     uint64_t width;       // of the sorted runs
     cpu_columns sides[2]; // the task's memory, and the spare
@@ -31,26 +29,9 @@ typedef struct run_pair {
     cpu_columns second;
 } run_pair;
 
-impel_status cpu_plan_merge_sort(const impel_task *task, impel_plan *plan)
-{
-    sort_job *sort = cpu_job_begin(task, plan, sizeof *sort);
-    if (!sort)
-        return IMPEL_ERROR_OUT_OF_MEMORY;
-    const impel_merge_sort_task *asked = &task->as.merge_sort;
-    const uint64_t capacity = task->length.capacity;
-    const cpu_columns data = cpu_columns_of(asked->keys, asked->values);
-    sort->tile = cpu_tile(TILE_BYTES, data.key_size + data.value_size, cpu_min(capacity, MAX_TILE));
-    sort->order = cpu_plan_order(&sort->job, asked->less, data.key_size, sort->tile);
-    sort->spare = cpu_reserve_shared(&sort->job, cpu_columns_bytes(data, capacity));
-    sort->from_second = cpu_reserve_private(&sort->job, sort->tile);
-    cpu_limit_workers(&sort->job, cpu_divide_up(capacity, sort->tile));
-    cpu_limit_memory(&sort->job, capacity, data.key_size + data.value_size,
-                     CPU_SORT_SCRATCH_PERCENT);
-    return cpu_job_finish(&sort->job);
-}
-
 // `runs` has the counts.
-static void merge_rows(const sort_job *sort, const run_pair *pair, cpu_runs runs, cpu_columns to)
+static void merge_rows(const merge_sorter *sort, const run_pair *pair, cpu_runs runs,
+                       cpu_columns to)
 {
     bool *from_second = cpu_private(pair->order.worker, sort->from_second);
     runs.first = pair->first.keys;
@@ -63,7 +44,7 @@ static void merge_rows(const sort_job *sort, const run_pair *pair, cpu_runs runs
     }
 }
 
-static bool is_sorted(const sort_job *sort, const cpu_order *order, cpu_columns rows,
+static bool is_sorted(const merge_sorter *sort, const cpu_order *order, cpu_columns rows,
                       uint64_t count)
 {
     bool *descents = cpu_private(order->worker, sort->from_second);
@@ -134,24 +115,55 @@ static void merge_tile(void *context, const cpu_worker *worker, uint64_t tile)
                cpu_columns_from(run->sides[!run->side], start));
 }
 
-impel_status cpu_run_merge_sort(const impel_task *task, const impel_plan *plan, void *queue)
+// Runs `body` for every tile: on `lone_worker`, or on all the workers if that is NULL.
+static void run_tiles(sort_run *run, const cpu_worker *lone_worker, uint64_t cost,
+                      cpu_job_body body)
 {
-    (void)queue;
-    const sort_job *sort = plan->state;
-    const cpu_worker caller = cpu_worker_at(plan, 0);
+    const uint64_t tiles = cpu_divide_up(run->length, run->sort->tile);
+    if (!lone_worker)
+        cpu_job_run(run->sort->sorter.plan, cost, tiles, body, run);
+    for (uint64_t tile = 0; lone_worker && tile < tiles; tile++)
+        body(run, lone_worker, tile);
+}
+
+// `worker` is NULL if all are to help.
+static void sort_rows(const cpu_sorter *sorter, const cpu_worker *worker, cpu_columns rows,
+                      uint64_t count, uint64_t spare_row)
+{
+    if (count < 2)
+        return;
+    const merge_sorter *sort = (const merge_sorter *)sorter;
     sort_run run = {.sort = sort,
-                    .length = cpu_length(&caller, task->length, sort->job.count),
-                    .width = sort->tile};
-    if (run.length < 2)
-        return IMPEL_OK;
-    run.sides[0] = cpu_columns_of(task->as.merge_sort.keys, task->as.merge_sort.values);
-    run.sides[1] = cpu_columns_in(run.sides[0], run.length, cpu_shared(plan, sort->spare));
+                    .length = count,
+                    .width = sort->tile,
+                    .sides = {rows, cpu_spare_rows(sorter, rows, spare_row)}};
 
     // The tiles go to the side from which the last pass ends in the task's memory.
-    const uint64_t tiles = cpu_divide_up(run.length, sort->tile);
-    run.side = cpu_bit_width(tiles - 1) % 2;
-    cpu_job_run(plan, run.length * cpu_bit_width(sort->tile), tiles, sort_tile, &run);
-    for (; run.width < run.length; run.width *= 2, run.side ^= 1)
-        cpu_job_run(plan, run.length, tiles, merge_tile, &run);
-    return IMPEL_OK;
+    run.side = cpu_bit_width((count - 1) / sort->tile) % 2;
+    run_tiles(&run, worker, count * cpu_bit_width(sort->tile), sort_tile);
+    for (; run.width < count; run.width *= 2, run.side ^= 1)
+        run_tiles(&run, worker, count, merge_tile);
+}
+
+static void sort_together(const cpu_sorter *sorter, cpu_columns rows, uint64_t count)
+{
+    sort_rows(sorter, NULL, rows, count, 0);
+}
+
+const cpu_sorter *cpu_plan_merge_sorter(cpu_job *job, const cpu_sort_request *request)
+{
+    merge_sorter *sort = cpu_allocate(&job->compiler, sizeof *sort);
+    if (!sort)
+        return NULL;
+    const uint64_t capacity = request->capacity;
+    const cpu_columns data = {.key_size = request->key->size, .value_size = request->value_size};
+    const uint32_t row_bytes = data.key_size + data.value_size;
+    sort->sorter = (cpu_sorter){sort_rows, sort_together, job->compiler.plan, capacity,
+                                cpu_reserve_shared(job, cpu_columns_bytes(data, capacity))};
+    sort->tile = cpu_tile(TILE_BYTES, row_bytes, cpu_min(capacity, MAX_TILE));
+    sort->order = cpu_plan_order(job, request->order.less, data.key_size, sort->tile);
+    sort->from_second = cpu_reserve_private(job, sort->tile);
+    cpu_limit_workers(job, cpu_divide_up(request->elements, sort->tile));
+    cpu_limit_memory(job, request->elements, row_bytes, CPU_SORT_SCRATCH_PERCENT);
+    return &sort->sorter;
 }

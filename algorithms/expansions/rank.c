@@ -1,0 +1,198 @@
+// Expansions of top_k and nth_element.
+//
+// A sorted sample gives a pivot on each side of the wanted rank, and only the elements between the
+// pivots, or up to the upper one for top_k, are sorted. In the rare case that the sample misleads,
+// the device finds that out and sorts everything. Ties are broken by index throughout, so that
+// equal keys can lie on both sides of a pivot.
+#include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/length.h"
+#include "algorithms/lowering/ordering.h"
+#include "algorithms/lowering/tasks.h"
+
+enum {
+    SMALLEST_SAMPLED = 32768, // a shorter input sorts in less time than sampling takes
+    ELEMENTS_PER_SAMPLE = 64,
+    MOST_SAMPLES = 16384,
+};
+
+typedef enum side {
+    BELOW = -1,
+    ABOVE = 1,
+} side;
+
+// One index from each of `samples` equal strata, moved about so that periodic data is covered too.
+IMPEL_MAP(sample_index, uint64_t, (uint64_t, sample), (uint64_t, count),
+          IMPEL_CAPTURE(uint64_t, samples), {
+              const uint64_t width = count / samples;
+              const uint64_t start = sample * width + sample * (count % samples) / samples;
+              return width == 0 ? start : start + (sample * 0x9e3779b97f4a7c15UL >> 24) % width;
+          });
+
+// Four standard deviations and a few places from where `rank` should fall in the sorted sample.
+// That may be outside it, on either side.
+IMPEL_MAP(pivot_place, uint64_t, (uint64_t, count), IMPEL_CAPTURE(uint64_t, rank),
+          IMPEL_CAPTURE(uint64_t, samples), IMPEL_CAPTURE(int64_t, direction), {
+              uint64_t expected = samples;
+              if (rank < count)
+                  expected =
+                      count >> 40 == 0 ? rank * samples / count : rank / (count / samples + 1);
+              const uint64_t variance = expected * (samples - expected) / samples;
+              int64_t deviation = 0;
+              while ((uint64_t)(deviation * deviation) < variance)
+                  deviation++;
+              return expected + (uint64_t)(direction * (4 * deviation + 8));
+          });
+
+typedef struct survey {
+    impel_length length;
+    impel_comparison order;
+    expr keys;
+    expr indices;
+    rows samples; // keys and their indices, sorted
+    impel_length sample_count;
+} survey;
+
+static survey take_samples(lowering *job, sorting how, expr keys)
+{
+    survey taken = {.length = how.length, .order = how.order, .keys = keys};
+    const uint64_t capacity = taken.length.capacity;
+    taken.indices = expr_cast(job, expr_index(job), type_for_count(capacity));
+
+    const uint64_t samples = min_u64(capacity / ELEMENTS_PER_SAMPLE, MOST_SAMPLES);
+    expr count = length_value(job, taken.length);
+    taken.sample_count = length_fixed(samples);
+    if (taken.length.count) {
+        expr zero = expr_u64(job, 0);
+        taken.sample_count.count =
+            expr_choose(job, expr_equal(job, count, zero), zero, expr_u64(job, samples));
+    }
+
+    const impel_op op = sample_index(samples);
+    const function choose = open_function(job, "less", &op);
+    expr index = function_map2(job, &choose, expr_index(job), count);
+    const rows unsorted = {expr_gather(job, taken.keys, index, capacity),
+                           expr_cast(job, index, taken.indices->type)};
+    taken.samples = sorted_copy(job, (sorting){taken.sample_count, how.order, NULL}, unsorted);
+    return taken;
+}
+
+// Whether each element comes after the pivot on that side of `rank`. A pivot outside the sample
+// lies beyond every element.
+static expr follows_pivot(lowering *job, const survey *taken, uint64_t rank, side which)
+{
+    const uint64_t samples = taken->sample_count.capacity;
+    const impel_op op = pivot_place(rank, samples, which);
+    const function locate = open_function(job, "less", &op);
+    expr place = function_map(job, &locate, length_value(job, taken->length));
+    expr is_inside = expr_less(job, place, expr_u64(job, samples));
+    place = expr_choose(job, is_inside, place, expr_u64(job, 0));
+    const rows chosen = {expr_gather(job, taken->samples.keys, place, samples),
+                         expr_gather(job, taken->samples.values, place, samples)};
+    const rows pivot = rows_temporary(job, chosen, 1);
+    expr exists = expr_temporary(job, type_bool(), 1);
+    add_map(job, length_fixed(1), expr_pair(job, is_inside, rows_joined(job, chosen)),
+            expr_pair(job, exists, rows_joined(job, pivot)));
+
+    exists = expr_broadcast(job, exists);
+    expr key = expr_broadcast(job, pivot.keys);
+    expr index = expr_broadcast(job, pivot.values);
+    expr is_not_less = expr_not(job, expr_apply(job, taken->order.less, taken->keys, key));
+    expr follows = expr_or(job, expr_apply(job, taken->order.less, key, taken->keys),
+                           expr_and(job, is_not_less, expr_less(job, index, taken->indices)));
+    return which == ABOVE ? expr_and(job, exists, follows)
+                          : expr_or(job, expr_not(job, exists), follows);
+}
+
+// Packs the elements for which `keep` holds into `output`, and gives their count at every index.
+static expr add_packing(lowering *job, impel_length length, expr elements, expr keep, expr output)
+{
+    expr count = expr_temporary(job, type_u64(), 1);
+    add_select_task(job, length,
+                    (impel_select_task){.input = elements,
+                                        .keep = keep,
+                                        .selected = output,
+                                        .selected_capacity = length.capacity,
+                                        .count = count});
+    return expr_broadcast(job, count);
+}
+
+typedef struct choice {
+    rows elements;
+    impel_length length;
+} choice;
+
+// Sorts the `count` rows in `chosen`; or, if they have `missed` the rank, all the rows in their
+// place.
+static choice sorted_choice(lowering *job, sorting how, rows all, rows chosen, expr count,
+                            expr missed)
+{
+    expr length = length_value(job, how.length);
+    how.length.count = expr_choose(job, missed, length, expr_u64(job, 0));
+    add_row_copy(job, how.length, all, chosen);
+    how.length.count = expr_choose(job, missed, length, count);
+    return (choice){sorted_in_place(job, how, chosen), how.length};
+}
+
+// At least the first `count` rows, sorted.
+static rows sorted_front(lowering *job, sorting how, rows all, uint64_t count)
+{
+    const impel_length length = how.length;
+    if (length.capacity < SMALLEST_SAMPLED || count > length.capacity / 2)
+        return sorted_copy(job, how, all);
+
+    const survey taken = take_samples(job, how, all.keys);
+    expr is_near = expr_not(job, follows_pivot(job, &taken, count, ABOVE));
+    const rows front = rows_temporary(job, all, length.capacity);
+    expr kept = add_packing(job, length, rows_joined(job, all), is_near, rows_joined(job, front));
+    expr missed = expr_less(job, kept, expr_u64(job, count));
+    return sorted_choice(job, how, all, front, kept, missed).elements;
+}
+
+void expand_top_k(lowering *job, impel_length length, const impel_top_k_task *task)
+{
+    const rows front = sorted_front(job, (sorting){length, task->order, NULL},
+                                    (rows){task->keys, task->values}, task->k.capacity);
+    add_row_copy(job, task->k, front, (rows){task->keys_out, task->values_out});
+}
+
+// The rows up to the lower pivot, then those up to the upper one, sorted, and then the rest.
+static void split_at_rank(lowering *job, sorting how, rows all, rows targets, uint64_t rank)
+{
+    const impel_length length = how.length;
+    const uint64_t capacity = length.capacity;
+    const survey taken = take_samples(job, how, all.keys);
+    expr past_lower = follows_pivot(job, &taken, rank, BELOW);
+    expr past_upper = follows_pivot(job, &taken, rank, ABOVE);
+
+    // Keys that are not written back need not be kept for the rows that are not sorted.
+    const bool drops_keys = all.values && targets.keys->kind == IMPEL_VIEW_DISCARD;
+    expr kept = drops_keys ? all.values : rows_joined(job, all);
+    expr target = drops_keys ? targets.values : rows_joined(job, targets);
+    expr outer = expr_temporary(job, kept->type, capacity);
+    const rows inner = rows_temporary(job, all, capacity);
+    expr before = add_packing(job, length, kept, expr_not(job, past_lower), outer);
+    expr inside =
+        add_packing(job, length, rows_joined(job, all),
+                    expr_and(job, past_lower, expr_not(job, past_upper)), rows_joined(job, inner));
+    add_packing(job, length, kept, past_upper, elements_reversed(job, outer, length));
+
+    expr missed =
+        expr_not(job, expr_less(job, expr_minus(job, expr_u64(job, rank), before), inside));
+    const choice sorted = sorted_choice(job, how, all, inner, inside, missed);
+    expr start = expr_choose(job, missed, expr_u64(job, 0), before);
+    add_map(job, length, outer, target);
+    add_map(job, sorted.length,
+            drops_keys ? sorted.elements.values : rows_joined(job, sorted.elements),
+            expr_gather(job, target, expr_plus(job, start, expr_index(job)), capacity));
+}
+
+void expand_nth_element(lowering *job, impel_length length, const impel_nth_element_task *task)
+{
+    const sorting how = {length, task->order, NULL};
+    const rows all = {task->keys, task->values};
+    const rows targets = {task->keys_out, task->values_out};
+    if (length.capacity < SMALLEST_SAMPLED)
+        add_row_copy(job, length, sorted_in_place(job, how, all), targets);
+    else
+        split_at_rank(job, how, all, targets, task->nth);
+}

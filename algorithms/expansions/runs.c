@@ -1,0 +1,43 @@
+// Expansions of the tasks on runs of elements.
+#include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/length.h"
+#include "algorithms/lowering/reproducible.h"
+#include "algorithms/lowering/tasks.h"
+
+// A plain scan of (restarts, total) pairs. In an exclusive scan no total includes the last value of
+// a run, so `initial` takes its place.
+void expand_scan_in_runs(lowering *job, impel_length length, const impel_scan_in_runs_task *task)
+{
+    impel_scan_task scan = {NULL};
+    expr terms = task->input;
+    if (task->initial) {
+        terms = expr_choose(job, task->edges, task->initial, terms);
+        scan.initial = expr_pair(job, expr_bool(job, true), task->initial);
+    }
+    scan.input = expr_pair(job, task->edges, terms);
+
+    expr a = expr_argument(job, 0, scan.input->type);
+    expr b = expr_argument(job, 1, scan.input->type);
+    expr a_total = expr_field(job, a, 1);
+    expr b_total = expr_field(job, b, 1);
+    expr b_restarts = expr_field(job, b, 0);
+    expr restarts = expr_or(job, expr_field(job, a, 0), b_restarts);
+    expr total =
+        expr_choose(job, b_restarts, b_total, expr_apply(job, task->combine, a_total, b_total));
+    scan.combine = expr_pair(job, restarts, total);
+
+    const totals_target totals = begin_totals(job, length, task->output);
+    scan.output = expr_store(job, a, a_total, totals.view);
+    add_scan_task(job, length, scan);
+    end_totals(job, &totals);
+}
+
+// Each output element bisects the runs' ends, so the work is even however long the runs are.
+void expand_run_length_decode(lowering *job, impel_length length,
+                              const impel_run_length_decode_task *task)
+{
+    expr position = expr_argument(job, 2, type_u64());
+    expr owner = expr_search(job, expr_index(job), length_value(job, task->runs),
+                             expr_not(job, expr_less(job, position, task->ends)));
+    add_map(job, length, expr_gather(job, task->values, owner, task->runs.capacity), task->output);
+}

@@ -1,0 +1,24 @@
+// Adding tasks to a call, and the expansions that replace the high-level ones if nobody takes them.
+#ifndef ALGORITHMS_LOWERING_TASKS_H
+#define ALGORITHMS_LOWERING_TASKS_H
+
+#include "algorithms/lowering/lowering.h"
+#include "base/tasks.h"
+
+// add_scan_task(job, length, (impel_scan_task){...}), and the like for every other task.
+#define DECLARE_ADD(NAME, name, ...) \
+    void add_##name##_task(lowering *job, impel_length length, impel_##name##_task task);
+ALL_TASKS(DECLARE_ADD)
+
+// An expansion adds simpler tasks that together do the work of `task`. It runs while the call is
+// planned, when the algorithm's arguments are gone, so it has nothing to go by but the task.
+#define DECLARE_EXPANSION(NAME, name, ...) \
+    void expand_##name(lowering *job, impel_length length, const impel_##name##_task *task);
+HIGH_LEVEL_TASKS(DECLARE_EXPANSION)
+
+void add_map(lowering *job, impel_length length, expr input, expr output);
+
+// Evaluates `elements` into a temporary, and gives that.
+expr materialize(lowering *job, impel_length length, expr elements);
+
+#endif

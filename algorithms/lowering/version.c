@@ -1,0 +1,44 @@
+// The ABI's enums only grow, so the last value that a version had says all that it knew of each.
+#include "algorithms/lowering/version.h"
+
+#include "base/report.h"
+#include "base/type.h"
+#include <impel/backend.h>
+
+typedef struct vocabulary {
+    impel_primitive primitive;
+    impel_view_kind view;
+    impel_builtin builtin;
+    impel_kind number;
+} vocabulary;
+
+// The last values of each minor version before today's. Whatever goes past them all is today's.
+static const vocabulary earlier_versions[] = {
+    {IMPEL_PRIMITIVE_HISTOGRAM, IMPEL_VIEW_CONVERT, IMPEL_BUILTIN_GREATER, IMPEL_KIND_F64},
+};
+_Static_assert(COUNT_OF(earlier_versions) == IMPEL_ABI_MINOR, "each earlier version has a row");
+
+static bool knows_view(const vocabulary *last, const impel_view *view)
+{
+    if (view->kind > last->view || type_kinds(view->type) >> last->number > 1 ||
+        (view->kind == IMPEL_VIEW_BUILTIN && view->as.builtin > last->builtin))
+        return false;
+    for (uint32_t i = 0; i < view->child_count; i++) {
+        if (!knows_view(last, view->children[i]))
+            return false;
+    }
+    return true;
+}
+
+uint32_t task_abi_minor(const impel_task *task, const impel_view *const *views, size_t view_count)
+{
+    for (uint32_t minor = 0; minor < IMPEL_ABI_MINOR; minor++) {
+        const vocabulary *const last = &earlier_versions[minor];
+        bool knows_all = task->primitive <= last->primitive;
+        for (size_t i = 0; knows_all && i < view_count; i++)
+            knows_all = !views[i] || knows_view(last, views[i]);
+        if (knows_all)
+            return minor;
+    }
+    return IMPEL_ABI_MINOR;
+}

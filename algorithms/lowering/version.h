@@ -1,0 +1,11 @@
+// Which version of the plugin ABI a task needs. A plugin from before that is never offered it.
+#ifndef ALGORITHMS_LOWERING_VERSION_H
+#define ALGORITHMS_LOWERING_VERSION_H
+
+#include <impel/task.h>
+
+// The first minor version that has the task's primitive, and every kind of view, built-in operator
+// and number type in `views`. Any of those views may be NULL.
+uint32_t task_abi_minor(const impel_task *task, const impel_view *const *views, size_t view_count);
+
+#endif

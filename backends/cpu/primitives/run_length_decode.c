@@ -1,0 +1,134 @@
+// Run-length decoding. A worker finds the run in which its span of the output starts, and then
+// walks along the runs. So the work is even however long the runs are.
+#include "backends/cpu/primitives/primitives.h"
+#include "backends/cpu/threads/job.h"
+
+#include <string.h>
+
+enum {
+    TILE_BYTES = 16 * 1024,
+    VALUE_BYTES = 2 * 1024, // read at a time
+    // Each run writes this many copies, and the next overwrites those that are too many. Short runs
+    // then need no branch on their length.
+    BLIND_COPIES = 8,
+    LARGEST_BLIND = 16, // bytes of an element
+};
+
+typedef struct decode_job {
+    cpu_job job;
+    const cpu_program *run_count;
+    const cpu_program *values;
+    const cpu_program *output;
+    uint32_t size;
+    uint64_t tile;
+    uint64_t block; // of runs
+    uint64_t value_buffer;
+    uint64_t buffer;
+} decode_job;
+
+typedef struct decode_run {
+    const decode_job *decode;
+    const uint64_t *ends;
+    uint64_t runs;
+    uint64_t length;
+} decode_run;
+
+impel_status cpu_plan_run_length_decode(const impel_task *task, impel_plan *plan)
+{
+    decode_job *decode = cpu_job_begin(task, plan, sizeof *decode);
+    if (!decode)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    const impel_run_length_decode_task *asked = &task->as.run_length_decode;
+    cpu_job *job = &decode->job;
+    const uint64_t capacity = task->length.capacity;
+    const uint32_t size = asked->values->type->size;
+    decode->size = size;
+    decode->tile = cpu_tile(TILE_BYTES, size, capacity);
+    decode->block = cpu_tile(VALUE_BYTES, size, asked->runs.capacity);
+
+    // The values of empty runs are read too, so they must not be able to raise a fault.
+    const bool may_fault = plan->may_fault;
+    plan->may_fault = false;
+    decode->values = cpu_compile_read(&job->compiler, asked->values, decode->block);
+    if (plan->may_fault)
+        return cpu_job_decline(job);
+    plan->may_fault = may_fault;
+
+    decode->run_count = cpu_job_count(job, asked->runs);
+    decode->output = cpu_compile_write(&job->compiler, asked->output, decode->tile);
+    decode->value_buffer =
+        cpu_reserve_private(job, cpu_buffer_bytes(decode->values, decode->block));
+    decode->buffer = cpu_reserve_private(job, (decode->tile + BLIND_COPIES) * size);
+    cpu_limit_workers(job, cpu_divide_up(capacity, decode->tile));
+    return cpu_job_finish(job);
+}
+
+// Repeats each of `count` values up to its end, where `output` starts at element `start`. Goes on
+// from element `at`, stops at `stop`, and returns how far it got.
+CPU_SPECIALIZED uint64_t repeat(uint32_t size, uint64_t count, const char *restrict values,
+                                const uint64_t *restrict ends, char *restrict output,
+                                uint64_t start, uint64_t at, uint64_t stop)
+{
+    const uint64_t blind = size <= LARGEST_BLIND ? BLIND_COPIES : 0;
+    for (uint64_t run = 0; run < count && at < stop; run++, values += size) {
+        char *to = output + (at - start) * size;
+        // Ends can only descend if the sum of the lengths has overflowed.
+        const uint64_t length = cpu_max(at, cpu_min(ends[run], stop)) - at;
+        for (uint64_t i = 0; i < blind; i++)
+            memcpy(to + i * size, values, size);
+        for (uint64_t i = blind; i < length; i++)
+            memcpy(to + i * size, values, size);
+        at += length;
+    }
+    return at;
+}
+CPU_VECTORIZE(uint64_t, repeat,
+              (uint32_t size, uint64_t count, const char *values, const uint64_t *ends,
+               char *output, uint64_t start, uint64_t at, uint64_t stop),
+              return CPU_BY_SIZE(repeat, size, count, values, ends, output, start, at, stop));
+
+static uint64_t first_run_past(const decode_run *run, uint64_t element)
+{
+    uint64_t low = 0;
+    for (uint64_t high = run->runs; low < high;) {
+        const uint64_t middle = low + (high - low) / 2;
+        if (run->ends[middle] <= element)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void decode_tile(void *context, const cpu_worker *worker, uint64_t tile)
+{
+    const decode_run *run = context;
+    const decode_job *decode = run->decode;
+    const uint64_t start = tile * decode->tile;
+    const uint64_t stop = cpu_min(run->length, start + decode->tile);
+    char *output = cpu_private(worker, decode->buffer);
+    uint64_t at = start;
+    for (uint64_t first = first_run_past(run, start); at < stop && first < run->runs;
+         first += decode->block) {
+        const uint64_t count = cpu_min(decode->block, run->runs - first);
+        const char *values = cpu_read(worker, decode->values, first, count,
+                                      cpu_private(worker, decode->value_buffer));
+        at = repeat_levels[worker->level](decode->size, count, values, run->ends + first, output,
+                                          start, at, stop);
+    }
+    cpu_write(worker, decode->output, start, at - start, output);
+}
+
+impel_status cpu_run_run_length_decode(const impel_task *task, const impel_plan *plan, void *queue)
+{
+    (void)queue;
+    const decode_job *decode = plan->state;
+    const impel_run_length_decode_task *asked = &task->as.run_length_decode;
+    const cpu_worker caller = cpu_worker_at(plan, 0);
+    decode_run run = {.decode = decode,
+                      .ends = (const uint64_t *)cpu_address(asked->ends->as.memory),
+                      .runs = cpu_length(&caller, asked->runs, decode->run_count),
+                      .length = cpu_length(&caller, task->length, decode->job.count)};
+    cpu_job_run(plan, run.length, cpu_divide_up(run.length, decode->tile), decode_tile, &run);
+    return IMPEL_OK;
+}

@@ -1,0 +1,91 @@
+// Reading and checking offsets. What is checked here is trusted everywhere else.
+#include "backends/cpu/primitives/segments.h"
+
+#include <stdatomic.h>
+
+enum {
+    CHECKED_AT_ONCE = 64 * CPU_SEGMENT_BLOCK
+};
+
+typedef struct check {
+    cpu_segments all;
+    atomic_bool descends;
+} check;
+
+cpu_segments_plan cpu_plan_segments(cpu_job *job, impel_segments segments)
+{
+    const uint64_t block = cpu_min(CPU_SEGMENT_BLOCK + 1, segments.length.capacity);
+    cpu_segments_plan plan = {.length = segments.length};
+    plan.count = cpu_job_count(job, segments.length);
+    plan.offsets = cpu_compile_read(&job->compiler, segments.offsets, block);
+    plan.buffer = cpu_reserve_private(job, cpu_buffer_bytes(plan.offsets, block));
+    job->compiler.plan->may_fault = true;
+    return plan;
+}
+
+uint64_t cpu_segment_start(const cpu_worker *worker, const cpu_segments *all, uint64_t segment)
+{
+    uint64_t offset = 0;
+    cpu_evaluate(worker, all->plan->offsets, segment, 1, NULL, NULL, &offset);
+    return offset;
+}
+
+const uint64_t *cpu_segment_bounds(const cpu_worker *worker, const cpu_segments *all,
+                                   uint64_t first, uint64_t count)
+{
+    return cpu_read(worker, all->plan->offsets, first, count + 1,
+                    cpu_private(worker, all->plan->buffer));
+}
+
+CPU_SPECIALIZED uint64_t count_descents(uint64_t count, const uint64_t *bounds)
+{
+    uint64_t descents = 0;
+    for (uint64_t i = 0; i < count; i++)
+        descents += bounds[i] > bounds[i + 1];
+    return descents;
+}
+CPU_VECTORIZE(uint64_t, count_descents, (uint64_t count, const uint64_t *bounds),
+              return count_descents(count, bounds));
+
+static void check_part(void *context, const cpu_worker *worker, uint64_t part)
+{
+    check *checked = context;
+    const uint64_t end = cpu_min(checked->all.count, (part + 1) * CHECKED_AT_ONCE);
+    for (uint64_t first = part * CHECKED_AT_ONCE; first < end; first += CPU_SEGMENT_BLOCK) {
+        const uint64_t count = cpu_min(CPU_SEGMENT_BLOCK, end - first);
+        const uint64_t *bounds = cpu_segment_bounds(worker, &checked->all, first, count);
+        if (count_descents_levels[worker->level](count, bounds) > 0)
+            checked->descends = true;
+    }
+}
+
+cpu_segments cpu_open_segments(const impel_plan *plan, const cpu_segments_plan *planned,
+                               uint64_t length)
+{
+    const cpu_segments none = {.plan = planned};
+    const cpu_worker caller = cpu_worker_at(plan, 0);
+    const uint64_t offset_count = cpu_length(&caller, planned->length, planned->count);
+    if (offset_count == 0)
+        return none;
+    const uint64_t count = offset_count - 1;
+    check checked = {.all = {planned, count, cpu_segment_start(&caller, &none, 0),
+                             cpu_segment_start(&caller, &none, count)}};
+    cpu_job_run(plan, count, cpu_divide_up(count, CHECKED_AT_ONCE), check_part, &checked);
+    if (!checked.descends && checked.all.end <= length)
+        return checked.all;
+    cpu_fault(&caller, IMPEL_FAULT_INDEX);
+    return none;
+}
+
+uint64_t cpu_segments_before(const cpu_worker *worker, const cpu_segments *all, uint64_t element)
+{
+    uint64_t low = 0;
+    for (uint64_t high = all->count; low < high;) {
+        const uint64_t middle = low + (high - low) / 2;
+        if (cpu_segment_start(worker, all, middle) < element)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,0 +1,151 @@
+// Which tasks a backend is offered: one that says what each algorithm wants, or else basic ones.
+#include "support.h"
+
+#include "base/tasks.h"
+
+enum {
+    COUNT = 40000
+};
+
+static char offered[TRANSCRIPT_BYTES]; // as in "top_k/1 map/0 ", with each task's abi_minor
+static bool takes_high_level;
+
+static impel_status note_task(const impel_task *task, impel_plan *plan)
+{
+    (void)plan;
+    const size_t used = strlen(offered);
+    snprintf(offered + used, sizeof offered - used, "%s/%u ", task_name(task->primitive),
+             task->abi_minor);
+    return task->primitive <= IMPEL_PRIMITIVE_HISTOGRAM || takes_high_level ? IMPEL_OK
+                                                                            : IMPEL_DECLINED;
+}
+
+static impel_status do_nothing(const impel_task *task, const impel_plan *plan, void *queue)
+{
+    (void)task, (void)plan, (void)queue;
+    return IMPEL_OK;
+}
+
+static impel_status probe(uint32_t *count)
+{
+    *count = 1;
+    return IMPEL_OK;
+}
+
+static impel_status describe(uint32_t index, impel_device_info *info)
+{
+    (void)index;
+    info->kind = IMPEL_DEVICE_SOFTWARE;
+    info->features = IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_HOST_MEMORY;
+    return IMPEL_OK;
+}
+
+static impel_backend table = {sizeof table, IMPEL_ABI_MAJOR, .name = "noting", .probe = probe,
+                              .describe = describe};
+
+static const impel_backend *entry(const impel_services *services)
+{
+    (void)services;
+    return &table;
+}
+
+static impel_policy open_backend(uint32_t abi_minor, bool takes)
+{
+    table.abi_minor = abi_minor;
+    takes_high_level = takes;
+    for (uint32_t i = 0; i < IMPEL_PRIMITIVE_SLOTS; i++)
+        table.primitives[i] = (impel_primitive_slots){note_task, do_nothing};
+    impel_policy policy = {0};
+    assert_ok(impel_backend_register(entry));
+    assert_ok(impel_device_open("noting", &policy.device));
+    return policy;
+}
+
+// What each call below is offered as, to a backend that takes everything.
+static const char *const intents[] = {
+    "scan_in_runs/1 ",   "segmented_reduce/1 ",
+    "segmented_scan/1 ", "segmented_sort/1 ",
+    "extremes/1 ",       "top_k/1 map/0 ",
+    "nth_element/1 ",    "scan/0 run_length_decode/1 map/0 ",
+};
+
+static impel_status call_algorithm(const impel_policy *policy, size_t which)
+{
+    static uint32_t arrays[3][COUNT];
+    static uint64_t results[2];
+    const impel_range a = impel_host(arrays[0], COUNT);
+    const impel_range b = impel_host(arrays[1], COUNT);
+    const impel_range few = impel_host(arrays[2], 10);
+    const impel_range result = impel_result(&results[0]);
+    offered[0] = '\0';
+    switch (which) {
+    case 0:
+        return impel_inclusive_scan_by_key(policy, a, b, b, IMPEL_EQUAL, IMPEL_PLUS);
+    case 1:
+        return impel_segmented_reduce(policy, a, few, b, impel_value(0), IMPEL_PLUS);
+    case 2:
+        return impel_segmented_exclusive_scan(policy, a, few, b, impel_value(0), IMPEL_PLUS);
+    case 3:
+        return impel_segmented_sort_by_key(policy, a, b, few, IMPEL_GREATER);
+    case 4:
+        return impel_minmax_element(policy, a, IMPEL_LESS, result, impel_result(&results[1]));
+    case 5:
+        return impel_top_k(policy, a, few, IMPEL_LESS, result);
+    case 6:
+        return impel_nth_element(policy, a, 5, IMPEL_LESS);
+    default:
+        return impel_run_length_decode(policy, few, few, b, result);
+    }
+}
+
+#define EACH_ALGORITHM(which) \
+    for (size_t which = 0; (which) < sizeof intents / sizeof *intents; (which)++)
+
+Test(tasks, each_algorithm_arrives_as_what_it_wants)
+{
+    const impel_policy policy = open_backend(IMPEL_ABI_MINOR, true);
+    EACH_ALGORITHM(which)
+    {
+        assert_ok(call_algorithm(&policy, which));
+        cr_expect_str_eq(offered, intents[which]);
+    }
+}
+
+static void assert_only_basic_tasks(const impel_policy *policy)
+{
+    EACH_ALGORITHM(which)
+    {
+        assert_ok(call_algorithm(policy, which));
+        cr_expect(strstr(offered, "/0 ") && !strstr(offered, "/1 "), "%s", offered);
+    }
+}
+
+Test(tasks, a_plugin_of_1_0_is_offered_only_the_tasks_of_1_0)
+{
+    const impel_policy policy = open_backend(0, true);
+    assert_only_basic_tasks(&policy);
+}
+
+Test(tasks, every_expansion_can_be_forced)
+{
+    setenv("IMPEL_DISABLE", "avx2,high_level", 1);
+    const impel_policy policy = open_backend(IMPEL_ABI_MINOR, true);
+    assert_only_basic_tasks(&policy);
+}
+
+Test(tasks, one_expansion_can_be_forced_and_its_tasks_are_offered_in_turn)
+{
+    setenv("IMPEL_DISABLE", "segmented_scan,map", 1);
+    const impel_policy policy = open_backend(IMPEL_ABI_MINOR, true);
+    assert_ok(call_algorithm(&policy, 2));
+    cr_expect_str_eq(offered, "map/0 map/0 scan_in_runs/1 ");
+}
+
+Test(tasks, an_expansion_takes_the_place_of_the_declined_task)
+{
+    const impel_policy policy = open_backend(IMPEL_ABI_MINOR, false);
+    assert_ok(call_algorithm(&policy, 7));
+    cr_expect_str_eq(offered, "scan/0 run_length_decode/1 map/0 map/0 ");
+    assert_ok(call_algorithm(&policy, 2));
+    cr_expect_str_eq(offered, "segmented_scan/1 map/0 map/0 scan_in_runs/1 scan/0 ");
+}
