@@ -97,7 +97,9 @@ typedef struct kernel {
     impel_status status;
     uint32_t group_limit;
     bool too_large; // it compiled, but cannot run in groups of this size
-    bool iterates;  // a view or an operator has a loop
+    bool is_cluster;
+    bool avoids_clusters; // the device had no room for this task's
+    bool iterates;        // a view or an operator has a loop
 
     item_list bindings;
     item_list nodes;

@@ -14,7 +14,14 @@
 
 uint32_t kernel_cluster_groups(const kernel *built)
 {
-    return kernel_has(built, IMPEL_FEATURE_CLUSTERS) ? kernel_device(built)->cluster_groups : 1;
+    const bool usable = kernel_has(built, IMPEL_FEATURE_CLUSTERS) && !built->avoids_clusters;
+    return usable ? kernel_device(built)->cluster_groups : 1;
+}
+
+void kernel_define_cluster(kernel *built, uint32_t groups)
+{
+    built->is_cluster = groups > 1;
+    kernel_define(built, "CLUSTER", groups);
 }
 
 uint32_t kernel_group_limit(const kernel *built)

@@ -33,8 +33,12 @@ typedef struct demand {
     layout layout;
 } demand;
 
-// 1 on a device without clusters.
+// 1 on a device without clusters, or with no room for the one that was planned first.
 uint32_t kernel_cluster_groups(const kernel *built);
+
+// Defines CLUSTER, for a source whose launch is that many groups. If the device then has no room
+// for the cluster, the task is planned again without one.
+void kernel_define_cluster(kernel *built, uint32_t groups);
 
 // The most work-items that a group may have; lowered when a compiled kernel cannot run.
 uint32_t kernel_group_limit(const kernel *built);

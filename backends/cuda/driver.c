@@ -37,6 +37,7 @@ static struct {
     __typeof__(cuPointerGetAttributes) *pointer_attributes;
     __typeof__(cuFuncSetAttribute) *function_set;
     __typeof__(cuLaunchKernelEx) *launch_with_attributes;
+    __typeof__(cuOccupancyMaxActiveClusters) *count_clusters;
     CUresult (*function_load)(CUfunction function); // from 12.4
 } cu;
 
@@ -55,6 +56,7 @@ static const library_symbol symbols[] = {
     {"cuPointerGetAttributes", &cu.pointer_attributes, SYMBOL_REQUIRED},
     {"cuFuncSetAttribute", &cu.function_set, SYMBOL_REQUIRED},
     {"cuLaunchKernelEx", &cu.launch_with_attributes, SYMBOL_REQUIRED},
+    {"cuOccupancyMaxActiveClusters", &cu.count_clusters, SYMBOL_OPTIONAL},
     {"cuFuncLoad", &cu.function_load, SYMBOL_OPTIONAL},
     GPU_FUNCTIONS(SYMBOL)};
 
@@ -150,14 +152,33 @@ static gpu_result grow_stacks(void *function)
     return result;
 }
 
+// A cluster needs all its multiprocessors in one part of the chip. A small card, or a program's
+// share of a large one, may have no such part, and only the driver knows.
+static bool lacks_room_for_cluster(void *function, uint32_t group_size, uint32_t local_bytes)
+{
+    int groups = 0;
+    if (cuda_driver.function_attribute(&groups, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
+                                       function) != GPU_SUCCESS ||
+        groups <= 1)
+        return false;
+    int clusters = 0;
+    CUlaunchAttribute size = {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                              .value.clusterDim = {(unsigned)groups, 1, 1}};
+    const CUlaunchConfig config = {(unsigned)groups, 1,    1,     group_size, 1, 1,
+                                   local_bytes,      NULL, &size, 1};
+    return !cu.count_clusters || cu.count_clusters(&clusters, function, &config) != CUDA_SUCCESS ||
+           clusters == 0;
+}
+
 // Drivers without cuFuncLoad have loaded the function in cuModuleGetFunction.
-static gpu_result function_prepare(void *function, uint32_t local_bytes)
+static gpu_result function_prepare(void *function, uint32_t group_size, uint32_t local_bytes)
 {
     CUresult result = cu.function_load ? cu.function_load(function) : CUDA_SUCCESS;
     if (result == CUDA_SUCCESS)
         result = cu.function_set(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                  (int)local_bytes);
-    if (result == CUDA_ERROR_INVALID_VALUE)
+    if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_INVALID_CLUSTER_SIZE ||
+        (result == CUDA_SUCCESS && lacks_room_for_cluster(function, group_size, local_bytes)))
         return GPU_OUT_OF_RESOURCES;
     return result == CUDA_SUCCESS ? grow_stacks(function) : (gpu_result)result;
 }

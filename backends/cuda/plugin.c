@@ -45,9 +45,6 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     info->kind = attribute(ordinal, CU_DEVICE_ATTRIBUTE_INTEGRATED) ? IMPEL_DEVICE_INTEGRATED_GPU
                                                                     : IMPEL_DEVICE_DISCRETE_GPU;
     info->compute_units = attribute(ordinal, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
-    // A small slice of a GPU may not have a cluster's multiprocessors in one place.
-    if (info->compute_units < 2 * info->cluster_groups)
-        info->features &= ~(uint32_t)IMPEL_FEATURE_CLUSTERS;
     info->max_group_size = attribute(ordinal, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     info->local_bytes = attribute(ordinal, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
     if (info->local_bytes == 0)

@@ -199,7 +199,8 @@ struct impel_backend {
     // `load` takes in any later process. IMPEL_ERROR_COMPILE has the compiler's log as its message.
     impel_status (*compile)(void *device, const char *source, void **binary, size_t *bytes);
     // Gives a kernel for each name, so that a launch has nothing left to load. Never unloaded.
-    // IMPEL_ERROR_LIMIT says that one cannot run with this `group_size` and `local_bytes`.
+    // IMPEL_ERROR_LIMIT says that one cannot run with this `group_size` and `local_bytes`, or
+    // that the device has no room for its cluster. The library then tries other kernels.
     impel_status (*load)(void *device, const impel_load *load, void **kernels);
     // `launch`, like `load` above, and what it points to last only for this call.
     impel_status (*launch)(void *queue, void *kernel, const impel_launch *launch);

@@ -123,7 +123,7 @@ static impel_status plan_alone(kernel *built, const impel_task *task, tuned row,
 {
     kernel_fit(built, alone_demand(task, row));
     bind_tile(built, task, impel_type_number(IMPEL_KIND_U32), 0);
-    kernel_define(built, "CLUSTER", groups);
+    kernel_define_cluster(built, groups);
     return kernel_finish(built, groups > 1 ? &one_cluster : &one_group, groups);
 }
 

@@ -70,7 +70,7 @@ bool reduce_cluster_suits(const kernel *built, const impel_task *task)
 impel_status reduce_cluster_plan(kernel *built, const impel_task *task)
 {
     kernel_define(built, "OPERATION", operation_of(task->as.reduce.combine));
-    kernel_define(built, "CLUSTER", kernel_cluster_groups(built));
+    kernel_define_cluster(built, kernel_cluster_groups(built));
     kernel_fit(built, demand_of(task));
     return kernel_finish(built, &source, kernel_cluster_groups(built));
 }

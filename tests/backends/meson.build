@@ -144,6 +144,20 @@ else
   test('hip-runtime', skip, args: 'the HIP plugin is left out')
 endif
 
+# The CUDA plugin's host code without a card.
+if 'cuda' in plugins
+  subdir('hollow')
+  hollow_dir = fs.parent(hollow.full_path())
+  criterion_tests += {'clusters-hollow': {
+    'sources': files('cuda_clusters.c'),
+    'backends': ['cuda'],
+    'env': {'LD_LIBRARY_PATH': hollow_dir},
+    'depends': [hollow],
+  }}
+else
+  test('clusters-hollow', skip, args: 'the CUDA plugin is left out')
+endif
+
 # The HIP plugin on an NVIDIA card.
 if 'hip' in plugins and 'cuda' in plugins
   subdir('stand-in')

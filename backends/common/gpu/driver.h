@@ -147,8 +147,9 @@ typedef struct gpu_driver {
     // Later work on the stream waits until the word is at least `value`.
     gpu_result (*stream_wait_word)(void *stream, void *word, uint32_t value);
 
-    // Optional. Does whatever the function's first launch would otherwise have to.
-    gpu_result (*function_prepare)(void *function, uint32_t local_bytes);
+    // Optional. Does whatever the function's first launch would otherwise have to. Gives
+    // GPU_OUT_OF_RESOURCES if the device could never run it.
+    gpu_result (*function_prepare)(void *function, uint32_t group_size, uint32_t local_bytes);
     // For a device that `launches_early`: the kernel may start before the one before it has ended.
     gpu_result (*launch_early)(void *stream, void *function, const impel_launch *shape,
                                void **arguments);

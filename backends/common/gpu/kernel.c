@@ -16,7 +16,8 @@ static impel_status load_function(const gpu_driver *driver, void *module, const 
                           most, group_size);
     if (!driver->function_prepare)
         return IMPEL_OK;
-    return gpu_check(driver, driver->function_prepare(*function, local_bytes), "prepare a kernel");
+    return gpu_check(driver, driver->function_prepare(*function, group_size, local_bytes),
+                     "prepare a kernel");
 }
 
 static impel_status load(void *opaque, const impel_load *request, void **kernels)

@@ -217,7 +217,7 @@ hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, con
     gpu_result result = cuda_driver.module_function((void **)function, module, kname);
     if (result == GPU_SUCCESS)
         result = cuda_driver.function_prepare(
-            *function, card_attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK));
+            *function, 1, card_attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK));
     return noted(result);
 }
 
