@@ -4,6 +4,7 @@
 #define IMPEL_DETAIL_LOOPS_H
 
 #include "../status.h"
+#include "arithmetic.h"
 #include "preprocessor.h"
 
 // `captures` points to each captured value, or to each captured buffer's first element. Only `map`
@@ -34,24 +35,21 @@ typedef struct impel_loops {
 
 // clang-format off
 
-// A fused multiply-add would round differently from one backend to the next. gcc's range
-// propagation rewrites a test such as `x & 1` into a form that it then cannot vectorise, and its
-// path splitting turns a choice into a branch. A short loop that straddles two cache lines can run
-// at half speed.
+// gcc's range propagation rewrites a test such as `x & 1` into a form that it then cannot vectorise,
+// and its path splitting turns a choice into a branch. A short loop that straddles two cache lines
+// can run at half speed.
 #ifdef __clang__
 #define IMPEL__OPTIMIZED
-#define IMPEL__NO_CONTRACTION _Pragma("clang fp contract(off)")
 #define IMPEL__UNROLLED
 #else
 #define IMPEL__OPTIMIZED \
-    __attribute__((optimize("O3", "fp-contract=off", "no-tree-vrp", "no-split-paths", \
+    __attribute__((optimize("O3", IMPEL__EXACT_OPTIONS, "no-tree-vrp", "no-split-paths", \
                             "align-loops=64")))
-#define IMPEL__NO_CONTRACTION
 #define IMPEL__UNROLLED _Pragma("GCC unroll 4") // as clang does unasked
 #endif
 
-#define IMPEL__HELPER static inline IMPEL__OPTIMIZED
-#define IMPEL__INLINE __attribute__((always_inline)) IMPEL__HELPER
+#define IMPEL__HELPER static inline IMPEL__OPTIMIZED IMPEL__CANNOT_FUSE
+#define IMPEL__INLINE __attribute__((always_inline)) static inline IMPEL__OPTIMIZED
 
 // Level 0 is the program's own target. On x86-64, level 1 adds AVX2.
 #define IMPEL__TARGET_0
@@ -64,8 +62,10 @@ typedef struct impel_loops {
 #define IMPEL__LEVELS(m, ...) m(0, __VA_ARGS__)
 #endif
 
+#define IMPEL__LOOP_TARGET_0 IMPEL__CANNOT_FUSE
+#define IMPEL__LOOP_TARGET_1 IMPEL__TARGET_1
 #define IMPEL__LOOP(loop, level, name, ...) \
-    IMPEL__OPTIMIZED IMPEL__TARGET_##level static void impel__##loop##level##_##name( \
+    IMPEL__OPTIMIZED IMPEL__LOOP_TARGET_##level static void impel__##loop##level##_##name( \
         const void *const *impel__captures IMPEL__MAYBE_UNUSED, __VA_ARGS__)
 
 #define IMPEL__FETCH_IMPEL__ARGUMENT(T, name)
@@ -277,7 +277,7 @@ typedef struct impel_loops {
 
 #define IMPEL__LOOPS(loops, set, name, ...) \
     IMPEL__LEVELS(loops, name, __VA_ARGS__) \
-    static const impel_loops impel__loops_##name[] = {IMPEL__LEVELS(set, name)};
+    static IMPEL__LOOPS_QUALIFIER impel_loops impel__loops_##name[] = {IMPEL__LEVELS(set, name)};
 // clang-format on
 
 #endif

@@ -79,12 +79,14 @@ struct impel_op_definition {
                                           __VA_ARGS__), IMPEL__OPERATOR_) \
         (name, _##form, R, IMPEL__TUPLES(__VA_ARGS__), __VA_ARGS__)
 #define IMPEL__OPERATOR_(name, form, R, n, ...) \
+    IMPEL__WARN_OF_FLAGS \
     IMPEL__INLINE R impel__body_##name( \
         int impel__nothing IMPEL__MAYBE_UNUSED IMPEL__PARAMETERS(IMPEL__DECLARE_, n, __VA_ARGS__)) \
     { \
-        IMPEL__NO_CONTRACTION IMPEL__DROP(n, __VA_ARGS__) \
+        IMPEL__EXACT IMPEL__DROP(n, __VA_ARGS__) \
     } \
     IMPEL__LOOPS(IMPEL__LOOPS##form, IMPEL__SET##form, name, R, n, __VA_ARGS__) \
+    IMPEL__AVOID_FUSING(name) \
     static const impel_parameter impel__parameters_##name[] = { \
         IMPEL__PARAMETERS(IMPEL__DESCRIBE_, n, __VA_ARGS__) \
         {IMPEL__NULL, IMPEL__NULL, IMPEL_ROLE_ARGUMENT}}; \
@@ -99,7 +101,7 @@ struct impel_op_definition {
     struct impel__semicolon
 
 #define IMPEL__FUNCTION(R, name, parameters, ...) \
-    IMPEL__MAYBE_UNUSED IMPEL__HELPER R name parameters { IMPEL__NO_CONTRACTION __VA_ARGS__ } \
+    IMPEL__MAYBE_UNUSED IMPEL__HELPER R name parameters { IMPEL__EXACT __VA_ARGS__ } \
     IMPEL__REGISTER(name, IMPEL__NULL, IMPEL__TEXT(R name parameters __VA_ARGS__), IMPEL__NULL) \
     struct impel__semicolon
 
