@@ -28,6 +28,7 @@ typedef struct draft {
     uint32_t reached_count;
     const impel_definition **tail;
     size_t text_bytes;
+    bool helpers_have_languages;
 } draft;
 
 static hash_table known_ops; // under LOCK_CANONICAL
@@ -72,6 +73,20 @@ static impel_status copy_constant(draft *copy, const impel_definition *from, imp
     return copy_text(copy, (const char *)(value + 1), &to->text);
 }
 
+static impel_status copy_language(draft *copy, const impel_definition *from, impel_definition *to)
+{
+    const size_t taken = copy->helpers_have_languages;
+    IMPEL_TRY(check_reserved("helper", from->reserved + taken, COUNT_OF(from->reserved) - taken));
+    if (!from->reserved[0])
+        return IMPEL_OK;
+    uint64_t *const language = to->reserved[0] = arena_allocate(&copy->memory, sizeof *language);
+    if (!language)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    *language = *(const uint64_t *)from->reserved[0];
+    copy->known->op.hash = hash_word(copy->known->op.hash, *language);
+    return IMPEL_OK;
+}
+
 static impel_status reach(draft *copy, const char *text);
 
 static impel_status copy_definition(draft *copy, const impel_definition *found)
@@ -81,13 +96,13 @@ static impel_status copy_definition(draft *copy, const impel_definition *found)
             return IMPEL_OK;
     if (copy->reached_count == MAX_DEFINITIONS)
         return fail(IMPEL_ERROR_LIMIT, "it names over %d helpers and structs", MAX_DEFINITIONS);
-    IMPEL_TRY(check_reserved("helper", found->reserved, COUNT_OF(found->reserved)));
     copy->reached[copy->reached_count++] = found;
 
     impel_definition *const entry = arena_allocate(&copy->memory, sizeof *entry);
     if (!entry)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     entry->line = found->line;
+    IMPEL_TRY(copy_language(copy, found, entry));
     IMPEL_TRY(copy_text(copy, found->name, &entry->name));
     IMPEL_TRY(copy_file(copy, found->file, &entry->file));
     if (found->constant) {
@@ -146,7 +161,10 @@ static impel_status copy_operator(draft *copy, const impel_op_definition *from)
     impel_op_definition *const to = &known->op.definition;
     *to = (impel_op_definition){sizeof *to, from->line, .definitions = &known->op.definitions,
                                 .memo = &known->memo};
-    known->op.hash = HASH_START;
+    const bool has_language = from->struct_size > offsetof(impel_op_definition, language);
+    to->language = has_language ? from->language : IMPEL__LANGUAGE_C | IMPEL__LANGUAGE_UNRECORDED;
+    copy->helpers_have_languages = has_language && from->loops;
+    known->op.hash = hash_word(HASH_START, to->language);
     known->memo = known;
     copy->tail = &known->op.definitions;
     IMPEL_TRY(copy_file(copy, from->file, &to->file));
@@ -171,7 +189,7 @@ static bool same_operator(const canonical_op *first, const canonical_op *second)
 {
     const impel_op_definition *const a = &first->definition;
     const impel_op_definition *const b = &second->definition;
-    if (first->hash != second->hash || a->result != b->result ||
+    if (first->hash != second->hash || a->language != b->language || a->result != b->result ||
         a->parameter_count != b->parameter_count || strcmp(a->body, b->body) != 0)
         return false;
     for (uint32_t i = 0; i < a->parameter_count; i++)
@@ -231,6 +249,7 @@ impel_status impel_op_define(const impel_op_text *text, const impel_op_definitio
         return fail(IMPEL_ERROR_ARGUMENT, "impel_op_define: an argument is NULL");
     IMPEL_TRY(check_reserved("operator's text", text->reserved, COUNT_OF(text->reserved)));
     const impel_op_definition given = {
+        .struct_size = sizeof given,
         .line = 1,
         .name = text->name,
         .body = text->body,
@@ -238,6 +257,7 @@ impel_status impel_op_define(const impel_op_text *text, const impel_op_definitio
         .parameters = text->parameters,
         .parameter_count = text->parameter_count,
         .definitions = &text->helpers,
+        .language = IMPEL__LANGUAGE_C,
     };
     const canonical_op *canonical = NULL;
     IMPEL_TRY(op_canonical(&given, &canonical));

@@ -50,9 +50,9 @@ static inline size_t token_length(const char *text)
     return length;
 }
 
-static inline bool token_is(const char *token, size_t length, const char *word)
+static inline bool token_is(const char *start, size_t length, const char *word)
 {
-    return strncmp(token, word, length) == 0 && word[length] == '\0';
+    return strncmp(start, word, length) == 0 && word[length] == '\0';
 }
 
 static inline bool is_identifier(const char *text)

@@ -1,6 +1,20 @@
+dialect_list = files('names.c')
+library_sources += dialect_list
 library_sources += files(
   'check.c',
   'declare.c',
+  'lexeme.c',
+  'reader.c',
+  'scope.c',
+  'translate.c',
+  'unexpand.c',
 )
 
-library_sources += embed.process('dialect.cl')
+library_sources += embed.process(
+  'source/bits.cl',
+  'source/classes.cl',
+  'source/language.cl',
+  'source/operator_atomics.cl',
+  'source/overloads.cl',
+  'source/remquo.cl',
+)

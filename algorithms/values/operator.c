@@ -80,8 +80,7 @@ static impel_status check_definition(const op_record *record)
                         definition->name);
         }
     }
-    // A compiler reads an operator that was given as text, on every backend.
-    return record->definition->loops ? dialect_check(canonical) : IMPEL_OK;
+    return dialect_check(canonical);
 }
 
 impel_status op_open(const impel_op *op, const op_record **record)

@@ -37,4 +37,7 @@ library_sources += files(
   'threads/relay.c',
   'threads/threads.c',
 )
-library_sources += embed.process(meson.project_source_root() / 'include/impel/detail/atomics.h')
+library_sources += embed.process(
+  'text/host_prelude.cl',
+  meson.project_source_root() / 'include/impel/detail/atomics.h',
+)

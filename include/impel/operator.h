@@ -156,6 +156,7 @@ IMPEL_CALL impel_status impel_op_define(const impel_op_text *text,
 IMPEL_END_DECLARATIONS
 
 #include "detail/atomics.h"
+#include "detail/functions.h"
 #include "detail/operators.h"
 
 #endif

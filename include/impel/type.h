@@ -72,7 +72,7 @@ typedef struct impel_definition {
     const int32_t *constant; // of an enumerator
     const char *file;
     uint32_t line;
-    void *reserved[2]; // zero
+    void *reserved[2]; // zero, except in what the macros define
 } impel_definition;
 
 IMPEL_END_DECLARATIONS

@@ -1,23 +1,8 @@
 // Finds the operator that a compiler's log complains of.
 #include "kernels/generator/blame.h"
 
-#include "dialect/declare.h"
+#include "dialect/translate.h"
 #include <string.h>
-
-// Compilers report names as they saw them.
-static text_buffer without_prefixes(const char *log)
-{
-    text_buffer clean = {0};
-    text_add(&clean, " ");
-    for (const char *at = log; *at; at++) {
-        const bool starts_word = at == log || strchr(" '\"`(.*&,[{", at[-1]);
-        if (starts_word && strncmp(at, USER_PREFIX, strlen(USER_PREFIX)) == 0)
-            at += strlen(USER_PREFIX) - 1;
-        else
-            text_append(&clean, at, 1);
-    }
-    return clean;
-}
 
 impel_status explain_compile_error(const kernel *built)
 {
@@ -36,7 +21,9 @@ impel_status explain_compile_error(const kernel *built)
             earliest = mention;
         }
     }
-    text_buffer clean = without_prefixes(log);
+    text_buffer clean = {0};
+    text_add(&clean, " ");
+    add_without_prefixes(&clean, log);
     const char *const shown = clean.failed ? log : clean.bytes;
     const char *const backend_name = kernel_device(built)->backend;
     if (blamed)

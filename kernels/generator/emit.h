@@ -2,7 +2,7 @@
 #ifndef KERNELS_GENERATOR_EMIT_H
 #define KERNELS_GENERATOR_EMIT_H
 
-#include "dialect/declare.h"
+#include "dialect/translate.h"
 #include "kernels/binding.h"
 
 // What all the code of one kernel shares while it is written.

@@ -12,10 +12,7 @@ criterion_tests += {
     'backends': ['cpu'],
   },
   'buffers': {'sources': files('buffers.c'), 'backends': ['cpu']},
-  'algorithms': {'sources': files('dialect.c', 'edges.c', 'lengths.c', 'views.c'), 'backends': edge_backends},
-}
-program_tests += {
-  'dialect-names': {'command': [python.full_path(), files('dialect_names.py')], 'backends': []},
+  'algorithms': {'sources': files('edges.c', 'lengths.c', 'views.c'), 'backends': edge_backends},
 }
 
 # Almost every seed is a new kernel where kernels are compiled.

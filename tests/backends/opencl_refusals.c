@@ -3,7 +3,10 @@
 
 #include <criterion/redirect.h>
 
-IMPEL_MAP(does_not_compile, int32_t, (int32_t, x), { return __builtin_ffs(x); });
+IMPEL_MAP(does_not_compile, int32_t, (int32_t, x), {
+    extern int optind;
+    return x + optind;
+});
 
 Test(opencl_refusals, a_compile_error_is_not_printed)
 {
@@ -13,7 +16,7 @@ Test(opencl_refusals, a_compile_error_is_not_printed)
     cr_assert_eq(
         impel_transform(NULL, impel_host(&number, 1), impel_host(&number, 1), does_not_compile),
         IMPEL_ERROR_COMPILE);
-    assert_holds(impel_error(), "__builtin_ffs");
+    assert_holds(impel_error(), "extern_works_on_the_cpu_alone");
     cr_assert_stderr_eq_str("");
 }
 

@@ -67,9 +67,12 @@ Test(messages, nothing_is_printed_unasked)
     cr_assert_stderr_eq_str("");
 }
 
-// Only a device's compiler can tell which built-in functions it lacks.
+// Only a device's compiler can tell that it lacks what an operator declares extern.
 static const int line_of_operator = __LINE__ + 1;
-IMPEL_MAP(calls_the_host, int32_t, (int32_t, x), { return __builtin_ffs(x); });
+IMPEL_MAP(calls_the_host, int32_t, (int32_t, x), {
+    extern int optind;
+    return x + optind;
+});
 
 Test(messages, an_operator_that_does_not_compile_is_named_with_its_place)
 {
@@ -81,7 +84,7 @@ Test(messages, an_operator_that_does_not_compile_is_named_with_its_place)
     const impel_range buffer = buffer_of(INTS(3, 2, 1));
     int32_t numbers[] = {3, 2, 1};
     FAILS(COMPILE, place, impel_transform(NULL, buffer, buffer, calls_the_host));
-    FAILS(COMPILE, "__builtin_ffs",
+    FAILS(COMPILE, "extern_works_on_the_cpu_alone",
           impel_sort(&impel_par_nosync(), ALL(numbers), impel_by(calls_the_host, IMPEL_LESS)));
     expect_usable(NULL);
     cr_assert(is_series(buffer, 3, -1));

@@ -68,7 +68,8 @@ int main(int argc, char **argv)
     const impel_op_text text = {.name = "planted",
                                 .parameters = parameters,
                                 .parameter_count = 2,
-                                .body = "{ misbehave(x, cells); }"};
+                                .body = "{ void misbehave(unsigned, IMPEL_GLOBAL unsigned *);"
+                                        "  misbehave(x, cells); }"};
     const impel_op_definition *definition = NULL;
     const impel_range cells = impel_alloc(NULL, uint32_t, COUNT);
     MUST(impel_op_define(&text, &definition));

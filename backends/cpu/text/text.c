@@ -1,6 +1,7 @@
 // Compiles an operator given as text, in a private temporary folder, and loads the result.
 #include "backends/cpu/text/text.h"
 
+#include "backends/cpu/text/text_source.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -8,6 +9,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -70,16 +72,26 @@ static void remove_folder(const build *b)
     rmdir(b->folder);
 }
 
-static impel_status write_source(const build *b)
+static impel_status write_file(const build *b, const char *source)
 {
     FILE *file = fopen(b->source, "we");
     if (file) {
-        cpu_text_source(file, b->op);
+        fputs(source, file);
         const bool failed = ferror(file);
         if (fclose(file) == 0 && !failed)
             return IMPEL_OK;
     }
     return refuse(b, IMPEL_ERROR_SYSTEM, "could not be written to", b->source, strerror(errno));
+}
+
+static impel_status write_source(const build *b)
+{
+    text_buffer source = {0};
+    cpu_text_source(&source, b->op);
+    const impel_status status =
+        source.failed ? IMPEL_ERROR_OUT_OF_MEMORY : write_file(b, source.bytes);
+    text_release(&source);
+    return status;
 }
 
 // Gives an error number. The child gets none of the caller's streams or blocked signals.
@@ -119,8 +131,12 @@ static impel_status report_log(const build *b, const char *compiler)
         text[fread(text, 1, sizeof text - 1, file)] = '\0';
         fclose(file);
     }
-    return refuse(b, IMPEL_ERROR_COMPILE, "did not compile with", compiler,
-                  text[0] ? text : "it gave no reason, so TMPDIR may be full");
+    text_buffer clean = {0};
+    add_without_prefixes(&clean, text[0] ? text : "it gave no reason, so TMPDIR may be full");
+    const impel_status status = refuse(b, IMPEL_ERROR_COMPILE, "did not compile with", compiler,
+                                       clean.failed ? text : clean.bytes);
+    text_release(&clean);
+    return status;
 }
 
 static impel_status run_compiler(const build *b)
@@ -129,10 +145,10 @@ static impel_status run_compiler(const build *b)
     const char *const command[] = {
         compiler,
         "-std=c11",
-        "-D_DEFAULT_SOURCE",
         "-O3",
         "-ffp-contract=off",
         "-fno-math-errno",
+        "-fmerge-all-constants", // or a const table might be built anew for each element
         "-fPIC",
         "-shared",
         "-Werror=implicit-function-declaration",

@@ -4,15 +4,8 @@
 
 #include "backends/cpu/base.h"
 
-#include <stdio.h>
-
-#define CPU_TEXT_LOOP "impel__map"
-
 // Compiles the operator the first time. The loops last as long as the process.
 impel_status cpu_text_loops(const impel_op_definition *op, uint32_t level,
                             const impel_loops **loops);
-
-// Writes a C file that exports the operator's map loop as CPU_TEXT_LOOP.
-void cpu_text_source(FILE *file, const impel_op_definition *op);
 
 #endif

@@ -4,6 +4,7 @@
 #define IMPEL_DETAIL_OPERATORS_H
 
 #include "../operator.h"
+#include "language.h"
 #include "loops.h"
 
 struct impel_op_definition {
@@ -19,6 +20,7 @@ struct impel_op_definition {
     const impel_loops *loops; // one set for each of `level_count` instruction set levels
     const impel_definition *const *definitions;
     const void **memo; // where the library remembers that it has seen this operator
+    uint64_t language; // see language.h
 };
 
 // clang-format off
@@ -80,6 +82,7 @@ struct impel_op_definition {
         (name, _##form, R, IMPEL__TUPLES(__VA_ARGS__), __VA_ARGS__)
 #define IMPEL__OPERATOR_(name, form, R, n, ...) \
     IMPEL__WARN_OF_FLAGS \
+    IMPEL__FIND_LANGUAGE(name) \
     IMPEL__INLINE R impel__body_##name( \
         int impel__nothing IMPEL__MAYBE_UNUSED IMPEL__PARAMETERS(IMPEL__DECLARE_, n, __VA_ARGS__)) \
     { \
@@ -95,21 +98,24 @@ struct impel_op_definition {
         sizeof(impel_op_definition), __LINE__, __FILE__, #name, \
         IMPEL__TEXT(IMPEL__DROP(n, __VA_ARGS__)), IMPEL__RESULT##form(R), \
         impel__parameters_##name, n, IMPEL__LEVEL_COUNT, impel__loops_##name, \
-        &impel__definitions, &impel__op_memo_##name}; \
+        &impel__definitions, &impel__op_memo_##name, IMPEL__LANGUAGE_OF(name)}; \
     IMPEL__SECOND(~ IMPEL__PARAMETERS(IMPEL__PROBE_, n, __VA_ARGS__), IMPEL__PLAIN) \
         (name, n, __VA_ARGS__) \
     struct impel__semicolon
 
 #define IMPEL__FUNCTION(R, name, parameters, ...) \
     IMPEL__MAYBE_UNUSED IMPEL__HELPER R name parameters { IMPEL__EXACT __VA_ARGS__ } \
-    IMPEL__REGISTER(name, IMPEL__NULL, IMPEL__TEXT(R name parameters __VA_ARGS__), IMPEL__NULL) \
+    IMPEL__FIND_LANGUAGE(name) \
+    static uint64_t impel__language_##name = IMPEL__LANGUAGE_OF(name); \
+    IMPEL__REGISTER(name, IMPEL__NULL, IMPEL__TEXT(R name parameters __VA_ARGS__), IMPEL__NULL, \
+                    &impel__language_##name) \
     struct impel__semicolon
 
 #define IMPEL__ENUMERATOR(name) \
     enum { impel__must_be_an_enumerator_##name = name }; \
     IMPEL__STATIC_ASSERT((int64_t)(name) == (int32_t)(name), #name " must fit in an int"); \
     static const int32_t impel__value_##name = name; \
-    IMPEL__REGISTER(name, IMPEL__NULL, IMPEL__NULL, &impel__value_##name)
+    IMPEL__REGISTER(name, IMPEL__NULL, IMPEL__NULL, &impel__value_##name, IMPEL__NULL)
 // clang-format on
 
 #endif

@@ -9,11 +9,11 @@
 static const impel_definition *impel__definitions IMPEL__MAYBE_UNUSED;
 
 // clang-format off
-#define IMPEL__REGISTER(name, type, text, constant) \
+#define IMPEL__REGISTER(name, type, text, constant, language) \
     __attribute__((constructor(101))) static void impel__register_##name(void) \
     { \
         static impel_definition impel__entry = { \
-            IMPEL__NULL, #name, type, text, constant, __FILE__, __LINE__, {IMPEL__NULL}}; \
+            IMPEL__NULL, #name, type, text, constant, __FILE__, __LINE__, {language}}; \
         impel__entry.next = impel__definitions; \
         impel__definitions = &impel__entry; \
     }
@@ -67,7 +67,8 @@ IMPEL__NUMBER(bool, IMPEL_KIND_BOOL)
     static const impel_type impel__IMPEL_STRUCT_or_number_##name = { \
         sizeof(impel_type), IMPEL_KIND_STRUCT, sizeof(name), IMPEL__ALIGNOF(name), #name, \
         impel__fields_##name, n, &impel__struct_memo_##name}; \
-    IMPEL__REGISTER(name, &impel__IMPEL_STRUCT_or_number_##name, IMPEL__NULL, IMPEL__NULL) \
+    IMPEL__REGISTER(name, &impel__IMPEL_STRUCT_or_number_##name, IMPEL__NULL, IMPEL__NULL, \
+                    IMPEL__NULL) \
     struct impel__semicolon
 // clang-format on
 

@@ -1,0 +1,18 @@
+// Translates an operator into the C that every compiler at run time takes.
+#ifndef DIALECT_TRANSLATE_H
+#define DIALECT_TRANSLATE_H
+
+#include "dialect/declare.h"
+#include <impel/operator.h>
+
+// Gives the name of the operator's function. The first time, it also declares that function, with
+// the structs, helpers and names of the dialect that it uses.
+short_text operator_name(declarations *out, const impel_op_definition *definition);
+
+// How a place in an operator's text is labelled for the compiler.
+short_text place_label(const char *operator_name);
+
+// Appends a compiler's log, with the names in it as the user wrote them.
+void add_without_prefixes(text_buffer *to, const char *log);
+
+#endif
