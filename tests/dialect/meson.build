@@ -1,1 +1,46 @@
 criterion_tests += {'dialect': {'sources': files('declarations.c'), 'backends': test_backends + ['sim']}}
+
+if not meson.can_run_host_binaries() or not add_languages('cpp', required: false, native: false)
+  test('dialect-names', skip, args: 'it needs a native build with a C++ compiler')
+  subdir_done()
+endif
+
+# The differential test: list-names prints the dialect's list, and generate.py turns that into
+# operators in each form.
+list_names = executable('list-names', 'list_names.c',
+  objects: libimpel.extract_objects(dialect_list),
+  include_directories: source_include,
+)
+forms = static_library('forms',
+  custom_target('forms',
+    command: [python, files('generate.py'), list_names, '@OUTPUT@'],
+    output: ['c.c', 'text.c', 'tgmath.c', 'cpp.cpp', 'cpp_using.cpp'],
+    depend_files: files('cases.py'),
+    env: {'PYTHONDONTWRITEBYTECODE': '1'},
+  ),
+  include_directories: source_include,
+  # The cases convert and compare types on purpose.
+  c_args: '-w',
+  cpp_args: '-w',
+  override_options: ['cpp_std=c++17', 'debug=false'],
+)
+program_tests += {'dialect-names': {
+  'command': [executable('dialect-names', 'differential.c',
+    link_with: forms, include_directories: source_include, dependencies: impel_dep)],
+  'backends': test_backends + ['sim'],
+}}
+
+foreach vendor, target : {'cuda': 'sm_90', 'hip': 'gfx90a'}
+  if vendor not in plugins
+    test('dialect-names-' + target, skip, args: 'the @0@ plugin is left out'.format(vendor))
+    continue
+  endif
+  compiler = executable('dialect-compile-' + vendor,
+    files('offline.c', '../backends/offline' / vendor + '.c'),
+    get_variable(vendor + '_compiler_sources'), plugin_sources, rtc_sources,
+    link_with: forms,
+    include_directories: source_include,
+    dependencies: [impel_dep] + system_deps + plugins[vendor]['dependencies'],
+  )
+  program_tests += {'dialect-names-' + target: {'command': [compiler, target], 'backends': []}}
+endforeach
