@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/hash.h"
+#include "base/hash_table.h"
 #include "base/process.h"
 #include "base/report.h"
 #include "base/token.h"
@@ -11,17 +12,17 @@
 
 #define MAX_FIELDS 64
 #define MAX_NESTING 16
-#define BUCKETS 256
 
 typedef struct known_type {
     impel_type type;
-    uint64_t hash;
+    hash_link link;
     uint64_t kinds;   // see type_kinds
     const void *memo; // itself, so that a canonical type needs no search
-    struct known_type *next;
+    uint32_t nesting; // how many structs deep it is, itself included
 } known_type;
 
-static known_type *buckets[BUCKETS];
+// Under LOCK_CANONICAL.
+static hash_table known_types;
 static arena kept;
 
 #define DESCRIPTION(KIND, name, T, ...) [IMPEL_KIND_##KIND] = IMPEL_TYPE(T),
@@ -34,12 +35,17 @@ const impel_type *impel_type_number(impel_kind kind)
 
 uint64_t type_hash(const impel_type *type)
 {
-    return type_is_number(type) ? type->kind : ((const known_type *)type)->hash;
+    return type_is_number(type) ? type->kind : ((const known_type *)type)->link.hash;
 }
 
 uint64_t type_kinds(const impel_type *type)
 {
     return type_is_number(type) ? UINT64_C(1) << type->kind : ((const known_type *)type)->kinds;
+}
+
+static uint32_t nesting_of(const impel_type *type)
+{
+    return type_is_number(type) ? 0 : ((const known_type *)type)->nesting;
 }
 
 // Sets the offsets, size and alignment as C would.
@@ -90,7 +96,7 @@ static const char *keep_name(const impel_type *type)
     return arena_copy_text(&kept, name, min_u64(length, sizeof name - 1));
 }
 
-static known_type *keep(const impel_type *type, uint64_t hash)
+static known_type *keep(const impel_type *type, uint64_t hash, uint32_t nesting)
 {
     known_type *const known = arena_allocate(&kept, sizeof *known);
     impel_field *const fields = arena_allocate(&kept, type->field_count * sizeof *fields);
@@ -105,11 +111,17 @@ static known_type *keep(const impel_type *type, uint64_t hash)
         if (!fields[i].name)
             return NULL;
     }
-    *known = (known_type){*type, hash, kinds, known, buckets[hash % BUCKETS]};
+    *known = (known_type){*type, .kinds = kinds, .memo = known, .nesting = nesting};
     known->type.name = name;
     known->type.fields = fields;
     known->type.memo = &known->memo;
-    return buckets[hash % BUCKETS] = known;
+    hash_table_add(&known_types, &known->link, hash);
+    return known;
+}
+
+static impel_status too_deep(const char *name)
+{
+    return fail(IMPEL_ERROR_LIMIT, "struct %s is nested over %d deep", name, MAX_NESTING);
 }
 
 // The fields' types are canonical already.
@@ -119,17 +131,22 @@ static impel_status intern(impel_kind kind, const char *name, impel_field *field
     impel_type type = {sizeof type, kind, .name = name, .fields = fields, .field_count = count};
     IMPEL_TRY(lay_out(&type, fields));
     uint64_t hash = kind == IMPEL_KIND_STRUCT ? hash_text(HASH_START, name) : HASH_START;
+    uint32_t nesting = 0;
     for (uint32_t i = 0; i < count; i++) {
+        nesting = (uint32_t)max_u64(nesting, nesting_of(fields[i].type));
         hash = hash_word(hash_word(hash, type_hash(fields[i].type)), fields[i].length);
         hash = hash_text(hash, fields[i].name);
     }
+    nesting += kind == IMPEL_KIND_STRUCT;
+    if (nesting > MAX_NESTING)
+        return too_deep(name);
 
     lock(LOCK_CANONICAL);
-    known_type *known = buckets[hash % BUCKETS];
-    while (known && !same_type(&known->type, &type))
-        known = known->next;
-    if (!known)
-        known = keep(&type, hash);
+    hash_link *same = hash_table_first(&known_types, hash);
+    while (same && !same_type(&CONTAINER_OF(same, known_type, link)->type, &type))
+        same = hash_table_next(same);
+    const known_type *const known =
+        same ? CONTAINER_OF(same, known_type, link) : keep(&type, hash, nesting);
     unlock(LOCK_CANONICAL);
     if (!known)
         return IMPEL_ERROR_OUT_OF_MEMORY;
@@ -144,9 +161,10 @@ static impel_status resolve_struct(const char *name, const impel_field *fields, 
 {
     if (!is_identifier(name) || !fields || count == 0)
         return fail(IMPEL_ERROR_ARGUMENT, "a struct needs a C name and at least one field");
-    if (count > MAX_FIELDS || depth > MAX_NESTING)
-        return fail(IMPEL_ERROR_LIMIT, "struct %s has over %d fields, or is nested over %d deep",
-                    name, MAX_FIELDS, MAX_NESTING);
+    if (count > MAX_FIELDS)
+        return fail(IMPEL_ERROR_LIMIT, "struct %s has over %d fields", name, MAX_FIELDS);
+    if (depth >= MAX_NESTING) // or a struct that holds itself would never end
+        return too_deep(name);
     impel_field resolved[MAX_FIELDS];
     for (uint32_t i = 0; i < count; i++) {
         if (!is_identifier(fields[i].name))

@@ -76,6 +76,8 @@ static impel_status make_slice(impel_range *range, const impel_range *whole, uin
                     " on go past the end of a range of %" PRIu64,
                     count, begin, record->count);
     }
+    if (count > INT64_MAX) // only impel_discard is that long
+        return fail(IMPEL_ERROR_LIMIT, "impel_slice: %" PRIu64 " is not below 2^63", count);
     if ((record->flags & RANGE_COUNTED) && record->kind != RANGE_AFFINE)
         return wrap_affine(range, record, (affine){begin, 1}, count);
 

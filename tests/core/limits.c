@@ -39,6 +39,51 @@ Test(limits, a_struct_that_holds_itself_is_too_deep)
     FAILS(LIMIT, "nested over 16 deep", impel_type_struct("outer", &itself, 1, &type));
 }
 
+Test(limits, of_nesting_one_struct_at_a_time)
+{
+    impel_field field = {.name = "inner", .type = IMPEL_TYPE(int32_t)};
+    for (int depth = 0; depth < 16; depth++)
+        MUST(impel_type_struct(names[depth], &field, 1, &field.type));
+    const impel_type *deeper = NULL;
+    FAILS(LIMIT, "nested over 16 deep", impel_type_struct("deeper", &field, 1, &deeper));
+
+    // The same for a description that is written out, as IMPEL_STRUCT does it.
+    const impel_type described = {sizeof described, IMPEL_KIND_STRUCT,   .size = 4,
+                                  .alignment = 4,   .name = "described", .fields = &field,
+                                  .field_count = 1};
+    FAILS(LIMIT, "nested over 16 deep", impel_check(impel_range_alloc(NULL, &described, 1)));
+
+    // A zip is not a struct.
+    int32_t from = 7;
+    int32_t to = 0;
+    OK(impel_copy(NULL, impel_zip(impel_range_host(field.type, &from, 1, false)),
+                  impel_zip(impel_range_host(field.type, &to, 1, true))));
+    cr_assert_eq(to, 7);
+}
+
+Test(limits, of_lengths)
+{
+    const uint64_t longest = INT64_MAX;
+    const uint8_t element = 0;
+    OK(impel_check(impel_host(&element, longest), impel_counting(uint64_t, 0, longest),
+                   impel_slice(impel_discard(), 0, longest)));
+    FAILS(LIMIT, "overflows", impel_check(impel_host(&element, longest + 1)));
+    FAILS(LIMIT, "2^63", impel_check(impel_counting(uint64_t, 0, longest + 1)));
+    FAILS(LIMIT, "2^63", impel_check(impel_slice(impel_discard(), 0, longest + 1)));
+}
+
+Test(limits, of_constants)
+{
+    static const uint8_t bytes[985];
+    impel_field field = {.name = "bytes", .type = IMPEL_TYPE(uint8_t), .length = 984};
+    const impel_type *type = NULL;
+    MUST(impel_type_struct("fits", &field, 1, &type));
+    OK(impel_check(impel_range_constant(type, bytes, 1)));
+    field.length++;
+    MUST(impel_type_struct("too_large", &field, 1, &type));
+    FAILS(LIMIT, "not 985", impel_check(impel_range_constant(type, bytes, 1)));
+}
+
 Test(limits, of_view_depth)
 {
     int32_t out[3] = {0};

@@ -99,6 +99,22 @@ Test(scaling, of_text_operators)
     expect_linear(text_operators, 3000);
 }
 
+static void struct_types(uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        char name[16];
+        const impel_type *type = NULL;
+        snprintf(name, sizeof name, "s%u", count + i);
+        check(impel_type_struct(name, &(impel_field){.name = "x", .type = IMPEL_TYPE(int32_t)}, 1,
+                                &type));
+    }
+}
+
+Test(scaling, of_struct_types)
+{
+    expect_linear(struct_types, 15000);
+}
+
 // Calls may run side by side, so this one writes nothing of the test's.
 static impel_status use_scratch(const impel_policy *policy)
 {
