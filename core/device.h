@@ -16,6 +16,7 @@ struct impel_device {
 
     _Atomic(impel_stream *) default_stream;
     _Atomic(impel_stream *) transfer_stream;
+    _Atomic uint64_t signals; // how many of the user's events have been signalled
     ledger ledger;
     struct pool *pool;
 };

@@ -151,6 +151,7 @@ impel_status impel_event_signal(impel_event *event)
         status = event->device->slots->event_signal(event->handle);
     if (status != IMPEL_OK)
         event->complete = false;
+    event->device->signals++;
     event_drop(event);
     return status;
 }

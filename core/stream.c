@@ -9,6 +9,10 @@
 // Past this, a call shares a lane, and may wait for more than its wait list.
 #define MAX_LANES 1024
 
+// How many lanes a call asks about before it adds one. Asking about them all would make the time to
+// queue many held calls quadratic.
+#define POLLED_LANES 16
+
 static _Atomic uint64_t last_id;
 
 impel_status device_queue(impel_device *device, impel_queue_request *request, void **queue)
@@ -65,7 +69,10 @@ static impel_status create(impel_device *device, impel_queue_request request, bo
     if (status == IMPEL_OK) {
         made->lanes.queue = queue;
         made->per_thread = request.per_thread;
-        made->id = request.out_of_order ? 0 : ++last_id;
+        made->serial = ++last_id;
+        made->id = request.out_of_order ? 0 : made->serial;
+        made->lane_count = 1;
+        made->latest_lane = made->polled_lane = &made->lanes;
         status = has_faults ? faults_create(device, &made->faults) : IMPEL_OK;
     }
     if (status != IMPEL_OK) {
@@ -154,32 +161,57 @@ bool stream_is_captured(const impel_stream *stream)
     return slots->queue_is_captured && slots->queue_is_captured(stream->lanes.queue);
 }
 
-static bool delays_nothing(const lane *candidate, wait_list waits)
+static lane *first_unclaimed(impel_stream *stream)
 {
-    if (waits.whole_stream || candidate->unmarked)
-        return waits.whole_stream;
-    for (uint32_t i = 0; i < waits.count; i++)
-        if (waits.events[i] == candidate->tail)
-            return true;
-    return event_is_complete(candidate->tail);
+    lane *found = &stream->lanes;
+    while (found && found->claimed)
+        found = found->next;
+    return found;
 }
 
-static impel_status pick_lane(impel_stream *stream, wait_list waits, lane **picked)
+static bool is_idle(const lane *candidate)
 {
-    uint32_t count = 0;
-    lane *unclaimed = NULL;
-    for (*picked = &stream->lanes; *picked; *picked = (*picked)->next, count++) {
-        if ((*picked)->claimed)
-            continue;
-        if (delays_nothing(*picked, waits))
-            return IMPEL_OK;
-        unclaimed = *picked;
-    }
-    if (count >= MAX_LANES && unclaimed) {
-        *picked = unclaimed;
-        return IMPEL_OK;
-    }
+    return !candidate->claimed && !candidate->unmarked && event_poll(candidate->tail);
+}
 
+// Goes round the lanes, from where the last search stopped.
+static lane *poll_lanes(impel_stream *stream, uint32_t most)
+{
+    for (uint32_t i = 0; i < most && i < stream->lane_count; i++) {
+        lane *const next = stream->polled_lane->next;
+        stream->polled_lane = next ? next : &stream->lanes;
+        if (stream->polled_lane != stream->latest_lane && is_idle(stream->polled_lane))
+            return stream->polled_lane;
+    }
+    return NULL;
+}
+
+// A lane that holds nothing but what the call waits for anyway, or NULL.
+static lane *find_lane(impel_stream *stream, wait_list waits)
+{
+    for (uint32_t i = 0; i < waits.count; i++) {
+        const impel_event *const awaited = waits.events[i];
+        lane *const ended = awaited->stream_serial == stream->serial ? awaited->lane : NULL;
+        if (ended && ended->tail == awaited && !ended->claimed && !ended->unmarked)
+            return ended;
+    }
+    return is_idle(stream->latest_lane) ? stream->latest_lane : poll_lanes(stream, POLLED_LANES);
+}
+
+// Sharing a lane may hold a call up for ever, so every lane is asked about first. That is not done
+// again until the program has signalled or waited for something, and so has reason to expect room.
+static lane *find_lane_at_limit(impel_stream *stream)
+{
+    const impel_device *const device = stream->device;
+    const uint64_t progress =
+        1 + device->signals + device->ledger.counters[IMPEL_COUNTER_HOST_WAITS];
+    lane *const idle = stream->full_at == progress ? NULL : poll_lanes(stream, stream->lane_count);
+    stream->full_at = idle ? 0 : progress;
+    return idle ? idle : first_unclaimed(stream);
+}
+
+static impel_status add_lane(impel_stream *stream, lane **picked)
+{
     lane *const added = host_allocate(sizeof *added);
     if (!added)
         return IMPEL_ERROR_OUT_OF_MEMORY;
@@ -189,8 +221,21 @@ static impel_status pick_lane(impel_stream *stream, wait_list waits, lane **pick
         host_release(added);
         return status;
     }
-    added->next = stream->lanes.next;
-    *picked = stream->lanes.next = added;
+    // Behind the lane that was polled last, so that it is the last to be polled next.
+    added->next = stream->polled_lane->next;
+    *picked = stream->polled_lane = stream->polled_lane->next = added;
+    stream->lane_count++;
+    return IMPEL_OK;
+}
+
+static impel_status pick_lane(impel_stream *stream, wait_list waits, lane **picked)
+{
+    *picked = waits.whole_stream ? first_unclaimed(stream) : find_lane(stream, waits);
+    if (!*picked && stream->lane_count >= MAX_LANES)
+        *picked = find_lane_at_limit(stream);
+    if (!*picked)
+        IMPEL_TRY(add_lane(stream, picked));
+    stream->latest_lane = *picked;
     return IMPEL_OK;
 }
 
@@ -221,26 +266,33 @@ static impel_status start(const impel_backend *slots, lane *started, ending end,
 }
 
 // Under the stream's lock.
-static void set_tail(lane *ended, impel_event *done)
+static void set_tail(const impel_stream *stream, lane *ended, impel_event *done)
 {
     ended->unmarked = !done;
+    ended->follower = NULL;
     if (done) {
+        done->stream_serial = stream->serial;
+        done->lane = ended;
         event_drop(ended->tail);
         ended->tail = event_keep(done);
     }
 }
 
-static impel_status follow_lane(impel_device *device, const lane *follower, lane *other)
+static impel_status follow_lane(const impel_stream *stream, const lane *follower, lane *other)
 {
+    impel_device *const device = stream->device;
     if (other->unmarked && !other->claimed) {
         impel_event *done = NULL;
         IMPEL_TRY(prepare(device, other));
         const impel_status status = start(device->slots, other, END_WITH_EVENT, &done);
-        set_tail(other, done);
+        set_tail(stream, other, done);
         event_drop(done);
         IMPEL_TRY(status);
     }
-    return event_follow(other->tail, follower->queue);
+    if (other->follower != follower)
+        IMPEL_TRY(event_follow(other->tail, follower->queue));
+    other->follower = follower;
+    return IMPEL_OK;
 }
 
 impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
@@ -259,7 +311,7 @@ impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
         status = event_follow(waits.events[i], (*claimed)->queue);
     for (lane *other = &stream->lanes; other && waits.whole_stream; other = other->next)
         if (other != *claimed && status == IMPEL_OK)
-            status = follow_lane(stream->device, *claimed, other);
+            status = follow_lane(stream, *claimed, other);
     if (!stream->id)
         pthread_mutex_unlock(&stream->lock);
     // A lane that took part of the wait list must not look free.
@@ -276,7 +328,7 @@ impel_status stream_unclaim(impel_stream *stream, lane *claimed, ending end, imp
         start(stream->device->slots, claimed, stream->id ? end : end | END_WITH_EVENT, done);
     if (!stream->id) {
         pthread_mutex_lock(&stream->lock);
-        set_tail(claimed, *done);
+        set_tail(stream, claimed, *done);
     }
     claimed->claimed = false;
     pthread_mutex_unlock(&stream->lock);

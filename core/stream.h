@@ -12,6 +12,7 @@ typedef struct lane {
     bool unmarked;      // it has work past `tail`; both are for an out-of-order stream alone
     impel_event *tail;  // the end of its latest call
     impel_event *spare; // made before work is queued, so that its end can always be marked
+    const struct lane *follower; // a lane that has been made to wait for `tail`, or NULL
     struct lane *next;
 } lane;
 
@@ -25,6 +26,13 @@ struct impel_stream {
     struct faults *faults; // NULL in a device's transfer stream
     pthread_mutex_t lock;  // in order: held while a call is queued; out of order: guards `lanes`
     lane lanes;
+
+    // For an out-of-order stream, to find a lane in a time that does not grow with their number.
+    uint64_t serial; // never reused
+    uint32_t lane_count;
+    lane *latest_lane; // of the latest call
+    lane *polled_lane; // where the search for an idle one stopped
+    uint64_t full_at;  // see find_lane_at_limit
 };
 
 typedef struct wait_list {

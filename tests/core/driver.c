@@ -19,6 +19,7 @@ static struct {
     bool refuses_record;
     atomic_int busy_answers; // how many more queries find an event incomplete
     atomic_uint queries;
+    atomic_uint queue_waits;
     void (*in_query)(void); // these two may block
     void (*in_wait)(void);
     uint32_t graphs_begun;
@@ -81,6 +82,7 @@ static impel_status queue_create(void *device, impel_queue_request *request, voi
 
 static impel_status queue_wait(void *queue, void *event)
 {
+    driver.queue_waits++;
     *(past *)queue |= *(past *)event;
     return IMPEL_OK;
 }
@@ -388,6 +390,26 @@ Test(driver, the_pool_does_not_query_an_event_that_a_thread_waits_for)
     MUST(impel_pool_trim(NULL));
     cr_assert_eq(driver.queries, 0);
     finish_blocked(thread);
+}
+
+Test(driver, a_call_queries_few_of_many_busy_lanes)
+{
+    const impel_policy queued = impel_par_nosync(.stream = new_stream(IMPEL_OUT_OF_ORDER));
+    driver.busy_answers = INT32_MAX;
+    for (uint32_t i = 0; i < 3000; i++)
+        MUST(fill(&queued));
+    cr_assert_lt(driver.queries, 3000 * 25);
+}
+
+Test(driver, a_free_follows_only_the_lanes_that_have_new_work)
+{
+    const impel_policy queued = impel_par_nosync(.stream = new_stream(IMPEL_OUT_OF_ORDER));
+    driver.busy_answers = INT32_MAX;
+    for (uint32_t i = 0; i < 500; i++) {
+        MUST(fill(&queued));
+        MUST(impel_free(&queued, new_buffer(4)));
+    }
+    cr_assert_lt(driver.queue_waits, 500 * 5);
 }
 
 Test(driver, an_allocation_queries_few_of_many_busy_blocks)

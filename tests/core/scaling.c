@@ -182,3 +182,20 @@ Test(scaling, of_held_calls)
 {
     expect_linear(held_calls, 800);
 }
+
+// Finding a lane is quick, but must still find the only one that is free.
+Test(scaling, a_call_passes_the_most_held_calls_that_a_stream_keeps_apart)
+{
+    const impel_policy blocking = impel_par(.stream = new_stream(IMPEL_OUT_OF_ORDER));
+    impel_event *gates[1024];
+    impel_event *ends[1024];
+    for (size_t i = 0; i < LENGTH(gates); i++) {
+        gates[i] = new_gate();
+        check(use_scratch(&impel_par_nosync(.stream = blocking.stream, .waits = &gates[i],
+                                            .wait_count = 1, .done = &ends[i])));
+    }
+    check(use_scratch(&impel_par_nosync(.stream = blocking.stream))); // one too many
+    check(impel_event_signal(gates[500]));
+    check(impel_event_wait(ends[500]));
+    MUST(use_scratch(&blocking));
+}

@@ -16,7 +16,8 @@
 #include <unistd.h>
 
 enum {
-    MAX_LOG_BYTES = 2048
+    MAX_LOG_BYTES = 2048,
+    CACHE_LISTS = 4093, // a prime, so that aligned addresses spread over all of them
 };
 
 typedef struct compiled {
@@ -37,7 +38,7 @@ typedef struct build {
 
 // It only grows, so it needs no lock that a fork could leave held. Threads that race to compile one
 // operator each add an entry.
-static _Atomic(const compiled *) cache;
+static _Atomic(const compiled *) cache[CACHE_LISTS];
 
 static const char *setting(const char *name, const char *otherwise)
 {
@@ -208,7 +209,8 @@ static impel_status compile(compiled *entry)
 impel_status cpu_text_loops(const impel_op_definition *op, uint32_t level,
                             const impel_loops **loops)
 {
-    for (const compiled *entry = cache; entry; entry = entry->next) {
+    _Atomic(const compiled *) *const list = &cache[(uintptr_t)op % CACHE_LISTS];
+    for (const compiled *entry = *list; entry; entry = entry->next) {
         if (entry->op == op && entry->level == level) {
             *loops = &entry->loops;
             return IMPEL_OK;
@@ -217,13 +219,13 @@ impel_status cpu_text_loops(const impel_op_definition *op, uint32_t level,
     compiled *entry = cpu_services->allocate(sizeof *entry);
     if (!entry)
         return IMPEL_ERROR_OUT_OF_MEMORY;
-    *entry = (compiled){.next = cache, .op = op, .level = level};
+    *entry = (compiled){.next = *list, .op = op, .level = level};
     const impel_status status = compile(entry);
     if (status != IMPEL_OK) {
         cpu_services->release(entry);
         return status;
     }
-    while (!atomic_compare_exchange_weak(&cache, &entry->next, entry)) {
+    while (!atomic_compare_exchange_weak(list, &entry->next, entry)) {
     }
     *loops = &entry->loops;
     return IMPEL_OK;
