@@ -1,7 +1,10 @@
-// The library's global locks, and what fork() does to them.
+// The library's global locks, what fork() does to them, and its stay in the process.
 #include "base/process.h"
 
 #include "base/report.h"
+#include <dlfcn.h>
+#include <link.h>
+#include <stdatomic.h>
 
 static pthread_mutex_t locks[LOCK_COUNT] = {
     PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
@@ -65,4 +68,15 @@ static void in_child(void)
 __attribute__((constructor)) static void watch_forks(void)
 {
     pthread_atfork(before_fork, after_fork, in_child);
+}
+
+// The library's threads, and vendors' callbacks, outlive a dlclose. So the file that holds the
+// library is marked never to be unloaded. With libimpel.a that is the user's own shared library,
+// whose link flags we do not choose. An executable has no name here, and stays anyway.
+__attribute__((constructor)) static void stay_loaded(void)
+{
+    Dl_info info;
+    struct link_map *file = NULL;
+    if (dladdr1(locks, &info, (void **)&file, RTLD_DL_LINKMAP) && file->l_name[0])
+        (void)dlopen(file->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }

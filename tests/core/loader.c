@@ -1,8 +1,15 @@
-// Usage: loader MODULE FUNCTION [TIMES]. Calls the function; with TIMES, unloads the module after
-// each call.
+// Usage: loader MODULE FUNCTION [TIMES [stays]]. Calls the function; with TIMES, closes the module
+// after each call, and checks that it is unloaded, or else that it stays.
 #include <dlfcn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+static bool is_loaded(const char *path)
+{
+    void *module = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+    return module && dlclose(module) == 0;
+}
 
 int main(int argc, char **argv)
 {
@@ -15,8 +22,8 @@ int main(int argc, char **argv)
             return EXIT_FAILURE;
         }
         status = function();
-        if (argc > 3 && (dlclose(module) != 0 || dlopen(argv[1], RTLD_NOW | RTLD_NOLOAD)))
-            status = puts("the module stays loaded");
+        if (argc > 3 && (dlclose(module) != 0 || is_loaded(argv[1]) != (argc > 4)))
+            status = puts(argc > 4 ? "the module is unloaded" : "the module stays loaded");
     }
     return status;
 }

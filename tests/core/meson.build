@@ -81,6 +81,15 @@ lifetime = shared_module('lifetime', 'lifetime.c',
   dependencies: [libm] + system_deps,
 )
 program_tests += {'reload': {'command': [loader, lifetime, 'use', '100']}}
+static_module = shared_module('static-module', 'static_module.c',
+  link_with: libimpel_static,
+  include_directories: public_include,
+)
+program_tests += {'reload-static': {
+  'command': [loader, static_module, 'sort_a_million', '30', 'stays'],
+  'backends': ['cpu'],
+  'env': {'IMPEL_CPU_THREADS': '4'},
+}}
 foreach name : ['free_at_exit', 'exit_with_work_running', 'exit_with_work_held', 'fork_while_busy']
   program_tests += {name.replace('_', '-'): {'command': [loader, lifetime, name], 'timeout': 180}}
 endforeach
