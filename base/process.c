@@ -13,24 +13,32 @@ static pthread_mutex_t locks[LOCK_COUNT] = {
 };
 static uint32_t generation;
 
-// A driver may fork while this thread probes it, with the registry locked.
-static _Thread_local uint32_t held;
+// Who holds each lock, or 0. A driver may fork while this thread probes it, with the registry
+// locked.
+static _Atomic pthread_t holders[LOCK_COUNT];
+
+static void set_holder(lock_name name, pthread_t holder)
+{
+    atomic_store_explicit(&holders[name], holder, memory_order_relaxed);
+}
 
 void lock(lock_name name)
 {
     pthread_mutex_lock(&locks[name]);
-    held |= 1U << name;
+    set_holder(name, pthread_self());
 }
 
 void unlock(lock_name name)
 {
-    held &= ~(1U << name);
+    set_holder(name, 0);
     pthread_mutex_unlock(&locks[name]);
 }
 
 void lock_wait(lock_name name, pthread_cond_t *condition)
 {
+    set_holder(name, 0);
     pthread_cond_wait(condition, &locks[name]);
+    set_holder(name, pthread_self());
 }
 
 uint32_t process_generation(void)
@@ -45,18 +53,25 @@ impel_status check_generation(const char *thing, uint32_t made_in)
     return IMPEL_OK;
 }
 
+// The first lock after all those that this thread holds.
+static uint32_t first_to_take(void)
+{
+    uint32_t first = LOCK_COUNT;
+    while (first > 0 && holders[first - 1] != pthread_self())
+        first--;
+    return first;
+}
+
 static void before_fork(void)
 {
-    for (uint32_t name = 0; name < LOCK_COUNT; name++)
-        if (held >> name == 0)
-            pthread_mutex_lock(&locks[name]);
+    for (uint32_t name = first_to_take(); name < LOCK_COUNT; name++)
+        pthread_mutex_lock(&locks[name]);
 }
 
 static void after_fork(void)
 {
-    for (uint32_t name = 0; name < LOCK_COUNT; name++)
-        if (held >> name == 0)
-            pthread_mutex_unlock(&locks[name]);
+    for (uint32_t name = first_to_take(); name < LOCK_COUNT; name++)
+        pthread_mutex_unlock(&locks[name]);
 }
 
 static void in_child(void)

@@ -13,7 +13,7 @@
 static _Thread_local char message[MESSAGE_BYTES];
 
 static const char *const topic_names[] = {"select", "compile", "cache", "wait", "memory", "call"};
-static _Atomic uint32_t log_topics;
+static _Atomic uint32_t log_topics = IMPEL_LOG_ALL; // until start_log has read IMPEL_LOG
 static impel_log_callback log_callback;
 static void *log_user;
 
@@ -102,7 +102,8 @@ void impel_log_set(impel_log_callback callback, void *user, uint32_t topics)
 
 void log_message(impel_log_topic topic, const char *format, ...)
 {
-    start_log();
+    if (log_topics & topic)
+        start_log();
     if (!(log_topics & topic))
         return;
     char text[MESSAGE_BYTES];

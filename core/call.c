@@ -1,4 +1,5 @@
 // A call from its beginning to its end, and the steps and memory that an algorithm gives it.
+#include "base/references.h"
 #include "core/step.h"
 
 // A MEMORY view whose place may be known only once the call has its scratch.
@@ -46,7 +47,7 @@ impel_call *call_begin(const char *name, const impel_policy *policy)
     }
     call->memory = memory;
     call->name = name;
-    call->references = 1;
+    atomic_init(&call->references, 1);
     call->work.steps.end = &call->work.steps.first;
     if (policy)
         call->policy = *policy;
@@ -60,7 +61,7 @@ impel_call *call_begin(const char *name, const impel_policy *policy)
 
 void call_drop(impel_call *call)
 {
-    if (--call->references > 0)
+    if (!drop_reference(&call->references))
         return;
     graph_drop(call_replayed(call));
     faults_drop(call->faults);

@@ -2,6 +2,7 @@
 #include "core/event.h"
 
 #include "base/process.h"
+#include "base/references.h"
 #include "base/report.h"
 #include "core/faults.h"
 #include "core/pool.h"
@@ -11,7 +12,7 @@ impel_event *event_blank(impel_device *device)
 {
     impel_event *const event = host_allocate(sizeof *event);
     if (event) {
-        event->references = 1;
+        atomic_init(&event->references, 1);
         event->device = device;
         event->generation = process_generation();
     }
@@ -66,7 +67,7 @@ static bool is_from_before_fork(const impel_event *event)
 
 void event_drop(impel_event *event)
 {
-    if (!event || --event->references > 0)
+    if (!event || !drop_reference(&event->references))
         return;
     if (!is_from_before_fork(event))
         event->device->slots->event_release(event->handle);

@@ -2,6 +2,7 @@
 #include "core/faults.h"
 
 #include "base/process.h"
+#include "base/references.h"
 #include "base/report.h"
 #include "core/event.h"
 #include "core/pool.h"
@@ -58,7 +59,7 @@ faults *faults_keep(faults *kept)
 
 void faults_drop(faults *dropped)
 {
-    if (!dropped || --dropped->references > 0)
+    if (!dropped || !drop_reference(&dropped->references))
         return;
     pool_return(dropped->word, dropped->retired, 0);
     event_drop(dropped->retired);
@@ -108,7 +109,9 @@ static impel_status take_deferred(faults *of)
 static impel_status take_word(faults *of, uint64_t ticket, uint32_t *fault)
 {
     if (of->word->host) {
-        *fault = __atomic_exchange_n((uint32_t *)of->word->host, 0, __ATOMIC_RELAXED);
+        uint32_t *const word = of->word->host;
+        if (__atomic_load_n(word, __ATOMIC_RELAXED) != 0) // which is cheaper than an exchange
+            *fault = __atomic_exchange_n(word, 0, __ATOMIC_RELAXED);
         return IMPEL_OK;
     }
     if (of->collected >= (ticket ? ticket : of->issued))

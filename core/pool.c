@@ -344,6 +344,7 @@ static impel_status allocate(impel_device *device, const request *asked, uint64_
     fresh->references = 1;
     fresh->device = device;
     fresh->bytes = bytes;
+    fresh->class_index = class_index(bytes);
     const impel_status status =
         asked->pinned
             ? device->slots->pinned_allocate(device->handle, bytes, &fresh->host, &fresh->handle)

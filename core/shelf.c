@@ -11,18 +11,27 @@ static uint32_t floor_log2(uint64_t number)
 
 uint64_t size_class(uint64_t bytes)
 {
-    bytes = max_u64(bytes, SMALLEST_BLOCK);
+    if (bytes <= SMALLEST_BLOCK)
+        return SMALLEST_BLOCK;
     const uint64_t power = UINT64_C(1) << floor_log2(bytes);
     const uint64_t step = max_u64(power / CLASSES_PER_DOUBLING, SMALLEST_BLOCK);
     return (bytes + step - 1) & ~(step - 1);
 }
 
-static uint32_t class_index(uint64_t bytes)
+uint32_t class_index(uint64_t bytes)
 {
+    if (bytes <= SMALLEST_BLOCK)
+        return 0;
     const uint64_t size = size_class(min_u64(bytes, LARGEST_BLOCK));
     const uint32_t doublings = floor_log2(size);
     const uint32_t steps = (uint32_t)(size * CLASSES_PER_DOUBLING >> doublings);
     return (doublings - SMALLEST_BLOCK_LOG) * CLASSES_PER_DOUBLING + steps - CLASSES_PER_DOUBLING;
+}
+
+static uint64_t class_bytes(uint32_t index)
+{
+    const uint64_t power = SMALLEST_BLOCK << index / CLASSES_PER_DOUBLING;
+    return power + power / CLASSES_PER_DOUBLING * (index % CLASSES_PER_DOUBLING);
 }
 
 static bool is_known_free(const pool_block *block)
@@ -36,7 +45,7 @@ void shelf_add(shelf *to, pool_block *block)
         block->state = BLOCK_FREE;
         to->free_bytes += block->bytes;
         list_add(&to->free, &block->by_age);
-        list_add(&to->free_by_size[class_index(block->bytes)], &block->by_size);
+        list_add(&to->free_by_size[block->class_index], &block->by_size);
         return;
     }
     block->state = BLOCK_BUSY;
@@ -52,7 +61,7 @@ void shelf_remove(shelf *from, pool_block *block)
     if (block->state == BLOCK_FREE) {
         from->free_bytes -= block->bytes;
         list_remove(&from->free, &block->by_age);
-        list_remove(&from->free_by_size[class_index(block->bytes)], &block->by_size);
+        list_remove(&from->free_by_size[block->class_index], &block->by_size);
     } else {
         from->busy_bytes -= block->bytes;
         from->busy_count--;
@@ -77,8 +86,9 @@ bool shelf_update(shelf *of, pool_block *block)
 // A block that was allocated when memory was short may be smaller than the rest of its class.
 pool_block *shelf_find_free(shelf *of, uint64_t least, uint64_t most)
 {
-    const uint32_t last = class_index(min_u64(most, of->free_bytes));
-    for (uint32_t index = class_index(least); index <= last; index++) {
+    most = min_u64(most, 2 * of->free_bytes); // no class above that can have a block
+    for (uint32_t index = class_index(least); index < CLASS_COUNT && class_bytes(index) <= most;
+         index++) {
         for (list_link *each = of->free_by_size[index].newest; each; each = each->older) {
             pool_block *const block = CONTAINER_OF(each, pool_block, by_size);
             if (block->bytes >= least)

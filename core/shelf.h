@@ -4,7 +4,7 @@
 // A block on it is either free, or busy: queued work may still use it. Only the backend can tell
 // when that ends, so the pool asks it about a few busy blocks at a time.
 //
-// Everything here needs LOCK_POOL, but for size_class.
+// Everything here needs LOCK_POOL, but for size_class and class_index.
 #ifndef CORE_SHELF_H
 #define CORE_SHELF_H
 
@@ -41,6 +41,7 @@ typedef struct pool_block {
     // The rest is the pool's own.
     _Atomic uint32_t references; // one for its memory, and one for each thread that asks about it
     uint64_t needed_bytes;       // how much of it its latest taker asked for
+    uint32_t class_index;        // of `bytes`
     block_state state;
     list_link by_age;   // among the free blocks, or the busy ones
     list_link by_size;  // if it is free
@@ -63,6 +64,9 @@ typedef struct shelf {
 // The size of a new block for `bytes`. There are sixteen sizes to each doubling, so a slowly
 // growing request reuses blocks, and wastes under 7%.
 uint64_t size_class(uint64_t bytes);
+
+// Numbers those sizes, from 0 to below CLASS_COUNT.
+uint32_t class_index(uint64_t bytes);
 
 // Puts a taken block among the free ones if its work is known to be done, or else the busy ones.
 void shelf_add(shelf *to, pool_block *block);

@@ -62,7 +62,7 @@ static impel_status enqueue(impel_call *call, void *queue)
         return call_enqueue(call, queue, call->stream->faults);
 
     call->faults = faults_keep(call->stream->faults);
-    call->references++;
+    atomic_init(&call->references, 2); // no other thread knows the call yet
     const impel_status status = call->device->slots->queue_callback(queue, run_on_worker, call);
     if (status != IMPEL_OK)
         call->references--;
