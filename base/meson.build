@@ -1,5 +1,6 @@
 library_sources += files(
   'arena.c',
+  'entry.c',
   'hash_table.c',
   'operator.c',
   'process.c',

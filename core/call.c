@@ -38,6 +38,11 @@ void call_fail(impel_call *call, impel_status status, const char *format, ...)
 
 impel_call *call_begin(const char *name, const impel_policy *policy)
 {
+    // A thread that makes one blocking call after another must be cancellable somewhere, and here
+    // there is nothing to undo.
+    if (!policy || !policy->nosync)
+        pthread_testcancel();
+    library_enter();
     arena memory = arena_recycled();
     impel_call *const call = arena_allocate(&memory, sizeof *call);
     if (!call) {
@@ -193,8 +198,10 @@ static impel_status conclude(impel_call *call)
 
 impel_status call_finish(impel_call *call)
 {
-    if (call == &no_call)
+    if (call == &no_call) {
+        library_leave();
         return fail(IMPEL_ERROR_OUT_OF_MEMORY, "no host memory for the call");
+    }
     impel_event **const done = call->policy.done;
     impel_event *event = NULL;
     // `done` may point into the wait list, so it is written last.
@@ -215,5 +222,6 @@ impel_status call_finish(impel_call *call)
     if (done)
         *done = event;
     call_drop(call);
+    library_leave();
     return status;
 }

@@ -26,6 +26,7 @@ typedef enum storage_use {
 } storage_use;
 
 // `name`, such as "impel_sort", is static, and starts the call's error messages. Never NULL.
+// The thread is inside the library, as base/entry.h describes, until call_finish.
 impel_call *call_begin(const char *name, const impel_policy *policy);
 
 // Plans every step and, if all can run, queues them under the policy. Ends the call.

@@ -1,6 +1,7 @@
 // Describes and opens a backend's devices.
 #include "core/device.h"
 
+#include "base/entry.h"
 #include "base/process.h"
 #include "base/report.h"
 #include "core/pool.h"
@@ -149,6 +150,7 @@ static impel_status wrap(const char *name, impel_native_device native, impel_dev
 impel_status impel_device_wrap(const char *backend_name, impel_native_device native,
                                impel_device **device)
 {
+    LIBRARY_SCOPE();
     char name[WORD_BYTES];
     if (!device || !next_word(&backend_name, name))
         return fail(IMPEL_ERROR_ARGUMENT, "impel_device_wrap: an argument is NULL or empty");
@@ -160,6 +162,7 @@ impel_status impel_device_wrap(const char *backend_name, impel_native_device nat
 
 impel_status impel_device_native(impel_device *device, impel_native_device *native)
 {
+    LIBRARY_SCOPE();
     IMPEL_TRY(device_resolve(&device));
     if (!native)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_device_native: `native` is NULL");

@@ -1,6 +1,7 @@
 // Events: counted references to a backend's own.
 #include "core/event.h"
 
+#include "base/entry.h"
 #include "base/process.h"
 #include "base/references.h"
 #include "base/report.h"
@@ -22,6 +23,7 @@ impel_event *event_blank(impel_device *device)
 // A user's event, or else the wrapper of `*native`.
 static impel_status make(impel_device *device, void *const *native, impel_event **event)
 {
+    LIBRARY_SCOPE();
     if (!event)
         return fail(IMPEL_ERROR_ARGUMENT, "the place for the event is NULL");
     *event = NULL;
@@ -143,6 +145,7 @@ impel_status event_wait(impel_event *event, const char *reason)
 
 impel_status impel_event_signal(impel_event *event)
 {
+    LIBRARY_SCOPE();
     IMPEL_TRY(event_check(event, NULL));
     if (!event->from_user)
         return fail(IMPEL_ERROR_ARGUMENT, "only an event from impel_event_create is signalled");
@@ -162,18 +165,28 @@ impel_status impel_event_query(impel_event *event, bool *complete)
     IMPEL_TRY(event_check(event, NULL));
     if (!complete)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_event_query: `complete` is NULL");
+    LIBRARY_SCOPE();
     return query(event, complete);
 }
 
-impel_status impel_event_wait(impel_event *event)
+static impel_status wait_and_collect(impel_event *event)
 {
     IMPEL_TRY(event_check(event, NULL));
     IMPEL_TRY(event_wait(event, "impel_event_wait"));
     return event->faults ? faults_collect(event->faults, event->ticket) : IMPEL_OK;
 }
 
+impel_status impel_event_wait(impel_event *event)
+{
+    library_enter_to_wait();
+    const impel_status status = wait_and_collect(event);
+    library_leave();
+    return status;
+}
+
 impel_status impel_event_elapsed(impel_event *from, impel_event *to, double *seconds)
 {
+    LIBRARY_SCOPE();
     IMPEL_TRY(event_check(from, NULL));
     IMPEL_TRY(event_check(to, from->device));
     if (!seconds || from->from_user || to->from_user || !event_is_complete(from) ||
@@ -185,6 +198,7 @@ impel_status impel_event_elapsed(impel_event *from, impel_event *to, double *sec
 
 impel_status impel_event_native(impel_event *event, void **native)
 {
+    LIBRARY_SCOPE();
     IMPEL_TRY(event_check(event, NULL));
     if (!native)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_event_native: `native` is NULL");
@@ -195,6 +209,7 @@ impel_status impel_event_native(impel_event *event, void **native)
 
 void impel_event_release(impel_event *event)
 {
+    LIBRARY_SCOPE();
     if (event && event->from_user && impel_event_signal(event) != IMPEL_OK)
         log_message(IMPEL_LOG_WAIT, "a released event stays unsignalled: %s", impel_error());
     event_drop(event);

@@ -35,6 +35,7 @@ impel_status graph_device(const impel_graph *graph, impel_device **device)
 
 impel_status impel_graph_create(const impel_policy *policy, impel_graph **graph)
 {
+    LIBRARY_SCOPE();
     if (!graph)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_graph_create: `graph` is NULL");
     *graph = NULL;
@@ -149,6 +150,7 @@ static impel_status take_scratch(impel_graph *graph)
 
 impel_status impel_graph_finish(impel_graph *graph)
 {
+    LIBRARY_SCOPE();
     if (!graph || graph->finished)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_graph_finish: the graph is NULL or finished");
     graph->finished = true;
@@ -234,6 +236,7 @@ static void return_scratch(impel_graph *graph)
 
 void impel_graph_release(impel_graph *graph)
 {
+    LIBRARY_SCOPE();
     if (!graph || graph->generation != process_generation())
         return;
     return_scratch(graph);

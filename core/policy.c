@@ -30,8 +30,11 @@ impel_status policy_resolve(const impel_policy *policy, impel_device **device,
     if (policy->graph) {
         IMPEL_TRY(graph_device(policy->graph, device));
     } else {
-        if (!*stream && policy->hooks && policy->hooks->get_stream)
+        if (!*stream && policy->hooks && policy->hooks->get_stream) {
+            const library_visit paused = library_pause();
             *stream = policy->hooks->get_stream(policy->hooks->user);
+            library_resume(paused);
+        }
         IMPEL_TRY(stream_resolve(policy->device, stream));
         *device = (*stream)->device;
     }
@@ -65,7 +68,9 @@ static impel_status ask_hook(const impel_hooks *hooks, impel_stream *stream, uin
                              loan *borrowed)
 {
     impel_block block = {.bytes = bytes};
+    const library_visit paused = library_pause();
     const impel_status status = hooks->get_temporary(hooks->user, stream, bytes, &block);
+    library_resume(paused);
     if (status != IMPEL_OK)
         return fail(IMPEL_ERROR_HOOK, "the get_temporary hook refused %lu bytes with %s", bytes,
                     impel_status_name(status));
@@ -109,8 +114,11 @@ impel_status loan_take(const impel_policy *policy, impel_stream *stream, uint64_
 void loan_return(const impel_policy *policy, impel_stream *stream, const loan *borrowed,
                  impel_event *done)
 {
-    if (borrowed->from_hook)
+    if (borrowed->from_hook) {
+        const library_visit paused = library_pause();
         policy->hooks->return_temporary(policy->hooks->user, stream, done, borrowed->scratch);
+        library_resume(paused);
+    }
     const uint64_t order = stream ? stream_order(stream) : 0;
     pool_return(borrowed->pooled, done, order);
     pool_return(borrowed->bounce, done, order);

@@ -1,6 +1,7 @@
 // Which block serves a request, and when memory goes back to the driver.
 #include "core/pool.h"
 
+#include "base/entry.h"
 #include "base/process.h"
 #include "base/quota.h"
 #include "base/report.h"
@@ -430,6 +431,7 @@ impel_status pool_return_after_capture(pool_block *block, void *queue)
 
 impel_status impel_pool_set_limit(impel_device *device, uint64_t idle_bytes)
 {
+    LIBRARY_SCOPE();
     IMPEL_TRY(device_resolve(&device));
     lock(LOCK_POOL);
     device->pool->idle_limit = idle_bytes;
@@ -441,6 +443,7 @@ impel_status impel_pool_set_limit(impel_device *device, uint64_t idle_bytes)
 
 impel_status impel_pool_trim(impel_device *device)
 {
+    LIBRARY_SCOPE();
     IMPEL_TRY(device_resolve(&device));
     shrink(device, false, true);
     lock(LOCK_POOL);

@@ -1,6 +1,7 @@
 // The list of backends, each of which is loaded and probed no sooner than it is needed.
 #include "core/registry.h"
 
+#include "base/entry.h"
 #include "base/process.h"
 #include "base/report.h"
 #include "core/device.h"
@@ -125,6 +126,7 @@ impel_status registry_start(void)
 
 impel_status impel_backend_register(impel_plugin_entry entry)
 {
+    LIBRARY_SCOPE();
     if (!entry)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_backend_register: `entry` is NULL");
     lock(LOCK_REGISTRY);

@@ -1,4 +1,5 @@
 // Chooses a device: from a list such as IMPEL_BACKEND, or else the best one present.
+#include "base/entry.h"
 #include "base/process.h"
 #include "base/report.h"
 #include "core/device.h"
@@ -158,6 +159,7 @@ impel_status impel_device_open(const char *list, impel_device **device)
     *device = list ? NULL : default_device;
     if (*device)
         return IMPEL_OK;
+    LIBRARY_SCOPE();
     lock(LOCK_REGISTRY);
     impel_status status = registry_start();
     if (status == IMPEL_OK)
@@ -168,6 +170,7 @@ impel_status impel_device_open(const char *list, impel_device **device)
 
 const impel_backend_info *impel_backend_describe(uint32_t index)
 {
+    LIBRARY_SCOPE();
     lock(LOCK_REGISTRY);
     backend *found = registry_start() == IMPEL_OK ? registry_sorted(is_requested) : NULL;
     for (; found && index > 0; index--)

@@ -2,6 +2,7 @@
 #ifndef CORE_STEP_H
 #define CORE_STEP_H
 
+#include "base/entry.h"
 #include "core/call.h"
 #include "core/faults.h"
 #include "core/pool.h"

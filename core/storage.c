@@ -11,6 +11,7 @@ void *storage_address(const storage *where)
 impel_status storage_allocate(const impel_policy *policy, uint64_t bytes, bool pinned,
                               storage *where)
 {
+    LIBRARY_SCOPE();
     impel_device *device = NULL;
     impel_stream *stream = NULL;
     IMPEL_TRY(policy_resolve(policy ? policy : &(impel_policy){0}, &device, &stream));
@@ -38,6 +39,7 @@ impel_status storage_release(const impel_policy *policy, const storage *where)
 
 impel_status storage_wrap(impel_device *device, void *handle, uint64_t bytes, storage *where)
 {
+    LIBRARY_SCOPE();
     IMPEL_TRY(device_resolve(&device));
     *where = (storage){.device = device, .handle = handle};
     uint64_t extent = UINT64_MAX;

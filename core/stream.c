@@ -1,6 +1,7 @@
 // Streams and their lanes.
 #include "core/stream.h"
 
+#include "base/entry.h"
 #include "base/process.h"
 #include "base/report.h"
 #include "core/faults.h"
@@ -53,6 +54,7 @@ static void take_kept_memory(impel_stream *stream)
 static impel_status create(impel_device *device, impel_queue_request request, bool has_faults,
                            impel_stream **stream)
 {
+    LIBRARY_SCOPE();
     if (!stream)
         return fail(IMPEL_ERROR_ARGUMENT, "the place for the stream is NULL");
     *stream = NULL;
@@ -335,13 +337,29 @@ impel_status stream_unclaim(impel_stream *stream, lane *claimed, ending end, imp
     return status;
 }
 
+static void drop_event(void *event)
+{
+    event_drop(event);
+}
+
+// A thread in impel_stream_sync may be cancelled here.
+static impel_status wait_and_drop(impel_event *event, const char *reason)
+{
+    impel_status status = IMPEL_OK;
+    pthread_cleanup_push(drop_event, event);
+    status = event_wait(event, reason);
+    pthread_cleanup_pop(true);
+    return status;
+}
+
 impel_status stream_finish(impel_stream *stream, lane *claimed, const char *reason)
 {
     impel_event *done = NULL;
     const impel_status started = stream_unclaim(stream, claimed, END_AWAITED, &done);
-    const impel_status status = started == IMPEL_OK ? event_wait(done, reason) : started;
+    if (started == IMPEL_OK)
+        return wait_and_drop(done, reason);
     event_drop(done);
-    return status;
+    return started;
 }
 
 impel_status stream_mark(impel_stream *stream, wait_list waits, ending end, impel_event **done)
@@ -352,7 +370,7 @@ impel_status stream_mark(impel_stream *stream, wait_list waits, ending end, impe
     return stream_unclaim(stream, claimed, end | END_WITH_EVENT, done);
 }
 
-impel_status impel_stream_sync(impel_stream *stream)
+static impel_status sync_stream(impel_stream *stream)
 {
     IMPEL_TRY(stream_resolve(NULL, &stream));
     if (stream_is_captured(stream))
@@ -364,8 +382,17 @@ impel_status impel_stream_sync(impel_stream *stream)
     return faults_collect(stream->faults, ticket);
 }
 
+impel_status impel_stream_sync(impel_stream *stream)
+{
+    library_enter_to_wait();
+    const impel_status status = sync_stream(stream);
+    library_leave();
+    return status;
+}
+
 void impel_stream_release(impel_stream *stream)
 {
+    LIBRARY_SCOPE();
     if (!stream || stream == stream->device->default_stream)
         return;
     // Queued work may still use the kept memory, and on a driver's queue the fault word. It keeps
@@ -390,6 +417,7 @@ impel_device *impel_stream_device(const impel_stream *stream)
 
 impel_status impel_stream_native(impel_stream *stream, void **native)
 {
+    LIBRARY_SCOPE();
     IMPEL_TRY(stream_resolve(NULL, &stream));
     if (!native)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_stream_native: `native` is NULL");

@@ -84,8 +84,12 @@ static ending awaited(const impel_call *call)
 static impel_status wait_for(impel_call *call, impel_event *event)
 {
     const impel_hooks *const hooks = waiting_hooks(call);
-    const impel_status hooked =
-        hooks ? hooks->synchronize(hooks->user, call->stream, event) : IMPEL_OK;
+    impel_status hooked = IMPEL_OK;
+    if (hooks) {
+        const library_visit paused = library_pause();
+        hooked = hooks->synchronize(hooks->user, call->stream, event);
+        library_resume(paused);
+    }
     if (!hooks || !event_is_complete(event))
         IMPEL_TRY(event_wait(event, call->name));
     if (hooked != IMPEL_OK)

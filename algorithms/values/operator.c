@@ -2,6 +2,7 @@
 #include "algorithms/values/record.h"
 
 #include "algorithms/values/conversion.h"
+#include "base/entry.h"
 #include "dialect/check.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -257,6 +258,7 @@ static impel_status binary_result_type(impel_builtin builtin, const range_record
         return fail(IMPEL_ERROR_TYPE, "%s takes a zip of 2 columns, not %s", builtin_name(builtin),
                     pair->name);
     }
+    LIBRARY_SCOPE(); // whether a constant fits a type is computed in floating point
     *result = known_common_type(known_column(input, 0), known_column(input, 1));
     if (!*result) {
         return fail(IMPEL_ERROR_TYPE, "%s has no type that holds both %s and %s; use impel_cast",

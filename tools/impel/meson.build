@@ -10,6 +10,7 @@ tool_sources += files(
   'conform/data.c',
   'conform/element.c',
   'conform/families/copy.c',
+  'conform/families/float_mode.c',
   'conform/families/histogram.c',
   'conform/families/merge.c',
   'conform/families/partition.c',

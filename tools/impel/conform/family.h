@@ -41,7 +41,7 @@ typedef struct family {
 
 #define FAMILIES(each)                                                                           \
     each(copy) each(transform) each(reduce) each(scan) each(search) each(select) each(partition) \
-        each(sort) each(merge) each(segmented) each(histogram) each(workload)
+        each(sort) each(merge) each(segmented) each(histogram) each(workload) each(float_mode)
 
 #define DECLARE_FAMILY(name) extern const family name##_family;
 FAMILIES(DECLARE_FAMILY)
