@@ -18,6 +18,10 @@ uint64_t generated_kernels_stream_bytes(const impel_device_info *device);
 void use_host_memory(impel_backend *slots);
 void use_worker_queues(impel_backend *slots);
 
+// impel_services' `current_work` and `assist_work`.
+void *worker_current_work(void);
+void worker_assist_work(void *work);
+
 // Of each part of a call's scratch, relative to its start: whole cache lines and sectors.
 #define PART_ALIGNMENT 256
 

@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/references.h"
 #include "base/report.h"
+#include "core/callback.h"
 #include "core/faults.h"
 #include "core/pool.h"
 #include <sched.h>
@@ -123,6 +124,8 @@ impel_status event_follow(const impel_event *event, void *queue)
 
 static impel_status wait_in_driver(impel_event *event)
 {
+    if (!event->complete)
+        IMPEL_TRY(callback_check_wait(event->device));
     event->waiters++;
     while (event->pollers > 0)
         sched_yield();

@@ -1,5 +1,6 @@
 library_sources += files(
   'call.c',
+  'callback.c',
   'device.c',
   'discover.c',
   'event.c',

@@ -48,6 +48,7 @@ struct impel_call {
     bool blocking;
     bool captured;
     bool whole_stream;
+    bool withdrawn; // it is on a worker queue, but has failed and must not run
 
     work_kind kind; // says which member of `work` is in use
     union {

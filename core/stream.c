@@ -4,6 +4,7 @@
 #include "base/entry.h"
 #include "base/process.h"
 #include "base/report.h"
+#include "core/callback.h"
 #include "core/faults.h"
 #include "core/pool.h"
 
@@ -373,6 +374,7 @@ impel_status stream_mark(impel_stream *stream, wait_list waits, ending end, impe
 static impel_status sync_stream(impel_stream *stream)
 {
     IMPEL_TRY(stream_resolve(NULL, &stream));
+    IMPEL_TRY(callback_check_wait(stream->device));
     if (stream_is_captured(stream))
         return fail(IMPEL_ERROR_UNSUPPORTED, "impel_stream_sync: the stream is being captured");
     const uint64_t ticket = stream_ticket(stream, false);

@@ -1,4 +1,5 @@
 // Queues a planned call under its policy. Every promise of a policy is kept here, once.
+#include "core/callback.h"
 #include "core/step.h"
 #include "core/transfer.h"
 
@@ -8,7 +9,7 @@ impel_status call_back(const impel_call *call, void *queue, void (*function)(voi
 {
     if (!call->device->backend->synchronous)
         return call->device->slots->queue_callback(queue, function, user);
-    function(user);
+    callback_run(function, user);
     return IMPEL_OK;
 }
 
@@ -50,7 +51,8 @@ impel_status call_enqueue(impel_call *call, void *queue, faults *reported_to)
 static void run_on_worker(void *user)
 {
     impel_call *const call = user;
-    const impel_status status = call_enqueue(call, call->device->handle, call->faults);
+    const impel_status status =
+        call->withdrawn ? IMPEL_OK : call_enqueue(call, call->device->handle, call->faults);
     if (status != IMPEL_OK)
         faults_defer(call->faults, fail(status, "%s: %s", call->name, impel_error()));
     call_drop(call);
@@ -170,8 +172,11 @@ static void queue_call(impel_call *call, loan *borrowed, uint64_t *ticket, impel
 
 static void finish_blocking(impel_call *call, impel_event *done, uint64_t ticket)
 {
-    if (call_check(call, wait_for(call, done)) &&
-        call_check(call, stages_move_on_host(call, false)))
+    // A worker queue refuses a wait that would deadlock. The call cannot start before the code that
+    // made it has returned, and by then its arrays may be gone.
+    if (!call_check(call, wait_for(call, done)))
+        call->withdrawn = true;
+    else if (call_check(call, stages_move_on_host(call, false)))
         call_check(call, faults_collect(call->stream->faults, ticket));
 }
 
@@ -187,6 +192,8 @@ impel_status call_submit(impel_call *call)
     if (call->captured && (call->blocking || call->kind == WORK_REPLAY))
         return fail(IMPEL_ERROR_UNSUPPORTED, "the stream is being captured, which allows only "
                                              "nosync calls, and no impel_graph_launch");
+    if (call->blocking)
+        IMPEL_TRY(callback_check_wait(call->device));
     loan borrowed;
     if (call_check(call, loan_take(&call->policy, call->stream, call->scratch_bytes,
                                    call->bounce_bytes, !call->captured, &borrowed)))

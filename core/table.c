@@ -1,6 +1,7 @@
 // The library's side of the plugin ABI: reads a table of any minor version, and completes it.
 #include "base/linked.h"
 #include "base/report.h"
+#include "core/callback.h"
 #include "core/registry.h"
 
 static const impel_services services = {
@@ -12,6 +13,9 @@ static const impel_services services = {
     .allocate = host_allocate,
     .release = host_release,
     .plan_allocate = plan_allocate,
+    .run_callback = callback_run_for_driver,
+    .current_work = worker_current_work,
+    .assist_work = worker_assist_work,
 };
 
 typedef struct slot {

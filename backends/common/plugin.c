@@ -11,6 +11,14 @@ enum {
 
 const impel_services *core;
 
+void run_callback(void (*function)(void *user), void *user)
+{
+    if (core->struct_size > offsetof(impel_services, run_callback))
+        core->run_callback(function, user);
+    else
+        function(user);
+}
+
 static atomic_bool exiting;
 
 static void note_exit(void)

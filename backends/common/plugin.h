@@ -9,6 +9,9 @@
 // Set by each plugin's entry function.
 extern const impel_services *core;
 
+// Runs a function that the `queue_callback` slot was given.
+void run_callback(void (*function)(void *user), void *user);
+
 // A vendor's compiler is destroyed by exit handlers that it registers while it loads and while it
 // first runs. Call this after each of those, and `compiler_check` before each use.
 void compiler_watch_exit(void);

@@ -1,1 +1,1 @@
-library_sources += files('host_memory.c', 'worker.c')
+library_sources += files('deadlock.c', 'host_memory.c', 'worker.c')

@@ -2,56 +2,17 @@
 //
 // A queue has no thread of its own. One that waits for an event is parked on it, and one that can
 // run goes to an idle thread, or to a new one, since a running callback may block for ever.
+#include "backends/defaults/worker.h"
+
+#include "base/entry.h"
 #include "base/linked.h"
-#include "base/process.h"
+#include "base/references.h"
 #include "base/report.h"
 #include <signal.h>
-#include <time.h>
 
 #define MAX_THREADS 64
 
-typedef struct queue queue;
-
-typedef enum command_kind {
-    COMMAND_RUN,
-    COMMAND_WAIT,
-    COMMAND_SIGNAL,
-} command_kind;
-
-typedef struct command {
-    command_kind kind;
-    void (*function)(void *user);
-    void *argument; // the function's, or the event
-    struct command *next;
-} command;
-
-typedef struct event {
-    command signal;
-    uint32_t references;
-    bool complete;
-    struct timespec time;
-    queue *parked;
-    queue *unstarted; // left for the thread that waits for this event to run
-} event;
-
-typedef enum queue_state {
-    QUEUE_IDLE,
-    QUEUE_READY,
-    QUEUE_RUNNING,
-    QUEUE_PARKED,
-} queue_state;
-
-struct queue {
-    command *first;
-    command **end;
-    queue_state state;
-    bool released;
-    bool awaited; // the latest event's waiter will run it
-    void *spare;  // the next event
-    queue *next;  // among the ready ones, or those parked on one event
-};
-
-// Everything in this file is under LOCK_WORKER.
+// Under LOCK_WORKER.
 static struct {
     uint32_t generation;
     queue *ready;
@@ -59,9 +20,23 @@ static struct {
     uint32_t ready_count;
     uint32_t threads;
     uint32_t idle_threads;
+    uint32_t inner_waits; // each may hold a thread, so another may take its place
     pthread_cond_t has_work;
     pthread_cond_t progress;
 } crew = {.has_work = PTHREAD_COND_INITIALIZER, .progress = PTHREAD_COND_INITIALIZER};
+
+// The queue whose command this thread is running, or is helping with.
+static _Thread_local queue *current_queue;
+
+void *worker_current_work(void)
+{
+    return current_queue;
+}
+
+void worker_assist_work(void *work)
+{
+    current_queue = work;
+}
 
 static void enter(void)
 {
@@ -70,7 +45,7 @@ static void enter(void)
         return;
     crew.generation = process_generation();
     crew.ready = NULL;
-    crew.ready_count = crew.threads = crew.idle_threads = 0;
+    crew.ready_count = crew.threads = crew.idle_threads = crew.inner_waits = 0;
     pthread_cond_init(&crew.has_work, NULL);
     pthread_cond_init(&crew.progress, NULL);
 }
@@ -98,15 +73,21 @@ static bool start_thread(void)
     return started;
 }
 
+// If no more threads start, the one that queue_create made will get to every ready queue.
+static void add_thread_if_needed(void)
+{
+    if (crew.ready_count > crew.idle_threads && crew.threads < MAX_THREADS + crew.inner_waits)
+        start_thread();
+}
+
 static void make_ready(queue *waiting)
 {
     *(crew.ready ? &crew.last_ready->next : &crew.ready) = waiting;
     crew.last_ready = waiting;
     waiting->next = NULL;
     waiting->state = QUEUE_READY;
-    // If no more threads start, the one that queue_create made will get to it.
-    if (++crew.ready_count > crew.idle_threads && crew.threads < MAX_THREADS)
-        start_thread();
+    crew.ready_count++;
+    add_thread_if_needed();
     pthread_cond_signal(&crew.has_work);
 }
 
@@ -124,7 +105,8 @@ static void settle(queue *stopped)
 static void complete(event *reached)
 {
     reached->complete = true;
-    clock_gettime(CLOCK_MONOTONIC, &reached->time);
+    if (reached->timed)
+        clock_gettime(CLOCK_MONOTONIC, &reached->time);
     while (reached->parked) {
         queue *const woken = reached->parked;
         reached->parked = woken->next;
@@ -135,7 +117,7 @@ static void complete(event *reached)
 
 static void drop(event *dropped)
 {
-    if (--dropped->references == 0)
+    if (drop_reference(&dropped->references))
         host_release(dropped);
 }
 
@@ -158,7 +140,7 @@ static void drain(queue *running, const event *goal)
         const command taken = *next;
         if (taken.kind == COMMAND_SIGNAL)
             complete(subject);
-        else
+        else if (!taken.is_in_event)
             host_release(next);
         if (taken.kind == COMMAND_RUN) {
             unlock(LOCK_WORKER);
@@ -181,6 +163,7 @@ static void *serve(void *unused)
         crew.ready = taken->next;
         crew.ready_count--;
         crew.idle_threads--;
+        current_queue = taken;
         drain(taken, NULL);
         crew.idle_threads++;
     }
@@ -201,6 +184,7 @@ static impel_status queue_create(void *device, impel_queue_request *request, voi
     if (!created)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     created->end = &created->first;
+    created->gathered_end = &created->gathered;
     *handle = created;
     return IMPEL_OK;
 }
@@ -222,28 +206,42 @@ static impel_status event_create(void *device, void **handle)
     if (!created)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     created->signal = (command){COMMAND_SIGNAL, .argument = created};
-    created->references = 1;
+    atomic_init(&created->references, 1);
     *handle = created;
     return IMPEL_OK;
 }
 
-static void link_command(queue *target, command *added)
+// One thread at a time adds to a queue, so a call's commands are gathered without the lock.
+static void gather(queue *target, command *added)
 {
-    enter();
-    if (added->kind != COMMAND_RUN)
+    if (added->kind == COMMAND_WAIT)
         ((event *)added->argument)->references++;
-    *target->end = added;
-    target->end = &added->next;
-    unlock(LOCK_WORKER);
+    added->place = target->commands_added++;
+    *target->gathered_end = added;
+    target->gathered_end = &added->next;
+}
+
+// Needs the lock.
+static void hand_over(queue *target)
+{
+    if (!target->gathered)
+        return;
+    *target->end = target->gathered;
+    target->end = target->gathered_end;
+    target->gathered = NULL;
+    target->gathered_end = &target->gathered;
 }
 
 static impel_status append(queue *target, command given)
 {
-    command *const added = host_allocate(sizeof *added);
+    // The next event outlives every command before it, so it has room for one.
+    event *const end = target->spare;
+    given.is_in_event = end && !end->earlier.is_in_event;
+    command *const added = given.is_in_event ? &end->earlier : host_allocate(sizeof *added);
     if (!added)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     *added = given;
-    link_command(target, added);
+    gather(target, added);
     return IMPEL_OK;
 }
 
@@ -259,8 +257,14 @@ static impel_status queue_record(void *handle, uint32_t flags, void **recorded)
     event *const end = *recorded = target->spare;
     target->spare = NULL;
     target->awaited = (flags & IMPEL_RECORD_AWAITED) != 0;
-    end->unstarted = target->awaited ? target : NULL;
-    link_command(target, &end->signal);
+    end->timed = (flags & IMPEL_RECORD_TIMED) != 0;
+    atomic_init(&end->references, 2); // the caller's, and the queue's
+    end->source = target;
+    end->unstarted = target->awaited;
+    gather(target, &end->signal);
+    enter();
+    hand_over(target);
+    unlock(LOCK_WORKER);
     return IMPEL_OK;
 }
 
@@ -271,7 +275,7 @@ static impel_status queue_wait(void *handle, void *awaited)
 
 static impel_status queue_callback(void *handle, void (*function)(void *user), void *user)
 {
-    return append(handle, (command){COMMAND_RUN, function, .argument = user});
+    return append(handle, (command){COMMAND_RUN, .function = function, .argument = user});
 }
 
 static impel_status queue_flush(void *handle)
@@ -282,6 +286,7 @@ static impel_status queue_flush(void *handle)
         return IMPEL_OK;
     }
     enter();
+    hand_over(flushed);
     if (flushed->state == QUEUE_IDLE)
         settle(flushed);
     unlock(LOCK_WORKER);
@@ -304,19 +309,64 @@ static impel_status event_query(void *handle, bool *is_complete)
     return IMPEL_OK;
 }
 
+// The idle queue that was left for the waiter of `goal` to run, or NULL.
+static queue *take_unstarted(event *goal)
+{
+    const bool unstarted = goal->unstarted && !goal->complete && goal->source->state == QUEUE_IDLE;
+    goal->unstarted = false;
+    return unstarted ? goal->source : NULL;
+}
+
 // A blocking call on an idle queue runs here, and involves no other thread.
+static void run_or_wait(event *goal, queue *outer)
+{
+    queue *const unstarted = take_unstarted(goal);
+    if (unstarted) {
+        current_queue = unstarted;
+        drain(unstarted, goal);
+        current_queue = outer;
+    }
+    while (!goal->complete && outer)
+        lock_wait(LOCK_WORKER, &crew.progress);
+    while (!goal->complete)
+        library_wait(LOCK_WORKER, &crew.progress);
+}
+
+// For an operator or a callback that `outer` is running.
+static impel_status wait_inside(event *goal, queue *outer)
+{
+    if (event_needs_queue(goal, outer)) {
+        queue *const unstarted = take_unstarted(goal);
+        if (unstarted)
+            settle(unstarted);
+        return fail(IMPEL_ERROR_UNSUPPORTED,
+                    "an operator or a callback cannot wait for work that follows its own call, as "
+                    "on the same stream: that would deadlock");
+    }
+    inner_wait wait = {goal, outer->inner_waits};
+    outer->inner_waits = &wait;
+    crew.inner_waits++;
+    add_thread_if_needed();
+    run_or_wait(goal, outer);
+    crew.inner_waits--;
+    inner_wait **link = &outer->inner_waits;
+    while (*link != &wait)
+        link = &(*link)->next;
+    *link = wait.next;
+    return IMPEL_OK;
+}
+
 static impel_status event_wait(void *handle)
 {
-    event *const goal = handle;
+    queue *const outer = current_queue;
+    impel_status status = IMPEL_OK;
     enter();
-    queue *const unstarted = goal->unstarted;
-    goal->unstarted = NULL;
-    if (unstarted && !goal->complete && unstarted->state == QUEUE_IDLE)
-        drain(unstarted, goal);
-    while (!goal->complete)
-        lock_wait(LOCK_WORKER, &crew.progress);
+    if (outer)
+        status = wait_inside(handle, outer);
+    else
+        run_or_wait(handle, NULL);
     unlock(LOCK_WORKER);
-    return IMPEL_OK;
+    return status;
 }
 
 static impel_status event_elapsed(void *from, void *to, double *seconds)
@@ -329,9 +379,7 @@ static impel_status event_elapsed(void *from, void *to, double *seconds)
 
 static void event_release(void *handle)
 {
-    enter();
     drop(handle);
-    unlock(LOCK_WORKER);
 }
 
 void use_worker_queues(impel_backend *slots)

@@ -22,7 +22,7 @@ static void finish_job(host_job *job)
 static void *run_job(void *opaque)
 {
     host_job *job = opaque;
-    job->function(job->user);
+    run_callback(job->function, job->user);
     finish_job(job);
     return NULL;
 }

@@ -2,7 +2,8 @@
 //
 // A plugin is libimpel-NAME.so. It exports impel_plugin and never links the library. Its slots may
 // be called from any thread, at the same time, except that one queue gets one call at a time of
-// those that return a status. A slot that fails says why through services->fail.
+// those that return a status. A slot that fails says why through services->fail. Slots run in
+// the default floating-point mode, on a thread that cannot be cancelled meanwhile.
 //
 // Within a major version, any plugin works with any library. Each addition raises the minor
 // version, and these rules keep it from harming the older side:
@@ -78,6 +79,18 @@ typedef struct impel_services {
 
     // The same, released with the plan.
     void *(*plan_allocate)(impel_plan *plan, size_t bytes);
+
+    // From minor version 1. With these, user code that waits for its own call gets an error, where
+    // it would hang.
+
+    // Runs a function from the `queue_callback` slot, in the default floating-point mode.
+    void (*run_callback)(void (*function)(void *user), void *user);
+
+    // For a backend without queues that runs operators on threads of its own. `current_work` names
+    // the call that this thread's `enqueue` belongs to. Another thread passes that to `assist_work`
+    // before it helps with the call, and NULL afterwards.
+    void *(*current_work)(void);
+    void (*assist_work)(void *work);
 } impel_services;
 
 typedef struct impel_queue_request {

@@ -33,7 +33,8 @@ LAYOUT(impel_backend,
 
 LAYOUT(impel_services,
     AT(struct_size, 0) AT(abi_major, 4) AT(abi_minor, 8) AT(fail, 16) AT(log, 24) AT(allocate, 32)
-    AT(release, 40) AT(plan_allocate, 48))
+    AT(release, 40) AT(plan_allocate, 48) AT(run_callback, 56) AT(current_work, 64)
+    AT(assist_work, 72))
 
 LAYOUT(impel_plan,
     AT(struct_size, 0) AT(backend, 8) AT(device, 16) AT(info, 24) AT(scratch_bytes, 32)
@@ -167,7 +168,7 @@ Test(abi, fixed_sizes)
 // fails here until it is pinned above.
 Test(abi, growing_structs_end_without_padding)
 {
-    ENDS(impel_backend, trace_end) ENDS(impel_services, plan_allocate) ENDS(impel_plan, fault)
+    ENDS(impel_backend, trace_end) ENDS(impel_services, assist_work) ENDS(impel_plan, fault)
     ENDS(impel_queue_request, native) ENDS(impel_load, binary_bytes) ENDS(impel_launch, words)
     ENDS(impel_task, as) ENDS(impel_device_info, reserved) ENDS(impel_type, memo)
     ENDS(impel_op_definition, language)

@@ -8,6 +8,10 @@ criterion_tests += {
     'sources': files('graphs.c', 'hooks.c', 'memory.c', 'messages.c', 'promises.c', 'streams.c'),
   },
   'hoarding': {'sources': files('hoarding.c')},
+  'process': {
+    'sources': files('cancellation.c', 'deadlocks.c', 'float_modes.c'),
+    'backends': ['sim'] + test_backends,
+  },
   'scaling': {'sources': files('scaling.c'), 'backends': ['cpu']},
   'driver': {'sources': files('driver.c'), 'backends': []},
   'selection': {'sources': files('selection.c'), 'backends': []},

@@ -18,7 +18,7 @@ static void run_job(void *stream, gpu_result result, void *opaque)
     (void)stream;
     (void)result;
     host_job *job = opaque;
-    job->function(job->user);
+    run_callback(job->function, job->user);
     finish_job(job);
 }
 

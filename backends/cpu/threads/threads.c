@@ -10,6 +10,7 @@ typedef struct shared_loop {
     struct shared_loop *next;
     cpu_loop_body body;
     void *context;
+    void *work; // the call that it belongs to
     uint64_t end;
     uint32_t seats;      // for threads, the caller included
     uint32_t seated;     // under the lock
@@ -97,7 +98,9 @@ static void *help(void *unused)
     for (;;) {
         uint32_t thread;
         shared_loop *loop = join_loop(&thread);
+        cpu_services->assist_work(loop->work);
         take_items(loop, thread);
+        cpu_services->assist_work(NULL);
         lock();
         if (--loop->helping == 0)
             pthread_cond_broadcast(&pool.helper_left);
@@ -173,6 +176,7 @@ void cpu_threads_run(uint32_t threads, uint64_t begin, uint64_t end, cpu_loop_bo
     }
     shared_loop loop = {.body = body,
                         .context = context,
+                        .work = cpu_services->current_work(),
                         .end = end,
                         .seats = seats,
                         .seated = 1,
