@@ -39,8 +39,8 @@ IMPEL_CALL impel_status impel_none_of(const impel_policy *policy, impel_range in
 IMPEL_CALL impel_status impel_equal(const impel_policy *policy, impel_range first,
                                     impel_range second, impel_op equal, impel_range result);
 
-// The first i at which equal(first[i], second[i]) fails. `index` overlaps no input. Scratch: a few
-// words.
+// The first i at which equal(first[i], second[i]) fails. The inputs have the same length, so cut a
+// longer one with impel_slice. `index` overlaps no input. Scratch: a few words.
 IMPEL_CALL impel_status impel_mismatch(const impel_policy *policy, impel_range first,
                                        impel_range second, impel_op equal, impel_range index);
 

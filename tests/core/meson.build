@@ -13,6 +13,7 @@ criterion_tests += {
     'backends': ['sim'] + test_backends,
   },
   'scaling': {'sources': files('scaling.c'), 'backends': ['cpu']},
+  'stack-depth': {'sources': files('stack_depth.c'), 'backends': ['cpu']},
   'driver': {'sources': files('driver.c'), 'backends': []},
   'selection': {'sources': files('selection.c'), 'backends': []},
   'tuning': {'sources': files('tuning.c'), 'backends': ['sim']},
