@@ -59,13 +59,16 @@ Test(hoarding, so_is_scratch_that_was_outgrown_while_it_was_in_flight)
 
 Test(hoarding, outgrown_buffers_do_not_pile_up)
 {
+    MUST(impel_stream_sync(NULL)); // a GPU's stream takes a block of its own
+    const uint64_t kept = COUNTER(POOL_BYTES) - COUNTER(POOL_IDLE_BYTES);
     for (int pinned = 0; pinned < 2; pinned++) {
         for (uint64_t bytes = MIB / 4; bytes < 8 * MIB; bytes = grown(bytes)) {
             const impel_range buffer = pinned ? impel_alloc_pinned(NULL, uint8_t, bytes)
                                               : impel_alloc(NULL, uint8_t, bytes);
             MUST(impel_check(buffer));
             // A driver's pinned block may be twice as large as was asked.
-            const uint64_t in_use = pinned ? COUNTER(POOL_BYTES) - COUNTER(POOL_IDLE_BYTES) : bytes;
+            const uint64_t in_use =
+                pinned ? COUNTER(POOL_BYTES) - COUNTER(POOL_IDLE_BYTES) : kept + bytes;
             MUST(impel_free(NULL, buffer));
             MUST(impel_stream_sync(NULL));
             cr_assert_leq(COUNTER(POOL_IDLE_BYTES), 4 * in_use, "pinned: %d", pinned);
