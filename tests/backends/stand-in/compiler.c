@@ -47,6 +47,11 @@ void stand_in_lend_services(void)
     core = &services;
 }
 
+const char *stand_in_last_message(void)
+{
+    return message;
+}
+
 bool stand_in_open_compiler(int driver_version, uint32_t capability)
 {
     target = capability;

@@ -1,6 +1,7 @@
 # Each version has a folder to itself, for LD_LIBRARY_PATH.
 stand_in = {
-  'sources': [files('compiler.c', 'runtime.c'), cuda_driver_sources, cuda_compiler_sources,
+  'sources': [files('compiler.c', 'events.c', 'graphs.c', 'runtime.c', 'streams.c'),
+    cuda_driver_sources, cuda_compiler_sources,
     embed.process('amdgcn.cl', preserve_path_from: meson.project_source_root()),
     plugin_sources, gpu_sources, rtc_sources],
   'include_directories': source_include,
