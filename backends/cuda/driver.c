@@ -9,6 +9,7 @@ GPU_SAME(GPU_NOT_READY, CUDA_ERROR_NOT_READY);
 GPU_SAME(GPU_OUT_OF_RESOURCES, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
 GPU_SAME(GPU_NOT_SUPPORTED, CUDA_ERROR_NOT_SUPPORTED);
 GPU_SAME(GPU_CAPTURE_UNSUPPORTED, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+GPU_SAME(GPU_CAPTURE_ISOLATION, CUDA_ERROR_STREAM_CAPTURE_ISOLATION);
 GPU_SAME(GPU_STREAM_NON_BLOCKING, CU_STREAM_NON_BLOCKING);
 GPU_SAME(GPU_EVENT_DISABLE_TIMING, CU_EVENT_DISABLE_TIMING);
 GPU_SAME(GPU_EVENT_WAIT_EXTERNAL, CU_EVENT_WAIT_EXTERNAL);
@@ -199,6 +200,7 @@ gpu_driver cuda_driver = {
     .pinned_flags = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP,
     .max_launch_items = UINT64_MAX, // it limits only the groups, as the library does
     .graphs_can_wait = true,
+    .instances_keep_user_objects = true,
     .tolerates_busy = true,
     .load_patience_ms = 5000, // modules and libraries both wait, lazily loaded or not
     .explain = explain,

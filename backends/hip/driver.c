@@ -15,6 +15,7 @@ GPU_SAME(GPU_NOT_READY, hipErrorNotReady);
 GPU_SAME(GPU_OUT_OF_RESOURCES, hipErrorLaunchOutOfResources);
 GPU_SAME(GPU_NOT_SUPPORTED, hipErrorNotSupported);
 GPU_SAME(GPU_CAPTURE_UNSUPPORTED, hipErrorStreamCaptureUnsupported);
+GPU_SAME(GPU_CAPTURE_ISOLATION, hipErrorStreamCaptureIsolation);
 GPU_SAME(GPU_STREAM_NON_BLOCKING, hipStreamNonBlocking);
 GPU_SAME(GPU_EVENT_DISABLE_TIMING, hipEventDisableTiming);
 GPU_SAME(GPU_CAPTURE_MODE_RELAXED, hipStreamCaptureModeRelaxed);
@@ -45,6 +46,8 @@ static struct {
     __typeof__(hipMemGetAddressRange) *address_range;
     __typeof__(hipExtMallocWithFlags) *allocate_special;
     __typeof__(hipStreamWaitValue32) *stream_wait_value;
+    __typeof__(hipDeviceGetStreamPriorityRange) *priority_range;
+    __typeof__(hipStreamCreateWithPriority) *stream_create_with_priority;
     int (*stream_device)(hipStream_t stream);
     hipError_t (*properties_5)(void *properties, int device);
     hipError_t (*properties_6)(void *properties, int device);
@@ -62,6 +65,8 @@ static const library_symbol symbols[] = {
     {"hipMemGetAddressRange", &hip.address_range, SYMBOL_REQUIRED},
     {"hipExtMallocWithFlags", &hip.allocate_special, SYMBOL_REQUIRED},
     {"hipStreamWaitValue32", &hip.stream_wait_value, SYMBOL_REQUIRED},
+    {"hipDeviceGetStreamPriorityRange", &hip.priority_range, SYMBOL_OPTIONAL},
+    {"hipStreamCreateWithPriority", &hip.stream_create_with_priority, SYMBOL_OPTIONAL},
     {"hipGetStreamDeviceId", &hip.stream_device, SYMBOL_OPTIONAL},
     {"hipGetDeviceProperties", &hip.properties_5, SYMBOL_OPTIONAL},
     {"hipGetDevicePropertiesR0600", &hip.properties_6, SYMBOL_OPTIONAL},
@@ -162,15 +167,30 @@ static gpu_result stream_wait_word(void *stream, void *word, uint32_t value)
                                              UINT32_MAX);
 }
 
+// Each priority has hardware queues of its own.
+static gpu_result side_stream_create(void **stream)
+{
+    int lowest = 0;
+    int highest = 0;
+    hipStream_t made = NULL;
+    hipError_t result = hip.priority_range(&lowest, &highest);
+    if (result == hipSuccess)
+        result = hip.stream_create_with_priority(&made, hipStreamNonBlocking, lowest);
+    *stream = made;
+    return (gpu_result)result;
+}
+
 gpu_driver hip_driver = {
     .title = "HIP",
     .pinned_flags = hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent,
     .max_launch_items = UINT32_MAX,
     // hipStreamWaitEvent takes no flags, and a capture leaves hipStreamWaitValue32 out.
     .graphs_can_wait = false,
-    // hipStreamDestroy waits for the stream, hipGraphExecDestroy may free a graph that is running,
-    // and it is undefined to record an event that is pending.
+    // hipStreamDestroy waits for a marker on a hardware queue that other streams share.
+    // hipGraphExecDestroy destroys streams too, and may free a graph that is running. It is
+    // undefined to record an event that is pending.
     .tolerates_busy = false,
+    .must_poll_events = true,
     .load_patience_ms = 5000, // HIP does not promise that a load passes held work
     .explain = explain,
     .is_fatal = is_fatal,
@@ -220,8 +240,9 @@ impel_status hip_driver_open(int *version)
     // HIP 5 has them as previews, and its earlier releases run a module's kernel in a capture.
     hip_driver.has_graphs = hip.major >= 6 && hip_driver.stream_call &&
                             hip_driver.user_object_create && hip_driver.graph_retain;
-    if (hip.major < 6)
-        hip_driver.pool_create = NULL;
+    hip_driver.instances_keep_user_objects = *version >= 6 * HIP_MAJOR_UNIT + 2 * HIP_MINOR_UNIT;
+    if (hip.priority_range && hip.stream_create_with_priority)
+        hip_driver.side_stream_create = side_stream_create;
     return IMPEL_OK;
 }
 

@@ -64,16 +64,12 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     return gpu_describe(&hip_driver, ordinal, info);
 }
 
+// HIP's stream-ordered pool is not used. Freeing into it queues a marker, which may land behind
+// another stream's held work, and some releases fail to allocate from it where hipMalloc works.
 static impel_status open_device(uint32_t index, void **device)
 {
     const int ordinal = ordinals[index];
-    const hipMemPoolProps pool = {
-        .allocType = hipMemAllocationTypePinned,
-        .location = {.type = hipMemLocationTypeDevice, .id = ordinal},
-    };
-    const bool has_pools = attribute(ordinal, hipDeviceAttributeMemoryPoolsSupported);
-    return gpu_device_create(&hip_driver, hip_context(ordinal), ordinal, has_pools ? &pool : NULL,
-                             device);
+    return gpu_device_create(&hip_driver, hip_context(ordinal), ordinal, NULL, device);
 }
 
 static impel_status device_wrap(impel_native_device native, uint32_t *index, void **device)

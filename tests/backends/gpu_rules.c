@@ -251,6 +251,9 @@ Test(gpu_rules, sharing_an_unsignalled_user_event_does_not_wait_for_it)
         assert_ok(slots.event_signal(gate));
         slots.event_release(gate);
     }
+    busy = false;
+    slots.trim(device);
+    cr_assert_eq(live_streams, 1, "only the queue's stream should be left");
 }
 
 Test(gpu_rules, a_pending_event_is_not_recorded_again_and_none_pile_up)

@@ -158,18 +158,36 @@ else
   test('clusters-hollow', skip, args: 'the CUDA plugin is left out')
 endif
 
-# The HIP plugin on an NVIDIA card.
-if 'hip' in plugins and 'cuda' in plugins
+# The HIP plugin on an AMD card; and over the stand-in, on an NVIDIA card and on the hollow one.
+if 'hip' in plugins and criterion.found()
+  hip_rules = [
+    executable('test-hip-rules', 'hip_rules.c', dependencies: [impel_dep, criterion] + system_deps),
+    '--jobs=1', '--verbose',
+  ]
+  program_tests += {'rules': {'command': hip_rules, 'backends': ['hip']}}
+endif
+if 'hip' in plugins and 'cuda' in plugins and criterion.found()
   subdir('stand-in')
   foreach version, stand_in_library : stand_ins
-    program_tests += {'conform-stand-in-' + version: {
-      'command': [impel_tool, 'conform'],
+    stand_in_dir = fs.parent(stand_in_library.full_path())
+    over_stand_in = {
       'backends': ['hip'],
-      'env': {'LD_LIBRARY_PATH': fs.parent(stand_in_library.full_path())},
+      'env': {'LD_LIBRARY_PATH': stand_in_dir},
       'depends': [stand_in_library],
-      'timeout': 1800,
-    }}
+    }
+    program_tests += {
+      'conform-stand-in-' + version:
+        over_stand_in + {'command': [impel_tool, 'conform'], 'timeout': 1800},
+      'rules-stand-in-' + version: over_stand_in + {'command': hip_rules},
+      'rules-hollow-' + version: over_stand_in + {
+        'command': hip_rules,
+        'env': {'LD_LIBRARY_PATH': stand_in_dir + ':' + hollow_dir},
+        'depends': [stand_in_library, hollow],
+      },
+    }
   endforeach
+else
+  test('rules-hollow', skip, args: 'it needs Criterion, and the CUDA and HIP plugins')
 endif
 
 # Every primitive and path through the vendors' compilers, without a card.

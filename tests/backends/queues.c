@@ -86,6 +86,28 @@ Test(queues, memory_comes_and_goes_while_a_gate_is_shut)
     impel_event_release(gate);
 }
 
+// A driver has only a few hardware queues, so the one that it frees memory on is then held too.
+Test(queues, memory_comes_and_goes_while_many_streams_are_held)
+{
+    assert_ok(impel_free(NULL, impel_alloc(NULL, uint8_t, 64 << 20)));
+    assert_ok(impel_stream_sync(NULL));
+    impel_stream *held[40];
+    for (size_t i = 0; i < 40; i++)
+        assert_ok(impel_stream_create(NULL, IMPEL_IN_ORDER, &held[i]));
+    impel_event *gate = NULL;
+    assert_ok(impel_event_create(NULL, &gate));
+    for (size_t i = 0; i < 40; i++)
+        assert_ok(impel_copy(&impel_par_nosync(.stream = held[i], .waits = &gate, .wait_count = 1),
+                             source, buffer));
+    const uint64_t releases = impel_device_counter(NULL, IMPEL_COUNTER_RELEASES);
+    assert_ok(impel_pool_trim(NULL));
+    cr_assert_gt(impel_device_counter(NULL, IMPEL_COUNTER_RELEASES), releases);
+    assert_ok(impel_check(impel_alloc(NULL, uint8_t, 96 << 20)));
+    impel_event_release(gate);
+    for (size_t i = 0; i < 40; i++)
+        assert_ok(impel_stream_sync(held[i]));
+}
+
 Test(queues, a_released_gate_stays_open_when_the_next_is_shut)
 {
     impel_event *first = shut_gate(stream);

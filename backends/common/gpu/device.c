@@ -12,6 +12,7 @@ static impel_status status_of(const gpu_driver *driver, gpu_result result)
         return IMPEL_ERROR_LIMIT;
     case GPU_NOT_SUPPORTED:
     case GPU_CAPTURE_UNSUPPORTED:
+    case GPU_CAPTURE_ISOLATION:
         return IMPEL_ERROR_UNSUPPORTED;
     default:
         return driver->is_fatal(result) ? IMPEL_ERROR_DEVICE_LOST : IMPEL_ERROR_SYSTEM;

@@ -16,6 +16,7 @@ typedef enum gpu_result {
     GPU_OUT_OF_RESOURCES = 701,
     GPU_NOT_SUPPORTED = 801,
     GPU_CAPTURE_UNSUPPORTED = 900,
+    GPU_CAPTURE_ISOLATION = 905,
 } gpu_result;
 
 enum {
@@ -122,8 +123,15 @@ typedef struct gpu_driver {
     bool has_graphs;           // whether launches and host functions can be captured
     bool graphs_can_wait;      // for a word, or for an event from outside the capture
 
+    // Whether a graph's user objects last as long as its instances, and not just as the graph.
+    bool instances_keep_user_objects;
+
     // Whether a stream or graph may be destroyed, and an event recorded again, while it is at work.
+    // If not, destroying even an idle one may wait for other streams.
     bool tolerates_busy;
+
+    // Whether `event_query` and `event_synchronize` disturb other threads; see completion.c.
+    bool must_poll_events;
 
     // Loading a module may wait for the whole device. This is how long a load gives user events to
     // let go of the streams that they hold, before it is refused.
@@ -146,6 +154,9 @@ typedef struct gpu_driver {
     gpu_result (*words_allocate)(void **words, uint32_t *count);
     // Later work on the stream waits until the word is at least `value`.
     gpu_result (*stream_wait_word)(void *stream, void *word, uint32_t value);
+
+    // Optional. Creates a stream that shares no hardware queue with those of `stream_create`.
+    gpu_result (*side_stream_create)(void **stream);
 
     // Optional. Does whatever the function's first launch would otherwise have to. Gives
     // GPU_OUT_OF_RESOURCES if the device could never run it.

@@ -22,8 +22,24 @@ static impel_status take_next_event(gpu_queue *queue, gpu_event_kind kind)
     return gpu_check(queue->device->driver, result, "create an event");
 }
 
+// Such a runtime may run a kernel there and then, and leave it out of the graph.
+static impel_status refuse_unsupported_capture(const gpu_queue *queue)
+{
+    const gpu_driver *driver = queue->device->driver;
+    if (driver->has_graphs)
+        return IMPEL_OK;
+    gpu_visit visit = gpu_enter(queue->device);
+    const bool captured = gpu_is_capturing(queue);
+    gpu_leave(&visit);
+    return captured ? core->fail(IMPEL_ERROR_UNSUPPORTED,
+                                 "this version of %s cannot capture Impel's calls", driver->title)
+                    : IMPEL_OK;
+}
+
 static impel_status queue_prepare(void *queue)
 {
+    IMPEL_TRY(refuse_unsupported_capture(queue));
+    gpu_step_back(queue);
     IMPEL_TRY(take_next_event(queue, GPU_EVENT_UNTIMED));
     return take_next_event(queue, GPU_EVENT_TIMED);
 }
@@ -37,7 +53,11 @@ impel_status gpu_record(void *opaque, uint32_t flags, void **event)
     queue->next_events[kind] = NULL;
     gpu_visit visit = gpu_enter(queue->device);
     taken->captured = gpu_is_capturing(queue);
-    const gpu_result result = queue->device->driver->event_record(taken->native, queue->stream);
+    taken->is_behind_gate = queue->is_behind_gate;
+    const gpu_driver *driver = queue->device->driver;
+    gpu_result result = driver->event_record(taken->native, queue->stream);
+    if (result == GPU_SUCCESS && taken->twin)
+        result = driver->event_record(taken->twin, queue->stream);
     if (result == GPU_SUCCESS)
         *event = taken;
     else
@@ -60,7 +80,7 @@ static gpu_result wait_outside_capture(const gpu_queue *queue, gpu_event *event)
 {
     const gpu_driver *driver = queue->device->driver;
     gpu_visit visit = gpu_enter_relaxed(queue->device);
-    gpu_result result = driver->event_query(event->native);
+    gpu_result result = gpu_query(event);
     if (result == GPU_NOT_READY && !driver->graphs_can_wait)
         result = GPU_CAPTURE_UNSUPPORTED;
     if (result == GPU_NOT_READY) {
@@ -74,13 +94,31 @@ static gpu_result wait_outside_capture(const gpu_queue *queue, gpu_event *event)
     return result;
 }
 
-static gpu_result enqueue_wait(const gpu_queue *queue, gpu_event *event)
+// HIP's wait reads the stream that recorded the event, which by now may be captured or gone. That
+// is spared where the event is complete.
+static gpu_result wait_if_pending(gpu_queue *queue, const gpu_event *event)
+{
+    gpu_visit visit = gpu_enter_relaxed(queue->device);
+    gpu_result result = gpu_query(event);
+    if (result == GPU_NOT_READY) {
+        result = event->is_behind_gate ? gpu_step_aside(queue) : GPU_SUCCESS;
+        if (result == GPU_SUCCESS)
+            result = queue->device->driver->stream_wait(queue->stream, event->native, 0);
+    }
+    gpu_leave(&visit);
+    return result;
+}
+
+static gpu_result enqueue_wait(gpu_queue *queue, gpu_event *event)
 {
     const gpu_driver *driver = queue->device->driver;
     if (event->kind == GPU_EVENT_USER)
         return gpu_wait_for_word(queue, event);
-    if (event->kind != GPU_EVENT_WRAPPED && !event->captured && gpu_is_capturing(queue))
+    const bool marks_real_work = event->kind != GPU_EVENT_WRAPPED && !event->captured;
+    if (marks_real_work && gpu_is_capturing(queue))
         return wait_outside_capture(queue, event);
+    if (marks_real_work && driver->must_poll_events)
+        return wait_if_pending(queue, event);
     return driver->stream_wait(queue->stream, event->native, 0);
 }
 
@@ -108,7 +146,7 @@ static impel_status event_query(void *opaque, bool *complete)
     }
     IMPEL_TRY(refuse_captured(event));
     gpu_visit visit = gpu_enter_relaxed(event->device);
-    const gpu_result result = event->device->driver->event_query(event->native);
+    const gpu_result result = gpu_query(event);
     *complete = result == GPU_SUCCESS;
     return gpu_finish(&visit, result == GPU_NOT_READY ? GPU_SUCCESS : result, "query an event");
 }
@@ -129,7 +167,7 @@ static impel_status event_wait(void *opaque)
     }
     IMPEL_TRY(refuse_captured(event));
     gpu_visit visit = gpu_enter_relaxed(device);
-    return gpu_finish(&visit, device->driver->event_synchronize(event->native), "finish its work");
+    return gpu_finish(&visit, gpu_await(event), "finish its work");
 }
 
 static impel_status event_elapsed(void *opaque_from, void *opaque_to, double *seconds)

@@ -11,12 +11,24 @@ struct gpu_event {
     atomic_uint references; // the library's, and one for each captured graph that waits for it
     bool captured;          // it marks a place in a graph, and never completes
     void *native;           // a user event has one only once it is asked for
+    bool is_behind_gate;    // as its queue was when it was recorded
+
+    // Where events must be polled, a timed one has a second vendor's event to give to the program.
+    // If the program waited for `native` itself, our polls would wait with it.
+    void *twin;
 
     _Atomic uint32_t *word;
     bool is_gate; // under the device's lock
     uint32_t target;
     uint32_t native_target; // the target that `native` was recorded for
+    void *mirror_stream;    // on which that was done
 };
+
+// completion.c, for a recorded or wrapped event. Both are called inside a visit.
+
+// GPU_NOT_READY until the event has completed.
+gpu_result gpu_query(const gpu_event *event);
+gpu_result gpu_await(const gpu_event *event);
 
 // event_pool.c
 
@@ -32,6 +44,6 @@ void gpu_await_signal(const gpu_event *event);
 
 // These two are called inside a visit.
 gpu_result gpu_take_word(gpu_device *device, gpu_event *event);
-gpu_result gpu_wait_for_word(const gpu_queue *queue, gpu_event *event);
+gpu_result gpu_wait_for_word(gpu_queue *queue, gpu_event *event);
 
 #endif

@@ -1,6 +1,16 @@
 // Keeps events for reuse, so that a warm call creates none.
 #include "event.h"
 
+static void destroy_natives(gpu_event *event)
+{
+    const gpu_driver *driver = event->device->driver;
+    if (event->native)
+        (void)driver->event_destroy(event->native);
+    if (event->twin)
+        (void)driver->event_destroy(event->twin);
+    event->native = event->twin = NULL;
+}
+
 // A stream waits for what an event marked when the wait was queued, so neither recording the event
 // again nor destroying it disturbs the stream.
 gpu_result gpu_make_recordable(gpu_event *event)
@@ -9,11 +19,12 @@ gpu_result gpu_make_recordable(gpu_event *event)
     if (event->native && driver->tolerates_busy)
         return GPU_SUCCESS;
     gpu_visit visit = gpu_enter_relaxed(event->device);
-    if (event->native)
-        (void)driver->event_destroy(event->native);
-    event->native = NULL;
-    const gpu_result result = driver->event_create(
-        &event->native, event->kind == GPU_EVENT_TIMED ? 0 : GPU_EVENT_DISABLE_TIMING);
+    destroy_natives(event);
+    const bool is_timed = event->kind == GPU_EVENT_TIMED;
+    const unsigned flags = is_timed || driver->must_poll_events ? 0 : GPU_EVENT_DISABLE_TIMING;
+    gpu_result result = driver->event_create(&event->native, flags);
+    if (result == GPU_SUCCESS && is_timed && driver->must_poll_events)
+        result = driver->event_create(&event->twin, flags);
     gpu_leave(&visit);
     return result;
 }
@@ -51,36 +62,51 @@ impel_status gpu_take_event(gpu_device *device, gpu_event_kind kind, gpu_event *
     return IMPEL_OK;
 }
 
-// It calls no driver function, so it is safe as a user object's destructor and at exit.
-void gpu_event_release(void *opaque)
+static void add_idle(gpu_event *event)
 {
-    gpu_event *event = opaque;
     gpu_device *device = event->device;
-    if (atomic_fetch_sub(&event->references, 1) != 1)
-        return;
-    // The vendors compare differently past INT32_MAX, so a word retires there.
-    if (event->kind == GPU_EVENT_WRAPPED || event->target == INT32_MAX) {
-        core->release(event);
-        return;
-    }
     pthread_mutex_lock(&device->lock);
     event->next_idle = device->idle_events[event->kind];
     device->idle_events[event->kind] = event;
     pthread_mutex_unlock(&device->lock);
 }
 
+// It calls no driver function, so it is safe as a user object's destructor and at exit.
+void gpu_event_release(void *opaque)
+{
+    gpu_event *event = opaque;
+    if (atomic_fetch_sub(&event->references, 1) != 1)
+        return;
+    // The vendors compare differently past INT32_MAX, so a word retires there.
+    if (event->kind == GPU_EVENT_WRAPPED || event->target == INT32_MAX)
+        core->release(event);
+    else
+        add_idle(event);
+}
+
+// A user event stays in the pool, because its word cannot be released.
+static void trim_event(gpu_event *event)
+{
+    destroy_natives(event);
+    if (event->mirror_stream)
+        gpu_discard_stream(event->device, event->mirror_stream);
+    event->mirror_stream = NULL;
+    if (event->kind == GPU_EVENT_USER)
+        add_idle(event);
+    else
+        core->release(event);
+}
+
 void gpu_trim_events(gpu_device *device)
 {
-    for (gpu_event_kind kind = 0; kind < GPU_EVENT_USER; kind++) {
+    for (gpu_event_kind kind = 0; kind < GPU_EVENT_WRAPPED; kind++) {
         pthread_mutex_lock(&device->lock);
         gpu_event *idle = device->idle_events[kind];
         device->idle_events[kind] = NULL;
         pthread_mutex_unlock(&device->lock);
         while (idle) {
             gpu_event *next = idle->next_idle;
-            if (idle->native)
-                (void)device->driver->event_destroy(idle->native);
-            core->release(idle);
+            trim_event(idle);
             idle = next;
         }
     }

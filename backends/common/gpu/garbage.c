@@ -39,7 +39,9 @@ void gpu_collect(gpu_device *device)
 
 void gpu_discard(gpu_device *device, gpu_disposal *dispose, void *object)
 {
-    collect(device, dispose);
+    // Nothing that was put off can go while the device is held, and the list may be long then.
+    if (!gpu_is_held(device))
+        collect(device, dispose);
     if (dispose(device, object))
         return;
     gpu_garbage *garbage = core->allocate(sizeof *garbage);

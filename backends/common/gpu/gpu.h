@@ -46,8 +46,15 @@ typedef struct gpu_device {
 
 typedef struct gpu_queue {
     gpu_device *device;
-    void *stream;
-    bool owned;
+    _Atomic(void *) stream; // where work goes: the program's stream, `home` or `side`
+
+    // See side_stream.c.
+    void *home;             // NULL if the stream is the program's
+    void *side;             // made on first use
+    void *side_end;         // an event after the last call on `side`
+    atomic_bool handed_out; // the program has asked for `stream`
+    bool is_behind_gate;    // its work may be waiting for a user event
+
     gpu_event *next_events[GPU_EVENT_USER]; // by kind; taken ahead, so that a record has one
 } gpu_queue;
 
@@ -143,19 +150,40 @@ bool gpu_await_gates(gpu_device *device, uint32_t milliseconds);
 // Whether a recorded event has completed, or cannot be asked.
 bool gpu_has_ended(void *event);
 
+// side_stream.c
+
+// Precedes a wait for a user event, or for work that may be waiting for one.
+gpu_result gpu_step_aside(gpu_queue *queue);
+
+// These start and end every call.
+void gpu_step_back(gpu_queue *queue);
+void gpu_mark_side_end(gpu_queue *queue);
+
+// Called inside a visit, when the queue is released.
+void gpu_release_side(gpu_queue *queue);
+
+// Gives the stream to the program. The queue then keeps to it.
+void *gpu_hand_out_stream(gpu_queue *queue);
+
 // The rest are called inside a visit.
 
 // event_pool.c
 
-// Destroys the pooled events, but for user events.
+// Destroys the vendor's objects that the pooled events hold.
 void gpu_trim_events(gpu_device *device);
 
 // garbage.c
 
+// Whether a call that waits for other streams could be waiting for ever.
+static inline bool gpu_is_held(const gpu_device *device)
+{
+    return atomic_load(&device->holds) != 0;
+}
+
 // Releases the object and returns true, unless that has to be put off.
 typedef bool gpu_disposal(gpu_device *device, void *object);
 
-// Tries `dispose` on the object, and again at each later call with the same function.
+// Tries `dispose` on the object, and again at later calls with the same function.
 void gpu_discard(gpu_device *device, gpu_disposal *dispose, void *object);
 
 // Tries again on all that was put off.

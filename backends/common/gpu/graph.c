@@ -26,6 +26,9 @@ gpu_result gpu_capture_hold(const gpu_queue *queue, void (*release)(void *user),
     const gpu_driver *driver = queue->device->driver;
     if (!driver->has_graphs)
         return GPU_CAPTURE_UNSUPPORTED;
+    // Nothing would tell when the last instance is gone, so `release` is never called.
+    if (!driver->instances_keep_user_objects)
+        return GPU_SUCCESS;
     int status = GPU_CAPTURE_STATUS_NONE;
     void *graph = NULL;
     void *object = NULL;
@@ -106,6 +109,8 @@ static impel_status graph_launch(void *opaque, void *opaque_graph)
 static bool dispose_of_graph(gpu_device *device, void *opaque)
 {
     gpu_graph *graph = opaque;
+    if (!device->driver->tolerates_busy && gpu_is_held(device))
+        return false;
     if (graph->last_launch && !gpu_has_ended(graph->last_launch))
         return false;
     if (graph->last_launch)

@@ -8,7 +8,7 @@
 // These releases wait for the whole device, and so are put off while that could be for ever.
 static bool release_unless_held(gpu_device *device, gpu_result (*release)(void *), void *memory)
 {
-    if (atomic_load(&device->holds) != 0)
+    if (gpu_is_held(device))
         return false;
     (void)release(memory);
     return true;

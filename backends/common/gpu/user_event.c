@@ -102,34 +102,48 @@ bool gpu_await_gates(gpu_device *device, uint32_t milliseconds)
     return opened;
 }
 
-gpu_result gpu_wait_for_word(const gpu_queue *queue, gpu_event *event)
+gpu_result gpu_wait_for_word(gpu_queue *queue, gpu_event *event)
 {
     const gpu_driver *driver = queue->device->driver;
     if (gpu_is_signalled(event))
         return GPU_SUCCESS;
-    if (!gpu_is_capturing(queue))
+    if (!gpu_is_capturing(queue)) {
+        const gpu_result result = gpu_step_aside(queue);
+        if (result != GPU_SUCCESS)
+            return result;
         note_gate(event);
-    else if (!driver->graphs_can_wait)
+    } else if (!driver->graphs_can_wait) {
         return GPU_CAPTURE_UNSUPPORTED;
+    }
     return driver->stream_wait_word(queue->stream, (void *)event->word, event->target);
 }
 
-// Gives a user event a vendor's event, recorded on a stream that does nothing but wait for it.
-static gpu_result mirror(gpu_event *event)
+static gpu_result create_mirror_stream(gpu_event *event)
 {
     const gpu_driver *driver = event->device->driver;
-    gpu_queue queue = {.device = event->device};
-    gpu_result result = driver->stream_create(&queue.stream, GPU_STREAM_NON_BLOCKING);
-    if (result != GPU_SUCCESS)
-        return result;
-    result = gpu_wait_for_word(&queue, event);
+    void *stream = NULL;
+    const gpu_result result = driver->side_stream_create
+                                  ? driver->side_stream_create(&stream)
+                                  : driver->stream_create(&stream, GPU_STREAM_NON_BLOCKING);
+    if (result == GPU_SUCCESS)
+        event->mirror_stream = stream;
+    return result;
+}
+
+// Gives a user event a vendor's event, recorded on a stream that does nothing but wait for it. The
+// stream stays with the event, because HIP reads it whenever the program asks about the event.
+static gpu_result mirror(gpu_event *event)
+{
+    gpu_result result = event->mirror_stream ? GPU_SUCCESS : create_mirror_stream(event);
+    gpu_queue queue = {.device = event->device, .stream = event->mirror_stream};
+    if (result == GPU_SUCCESS)
+        result = gpu_wait_for_word(&queue, event);
     if (result == GPU_SUCCESS)
         result = gpu_make_recordable(event);
     if (result == GPU_SUCCESS)
-        result = driver->event_record(event->native, queue.stream);
+        result = event->device->driver->event_record(event->native, event->mirror_stream);
     if (result == GPU_SUCCESS)
         event->native_target = event->target;
-    gpu_discard_stream(event->device, queue.stream);
     return result;
 }
 
@@ -139,7 +153,7 @@ static impel_status event_native(void *opaque, void **native)
     gpu_visit visit = gpu_enter_relaxed(event->device);
     pthread_mutex_lock(&event->device->user_event_lock);
     const gpu_result result = event->native_target == event->target ? GPU_SUCCESS : mirror(event);
-    *native = event->native;
+    *native = event->twin ? event->twin : event->native;
     pthread_mutex_unlock(&event->device->user_event_lock);
     return gpu_finish(&visit, result, "share a user event");
 }
