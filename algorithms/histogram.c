@@ -3,6 +3,7 @@
 
 #include "algorithms/lowering/builtin.h"
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/float_bins.h"
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
@@ -40,24 +41,6 @@ IMPEL_MAP(wide_bin, uint32_t, (uint64_t, offset), (uint64_t, span), (uint32_t, b
     }
     return quotient;
 });
-
-// The scale is a power of two, and so exact. It keeps the span finite and a bin's width normal.
-// Rounding may carry a sample just below `upper` to the end.
-#define DEFINE_FLOAT_BIN(name, T)                                                      \
-    IMPEL_MAP(name, uint32_t, (T, sample), (T, lower), (T, upper), (uint32_t, bins), { \
-        if (!(sample >= lower && sample < upper))                                      \
-            return bins;                                                               \
-        const T span = upper - lower;                                                  \
-        const T scale = span < 0x1p-90F ? 0x1p96F : span > 0x1p100F ? 0.5F : 1.0F;     \
-        const T width = (upper * scale - lower * scale) / (T)bins;                     \
-        const T place = (sample * scale - lower * scale) / width;                      \
-        if (place >= (T)bins)                                                          \
-            return bins - 1;                                                           \
-        return place > 0 ? (uint32_t)place : 0;                                        \
-    })
-
-DEFINE_FLOAT_BIN(float_bin, float);
-DEFINE_FLOAT_BIN(double_bin, double);
 
 static sink open_counts(lowering *job, const impel_range *counts)
 {
@@ -106,6 +89,13 @@ static const impel_type *type_for_levels(lowering *job, expr samples, expr lower
     return type_u64();
 }
 
+// A constant limit of float samples keeps its own precision.
+static expr as_limit(lowering *job, expr limit, const impel_type *type)
+{
+    const bool is_kept = limit->kind == IMPEL_VIEW_CONSTANT && type_is_float(type);
+    return is_kept ? limit : expr_convert(job, limit, type);
+}
+
 static void check_levels(lowering *job, expr lower, expr upper)
 {
     if (lower->kind == IMPEL_VIEW_CONSTANT && upper->kind == IMPEL_VIEW_CONSTANT &&
@@ -141,13 +131,6 @@ static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, e
     return function_apply(job, &bin, (expr[]){offset, span, bins}, 3);
 }
 
-static expr bin_of_float(lowering *job, expr sample, expr lower, expr upper, expr bins)
-{
-    const function bin = open_function(
-        job, "samples", sample->type->kind == IMPEL_KIND_F32 ? &float_bin : &double_bin);
-    return function_apply(job, &bin, (expr[]){sample, lower, upper, bins}, 4);
-}
-
 impel_status impel_histogram_even(const impel_policy *policy, impel_range samples,
                                   impel_range counts, impel_range lower, impel_range upper)
 {
@@ -159,13 +142,13 @@ impel_status impel_histogram_even(const impel_policy *policy, impel_range sample
 
     const impel_type *type = type_for_levels(job, in.elements, low, high);
     expr sample = expr_convert(job, in.elements, type);
-    low = expr_convert(job, low, type);
-    high = expr_convert(job, high, type);
+    low = as_limit(job, low, type);
+    high = as_limit(job, high, type);
     check_levels(job, low, high);
 
     expr bins = expr_cast(job, length_value(job, sink_length(job, &out)), type_u32());
     add_counts(job, in.length,
-               type_is_float(type) ? bin_of_float(job, sample, low, high, bins)
+               type_is_float(type) ? float_bin(job, sample, low, high, bins)
                                    : bin_of_integer(job, sample, low, high, bins),
                &out);
     return lowering_finish(job);

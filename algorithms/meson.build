@@ -20,6 +20,7 @@ library_sources += files(
   'lowering/combiner.c',
   'lowering/condition.c',
   'lowering/expression.c',
+  'lowering/float_bins.c',
   'lowering/function.c',
   'lowering/length.c',
   'lowering/lowering.c',

@@ -129,6 +129,8 @@ impel_status faults_collect(faults *of, uint64_t ticket)
                               "of two inputs differ",
         [IMPEL_FAULT_OUTPUT] = "an output is too small for the result",
         [IMPEL_FAULT_INDEX] = "an index is out of bounds",
+        [IMPEL_FAULT_ORDER] = "an input is not sorted, or the comparison contradicts itself, as "
+                              "a < b does when a key is NaN",
     };
     IMPEL_TRY(take_deferred(of));
     uint32_t fault = 0;

@@ -248,6 +248,11 @@ void kernel_capacity(kernel *built, const char *name, uint64_t capacity, uint64_
     kernel_scalar(built, name, capacity);
 }
 
+void kernel_may_fault(kernel *built)
+{
+    built->plan->may_fault = true;
+}
+
 void kernel_scratch(kernel *built, const char *name, const char *element, uint64_t count,
                     uint32_t element_bytes)
 {

@@ -149,6 +149,9 @@ void kernel_scalar(kernel *built, const char *name, uint64_t value);
 // The same for the room in an output, which faults if it has less than the most that it may need.
 void kernel_capacity(kernel *built, const char *name, uint64_t capacity, uint64_t most_needed);
 
+// Says that the device source raises faults of its own.
+void kernel_may_fault(kernel *built);
+
 // IMPEL_GLOBAL element *p->name, for new scratch or for `memory` as it is at the launch.
 // NULL gives no memory.
 void kernel_scratch(kernel *built, const char *name, const char *element, uint64_t count,

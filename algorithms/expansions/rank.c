@@ -174,10 +174,13 @@ static void split_at_rank(lowering *job, sorting how, rows all, rows targets, ui
     expr inside =
         add_packing(job, length, rows_joined(job, all),
                     expr_and(job, past_lower, expr_not(job, past_upper)), rows_joined(job, inner));
-    add_packing(job, length, kept, past_upper, elements_reversed(job, outer, length));
+    expr after = add_packing(job, length, kept, past_upper, elements_reversed(job, outer, length));
 
+    // An order that contradicts itself can put a row on both sides. Sorting them all loses none.
+    expr packed = expr_plus(job, expr_plus(job, before, inside), after);
+    expr is_inside = expr_less(job, expr_minus(job, expr_u64(job, rank), before), inside);
     expr missed =
-        expr_not(job, expr_less(job, expr_minus(job, expr_u64(job, rank), before), inside));
+        expr_not(job, expr_and(job, is_inside, expr_equal(job, packed, length_value(job, length))));
     const choice sorted = sorted_choice(job, how, all, inner, inside, missed);
     expr start = expr_choose(job, missed, expr_u64(job, 0), before);
     add_map(job, length, outer, target);

@@ -8,7 +8,7 @@
 // a run, so `initial` takes its place.
 void expand_scan_in_runs(lowering *job, impel_length length, const impel_scan_in_runs_task *task)
 {
-    impel_scan_task scan = {NULL};
+    impel_scan_task scan = {0};
     expr terms = task->input;
     if (task->initial) {
         terms = expr_choose(job, task->edges, task->initial, terms);

@@ -233,8 +233,11 @@ expr expr_field(lowering *job, expr elements, uint32_t position)
     const impel_field *field = &elements->type->fields[position];
     if (elements->kind == IMPEL_VIEW_ZIP)
         return elements->children[position];
-    if (elements->kind == IMPEL_VIEW_CONSTANT)
-        return expr_constant(job, field->type, (const char *)elements->as.constant + field->offset);
+    if (elements->kind == IMPEL_VIEW_CONSTANT) {
+        const uint8_t *bytes = (const uint8_t *)elements->as.constant + field->offset;
+        return field->type == type_bool() ? expr_bool(job, *bytes != 0)
+                                          : expr_constant(job, field->type, bytes);
+    }
     return expr_make(
         job, (impel_view){IMPEL_VIEW_FIELD, 1, field->type, &elements, {.position = position}});
 }
@@ -278,6 +281,15 @@ expr expr_column(lowering *job, expr elements, uint32_t position)
                              inner->type);
     }
     return expr_field(job, elements, position);
+}
+
+// A bool that is a FIELD is the backend's to read as true or false, so it must stay one.
+expr expr_read_column(lowering *job, expr elements, uint32_t position)
+{
+    const bool holds_bool =
+        position < elements->type->field_count &&
+        type_kinds(elements->type->fields[position].type) & type_kinds(type_bool());
+    return holds_bool ? expr_field(job, elements, position) : expr_column(job, elements, position);
 }
 
 static known known_of(expr value)

@@ -45,6 +45,8 @@ expr expr_pair(lowering *job, expr first, expr second);
 expr expr_field(lowering *job, expr elements, uint32_t position);
 // The same field, in a form that can be written and that touches no other.
 expr expr_column(lowering *job, expr elements, uint32_t position);
+// The same field, for reading.
+expr expr_read_column(lowering *job, expr elements, uint32_t position);
 
 // Arithmetic on numbers.
 

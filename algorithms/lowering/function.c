@@ -132,10 +132,11 @@ static bool fit_arguments(lowering *job, const function *op, const impel_op_defi
 static expr pass_argument(lowering *job, const function *op, const impel_parameter *parameter,
                           expr argument)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): fit_arguments gave one for each
+    const impel_type *given = argument->type;
     if (!expr_converts(argument, parameter->type)) {
         call_fail(job->call, IMPEL_ERROR_TYPE, "`%s`: operator `%s` takes `%s %s`, but is given %s",
-                  op->name, title(op), parameter->type->name, parameter->name,
-                  argument->type->name);
+                  op->name, title(op), parameter->type->name, parameter->name, given->name);
     }
     return expr_convert(job, argument, parameter->type);
 }

@@ -113,13 +113,29 @@ static expr read_map(lowering *job, const char *name, const range_record *range)
     return function_map(job, &op, translate_read(job, name, range_child(range, 0)));
 }
 
+// The user's bytes may be any mask, and every one but 0 is true. Backends only see 0 and 1.
+static expr read_memory(lowering *job, const range_record *range)
+{
+    const bool is_bool = range->type == type_bool();
+    const impel_type *stored = is_bool ? impel_type_number(IMPEL_KIND_U8) : range->type;
+    expr memory = expr_storage(job, range_storage(range), stored, range->count, USE_READ);
+    return expr_cast(job, memory, range->type);
+}
+
+static expr read_constant(lowering *job, const range_record *range)
+{
+    if (range->type == type_bool())
+        return expr_bool(job, *(const uint8_t *)range->held != 0);
+    return expr_constant(job, range->type, range->held);
+}
+
 expr translate_read(lowering *job, const char *name, const range_record *range)
 {
     switch (range->kind) {
     case RANGE_MEMORY:
-        return expr_storage(job, range_storage(range), range->type, range->count, USE_READ);
+        return read_memory(job, range);
     case RANGE_CONSTANT:
-        return expr_constant(job, range->type, range->held);
+        return read_constant(job, range);
     case RANGE_COUNTING:
         return read_counting(job, name, range);
     case RANGE_ZIP:
@@ -135,7 +151,7 @@ expr translate_read(lowering *job, const char *name, const range_record *range)
     case RANGE_CAST:
         return expr_cast(job, inner, range->type);
     case RANGE_COLUMN:
-        return expr_column(job, inner, (uint32_t)range->held[0]);
+        return expr_read_column(job, inner, (uint32_t)range->held[0]);
     case RANGE_FIRST:
         return inner;
     case RANGE_REVERSED:

@@ -8,9 +8,13 @@
 IMPEL_BEGIN_DECLARATIONS
 
 // Cuts `lower` up to but not including `upper` into as many equal bins as `counts` has, and writes
-// how many samples are in each. Integers are binned exactly; floats are divided by the width of a
-// bin in their own precision. Samples outside, and NaNs, are not counted. `counts` does not overlap
-// `samples`. Scratch: none for plain 32- or 64-bit counts, and otherwise a word for each bin.
+// how many samples are in each. Samples outside, and NaNs, are not counted.
+//
+// Binning is exact, for floats too: a sample that is on an edge is in the bin that starts there.
+// The limits count at their own precision, so 0.1 and 0.1f are different limits.
+//
+// `counts` does not overlap `samples`. Scratch: a word for each bin, unless the counts are plain
+// 32- or 64-bit integers; and a few words if float samples have their limits or bins on the device.
 IMPEL_CALL impel_status impel_histogram_even(const impel_policy *policy, impel_range samples,
                                              impel_range counts, impel_range lower,
                                              impel_range upper);

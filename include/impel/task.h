@@ -25,6 +25,7 @@ typedef struct impel_memory {
 // A view is read, or written, at an index i. Below, c0, c1 and so on are its children, and they
 // are at the same index unless one is shown. Indices and counts are uint64_t, conditions are bool.
 // While a value is written to a view, it is argument 0 of the children that are read.
+// A bool is 0 or 1, except in a user's struct: reading it as a FIELD makes any byte but 0 true.
 typedef enum impel_view_kind {
     // Read or written.
     IMPEL_VIEW_MEMORY = 1, // memory[i]
@@ -85,6 +86,7 @@ typedef enum impel_fault {
     IMPEL_FAULT_COUNT = 1,  // a count above its capacity
     IMPEL_FAULT_OUTPUT = 2, // more results than an output holds; those that fit are written
     IMPEL_FAULT_INDEX = 3,  // an index out of bounds
+    IMPEL_FAULT_ORDER = 4,  // a comparison contradicted itself, or keys were not sorted by it
 } impel_fault;
 
 // In the tasks below, an operator is a view of arguments 0 and 1. A `count`, an `index`, an
@@ -154,7 +156,8 @@ typedef struct impel_radix_sort_task {
     bool descending;
 } impel_radix_sort_task;
 
-// Sorts stably, in place.
+// Sorts stably, in place. If `less` contradicts itself, the result is still a permutation, or else
+// the fault is IMPEL_FAULT_ORDER. The same goes for every other task that compares.
 typedef struct impel_merge_sort_task {
     const impel_view *keys;   // MEMORY
     const impel_view *values; // MEMORY of at most 16 bytes an element, or NULL

@@ -1,7 +1,8 @@
 // Merges two inputs along the merge path.
 //
 // A set operation follows the balanced path instead, which takes equal keys from the two inputs in
-// turn, so that each is beside its match. It then packs what it keeps as select.cl does.
+// turn, so that each is beside its match. It then packs what it keeps as select.cl does. Since what
+// it keeps depends on the order, a tear in a set operation is a fault.
 
 // As impel_keep on the host.
 #define KEEP_MATCHED 1
@@ -11,6 +12,10 @@
 // A tile may take one more element so as not to part a match, and reads one past its end.
 typedef struct {
     entry entries[TILE + 2];
+    tears torn;
+#if IS_SET_OPERATION
+    u16 second_begins[GROUP];
+#endif
     tree_shared tree;
     chain_shared chain;
 } merge_shared;
@@ -47,23 +52,35 @@ typedef struct {
             growing = 0;                                                                      \
     }
 
-KERNEL(find_splits)
+IMPEL_FN cut find_cut(const params *p, u64 tile, bool stores)
 {
-    PARAMS(p);
-    const u64 tile = (u64)impel_group() * GROUP + impel_thread();
     const u64 first_count = length_of(p);
     const u64 second_count = second_length_of(p);
     const u64 taken = tile * TILE;
-    if (taken >= first_count + second_count)
-        return;
-    MERGE_SPLIT(u64, first, taken, first_count, second_count, first_keys_at(p, i),
-                second_keys_at(p, j))
-    u64 second = taken - first;
+    cut found = {0, true, false};
+    if (taken < first_count + second_count) {
+        MERGE_SPLIT(u64, first, taken, first_count, second_count, first_keys_at(p, i),
+                    second_keys_at(p, j))
+        u64 second = taken - first;
 #if IS_SET_OPERATION
-    BALANCE(u64, first, second, second_count, first_keys_at(p, i), second_keys_at(p, j))
+        BALANCE(u64, first, second, second_count, first_keys_at(p, i), second_keys_at(p, j))
 #endif
-    p->splits[2 * tile] = first;
-    p->splits[2 * tile + 1] = first + second;
+        if (stores) {
+            p->splits[2 * tile] = first;
+            p->splits[2 * tile + 1] = first + second;
+        }
+        found.first = (split_t)first;
+        found.is_new = false;
+        found.takes_extra = first + second > taken;
+    }
+    return found;
+}
+
+KERNEL(find_splits)
+{
+    SHARED(splits_shared, shared);
+    PARAMS(p);
+    find_cuts(p, shared);
 }
 
 IMPEL_FN entry read_entry(const params *p, bool second, u64 i)
@@ -108,9 +125,11 @@ IMPEL_FN void load_share(const params *p, IMPEL_LOCAL entry *entries, u64 tile, 
 #if IS_SET_OPERATION
 
 // Walks the work-item's part of the path. Each step takes one element or a match, and may keep it.
-IMPEL_FN u32 walk_sets(const params *p, IMPEL_LOCAL const entry *entries, runs of, entry *items,
-                       bool *kept)
+// `ends` gets where the walk stopped in each run.
+IMPEL_FN u32 walk_sets(const params *p, IMPEL_LOCAL merge_shared *shared, runs of, entry *items,
+                       bool *kept, u32 *ends)
 {
+    IMPEL_LOCAL const entry *const entries = shared->entries;
     const u32 taken = min32(impel_thread() * ITEMS, of.end);
     const u32 goal = min32(taken + ITEMS, of.end) + of.middle;
     MERGE_SPLIT(u32, first, taken, of.middle, of.end - of.middle, entries[i].key,
@@ -118,6 +137,8 @@ IMPEL_FN u32 walk_sets(const params *p, IMPEL_LOCAL const entry *entries, runs o
     u32 second = taken - first;
     BALANCE(u32, first, second, of.end - of.middle, entries[i].key, entries[of.middle + j].key)
     second += of.middle;
+    shared->torn.begins[impel_thread()] = (u16)first;
+    shared->second_begins[impel_thread()] = (u16)second;
 
     u32 count = 0;
     UNROLLED (item, ITEMS) {
@@ -135,9 +156,11 @@ IMPEL_FN u32 walk_sets(const params *p, IMPEL_LOCAL const entry *entries, runs o
         items[item] = takes_first ? from_first : from_second;
         kept[item] = is_due && (u32)p->keep & rule;
         count += kept[item];
-        first += takes_first;
-        second += takes_second;
+        first += is_due && takes_first;
+        second += is_due && takes_second;
     }
+    ends[0] = first;
+    ends[1] = second;
     return count;
 }
 
@@ -147,8 +170,13 @@ IMPEL_FN u32 keep_items(const params *p, IMPEL_LOCAL merge_shared *shared, runs 
     entry items[ITEMS];
     bool kept[ITEMS];
     tree sums;
-    sums.lanes[0] = walk_sets(p, shared->entries, of, items, kept);
-    const u32 total = sum_tile(p, &shared->tree, &sums);
+    u32 ends[2];
+    sums.lanes[0] = walk_sets(p, shared, of, items, kept, ends);
+    const u32 total = sum_tile(p, &shared->tree, &sums); // also a barrier
+    const u32 next = impel_thread() + 1;
+    if (ends[0] != (next < GROUP ? shared->torn.begins[next] : of.middle) ||
+        ends[1] != (next < GROUP ? shared->second_begins[next] : of.end))
+        raise(p, FAULT_ORDER);
     const prefix none = {0, true};
     prefix rank;
     prefix_tile(p, &shared->tree, &sums, none, &rank);
@@ -197,18 +225,31 @@ IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL merge_shared *shared, u32 
     const share own =
         share_of(taken, count, tile == 0 ? 0 : p->splits[2 * (u64)tile],
                  is_last ? length_of(p) : p->splits[2 * (u64)tile + 2], second_length_of(p));
+    const bool saw_tear = sees_torn_splits(p);
+    clear_tears(&shared->torn);
     load_share(p, shared->entries, tile, own);
 
 #if IS_SET_OPERATION
+    if (saw_tear)
+        raise(p, FAULT_ORDER);
     const u32 kept = keep_items(p, shared, own.local_runs);
     const bool writes = chain_announce(p, tile, kept);
     const u64 before = chain_before(p, &shared->chain, tile, kept);
     if (writes)
         write_tile(p, shared->entries, kept, before, is_last);
 #else
+    if (saw_tear)
+        shared->torn.between_tiles = 1;
     entry items[ITEMS];
-    merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items);
-    restage(shared->entries, items);
+    const stretch took =
+        merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items);
+    restage(shared->entries, items, &shared->torn, took);
+    // If any tiles disagree, they all give the first input and then the second.
+    if (shared->torn.between_tiles | shared->torn.in_tile) {
+        const share in_turn = share_of(taken, count, min64(taken, length_of(p)),
+                                       min64(taken + count, length_of(p)), second_length_of(p));
+        unmerge(p, shared->entries, shared->torn.between_tiles ? in_turn : own, false, true);
+    }
     write_tile(p, shared->entries, span.count, span.first, is_last);
 #endif
 }

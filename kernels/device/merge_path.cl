@@ -1,6 +1,9 @@
 // Merging two sorted runs that lie in local memory, for merge.cl and merge_sort.cl.
 //
-// Whatever a comparator answers, every index here stays in bounds.
+// Whatever a comparator answers, every index here stays in bounds. But if it contradicts itself, as
+// `a < b` does on NaNs, two neighbours can disagree on where their shares meet, and would lose some
+// elements and repeat others. Such a gap or overlap is called a tear here. Tiles and work-items
+// both look for tears, and a torn merge gives its elements unmerged.
 
 typedef struct {
     order_t key;
@@ -32,10 +35,24 @@ typedef struct {
     u32 end;
 } runs;
 
+// Which of the first run's entries a work-item took: those from `begin` to `end` - 1.
+typedef struct {
+    u32 begin;
+    u32 end;
+    bool is_followed; // the next work-item goes on with the same runs
+} stretch;
+
+// A tile has fewer than 2^16 entries.
+typedef struct {
+    u16 begins[GROUP];
+    u32 in_tile;
+    u32 between_tiles;
+} tears;
+
 // Merges the ITEMS outputs after the first `taken`. Those past the end mean nothing. entries[end]
 // must be readable.
-IMPEL_FN void merge_items(const params *p, IMPEL_LOCAL const entry *entries, runs of, u32 taken,
-                          entry *items)
+IMPEL_FN stretch merge_items(const params *p, IMPEL_LOCAL const entry *entries, runs of, u32 taken,
+                             entry *items)
 {
     taken = min32(taken, of.end - of.begin);
     MERGE_SPLIT(u32, split, taken, of.middle - of.begin, of.end - of.middle,
@@ -58,6 +75,8 @@ IMPEL_FN void merge_items(const params *p, IMPEL_LOCAL const entry *entries, run
             first_entry = following;
         }
     }
+    const stretch took = {of.begin + split, first, taken + ITEMS < of.end - of.begin};
+    return took;
 }
 
 // A tile's share of two runs in device memory.
@@ -99,11 +118,89 @@ IMPEL_FN void read_share(const params *p, share own, bool first_place, bool seco
             items[item] = read_entry(p, second_place, second + item * GROUP);
 }
 
-// Puts each work-item's adjacent items back in local memory. This is a barrier before and after.
-IMPEL_FN void restage(IMPEL_LOCAL entry *entries, const entry *items)
+// Puts each work-item's adjacent items back in local memory, and notes any tear between them. This
+// is a barrier before and after.
+IMPEL_FN void restage(IMPEL_LOCAL entry *entries, const entry *items, IMPEL_LOCAL tears *torn,
+                      stretch took)
 {
+    torn->begins[impel_thread()] = (u16)took.begin;
     impel_barrier();
+    if (took.is_followed && took.end != torn->begins[impel_thread() + 1])
+        torn->in_tile = 1;
     UNROLLED (item, ITEMS)
         entries[impel_thread() * ITEMS + item] = items[item];
     impel_barrier();
+}
+
+// A barrier must follow before any tear is noted.
+IMPEL_FN void clear_tears(IMPEL_LOCAL tears *torn)
+{
+    if (impel_thread() == 0)
+        torn->in_tile = torn->between_tiles = 0;
+}
+
+// Whether any group of `find_splits` saw a tear, as far as this work-item looks.
+IMPEL_FN bool sees_torn_splits(const params *p)
+{
+    u32 seen = 0;
+    for (u32 i = impel_thread(); i < p->split_groups; i += GROUP)
+        seen |= p->torn_splits[i];
+    return seen != 0;
+}
+
+// Replaces the merged entries by those of `own` as they come. Each work-item writes just the
+// entries that it goes on to store, so no barrier is needed.
+IMPEL_FN void unmerge(const params *p, IMPEL_LOCAL entry *entries, share own, bool first_place,
+                      bool second_place)
+{
+    const runs of = own.local_runs;
+    for (u32 at = impel_thread(); at < of.end; at += GROUP)
+        entries[at] = read_entry(p, at < of.middle ? first_place : second_place,
+                                 at < of.middle ? own.first + at : own.second + (at - of.middle));
+}
+
+// Each work-item of `find_splits` finds where one tile starts. A group's last tile is also the next
+// group's first, so that every two neighbours meet in some group.
+#define SPLITS_A_GROUP (GROUP > 1 ? GROUP - 1 : 1)
+
+// Where a tile starts.
+typedef struct {
+    split_t first;    // how many elements of the first run come before it
+    bool is_new;      // the tile before merges other runs, or this one is past the end
+    bool takes_extra; // see BALANCE in merge.cl
+} cut;
+
+typedef struct {
+    split_t firsts[GROUP];
+    u8 extras[GROUP];
+    u32 is_torn;
+} splits_shared;
+
+// Each kernel finds where a tile starts, and with `stores` notes that in p->splits.
+IMPEL_FN cut find_cut(const params *p, u64 tile, bool stores);
+
+IMPEL_FN void find_cuts(const params *p, IMPEL_LOCAL splits_shared *shared)
+{
+    const u32 own = impel_thread();
+    const u64 tile = (u64)impel_group() * SPLITS_A_GROUP + own;
+    const cut found = find_cut(p, tile + (GROUP == 1 ? 1 : 0), GROUP == 1 || own > 0 || tile == 0);
+    shared->firsts[own] = found.first;
+    shared->extras[own] = found.takes_extra;
+    if (own == 0)
+        shared->is_torn = 0;
+    impel_barrier();
+
+    cut before = found;
+    if (GROUP == 1) {
+        before = find_cut(p, tile, tile == 0);
+    } else if (own > 0) {
+        before.first = shared->firsts[own - 1];
+        before.takes_extra = shared->extras[own - 1];
+    }
+    const split_t from_first = found.first - before.first;
+    if (!found.is_new && from_first > (split_t)(TILE + found.takes_extra - before.takes_extra))
+        shared->is_torn = 1;
+    impel_barrier();
+    if (own == 0)
+        p->torn_splits[impel_group()] = shared->is_torn;
 }

@@ -3,6 +3,7 @@
 
 typedef struct {
     entry entries[TILE + 1];
+    tears torn;
 } sort_shared;
 
 // The data ends at home, so where it is depends on the passes still to come.
@@ -104,6 +105,7 @@ IMPEL_FN void sort_items(const params *p, entry *items, u32 count)
 IMPEL_FN void sort_tile(const params *p, IMPEL_LOCAL sort_shared *shared, tile_span span)
 {
     const share whole = {span.first, 0, {0, span.count, span.count}};
+    clear_tears(&shared->torn);
     load_share(p, shared->entries, true, whole, false);
 
     const u32 first = impel_thread() * ITEMS;
@@ -111,15 +113,18 @@ IMPEL_FN void sort_tile(const params *p, IMPEL_LOCAL sort_shared *shared, tile_s
     UNROLLED (item, ITEMS)
         items[item] = shared->entries[first + item];
     sort_items(p, items, span.count - min32(first, span.count));
-    restage(shared->entries, items);
+    const stretch alone = {0, 0, false};
+    restage(shared->entries, items, &shared->torn, alone);
 
     for (u32 owners = 1; owners < GROUP; owners *= 2) {
         const u32 begin = (impel_thread() & ~(2 * owners - 1)) * ITEMS;
         const runs pair = {min32(begin, span.count), min32(begin + owners * ITEMS, span.count),
                            min32(begin + 2 * owners * ITEMS, span.count)};
-        merge_items(p, shared->entries, pair, first - begin, items);
-        restage(shared->entries, items);
+        const stretch took = merge_items(p, shared->entries, pair, first - begin, items);
+        restage(shared->entries, items, &shared->torn, took);
     }
+    if (shared->torn.in_tile)
+        unmerge(p, shared->entries, whole, true, true);
     store_tile(p, shared->entries, is_home(p, 0), span);
 }
 
@@ -133,19 +138,29 @@ KERNEL(sort_tiles)
     end_tile();
 }
 
+IMPEL_FN cut find_cut(const params *p, u64 tile, bool stores)
+{
+    const u64 length = length_of(p);
+    cut found = {0, true, false};
+    if (tile * TILE < length) {
+        const run_pair pair = pair_of(p, tile, length);
+        IMPEL_GLOBAL const order_t *const keys = keys_at(p, is_home(p, p->step)) + pair.begin;
+        const u64 taken = tile * TILE - pair.begin;
+        MERGE_SPLIT(u64, split, taken, pair.first_count, pair.second_count, keys[i],
+                    keys[pair.first_count + j])
+        if (stores)
+            p->splits[tile] = split;
+        found.first = (split_t)split;
+        found.is_new = taken == 0;
+    }
+    return found;
+}
+
 KERNEL(find_splits)
 {
+    SHARED(splits_shared, shared);
     PARAMS(p);
-    const u64 tile = (u64)impel_group() * GROUP + impel_thread();
-    const u64 length = length_of(p);
-    if (tile * TILE >= length)
-        return;
-    const run_pair pair = pair_of(p, tile, length);
-    IMPEL_GLOBAL const order_t *const keys = keys_at(p, is_home(p, p->step)) + pair.begin;
-    const u64 taken = tile * TILE - pair.begin;
-    MERGE_SPLIT(u64, split, taken, pair.first_count, pair.second_count, keys[i],
-                keys[pair.first_count + j])
-    p->splits[tile] = split;
+    find_cuts(p, shared);
 }
 
 IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL sort_shared *shared, u32 tile, tile_span span,
@@ -158,11 +173,21 @@ IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL sort_shared *shared, u32 t
                          is_last ? pair.first_count : p->splits[tile + 1], pair.second_count);
     own.first += pair.begin;
     own.second += pair.begin + pair.first_count;
-    load_share(p, shared->entries, is_home(p, p->step), own, true);
+    const bool home = is_home(p, p->step);
+    const bool saw_tear = sees_torn_splits(p);
+    clear_tears(&shared->torn);
+    load_share(p, shared->entries, home, own, true);
+    if (saw_tear)
+        shared->torn.between_tiles = 1;
 
     entry items[ITEMS];
-    merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items);
-    restage(shared->entries, items);
+    const stretch took =
+        merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items);
+    restage(shared->entries, items, &shared->torn, took);
+    // If any tiles disagree, every tile of the pass just copies its rows.
+    const share in_place = {span.first, 0, {0, span.count, span.count}};
+    if (shared->torn.between_tiles | shared->torn.in_tile)
+        unmerge(p, shared->entries, shared->torn.between_tiles ? in_place : own, home, home);
     store_tile(p, shared->entries, is_home(p, p->step + 1), span);
 }
 

@@ -10,6 +10,7 @@
 #define FAULT_COUNT 1
 #define FAULT_OUTPUT 2
 #define FAULT_INDEX 3
+#define FAULT_ORDER 4
 
 IMPEL_FN void raise(const params *p, u32 fault)
 {

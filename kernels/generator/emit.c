@@ -179,7 +179,12 @@ static short_text read_field(view_code *code, const impel_view *view, const posi
 {
     const short_text whole = read_child(code, view, 0, at);
     const short_text value = start_value(code, view);
-    text_print(&code->body, "%s." USER_PREFIX "%s;\n", whole.text, field_name(view));
+    // A user's struct may hold any byte there, and a compiler takes a bool to be 0 or 1.
+    if (view->type->kind == IMPEL_KIND_BOOL && view->children[0]->type->kind == IMPEL_KIND_STRUCT)
+        text_print(&code->body, "*(const u8 *)&%s." USER_PREFIX "%s != 0;\n", whole.text,
+                   field_name(view));
+    else
+        text_print(&code->body, "%s." USER_PREFIX "%s;\n", whole.text, field_name(view));
     return value;
 }
 

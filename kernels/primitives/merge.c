@@ -1,5 +1,6 @@
 // Plans and launches device/merge.cl.
 #include "kernels/primitives/chain.h"
+#include "kernels/primitives/merge_path.h"
 
 #include "chain.cl.h"
 #include "count_sums.cl.h"
@@ -51,6 +52,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     const bool is_set_operation = merge->keep != IMPEL_KEEP_ALL;
     bind_views(built, task);
     kernel_define(built, "IS_SET_OPERATION", is_set_operation);
+    if (is_set_operation)
+        kernel_may_fault(built);
     kernel_scalar(built, "keep", merge->keep);
     kernel_capacity(built, "out_capacity", merge->out_capacity, capacity_of(task));
 
@@ -61,18 +64,18 @@ static impel_status plan(kernel *built, const impel_task *task)
                           .local_per_item = bytes,
                           .local_fixed = 2 * bytes,
                           .layout = LAYOUT_BLOCKED};
-    kernel_fit(built, chain_demand(needs, sizeof(uint32_t), link_bytes));
+    kernel_fit(built, chain_demand(tears_demand(needs, is_set_operation ? 2 : 1), sizeof(uint32_t),
+                                   link_bytes));
     const uint64_t tiles = tiles_for(built, capacity_of(task));
     chain_bind(built, is_set_operation ? tiles : 1, link_bytes, true);
-    kernel_scratch(built, "splits", "u64", tiles > 1 ? 2 * tiles : 0, sizeof(uint64_t));
+    bind_splits(built, capacity_of(task), 2);
     return kernel_finish(built, &source, tiles);
 }
 
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
     const uint64_t tiles = tiles_for(built, capacity_of(task));
-    if (tiles > 1)
-        IMPEL_TRY(kernel_launch(built, queue, ENTRY_SPLIT, groups_for(built, tiles), 0));
+    IMPEL_TRY(kernel_launch(built, queue, ENTRY_SPLIT, split_groups(built, tiles), 0));
     if (task->as.merge.keep != IMPEL_KEEP_ALL)
         return chain_launch(built, queue, tiles);
     return kernel_launch(built, queue, ENTRY_CHAIN_TILES, tiles, 0);

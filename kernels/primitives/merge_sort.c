@@ -1,4 +1,5 @@
 // Plans and launches device/merge_sort.cl.
+#include "kernels/primitives/merge_path.h"
 #include "kernels/primitives/sorted.h"
 
 #include "merge_path.cl.h"
@@ -26,14 +27,14 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_length(built, "length_of", task->length);
     kernel_type(built, "order_t", key);
     kernel_operator(built, "less", sort->less, key);
-    kernel_fit(built,
-               (demand){TUNED_MERGE_SORT, task->length.capacity, bytes, .local_per_item = bytes,
-                        .local_fixed = bytes, .layout = LAYOUT_BLOCKED});
+    const demand needs = {TUNED_MERGE_SORT,        task->length.capacity, bytes,
+                          .local_per_item = bytes, .local_fixed = bytes,  .layout = LAYOUT_BLOCKED};
+    kernel_fit(built, tears_demand(needs, 1));
 
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     bind_sorted(built, "order_t", sort->keys, sort->values, tiles > 1 ? task->length.capacity : 0);
     kernel_scalar(built, "passes", passes_for(tiles));
-    kernel_scratch(built, "splits", "u64", tiles > 1 ? tiles : 0, sizeof(uint64_t));
+    bind_splits(built, task->length.capacity, 1);
     return kernel_finish(built, &source, tiles);
 }
 
@@ -42,7 +43,7 @@ static impel_status launch(kernel *built, const impel_task *task, void *queue)
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     IMPEL_TRY(kernel_launch(built, queue, ENTRY_SORT, tiles, 0));
     for (uint64_t pass = 0; pass < passes_for(tiles); pass++) {
-        IMPEL_TRY(kernel_launch(built, queue, ENTRY_SPLIT, groups_for(built, tiles), pass));
+        IMPEL_TRY(kernel_launch(built, queue, ENTRY_SPLIT, split_groups(built, tiles), pass));
         IMPEL_TRY(kernel_launch(built, queue, ENTRY_MERGE, tiles, pass));
     }
     return IMPEL_OK;

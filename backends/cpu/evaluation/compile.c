@@ -303,6 +303,26 @@ static cpu_step *constant(builder *b, const impel_view *view)
     return step;
 }
 
+static cpu_step *read_field(scope *in, const impel_view *view)
+{
+    const impel_view *whole = view->children[0];
+    cpu_step *bytes =
+        whole->kind == IMPEL_VIEW_MEMORY
+            ? access_memory(in, view, NULL)
+            : take_field(in, read_view(in, whole), &whole->type->fields[view->as.position]);
+    if (view->type->kind != IMPEL_KIND_BOOL || whole->type->kind != IMPEL_KIND_STRUCT)
+        return bytes;
+
+    // A user's struct may hold any byte there, and the loops for bools take them to be 0 or 1.
+    cpu_step *truth = append_unary(in, STEP_CALL, sizeof(bool), bytes);
+    if (truth) {
+        truth->view = view;
+        truth->loops =
+            &cpu_cast_loops(IMPEL_KIND_U8, IMPEL_KIND_BOOL)[in->builder->compiler->level];
+    }
+    return truth;
+}
+
 static cpu_step *read_unknown(scope *in, const impel_view *view)
 {
     switch (view->kind) {
@@ -316,10 +336,7 @@ static cpu_step *read_unknown(scope *in, const impel_view *view)
     case IMPEL_VIEW_ZIP:
         return combine_children(in, STEP_ZIP, view);
     case IMPEL_VIEW_FIELD:
-        if (view->children[0]->kind == IMPEL_VIEW_MEMORY)
-            return access_memory(in, view, NULL);
-        return take_field(in, read_view(in, view->children[0]),
-                          &view->children[0]->type->fields[view->as.position]);
+        return read_field(in, view);
     case IMPEL_VIEW_CONSTANT:
         return append(in, constant(in->builder, view));
     case IMPEL_VIEW_INDEX:

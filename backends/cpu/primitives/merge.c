@@ -33,12 +33,14 @@ typedef struct merge_job {
     uint64_t from_second;
     uint64_t flags;
     uint64_t leads;
+    uint64_t splits;
 } merge_job;
 
 typedef struct merge_run {
     cpu_relay relay;
     const merge_job *merge;
     cpu_split end;
+    uint64_t *splits; // see cpu_mend_splits
 } merge_run;
 
 typedef struct merge_tile {
@@ -84,6 +86,8 @@ impel_status cpu_plan_merge(const impel_task *task, impel_plan *plan)
         merge->values =
             plan_column(merge, asked->first_values, asked->second_values, asked->values_out);
     merge->order = cpu_plan_order(job, asked->less, merge->keys.size, merge->tile);
+    merge->splits =
+        cpu_reserve_shared(job, cpu_divide_up(capacity, merge->tile) * sizeof(uint64_t));
     merge->from_second = cpu_reserve_private(job, merge->tile);
     if (asked->keep != IMPEL_KEEP_ALL) {
         merge->flags = cpu_reserve_private(job, merge->tile);
@@ -179,6 +183,16 @@ static void merge_columns(const merge_tile *tile, void *keys, void *values)
     }
 }
 
+static void split_tile(void *context, const cpu_worker *worker, uint64_t index)
+{
+    const merge_run *run = context;
+    merge_tile tile = {.merge = run->merge, .worker = worker};
+    cpu_order_bind(&tile.order, &run->merge->order, worker);
+    const uint64_t count =
+        cpu_min(run->end.first + run->end.second, (index + 1) * run->merge->tile);
+    run->splits[index] = cpu_split_at(run->end, count, overtakes, &tile).first;
+}
+
 static void run_tile(void *context, const cpu_worker *worker, uint64_t index)
 {
     merge_run *run = context;
@@ -190,8 +204,8 @@ static void run_tile(void *context, const cpu_worker *worker, uint64_t index)
                        .count = count,
                        .from_second = cpu_private(worker, merge->from_second)};
     cpu_order_bind(&tile.order, &merge->order, worker);
-    tile.from = cpu_split_after((cpu_split){0}, run->end, start, overtakes, &tile);
-    tile.to = cpu_split_after(tile.from, run->end, count, overtakes, &tile);
+    tile.from = cpu_mended_split(run->splits, merge->tile, start);
+    tile.to = cpu_mended_split(run->splits, merge->tile, start + count);
     void *keys = cpu_private(worker, merge->keys.merged);
     void *values = cpu_private(worker, merge->values.merged);
     merge_columns(&tile, keys, values);
@@ -214,11 +228,14 @@ impel_status cpu_run_merge(const impel_task *task, const impel_plan *plan, void 
     (void)queue;
     const merge_job *merge = plan->state;
     const cpu_worker caller = cpu_worker_at(plan, 0);
-    merge_run run = {.merge = merge};
+    merge_run run = {.merge = merge, .splits = cpu_shared(plan, merge->splits)};
     run.end.first = cpu_length(&caller, task->length, merge->job.count);
     run.end.second = cpu_length(&caller, task->as.merge.second_length, merge->second_count);
     const uint64_t total = run.end.first + run.end.second;
-    cpu_job_run(plan, total, cpu_divide_up(total, merge->tile), run_tile, &run);
+    const uint64_t tiles = cpu_divide_up(total, merge->tile);
+    cpu_job_run(plan, tiles, tiles, split_tile, &run);
+    cpu_mend_splits(run.end, merge->tile, run.splits);
+    cpu_job_run(plan, total, tiles, run_tile, &run);
     cpu_write(&caller, merge->count, 0, 1,
               merge->keep == IMPEL_KEEP_ALL ? &total : &run.relay.count);
     return IMPEL_OK;

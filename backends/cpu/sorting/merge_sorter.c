@@ -13,6 +13,7 @@ typedef struct merge_sorter {
     cpu_order_plan order;
     uint64_t tile;
     uint64_t from_second;
+    uint64_t splits;
 } merge_sorter;
 
 typedef struct sort_run {
@@ -21,6 +22,7 @@ typedef struct sort_run {
     uint64_t width;       // of the sorted runs
     cpu_columns sides[2]; // the task's memory, and the spare
     uint32_t side;        // which holds those runs
+    uint64_t *splits;     // for each tile of a pass; see cpu_mend_splits
 } sort_run;
 
 typedef struct run_pair {
@@ -91,21 +93,48 @@ static bool overtakes(const void *context, uint64_t first, uint64_t second)
                           cpu_columns_from(pair->first, first).keys);
 }
 
+// The lengths of the two runs that start at row `base`.
+static cpu_split lengths_at(const sort_run *run, uint64_t base)
+{
+    const uint64_t first = cpu_min(run->width, run->length - base);
+    return (cpu_split){first, cpu_min(run->width, run->length - base - first)};
+}
+
+// Finds the runs that `tile` merges part of, and gives the row at which they start.
+static uint64_t open_pair(const sort_run *run, const cpu_worker *worker, uint64_t tile,
+                          run_pair *pair)
+{
+    const uint64_t base = tile * run->sort->tile / (2 * run->width) * (2 * run->width);
+    cpu_order_bind(&pair->order, &run->sort->order, worker);
+    pair->first = cpu_columns_from(run->sides[run->side], base);
+    pair->second = cpu_columns_from(pair->first, lengths_at(run, base).first);
+    return base;
+}
+
+static uint64_t tile_end(const sort_run *run, uint64_t tile)
+{
+    return cpu_min(run->length, (tile + 1) * run->sort->tile);
+}
+
+static void split_tile(void *context, const cpu_worker *worker, uint64_t tile)
+{
+    const sort_run *run = context;
+    run_pair pair;
+    const uint64_t base = open_pair(run, worker, tile, &pair);
+    run->splits[tile] =
+        cpu_split_at(lengths_at(run, base), tile_end(run, tile) - base, overtakes, &pair).first;
+}
+
 static void merge_tile(void *context, const cpu_worker *worker, uint64_t tile)
 {
     const sort_run *run = context;
-    const uint64_t start = tile * run->sort->tile;
-    const uint64_t count = cpu_min(run->sort->tile, run->length - start);
-    const uint64_t base = start - start % (2 * run->width);
-    cpu_split end = {.first = cpu_min(run->width, run->length - base)};
-    end.second = cpu_min(run->width, run->length - base - end.first);
+    const uint64_t rows = run->sort->tile;
+    const uint64_t start = tile * rows;
     run_pair pair;
-    cpu_order_bind(&pair.order, &run->sort->order, worker);
-    pair.first = cpu_columns_from(run->sides[run->side], base);
-    pair.second = cpu_columns_from(pair.first, end.first);
-
-    const cpu_split from = cpu_split_after((cpu_split){0}, end, start - base, overtakes, &pair);
-    const cpu_split to = cpu_split_after(from, end, count, overtakes, &pair);
+    const uint64_t base = open_pair(run, worker, tile, &pair);
+    const cpu_split from = cpu_mended_split(run->splits + base / rows, rows, start - base);
+    const cpu_split to =
+        cpu_mended_split(run->splits + base / rows, rows, tile_end(run, tile) - base);
     pair.first = cpu_columns_from(pair.first, from.first);
     pair.second = cpu_columns_from(pair.second, from.second);
     merge_rows(run->sort, &pair,
@@ -137,12 +166,18 @@ static void sort_rows(const cpu_sorter *sorter, const cpu_worker *worker, cpu_co
                     .length = count,
                     .width = sort->tile,
                     .sides = {rows, cpu_spare_rows(sorter, rows, spare_row)}};
+    // With two places for each tile of the spare copy, sorts that run side by side share none.
+    run.splits = (uint64_t *)cpu_shared(sorter->plan, sort->splits) + 2 * spare_row / sort->tile;
 
     // The tiles go to the side from which the last pass ends in the task's memory.
     run.side = cpu_bit_width((count - 1) / sort->tile) % 2;
     run_tiles(&run, worker, count * cpu_bit_width(sort->tile), sort_tile);
-    for (; run.width < count; run.width *= 2, run.side ^= 1)
+    for (; run.width < count; run.width *= 2, run.side ^= 1) {
+        run_tiles(&run, worker, count / sort->tile, split_tile);
+        for (uint64_t base = 0; base < count; base += 2 * run.width)
+            cpu_mend_splits(lengths_at(&run, base), sort->tile, run.splits + base / sort->tile);
         run_tiles(&run, worker, count, merge_tile);
+    }
 }
 
 static void sort_together(const cpu_sorter *sorter, cpu_columns rows, uint64_t count)
@@ -162,6 +197,7 @@ const cpu_sorter *cpu_plan_merge_sorter(cpu_job *job, const cpu_sort_request *re
                                 cpu_reserve_shared(job, cpu_columns_bytes(data, capacity))};
     sort->tile = cpu_tile(TILE_BYTES, row_bytes, cpu_min(capacity, MAX_TILE));
     sort->order = cpu_plan_order(job, request->order.less, data.key_size, sort->tile);
+    sort->splits = cpu_reserve_shared(job, 2 * capacity / sort->tile * sizeof(uint64_t));
     sort->from_second = cpu_reserve_private(job, sort->tile);
     cpu_limit_workers(job, cpu_divide_up(request->elements, sort->tile));
     cpu_limit_memory(job, request->elements, row_bytes, CPU_SORT_SCRATCH_PERCENT);

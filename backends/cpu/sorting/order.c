@@ -10,6 +10,7 @@
 enum {
     MAX_LANES = 128,
     LANE_BYTES = 4 * 1024, // of keys on each side
+    MAX_SUMMED = 64,       // flags that are added up without a call
     LANE_STEPS = 64,       // outputs of a lane, which must outweigh the search for its start
 };
 
@@ -77,7 +78,7 @@ CPU_SPECIALIZED void aim(lane_state *s, uint64_t lane, int64_t first, int64_t se
     s->second_probe[lane] = (uint64_t)(second < second_last ? second : second_last);
 }
 
-// One round of cpu_split_after, for every lane. Says whether any needs another.
+// One round of cpu_split_at, for every lane. Says whether any needs another.
 CPU_SPECIALIZED bool narrow(lane_state *s, uint64_t lanes, bool compared)
 {
     int64_t left = 0;
@@ -154,17 +155,53 @@ static void merge_lanes(const cpu_order *order, const cpu_runs *keys, lane_state
         cpu_unpack_flags(s->length[lane], from_second + s->output[lane], s->from_second[lane]);
 }
 
-// Lanes that disagree on where they meet would take more from a run than it has.
-static void balance(const cpu_order *order, const cpu_runs *keys, bool *from_second)
+// The first of `repeats` merges from `pair` on in which the second run gave other than `wanted`.
+CPU_SPECIALIZED uint64_t find_lopsided(uint64_t total, uint64_t wanted, uint64_t pair,
+                                       uint64_t repeats, const bool *from_second)
+{
+    for (; pair < repeats; pair++) {
+        uint64_t bytes[MAX_SUMMED / sizeof(uint64_t)] = {0};
+        memcpy(bytes, from_second + pair * total, total);
+        uint64_t sums = 0;
+        for (uint64_t i = 0; i * sizeof(uint64_t) < total; i++)
+            sums += bytes[i];
+        if (sums * UINT64_C(0x0101010101010101) >> 56 != wanted) // the sum of its bytes
+            break;
+    }
+    return pair;
+}
+
+static uint64_t next_lopsided(const cpu_order *order, const cpu_runs *keys, uint64_t pair,
+                              const bool *from_second)
 {
     const uint64_t total = keys->first_count + keys->second_count;
-    for (uint64_t pair = 0; total > LANE_STEPS && pair < keys->repeats; pair++) {
-        bool *flags = from_second + pair * total;
-        if (cpu_count_true(order->worker->level, total, flags) != keys->second_count) {
-            memset(flags, false, keys->first_count);
-            memset(flags + keys->first_count, true, keys->second_count);
-        }
+    // A sort's first passes have so many short merges that a call for each would show.
+#pragma GCC unroll 8
+    for (uint64_t common = 2; common <= MAX_SUMMED; common *= 2) {
+        if (total == common)
+            return find_lopsided(common, keys->second_count, pair, keys->repeats, from_second);
     }
+    while (pair < keys->repeats && cpu_count_true(order->worker->level, total,
+                                                  from_second + pair * total) == keys->second_count)
+        pair++;
+    return pair;
+}
+
+// Merges work from several places at once. Under a comparison that contradicts itself, those can
+// disagree on where they meet, and take more from one run than it has. Such a merge becomes the
+// first run and then the second. Returns whether there was one.
+static bool balance(const cpu_order *order, const cpu_runs *keys, bool *from_second)
+{
+    const uint64_t total = keys->first_count + keys->second_count;
+    bool changed = false;
+    for (uint64_t pair = 0; (pair = next_lopsided(order, keys, pair, from_second)) < keys->repeats;
+         pair++) {
+        bool *flags = from_second + pair * total;
+        memset(flags, false, keys->first_count);
+        memset(flags + keys->first_count, true, keys->second_count);
+        changed = true;
+    }
+    return changed;
 }
 
 static void merge_in_step(const cpu_order *order, const cpu_runs *keys, bool *from_second)
@@ -202,6 +239,8 @@ void cpu_order_merge(const cpu_order *order, const cpu_runs *keys, void *output,
                                 keys->second + at * size, keys->second_count,
                                 (char *)output + at * size, from_second + at);
         }
+        if (balance(order, keys, from_second))
+            cpu_order_follow(size, keys, output, from_second);
     }
 }
 
@@ -219,17 +258,25 @@ void cpu_order_follow(uint32_t size, const cpu_runs *values, void *output, const
     }
 }
 
-cpu_split cpu_split_after(cpu_split from, cpu_split end, uint64_t count, cpu_overtakes overtakes,
-                          const void *context)
+cpu_split cpu_split_at(cpu_split end, uint64_t count, cpu_overtakes overtakes, const void *context)
 {
-    uint64_t low = count - cpu_min(count, end.second - from.second);
-    uint64_t high = cpu_min(count, end.first - from.first);
+    uint64_t low = count - cpu_min(count, end.second);
+    uint64_t high = cpu_min(count, end.first);
     while (low < high) {
         const uint64_t middle = low + (high - low) / 2;
-        if (overtakes(context, from.first + middle, from.second + count - middle - 1))
+        if (overtakes(context, middle, count - middle - 1))
             high = middle;
         else
             low = middle + 1;
     }
-    return (cpu_split){from.first + low, from.second + count - low};
+    return (cpu_split){low, count - low};
+}
+
+// Each place is already within both inputs, and keeping it near the one before leaves it so.
+void cpu_mend_splits(cpu_split end, uint64_t tile, uint64_t *firsts)
+{
+    const uint64_t total = end.first + end.second;
+    uint64_t before = 0;
+    for (uint64_t start = 0; start < total; start += tile, before = *firsts++)
+        *firsts = cpu_max(before, cpu_min(*firsts, before + cpu_min(tile, total - start)));
 }

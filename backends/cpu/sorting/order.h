@@ -1,4 +1,5 @@
-// A comparison, and merging by it. If it is no order, results mean nothing but stay in bounds.
+// A comparison, and merging by it. If the comparison contradicts itself, the order of the results
+// means nothing, but each input is still among them once.
 #ifndef BACKENDS_CPU_ORDER_H
 #define BACKENDS_CPU_ORDER_H
 
@@ -58,8 +59,19 @@ void cpu_order_merge(const cpu_order *order, const cpu_runs *keys, void *output,
 // Moves values as that merge moved their keys.
 void cpu_order_follow(uint32_t size, const cpu_runs *values, void *output, const bool *from_second);
 
-// The place `count` elements after `from`, in a merge that stops at `end`.
-cpu_split cpu_split_after(cpu_split from, cpu_split end, uint64_t count, cpu_overtakes overtakes,
-                          const void *context);
+// The place after `count` elements of a merge that stops at `end`.
+cpu_split cpu_split_at(cpu_split end, uint64_t count, cpu_overtakes overtakes, const void *context);
+
+// `firsts` has the `first` of the place after each tile of a merge, each found on its own. Under a
+// comparison that contradicts itself, they need not follow each other, and tiles would then lose
+// some elements and repeat others. This moves them until they do.
+void cpu_mend_splits(cpu_split end, uint64_t tile, uint64_t *firsts);
+
+// The place after `count` elements, where that is the end of a tile, from those `firsts`.
+static inline cpu_split cpu_mended_split(const uint64_t *firsts, uint64_t tile, uint64_t count)
+{
+    const uint64_t first = count == 0 ? 0 : firsts[(count - 1) / tile];
+    return (cpu_split){first, count - first};
+}
 
 #endif

@@ -26,6 +26,7 @@ typedef struct setting {
     uint64_t size;
     pattern pattern;
     uint64_t first_view;
+    uint32_t round;
 } setting;
 
 static uint64_t hash_text(const char *text)
@@ -72,6 +73,7 @@ static void run_trial(session *s, setting how)
     trial *t = allocate(1, sizeof *t);
     t->size =
         smaller(how.size, MAX_ARRAY_BYTES / (how.element->type->size + how.element->payload->size));
+    t->round = how.round;
     t->pattern = how.pattern;
     t->twists = how.twists;
     t->first_view = (uint32_t)(how.first_view % 1000);
@@ -211,17 +213,20 @@ static void run_random(session *s)
     }
 }
 
-static void run_once(session *s)
+static void run_example(session *s)
 {
-    run_size(s, 0);
+    setting how = setting_of(s, s->chosen, 2 * many_tiles(s));
+    do
+        run_trial(s, how);
+    while (++how.round < s->chosen->example->rounds);
 }
 
 void case_run(const catalog *all, const test_case *chosen, const options *given, verdict *result)
 {
     static void (*const sweeps[])(session *) = {
-        [SWEEP_FEW] = run_few,     [SWEEP_EDGES] = run_edges,   [SWEEP_PATTERNS] = run_patterns,
-        [SWEEP_LARGE] = run_large, [SWEEP_POLICY] = run_policy, [SWEEP_RANDOM] = run_random,
-        [SWEEP_ONCE] = run_once,
+        [SWEEP_FEW] = run_few,         [SWEEP_EDGES] = run_edges,   [SWEEP_PATTERNS] = run_patterns,
+        [SWEEP_LARGE] = run_large,     [SWEEP_POLICY] = run_policy, [SWEEP_RANDOM] = run_random,
+        [SWEEP_EXAMPLE] = run_example,
     };
     session s = {
         .all = all,

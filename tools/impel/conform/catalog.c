@@ -34,7 +34,7 @@ enum {
 
 static const variation under_policy = {.sweep = SWEEP_POLICY};
 static const variation at_random = {.sweep = SWEEP_RANDOM};
-static const variation as_written = {.sweep = SWEEP_ONCE};
+static const variation as_written = {.sweep = SWEEP_EXAMPLE};
 
 bool variation_applies(const algorithm *subject, const element *kind, uint32_t twists)
 {
@@ -72,7 +72,7 @@ static void add_one(catalog *all, const test_case *added)
 static void add(catalog *all, const test_case *added)
 {
     add_one(all, added);
-    if (added->algorithm != NULL && added->algorithm->high_level) {
+    if (added->algorithm != NULL ? added->algorithm->high_level : added->example->high_level) {
         test_case twin = *added;
         twin.expanded = true;
         snprintf(twin.name, sizeof twin.name, "%.86s/expanded", added->name);
@@ -140,6 +140,7 @@ static void add_example(catalog *all, size_t family_index, const example *known)
 {
     test_case next = {
         .describe = known->describe,
+        .example = known,
         .element = element_at(0),
         .variation = &as_written,
         .regime = &blocking_regime,

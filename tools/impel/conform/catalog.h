@@ -13,7 +13,7 @@ typedef enum sweep {
     SWEEP_LARGE,
     SWEEP_POLICY, // small and large
     SWEEP_RANDOM,
-    SWEEP_ONCE,
+    SWEEP_EXAMPLE,
 } sweep;
 
 typedef struct variation {
@@ -27,6 +27,7 @@ typedef struct test_case {
     char name[96];
     trial_step *describe;
     const algorithm *algorithm; // NULL for an example
+    const example *example;     // or NULL
     const element *element;
     const variation *variation;
     const regime *regime;

@@ -30,7 +30,9 @@ typedef struct algorithm {
 typedef struct example {
     const char *name;
     trial_step *describe;
-    bool huge; // only for --full
+    uint32_t rounds; // trials to run, with `round` counting them and `size` many tiles; 0 for one
+    bool huge;       // only for --full
+    bool high_level; // as for an algorithm
 } example;
 
 // Each list ends with an entry that has no name.
@@ -39,9 +41,12 @@ typedef struct family {
     const example *examples;
 } family;
 
-#define FAMILIES(each)                                                                           \
+// clang-format off
+#define FAMILIES(each) \
     each(copy) each(transform) each(reduce) each(scan) each(search) each(select) each(partition) \
-        each(sort) each(merge) each(segmented) each(histogram) each(workload) each(float_mode)
+    each(sort) each(merge) each(segmented) each(histogram) each(workload) each(float_mode) \
+    each(bad_orders) each(odd_bools)
+// clang-format on
 
 #define DECLARE_FAMILY(name) extern const family name##_family;
 FAMILIES(DECLARE_FAMILY)

@@ -122,6 +122,7 @@ typedef struct trial {
     const element *element;
     operators ops;
     uint64_t size;
+    uint32_t round; // of an example that has several
     pattern pattern;
     uint32_t twists;
     uint32_t first_view;

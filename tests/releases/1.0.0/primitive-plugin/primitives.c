@@ -179,9 +179,9 @@ typedef struct sorting {
 
 static bool goes_before(const sorting *s, const char *a, const char *b)
 {
-    if (s->less)
-        return test(s->r, s->less, 0, a, b);
     const impel_radix_sort_task *radix = s->radix;
+    if (!radix)
+        return test(s->r, s->less, 0, a, b);
     const uint64_t mask = UINT64_MAX >> (64 - radix->end_bit) >> radix->begin_bit
                                                                      << radix->begin_bit;
     uint64_t keys[2] = {0, 0};

@@ -82,6 +82,72 @@ static void widest_span(trial *t)
     }
 }
 
+static void on_an_edge(trial *t)
+{
+    const array *samples = given(t, IMPEL_TYPE(float), (const float[]){1}, 1);
+    const array *counts = wanted(t, IMPEL_TYPE(uint32_t), (const uint32_t[14]){[7] = 1}, 14);
+    while (trial_next(t)) {
+        t->status = impel_histogram_even(&t->policy, samples->range, counts->range,
+                                         impel_value(0.0F), impel_value(2.0F));
+    }
+}
+
+// As floats, 0.1 and 0.3 are a little above their doubles, and 0.7 is a little below.
+static void finer_limits(trial *t)
+{
+    const array *samples = given(t, IMPEL_TYPE(float), (const float[]){0.1F, 0.3F, 0.7F}, 3);
+    const array *counts = wanted(t, IMPEL_TYPE(uint32_t), (const uint32_t[]){1, 1, 1}, 3);
+    while (trial_next(t)) {
+        t->status = impel_histogram_even(&t->policy, samples->range, counts->range,
+                                         impel_value(0.1), impel_value(0.7));
+    }
+}
+
+// Limits and samples are whole multiples of a power of two, so integers give the right bins. Every
+// edge has the samples nearest to it on both sides, or on it.
+static void beside_every_edge(trial *t, const impel_type *type, uint32_t bits)
+{
+    const double unit = ldexp(1, (int)draw_below(&t->shape, 200) - 149);
+    const uint64_t bins = 1 + draw_below(&t->shape, 500);
+    const uint64_t span = t->round % 2 == 0 ? bins * (1 + draw_below(&t->shape, 999))
+                                            : 1 + draw_below(&t->shape, UINT64_C(1) << bits);
+    const int64_t lower = -(int64_t)draw_below(&t->shape, span);
+    array *counts = declare(t, IMPEL_TYPE(uint32_t), bins, USAGE_WRITTEN);
+    for (uint64_t i = 0; i < bins; i++)
+        append_integer(counts, 0);
+
+    const array *samples = input(t, type, 3 * (bins + 1));
+    for (uint64_t i = 0; i < samples->count; i++) {
+        const int64_t above_lower = (int64_t)(i / 3 * span / bins + i % 3) - 1;
+        store_float(type, (double)(lower + above_lower) * unit, at(samples, i));
+        if (above_lower >= 0 && (uint64_t)above_lower < span)
+            add_one(counts, (uint64_t)above_lower * bins / span);
+    }
+    const array *limits = input(t, type, 2);
+    store_float(type, (double)lower * unit, at(limits, 0));
+    store_float(type, (double)(lower + (int64_t)span) * unit, at(limits, 1));
+    while (trial_next(t)) {
+        const bool on_device = t->round % 4 >= 2;
+        impel_range ends[2];
+        for (uint64_t i = 0; i < COUNT_OF(ends); i++)
+            ends[i] = on_device ? impel_slice(limits->range, i, 1)
+                                : impel_range_constant(type, at(limits, i), 1);
+        t->status =
+            impel_histogram_even(&t->policy, samples->range, counts->range, ends[0], ends[1]);
+    }
+}
+
+static void float_edges(trial *t)
+{
+    beside_every_edge(t, IMPEL_TYPE(float), 23);
+}
+
+static void double_edges(trial *t)
+{
+    if (trial_use(t, "f64"))
+        beside_every_edge(t, IMPEL_TYPE(double), 52);
+}
+
 static const algorithm algorithms[] = {
     {"histogram_even", .describe = histogram_even,
      .everyday = "u8/patterns f32/patterns u32/resident u32/overcount", .domain = NUMBERS_ONLY,
@@ -93,6 +159,10 @@ static const algorithm algorithms[] = {
 
 static const example examples[] = {
     {"histogram_even/known/widest_span", .describe = widest_span},
+    {"histogram_even/known/on_an_edge", .describe = on_an_edge},
+    {"histogram_even/known/finer_limits", .describe = finer_limits},
+    {"histogram_even/known/float_edges", .describe = float_edges, .rounds = 100},
+    {"histogram_even/known/double_edges", .describe = double_edges, .rounds = 100},
     {0},
 };
 

@@ -1,0 +1,38 @@
+// The host's half of device/merge_path.cl, for merges and merge sorts.
+#ifndef KERNELS_MERGE_PATH_H
+#define KERNELS_MERGE_PATH_H
+
+#include "kernels/primitives/primitives.h"
+
+static inline const impel_type *split_type(uint64_t capacity)
+{
+    return impel_type_number(capacity <= INT32_MAX ? IMPEL_KIND_U32 : IMPEL_KIND_U64);
+}
+
+// Adds the local memory in which work-items look for tears: `begins` places of 16 bits for each,
+// and no less in all than `find_splits` needs.
+static inline demand tears_demand(demand needs, uint32_t begins)
+{
+    const uint32_t splitting = split_type(needs.capacity)->size + 1;
+    needs.local_per_thread += (uint32_t)max_u64(
+        begins * sizeof(uint16_t), splitting - min_u64(splitting, needs.local_per_item));
+    return needs;
+}
+
+// Of `find_splits`, whose groups overlap by a tile. A lone tile needs none.
+static inline uint64_t split_groups(const kernel *built, uint64_t tiles)
+{
+    return divide_up(tiles - 1, max_u64(kernel_shape(built).group - 1, 1));
+}
+
+// Call after kernel_fit. p->splits gets `words` for each tile.
+static inline void bind_splits(kernel *built, uint64_t capacity, uint32_t words)
+{
+    const uint64_t tiles = tiles_for(built, capacity);
+    kernel_type(built, "split_t", split_type(capacity));
+    kernel_scalar(built, "split_groups", split_groups(built, tiles));
+    kernel_scratch(built, "splits", "u64", tiles > 1 ? words * tiles : 0, sizeof(uint64_t));
+    kernel_scratch(built, "torn_splits", "u32", split_groups(built, tiles), sizeof(uint32_t));
+}
+
+#endif
