@@ -1,125 +1,98 @@
-// Times contenders in alternating batches, so that a drifting clock rate favours none of them.
+// Writes the table that people read, and the lines of JSON that summary.py reads.
 #include "report.h"
 
-#include <impel/status.h>
+#include <impel/device.h>
 
-#include <algorithm>
-#include <chrono>
-#include <cmath>
 #include <cstdio>
-#include <cstdlib>
-#include <fnmatch.h>
-#include <sstream>
+#include <fstream>
 #include <stdexcept>
 #include <string_view>
 
 namespace
 {
 
-constexpr uint32_t batches = 3;
-constexpr uint32_t fewest_runs = 2; // in a batch
-constexpr uint32_t most_runs = 50;
-constexpr double batch_us = 5000;
-constexpr unsigned long largest_exponent = 30;
-constexpr const char *fastest = "fastest"; // stands for each row's fastest peer
-
-std::vector<std::string> split(const std::string &list)
+template <class... Arguments> std::string format(const char *pattern, Arguments... arguments)
 {
-    std::vector<std::string> items;
-    std::istringstream stream(list);
-    for (std::string item; std::getline(stream, item, ',');)
-        items.push_back(item);
-    return items;
+    char text[256];
+    snprintf(text, sizeof text, pattern, arguments...);
+    return text;
 }
 
-[[noreturn]] void usage(const char *program, const std::vector<Group> &groups, int status)
+std::string json_string(const std::string &text)
 {
-    FILE *out = status == 0 ? stdout : stderr;
-    fprintf(out,
-            "Usage: %s [--filter GLOB,...] [--sizes EXPONENT,...]\n\n"
-            "  --filter  rows to run, matched against GROUP/ROW, such as 'table/sort*'\n"
-            "  --sizes   powers of two from 8 to %lu, in place of each group's own\n\n"
-            "Groups:\n",
-            program, largest_exponent);
-    for (const Group &group : groups)
-        fprintf(out, "  %-9s %s\n", group.name, group.description);
-    exit(status);
+    std::string quoted = "\"";
+    for (const unsigned char c : text)
+        quoted += c < ' ' || c > '~' || c == '"' || c == '\\' ? format("\\u%04x", c)
+                                                              : std::string(1, char(c));
+    return quoted + "\"";
 }
 
-// Empty if any item is not an exponent.
-std::vector<uint32_t> parse_exponents(const std::string &list)
+void record(const Options &options, const RowLabel &label, const std::string &members)
 {
-    std::vector<uint32_t> exponents;
-    for (const std::string &item : split(list)) {
-        char *end = nullptr;
-        const unsigned long exponent = strtoul(item.c_str(), &end, 10);
-        if (*end != '\0' || exponent < 8 || exponent > largest_exponent)
-            return {};
-        exponents.push_back(uint32_t(exponent));
-    }
-    return exponents;
+    if (options.json.empty())
+        return;
+    std::ofstream file(options.json, std::ios::app);
+    file << "{\"device\": " + json_string(label.device) +
+                ", \"group\": " + json_string(label.group) +
+                ", \"row\": " + json_string(label.row) +
+                format(R"(, "exponent": %u, "n": %lu, )", label.exponent, label.n) + members + "}\n"
+         << std::flush;
+    if (!file)
+        throw std::runtime_error("cannot write to " + options.json);
 }
 
-void time_batch(const Contender &contender, std::vector<double> &times)
+std::string start_of_line(const RowLabel &label)
 {
-    double total = 0;
-    for (uint32_t i = 0; i < fewest_runs || (i < most_runs && total < batch_us); i++) {
-        contender.prepare();
-        times.push_back(microseconds(contender.run));
-        total += times.back();
-    }
+    return format("  %-52s %10lu", (label.group + "/" + label.row).c_str(), label.n);
 }
 
-std::vector<double> median_times(const std::vector<Contender> &contenders)
+void print_line(const RowLabel &label, const std::string &rest)
 {
-    std::vector<std::vector<double>> times(contenders.size());
-    for (uint32_t batch = 0; batch < batches; batch++)
-        for (size_t i = 0; i < contenders.size(); i++)
-            time_batch(contenders[i], times[i]);
-
-    std::vector<double> medians;
-    for (std::vector<double> &runs : times) {
-        std::sort(runs.begin(), runs.end());
-        medians.push_back((runs[(runs.size() - 1) / 2] + runs[runs.size() / 2]) / 2);
-    }
-    return medians;
-}
-
-void check_agreement(const std::vector<Contender> &contenders)
-{
-    const uint64_t ours = contenders[0].digest();
-    std::string others;
-    for (size_t i = 1; i < contenders.size(); i++)
-        if (contenders[i].digest() != ours)
-            others += " " + contenders[i].name;
-    if (!others.empty())
-        throw std::runtime_error("the result differs from that of" + others);
-}
-
-void print_means(const char *label, const std::map<std::string, std::vector<double>> &ratios)
-{
-    printf("  %s:", label);
-    for (const auto &[peer, values] : ratios) {
-        if (peer == fastest && ratios.size() == 2)
-            continue;
-        double logs = 0;
-        for (const double value : values)
-            logs += std::log(value);
-        const auto [least, most] = std::minmax_element(values.begin(), values.end());
-        printf("  %s %.3fx (%zu rows, %.2f to %.2f)", peer.c_str(),
-               std::exp(logs / double(values.size())), values.size(), *least, *most);
-    }
-    printf("\n");
+    fputs((start_of_line(label) + rest + "\n").c_str(), stdout);
+    fflush(stdout);
 }
 
 } // namespace
 
-double microseconds(const std::function<void()> &run)
+void log_measured(const Options &options, const RowLabel &label, const Measurement &measurement)
 {
-    using clock = std::chrono::steady_clock;
-    const clock::time_point start = clock::now();
-    run();
-    return std::chrono::duration<double, std::micro>(clock::now() - start).count();
+    std::string text;
+    std::string times;
+    for (const auto &[name, us] : measurement.times) {
+        text += format("  %s %9.1f", name.c_str(), us);
+        if (!times.empty())
+            text += format(" %5.2fx", us / measurement.times[0].us);
+        times += (times.empty() ? "" : ", ") + json_string(name) + format(": %.2f", us);
+    }
+    print_line(label, text);
+    record(options, label,
+           format(R"("digest": "%016lx", "times": {)", measurement.digest) + times + "}");
+}
+
+void log_failed(const Options &options, const RowLabel &label, const std::string &why)
+{
+    print_line(label, "  FAILED: " + why);
+    record(options, label, "\"failed\": " + json_string(why));
+}
+
+void log_skipped(const Options &options, const RowLabel &label, const std::string &why)
+{
+    print_line(label, "  skipped: " + why);
+    record(options, label, "\"skipped\": " + json_string(why));
+}
+
+int exit_status(uint64_t chosen, uint64_t failed)
+{
+    return failed > 0 ? 1 : chosen > 0 ? 0 : 3;
+}
+
+std::string device_label()
+{
+    const impel_device_info *info = impel_device_describe(nullptr);
+    if (!info)
+        throw std::runtime_error(impel_error());
+    const bool is_cpu = info->kind == IMPEL_DEVICE_CPU;
+    return info->backend + (is_cpu ? "-" + std::to_string(info->compute_units) : "");
 }
 
 uint64_t digest_array(const std::vector<uint32_t> &words)
@@ -134,87 +107,63 @@ void check_impel(int status)
         throw std::runtime_error(impel_error());
 }
 
-Report::Report(int argc, char **argv, std::vector<Group> all_groups) : groups(std::move(all_groups))
+Report::Report(int argc, char **argv, std::vector<Group> all_groups)
+    : options(argc, argv, std::move(all_groups))
 {
     setvbuf(stdout, nullptr, _IOLBF, 0);
-    for (int i = 1; i < argc; i++) {
-        const std::string option = argv[i];
-        if (option == "--filter" && i + 1 < argc) {
-            filters = split(argv[++i]);
-        } else if (option == "--sizes" && i + 1 < argc && !parse_exponents(argv[++i]).empty()) {
-            for (Group &group : groups)
-                group.exponents = parse_exponents(argv[i]);
-        } else {
-            usage(argv[0], groups, option == "--help" ? 0 : 2);
-        }
-    }
 }
 
 bool Report::wants(const Group &group, const std::string &row) const
 {
-    const std::string name = group.name + ("/" + row);
-    const auto matches = [&](const std::string &glob) {
-        return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
-    };
-    return filters.empty() || std::any_of(filters.begin(), filters.end(), matches);
+    return options.wants(group, row);
+}
+
+void Report::begin_row(const std::string &row, uint64_t n)
+{
+    fputs(heading.c_str(), stdout);
+    heading.clear();
+    label.row = row;
+    label.n = n;
+    chosen++;
 }
 
 void Report::state(const std::string &row, uint64_t n, const std::function<void()> &print)
 {
-    printf("%s%s  %-30s %10lu", preamble.c_str(), heading.c_str(), row.c_str(), n);
+    begin_row(row, n);
+    fputs(start_of_line(label).c_str(), stdout);
     fflush(stdout);
-    preamble.clear();
-    heading.clear();
     try {
         print();
         printf("\n");
-        measured++;
     } catch (const std::exception &error) {
         printf("  FAILED: %s\n", error.what());
         failed++;
     }
 }
 
-void Report::compare(const std::vector<Contender> &contenders)
-{
-    check_agreement(contenders);
-    const std::vector<double> times = median_times(contenders);
-    check_agreement(contenders); // again, now that scratch has been reused
-
-    const auto note = [&](const std::string &peer, double time) {
-        size_ratios[peer].push_back(time / times[0]);
-        group_ratios[peer].push_back(time / times[0]);
-    };
-    printf("  %s %9.1f", contenders[0].name.c_str(), times[0]);
-    for (size_t i = 1; i < times.size(); i++) {
-        printf("  %s %9.1f %5.2fx", contenders[i].name.c_str(), times[i], times[i] / times[0]);
-        note(contenders[i].name, times[i]);
-    }
-    note(fastest, *std::min_element(times.begin() + 1, times.end()));
-}
-
 void Report::measure(const std::string &row, uint64_t n, const std::vector<Contender> &contenders)
 {
-    state(row, n, [&] { compare(contenders); });
+    begin_row(row, n);
+    label.device = device_label();
+    try {
+        log_measured(options, label, compare(contenders));
+    } catch (const std::exception &error) {
+        log_failed(options, label, error.what());
+        failed++;
+    }
 }
 
 int Report::run(const std::string &title,
                 const std::function<void(const Group &, uint64_t n)> &measure_rows)
 {
-    preamble = "\n== " + title + "\n";
-    for (const Group &group : groups) {
-        heading = std::string("\n") + group.name + ": " + group.description + "\n";
-        group_ratios.clear();
+    for (const Group &group : options.groups) {
+        label.group = group.name;
+        heading = chosen == 0 ? "\n== " + title + "\n" : "";
+        heading += std::string("\n") + group.name + ": " + group.description + "\n";
         for (const uint32_t exponent : group.exponents) {
-            size_ratios.clear();
+            label.exponent = exponent;
             measure_rows(group, uint64_t(1) << exponent);
-            if (!size_ratios.empty())
-                print_means("geometric mean", size_ratios);
         }
-        if (group.exponents.size() > 1 && !group_ratios.empty())
-            print_means("over all sizes", group_ratios);
     }
-    if (measured + failed > 0)
-        printf("\n%u measured, %u failed\n", measured, failed);
-    return failed > 0 ? 1 : measured > 0 ? 0 : 3;
+    return exit_status(chosen, failed);
 }

@@ -1,62 +1,56 @@
-// What the peer benchmarks share: options, timing, the check of results, and the table.
+// Prints each row as it is measured, and records it for summary.py.
 #ifndef BENCH_REPORT_H
 #define BENCH_REPORT_H
 
-#include <cstdint>
-#include <functional>
-#include <map>
-#include <string>
-#include <vector>
+#include "options.h"
+#include "timing.h"
 
-// One library's way to do a row's job. Each function throws on failure.
-struct Contender {
-    std::string name;
-    std::function<void()> prepare;    // restores what a run destroys; not timed
-    std::function<void()> run;        // returns when the work is complete
-    std::function<uint64_t()> digest; // runs once on clean outputs, and hashes the results
+struct RowLabel {
+    std::string device; // as device_label gives it
+    std::string group;
+    std::string row;
+    uint32_t exponent; // of the size that was asked for
+    uint64_t n;        // the row's own size, which may be less
 };
 
-struct Group {
-    const char *name;
-    const char *description;
-    std::vector<uint32_t> exponents; // the default sizes, as powers of two
-};
+// Each writes whole lines, so that several processes can share the output.
+void log_measured(const Options &options, const RowLabel &label, const Measurement &measurement);
+void log_failed(const Options &options, const RowLabel &label, const std::string &why);
+void log_skipped(const Options &options, const RowLabel &label, const std::string &why);
 
+// A program's exit status: 1 if a row failed, and 3 if none was chosen.
+int exit_status(uint64_t chosen, uint64_t failed);
+
+// The main loop of a program whose rows all run in one process.
 class Report
 {
   public:
-    // Exits after --help or a bad option.
     Report(int argc, char **argv, std::vector<Group> all_groups);
 
-    // Calls `measure_rows` for each group and size. Returns the program's exit status: 1 if a row
-    // failed, and 3 if none was chosen.
+    // Calls `measure_rows` for each group and size, and returns the program's exit status.
     int run(const std::string &title,
             const std::function<void(const Group &, uint64_t n)> &measure_rows);
 
     bool wants(const Group &group, const std::string &row) const;
 
-    // Checks, times and prints one row. Ratios are to the first contender.
+    // Checks, times and logs one row. Ratios are to the first contender.
     void measure(const std::string &row, uint64_t n, const std::vector<Contender> &contenders);
 
     // A row of other figures, which `print` measures and prints. It throws on failure.
     void state(const std::string &row, uint64_t n, const std::function<void()> &print);
 
   private:
-    void compare(const std::vector<Contender> &contenders);
+    void begin_row(const std::string &row, uint64_t n);
 
-    using Ratios = std::map<std::string, std::vector<double>>;
-
-    std::vector<Group> groups;
-    std::vector<std::string> filters;
-    std::string preamble; // printed before the first row
-    std::string heading;  // printed before the group's first row
-    Ratios size_ratios;
-    Ratios group_ratios;
-    uint32_t measured = 0;
+    Options options;
+    RowLabel label{};
+    std::string heading; // printed before the group's first row
+    uint32_t chosen = 0;
     uint32_t failed = 0;
 };
 
-double microseconds(const std::function<void()> &run);
+// The default device's backend, and for the CPU its threads too, as in "cuda" or "cpu-16".
+std::string device_label();
 
 uint64_t digest_array(const std::vector<uint32_t> &words);
 

@@ -2,7 +2,7 @@
 #ifndef BENCH_CUDA_THRUST_POLICY_H
 #define BENCH_CUDA_THRUST_POLICY_H
 
-#include "job.h"
+#include "runtime.h"
 
 #include <thrust/system/cuda/execution_policy.h>
 
@@ -49,11 +49,6 @@ inline auto policy(cudaStream_t stream)
 {
     static CachingAllocator allocator;
     return thrust::cuda::par_nosync(allocator).on(stream);
-}
-
-inline auto policy(const Job &job)
-{
-    return policy(job.stream);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef BENCH_OWN_CALLS_H
 #define BENCH_OWN_CALLS_H
 
-#include "buffers.h"
+#include "../buffers.h"
 
 #include <vector>
 

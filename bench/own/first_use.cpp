@@ -1,8 +1,8 @@
 // Times each primitive's first call in a fresh process: with an empty kernel cache, and then with
 // the cache that this left. The first row also pays for starting the compiler.
+#include "../child.h"
 #include "../report.h"
 #include "calls.h"
-#include "child.h"
 
 #include <algorithm>
 #include <filesystem>

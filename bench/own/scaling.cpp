@@ -1,7 +1,7 @@
 // Sets the CPU backend's sort on all threads against the same on one.
+#include "../buffers.h"
+#include "../child.h"
 #include "../report.h"
-#include "buffers.h"
-#include "child.h"
 
 #include <algorithm>
 
