@@ -38,7 +38,10 @@ subdir('algorithms')
 subdir('kernels')
 subdir('backends')
 
-library_args = strict_args + ['-DPLUGIN_DIR="@0@"'.format(get_option('prefix') / plugin_dir)]
+# A program that builds Impel as a subproject passes its own flags on, and these must come last.
+exact_args = ['-fno-fast-math', '-ffp-contract=off']
+library_args = strict_args + exact_args
+library_args += ['-DPLUGIN_DIR="@0@"'.format(get_option('prefix') / plugin_dir)]
 seal = [find_program('packaging/seal'), find_program('objcopy')]
 
 # Plugins are built here so that they lie beside the library, where it looks for them.

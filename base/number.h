@@ -8,6 +8,10 @@
 #include <impel/device.h>
 #include <impel/type.h>
 
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "Impel's own source needs exact floating-point arithmetic: add -fno-fast-math"
+#endif
+
 // Calls m(KIND, name, T, FAMILY, bits, digits, device_name, features, ...) for each type:
 //
 //   KIND, FAMILY  the ends of its impel_kind and its number_family

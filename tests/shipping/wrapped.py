@@ -42,7 +42,8 @@ class Wrapped(ConsumerTest):
         self.assertIn("cpu:0", report)
 
     def test_with_plugins(self) -> None:
-        self.assert_counts(self.build() / "kmer_count")
+        # The program's flags must not reach the library, whose source refuses this one.
+        self.assert_counts(self.build("-Dc_args=-ffast-math") / "kmer_count")
 
     def test_one_file_with_backends_built_in(self) -> None:
         build = self.build("-Dimpel:builtin_backends=true", "-Dimpel:default_library=static")
