@@ -14,8 +14,8 @@ from cases import REFUSALS, Row, Use, every_use
 # An operator's text has a limit, and compilers slow down on very long functions.
 USES_IN_A_BATCH = 160
 
-C_HEADERS = ["assert.h", "byteswap.h", "ctype.h", "endian.h", "errno.h", "float.h", "iso646.h",
-             "limits.h", "math.h", "stdalign.h", "stddef.h", "stdio.h", "stdlib.h", "string.h"]
+C_HEADERS = ["arpa/inet.h", "assert.h", "byteswap.h", "ctype.h", "endian.h", "errno.h", "float.h",
+             "iso646.h", "limits.h", "math.h", "stdalign.h", "stddef.h", "stdio.h", "stdlib.h", "string.h"]
 HEADERS = {
     "c": C_HEADERS,
     "text": C_HEADERS,
@@ -24,7 +24,7 @@ HEADERS = {
     "cpp_using": ["cmath", "cstdlib"],
 }
 # <cmath> alone leaves the plain names as they are in C. These lines then overload just a few.
-PREAMBLES = {"cpp_using": "using std::floor;\nusing std::pow;\nusing std::sin;\nusing std::frexp;\n"}
+PREAMBLES = {"cpp_using": "using std::exp;\nusing std::floor;\nusing std::pow;\nusing std::sin;\nusing std::frexp;\n"}
 
 FIELDS = ("const double x = s.x, y = s.y, z = s.z; const float a = s.a, b = s.b, c = s.c;\n"
           "const int i = s.i, j = s.j; const long l = s.l, m = s.m;\n"

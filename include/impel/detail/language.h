@@ -28,7 +28,8 @@
     m(context, tanh, ONE) m(context, tgamma, ONE) m(context, trunc, ONE)
 
 #define IMPEL__NUMBER_THE_BIT(context, name, shape) impel__bit_of_##name,
-enum { IMPEL__OVERLOADED_MATH(IMPEL__NUMBER_THE_BIT, ~) impel__overloaded_count };
+enum { IMPEL__OVERLOADED_MATH(IMPEL__NUMBER_THE_BIT, ~) IMPEL__OVERLOADED_COUNT };
+IMPEL__STATIC_ASSERT(IMPEL__OVERLOADED_COUNT <= 60, "the top four bits have other uses");
 
 // The other bits of a language.
 #define IMPEL__LANGUAGE_CPP (UINT64_C(1) << 63)
@@ -66,8 +67,10 @@ template <class Other> char wide_if_float(Other);
 #define IMPEL__TRY_INTEGER IMPEL__TRY_ONE
 #define IMPEL__TRY_NEARBYINT IMPEL__TRY_ONE
 #define IMPEL__TRY_LONG_SCALE IMPEL__TRY_SCALE
-// Programs often have a namespace `log`, and calling that would be an error. So `exp` answers.
-#define IMPEL__TRY_LOG(name) exp IMPEL__NOT_A_MACRO (impel__x)
+// Programs often have a namespace `log`, and calling that would be an error. So `logb` answers,
+// which is overloaded when all the names are. After a lone `using std::log`, a device computes in
+// double what the CPU computes in float.
+#define IMPEL__TRY_LOG(name) logb IMPEL__NOT_A_MACRO (impel__x)
 
 #define IMPEL__TRY_OVERLOAD(owner, name, shape) \
     template <class impel__T> static auto impel__##name(impel__T impel__x) \
@@ -76,10 +79,22 @@ template <class Other> char wide_if_float(Other);
 #define IMPEL__OVERLOAD_BIT(finder, name, shape) \
     | uint64_t{sizeof(finder::impel__##name(0.0F)) > 1} << impel__bit_of_##name
 
+// Where `abs` has no overloads, clang would warn of trying it on a float.
+#ifdef __clang__
+#define IMPEL__BEGIN_TRYING \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wabsolute-value\"")
+#define IMPEL__END_TRYING _Pragma("clang diagnostic pop")
+#else
+#define IMPEL__BEGIN_TRYING
+#define IMPEL__END_TRYING
+#endif
+
 #define IMPEL__FIND_LANGUAGE(owner) \
+    IMPEL__BEGIN_TRYING \
     extern "C++" { \
     struct impel__overloads_##owner { IMPEL__OVERLOADED_MATH(IMPEL__TRY_OVERLOAD, ~) }; \
-    }
+    } \
+    IMPEL__END_TRYING
 #define IMPEL__LANGUAGE_OF(owner) \
     (IMPEL__LANGUAGE_C | IMPEL__LANGUAGE_CPP \
      IMPEL__OVERLOADED_MATH(IMPEL__OVERLOAD_BIT, impel__overloads_##owner))

@@ -2,6 +2,10 @@
 #ifndef UNITS_SHARED_H
 #define UNITS_SHARED_H
 
+// C++ then has an `abs` without overloads, which the macros must try without a warning.
+#ifdef __cplusplus
+#include <cstdlib>
+#endif
 #include <impel/impel.h>
 
 enum {
