@@ -23,11 +23,33 @@ static bool passed_in_first_release(const reader *in, const token *read)
     return false;
 }
 
+// Counts the commas between a pair of parentheses as the preprocessor does: braces hide none.
+static uint32_t count_commas(lexeme opener)
+{
+    uint32_t commas = 0;
+    for (lexeme at = lexeme_after(opener); at.length > 0 && !lexeme_is(at, ")");) {
+        commas += lexeme_is(at, ",");
+        at = lexeme_is(at, "(") ? lexeme_after_group(at) : lexeme_after(at);
+    }
+    return commas;
+}
+
+// The host may have a function where a device has a macro, and so take more, such as C++'s hypot of
+// three numbers.
+static bool misuses_macro(const token *read)
+{
+    return read->kind == TOKEN_DIALECT && read->row->kind == NAME_MACRO &&
+           count_commas(lexeme_after(read->text)) != count_commas(lexeme_at(read->row->text));
+}
+
 // Why a token may not be used, to follow its name; or NULL if it may.
 static const char *objection_to(const token *read)
 {
     if (read->kind == TOKEN_DIALECT && read->row->kind == NAME_REFUSED)
         return read->row->text;
+    if (misuses_macro(read))
+        return "The dialect's takes another number of arguments. A comma in braces counts too, "
+               "unless it is in parentheses.";
     if (read->kind == TOKEN_SHARED && read->shared.is_ambiguous)
         return "Several different structs or helpers have that name; rename one.";
     if (read->kind != TOKEN_UNKNOWN)

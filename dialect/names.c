@@ -113,7 +113,9 @@
 
 #define BYTE_SWAP(bits) \
     ALIAS(__builtin_bswap##bits, impel_byte_swap_u##bits) \
-    ALIAS(__bswap_##bits, impel_byte_swap_u##bits) \
+    ALIAS(__bswap_##bits, impel_byte_swap_u##bits) ALIAS(bswap_##bits, impel_byte_swap_u##bits) \
+    ALIAS(htobe##bits, impel_byte_swap_u##bits) ALIAS(be##bits##toh, impel_byte_swap_u##bits) \
+    ALIAS(htole##bits, __uint##bits##_identity) ALIAS(le##bits##toh, __uint##bits##_identity) \
     FUNCTION(uint##bits##_t, __uint##bits##_identity, (uint##bits##_t x), { return x; })
 
 #define NO_WIDE_INTEGERS "Devices have no 128-bit integers; see impel_mul_high_u64."
@@ -241,9 +243,9 @@ const dialect_name dialect_names[] = {
     // <string.h>, <stdio.h> and <assert.h>.
     INTERNAL(COPY_BYTES, language_cl)
     INTERNAL(SET_BYTES, language_cl)
-    MACRO(memcpy, (to, from, bytes), ((void)COPY_BYTES(to, from, bytes)))
-    MACRO(memset, (to, value, bytes), ((void)SET_BYTES(to, value, bytes)))
-    SOURCE(printf, language_cl, PRINT)
+    MACRO(memcpy, (to, from, bytes), COPY_BYTES(to, from, bytes))
+    MACRO(memset, (to, value, bytes), SET_BYTES(to, value, bytes))
+    SOURCE(printf, language_cl, PRINT_FORMATTED)
     MACRO(assert, (holds), ((void)(holds)))
 
     // <ctype.h>.
@@ -263,7 +265,7 @@ const dialect_name dialect_names[] = {
     FUNCTION(int, tolower, (int c), { return isupper(c) ? c + 32 : c < -1 ? c + 256 : c; })
     FUNCTION(int, toupper, (int c), { return islower(c) ? c - 32 : c < -1 ? c + 256 : c; })
 
-    // Bits. <byteswap.h> and <endian.h> expand to the names in BYTE_SWAP.
+    // Bits, and the byte orders of a little-endian machine.
     INTERNAL(ctz32, bits_cl)
     INTERNAL(ctz64, bits_cl)
     BIT_COUNT(popcount, impel_popcount32(x), popcount64(x))
@@ -272,6 +274,8 @@ const dialect_name dialect_names[] = {
     BIT_COUNT(ctz, ctz32(x), ctz64(x))
     BIT_COUNT(ffs, x ? ctz32(x) + 1 : 0, x ? ctz64(x) + 1 : 0)
     BYTE_SWAP(16) BYTE_SWAP(32) BYTE_SWAP(64)
+    ALIAS(htons, impel_byte_swap_u16) ALIAS(ntohs, impel_byte_swap_u16)
+    ALIAS(htonl, impel_byte_swap_u32) ALIAS(ntohl, impel_byte_swap_u32)
 
     // Impel's own.
     IMPEL__FUNCTIONS(FUNCTION)

@@ -26,6 +26,7 @@ extern __shared__ __align__(16) unsigned char impel_shared_bytes[];
 #define impel_barrier() __syncthreads()
 #define impel_popcount32(bits) ((unsigned)__popc(bits))
 #define impel_clz32(bits) ((unsigned)__clz((int)(bits)))
+#define impel_mul_high64(a, b) ((unsigned long)__umul64hi(a, b))
 
 #define impel_shuffle(value, lane) __shfl_sync(~0u, (unsigned)(value), (int)(lane))
 #define impel_ballot(condition) __ballot_sync(~0u, condition)

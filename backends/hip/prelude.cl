@@ -20,6 +20,7 @@ extern __shared__ __attribute__((aligned(16))) unsigned char impel_shared_bytes[
 #define impel_pause() __builtin_amdgcn_s_sleep(1)
 #define impel_popcount32(bits) ((unsigned)__popc(bits))
 #define impel_clz32(bits) ((unsigned)__clz((int)(bits)))
+#define impel_mul_high64(a, b) ((unsigned long)__umul64hi(a, b))
 
 #define impel_shuffle(value, lane) \
     ((unsigned)__builtin_amdgcn_ds_bpermute((int)((lane)*4), (int)(value)))

@@ -23,6 +23,7 @@
 #define impel_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define impel_popcount32(bits) popcount((unsigned)(bits))
 #define impel_clz32(bits) clz((unsigned)(bits))
+#define impel_mul_high64(a, b) mul_hi((unsigned long)(a), (unsigned long)(b))
 
 #define IMPEL_AT32(at) ((volatile __global unsigned *)(at))
 #define IMPEL_AT64(at) ((volatile __global unsigned long *)(at))

@@ -1,4 +1,5 @@
-// Operations on bits that a prelude may do better, by defining a macro of the same name.
+// Operations on bits. The CPU's text compiler has macros for all of them, and a prelude may have
+// one for impel_mul_high64.
 
 #ifndef ctz32
 IMPEL_FN u32 ctz32(u32 bits)

@@ -18,8 +18,16 @@
 #define PLAIN_CHAR_UNSIGNED char
 #endif
 
-// The built-in functions take pointers to any address space. NVRTC has only the plain ones.
-#if defined(__GNUC__) || defined(__clang__) || defined(__OPENCL_VERSION__)
+// The built-in functions take pointers to any address space, but in OpenCL C their result is in
+// none. NVRTC has only the plain functions.
+#ifdef __OPENCL_VERSION__
+// clang-format off
+#define GIVING_TARGET(function, to, second, bytes) \
+    ({ __typeof__((to) + 0) target = (to); function(target, second, bytes); target; })
+// clang-format on
+#define COPY_BYTES(to, from, bytes) GIVING_TARGET(__builtin_memcpy, to, from, bytes)
+#define SET_BYTES(to, value, bytes) GIVING_TARGET(__builtin_memset, to, value, bytes)
+#elif defined(__GNUC__) || defined(__clang__)
 #define COPY_BYTES __builtin_memcpy
 #define SET_BYTES __builtin_memset
 #else
@@ -29,7 +37,7 @@
 
 // Only a host's C compiler would want <stdio.h> for it.
 #if defined(__cplusplus) || defined(__OPENCL_VERSION__)
-#define PRINT printf
+#define PRINT_FORMATTED printf
 #else
-#define PRINT __builtin_printf
+#define PRINT_FORMATTED __builtin_printf
 #endif

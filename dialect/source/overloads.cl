@@ -26,16 +26,18 @@ template <bool is_float, class N, N &narrow, class W, W &wide> struct chosen_for
 template <class N, N &narrow, class W, W &wide> struct chosen_form<true, N, narrow, W, wide> {
     template <class... A> IMPEL_FN float call(A... a) { return narrow(a...); }
 };
-#define FORM(is_float, narrow, wide) \
+#define CHOSEN_FORM(is_float, narrow, wide) \
     (chosen_form<(is_float), decltype(narrow), narrow, decltype(wide), wide>::call)
-#define BY_TYPES_1(narrow, wide, x) FORM(IS_FLOAT(x), narrow, wide)(x)
-#define BY_TYPES_2(narrow, wide, x, y) FORM(IS_FLOAT(x) && IS_FLOAT(y), narrow, wide)(x, y)
+#define BY_TYPES_1(narrow, wide, x) CHOSEN_FORM(IS_FLOAT(x), narrow, wide)(x)
+#define BY_TYPES_2(narrow, wide, x, y) CHOSEN_FORM(IS_FLOAT(x) && IS_FLOAT(y), narrow, wide)(x, y)
 #define BY_TYPES_3(narrow, wide, x, y, z) \
-    FORM(IS_FLOAT(x) && IS_FLOAT(y) && IS_FLOAT(z), narrow, wide)(x, y, z)
-#define BY_FIRST_TYPE(narrow, wide, x, n) FORM(IS_FLOAT(x), narrow, wide)(x, n)
+    CHOSEN_FORM(IS_FLOAT(x) && IS_FLOAT(y) && IS_FLOAT(z), narrow, wide)(x, y, z)
+#define BY_FIRST_TYPE(narrow, wide, x, n) CHOSEN_FORM(IS_FLOAT(x), narrow, wide)(x, n)
 
-template <class A, class B> IMPEL_FN auto any_min(A a, B b) -> decltype(a + b) { return b < a ? b : a; }
-template <class A, class B> IMPEL_FN auto any_max(A a, B b) -> decltype(a + b) { return a < b ? b : a; }
+template <class A, class B> IMPEL_FN auto any_min(A a, B b) -> decltype(a + b)
+{ return b < a ? b : a; }
+template <class A, class B> IMPEL_FN auto any_max(A a, B b) -> decltype(a + b)
+{ return a < b ? b : a; }
 template <class A> IMPEL_FN auto any_abs(A a) -> decltype(+a) { return a < 0 ? -a : +a; }
 IMPEL_FN float any_abs(float a) { return IMPEL_MATH32(fabs)(a); }
 #if HAS_F64
@@ -46,25 +48,28 @@ IMPEL_FN double any_abs(double a) { return fabs(a); }
 
 // OpenCL C lets no expression choose between two functions, only between two calls. Each argument
 // is copied first, or the text of nested calls would triple at each level.
-#define CHOOSE __builtin_choose_expr
-#define COPY(name, x) const __typeof__(+(x)) name = (x)
-#define REAL_TYPE(is_float) __typeof__(CHOOSE(is_float, 0.0f, (widest_float)0))
+#define CHOOSE_EXPR __builtin_choose_expr
+#define COPY_ARGUMENT(name, x) const __typeof__(+(x)) name = (x)
+#define REAL_TYPE(is_float) __typeof__(CHOOSE_EXPR(is_float, 0.0f, (widest_float)0))
 
-#define BY_TYPES_1(narrow, wide, x) ({ COPY(a, x); CHOOSE(IS_FLOAT(a), narrow(a), wide(a)); })
+#define BY_TYPES_1(narrow, wide, x) \
+    ({ COPY_ARGUMENT(a, x); CHOOSE_EXPR(IS_FLOAT(a), narrow(a), wide(a)); })
 #define BY_TYPES_2(narrow, wide, x, y) \
-    ({ COPY(a, x); COPY(b, y); CHOOSE(IS_FLOAT(a) && IS_FLOAT(b), narrow(a, b), wide(a, b)); })
+    ({ COPY_ARGUMENT(a, x); COPY_ARGUMENT(b, y); \
+       CHOOSE_EXPR(IS_FLOAT(a) && IS_FLOAT(b), narrow(a, b), wide(a, b)); })
 #define BY_TYPES_3(narrow, wide, x, y, z) \
-    ({ COPY(a, x); COPY(b, y); COPY(c, z); \
-       CHOOSE(IS_FLOAT(a) && IS_FLOAT(b) && IS_FLOAT(c), narrow(a, b, c), wide(a, b, c)); })
+    ({ COPY_ARGUMENT(a, x); COPY_ARGUMENT(b, y); COPY_ARGUMENT(c, z); \
+       CHOOSE_EXPR(IS_FLOAT(a) && IS_FLOAT(b) && IS_FLOAT(c), narrow(a, b, c), wide(a, b, c)); })
 #define BY_FIRST_TYPE(narrow, wide, x, n) \
-    ({ COPY(a, x); COPY(b, n); CHOOSE(IS_FLOAT(a), narrow(a, b), wide(a, b)); })
+    ({ COPY_ARGUMENT(a, x); COPY_ARGUMENT(b, n); \
+       CHOOSE_EXPR(IS_FLOAT(a), narrow(a, b), wide(a, b)); })
 
-#define any_min(x, y) ({ COPY(a, x); COPY(b, y); b < a ? b : a; })
-#define any_max(x, y) ({ COPY(a, x); COPY(b, y); a < b ? b : a; })
+#define any_min(x, y) ({ COPY_ARGUMENT(a, x); COPY_ARGUMENT(b, y); b < a ? b : a; })
+#define any_max(x, y) ({ COPY_ARGUMENT(a, x); COPY_ARGUMENT(b, y); a < b ? b : a; })
 #define any_abs(x) \
-    ({ COPY(a, x); \
-       CHOOSE(IS_FLOAT(a), IMPEL_MATH32(fabs)((float)a), \
-              CHOOSE(sizeof(a + 0.0f) == 8, fabs((widest_float)a), a < 0 ? -a : a)); })
+    ({ COPY_ARGUMENT(a, x); \
+       CHOOSE_EXPR(IS_FLOAT(a), IMPEL_MATH32(fabs)((float)a), \
+                   CHOOSE_EXPR(sizeof(a + 0.0f) == 8, fabs((widest_float)a), a < 0 ? -a : a)); })
 
 #endif
 
@@ -74,6 +79,6 @@ IMPEL_FN double any_abs(double a) { return fabs(a); }
 #if defined(__cplusplus) || defined(__OPENCL_VERSION__)
 #define MODF_FOR(is_float) modf
 #else
-#define MODF_FOR(is_float) CHOOSE(is_float, modff, modf)
+#define MODF_FOR(is_float) CHOOSE_EXPR(is_float, modff, modf)
 #endif
 // clang-format on

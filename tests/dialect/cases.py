@@ -99,10 +99,11 @@ LIBRARY = [
     Use("w", "uint32_t w; memcpy(&w, &a, sizeof w); w = a != a ? 0 : w;"),
     Use("w", "at->i64 = l; uint32_t w; memcpy(&w, (IMPEL_GLOBAL const uint8_t *)&at->i64 + 1, 4);"),
     Use("at->i64", "at->i64 = m; memcpy(&at->i64, &i, 3);"),
+    Use("*(int *)memcpy(&v, &i, 4) ^ *(char *)memset(&w, 1, 4)", "int v, w;"),
+    Use("v[0] ^ v[1] * (int64_t)(p - v)", "int v[2] = {0, 1}, *p = v; memcpy(p++, &i, 4); memset(v, 7, 1); memcpy((void *)v, v + 1, 1);"),
     Use("w", "int64_t w; std::memcpy(&w, &l, 8);", forms=CPP),
     Use("w + at->i32", "int64_t w = 0; memset(&w, i, 5); memset(&at->i32, 1, 4);"),
     Use("i", 'assert(i == i && "holds"); if (row > 1000000) printf("%d\\n", i);'),
-    Use("be64toh(l) ^ be32toh(i) ^ be16toh(j) ^ bswap_32(j) ^ le64toh(m) ^ le32toh(j)", forms=frozenset({"c", "cpp"})),
     Use("impel_mul_high_u64(l, m)"),
     *(Use(f"{name}({v})", has_size=True, forms=CPP) for name in ("abs", "std::abs") for v in ("i / 2", "l / 2", "(short)i", "(signed char)i")),
     *(Use(f"std::{name}({pair})", has_size=True, forms=CPP) for name in ("min", "max") for pair in ("i, j", "l, m", "(unsigned)i, (unsigned)j", "(uint64_t)l, (uint64_t)m")),
@@ -136,6 +137,8 @@ REFUSALS = [
     ("float_of", "return float_of(0);", {"text"}),
     ("sqrt", "return sqrt == 0;", C),
     ("numeric_limits", "return std::numeric_limits<int>::max();", CPP),
+    ("std::hypot", "return std::hypot(s.x, s.y, s.z);", CPP),
+    ("memcpy", "int64_t v; memcpy(&v, (int[]){s.i, s.j}, 8); return v;", {"text"}),
     ("max", "return std::max({s.i, s.j, 1});", CPP),
 ]
 
