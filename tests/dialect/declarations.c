@@ -91,14 +91,51 @@ Test(dialect, a_name_from_outside_is_refused)
     HOLDS(x, 8);
 }
 
+static impel_status apply_text(const char *body, const impel_definition *helpers, int32_t *x)
+{
+    const impel_parameter parameter = {"x", IMPEL_TYPE(int32_t), IMPEL_ROLE_ARGUMENT};
+    const impel_op_text text = {"given", parameter.type, &parameter, 1, body, .helpers = helpers};
+    const impel_op_definition *definition = NULL;
+    IMPEL_TRY(impel_op_define(&text, &definition));
+    return impel_transform(NULL, impel_result(x), impel_result(x), impel_op_bind(definition, NULL));
+}
+
+Test(dialect, a_variable_may_have_a_name_of_the_library_or_of_a_device)
+{
+    int32_t x[] = {5};
+    OK(apply_text(
+        "{ int exp = 2, size_t = 3, INFINITY = 4, and = 5, local = 6, class = 7, u32 = 8;"
+        "  for (int round = 0; round < 2; round++) x++;"
+        "  { int sqrt = 2; x += sqrt; }"
+        "  return (int)round(sqrt(x)) * exp + size_t + INFINITY + and + local + class + u32; }",
+        NULL, x));
+    HOLDS(x, 3 * 2 + 3 + 4 + 5 + 6 + 7 + 8);
+}
+
+Test(dialect, a_helper_may_have_a_name_of_the_library)
+{
+    const impel_definition own = {.name = "abs", .text = "inline int abs(int y) { return y + 1; }"};
+    int32_t x[] = {-5};
+    OK(apply_text("{ return abs(x); }", &own, x));
+    HOLDS(x, -4);
+}
+
+Test(dialect, extern_is_for_the_cpu_alone)
+{
+    static const char body[] = "{ extern double j0(double); return x + (int)j0(0); }";
+    int32_t x[] = {5};
+    if (strcmp(impel_device_describe(NULL)->backend, "cpu") != 0) {
+        FAILS(COMPILE, "extern_works_on_the_cpu_alone", apply_text(body, NULL, x));
+        return;
+    }
+    OK(apply_text(body, NULL, x));
+    HOLDS(x, 6);
+}
+
 Test(dialect, an_operator_as_text_takes_constants_too)
 {
     const impel_definition least = {.name = "LEAST", .constant = &(const int32_t){INT32_MIN}};
-    const impel_parameter x = {"x", IMPEL_TYPE(int32_t), IMPEL_ROLE_ARGUMENT};
-    const impel_op_text text = {"up", x.type, &x, 1, "{ return LEAST + x; }", .helpers = &least};
-    const impel_op_definition *definition = NULL;
-    int32_t out[1];
-    OK(impel_op_define(&text, &definition));
-    OK(impel_transform(NULL, LIST(int32_t, 2), ALL(out), impel_op_bind(definition, NULL)));
-    HOLDS(out, INT32_MIN + 2);
+    int32_t x[] = {2};
+    OK(apply_text("{ return LEAST + x; }", &least, x));
+    HOLDS(x, INT32_MIN + 2);
 }

@@ -1,9 +1,33 @@
-criterion_tests += {'dialect': {'sources': files('declarations.c'), 'backends': test_backends + ['sim']}}
+criterion_tests += {'dialect': {
+  'sources': files('declarations.c', 'structs.c'), 'backends': test_backends + ['sim'],
+}}
+
+if get_option('b_sanitize') != 'none' or get_option('b_coverage')
+  test('dialect-flags', skip, args: 'an instrumented build is not for shipping')
+else
+  program_tests += {'dialect-flags': {
+    'command': [python.full_path(), files('flags.py')],
+    'backends': [],
+    'env': {
+      'BUILD': meson.project_build_root(),
+      'PYTHONPATH': ':'.join([meson.project_source_root() / 'tests',
+        meson.project_source_root() / 'tests/shipping']),
+    },
+  }}
+endif
 
 if not meson.can_run_host_binaries() or not add_languages('cpp', required: false, native: false)
-  test('dialect-names', skip, args: 'it needs a native build with a C++ compiler')
+  foreach name : ['dialect-names', 'dialect-namespaces']
+    test(name, skip, args: 'it needs a native build with a C++ compiler')
+  endforeach
   subdir_done()
 endif
+
+program_tests += {'dialect-namespaces': {
+  'command': [executable('dialect-namespaces', 'namespaces.cpp',
+    dependencies: impel_dep, override_options: 'cpp_std=c++17')],
+  'backends': test_backends + ['sim'],
+}}
 
 # The differential test: list-names prints the dialect's list, and generate.py turns that into
 # operators in each form.

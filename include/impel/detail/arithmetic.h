@@ -10,7 +10,8 @@
 // gcc takes IMPEL__EXACT_OPTIONS in a function's attribute, and clang takes IMPEL__EXACT at the
 // start of its body. Both forbid fused multiply-adds, and undo -ffast-math and its parts.
 #ifdef __clang__
-#ifdef __x86_64__
+// clang has the first pragma for few targets. Its pass for a GPU defines the host's macros too.
+#if defined(__x86_64__) && !defined(__AMDGPU__) && !defined(__NVPTX__) && !defined(__SPIR__)
 #define IMPEL__EXACT _Pragma("float_control(precise, on)") _Pragma("clang fp contract(off)")
 #else
 #define IMPEL__EXACT _Pragma("clang fp contract(off)")
@@ -54,15 +55,16 @@ static inline bool impel__compiler_fuses(void)
 #endif
 
 // What cannot be undone gets a warning at each operator. It is a message, so that -Werror does not
-// turn it into an error. C++ has isnan and its like in inline functions, outside the operator.
-// clang 17 applies the flags to a function's parameters, whatever its body says.
-#if (defined(__FAST_MATH__) || __FINITE_MATH_ONLY__) && \
-    (defined(__cplusplus) || (defined(__clang__) && (__clang_major__ >= 17 || !defined(__x86_64__))))
+// turn it into an error. Under -ffast-math, C++ has isnan and its like in inline functions outside
+// the operator, and clang applies the flags to calls of math functions whatever the pragmas say.
+// The other values of __FLT_EVAL_METHOD__ here come from -mfpmath=387, and from some versions of
+// clang under -funsafe-math-optimizations.
+#if !defined(IMPEL_ALLOW_FAST_MATH) && \
+    (((defined(__FAST_MATH__) || __FINITE_MATH_ONLY__) && \
+      (defined(__cplusplus) || defined(__clang__))) || \
+     __FLT_EVAL_METHOD__ == 2 || __FLT_EVAL_METHOD__ < 0)
 #define IMPEL__WARN_OF_FLAGS \
-    _Pragma("message \"warning: under -ffast-math or -ffinite-math-only, this Impel operator may treat NaNs and infinities differently on the CPU and on a device\"")
-#elif __FLT_EVAL_METHOD__ == 2 || __FLT_EVAL_METHOD__ < 0
-#define IMPEL__WARN_OF_FLAGS \
-    _Pragma("message \"warning: under -mfpmath=387, this Impel operator rounds differently on the CPU and on a device\"")
+    _Pragma("message \"warning: with this file's floating-point flags, such as -ffast-math, this Impel operator may give other results on the CPU than on a device. Define IMPEL_ALLOW_FAST_MATH to accept that.\"")
 #else
 #define IMPEL__WARN_OF_FLAGS
 #endif
