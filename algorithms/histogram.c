@@ -2,6 +2,7 @@
 #include <impel/histogram.h>
 
 #include "algorithms/lowering/builtin.h"
+#include "algorithms/lowering/combiner.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/float_bins.h"
 #include "algorithms/lowering/function.h"
@@ -180,5 +181,47 @@ impel_status impel_histogram_range(const impel_policy *policy, impel_range sampl
         job, in.length,
         expr_minus(job, expr_cast(job, reached, type_u32()), expr_integer(job, type_u32(), 1)),
         &out);
+    return lowering_finish(job);
+}
+
+// A negative index, or one that needs 64 bits, comes out as some number past the bins.
+static expr bin_of_index(lowering *job, const source *indices, uint64_t bin_count)
+{
+    expr index = indices->elements;
+    if (index->kind == IMPEL_VIEW_CAST && index->children[0]->type->size <= sizeof(uint32_t) &&
+        type_is_integer(index->children[0]->type))
+        return expr_cast(job, index->children[0], type_u32());
+    return expr_cast(job, expr_binary(job, IMPEL_BUILTIN_MIN, index, expr_u64(job, bin_count)),
+                     type_u32());
+}
+
+impel_status impel_reduce_by_index(const impel_policy *policy, impel_range indices,
+                                   impel_range values, impel_range output, impel_range initial,
+                                   impel_op combine)
+{
+    lowering *job = lowering_begin(__func__, policy);
+    const sink out = open_output_whole(job, "output", &output);
+    if (out.capacity > INT32_MAX) {
+        call_fail(job->call, IMPEL_ERROR_LIMIT,
+                  "`output` has %" PRIu64 " bins, which is not below the limit of 2^31",
+                  out.capacity);
+    }
+    source index = open_indices(job, "indices", &indices);
+    source value = open_input(job, "values", &values, APART);
+    join_lengths(job, &index, &value);
+    const combiner total = open_combiner(job, &combine, &out, value.elements->type);
+
+    const impel_length bin_count = sink_length(job, &out);
+    expr target = write_all(job, &out, total.type, bin_count);
+    impel_reduce_by_index_task task = {.bins = bin_of_index(job, &index, out.capacity),
+                                       .bin_count = (uint32_t)out.capacity};
+    task.input = convert_argument(job, "values", value.elements, total.type);
+    task.combine = combiner_operator(job, &total);
+    task.initial = open_value_as(job, "initial", &initial, total.type);
+    task.output = bin_count.count ? expr_temporary(job, total.type, out.capacity) : target;
+    if (out.capacity > 0)
+        add_reduce_by_index_task(job, index.length, task);
+    if (bin_count.count)
+        add_map(job, bin_count, task.output, target);
     return lowering_finish(job);
 }

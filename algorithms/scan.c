@@ -7,9 +7,12 @@
 #include "algorithms/lowering/reproducible.h"
 #include "algorithms/lowering/tasks.h"
 
+typedef void task_adder(lowering *job, impel_length length, impel_scan_task task);
+
 // `op` and `initial` may be NULL.
-static impel_status scan(lowering *job, const impel_range *input, const impel_range *output,
-                         const impel_op *op, const impel_range *initial, const impel_op *combine)
+static impel_status scan(lowering *job, task_adder *add_task, const impel_range *input,
+                         const impel_range *output, const impel_op *op, const impel_range *initial,
+                         const impel_op *combine)
 {
     const sink out = open_output(job, "output", output, input->count);
     source in = open_input(job, "input", input, IN_PLACE);
@@ -26,7 +29,7 @@ static impel_status scan(lowering *job, const impel_range *input, const impel_ra
     const totals_target totals =
         begin_totals(job, in.length, write_all(job, &out, total.type, in.length));
     task.output = totals.view;
-    add_scan_task(job, in.length, task);
+    add_task(job, in.length, task);
     end_totals(job, &totals);
     return lowering_finish(job);
 }
@@ -34,26 +37,37 @@ static impel_status scan(lowering *job, const impel_range *input, const impel_ra
 impel_status impel_inclusive_scan(const impel_policy *policy, impel_range input, impel_range output,
                                   impel_op combine)
 {
-    return scan(lowering_begin(__func__, policy), &input, &output, NULL, NULL, &combine);
+    return scan(lowering_begin(__func__, policy), add_scan_task, &input, &output, NULL, NULL,
+                &combine);
+}
+
+impel_status impel_inclusive_scan_from(const impel_policy *policy, impel_range input,
+                                       impel_range output, impel_range initial, impel_op combine)
+{
+    return scan(lowering_begin(__func__, policy), add_scan_from_task, &input, &output, NULL,
+                &initial, &combine);
 }
 
 impel_status impel_exclusive_scan(const impel_policy *policy, impel_range input, impel_range output,
                                   impel_range initial, impel_op combine)
 {
-    return scan(lowering_begin(__func__, policy), &input, &output, NULL, &initial, &combine);
+    return scan(lowering_begin(__func__, policy), add_scan_task, &input, &output, NULL, &initial,
+                &combine);
 }
 
 impel_status impel_transform_inclusive_scan(const impel_policy *policy, impel_range input,
                                             impel_range output, impel_op op, impel_op combine)
 {
-    return scan(lowering_begin(__func__, policy), &input, &output, &op, NULL, &combine);
+    return scan(lowering_begin(__func__, policy), add_scan_task, &input, &output, &op, NULL,
+                &combine);
 }
 
 impel_status impel_transform_exclusive_scan(const impel_policy *policy, impel_range input,
                                             impel_range output, impel_op op, impel_range initial,
                                             impel_op combine)
 {
-    return scan(lowering_begin(__func__, policy), &input, &output, &op, &initial, &combine);
+    return scan(lowering_begin(__func__, policy), add_scan_task, &input, &output, &op, &initial,
+                &combine);
 }
 
 // `initial` may be NULL.

@@ -3,7 +3,7 @@
 
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
-#include "algorithms/lowering/ordering.h"
+#include "algorithms/lowering/sorted_rows.h"
 #include "algorithms/lowering/tasks.h"
 
 // `values` may be NULL.
@@ -12,10 +12,8 @@ static impel_status sort(lowering *job, const impel_range *keys, const impel_ran
 {
     const table columns = open_table(job, keys, values);
     const function order = open_function(job, "less", less);
-    const impel_length length = columns.keys.length;
-    const keyed_rows keyed = open_keyed_rows(job, &order, columns.elements);
-    const rows sorted = sorted_in_place(job, (sorting){length, keyed.order, NULL}, keyed.columns);
-    add_row_copy(job, length, unkeyed(job, &keyed, sorted, columns.elements), columns.targets);
+    add_sorted_rows(job, &(sort_request){columns.keys.length, &order, columns.elements,
+                                         columns.targets, .in_place = true});
     return lowering_finish(job);
 }
 
@@ -41,6 +39,32 @@ impel_status impel_stable_sort_by_key(const impel_policy *policy, impel_range ke
     return sort(lowering_begin(__func__, policy), &keys, &values, &less);
 }
 
+// `values` and `values_out` may be NULL.
+static impel_status sort_copy(lowering *job, const impel_range *keys, const impel_range *values,
+                              const impel_range *keys_out, const impel_range *values_out,
+                              const impel_op *less)
+{
+    const table columns = open_table_whole_copy(job, keys, values, keys_out, values_out, write_all);
+    const function order = open_function(job, "less", less);
+    add_sorted_rows(job, &(sort_request){columns.keys.length, &order, columns.elements,
+                                         .targets = columns.targets});
+    return lowering_finish(job);
+}
+
+impel_status impel_sort_copy(const impel_policy *policy, impel_range input, impel_range output,
+                             impel_op less)
+{
+    return sort_copy(lowering_begin(__func__, policy), &input, NULL, &output, NULL, &less);
+}
+
+impel_status impel_sort_by_key_copy(const impel_policy *policy, impel_range keys,
+                                    impel_range values, impel_range keys_out,
+                                    impel_range values_out, impel_op less)
+{
+    return sort_copy(lowering_begin(__func__, policy), &keys, &values, &keys_out, &values_out,
+                     &less);
+}
+
 impel_status impel_argsort(const impel_policy *policy, impel_range input, impel_range indices,
                            impel_op less)
 {
@@ -50,12 +74,10 @@ impel_status impel_argsort(const impel_policy *policy, impel_range input, impel_
     const function order = open_function(job, "less", &less);
 
     const impel_type *type = sink_count_type(job, &out, in.length.capacity);
-    const keyed_rows keyed = open_keyed_rows(job, &order, (rows){in.elements, NULL});
-    const rows unsorted = {keyed.columns.keys, expr_cast(job, expr_index(job), type)};
-    expr target = write_all(job, &out, type, in.length);
-    expr sorted = sorted_values(job, (sorting){in.length, keyed.order, NULL}, unsorted, target);
-    if (sorted != target)
-        add_map(job, in.length, sorted, target);
+    const rows given = {in.elements, expr_cast(job, expr_index(job), type)};
+    const rows targets = {expr_discard(job, in.elements->type),
+                          write_all(job, &out, type, in.length)};
+    add_sorted_rows(job, &(sort_request){in.length, &order, given, .targets = targets});
     return lowering_finish(job);
 }
 

@@ -36,7 +36,14 @@
     m(EXTREMES, extremes, t->keys, t->less, t->least, t->greatest) \
     m(TOP_K, top_k, t->keys, t->values, t->order.less, t->k.count, t->keys_out, t->values_out) \
     m(NTH_ELEMENT, nth_element, t->keys, t->values, t->order.less, t->keys_out, t->values_out) \
-    m(RUN_LENGTH_DECODE, run_length_decode, t->runs.count, t->ends, t->values, t->output)
+    m(RUN_LENGTH_DECODE, run_length_decode, t->runs.count, t->ends, t->values, t->output) \
+    m(SCAN_FROM, scan_from, t->input, t->combine, t->initial, t->output) \
+    m(SEGMENTED_EXTREME, segmented_extreme, SEGMENT_VIEWS(t), t->keys, t->less, t->index) \
+    m(SEGMENTED_TOP_K, segmented_top_k, SEGMENT_VIEWS(t), t->keys, t->values, t->order.less, \
+      t->keys_out, t->values_out) \
+    m(COLUMN_REDUCE, column_reduce, t->input, t->combine, t->initial, t->output) \
+    m(COLUMN_SCAN, column_scan, t->input, t->combine, t->initial, t->output) \
+    m(REDUCE_BY_INDEX, reduce_by_index, t->bins, t->input, t->combine, t->initial, t->output)
 
 #define SEGMENT_VIEWS(t) (t)->segments.length.count, (t)->segments.offsets
 

@@ -55,3 +55,24 @@ void expand_extremes(lowering *job, impel_length length, const impel_extremes_ta
                     task->least && task->greatest ? find_both(job, task, entries)
                                                   : find_one(job, task, entries));
 }
+
+// The total of an empty segment is zero bytes, and so has an index that may lie before the segment.
+void expand_segmented_extreme(lowering *job, impel_length length,
+                              const impel_segmented_extreme_task *task)
+{
+    expr index = expr_cast(job, expr_index(job), type_for_count(length.capacity));
+    expr entries = expr_pair(job, task->keys, index);
+    expr a = expr_argument(job, 0, entries->type);
+    expr b = expr_argument(job, 1, entries->type);
+
+    expr begin = task->segments.offsets;
+    expr found = expr_binary(job, IMPEL_BUILTIN_MAX, begin,
+                             expr_cast(job, expr_field(job, a, 1), type_u64()));
+    add_segmented_reduce_task(
+        job, length,
+        (impel_segmented_reduce_task){
+            .segments = task->segments,
+            .input = entries,
+            .combine = winner(job, task->less, task->greatest ? GREATEST : LEAST, a, b),
+            .output = expr_store(job, a, expr_minus(job, found, begin), task->index)});
+}

@@ -1,4 +1,4 @@
-// Expansions of the tasks on runs of elements.
+// Expansions of the scans, and of the tasks on runs of elements.
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/reproducible.h"
@@ -30,6 +30,16 @@ void expand_scan_in_runs(lowering *job, impel_length length, const impel_scan_in
     scan.output = expr_store(job, a, a_total, totals.view);
     add_scan_task(job, length, scan);
     end_totals(job, &totals);
+}
+
+// An exclusive scan, whose output combines each total with its own element.
+void expand_scan_from(lowering *job, impel_length length, const impel_scan_from_task *task)
+{
+    impel_scan_task scan = *task;
+    expr before = expr_argument(job, 0, task->input->type);
+    scan.output =
+        expr_store(job, before, expr_apply(job, task->combine, before, task->input), task->output);
+    add_scan_task(job, length, scan);
 }
 
 // Each output element bisects the runs' ends, so the work is even however long the runs are.

@@ -2,6 +2,7 @@
 // rest is work on the elements, which is as even for one giant segment as for many empty ones.
 #include "algorithms/lowering/segments.h"
 
+#include "algorithms/lowering/indices.h"
 #include "algorithms/lowering/ordering.h"
 #include "algorithms/lowering/reproducible.h"
 #include "algorithms/lowering/tasks.h"
@@ -35,6 +36,9 @@ static expr is_filled(lowering *job, impel_segments segments)
 
 static expr segment_result(lowering *job, const impel_segmented_reduce_task *task, expr total)
 {
+    if (!task->initial)
+        return expr_choose(job, is_filled(job, task->segments), total,
+                           expr_constant(job, total->type, NULL));
     return expr_choose(job, is_filled(job, task->segments),
                        expr_apply(job, task->combine, task->initial, total), task->initial);
 }
@@ -98,13 +102,14 @@ void expand_segmented_scan(lowering *job, impel_length length,
                            const impel_segmented_scan_task *task)
 {
     expr is_head = mark_heads(job, task->segments, length);
-    add_scan_in_runs_task(job, segments_end(job, task->segments, length),
-                          (impel_scan_in_runs_task){
-                              .input = task->input,
-                              .edges = task->initial ? expr_affine(job, is_head, 1, 1) : is_head,
-                              .combine = task->combine,
-                              .initial = task->initial,
-                              .output = from_first_segment(job, task->segments, task->output)});
+    add_scan_in_runs_task(
+        job, segments_end(job, task->segments, length),
+        (impel_scan_in_runs_task){
+            .input = task->input,
+            .edges = task->initial ? expr_affine(job, is_head, 1, 1) : is_head,
+            .combine = task->combine,
+            .initial = task->initial,
+            .output = expr_store_if(job, from_first_segment(job, task->segments), task->output)});
 }
 
 // Sorts all the rows by key, and then stably by their segment's number.
@@ -128,6 +133,31 @@ void expand_segmented_sort(lowering *job, impel_length length,
     const rows moved = rows_split(job, by_key.values, carried);
     const sorting by_number = {covered, comparison_up_to(job, type, last_number), NULL};
     expr whole_rows = rows_joined(job, (rows){by_key.keys, moved.values});
-    add_map(job, covered, sorted_in_place(job, by_number, (rows){moved.keys, whole_rows}).values,
-            from_first_segment(job, task->segments, rows_joined(job, given)));
+    add_map(
+        job, covered, sorted_in_place(job, by_number, (rows){moved.keys, whole_rows}).values,
+        expr_store_if(job, inside_segments(job, task->segments, covered), rows_joined(job, given)));
+}
+
+// Sorts a copy of each segment, and takes its front.
+void expand_segmented_top_k(lowering *job, impel_length length,
+                            const impel_segmented_top_k_task *task)
+{
+    const impel_length covered = segments_end(job, task->segments, length);
+    const impel_length count = segment_count(job, task->segments);
+    const impel_length places = length_multiplied(job, count, task->k);
+    expr sorted =
+        rows_joined(job, sorted_copy(job, (sorting){covered, task->order, &task->segments},
+                                     (rows){task->keys, task->values}));
+
+    const index_below place = {expr_index(job), places.capacity};
+    expr k = expr_u64(job, task->k);
+    expr segment = index_quotient(job, place, k);
+    expr begin = expr_gather(job, task->segments.offsets, segment, count.capacity);
+    expr end = expr_gather(job, ends_of(job, task->segments), segment, count.capacity);
+    expr from = expr_plus(job, begin, index_remainder(job, place, k));
+    expr exists = expr_less(job, from, end);
+    add_map(job, places,
+            expr_choose(job, exists, element_at(job, sorted, covered, from),
+                        expr_constant(job, sorted->type, NULL)),
+            expr_store_if(job, exists, rows_joined(job, (rows){task->keys_out, task->values_out})));
 }

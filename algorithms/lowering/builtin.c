@@ -1,6 +1,7 @@
 // Expands built-in operators on structs and zips into operators on their numbers.
 #include "algorithms/lowering/builtin.h"
 
+#include "algorithms/lowering/arrays.h"
 #include "algorithms/lowering/expression.h"
 
 static bool is_bitwise(impel_builtin builtin)
@@ -20,7 +21,9 @@ static bool works_on(impel_builtin builtin, const impel_type *type)
         return !is_bitwise(builtin);
     if (type_is_number(type))
         return type->kind != IMPEL_KIND_BOOL || !is_arithmetic(builtin);
-    return builtin != IMPEL_BUILTIN_LOGICAL_NOT && !type_has_array_field(type);
+    const bool only_compares = builtin >= IMPEL_BUILTIN_EQUAL || builtin == IMPEL_BUILTIN_MIN ||
+                               builtin == IMPEL_BUILTIN_MAX;
+    return only_compares || (builtin != IMPEL_BUILTIN_LOGICAL_NOT && !type_has_array_field(type));
 }
 
 static expr on_field(lowering *job, const char *name, impel_builtin builtin, expr a, expr b,
@@ -41,24 +44,35 @@ static expr field_by_field(lowering *job, const char *name, impel_builtin builti
 
 static expr all_equal(lowering *job, const char *name, expr a, expr b)
 {
-    expr all = on_field(job, name, IMPEL_BUILTIN_EQUAL, a, b, 0);
-    for (uint32_t i = 1; i < a->type->field_count; i++) {
-        expr next = on_field(job, name, IMPEL_BUILTIN_EQUAL, a, b, i);
-        all = expr_and(job, all, next);
+    expr all = NULL;
+    for (uint32_t field = 0; field < a->type->field_count; field++) {
+        const column_pieces left = pieces_of_column(job, a, field);
+        const column_pieces right = pieces_of_column(job, b, field);
+        for (uint32_t i = 0; i < right.count && call_ok(job->call); i++) {
+            expr next = builtin_apply(job, name, IMPEL_BUILTIN_EQUAL, left.each[i], right.each[i]);
+            all = all ? expr_and(job, all, next) : next;
+        }
     }
-    return all;
+    return all ? all : expr_failed();
 }
 
 static expr lexicographic_less(lowering *job, const char *name, expr a, expr b)
 {
-    uint32_t field = a->type->field_count - 1;
-    expr less = on_field(job, name, IMPEL_BUILTIN_LESS, a, b, field);
-    while (field-- > 0) {
-        expr ties = on_field(job, name, IMPEL_BUILTIN_EQUAL, a, b, field);
-        expr wins = on_field(job, name, IMPEL_BUILTIN_LESS, a, b, field);
-        less = expr_or(job, wins, expr_and(job, ties, less));
+    expr less = NULL;
+    for (uint32_t field = a->type->field_count; field-- > 0;) {
+        const column_pieces left = pieces_of_column(job, a, field);
+        const column_pieces right = pieces_of_column(job, b, field);
+        for (uint32_t i = right.count; i-- > 0 && call_ok(job->call);) {
+            expr wins = builtin_apply(job, name, IMPEL_BUILTIN_LESS, left.each[i], right.each[i]);
+            if (less) {
+                expr ties =
+                    builtin_apply(job, name, IMPEL_BUILTIN_EQUAL, left.each[i], right.each[i]);
+                wins = expr_or(job, wins, expr_and(job, ties, less));
+            }
+            less = wins;
+        }
     }
-    return less;
+    return less ? less : expr_failed();
 }
 
 static expr on_structs(lowering *job, const char *name, impel_builtin builtin, expr a, expr b)

@@ -338,6 +338,11 @@ expr expr_minus(lowering *job, expr a, expr b)
     return expr_binary(job, IMPEL_BUILTIN_MINUS, a, b);
 }
 
+expr expr_times(lowering *job, expr a, expr b)
+{
+    return expr_binary(job, IMPEL_BUILTIN_MULTIPLIES, a, b);
+}
+
 expr expr_less(lowering *job, expr a, expr b)
 {
     return expr_binary(job, IMPEL_BUILTIN_LESS, a, b);

@@ -55,6 +55,7 @@ expr expr_unary(lowering *job, impel_builtin builtin, expr operand);
 expr expr_binary(lowering *job, impel_builtin builtin, expr a, expr b);
 expr expr_plus(lowering *job, expr a, expr b);
 expr expr_minus(lowering *job, expr a, expr b);
+expr expr_times(lowering *job, expr a, expr b);
 expr expr_less(lowering *job, expr a, expr b);
 expr expr_equal(lowering *job, expr a, expr b);
 // The sum of arguments 0 and 1.

@@ -170,16 +170,10 @@ static const impel_type *canonical(lowering *job, const impel_type *type)
     return found ? found : type_u64();
 }
 
-static expr apply(lowering *job, const impel_op *op, const expr *arguments, uint32_t count)
-{
-    const function opened = open_function(job, "samples", op);
-    return function_apply(job, &opened, arguments, count);
-}
-
 static expr limit_from(lowering *job, bool is_double, expr limit)
 {
     if (limit->kind != IMPEL_VIEW_CONSTANT)
-        return apply(job, is_double ? &double_as_limit : &float_as_limit, &limit, 1);
+        return function_call(job, is_double ? double_as_limit : float_as_limit, &limit, 1);
     const double number = (double)constant_number((known){limit->type, limit->as.constant});
     if (is_double) {
         const double_limit exact = {double_parts(number), number, 0};
@@ -195,7 +189,7 @@ static expr grid_from(lowering *job, bool is_double, const expr inputs[3])
     for (uint32_t i = 0; i < 3; i++) {
         if (inputs[i]->kind == IMPEL_VIEW_CONSTANT && call_ok(job->call))
             continue;
-        expr grid = apply(job, is_double ? &double_make_grid : &float_make_grid, inputs, 3);
+        expr grid = function_call(job, is_double ? double_make_grid : float_make_grid, inputs, 3);
         return expr_broadcast(job, materialize(job, (impel_length){1, NULL}, grid));
     }
     const void *lower = inputs[0]->as.constant;
@@ -216,6 +210,6 @@ expr float_bin(lowering *job, expr samples, expr lower, expr upper, expr bins)
     const bool is_double = samples->type->size == sizeof(double);
     const expr inputs[] = {limit_from(job, is_double, lower), limit_from(job, is_double, upper),
                            bins};
-    return apply(job, is_double ? &double_bin_in_grid : &float_bin_in_grid,
-                 (expr[]){samples, grid_from(job, is_double, inputs)}, 2);
+    return function_call(job, is_double ? double_bin_in_grid : float_bin_in_grid,
+                         (expr[]){samples, grid_from(job, is_double, inputs)}, 2);
 }

@@ -1,6 +1,7 @@
 // Applies operators of every kind: fits the arguments, adds the captures, and expands the rest.
 #include "algorithms/lowering/function.h"
 
+#include "algorithms/lowering/arrays.h"
 #include "algorithms/lowering/builtin.h"
 #include "algorithms/lowering/expression.h"
 #include "base/operator.h"
@@ -77,12 +78,20 @@ bool function_is_builtin(const function *op, impel_builtin builtin)
     return op->record && op->record->kind == OP_BUILTIN && op->record->builtin == builtin;
 }
 
+bool function_is_builtin_order(const function *op)
+{
+    return function_is_builtin(op, IMPEL_BUILTIN_LESS) ||
+           function_is_builtin(op, IMPEL_BUILTIN_GREATER);
+}
+
 static const char *title(const function *op)
 {
     if (op->record->kind == OP_DEFINED)
         return op->record->definition->name;
     if (op->record->kind == OP_BUILTIN)
         return builtin_name(op->record->builtin);
+    if (op->record->kind == OP_BY_COLUMNS)
+        return "impel_by_columns";
     return op->record->kind == OP_BY ? "impel_by" : "impel_by_bits";
 }
 
@@ -257,6 +266,63 @@ static expr apply_by_bits(lowering *job, const function *op, const expr *argumen
     return function_compare(job, &compare, bits[0], bits[1]);
 }
 
+function function_for_column(const function *by_columns, uint32_t position)
+{
+    const op_record *record = op_inner(by_columns->record);
+    for (uint32_t i = 0; i < position; i++)
+        record = op_next(record);
+    return inner_function(by_columns, record);
+}
+
+uint32_t function_compared_columns(lowering *job, const function *by_columns,
+                                   const impel_type *type)
+{
+    uint32_t count = 0;
+    while (function_for_column(by_columns, count).record != op_next(by_columns->record))
+        count++;
+    if (count > type->field_count) {
+        call_fail(job->call, IMPEL_ERROR_TYPE,
+                  "`%s`: impel_by_columns has %" PRIu32 " comparisons, but %s has %" PRIu32
+                  " columns",
+                  by_columns->name, count, type->name, type->field_count);
+    }
+    return call_ok(job->call) ? count : 0;
+}
+
+// A column that is an array is compared in pieces, which only the built-in orders can do.
+static column_pieces comparable_pieces(lowering *job, const function *compare, expr whole,
+                                       uint32_t position)
+{
+    if (whole->type->fields[position].length > 0 && !function_is_builtin_order(compare)) {
+        call_fail(job->call, IMPEL_ERROR_TYPE,
+                  "`%s`: field `%s` of %s is an array, so it takes IMPEL_LESS or IMPEL_GREATER",
+                  compare->name, whole->type->fields[position].name, whole->type->name);
+    }
+    return pieces_of_column(job, whole, position);
+}
+
+static expr apply_by_columns(lowering *job, const function *op, const expr *arguments)
+{
+    function_compared_columns(job, op, arguments[1]->type);
+    uint32_t column = function_compared_columns(job, op, arguments[0]->type);
+    expr later = NULL; // whether the later columns put the first argument first
+    while (column-- > 0) {
+        const function compare = function_for_column(op, column);
+        const column_pieces a = comparable_pieces(job, &compare, arguments[0], column);
+        const column_pieces b = comparable_pieces(job, &compare, arguments[1], column);
+        if (a.count != b.count) {
+            call_fail(job->call, IMPEL_ERROR_TYPE, "`%s`: %s and %s differ in column %" PRIu32,
+                      op->name, arguments[0]->type->name, arguments[1]->type->name, column);
+        }
+        for (uint32_t i = a.count; i-- > 0 && call_ok(job->call);) {
+            expr wins = function_compare(job, &compare, a.each[i], b.each[i]);
+            expr loses = function_compare(job, &compare, b.each[i], a.each[i]);
+            later = later ? expr_or(job, wins, expr_and(job, expr_not(job, loses), later)) : wins;
+        }
+    }
+    return later ? later : expr_failed();
+}
+
 static expr apply(lowering *job, const function *op, const expr *given, uint32_t count)
 {
     expr arguments[IMPEL_MAX_PARAMETERS] = {NULL};
@@ -267,6 +333,8 @@ static expr apply(lowering *job, const function *op, const expr *given, uint32_t
         return apply_defined(job, op, definition, arguments);
     if (op->record->kind == OP_BUILTIN)
         return apply_builtin(job, op, arguments);
+    if (op->record->kind == OP_BY_COLUMNS)
+        return apply_by_columns(job, op, arguments);
     return op->record->kind == OP_BY ? apply_by(job, op, arguments)
                                      : apply_by_bits(job, op, arguments);
 }
@@ -284,6 +352,12 @@ expr function_apply(lowering *job, const function *op, const expr *arguments, ui
                   op->name, title(op));
     }
     return apply(job, op, arguments, count);
+}
+
+expr function_call(lowering *job, impel_op op, const expr *arguments, uint32_t count)
+{
+    const function opened = open_function(job, "the library's operator", &op);
+    return function_apply(job, &opened, arguments, count);
 }
 
 expr function_map(lowering *job, const function *op, expr argument)

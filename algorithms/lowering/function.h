@@ -27,6 +27,9 @@ const impel_type *function_result_type(const function *op);
 
 bool function_is_builtin(const function *op, impel_builtin builtin);
 
+// Whether it is IMPEL_LESS or IMPEL_GREATER.
+bool function_is_builtin_order(const function *op);
+
 // An operator of several arguments takes them from the fields of a single one.
 expr function_apply(lowering *job, const function *op, const expr *arguments, uint32_t count);
 expr function_map(lowering *job, const function *op, expr argument);
@@ -47,5 +50,13 @@ expr function_take_keys(lowering *job, function *compare, expr elements);
 
 // Checks that impel_by_bits suits `type`, and gives the comparison inside it.
 function function_inside_bits(lowering *job, const function *by_bits, const impel_type *type);
+
+// Checks that impel_by_columns suits `type`, and gives the number of its comparisons, or else 0.
+uint32_t function_compared_columns(lowering *job, const function *by_columns,
+                                   const impel_type *type);
+function function_for_column(const function *by_columns, uint32_t position);
+
+// Applies one of the library's own operators.
+expr function_call(lowering *job, impel_op op, const expr *arguments, uint32_t count);
 
 #endif

@@ -69,6 +69,24 @@ impel_length length_stepped(lowering *job, impel_length length, affine indices, 
     return (impel_length){capacity, derived_count(job, length, count)};
 }
 
+impel_length length_multiplied(lowering *job, impel_length length, uint64_t factor)
+{
+    if (!length.count)
+        return length_fixed(length.capacity * factor);
+    expr count = expr_times(job, length.count, expr_u64(job, factor));
+    return (impel_length){length.capacity * factor, derived_count(job, length, count)};
+}
+
+impel_length length_of_whole_rows(lowering *job, impel_length length, uint64_t columns)
+{
+    if (!length.count)
+        return length;
+    expr width = expr_u64(job, columns);
+    expr rounded =
+        expr_times(job, expr_binary(job, IMPEL_BUILTIN_DIVIDES, length.count, width), width);
+    return length_joined(job, length, (impel_length){length.capacity, rounded});
+}
+
 impel_length length_shorter(lowering *job, impel_length a, impel_length b)
 {
     const uint64_t capacity = min_u64(a.capacity, b.capacity);

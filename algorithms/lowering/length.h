@@ -26,6 +26,13 @@ impel_length length_shortened(lowering *job, impel_length length, expr count);
 // How many of `capacity` indices start, start + stride and so on are below `length`.
 impel_length length_stepped(lowering *job, impel_length length, affine indices, uint64_t capacity);
 
+// `factor` times the length.
+impel_length length_multiplied(lowering *job, impel_length length, uint64_t factor);
+
+// The same length, for a matrix with rows of `columns`. A count that leaves part of a row is a
+// fault.
+impel_length length_of_whole_rows(lowering *job, impel_length length, uint64_t columns);
+
 // The shorter of two lengths of any capacities.
 impel_length length_shorter(lowering *job, impel_length a, impel_length b);
 

@@ -5,29 +5,28 @@
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
 
-enum {
-    MAX_CARRIED_BYTES = 16
-};
-
 // What a sort task may do with the views that it is given.
 typedef enum ownership {
     LEAVE_ALONE,
     MAY_REORDER,
 } ownership;
 
-impel_comparison comparison_of(lowering *job, const function *less, const impel_type *type)
+// Describes `less`, which has no impel_by around it, on keys of `type`.
+static impel_comparison comparison_of(lowering *job, const function *less, const impel_type *type,
+                                      bool needs_less)
 {
-    impel_comparison order = {.less = function_comparison(job, less, type)};
+    impel_comparison order = {0};
     const bool is_by_bits = less->record && less->record->kind == OP_BY_BITS;
     const function inner = is_by_bits ? function_inside_bits(job, less, type) : *less;
     const bool descending = function_is_builtin(&inner, IMPEL_BUILTIN_GREATER);
-    order.by_radix =
-        type_is_number(type) && (descending || function_is_builtin(&inner, IMPEL_BUILTIN_LESS));
+    order.by_radix = type_is_number(type) && function_is_builtin_order(&inner);
     if (order.by_radix) {
         order.begin_bit = is_by_bits ? less->record->begin_bit : 0;
         order.end_bit = (uint16_t)(is_by_bits ? less->record->end_bit : 8 * type->size);
         order.descending = descending;
     }
+    if (needs_less || !order.by_radix)
+        order.less = function_comparison(job, less, type);
     return order;
 }
 
@@ -39,19 +38,25 @@ impel_comparison comparison_up_to(lowering *job, const impel_type *type, uint64_
         .by_radix = true};
 }
 
-keyed_rows open_keyed_rows(lowering *job, const function *less, rows given)
+static keyed_rows keyed_by(lowering *job, const function *less, rows given, bool needs_less)
 {
     function compare = *less;
     expr keys = function_take_keys(job, &compare, given.keys);
-    keyed_rows keyed = {given, comparison_of(job, &compare, keys->type), keys != given.keys};
+    keyed_rows keyed = {given, comparison_of(job, &compare, keys->type, needs_less),
+                        keys != given.keys};
     if (keyed.has_own_keys) // each key is extracted once, and the row travels with it
         keyed.columns = (rows){keys, rows_joined(job, given)};
     return keyed;
 }
 
-rows unkeyed(lowering *job, const keyed_rows *keyed, rows columns, rows like)
+keyed_rows open_keyed_rows(lowering *job, const function *less, rows given)
 {
-    return keyed->has_own_keys ? rows_split(job, columns.values, like) : columns;
+    return keyed_by(job, less, given, true);
+}
+
+keyed_rows open_sorted_rows(lowering *job, const function *less, rows given)
+{
+    return keyed_by(job, less, given, false);
 }
 
 rows keyed_targets(lowering *job, const keyed_rows *keyed, rows targets)
@@ -61,7 +66,7 @@ rows keyed_targets(lowering *job, const keyed_rows *keyed, rows targets)
     return (rows){expr_discard(job, keyed->columns.keys->type), rows_joined(job, targets)};
 }
 
-static void add_sort(lowering *job, sorting how, rows memory)
+void add_sort(lowering *job, sorting how, rows memory)
 {
     const impel_comparison order = how.order;
     if (how.segments) {
@@ -102,14 +107,13 @@ static rows sort_by_index(lowering *job, sorting how, rows unsorted, ownership o
     return (rows){memory.keys, element_at(job, values, length_fixed(count), memory.values)};
 }
 
-// `home` is where to sort the values, or NULL.
-static rows sort_columns(lowering *job, sorting how, rows unsorted, ownership owned, expr home)
+static rows sort_columns(lowering *job, sorting how, rows unsorted, ownership owned)
 {
     if (unsorted.values && unsorted.values->type->size > MAX_CARRIED_BYTES)
         return sort_by_index(job, how, unsorted, owned);
 
-    rows memory = {sortable(job, unsorted.keys, how.length.capacity, owned), home};
-    if (unsorted.values && !home)
+    rows memory = {sortable(job, unsorted.keys, how.length.capacity, owned), NULL};
+    if (unsorted.values)
         memory.values = sortable(job, unsorted.values, how.length.capacity, owned);
     add_row_copy(job, how.length, unsorted, memory);
     add_sort(job, how, memory);
@@ -118,16 +122,10 @@ static rows sort_columns(lowering *job, sorting how, rows unsorted, ownership ow
 
 rows sorted_copy(lowering *job, sorting how, rows unsorted)
 {
-    return sort_columns(job, how, unsorted, LEAVE_ALONE, NULL);
+    return sort_columns(job, how, unsorted, LEAVE_ALONE);
 }
 
 rows sorted_in_place(lowering *job, sorting how, rows unsorted)
 {
-    return sort_columns(job, how, unsorted, MAY_REORDER, NULL);
-}
-
-expr sorted_values(lowering *job, sorting how, rows unsorted, expr home)
-{
-    home = home && home->kind == IMPEL_VIEW_MEMORY ? home : NULL;
-    return sort_columns(job, how, unsorted, LEAVE_ALONE, home).values;
+    return sort_columns(job, how, unsorted, MAY_REORDER);
 }

@@ -5,25 +5,27 @@
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/table.h"
 
+enum {
+    MAX_CARRIED_BYTES = 16
+};
+
 // Rows in the form that the tasks take, where the order compares the keys themselves.
 typedef struct keyed_rows {
     rows columns;
     impel_comparison order;
-    bool has_own_keys; // impel_by extracted the keys, and the user's whole rows are the values
+    bool has_own_keys; // the keys were made from the user's, and the user's whole rows are the
+                       // values
 } keyed_rows;
-
-// Describes `less`, which has no impel_by around it, on keys of `type`.
-impel_comparison comparison_of(lowering *job, const function *less, const impel_type *type);
 
 // Orders unsigned numbers of `type` of which none is above `maximum`.
 impel_comparison comparison_up_to(lowering *job, const impel_type *type, uint64_t maximum);
 
 keyed_rows open_keyed_rows(lowering *job, const function *less, rows given);
 
-// Turns columns in the form of `keyed` back into rows `like` those that it was opened with.
-rows unkeyed(lowering *job, const keyed_rows *keyed, rows columns, rows like);
+// The same for add_sort without segments. A radix sort needs no `less`, so none is made for it.
+keyed_rows open_sorted_rows(lowering *job, const function *less, rows given);
 
-// The other way, for where results go: the targets that take columns in the form of `keyed`.
+// For where results go: the targets that take columns in the form of `keyed`.
 rows keyed_targets(lowering *job, const keyed_rows *keyed, rows targets);
 
 // One sort: of how many rows, in which order, and whether each segment is sorted on its own.
@@ -33,13 +35,13 @@ typedef struct sorting {
     const impel_segments *segments; // or NULL
 } sorting;
 
+// Adds the task that sorts `memory` in place. Its values have at most MAX_CARRIED_BYTES.
+void add_sort(lowering *job, sorting how, rows memory);
+
 // Gives views of the rows in sorted order. They may read `unsorted`, which is left alone.
 rows sorted_copy(lowering *job, sorting how, rows unsorted);
 
 // The same, but the results share nothing with `unsorted` unless they are its views, sorted.
 rows sorted_in_place(lowering *job, sorting how, rows unsorted);
-
-// The values alone, sorted by their keys. They are put in `home` if that is memory that can sort.
-expr sorted_values(lowering *job, sorting how, rows unsorted, expr home);
 
 #endif

@@ -1,6 +1,8 @@
 // Overlap between ranges, decided from the bytes that each of their leaves touches.
 #include "algorithms/lowering/overlap.h"
 
+#include "base/hash.h"
+
 // `count` pieces of `width` bytes, `stride` apart from `start` on.
 typedef struct footprint {
     struct footprint *next;
@@ -11,6 +13,7 @@ typedef struct footprint {
     uint64_t width;
     uint64_t count;
     bool is_scattered; // data decides which of the pieces are used, and in which order
+    uint64_t order;    // see `reach`
 } footprint;
 
 enum {
@@ -36,6 +39,7 @@ typedef struct reach {
     uint64_t count;
     bool is_scattered;
     const member *part; // NULL for whole elements
+    uint64_t order;     // a hash of the views that repeat or transpose it; 0 if there are none
 } reach;
 
 static const void *space_of(const storage *where)
@@ -57,6 +61,7 @@ static footprint memory_footprint(const range_record *memory, reach used)
         .stride = used.indices.stride * type->size,
         .count = used.count,
         .is_scattered = used.is_scattered,
+        .order = used.order,
     };
     for (const member *part = used.part; part; part = part->inner) {
         print.start += type->fields[part->position].offset;
@@ -75,7 +80,23 @@ static reach moved(reach used, affine by)
 
 static reach scattered_over(const range_record *range, reach used)
 {
-    return (reach){{0, 1}, used.count == 0 ? 0 : range->count, true, used.part};
+    return (reach){{0, 1}, used.count == 0 ? 0 : range->count, true, used.part, 0};
+}
+
+// Which elements a part of such a view uses is not worked out, so that is left to the caller.
+static reach regrouped(const range_record *view, reach used)
+{
+    const range_record *const inner = range_child(view, 0);
+    const uint64_t factor = range_regrouping(view)->factor;
+    if (used.count == 0 ||
+        used.count < inner->count * (view->kind == RANGE_TRANSPOSED ? 1 : factor))
+        return scattered_over(inner, used);
+    const uint64_t how = hash_word(hash_word(used.order, view->kind), factor);
+    return (reach){{0, 1},
+                   inner->count,
+                   used.is_scattered,
+                   used.part,
+                   hash_word(how, used.indices.stride) | 1};
 }
 
 static reach with_part(reach used, const member *part)
@@ -99,6 +120,11 @@ static void collect(footprints *found, const range_record *range, reach used)
         collect(found, inner,
                 used.count < range->count ? scattered_over(inner, used)
                                           : moved(used, (affine){range->count - 1, UINT64_MAX}));
+        break;
+    case RANGE_REPEATED:
+    case RANGE_TILED:
+    case RANGE_TRANSPOSED:
+        collect(found, inner, regrouped(range, used));
         break;
     case RANGE_PERMUTED:
         collect(found, inner, scattered_over(inner, used));
@@ -185,6 +211,8 @@ static overlap_kind compare(const footprint *a, const footprint *b)
         return OVERLAP_NONE;
     if (a->is_scattered || b->is_scattered)
         return OVERLAP_POSSIBLE;
+    if (a->order != b->order)
+        return OVERLAP_OTHER;
     const uint64_t begin = min_u64(a->start, b->start);
     const uint64_t end = max_u64(a->start + a->width, b->start + b->width);
     const bool keep_step = a->stride == b->stride || (a->count == 1 && b->count == 1);

@@ -35,6 +35,30 @@ table open_table_copy(lowering *job, const impel_range *keys, const impel_range 
     return opened;
 }
 
+table open_table_whole_copy(lowering *job, const impel_range *keys, const impel_range *values,
+                            const impel_range *keys_out, const impel_range *values_out,
+                            output_writer *write)
+{
+    table opened = {.keys_out =
+                        open_output(job, values ? "keys_out" : "output", keys_out, keys->count)};
+    if (values)
+        opened.values_out = open_output(job, "values_out", values_out, keys->count);
+
+    opened.keys = open_input(job, values ? "keys" : "input", keys, APART);
+    opened.elements.keys = opened.keys.elements;
+    if (values) {
+        source value = open_input(job, "values", values, APART);
+        join_lengths(job, &opened.keys, &value);
+        opened.elements.values = fitted(job, value.elements, &opened.values_out);
+        opened.targets.values =
+            write(job, &opened.values_out, opened.elements.values->type, opened.keys.length);
+    }
+    opened.targets.keys =
+        write(job, &opened.keys_out, opened.elements.keys->type, opened.keys.length);
+    opened.capacity = keys->count;
+    return opened;
+}
+
 expr rows_joined(lowering *job, rows columns)
 {
     return columns.values ? expr_pair(job, columns.keys, columns.values) : columns.keys;

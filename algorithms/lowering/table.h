@@ -14,7 +14,7 @@ typedef struct table {
     rows elements;
     rows targets;
     uint64_t capacity; // of the targets
-    sink keys_out;     // these two are only from open_table_copy
+    sink keys_out;     // these two are only for a copy
     sink values_out;
 } table;
 
@@ -24,6 +24,15 @@ table open_table(lowering *job, const impel_range *keys, const impel_range *valu
 // Rows of which up to `most` go to other ranges. `values` and `values_out` may be NULL.
 table open_table_copy(lowering *job, const impel_range *keys, const impel_range *values,
                       const impel_range *keys_out, const impel_range *values_out, uint64_t most);
+
+// write_all or write_among.
+typedef expr output_writer(lowering *job, const sink *output, const impel_type *type,
+                           impel_length length);
+
+// The same where the outputs need room for every row.
+table open_table_whole_copy(lowering *job, const impel_range *keys, const impel_range *values,
+                            const impel_range *keys_out, const impel_range *values_out,
+                            output_writer *write);
 
 // Both columns as one view, and back. `like` says whether there are values.
 expr rows_joined(lowering *job, rows columns);

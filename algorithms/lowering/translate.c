@@ -3,6 +3,7 @@
 
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/function.h"
+#include "algorithms/lowering/indices.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/overlap.h"
 #include "algorithms/lowering/tasks.h"
@@ -77,16 +78,35 @@ impel_length translate_length(lowering *job, const char *name, const range_recor
         return length_shortened(job, length, translate_count(job, name, range_child(range, 1)));
     if (range->kind == RANGE_AFFINE)
         return length_stepped(job, length, *range_affine(range), range->count);
+    if (range->kind == RANGE_TRANSPOSED)
+        return length_of_whole_rows(job, length, range_regrouping(range)->factor);
+    if (range_regroups(range))
+        return length_multiplied(job, length, range_regrouping(range)->factor);
     return length;
 }
 
-// Applies a stride or a permutation to its first child's `elements`, read or written.
+// Where each element of a view that repeats or transposes is in its child, which has `length`.
+static expr regrouped_index(lowering *job, const range_record *view, impel_length length)
+{
+    const regrouping *const held = range_regrouping(view);
+    const index_below index = {expr_affine(job, expr_index(job), held->indices.start, 1),
+                               held->indices.start + view->count};
+    if (view->kind == RANGE_REPEATED)
+        return index_quotient(job, index, expr_u64(job, held->factor));
+    if (view->kind == RANGE_TILED)
+        return index_remainder(job, index, length_value(job, length));
+    return index_transposed(job, index, length, held->factor);
+}
+
+// Applies a view that moves the index to its first child's `elements`, read or written.
 static expr reindex(lowering *job, const char *name, const range_record *view, expr elements)
 {
     if (view->kind == RANGE_AFFINE)
         return expr_affine(job, elements, range_affine(view)->start, range_affine(view)->stride);
 
     const impel_length length = translate_length(job, name, range_child(view, 0));
+    if (range_regroups(view))
+        return element_at(job, elements, length, regrouped_index(job, view, length));
     return element_at(job, elements, length, translate_read(job, name, range_child(view, 1)));
 }
 

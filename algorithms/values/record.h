@@ -27,6 +27,9 @@ typedef enum range_kind {
     RANGE_MAP,      // holds an `op_record`
     RANGE_MAP_INTO, // holds an `op_record`
     RANGE_COLUMN,   // holds the field's position, in one word
+    RANGE_REPEATED, // these three hold a `regrouping`
+    RANGE_TILED,
+    RANGE_TRANSPOSED,
 } range_kind;
 
 typedef enum range_flag {
@@ -52,9 +55,10 @@ typedef enum op_kind {
     OP_DEFINED = 0, // holds each capture: a value padded to whole words, or a `captured_buffer`
     OP_FAILED,      // holds a `failure`
     OP_BUILTIN,
-    OP_BY,      // holds the key's record, and then the comparison's
-    OP_BY_BITS, // holds the comparison's record
-    OP_STENCIL, // holds the predicate's record, and then the stencil's
+    OP_BY,         // holds the key's record, and then the comparison's
+    OP_BY_BITS,    // holds the comparison's record
+    OP_BY_COLUMNS, // holds a comparison's record for each column
+    OP_STENCIL,    // holds the predicate's record, and then the stencil's
 } op_kind;
 
 // All but the definition is zero for the constants that the operator macros make.
@@ -77,6 +81,11 @@ typedef struct OVERLAY affine {
     uint64_t start;
     uint64_t stride;
 } affine;
+
+typedef struct OVERLAY regrouping {
+    affine indices;  // of a slice, among the elements of the whole view
+    uint64_t factor; // the repeats, or the matrix's columns
+} regrouping;
 
 typedef struct OVERLAY captured_buffer {
     storage where;
@@ -139,6 +148,16 @@ static inline const storage *range_storage(const range_record *record)
 static inline const affine *range_affine(const range_record *record)
 {
     return (const affine *)record->held;
+}
+
+static inline bool range_regroups(const range_record *record)
+{
+    return record->kind >= RANGE_REPEATED && record->kind <= RANGE_TRANSPOSED;
+}
+
+static inline const regrouping *range_regrouping(const range_record *record)
+{
+    return (const regrouping *)record->held;
 }
 
 static inline size_t op_bytes(const op_record *record)

@@ -55,7 +55,8 @@ static void narrow(range_record *record, uint64_t begin, uint64_t count)
     record->flags &= ACCESS_FLAGS | RANGE_COUNTED;
     if (record->kind == RANGE_MEMORY) {
         ((storage *)record->held)->offset += begin * record->type->size;
-    } else if (record->kind == RANGE_AFFINE || record->kind == RANGE_COUNTING) {
+    } else if (record->kind == RANGE_AFFINE || record->kind == RANGE_COUNTING ||
+               range_regroups(record)) {
         affine *indices = (affine *)record->held;
         indices->start += begin * indices->stride;
     } else {
@@ -155,6 +156,65 @@ impel_range impel_reversed(impel_range range)
 {
     impel_range result;
     return range_or_failure(make_reversed(&result, &range), &result);
+}
+
+// `count` is the length of the view, and `access` the most that it allows.
+static impel_status wrap_regrouping(impel_range *range, range_kind kind, const range_record *child,
+                                    uint64_t factor, uint64_t count, uint32_t access)
+{
+    const regrouping held = {{0, 1}, factor};
+    IMPEL_TRY(range_start(range, kind, child->type, count, child->flags & (access | RANGE_COUNTED),
+                          &held, sizeof(held)));
+    return add_child(range, child);
+}
+
+static impel_status make_copies(impel_range *range, range_kind kind, const char *name,
+                                const impel_range *original, uint64_t times)
+{
+    const range_record *record = NULL;
+    IMPEL_TRY(range_open(original, &record));
+    if (!(record->flags & RANGE_READABLE))
+        return fail(IMPEL_ERROR_ARGUMENT, "%s: the range can only be written", name);
+    uint64_t count = 0;
+    if (__builtin_mul_overflow(record->count, times, &count) || count > INT64_MAX) {
+        return fail(IMPEL_ERROR_LIMIT, "%s: %" PRIu64 " times %" PRIu64 " elements are too many",
+                    name, times, record->count);
+    }
+    return wrap_regrouping(range, kind, record, times, count, RANGE_READABLE);
+}
+
+impel_range impel_repeated(impel_range range, uint64_t times)
+{
+    impel_range result;
+    return range_or_failure(make_copies(&result, RANGE_REPEATED, __func__, &range, times), &result);
+}
+
+impel_range impel_tiled(impel_range range, uint64_t times)
+{
+    impel_range result;
+    return range_or_failure(make_copies(&result, RANGE_TILED, __func__, &range, times), &result);
+}
+
+static impel_status make_transposed(impel_range *range, const impel_range *matrix, uint64_t columns)
+{
+    const range_record *record = NULL;
+    IMPEL_TRY(range_open(matrix, &record));
+    if (columns == 0)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_transposed: there are no columns");
+    if (record->flags & RANGE_ENDLESS)
+        return copy_record(range, record);
+    if (record->count % columns != 0) {
+        return fail(IMPEL_ERROR_LENGTH,
+                    "impel_transposed: %" PRIu64 " elements are not whole rows of %" PRIu64,
+                    record->count, columns);
+    }
+    return wrap_regrouping(range, RANGE_TRANSPOSED, record, columns, record->count, ACCESS_FLAGS);
+}
+
+impel_range impel_transposed(impel_range matrix, uint64_t columns)
+{
+    impel_range result;
+    return range_or_failure(make_transposed(&result, &matrix, columns), &result);
 }
 
 static impel_status make_permuted(impel_range *range, const impel_range *values,
@@ -274,6 +334,25 @@ impel_range impel_range_counting(impel_range first, uint64_t count)
 {
     impel_range result;
     return range_or_failure(make_counting(&result, &first, count), &result);
+}
+
+static impel_status make_rows(impel_range *range, uint64_t count, uint64_t length)
+{
+    uint64_t elements = 0;
+    if (__builtin_mul_overflow(count, length, &elements) || max_u64(elements, count) > INT64_MAX) {
+        return fail(IMPEL_ERROR_LIMIT, "impel_rows: %" PRIu64 " rows of %" PRIu64 " are too many",
+                    count, length);
+    }
+    const impel_range counting = impel_counting(uint64_t, 0, elements + 1);
+    const range_record *numbers = NULL;
+    IMPEL_TRY(range_open(&counting, &numbers));
+    return wrap_affine(range, numbers, (affine){0, length}, count + 1);
+}
+
+impel_range impel_rows(uint64_t count, uint64_t length)
+{
+    impel_range result;
+    return range_or_failure(make_rows(&result, count, length), &result);
 }
 
 static impel_status make_zip(impel_range *range, const impel_range *columns, uint32_t column_count)

@@ -1,4 +1,4 @@
-// Counting samples into bins.
+// Counting samples into bins, and combining values in them.
 #ifndef IMPEL_HISTOGRAM_H
 #define IMPEL_HISTOGRAM_H
 
@@ -23,6 +23,20 @@ IMPEL_CALL impel_status impel_histogram_even(const impel_policy *policy, impel_r
 // are one more than the counts.
 IMPEL_CALL impel_status impel_histogram_range(const impel_policy *policy, impel_range samples,
                                               impel_range edges, impel_range counts);
+
+// Combines each of the `values` into the bin that its index names, like SQL's GROUP BY on a small
+// integer. There are as many bins as `output` has elements, and output[b] combines `initial` with
+// every value whose index is b. A value whose index is negative, or past the bins, is left out.
+//
+// Values arrive in any order, so `combine` must be commutative as well as associative. Under a
+// reproducible policy, totals that hold floats have the bits of impel_segmented_reduce on the
+// values after a stable sort by index. That is slower, since the sort is really done.
+//
+// Nothing overlaps `output`. Scratch: a copy of the bins for each thread or work-group. With too
+// many bins for that, the values are sorted, which takes two copies of them and of their indices.
+IMPEL_CALL impel_status impel_reduce_by_index(const impel_policy *policy, impel_range indices,
+                                              impel_range values, impel_range output,
+                                              impel_range initial, impel_op combine);
 
 IMPEL_END_DECLARATIONS
 

@@ -24,6 +24,7 @@
 #include "copy.h"
 #include "histogram.h"
 #include "interop.h"
+#include "matrix.h"
 #include "merge.h"
 #include "partition.h"
 #include "reduce.h"

@@ -71,6 +71,20 @@ IMPEL_API impel_range impel_strided(impel_range range, uint64_t stride);
 
 IMPEL_API impel_range impel_reversed(impel_range range);
 
+// Each element `times` times in a row, so that a b becomes a a a b b b. For reading.
+IMPEL_API impel_range impel_repeated(impel_range range, uint64_t times);
+
+// The whole range `times` times over, so that a b becomes a b a b a b. For reading.
+IMPEL_API impel_range impel_tiled(impel_range range, uint64_t times);
+
+// A matrix that is stored row after row, with `columns` elements in each, taken column after
+// column. Its length must be a multiple of `columns`.
+IMPEL_API impel_range impel_transposed(impel_range matrix, uint64_t columns);
+
+// The offsets of `count` rows of `length` elements each, for the algorithms of segmented.h. They
+// are the count + 1 numbers 0, length, 2 * length and so on, of type uint64_t, and take no memory.
+IMPEL_API impel_range impel_rows(uint64_t count, uint64_t length);
+
 // Element i is values[indices[i]]. An index out of bounds touches nothing and is a fault.
 IMPEL_API impel_range impel_permuted(impel_range values, impel_range indices);
 
@@ -89,6 +103,11 @@ IMPEL_API impel_range impel_discard(void);
 // A predicate that tests stencil[i] in place of element i.
 IMPEL_API impel_op impel_stencil(impel_range stencil, impel_op predicate);
 
+// Compares zips or structs column by column, each with its own comparison: the first column in
+// which one element comes before the other decides. Columns after the last comparison are not
+// compared. So impel_by_columns(IMPEL_LESS, IMPEL_GREATER) is SQL's ORDER BY a ASC, b DESC.
+#define impel_by_columns(...) impel_op_by_columns(IMPEL__LIST(impel_op, __VA_ARGS__))
+
 // What the macros above call, for language bindings.
 IMPEL__ADDRESS_ONLY(2)
 IMPEL_API impel_range impel_range_host(const impel_type *type, const void *elements, uint64_t count,
@@ -99,6 +118,7 @@ IMPEL_API impel_range impel_range_counting(impel_range first, uint64_t count);
 IMPEL_API impel_range impel_range_zip(const impel_range *columns, uint32_t column_count);
 IMPEL_API impel_range impel_range_cast(const impel_type *type, impel_range range);
 IMPEL_API impel_range impel_range_reinterpret(const impel_type *type, impel_range range);
+IMPEL_API impel_op impel_op_by_columns(const impel_op *compares, uint32_t compare_count);
 IMPEL_CALL impel_status impel_range_check(const impel_range *ranges, uint32_t range_count);
 
 IMPEL_END_DECLARATIONS

@@ -11,6 +11,12 @@ IMPEL_BEGIN_DECLARATIONS
 IMPEL_CALL impel_status impel_inclusive_scan(const impel_policy *policy, impel_range input,
                                              impel_range output, impel_op combine);
 
+// output[i] combines `initial` and input[0] to input[i]. `output` may be `input`. Scratch: tile
+// states.
+IMPEL_CALL impel_status impel_inclusive_scan_from(const impel_policy *policy, impel_range input,
+                                                  impel_range output, impel_range initial,
+                                                  impel_op combine);
+
 // output[i] combines `initial` and input[0] to input[i - 1]. `output` may be `input`. Scratch: tile
 // states.
 IMPEL_CALL impel_status impel_exclusive_scan(const impel_policy *policy, impel_range input,

@@ -7,9 +7,15 @@
 
 IMPEL_BEGIN_DECLARATIONS
 
-// Sorts in place. IMPEL_LESS and IMPEL_GREATER on numbers make it a radix sort, also through
-// impel_by and impel_by_bits; any other order makes it a merge sort. Scratch: a copy of the range
-// and tile states; a view takes a second copy, and impel_by two of its keys, here and below.
+// Sorts in place.
+//
+// It is a radix sort if the order is made of IMPEL_LESS and IMPEL_GREATER, also through impel_by,
+// impel_by_bits and impel_by_columns. The keys may then be numbers, zips, or structs, whose fields
+// may be arrays such as strings of a fixed width. Any other order makes it a merge sort.
+//
+// Scratch: about the size of `range`. Twice that if `range` is a view. With impel_by, or keys of
+// several columns, add two arrays of keys. If those keys have over 64 bits, add 30 bytes an
+// element.
 IMPEL_CALL impel_status impel_sort(const impel_policy *policy, impel_range range, impel_op less);
 
 // The same as impel_sort.
@@ -24,6 +30,16 @@ IMPEL_CALL impel_status impel_sort_by_key(const impel_policy *policy, impel_rang
 // The same as impel_sort_by_key.
 IMPEL_CALL impel_status impel_stable_sort_by_key(const impel_policy *policy, impel_range keys,
                                                  impel_range values, impel_op less);
+
+// Writes what impel_sort would make of `input`, which is left as it is. The two do not overlap.
+// Scratch: as for impel_sort of `output`.
+IMPEL_CALL impel_status impel_sort_copy(const impel_policy *policy, impel_range input,
+                                        impel_range output, impel_op less);
+
+// The same for impel_sort_by_key. `keys_out` may be impel_discard, to get the values alone.
+IMPEL_CALL impel_status impel_sort_by_key_copy(const impel_policy *policy, impel_range keys,
+                                               impel_range values, impel_range keys_out,
+                                               impel_range values_out, impel_op less);
 
 // Whether no element is less than the one before it. `result` does not overlap `input`. Scratch: a
 // few words.

@@ -224,14 +224,23 @@ typedef struct impel_scan_in_runs_task {
 typedef struct impel_segments {
     impel_length length;       // of the offsets
     const impel_view *offsets; // uint64_t
+
+    // Unless `row_length` is 0, offsets[s] is known to be first + s * row_length. Such offsets are
+    // all in bounds, and neither their length nor the task's has a count.
+    uint64_t row_length;
+    uint64_t first;
+
+    // Segments 1, 3, 5 and so on are only gaps between the others. A sort must leave them alone.
+    // The outputs of the other tasks discard whatever is written for them.
+    bool has_gaps;
 } impel_segments;
 
-// output[s] = combine(initial, the total of segment s), or `initial` if the segment is empty.
+// For each segment s, writes to output[s] what impel_reduce_task would.
 typedef struct impel_segmented_reduce_task {
     impel_segments segments;
     const impel_view *input;
     const impel_view *combine;
-    const impel_view *initial;
+    const impel_view *initial; // or NULL
     const impel_view *output;
 } impel_segmented_reduce_task;
 
@@ -301,6 +310,56 @@ typedef struct impel_run_length_decode_task {
     const impel_view *output;
 } impel_run_length_decode_task;
 
+// An inclusive scan whose totals all start from `initial`, which is never NULL.
+typedef impel_scan_task impel_scan_from_task;
+
+// index[s] = how far into segment s its first least key is, or its first greatest. It is 0 for an
+// empty segment.
+typedef struct impel_segmented_extreme_task {
+    impel_segments segments;
+    const impel_view *keys;
+    const impel_view *less;
+    const impel_view *index;
+    bool greatest;
+} impel_segmented_extreme_task;
+
+// Writes the first `k` keys and values that a stable sort of segment s would give, from index s * k
+// on. A shorter segment writes only as many as it has.
+typedef struct impel_segmented_top_k_task {
+    impel_segments segments;
+    const impel_view *keys;
+    const impel_view *values; // or NULL, with `values_out`
+    impel_comparison order;
+    uint64_t k; // at least 1
+    const impel_view *keys_out;
+    const impel_view *values_out;
+} impel_segmented_top_k_task;
+
+// Work down the columns of a matrix that is stored row after row. The task's length is a multiple
+// of `columns`, which is at least 1. A reduction writes output[c] for column c, as
+// impel_reduce_task describes. A scan writes a matrix like its input, as impel_scan_task describes
+// for each column.
+typedef struct impel_column_task {
+    uint64_t columns;
+    const impel_view *input;
+    const impel_view *combine;
+    const impel_view *initial; // or NULL, in a scan
+    const impel_view *output;
+} impel_column_task;
+typedef impel_column_task impel_column_reduce_task;
+typedef impel_column_task impel_column_scan_task;
+
+// output[b] combines `initial` and each input[i] for which bins[i] is b, in any order. Elements of
+// larger bins are left out.
+typedef struct impel_reduce_by_index_task {
+    const impel_view *bins; // uint32_t
+    const impel_view *input;
+    const impel_view *combine; // commutative too
+    const impel_view *initial;
+    const impel_view *output;
+    uint32_t bin_count; // from 1 to 2^31 - 1
+} impel_reduce_by_index_task;
+
 typedef enum impel_primitive {
     IMPEL_PRIMITIVE_MAP = 0,
     IMPEL_PRIMITIVE_REDUCE = 1,
@@ -320,6 +379,12 @@ typedef enum impel_primitive {
     IMPEL_PRIMITIVE_TOP_K = 15,
     IMPEL_PRIMITIVE_NTH_ELEMENT = 16,
     IMPEL_PRIMITIVE_RUN_LENGTH_DECODE = 17,
+    IMPEL_PRIMITIVE_SCAN_FROM = 18,
+    IMPEL_PRIMITIVE_SEGMENTED_EXTREME = 19,
+    IMPEL_PRIMITIVE_SEGMENTED_TOP_K = 20,
+    IMPEL_PRIMITIVE_COLUMN_REDUCE = 21,
+    IMPEL_PRIMITIVE_COLUMN_SCAN = 22,
+    IMPEL_PRIMITIVE_REDUCE_BY_INDEX = 23,
 } impel_primitive;
 
 #define IMPEL_PRIMITIVE_SLOTS 32 // with room for later ones
@@ -353,6 +418,12 @@ typedef struct impel_task {
         impel_top_k_task top_k;
         impel_nth_element_task nth_element;
         impel_run_length_decode_task run_length_decode;
+        impel_scan_from_task scan_from;
+        impel_segmented_extreme_task segmented_extreme;
+        impel_segmented_top_k_task segmented_top_k;
+        impel_column_reduce_task column_reduce;
+        impel_column_scan_task column_scan;
+        impel_reduce_by_index_task reduce_by_index;
         uint64_t room[16]; // for each of these to grow in, and for fields to follow
     } as;
 } impel_task;

@@ -41,6 +41,47 @@ Test(bad_arguments, lengths)
     check_untouched();
 }
 
+Test(bad_arguments, rows_and_columns)
+{
+    const impel_range zero = impel_value(0);
+    FAILS(LENGTH, "`matrix` has length 8, which is not whole rows of 3",
+          impel_reduce_columns(NULL, ALL(a), 3, ALL(b), zero, IMPEL_PLUS));
+    FAILS(ARGUMENT, "`columns` is 0",
+          impel_inclusive_scan_columns(NULL, ALL(a), 0, ALL(b), IMPEL_PLUS));
+    FAILS(LENGTH, "`output` has length 8, but needs a length of 12",
+          impel_segmented_top_k(NULL, ALL(a), impel_rows(4, 2), 3, ALL(b), IMPEL_LESS));
+    FAILS(LIMIT, "results are too many",
+          impel_segmented_top_k(NULL, ALL(a), impel_rows(4, 2), UINT64_MAX, ALL(b), IMPEL_LESS));
+    FAILS(TYPE, "`offsets` has ends of type float",
+          impel_segmented_sort(NULL, ALL(a), impel_zip(LIST(int, 0), LIST(float, 8)), IMPEL_LESS));
+    FAILS(TYPE, "`indices` has type float, not an integer type",
+          impel_reduce_by_index(NULL, impel_cast(float, ALL(a)), ALL(a), ALL(b), zero, IMPEL_PLUS));
+    FAILS(LENGTH, "`output` has length 7, but needs a length of 8",
+          impel_sort_copy(NULL, ALL(a), impel_host(b, 7), IMPEL_LESS));
+    FAILS(OVERLAP, "`input` overlaps `output`", impel_sort_copy(NULL, ALL(a), ALL(a), IMPEL_LESS));
+    check_untouched();
+}
+
+Test(bad_arguments, views_that_repeat_and_transpose)
+{
+    FAILS(LENGTH, "8 elements are not whole rows of 3", impel_check(impel_transposed(ALL(a), 3)));
+    FAILS(ARGUMENT, "there are no columns", impel_check(impel_transposed(ALL(a), 0)));
+    FAILS(LIMIT, "too many", impel_check(impel_repeated(ALL(a), UINT64_C(1) << 61)));
+    FAILS(LIMIT, "too many", impel_check(impel_rows(UINT64_C(1) << 32, UINT64_C(1) << 32)));
+    FAILS(ARGUMENT, "read-only view", impel_fill(NULL, impel_tiled(ALL(b), 2), impel_value(0)));
+    FAILS(OVERLAP, "overlaps",
+          impel_transform(NULL, impel_transposed(ALL(a), 2), ALL(a), IMPEL_NEGATE));
+    FAILS(OVERLAP, "overlaps",
+          impel_transform(NULL, impel_tiled(impel_host(a, 4), 2), ALL(a), IMPEL_NEGATE));
+    FAILS(OVERLAP, "overlaps",
+          impel_transform(NULL, impel_transposed(ALL(a), 2), impel_transposed(ALL(a), 4),
+                          IMPEL_NEGATE));
+    check_untouched();
+    OK(impel_inclusive_scan(NULL, impel_transposed(ALL(a), 2), impel_transposed(ALL(a), 2),
+                            IMPEL_PLUS));
+    HOLDS(a, 5, 21, 9, 23, 17, 30, 20, 36);
+}
+
 Test(bad_arguments, access)
 {
     const int32_t *fixed = b;

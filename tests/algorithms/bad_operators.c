@@ -83,7 +83,14 @@ Test(bad_operators, builtins_on_the_wrong_types)
     FAILS(TYPE, "IMPEL_PLUS does not work on bool",
           impel_inclusive_scan(NULL, ALL(flags), ALL(flags), IMPEL_PLUS));
     FAILS(TYPE, "tagged, which has an array field",
-          impel_sort(NULL, ALL_OF(tagged, rows), IMPEL_LESS));
+          impel_inclusive_scan(NULL, ALL_OF(tagged, rows), ALL_OF(tagged, rows), IMPEL_PLUS));
+    FAILS(TYPE, "impel_by_columns has 3 comparisons, but point has 2 columns",
+          impel_sort(NULL, ALL_OF(point, points),
+                     impel_by_columns(IMPEL_LESS, IMPEL_LESS, IMPEL_LESS)));
+    FAILS(TYPE, "but int32_t has 0 columns",
+          impel_sort(NULL, ALL(numbers), impel_by_columns(IMPEL_LESS)));
+    FAILS(ARGUMENT, "there are no comparisons",
+          impel_sort(NULL, ALL(numbers), impel_op_by_columns(NULL, 0)));
     FAILS(TYPE, "gives point, not bool",
           impel_count_if(NULL, ALL_OF(point, points), IMPEL_IDENTITY, impel_discard()));
     FAILS(ARGUMENT, "IMPEL_MINUS is not an associative operator",

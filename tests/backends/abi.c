@@ -112,7 +112,7 @@ LAYOUT(impel_histogram_task,
     AT(bins, 0) AT(counts, 8) AT(bin_count, 16))
 
 LAYOUT(impel_segments,
-    AT(length, 0) AT(offsets, 16))
+    AT(length, 0) AT(offsets, 16) AT(row_length, 24) AT(first, 32) AT(has_gaps, 40))
 
 LAYOUT(impel_comparison,
     AT(less, 0) AT(begin_bit, 8) AT(end_bit, 10) AT(descending, 12) AT(by_radix, 13))
@@ -121,13 +121,13 @@ LAYOUT(impel_scan_in_runs_task,
     AT(input, 0) AT(edges, 8) AT(combine, 16) AT(initial, 24) AT(output, 32))
 
 LAYOUT(impel_segmented_reduce_task,
-    AT(segments, 0) AT(input, 24) AT(combine, 32) AT(initial, 40) AT(output, 48))
+    AT(segments, 0) AT(input, 48) AT(combine, 56) AT(initial, 64) AT(output, 72))
 
 LAYOUT(impel_segmented_scan_task,
-    AT(segments, 0) AT(input, 24) AT(combine, 32) AT(initial, 40) AT(output, 48))
+    AT(segments, 0) AT(input, 48) AT(combine, 56) AT(initial, 64) AT(output, 72))
 
 LAYOUT(impel_segmented_sort_task,
-    AT(segments, 0) AT(keys, 24) AT(values, 32) AT(order, 40))
+    AT(segments, 0) AT(keys, 48) AT(values, 56) AT(order, 64))
 
 LAYOUT(impel_extremes_task,
     AT(keys, 0) AT(less, 8) AT(least, 16) AT(greatest, 24))
@@ -140,6 +140,19 @@ LAYOUT(impel_nth_element_task,
 
 LAYOUT(impel_run_length_decode_task,
     AT(runs, 0) AT(ends, 16) AT(values, 24) AT(output, 32))
+
+LAYOUT(impel_segmented_extreme_task,
+    AT(segments, 0) AT(keys, 48) AT(less, 56) AT(index, 64) AT(greatest, 72))
+
+LAYOUT(impel_segmented_top_k_task,
+    AT(segments, 0) AT(keys, 48) AT(values, 56) AT(order, 64) AT(k, 80) AT(keys_out, 88)
+    AT(values_out, 96))
+
+LAYOUT(impel_column_task,
+    AT(columns, 0) AT(input, 8) AT(combine, 16) AT(initial, 24) AT(output, 32))
+
+LAYOUT(impel_reduce_by_index_task,
+    AT(bins, 0) AT(input, 8) AT(combine, 16) AT(initial, 24) AT(output, 32) AT(bin_count, 40))
 
 LAYOUT(impel_type,
     AT(struct_size, 0) AT(kind, 4) AT(size, 8) AT(alignment, 12) AT(name, 16) AT(fields, 24)
@@ -192,6 +205,9 @@ Test(abi, enumerators)
     IS(PRIMITIVE_SCAN_IN_RUNS, 10) IS(PRIMITIVE_SEGMENTED_REDUCE, 11)
     IS(PRIMITIVE_SEGMENTED_SCAN, 12) IS(PRIMITIVE_SEGMENTED_SORT, 13) IS(PRIMITIVE_EXTREMES, 14)
     IS(PRIMITIVE_TOP_K, 15) IS(PRIMITIVE_NTH_ELEMENT, 16) IS(PRIMITIVE_RUN_LENGTH_DECODE, 17)
+    IS(PRIMITIVE_SCAN_FROM, 18) IS(PRIMITIVE_SEGMENTED_EXTREME, 19)
+    IS(PRIMITIVE_SEGMENTED_TOP_K, 20) IS(PRIMITIVE_COLUMN_REDUCE, 21) IS(PRIMITIVE_COLUMN_SCAN, 22)
+    IS(PRIMITIVE_REDUCE_BY_INDEX, 23)
     IS(VIEW_MEMORY, 1) IS(VIEW_AFFINE, 2) IS(VIEW_GATHER, 3) IS(VIEW_CHOOSE, 4) IS(VIEW_ZIP, 5)
     IS(VIEW_FIELD, 6) IS(VIEW_CONSTANT, 7) IS(VIEW_INDEX, 8) IS(VIEW_ARGUMENT, 9) IS(VIEW_CAST, 10)
     IS(VIEW_BUILTIN, 11) IS(VIEW_APPLY, 12) IS(VIEW_SEARCH, 13) IS(VIEW_DISCARD, 14)

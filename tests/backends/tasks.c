@@ -8,11 +8,14 @@ enum {
 };
 
 static char offered[TRANSCRIPT_BYTES]; // as in "top_k/1 map/0 ", with each task's abi_minor
+static impel_segments offered_segments;
 static bool takes_high_level;
 
 static impel_status note_task(const impel_task *task, impel_plan *plan)
 {
     (void)plan;
+    if (task->primitive == IMPEL_PRIMITIVE_SEGMENTED_REDUCE)
+        offered_segments = task->as.segmented_reduce.segments;
     const size_t used = strlen(offered);
     snprintf(offered + used, sizeof offered - used, "%s/%u ", task_name(task->primitive),
              task->abi_minor);
@@ -63,10 +66,13 @@ static impel_policy open_backend(uint32_t abi_minor, bool takes)
 
 // What each call below is offered as, to a backend that takes everything.
 static const char *const intents[] = {
-    "scan_in_runs/1 ",   "segmented_reduce/1 ",
-    "segmented_scan/1 ", "segmented_sort/1 ",
-    "extremes/1 ",       "top_k/1 map/0 ",
-    "nth_element/1 ",    "scan/0 run_length_decode/1 map/0 ",
+    "scan_in_runs/1 ",    "segmented_reduce/1 ",
+    "segmented_scan/1 ",  "segmented_sort/1 ",
+    "extremes/1 ",        "top_k/1 map/0 ",
+    "nth_element/1 ",     "scan/0 run_length_decode/1 map/0 ",
+    "scan_from/1 ",       "segmented_extreme/1 ",
+    "segmented_top_k/1 ", "column_reduce/1 ",
+    "column_scan/1 ",     "reduce_by_index/1 ",
 };
 
 static impel_status call_algorithm(const impel_policy *policy, size_t which)
@@ -93,8 +99,20 @@ static impel_status call_algorithm(const impel_policy *policy, size_t which)
         return impel_top_k(policy, a, few, IMPEL_LESS, result);
     case 6:
         return impel_nth_element(policy, a, 5, IMPEL_LESS);
-    default:
+    case 7:
         return impel_run_length_decode(policy, few, few, b, result);
+    case 8:
+        return impel_inclusive_scan_from(policy, a, b, impel_value(0), IMPEL_PLUS);
+    case 9:
+        return impel_segmented_max_element(policy, a, few, b, IMPEL_LESS);
+    case 10:
+        return impel_segmented_top_k(policy, a, few, 3, b, IMPEL_LESS);
+    case 11:
+        return impel_reduce_columns(policy, a, 10, few, impel_value(0), IMPEL_PLUS);
+    case 12:
+        return impel_inclusive_scan_columns(policy, a, 10, b, IMPEL_PLUS);
+    default:
+        return impel_reduce_by_index(policy, a, b, few, impel_value(0), IMPEL_PLUS);
     }
 }
 
@@ -148,4 +166,45 @@ Test(tasks, an_expansion_takes_the_place_of_the_declined_task)
     cr_expect_str_eq(offered, "scan/0 run_length_decode/1 map/0 map/0 ");
     assert_ok(call_algorithm(&policy, 2));
     cr_expect_str_eq(offered, "segmented_scan/1 map/0 map/0 scan_in_runs/1 scan/0 ");
+}
+
+static impel_segments segments_offered_for(const impel_policy *policy, impel_range offsets)
+{
+    static uint32_t elements[1000];
+    assert_ok(impel_segmented_reduce(policy, impel_host(elements, 1000), offsets, impel_discard(),
+                                     impel_value(0), IMPEL_PLUS));
+    return offered_segments;
+}
+
+Test(tasks, computed_offsets_arrive_as_rows_if_they_are_in_bounds)
+{
+    const impel_policy policy = open_backend(IMPEL_ABI_MINOR, true);
+    cr_expect_eq(segments_offered_for(&policy, impel_rows(10, 100)).row_length, 100);
+    const impel_segments sliced =
+        segments_offered_for(&policy, impel_slice(impel_rows(99, 20), 3, 9));
+    cr_expect(sliced.row_length == 20 && sliced.first == 60);
+    const impel_range sevens = impel_strided(impel_counting(int16_t, 5, 900), 7);
+    const impel_segments strided = segments_offered_for(&policy, impel_cast(uint32_t, sevens));
+    cr_expect(strided.row_length == 7 && strided.first == 5);
+
+    cr_expect_eq(segments_offered_for(&policy, impel_rows(11, 100)).row_length, 0);
+    cr_expect_eq(segments_offered_for(&policy, impel_reversed(sevens)).row_length, 0);
+    cr_expect_eq(segments_offered_for(&policy, impel_cast(uint8_t, sevens)).row_length, 0);
+    cr_expect_eq(segments_offered_for(&policy, impel_counting(int32_t, -1, 9)).row_length, 0);
+    cr_expect_eq(segments_offered_for(&policy, impel_first(sevens, impel_value(4))).row_length, 0);
+}
+
+Test(tasks, keys_of_several_columns_are_sorted_by_radix)
+{
+    static uint32_t columns[3][COUNT];
+    const impel_policy policy = open_backend(IMPEL_ABI_MINOR, true);
+    const impel_range a = impel_host(columns[0], COUNT);
+    const impel_range b = impel_host(columns[1], COUNT);
+    offered[0] = '\0';
+    assert_ok(impel_sort(&policy, impel_zip(a, b), impel_by_columns(IMPEL_LESS, IMPEL_GREATER)));
+    cr_expect_str_eq(offered, "map/0 radix_sort/0 map/0 ");
+    offered[0] = '\0';
+    assert_ok(impel_sort(&policy, impel_zip(a, b, impel_host(columns[2], COUNT)), IMPEL_LESS));
+    cr_expect(strstr(offered, "radix_sort/0") && strstr(offered, "segmented_sort/1"), "%s",
+              offered);
 }

@@ -48,7 +48,7 @@ typedef struct tile {
 impel_status cpu_plan_segmented_reduce(const impel_task *task, impel_plan *plan)
 {
     const impel_segmented_reduce_task *asked = &task->as.segmented_reduce;
-    if (task->reproducible && type_holds_float(asked->input->type))
+    if (!asked->initial || (task->reproducible && type_holds_float(asked->input->type)))
         return IMPEL_DECLINED;
     segmented_job *reduce = cpu_job_begin(task, plan, sizeof *reduce);
     if (!reduce)

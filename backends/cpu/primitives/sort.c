@@ -24,6 +24,7 @@ typedef struct segments_run {
     cpu_columns rows;
     cpu_segments all;
     uint64_t longest_alone;
+    bool has_gaps;
 } segments_run;
 
 // `segments` may be NULL.
@@ -81,6 +82,11 @@ impel_status cpu_run_merge_sort(const impel_task *task, const impel_plan *plan, 
     return cpu_run_radix_sort(task, plan, queue); // the planned sorter knows which it is
 }
 
+static bool is_gap(const segments_run *run, uint64_t segment)
+{
+    return run->has_gaps && segment % 2 == 1;
+}
+
 static void sort_short_segments(void *context, const cpu_worker *worker, uint64_t span)
 {
     const segments_run *run = context;
@@ -92,7 +98,7 @@ static void sort_short_segments(void *context, const cpu_worker *worker, uint64_
         const uint64_t *bounds = cpu_segment_bounds(worker, &run->all, first, count);
         for (uint64_t i = 0; i < count; i++) {
             const uint64_t length = bounds[i + 1] - bounds[i];
-            if (length > 1 && length <= run->longest_alone)
+            if (length > 1 && length <= run->longest_alone && !is_gap(run, first + i))
                 run->sorter->sort_alone(run->sorter, worker, cpu_columns_from(run->rows, bounds[i]),
                                         length, bounds[i]);
         }
@@ -106,7 +112,7 @@ static void sort_long_segments(const segments_run *run, const cpu_worker *caller
         const uint64_t segment = cpu_segments_before(caller, &run->all, element + 1) - 1;
         const uint64_t begin = cpu_segment_start(caller, &run->all, segment);
         const uint64_t end = cpu_segment_start(caller, &run->all, segment + 1);
-        if (end - begin > run->longest_alone)
+        if (end - begin > run->longest_alone && !is_gap(run, segment))
             run->sorter->sort_together(run->sorter, cpu_columns_from(run->rows, begin),
                                        end - begin);
         element = end + run->longest_alone;
@@ -121,7 +127,8 @@ impel_status cpu_run_segmented_sort(const impel_task *task, const impel_plan *pl
     const uint64_t length = cpu_length(&caller, task->length, sort->job.count);
     segments_run run = {.sorter = sort->sorter,
                         .rows = cpu_columns_of(sort->keys, sort->values),
-                        .all = cpu_open_segments(plan, &sort->segments, length)};
+                        .all = cpu_open_segments(plan, &sort->segments, length),
+                        .has_gaps = task->as.segmented_sort.segments.has_gaps};
     const uint64_t elements = run.all.end - run.all.begin;
     run.longest_alone = cpu_max(SPAN, elements / sort->job.workers / LONG_FRACTION);
     cpu_job_run(plan, elements * cpu_bit_width(SPAN), cpu_divide_up(elements, SPAN),

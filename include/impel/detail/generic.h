@@ -16,13 +16,13 @@ template <class T> struct access<const T *> { static const bool is_mutable = fal
 template <class Pointer> access<Pointer> access_through(Pointer);
 template <class T> const T *checked(const T *pointer) { return pointer; }
 template <class T> const T *address_of(const T &value) { return &value; }
-template <size_t count> struct list {
-    impel_range all[count];
-    const impel_range *first() const { return all; }
+template <class T, size_t count> struct list {
+    T all[count];
+    const T *first() const { return all; }
 };
-template <class... Ranges> list<sizeof...(Ranges)> list_of(const Ranges &...ranges)
+template <class T, class... Items> list<T, sizeof...(Items)> list_of(const Items &...items)
 {
-    return {{ranges...}};
+    return {{items...}};
 }
 } // namespace impel_detail
 }
@@ -31,9 +31,9 @@ template <class... Ranges> list<sizeof...(Ranges)> list_of(const Ranges &...rang
 #define IMPEL__IS_MUTABLE(pointer) decltype(impel_detail::access_through(pointer))::is_mutable
 #define IMPEL__CHECKED(T, pointer) impel_detail::checked<T>(pointer)
 #define IMPEL__ADDRESS_OF(T, ...) impel_detail::address_of<T>(__VA_ARGS__)
-#define IMPEL__RANGES(...) \
-    impel_detail::list_of(__VA_ARGS__).first(), \
-    sizeof(impel_detail::list_of(__VA_ARGS__).all) / sizeof(impel_range)
+#define IMPEL__LIST(T, ...) \
+    impel_detail::list_of<T>(__VA_ARGS__).first(), \
+    sizeof(impel_detail::list_of<T>(__VA_ARGS__).all) / sizeof(T)
 #else
 #define IMPEL__ASSOCIATE(T, described) , T: IMPEL_TYPE(described)
 // The name is what a compiler shows when impel_host, say, is given a struct.
@@ -46,10 +46,10 @@ struct impel__not_a_number_so_use_the_macro_that_ends_in_of { char unused; };
     _Generic(1 ? (__typeof__(((void)0, (pointer))))1 : (void *)1, void *: true, default: false)
 #define IMPEL__CHECKED(T, pointer) _Generic(*(pointer), T: (pointer))
 #define IMPEL__ADDRESS_OF(T, ...) ((T[]){__VA_ARGS__})
-#define IMPEL__RANGES(...) \
-    (const impel_range[]){__VA_ARGS__}, \
-    sizeof((const impel_range[]){__VA_ARGS__}) / sizeof(impel_range)
+#define IMPEL__LIST(T, ...) \
+    (const T[]){__VA_ARGS__}, sizeof((const T[]){__VA_ARGS__}) / sizeof(T)
 #endif
+#define IMPEL__RANGES(...) IMPEL__LIST(impel_range, __VA_ARGS__)
 // clang-format on
 
 #endif

@@ -44,8 +44,9 @@ static void locate_failure(const session *s, const trial *t)
         "duplicates", "random", "skewed", "few", "narrow", "equal", "ascending", "descending",
     };
     static const char *const twists[] = {
-        "unaligned", "host",    "views",        "resident",  "overcount",    "zipped",
-        "in_place",  "stencil", "short_output", "bad_index", "reproducible",
+        "unaligned",    "host",     "views",       "resident",     "overcount",
+        "zipped",       "in_place", "stencil",     "short_output", "bad_index",
+        "reproducible", "rows",     "begins_ends",
     };
     char *text = NULL;
     size_t length = 0;
@@ -64,6 +65,11 @@ static void locate_failure(const session *s, const trial *t)
     if (fclose(out) == 0)
         snprintf(s->verdict->reason, sizeof s->verdict->reason, "%s", text);
     free(text);
+}
+
+static bool is_slow(const session *s)
+{
+    return s->device->kind == IMPEL_DEVICE_SOFTWARE && !s->given->full;
 }
 
 static void run_trial(session *s, setting how)
@@ -106,11 +112,6 @@ static void run_size(session *s, uint64_t size)
     run_trial(s, setting_of(s, s->chosen, size));
 }
 
-static bool is_slow(const session *s)
-{
-    return s->device->kind == IMPEL_DEVICE_SOFTWARE && !s->given->full;
-}
-
 static uint64_t many_tiles(const session *s)
 {
     return is_slow(s) ? 20011 : 50021;
@@ -146,6 +147,16 @@ static void run_patterns(session *s)
     for (uint32_t i = 0; i < PATTERN_COUNT; i++) {
         setting how = setting_of(s, s->chosen, many_tiles(s) / 2);
         how.pattern = (pattern)i;
+        run_trial(s, how);
+    }
+}
+
+static void run_rows(session *s)
+{
+    run_few(s);
+    for (uint32_t i = 0; i < (is_slow(s) ? 8U : 24U); i++) {
+        setting how = setting_of(s, s->chosen, many_tiles(s) * (i % 4 == 0 ? 4 : 1));
+        how.pattern = (pattern)(i % PATTERN_COUNT);
         run_trial(s, how);
     }
 }
@@ -224,9 +235,9 @@ static void run_example(session *s)
 void case_run(const catalog *all, const test_case *chosen, const options *given, verdict *result)
 {
     static void (*const sweeps[])(session *) = {
-        [SWEEP_FEW] = run_few,         [SWEEP_EDGES] = run_edges,   [SWEEP_PATTERNS] = run_patterns,
-        [SWEEP_LARGE] = run_large,     [SWEEP_POLICY] = run_policy, [SWEEP_RANDOM] = run_random,
-        [SWEEP_EXAMPLE] = run_example,
+        [SWEEP_FEW] = run_few,       [SWEEP_EDGES] = run_edges,     [SWEEP_PATTERNS] = run_patterns,
+        [SWEEP_ROWS] = run_rows,     [SWEEP_LARGE] = run_large,     [SWEEP_POLICY] = run_policy,
+        [SWEEP_RANDOM] = run_random, [SWEEP_EXAMPLE] = run_example,
     };
     session s = {
         .all = all,

@@ -25,6 +25,9 @@ static const variation variations[] = {
     {"overcount", TWIST_RESIDENT | TWIST_OVERCOUNT, SWEEP_FEW, false},
     {"reproducible", TWIST_REPRODUCIBLE, SWEEP_EDGES, false},
     {"reproducible_large", TWIST_REPRODUCIBLE | TWIST_UNALIGNED, SWEEP_LARGE, false},
+    {"rows", TWIST_ROWS, SWEEP_ROWS, false},
+    {"begins_ends", TWIST_BEGINS_ENDS, SWEEP_PATTERNS, false},
+    {"bad_begins_ends", TWIST_BEGINS_ENDS | TWIST_BAD_INDEX, SWEEP_FEW, false},
 };
 
 // The cases past 2^32 take gigabytes each, so they run one after another.

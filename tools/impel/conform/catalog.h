@@ -10,6 +10,7 @@ typedef enum sweep {
     SWEEP_FEW,      // empty, tiny, one tile and many
     SWEEP_EDGES,    // on each side of every tile size
     SWEEP_PATTERNS, // each distribution of keys
+    SWEEP_ROWS,     // many trials of many tiles, since each draws one length of row
     SWEEP_LARGE,
     SWEEP_POLICY, // small and large
     SWEEP_RANDOM,

@@ -146,14 +146,6 @@ bool *run_heads(const relation *equal, const array *in)
     return heads;
 }
 
-bool *segment_heads(const array *bounds, uint64_t count)
-{
-    bool *heads = allocate(count + 1, sizeof *heads);
-    for (uint64_t i = 0; i < bounds->count; i++)
-        heads[integer_at(bounds, i)] = true;
-    return heads;
-}
-
 // An exclusive scan starts from `initial`, and restarts from it in place of each last element.
 void serial_scan_from_heads(const trial *t, const array *in, const bool *heads,
                             const array *initial, array *out)

@@ -45,10 +45,8 @@ const void *accumulator_exclusive(const accumulator *sum);
 // What a reduction of the elements so far gives.
 void accumulator_reduce(const accumulator *sum, void *out);
 
-// Where runs of keys, or segments, start. The caller frees the flags, which are true at the end
-// too.
+// Where runs of keys start. The caller frees the flags, which are true at the end too.
 bool *run_heads(const relation *equal, const array *in);
-bool *segment_heads(const array *bounds, uint64_t count);
 
 // Expects the totals of `in` that restart at each head: exclusive with `initial`, else inclusive.
 void serial_scan_from_heads(const trial *t, const array *in, const bool *heads,

@@ -38,6 +38,8 @@ typedef enum twist {
     TWIST_SHORT_OUTPUT = 1 << 8,
     TWIST_BAD_INDEX = 1 << 9,
     TWIST_REPRODUCIBLE = 1 << 10,
+    TWIST_ROWS = 1 << 11,        // segments are given by impel_rows
+    TWIST_BEGINS_ENDS = 1 << 12, // or by their begins and ends
 } twist;
 
 // How keys, runs and segments are distributed.

@@ -2,6 +2,7 @@
 #include "../family.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static array *empty_bins(trial *t, uint64_t most)
 {
@@ -67,6 +68,89 @@ static void histogram_range(trial *t)
     }
     while (trial_next(t))
         t->status = impel_histogram_range(&t->policy, samples->range, edges->range, counts->range);
+}
+
+// Indices follow the pattern of keys, and a few of them are outside the bins.
+static array *draw_indices(trial *t, uint64_t bins)
+{
+    const array *model = keys(t, t->size);
+    array *indices = input(t, t->element->index, t->size);
+    for (uint64_t i = 0; i < indices->count; i++) {
+        const uint64_t hash = value_hash(model->type, at(model, i));
+        const uint64_t outside =
+            hash % 2 == 0 ? bins : UINT64_MAX << (8 * indices->type->size - 32);
+        store_integer(indices->type, draw_below(&t->data, 50) == 0 ? outside : hash % bins,
+                      at(indices, i));
+    }
+    return indices;
+}
+
+// The reference is a scan, from bin to bin, of the values after a stable sort by index.
+static void check_bins(trial *t, const array *values, const array *initial)
+{
+    const uint64_t choices[] = {1, 7, 30, 256, 1000, 70000};
+    const uint64_t bins = choices[draw_below(&t->shape, COUNT_OF(choices))];
+    const array *indices = draw_indices(t, bins);
+    array *out = declare(t, values->type, bins, USAGE_WRITTEN);
+    for (uint64_t bin = 0; bin < bins; bin++)
+        append(out, at(initial, 0));
+
+    const relation by_index = {.type = indices->type, .builtin = IMPEL_BUILTIN_LESS};
+    uint64_t *order = serial_order(&by_index, indices->before, indices->type->size, t->size);
+    accumulator sum;
+    accumulator_start(&sum, t, NULL);
+    uint64_t previous = UINT64_MAX;
+    for (uint64_t i = 0; i < t->size; i++) {
+        const uint64_t bin = integer_at(indices, order[i]);
+        if (bin >= bins)
+            continue;
+        apply(&t->ops.combine, at(initial, 0),
+              accumulator_add(&sum, at(values, order[i]), bin != previous), expected_at(out, bin));
+        previous = bin;
+    }
+    free(order);
+    while (trial_next(t)) {
+        t->status = impel_reduce_by_index(&t->policy, indices->range, values->range, out->range,
+                                          initial->range, t->ops.combine.op);
+    }
+}
+
+// Which of two equal floats IMPEL_MIN gives depends on their order, so NaNs and -0 are taken out.
+static void reduce_by_index(trial *t)
+{
+    const array *values = terms(t, t->size);
+    for (uint64_t i = 0; is_float(values->type) && i < values->count; i++) {
+        if (!(fabs(load_float(values->type, at(values, i))) > 0))
+            store_float(values->type, 0, at(values, i));
+    }
+    check_bins(t, values, term_value(t));
+}
+
+IMPEL_STRUCT(summary, (uint64_t, sum), (uint32_t, count), (int16_t, least));
+IMPEL_FUNCTION(summary, summaries_joined, (summary a, summary b), {
+    a.sum += b.sum;
+    a.count += b.count;
+    a.least = b.least < a.least ? b.least : a.least;
+    return a;
+});
+IMPEL_COMBINE(summarize, summary, { return summaries_joined(a, b); });
+
+static void summarize_serially(const void *a, const void *b, void *result)
+{
+    *(summary *)result = summaries_joined(*(const summary *)a, *(const summary *)b);
+}
+
+static void summaries_by_index(trial *t)
+{
+    if (!trial_use(t, "pair")) // for the size of its totals, and its 64-bit indices
+        return;
+    t->pattern = (pattern)(t->round % PATTERN_COUNT);
+    t->ops.combine = (operation){summarize, .serial = summarize_serially};
+    const array *values = input(t, IMPEL_TYPE(summary), t->size);
+    for (uint64_t i = 0; i < values->count; i++)
+        *(summary *)at(values, i) =
+            (summary){draw(&t->data), 1, (int16_t)draw_below(&t->data, 30000)};
+    check_bins(t, values, given(t, values->type, &(summary){5, 7, 20000}, 1));
 }
 
 // The span times the number of bins does not fit in 64 bits.
@@ -154,11 +238,15 @@ static const algorithm algorithms[] = {
      .primitive = true},
     {"histogram_range", .describe = histogram_range, .everyday = "f64/patterns",
      .domain = NUMBERS_ONLY},
+    {"reduce_by_index", .describe = reduce_by_index, .allows = TWIST_REPRODUCIBLE,
+     .everyday = "i8/patterns f32/patterns f32/reproducible u32/resident", .domain = NUMBERS_ONLY,
+     .primitive = true, .high_level = true},
     {0},
 };
 
 static const example examples[] = {
     {"histogram_even/known/widest_span", .describe = widest_span},
+    {"reduce_by_index/structs", .describe = summaries_by_index, .rounds = 12, .high_level = true},
     {"histogram_even/known/on_an_edge", .describe = on_an_edge},
     {"histogram_even/known/finer_limits", .describe = finer_limits},
     {"histogram_even/known/float_edges", .describe = float_edges, .rounds = 100},

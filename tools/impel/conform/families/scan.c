@@ -30,6 +30,20 @@ static void inclusive_scan(trial *t)
         t->status = impel_inclusive_scan(&t->policy, in->range, out->range, t->ops.combine.op);
 }
 
+static void inclusive_scan_from(trial *t)
+{
+    array *in = terms(t, t->size);
+    const array *initial = term_value(t);
+    array *out = output_for(t, in);
+    accumulator sum;
+    accumulator_start(&sum, t, at(initial, 0));
+    for (uint64_t i = 0; i < in->count; i++)
+        append(out, accumulator_add(&sum, at(in, i), false));
+    while (trial_next(t))
+        t->status = impel_inclusive_scan_from(&t->policy, in->range, out->range, initial->range,
+                                              t->ops.combine.op);
+}
+
 static void exclusive_scan(trial *t)
 {
     array *in = terms(t, t->size);
@@ -183,6 +197,8 @@ static const algorithm algorithms[] = {
     {"exclusive_scan", .describe = exclusive_scan, .allows = SCAN_TWISTS,
      .everyday = "f32/plain affine/plain bulky/plain u32/resident u32/overcount f64/reproducible",
      .primitive = true},
+    {"inclusive_scan_from", .describe = inclusive_scan_from, .allows = SCAN_TWISTS,
+     .everyday = "affine/plain f32/reproducible", .high_level = true},
     {"inclusive_scan_by_key", .describe = inclusive_scan_by_key, .allows = SCAN_TWISTS,
      .everyday = "f32/reproducible", .high_level = true},
     {"exclusive_scan_by_key", .describe = exclusive_scan_by_key, .allows = SCAN_TWISTS,

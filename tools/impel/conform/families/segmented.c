@@ -1,71 +1,94 @@
 // Cases for the algorithms of segmented.h.
 #include "../family.h"
+#include "../segments.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-// Half of the time, some elements at each end are in no segment.
-static array *draw_segments(trial *t)
-{
-    const uint64_t margin = draw(&t->shape) % 2 == 0 ? t->size / 8 + (t->size > 1) : 0;
-    const uint64_t begin = draw_below(&t->shape, margin + 1);
-    return offsets(t, begin, t->size - draw_below(&t->shape, margin + 1));
-}
-
-// Under TWIST_BAD_INDEX, puts the last offset past the end, or the first above the rest.
-static void spoil_an_offset(const trial *t, const array *bounds)
-{
-    if (twisted(t, TWIST_BAD_INDEX) && t->size > 0)
-        store_integer(bounds->type, t->size + 1,
-                      at(bounds, t->size % 2 == 0 ? bounds->count - 1 : 0));
-}
-
+// A reproducible total depends on where its segment lies, so it comes from a scan of the whole
+// input.
 static void segmented_reduce(trial *t)
 {
     const array *in = terms(t, t->size);
-    const array *bounds = draw_segments(t);
+    const segments all = draw_segments(t);
     const array *initial = term_value(t);
-    array *out = output(t, in->type, bounds->count - 1);
+    array *out = output(t, in->type, all.count);
+
+    bool *edges = segment_edges(&all, in->count);
+    array totals = {.type = in->type, .before = allocate(in->count, in->type->size)};
     accumulator sum;
     accumulator_start(&sum, t, NULL);
-    for (uint64_t i = 0; i < integer_at(bounds, 0); i++)
-        accumulator_add(&sum, at(in, i), false);
-    for (uint64_t segment = 0; segment < out->count; segment++) {
-        const uint64_t begin = integer_at(bounds, segment);
-        const void *total = NULL;
-        for (uint64_t i = begin; i < integer_at(bounds, segment + 1); i++)
-            total = accumulator_add(&sum, at(in, i), i == begin);
-        if (total != NULL)
-            apply(&t->ops.combine, at(initial, 0), total, expected_at(out, segment));
+    for (uint64_t i = 0; i < in->count; i++)
+        memcpy(at(&totals, i), accumulator_add(&sum, at(in, i), edges[i]), in->type->size);
+    for (uint64_t i = 0; i < all.count; i++) {
+        const uint64_t end = segment_end(&all, i);
+        if (segment_begin(&all, i) < end)
+            apply(&t->ops.combine, at(initial, 0), at(&totals, end - 1), expected_at(out, i));
         else
-            expect(out, segment, at(initial, 0));
+            expect(out, i, at(initial, 0));
     }
-    spoil_an_offset(t, bounds);
+    free(totals.before);
+    free(edges);
+    spoil_segments(t, &all);
     while (trial_next(t)) {
-        t->status = impel_segmented_reduce(&t->policy, in->range, bounds->range, out->range,
+        t->status = impel_segmented_reduce(&t->policy, in->range, segments_range(&all), out->range,
                                            initial->range, t->ops.combine.op);
     }
+}
+
+static void find_extremes(trial *t, bool greatest)
+{
+    const array *in = keys(t, t->size);
+    const segments all = draw_segments(t);
+    array *out = output(t, t->element->index, all.count);
+    for (uint64_t segment = 0; segment < all.count; segment++) {
+        uint64_t best = segment_begin(&all, segment);
+        for (uint64_t i = best; i < segment_end(&all, segment); i++) {
+            if (related(&t->ops.less, at(in, greatest ? best : i), at(in, greatest ? i : best)))
+                best = i;
+        }
+        append_integer(out, best - segment_begin(&all, segment));
+    }
+    spoil_segments(t, &all);
+    while (trial_next(t)) {
+        t->status = (greatest ? impel_segmented_max_element : impel_segmented_min_element)(
+            &t->policy, in->range, segments_range(&all), out->range, t->ops.less.op);
+    }
+}
+
+static void segmented_min_element(trial *t)
+{
+    find_extremes(t, false);
+}
+
+static void segmented_max_element(trial *t)
+{
+    find_extremes(t, true);
 }
 
 static void scan_segments(trial *t, bool exclusive)
 {
     array *in = terms(t, t->size);
-    const array *bounds = draw_segments(t);
+    const segments all = draw_segments(t);
     const array *initial = exclusive ? term_value(t) : NULL;
     array *out = output_for(t, in);
-    bool *heads = segment_heads(bounds, in->count);
-    serial_scan_from_heads(t, in, heads, initial, out);
-    free(heads);
+    bool *edges = segment_edges(&all, in->count);
+    bool *members = segment_members(&all, in->count);
+    serial_scan_from_heads(t, in, edges, initial, out);
     for (uint64_t i = 0; i < in->count; i++) {
-        if (i < integer_at(bounds, 0) || i >= integer_at(bounds, bounds->count - 1))
+        if (!members[i])
             expect(out, i, at(out, i));
     }
-    spoil_an_offset(t, bounds);
+    free(members);
+    free(edges);
+    spoil_segments(t, &all);
     while (trial_next(t)) {
-        t->status = exclusive ? impel_segmented_exclusive_scan(&t->policy, in->range, bounds->range,
-                                                               out->range, initial->range,
-                                                               t->ops.combine.op)
-                              : impel_segmented_inclusive_scan(&t->policy, in->range, bounds->range,
-                                                               out->range, t->ops.combine.op);
+        const impel_range offsets = segments_range(&all);
+        t->status = exclusive
+                        ? impel_segmented_exclusive_scan(&t->policy, in->range, offsets, out->range,
+                                                         initial->range, t->ops.combine.op)
+                        : impel_segmented_inclusive_scan(&t->policy, in->range, offsets, out->range,
+                                                         t->ops.combine.op);
     }
 }
 
@@ -79,57 +102,163 @@ static void segmented_exclusive_scan(trial *t)
     scan_segments(t, true);
 }
 
-static void sort_segments(trial *t, bool with_values)
+// Where the sorted segments go. Any of the arrays but `keys` may be NULL.
+typedef struct sorted_segments {
+    const array *keys;
+    const array *values;
+    array *keys_out;
+    array *values_out;
+    array *indices;
+    uint64_t k; // results for each segment, in rows; or UINT64_MAX for all, where the segment is
+} sorted_segments;
+
+static void expect_sorted(const trial *t, const segments *all, sorted_segments to)
 {
-    array *by = updated(keys(t, t->size));
-    array *values = with_values ? updated(payloads(t, t->size)) : NULL;
-    const array *bounds = draw_segments(t);
-    for (uint64_t segment = 0; segment + 1 < bounds->count; segment++) {
-        const uint64_t begin = integer_at(bounds, segment);
-        const uint64_t length = integer_at(bounds, segment + 1) - begin;
-        uint64_t *order = serial_order(&t->ops.less, at(by, begin), by->type->size, length);
-        for (uint64_t i = 0; i < length; i++) {
-            expect(by, begin + i, at(by, begin + order[i]));
-            if (with_values)
-                expect(values, begin + i, at(values, begin + order[i]));
+    for (uint64_t segment = 0; segment < all->count; segment++) {
+        const uint64_t begin = segment_begin(all, segment);
+        const uint64_t length = segment_end(all, segment) - begin;
+        const uint64_t first = to.k == UINT64_MAX ? begin : segment * to.k;
+        uint64_t *order =
+            serial_order(&t->ops.less, at(to.keys, begin), to.keys->type->size, length);
+        for (uint64_t i = 0; i < smaller(length, to.k); i++) {
+            if (to.keys_out != NULL)
+                expect(to.keys_out, first + i, at(to.keys, begin + order[i]));
+            if (to.values_out != NULL)
+                expect(to.values_out, first + i, at(to.values, begin + order[i]));
+            if (to.indices != NULL)
+                store_integer(to.indices->type, order[i], expected_at(to.indices, first + i));
         }
         free(order);
     }
-    spoil_an_offset(t, bounds);
-    while (trial_next(t)) {
-        t->status = with_values ? impel_segmented_sort_by_key(&t->policy, by->range, values->range,
-                                                              bounds->range, t->ops.less.op)
-                                : impel_segmented_sort(&t->policy, by->range, bounds->range,
-                                                       t->ops.less.op);
-    }
+    spoil_segments(t, all);
 }
 
 static void segmented_sort(trial *t)
 {
-    sort_segments(t, false);
+    array *by = updated(keys(t, t->size));
+    const segments all = draw_segments(t);
+    expect_sorted(t, &all, (sorted_segments){by, .keys_out = by, .k = UINT64_MAX});
+    while (trial_next(t))
+        t->status =
+            impel_segmented_sort(&t->policy, by->range, segments_range(&all), t->ops.less.op);
 }
 
 static void segmented_sort_by_key(trial *t)
 {
-    sort_segments(t, true);
+    array *by = updated(keys(t, t->size));
+    array *values = updated(payloads(t, t->size));
+    const segments all = draw_segments(t);
+    expect_sorted(t, &all, (sorted_segments){by, values, by, values, .k = UINT64_MAX});
+    while (trial_next(t)) {
+        t->status = impel_segmented_sort_by_key(&t->policy, by->range, values->range,
+                                                segments_range(&all), t->ops.less.op);
+    }
+}
+
+static void segmented_sort_copy(trial *t)
+{
+    const array *by = keys(t, t->size);
+    array *out = output(t, by->type, by->count);
+    const segments all = draw_segments(t);
+    expect_sorted(t, &all, (sorted_segments){by, .keys_out = out, .k = UINT64_MAX});
+    while (trial_next(t)) {
+        t->status = impel_segmented_sort_copy(&t->policy, by->range, segments_range(&all),
+                                              out->range, t->ops.less.op);
+    }
+}
+
+static void segmented_sort_by_key_copy(trial *t)
+{
+    sorted_segments to = {keys(t, t->size), .k = UINT64_MAX};
+    to.values = payloads(t, t->size);
+    to.keys_out = output(t, to.keys->type, t->size);
+    to.values_out = output(t, to.values->type, t->size);
+    const segments all = draw_segments(t);
+    expect_sorted(t, &all, to);
+    while (trial_next(t)) {
+        t->status = impel_segmented_sort_by_key_copy(&t->policy, to.keys->range, to.values->range,
+                                                     segments_range(&all), to.keys_out->range,
+                                                     to.values_out->range, t->ops.less.op);
+    }
+}
+
+static void segmented_argsort(trial *t)
+{
+    const array *by = keys(t, t->size);
+    array *indices = output(t, t->element->index, by->count);
+    const segments all = draw_segments(t);
+    expect_sorted(t, &all, (sorted_segments){by, .indices = indices, .k = UINT64_MAX});
+    while (trial_next(t)) {
+        t->status = impel_segmented_argsort(&t->policy, by->range, segments_range(&all),
+                                            indices->range, t->ops.less.op);
+    }
+}
+
+// The results take no more than a few times the room of the input. With a k of 0 nothing is read,
+// so nothing could fault.
+static uint64_t draw_k(trial *t, const segments *all)
+{
+    const uint64_t choices[] = {
+        twisted(t, TWIST_BAD_INDEX | TWIST_OVERCOUNT), 1, 2, 8, 8, 50, 50, 128, 300};
+    return smaller(choices[draw_below(&t->shape, COUNT_OF(choices))],
+                   2 + 3 * t->size / (all->count + 1));
+}
+
+static void top_of_segments(trial *t, bool with_values)
+{
+    sorted_segments to = {.keys = keys(t, t->size)};
+    to.values = with_values ? payloads(t, t->size) : NULL;
+    const segments all = draw_segments(t);
+    to.k = draw_k(t, &all);
+    to.keys_out = output(t, to.keys->type, all.count * to.k);
+    to.values_out = with_values ? output(t, to.values->type, all.count * to.k) : NULL;
+    expect_sorted(t, &all, to);
+    while (trial_next(t)) {
+        const impel_range offsets = segments_range(&all);
+        t->status = with_values
+                        ? impel_segmented_top_k_by_key(&t->policy, to.keys->range, to.values->range,
+                                                       offsets, to.k, to.keys_out->range,
+                                                       to.values_out->range, t->ops.less.op)
+                        : impel_segmented_top_k(&t->policy, to.keys->range, offsets, to.k,
+                                                to.keys_out->range, t->ops.less.op);
+    }
+}
+
+static void segmented_top_k(trial *t)
+{
+    top_of_segments(t, false);
+}
+
+static void segmented_top_k_by_key(trial *t)
+{
+    top_of_segments(t, true);
 }
 
 enum {
-    SCAN_TWISTS = TWIST_BAD_INDEX | TWIST_IN_PLACE | TWIST_REPRODUCIBLE
+    SEGMENT_TWISTS = TWIST_BAD_INDEX | TWIST_ROWS | TWIST_BEGINS_ENDS,
+    SCAN_TWISTS = SEGMENT_TWISTS | TWIST_IN_PLACE | TWIST_REPRODUCIBLE
 };
 
+#define ON_SEGMENTS(name) #name, .describe = name, .high_level = true
+
 static const algorithm algorithms[] = {
-    {"segmented_reduce", .describe = segmented_reduce,
-     .allows = TWIST_BAD_INDEX | TWIST_REPRODUCIBLE, .everyday = "affine/patterns f32/reproducible",
-     .primitive = true, .high_level = true},
-    {"segmented_inclusive_scan", .describe = segmented_inclusive_scan, .allows = SCAN_TWISTS,
-     .high_level = true},
-    {"segmented_exclusive_scan", .describe = segmented_exclusive_scan, .allows = SCAN_TWISTS,
-     .everyday = "f32/reproducible", .high_level = true},
-    {"segmented_sort", .describe = segmented_sort, .allows = TWIST_BAD_INDEX,
-     .everyday = "affine/patterns", .high_level = true},
-    {"segmented_sort_by_key", .describe = segmented_sort_by_key, .allows = TWIST_BAD_INDEX,
-     .high_level = true},
+    {ON_SEGMENTS(segmented_reduce), .allows = SEGMENT_TWISTS | TWIST_REPRODUCIBLE,
+     .everyday = "affine/patterns affine/rows u8/patterns u32/begins_ends u32/bad_begins_ends "
+                 "u32/resident f32/reproducible",
+     .primitive = true},
+    {ON_SEGMENTS(segmented_min_element), .allows = SEGMENT_TWISTS, .everyday = "u32/rows"},
+    {ON_SEGMENTS(segmented_max_element), .allows = SEGMENT_TWISTS},
+    {ON_SEGMENTS(segmented_inclusive_scan), .allows = SCAN_TWISTS,
+     .everyday = "affine/patterns u32/rows u32/begins_ends"},
+    {ON_SEGMENTS(segmented_exclusive_scan), .allows = SCAN_TWISTS, .everyday = "f32/reproducible"},
+    {ON_SEGMENTS(segmented_sort), .allows = SEGMENT_TWISTS,
+     .everyday = "affine/patterns u32/rows u32/begins_ends", .primitive = true},
+    {ON_SEGMENTS(segmented_sort_by_key), .allows = SEGMENT_TWISTS, .everyday = "f32/patterns"},
+    {ON_SEGMENTS(segmented_sort_copy), .allows = SEGMENT_TWISTS},
+    {ON_SEGMENTS(segmented_sort_by_key_copy), .allows = SEGMENT_TWISTS},
+    {ON_SEGMENTS(segmented_argsort), .allows = SEGMENT_TWISTS, .everyday = "u32/rows"},
+    {ON_SEGMENTS(segmented_top_k), .allows = SEGMENT_TWISTS, .everyday = "u32/begins_ends"},
+    {ON_SEGMENTS(segmented_top_k_by_key), .allows = SEGMENT_TWISTS, .everyday = "u32/rows"},
     {0},
 };
 

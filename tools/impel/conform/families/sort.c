@@ -62,6 +62,32 @@ static void stable_sort_by_key(trial *t)
     sort_pairs(t, impel_stable_sort_by_key);
 }
 
+static void sort_copy(trial *t)
+{
+    const array *in = keys(t, t->size);
+    array *out = output(t, in->type, in->count);
+    uint64_t *order = order_of(t, in);
+    append_in_order(out, in, order, in->count);
+    free(order);
+    while (trial_next(t))
+        t->status = impel_sort_copy(&t->policy, in->range, out->range, t->ops.less.op);
+}
+
+static void sort_by_key_copy(trial *t)
+{
+    const array *by = keys(t, t->size);
+    const array *values = payloads(t, t->size);
+    array *keys_out = output(t, by->type, by->count);
+    array *values_out = output(t, values->type, by->count);
+    uint64_t *order = order_of(t, by);
+    append_in_order(keys_out, by, order, by->count);
+    append_in_order(values_out, values, order, by->count);
+    free(order);
+    while (trial_next(t))
+        t->status = impel_sort_by_key_copy(&t->policy, by->range, values->range, keys_out->range,
+                                           values_out->range, t->ops.less.op);
+}
+
 // Sorted keys, often with one of them replaced by the least or the greatest.
 static void check_order(trial *t, bool wants_index)
 {
@@ -225,6 +251,8 @@ static const algorithm algorithms[] = {
                  "bulky/unaligned",
      .primitive = true},
     {"stable_sort_by_key", .describe = stable_sort_by_key},
+    {"sort_copy", .describe = sort_copy},
+    {"sort_by_key_copy", .describe = sort_by_key_copy},
     {"is_sorted", .describe = is_sorted},
     {"is_sorted_until", .describe = is_sorted_until},
     {"argsort", .describe = argsort},

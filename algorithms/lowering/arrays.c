@@ -1,0 +1,143 @@
+// No kind of view reaches into an array field, but every backend can apply an operator. So each
+// piece is read by an operator that is made here: its text serves the devices that compile, and one
+// loop, told where to look by a capture, serves the CPU.
+#include "algorithms/lowering/arrays.h"
+
+#include "algorithms/lowering/expression.h"
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+// Which bytes of each struct a piece is made from.
+IMPEL_STRUCT(piece_place, (uint16_t, stride), (uint16_t, offset), (uint16_t, element_bytes),
+             (uint8_t, packed_count), // of integers in the piece; 0 if it is one element as it is
+             (bool, is_signed));
+
+typedef struct piece_reader {
+    impel_op_definition definition;
+    impel_parameter parameters[2];
+    const void *memo;
+    char body[];
+} piece_reader;
+
+static uint32_t packed_bytes(piece_place place)
+{
+    return place.packed_count * place.element_bytes <= (int)sizeof(uint32_t) ? sizeof(uint32_t)
+                                                                             : sizeof(uint64_t);
+}
+
+static uint64_t packed_at(piece_place place, const char *elements)
+{
+    uint64_t word = 0;
+    if (place.element_bytes == 1 && place.packed_count == sizeof word && !place.is_signed) {
+        memcpy(&word, elements, sizeof word);
+        return __builtin_bswap64(word);
+    }
+    const uint32_t bits = 8U * place.element_bytes;
+    for (uint32_t i = 0; i < place.packed_count; i++) {
+        uint64_t element = 0;
+        for (uint32_t byte = 0; byte < place.element_bytes; byte++)
+            element |= (uint64_t)(uint8_t)*elements++ << 8 * byte;
+        word = word << bits | (element ^ (uint64_t)place.is_signed << (bits - 1));
+    }
+    return word;
+}
+
+static void read_pieces(const void *const *captures, uint64_t count, const void *const *arguments,
+                        void *results)
+{
+    const piece_place place = *(const piece_place *)captures[0];
+    for (uint64_t i = 0; i < count; i++) {
+        const char *from = (const char *)arguments[0] + i * place.stride + place.offset;
+        if (place.packed_count == 0)
+            memmove((char *)results + i * place.element_bytes, from, place.element_bytes);
+        else if (packed_bytes(place) == sizeof(uint32_t))
+            ((uint32_t *)results)[i] = (uint32_t)packed_at(place, from);
+        else
+            ((uint64_t *)results)[i] = packed_at(place, from);
+    }
+}
+
+static void write_body(char *body, size_t room, const char *field, uint32_t first,
+                       piece_place place)
+{
+    if (place.packed_count == 0) {
+        (void)snprintf(body, room, "{ return whole.%s[%" PRIu32 "]; }", field, first);
+        return;
+    }
+    const uint32_t bits = 8U * place.element_bytes;
+    int length = snprintf(body, room, "{ return 0");
+    for (uint32_t i = 0; i < place.packed_count; i++) {
+        length += snprintf(body + length, room - (size_t)length,
+                           " | (uint64_t)((uint%" PRIu32 "_t)whole.%s[%" PRIu32 "] ^ %" PRIu32
+                           "U) << %" PRIu32,
+                           bits, field, first + i, (uint32_t)place.is_signed << (bits - 1),
+                           bits * (place.packed_count - 1 - i));
+    }
+    (void)snprintf(body + length, room - (size_t)length, "; }");
+}
+
+static const impel_type *piece_type(const impel_field *field, piece_place place)
+{
+    if (place.packed_count > 0)
+        return packed_bytes(place) == sizeof(uint32_t) ? type_u32() : type_u64();
+    return field->type == type_bool() ? impel_type_number(IMPEL_KIND_U8) : field->type;
+}
+
+// The piece that starts with element `first` of the array.
+static expr read_piece(lowering *job, expr whole, const impel_field *field, uint32_t first,
+                       piece_place place)
+{
+    static const impel_loops loops = {.map = read_pieces};
+    const size_t room = (place.packed_count + 1U) * (strlen(field->name) + 80);
+    piece_reader *reader = call_allocate(job->call, sizeof *reader + room);
+    const impel_type *place_type = NULL;
+    if (!reader || !call_check(job->call, type_canonical(IMPEL_TYPE(piece_place), &place_type)))
+        return expr_failed();
+
+    write_body(reader->body, room, field->name, first, place);
+    reader->parameters[0] = (impel_parameter){"whole", whole->type, IMPEL_ROLE_ARGUMENT};
+    reader->parameters[1] = (impel_parameter){"place", place_type, IMPEL_ROLE_VALUE};
+    reader->definition = (impel_op_definition){.struct_size = sizeof reader->definition,
+                                               .line = 1,
+                                               .name = "array_piece",
+                                               .body = reader->body,
+                                               .result = piece_type(field, place),
+                                               .parameters = reader->parameters,
+                                               .parameter_count = COUNT_OF(reader->parameters),
+                                               .level_count = 1,
+                                               .loops = &loops,
+                                               .memo = &reader->memo};
+    const expr children[] = {whole, expr_constant(job, place_type, &place)};
+    expr piece = expr_make(job, (impel_view){IMPEL_VIEW_APPLY,
+                                             COUNT_OF(children),
+                                             reader->definition.result,
+                                             children,
+                                             {.op = &reader->definition}});
+    return field->type == type_bool() ? expr_cast(job, piece, type_bool()) : piece;
+}
+
+column_pieces pieces_of_column(lowering *job, expr whole, uint32_t position)
+{
+    if (!call_ok(job->call))
+        return (column_pieces){0};
+    const impel_field *field = &whole->type->fields[position];
+    const uint32_t size = field->type->size;
+    const bool packs = type_is_integer(field->type) && size < sizeof(uint64_t);
+    const uint32_t step = packs ? sizeof(uint64_t) / size : 1;
+    const uint32_t count = field->length == 0 ? 1 : (uint32_t)divide_up(field->length, step);
+    expr *pieces = expr_list(job, count);
+    if (!pieces)
+        return (column_pieces){0};
+
+    if (field->length == 0)
+        pieces[0] = expr_field(job, whole, position);
+    for (uint32_t first = 0; first < field->length; first += step) {
+        const piece_place place = {(uint16_t)whole->type->size,
+                                   (uint16_t)(field->offset + first * size), (uint16_t)size,
+                                   (uint8_t)(packs ? min_u64(step, field->length - first) : 0),
+                                   type_is_signed_integer(field->type)};
+        pieces[first / step] = read_piece(job, whole, field, first, place);
+    }
+    return (column_pieces){pieces, count};
+}

@@ -1,0 +1,187 @@
+// A key is taken apart into its numbers, in the order in which they are compared. Each becomes a
+// run of bits that sorts as the number does, and the runs are packed into words from the top down.
+#include "algorithms/lowering/key_words.h"
+
+#include "algorithms/lowering/arrays.h"
+#include "algorithms/lowering/expression.h"
+
+enum {
+    MAX_PARTS = 64,
+    WORD_BITS = 64,
+};
+
+// Both zeros give one number, and so do all NaNs, which come last.
+#define DEFINE_RANK(T, U, SIGN, INFINITE)                                       \
+    IMPEL_MAP(T##_rank, U, (T, number), {                                       \
+        union {                                                                 \
+            T number;                                                           \
+            U bits;                                                             \
+        } both;                                                                 \
+        both.number = number;                                                   \
+        const U size = both.bits & ~(SIGN);                                     \
+        const U rank = both.bits != size ? (INFINITE)-size : (INFINITE) + size; \
+        return size > (INFINITE) ? ~(U)0 : rank;                                \
+    })
+
+DEFINE_RANK(float, uint32_t, 0x80000000U, 0x7f800000U);
+DEFINE_RANK(double, uint64_t, 0x8000000000000000UL, 0x7ff0000000000000UL);
+
+// The shift is in two steps, since it may be by all 64 bits.
+IMPEL_MAP(appended, uint64_t, (uint64_t, word), (uint64_t, number),
+          IMPEL_CAPTURE(uint32_t, first_bit), IMPEL_CAPTURE(uint32_t, bits),
+          IMPEL_CAPTURE(uint64_t, flip), {
+              const uint64_t mask = 0xffffffffffffffffUL >> (64 - bits);
+              return word << (bits - 1) << 1 | ((number >> first_bit ^ flip) & mask);
+          });
+
+IMPEL_MAP(extracted, uint64_t, (uint64_t, word), IMPEL_CAPTURE(uint32_t, shift),
+          IMPEL_CAPTURE(uint64_t, mask), IMPEL_CAPTURE(uint64_t, flip),
+          { return (word >> shift ^ flip) & mask; });
+
+// Bits of one integer, which sort as unsigned once `flip` is applied.
+typedef struct key_part {
+    expr number;
+    uint32_t first_bit;
+    uint32_t bits;
+    uint64_t flip;
+} key_part;
+
+typedef struct key_parts {
+    key_part each[MAX_PARTS];
+    uint32_t count;
+    bool is_lossy; // the parts are not just the key's numbers, whole and in their order
+} key_parts;
+
+static bool add_part(key_parts *parts, key_part added, bool descending)
+{
+    if (parts->count == MAX_PARTS)
+        return false;
+    added.flip ^= descending ? bits_below(added.bits) : 0;
+    if (added.bits > 0)
+        parts->each[parts->count++] = added;
+    return true;
+}
+
+static bool add_number(lowering *job, key_parts *parts, expr number, bool descending)
+{
+    const impel_type *type = number->type;
+    key_part part = {number, .bits = type == type_bool() ? 1 : 8 * type->size};
+    if (type_is_signed_integer(type))
+        part.flip = UINT64_C(1) << (part.bits - 1);
+    if (type_is_float(type)) {
+        parts->is_lossy = true;
+        part.number =
+            function_call(job, type->size == sizeof(float) ? float_rank : double_rank, &number, 1);
+    }
+    return add_part(parts, part, descending);
+}
+
+static bool add_parts(lowering *job, key_parts *parts, function compare, expr keys);
+
+static bool add_column(lowering *job, key_parts *parts, function compare, expr keys,
+                       uint32_t position)
+{
+    const bool is_array = keys->type->fields[position].length > 0;
+    if (is_array && !function_is_builtin_order(&compare))
+        return false;
+    parts->is_lossy = parts->is_lossy || is_array;
+    const column_pieces pieces = pieces_of_column(job, keys, position);
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        if (!add_parts(job, parts, compare, pieces.each[i]))
+            return false;
+    }
+    return true;
+}
+
+// False if a radix sort cannot follow `compare`.
+static bool add_parts(lowering *job, key_parts *parts, function compare, expr keys)
+{
+    expr compared = function_take_keys(job, &compare, keys);
+    const impel_type *type = compared->type;
+    parts->is_lossy = parts->is_lossy || compared != keys;
+    if (!call_ok(job->call))
+        return false;
+
+    const op_record *record = compare.record;
+    if (record->kind == OP_BY_BITS) {
+        const function inner = function_inside_bits(job, &compare, type);
+        const key_part part = {compared, record->begin_bit,
+                               (uint32_t)(record->end_bit - record->begin_bit), 0};
+        parts->is_lossy = true;
+        return function_is_builtin_order(&inner) &&
+               add_part(parts, part, function_is_builtin(&inner, IMPEL_BUILTIN_GREATER));
+    }
+    const bool is_by_columns = record->kind == OP_BY_COLUMNS;
+    if (!is_by_columns && !function_is_builtin_order(&compare))
+        return false;
+    if (!is_by_columns && type_is_number(type))
+        return add_number(job, parts, compared,
+                          function_is_builtin(&compare, IMPEL_BUILTIN_GREATER));
+
+    const uint32_t columns =
+        is_by_columns ? function_compared_columns(job, &compare, type) : type->field_count;
+    parts->is_lossy = parts->is_lossy || columns < type->field_count;
+    for (uint32_t i = 0; i < columns; i++) {
+        if (!add_column(job, parts, is_by_columns ? function_for_column(&compare, i) : compare,
+                        compared, i))
+            return false;
+    }
+    return true;
+}
+
+// Takes the numbers of a `type` from the parts at `*next`. `*bits_left` of the word are still
+// unread.
+static expr unpack(lowering *job, const impel_type *type, expr word, const key_part **next,
+                   uint32_t *bits_left)
+{
+    if (type_is_number(type)) {
+        const key_part *part = (*next)++;
+        *bits_left -= part->bits;
+        const impel_op op = extracted(*bits_left, bits_below(part->bits), part->flip);
+        return expr_cast(job, function_call(job, op, &word, 1), type);
+    }
+    expr *fields = expr_list(job, type->field_count);
+    for (uint32_t i = 0; fields && i < type->field_count; i++)
+        fields[i] = unpack(job, type->fields[i].type, word, next, bits_left);
+    return expr_zip(job, type, fields);
+}
+
+static const impel_type *unsigned_of(uint32_t bits)
+{
+    if (bits <= 16)
+        return impel_type_number(bits <= 8 ? IMPEL_KIND_U8 : IMPEL_KIND_U16);
+    return bits <= 32 ? type_u32() : type_u64();
+}
+
+key_words words_of_keys(lowering *job, const function *less, expr keys)
+{
+    key_parts parts;
+    parts.count = 0;
+    parts.is_lossy = false;
+    key_words made = {0};
+    if (!add_parts(job, &parts, *less, keys) || !call_ok(job->call))
+        return made;
+
+    for (uint32_t i = 0; i < parts.count; i++) {
+        const key_part *part = &parts.each[i];
+        if (i == 0 || made.bits[made.count - 1] + part->bits > WORD_BITS) {
+            if (made.count == MAX_KEY_WORDS)
+                return (key_words){0};
+            made.words[made.count++] = expr_u64(job, 0);
+        }
+        expr *word = &made.words[made.count - 1];
+        *word = function_call(job, appended(part->first_bit, part->bits, part->flip),
+                              (expr[]){*word, expr_cast(job, part->number, type_u64())}, 2);
+        made.bits[made.count - 1] += part->bits;
+    }
+    if (made.count != 1)
+        return made;
+
+    made.words[0] = expr_cast(job, made.words[0], unsigned_of(made.bits[0]));
+    if (!parts.is_lossy) {
+        expr word = expr_cast(job, expr_argument(job, 0, made.words[0]->type), type_u64());
+        made.unpacked = unpack(job, keys->type, word, &(const key_part *){parts.each},
+                               &(uint32_t){made.bits[0]});
+    }
+    return made;
+}

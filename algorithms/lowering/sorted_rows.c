@@ -1,0 +1,203 @@
+// The sort tasks work in place on plain memory, with small values. This finds them keys of that
+// kind, and sorts in the targets themselves wherever those are plain memory.
+#include "algorithms/lowering/sorted_rows.h"
+
+#include "algorithms/lowering/key_words.h"
+#include "algorithms/lowering/segments.h"
+#include "algorithms/lowering/tasks.h"
+
+// A shorter input is merged sooner than its keys are packed, since that takes more tasks.
+enum {
+    FEWEST_FOR_ONE_WORD = 1 << 12,
+    FEWEST_FOR_MORE_WORDS = 1 << 14,
+};
+
+// One sort, once its keys are settled.
+typedef struct movement {
+    const sort_request *request;
+    rows from;
+    rows to;
+    expr is_inside; // of the segments; made when it is first needed
+} movement;
+
+static expr home_or_temporary(lowering *job, expr target, uint64_t count)
+{
+    return target->kind == IMPEL_VIEW_MEMORY ? target : expr_temporary(job, target->type, count);
+}
+
+// Makes one of the caller's targets leave the elements outside the segments alone.
+static expr guarded(lowering *job, movement *move, expr from, expr to)
+{
+    const sort_request *request = move->request;
+    if (!request->segments || from == to || (to != move->to.keys && to != move->to.values) ||
+        to->kind == IMPEL_VIEW_DISCARD || segments_start_at_zero(*request->segments))
+        return to;
+    if (!move->is_inside)
+        move->is_inside = inside_segments(job, *request->segments, request->length);
+    return expr_store_if(job, move->is_inside, to);
+}
+
+static void copy_rows(lowering *job, movement *move, rows from, rows to)
+{
+    to.keys = guarded(job, move, from.keys, to.keys);
+    to.values = guarded(job, move, from.values, to.values);
+    add_row_copy(job, move->request->length, from, to);
+}
+
+static expr index_in(lowering *job, const sort_request *request)
+{
+    return expr_cast(job, expr_index(job), type_for_count(request->length.capacity));
+}
+
+// `elements` in the `order` of some indices, in a form that survives the writing of the targets.
+static expr gathered(lowering *job, const sort_request *request, expr elements, expr order)
+{
+    if (request->in_place)
+        elements = materialize(job, request->length, elements);
+    return element_at(job, elements, length_fixed(request->length.capacity), order);
+}
+
+// Large values stay put while their indices are sorted.
+static void sort_and_move(lowering *job, movement *move, impel_comparison order)
+{
+    const sort_request *request = move->request;
+    const uint64_t count = request->length.capacity;
+    const bool is_bulky = move->from.values && move->from.values->type->size > MAX_CARRIED_BYTES;
+    rows carried = move->from;
+    rows memory = {home_or_temporary(job, move->to.keys, count), NULL};
+    expr sorted_values = NULL;
+    if (is_bulky) {
+        carried.values = index_in(job, request);
+        memory.values = expr_temporary(job, carried.values->type, count);
+        sorted_values = gathered(job, request, move->from.values, memory.values);
+    } else if (carried.values) {
+        sorted_values = memory.values = home_or_temporary(job, move->to.values, count);
+    }
+    copy_rows(job, move, carried, memory);
+    add_sort(job, (sorting){request->length, order, request->segments}, memory);
+    copy_rows(job, move, (rows){memory.keys, sorted_values}, move->to);
+}
+
+// Sorts by `keys`, which were made from the given ones and cannot give them back.
+static void sort_by_own_keys(lowering *job, const sort_request *request, expr keys,
+                             impel_comparison order)
+{
+    const bool drops_keys =
+        request->given.values && request->targets.keys->kind == IMPEL_VIEW_DISCARD;
+    movement move = {
+        request,
+        {keys, drops_keys ? request->given.values : rows_joined(job, request->given)},
+        .to = {expr_discard(job, keys->type),
+               drops_keys ? request->targets.values : rows_joined(job, request->targets)}};
+    sort_and_move(job, &move, order);
+}
+
+static impel_comparison word_order(lowering *job, const key_words *words, uint32_t position)
+{
+    return comparison_up_to(job, words->words[position]->type, bits_below(words->bits[position]));
+}
+
+static void sort_by_one_word(lowering *job, const sort_request *request, const key_words *words)
+{
+    expr word = words->words[0];
+    if (!words->unpacked || request->targets.keys->kind == IMPEL_VIEW_DISCARD) {
+        sort_by_own_keys(job, request, word, word_order(job, words, 0));
+        return;
+    }
+    expr unpacking =
+        expr_store(job, expr_argument(job, 0, word->type), words->unpacked, request->targets.keys);
+    movement move = {
+        request, {word, request->given.values}, .to = {unpacking, request->targets.values}};
+    sort_and_move(job, &move, word_order(job, words, 0));
+}
+
+// The rows so far, and which of them tie on every word so far.
+typedef struct ties {
+    impel_length length; // 0 once there are no ties left
+    rows sorted;         // the latest word, and the row's index
+    expr starts;         // whether a row differs from the one before; true past the end too
+    expr offsets;
+} ties;
+
+// Gives the runs of two or more equal rows, as segments with gaps between them.
+static impel_segments find_ties(lowering *job, ties *state, bool is_first)
+{
+    const uint64_t capacity = state->length.capacity;
+    expr keys = state->sorted.keys;
+    expr differs = expr_not(job, expr_equal(job, keys, expr_neighbor(job, keys, -1)));
+    if (!is_first)
+        differs = expr_or(job, state->starts, differs);
+    add_map(job, state->length, expr_first_or(job, expr_bool(job, true), differs), state->starts);
+    if (is_first)
+        add_map(job, length_fixed(1), expr_bool(job, true),
+                expr_gather(job, state->starts, length_value(job, state->length), capacity + 1));
+
+    // The first row of such a run gives its index, and the last one the index after it.
+    const impel_type *type = state->offsets->type;
+    expr is_last = expr_not(job, state->starts);
+    expr count = expr_temporary(job, type_u64(), 1);
+    add_select_task(
+        job, state->length,
+        (impel_select_task){.input = expr_plus(job, expr_cast(job, expr_index(job), type),
+                                               expr_cast(job, is_last, type)),
+                            .keep = expr_not(job, expr_equal(job, state->starts,
+                                                             expr_neighbor(job, state->starts, 1))),
+                            .selected = state->offsets,
+                            .selected_capacity = capacity,
+                            .count = count});
+    expr zero = expr_u64(job, 0);
+    state->length.count =
+        expr_choose(job, expr_equal(job, count, zero), zero, length_value(job, state->length));
+    return (impel_segments){
+        {capacity, count}, expr_cast(job, state->offsets, type_u64()), .has_gaps = true};
+}
+
+// Sorts the rows' indices by the first word. Then each later word sorts only the rows that still
+// tie, of which there are often none.
+static void sort_by_words(lowering *job, const sort_request *request, const key_words *words)
+{
+    const uint64_t capacity = request->length.capacity;
+    const rows first = {words->words[0], index_in(job, request)};
+    ties state = {request->length, rows_temporary(job, first, capacity),
+                  expr_temporary(job, type_bool(), capacity + 1),
+                  expr_temporary(job, first.values->type, capacity)};
+    add_row_copy(job, state.length, first, state.sorted);
+    add_sort(job, (sorting){state.length, word_order(job, words, 0), NULL}, state.sorted);
+
+    for (uint32_t i = 1; i < words->count; i++) {
+        const impel_segments runs = find_ties(job, &state, i == 1);
+        expr is_tied =
+            expr_not(job, expr_and(job, state.starts, expr_neighbor(job, state.starts, 1)));
+        expr word = element_at(job, words->words[i], length_fixed(capacity), state.sorted.values);
+        add_map(job, state.length, expr_choose(job, is_tied, word, expr_u64(job, 0)),
+                expr_store_if(job, is_tied, state.sorted.keys));
+        add_sort(job, (sorting){state.length, word_order(job, words, i), &runs}, state.sorted);
+    }
+
+    const bool drops_keys =
+        request->given.values && request->targets.keys->kind == IMPEL_VIEW_DISCARD;
+    expr given = drops_keys ? request->given.values : rows_joined(job, request->given);
+    add_map(job, request->length, gathered(job, request, given, state.sorted.values),
+            drops_keys ? request->targets.values : rows_joined(job, request->targets));
+}
+
+void add_sorted_rows(lowering *job, const sort_request *request)
+{
+    const keyed_rows keyed = (request->segments ? open_keyed_rows : open_sorted_rows)(
+        job, request->less, request->given);
+    const uint64_t capacity = request->length.capacity;
+    key_words words = {0};
+    if (!keyed.order.by_radix && !request->segments && capacity >= FEWEST_FOR_ONE_WORD)
+        words = words_of_keys(job, request->less, request->given.keys);
+
+    if (words.count == 1) {
+        sort_by_one_word(job, request, &words);
+    } else if (words.count > 1 && capacity >= FEWEST_FOR_MORE_WORDS) {
+        sort_by_words(job, request, &words);
+    } else if (keyed.has_own_keys) {
+        sort_by_own_keys(job, request, keyed.columns.keys, keyed.order);
+    } else {
+        movement move = {request, request->given, .to = request->targets};
+        sort_and_move(job, &move, keyed.order);
+    }
+}
