@@ -56,7 +56,6 @@ kernel *kernel_begin(impel_plan *plan, uint32_t group_limit, first_room *room)
     built->nodes = (item_list){room->nodes, 0, COUNT_OF(room->nodes)};
     built->words = (item_list){room->words, 0, COUNT_OF(room->words)};
     built->signature = (item_list){room->signature, 0, COUNT_OF(room->signature)};
-    plan->scratch_bytes = 0;
     add_word(built, 0, NULL);
     add_word(built, 0, NULL);
     add_word(built, 0, &plan->fault);
@@ -253,8 +252,7 @@ void kernel_may_fault(kernel *built)
     built->plan->may_fault = true;
 }
 
-void kernel_scratch(kernel *built, const char *name, const char *element, uint64_t count,
-                    uint32_t element_bytes)
+uint64_t kernel_reserve(kernel *built, uint64_t count, uint32_t element_bytes)
 {
     impel_plan *const plan = built->plan;
     const uint64_t at = count ? round_up(plan->scratch_bytes, PART_ALIGNMENT) : 0;
@@ -262,8 +260,33 @@ void kernel_scratch(kernel *built, const char *name, const char *element, uint64
         built->status = fail(IMPEL_ERROR_LIMIT, "the size of its scratch overflows");
     else if (count)
         plan->scratch_bytes = at + count * element_bytes;
-    bind(built, (binding){BINDING_POINTER, .word = add_word(built, at, &plan->scratch),
+    return at;
+}
+
+void kernel_scratch_at(kernel *built, const char *name, const char *element, uint64_t place)
+{
+    bind(built, (binding){BINDING_POINTER, .word = add_word(built, place, &built->plan->scratch),
                           .name = name, .element = element});
+}
+
+void kernel_scratch(kernel *built, const char *name, const char *element, uint64_t count,
+                    uint32_t element_bytes)
+{
+    kernel_scratch_at(built, name, element, kernel_reserve(built, count, element_bytes));
+}
+
+void kernel_keep(kernel *built, const void *figures, size_t bytes)
+{
+    void *const copy = plan_allocate(built->plan, bytes);
+    if (copy)
+        built->kept = memcpy(copy, figures, bytes);
+    else
+        built->status = IMPEL_ERROR_OUT_OF_MEMORY;
+}
+
+const void *kernel_kept(const kernel *built)
+{
+    return built->kept;
 }
 
 void kernel_pointer(kernel *built, const char *name, const char *element,

@@ -113,11 +113,13 @@ typedef struct kernel {
     tile_states states;
     const device_source *source;
     void *const *entries;
+    const void *kept;    // see kernel_keep
+    struct kernel *next; // see kernel_plan_next
 } kernel;
 
 // Where the lists start out. It is enough for most kernels, which spares them the heap.
 typedef struct first_room {
-    binding bindings[32];
+    binding bindings[48];
     node nodes[48];
     launch_word words[48];
     uint64_t signature[192];
@@ -158,6 +160,15 @@ void kernel_scratch(kernel *built, const char *name, const char *element, uint64
                     uint32_t element_bytes);
 void kernel_pointer(kernel *built, const char *name, const char *element,
                     const impel_memory *memory);
+
+// The two halves of kernel_scratch, so that the kernels of one task can share scratch. The first
+// gives a place in it.
+uint64_t kernel_reserve(kernel *built, uint64_t count, uint32_t element_bytes);
+void kernel_scratch_at(kernel *built, const char *name, const char *element, uint64_t place);
+
+// Keeps a copy of what the planner has worked out for its launches.
+void kernel_keep(kernel *built, const void *figures, size_t bytes);
+const void *kernel_kept(const kernel *built);
 
 // u64 name(p)
 void kernel_length(kernel *built, const char *name, impel_length length);

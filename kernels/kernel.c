@@ -7,6 +7,8 @@
 // Wider values would take a shuffle for each word, and go through local memory instead.
 #define MAX_SHUFFLED_BYTES 64
 #define MAX_ITEMS 64
+#define MAX_RESIDENT 16
+#define FEWEST_USEFUL_WORK_ITEMS 32
 
 // Loops run one after another and are compiled once for each element, so they want more work-items
 // in place of more elements for each.
@@ -22,6 +24,36 @@ void kernel_define_cluster(kernel *built, uint32_t groups)
 {
     built->is_cluster = groups > 1;
     kernel_define(built, "CLUSTER", groups);
+}
+
+// Only a compiled kernel shows how large its groups can be.
+impel_status kernel_plan(impel_plan *plan, kernel_planner *planner, const void *request,
+                         kernel **made)
+{
+    const uint64_t scratch_before = plan->scratch_bytes;
+    for (uint32_t limit = plan->info->max_group_size;;) {
+        first_room room;
+        kernel *const built = *made = kernel_begin(plan, limit, &room);
+        if (!built)
+            return IMPEL_ERROR_OUT_OF_MEMORY;
+        plan->scratch_bytes = scratch_before;
+        const impel_status status = planner(built, request);
+        if (status == IMPEL_OK)
+            return kernel_end(built);
+        limit = built->shape.group / 2;
+        if (!built->too_large || limit == 0)
+            return status;
+    }
+}
+
+impel_status kernel_plan_next(kernel *built, kernel_planner *planner, const void *request)
+{
+    return kernel_plan(built->plan, planner, request, &built->next);
+}
+
+const kernel *kernel_next(const kernel *built)
+{
+    return built->next;
 }
 
 uint32_t kernel_group_limit(const kernel *built)
@@ -78,6 +110,8 @@ static uint32_t items_up_to(layout arranged, uint64_t most)
     const uint32_t items = (uint32_t)min_u64(max_u64(most, 1), MAX_ITEMS);
     if (arranged == LAYOUT_PACKED)
         return power_of_two_below(items);
+    if (arranged == LAYOUT_PAIRED)
+        return items < 2 ? 2 : (items - 2) / 4 * 4 + 2;
     return arranged == LAYOUT_BLOCKED ? (items - 1) | 1 : items;
 }
 
@@ -87,7 +121,7 @@ static shape shrink_to_fit(const kernel *built, demand needs, shape fitted)
         fitted.lanes = lanes_for(built, needs, fitted.group);
         if (local_bytes_for(needs, fitted) <= kernel_device(built)->local_bytes)
             break;
-        if (fitted.items > 1 && needs.local_per_item > 0)
+        if (fitted.items > items_up_to(needs.layout, 1) && needs.local_per_item > 0)
             fitted.items = items_up_to(needs.layout, fitted.items - 1);
         else if (fitted.group > 1)
             fitted.group = power_of_two_below(fitted.group - 1);
@@ -108,10 +142,14 @@ static uint64_t item_bytes_for(demand needs, uint32_t widest)
 
 static shape shape_near(const kernel *built, demand needs, tuning aim, uint32_t widest)
 {
+    if (needs.most_group > 0)
+        aim.group = (uint32_t)min_u64(aim.group, needs.most_group);
     const uint32_t group = aim.group <= built->group_limit && needs.layout == LAYOUT_STRIPED
                                ? aim.group
                                : power_of_two_below(min_u64(aim.group, built->group_limit));
     uint64_t items = aim.item_bytes / item_bytes_for(needs, widest);
+    if (needs.most_items > 0)
+        items = min_u64(items, needs.most_items);
     if (built->iterates && needs.layout == LAYOUT_PACKED)
         items = min_u64(items, needs.primitive == TUNED_MAP ? 1 : ITERATING_ITEMS);
     return shrink_to_fit(built, needs, (shape){group, .items = items_up_to(needs.layout, items)});
@@ -121,6 +159,13 @@ shape kernel_shape_for(const kernel *built, demand needs)
 {
     const tuning aim = tuning_for(kernel_device(built), needs.primitive, needs.capacity);
     return shape_near(built, needs, aim, widest_packed(built));
+}
+
+bool kernel_is_roomy(const kernel *built, demand needs)
+{
+    const shape fitted = kernel_shape_for(built, needs);
+    return fitted.group >= FEWEST_USEFUL_WORK_ITEMS &&
+           local_bytes_for(needs, fitted) <= kernel_device(built)->local_bytes;
 }
 
 static void note_pack_alignment(kernel *built)
@@ -151,6 +196,9 @@ shape kernel_fit(kernel *built, demand needs)
     note_pack_alignment(built);
     // Large elements need the registers more than the device needs the groups.
     built->resident = item_bytes_for(needs, widest) > PACK_BYTES ? 1 : aim.resident;
+    if (needs.most_group > 0 && fitted.group < aim.group) // then more of them fit
+        built->resident =
+            (uint32_t)min_u64((uint64_t)built->resident * aim.group / fitted.group, MAX_RESIDENT);
     built->local_bytes = (uint32_t)local_bytes_for(needs, fitted);
     if (built->local_bytes > device->local_bytes && built->status == IMPEL_OK)
         built->status = fail(IMPEL_ERROR_UNSUPPORTED,
@@ -190,15 +238,17 @@ impel_status kernel_finish(kernel *built, const device_source *source, uint64_t 
     if (most_groups > INT32_MAX)
         return fail(IMPEL_ERROR_LIMIT, "the input needs over %d work-groups", INT32_MAX);
     built->source = source;
-    built->plan->state = built;
     return program_find(built);
+}
+
+uint64_t kernel_filling_groups(const kernel *built)
+{
+    return max_u64(kernel_device(built)->compute_units, 1) * max_u64(built->resident, 4);
 }
 
 uint64_t kernel_resident_groups(const kernel *built, uint64_t tiles)
 {
-    const uint64_t units = max_u64(kernel_device(built)->compute_units, 1);
-    const uint64_t filling = units * max_u64(built->resident, 4);
-    return min_u64(tiles, max_u64(filling, tiles * built->shape.tile >> 30));
+    return min_u64(tiles, max_u64(kernel_filling_groups(built), tiles * built->shape.tile >> 30));
 }
 
 impel_status kernel_launch(const kernel *built, void *queue, uint32_t entry, uint64_t groups,

@@ -15,6 +15,7 @@ typedef enum layout {
     LAYOUT_PACKED,  // rows of packs, as device/tile.cl describes; every count is a power of two
     LAYOUT_STRIPED, // any number of rows, of one element
     LAYOUT_BLOCKED, // one row of an odd number of elements, which avoids bank conflicts
+    LAYOUT_PAIRED,  // one row of an odd number of pairs
 } layout;
 
 #define NO_SUBGROUPS UINT32_MAX
@@ -31,7 +32,20 @@ typedef struct demand {
     uint32_t local_fixed;
     uint32_t least_local; // for the source's other kernels
     layout layout;
+    uint32_t most_group; // these two are 0 if there is no limit
+    uint32_t most_items;
 } demand;
+
+// Binds a kernel for `request`, and ends with kernel_finish. Or else it returns IMPEL_DECLINED.
+typedef impel_status kernel_planner(kernel *built, const void *request);
+
+// Runs the planner, and again with smaller groups if the kernel turns out too large for the device.
+impel_status kernel_plan(impel_plan *plan, kernel_planner *planner, const void *request,
+                         kernel **made);
+
+// For a task that needs kernels of several shapes: plans one more, after kernel_finish of `built`.
+impel_status kernel_plan_next(kernel *built, kernel_planner *planner, const void *request);
+const kernel *kernel_next(const kernel *built); // NULL if there is none
 
 // 1 on a device without clusters, or with no room for the one that was planned first.
 uint32_t kernel_cluster_groups(const kernel *built);
@@ -51,6 +65,10 @@ shape kernel_shape(const kernel *built);
 // What kernel_fit would choose.
 shape kernel_shape_for(const kernel *built, demand needs);
 
+// Whether that fits with a useful number of work-items. If not, a high-level task is better
+// expanded.
+bool kernel_is_roomy(const kernel *built, demand needs);
+
 // Finds or compiles the program, and fills the plan. `most_groups` is the largest launch to come.
 impel_status kernel_finish(kernel *built, const device_source *source, uint64_t most_groups);
 const device_source *kernel_source(const kernel *built);
@@ -59,7 +77,10 @@ const device_source *kernel_source(const kernel *built);
 impel_status kernel_launch(const kernel *built, void *queue, uint32_t entry, uint64_t groups,
                            uint64_t step_value);
 
-// Enough groups to fill the device, for a kernel that loops over `tiles`. None gets 2^31
+// Enough groups to fill the device.
+uint64_t kernel_filling_groups(const kernel *built);
+
+// The same for a kernel that loops over `tiles`. None gets 2^31
 // elements, so they can count in 32 bits.
 uint64_t kernel_resident_groups(const kernel *built, uint64_t tiles);
 

@@ -34,6 +34,14 @@ static const struct {
     [TUNED_SET]            = {"set",            {256, 44, 1, 16, 0, 0}},
     [TUNED_FIND]           = {"find",           {256, 64, 1, 16, 0, 0}},
     [TUNED_HISTOGRAM]      = {"histogram",      {256, 32, 1, 16, 0, 0}},
+    [TUNED_TIES]             = {"ties",             {256, 96, 1, 16, 0, 4096}},
+    [TUNED_SEGMENTED_REDUCE] = {"segmented_reduce", {256, 64, 1, 16, 0, 0}},
+    [TUNED_SEGMENTED_SCAN]   = {"segmented_scan",   {256, 64, 1, 16, 0, 0}},
+    [TUNED_SHORT_SEGMENTS]   = {"short_segments",   {256, 56, 1, 16, 0, 0}},
+    [TUNED_LONG_SEGMENTS]    = {"long_segments",    {256, 96, 1, 16, 0, 0}},
+    [TUNED_TOP_K]            = {"top_k",            {256, 64, 1, 16, 0, 0}},
+    [TUNED_COLUMNS]          = {"columns",          {256, 32, 1, 16, 0, 0}},
+    [TUNED_REDUCE_BY_INDEX]  = {"reduce_by_index",  {256, 64, 1, 16, 0, 0}},
 };
 
 // Small tiles compile faster, and reach many tiles sooner.
@@ -56,6 +64,14 @@ static const tuning software[TUNED_COUNT] = {
     [TUNED_SET]            = {64, 28, 1, 16, 0, 0},
     [TUNED_FIND]           = {64, 32, 1, 16, 0, 0},
     [TUNED_HISTOGRAM]      = {64, 32, 1, 16, 0, 0},
+    [TUNED_TIES]             = {32, 96, 1, 16, 0, 64},
+    [TUNED_SEGMENTED_REDUCE] = {64, 32, 1, 16, 0, 0},
+    [TUNED_SEGMENTED_SCAN]   = {64, 32, 1, 16, 0, 0},
+    [TUNED_SHORT_SEGMENTS]   = {32, 56, 1, 16, 0, 0},
+    [TUNED_LONG_SEGMENTS]    = {64, 56, 1, 16, 0, 0},
+    [TUNED_TOP_K]            = {64, 32, 1, 16, 0, 0},
+    [TUNED_COLUMNS]          = {64, 16, 1, 16, 0, 0},
+    [TUNED_REDUCE_BY_INDEX]  = {64, 32, 1, 16, 0, 0},
 };
 
 static const tuning hopper[TUNED_COUNT] = {
@@ -76,6 +92,13 @@ static const tuning hopper[TUNED_COUNT] = {
     [TUNED_SET]            = {256, 76, 4, 16, 4096, 0},
     [TUNED_FIND]           = {256, 64, 4, 16, 0, 0},
     [TUNED_HISTOGRAM]      = {512, 32, 4, 16, 0, 0},
+    [TUNED_TIES]             = {256, 112, 4, 16, 1, 4096},
+    [TUNED_SEGMENTED_REDUCE] = {256, 128, 4, 16, 4096, 0},
+    [TUNED_SEGMENTED_SCAN]   = {256, 128, 3, 16, 4096, 0},
+    [TUNED_SHORT_SEGMENTS]   = {256, 80, 4, 16, 4096, 0},
+    [TUNED_LONG_SEGMENTS]    = {512, 96, 2, 16, 4096, 0},
+    [TUNED_TOP_K]            = {256, 128, 4, 16, 0, 0},
+    [TUNED_REDUCE_BY_INDEX]  = {256, 64, 4, 16, 1, 0},
 };
 
 static const tuning hopper_small[TUNED_COUNT] = {
@@ -125,7 +148,7 @@ static void read_overrides(void)
             overrides[i].resident = next_number(&at);
             overrides[i].pack_bytes = next_number(&at);
             overrides[i].ahead_kib = next_number(&at);
-            overrides[i].up_to_ki = next_number(&at);
+            overrides[i].crossover_ki = next_number(&at);
         }
     }
 }

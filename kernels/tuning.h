@@ -23,6 +23,14 @@ typedef enum tuned {
     TUNED_SET,
     TUNED_FIND,
     TUNED_HISTOGRAM,
+    TUNED_TIES, // of a sort by leading digits
+    TUNED_SEGMENTED_REDUCE,
+    TUNED_SEGMENTED_SCAN,
+    TUNED_SHORT_SEGMENTS, // these two are for the sort in local memory
+    TUNED_LONG_SEGMENTS,
+    TUNED_TOP_K,
+    TUNED_COLUMNS,
+    TUNED_REDUCE_BY_INDEX,
     TUNED_COUNT,
 } tuned;
 
@@ -33,7 +41,8 @@ typedef struct tuning {
     uint32_t resident;   // groups on a compute unit, which caps the registers
     uint32_t pack_bytes; // that a work-item loads side by side, if more than 16
     uint32_t ahead_kib;  // how far ahead of its own tile a group prefetches, or 0
-    uint32_t up_to_ki;   // the most elements, in units of 1024, for a path that has a crossover
+    uint32_t
+        crossover_ki; // for a path that suits only small or only large inputs; in 1024s of elements
 } tuning;
 
 tuning tuning_for(const impel_device_info *device, tuned primitive, uint64_t capacity);

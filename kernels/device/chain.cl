@@ -8,6 +8,11 @@
 #define STEP_WORK 0
 #define STEP_TOTALS 1
 
+// Whether joining anything before this link leaves it as it is.
+#ifndef needs_nothing_before
+#define needs_nothing_before(link) false
+#endif
+
 typedef struct {
     link_t before;
     u32 tile;
@@ -89,7 +94,7 @@ IMPEL_FN bool chain_announce(const params *p, u32 tile, link_t total)
     if (tile == 0)
         total = join(p, seed(p), total);
 #endif
-    publish(p, tile, total, tile == 0 ? TAG_INCLUSIVE : TAG_OWN);
+    publish(p, tile, total, tile == 0 || needs_nothing_before(total) ? TAG_INCLUSIVE : TAG_OWN);
     return true;
 }
 

@@ -121,6 +121,27 @@ typedef u32 lane_mask;
 #define count_lanes impel_popcount32
 #endif
 
+// A ballot, also where a sub-group is one work-item.
+IMPEL_FN lane_mask vote(bool condition)
+{
+#if LANES > 1
+    return impel_ballot(condition);
+#else
+    return condition;
+#endif
+}
+
+IMPEL_FN lane_mask lanes_below(void)
+{
+    return ((lane_mask)1 << lane()) - 1;
+}
+
+// `lanes` has at least one.
+IMPEL_FN u32 highest_lane(lane_mask lanes)
+{
+    return LANES > 32 ? 63 - clz64(lanes) : 31 - impel_clz32((u32)lanes);
+}
+
 // Defines `T name(T value, u32 from)`, a shuffle of any type.
 #if LANES > 1
 #define DEFINE_SHUFFLE(name, T)                                 \

@@ -1,15 +1,22 @@
 // A stable merge sort. Each tile sorts itself, and each pass then merges pairs of runs, with one
-// kernel to find where its tiles start and another to merge them.
+// kernel to find where its tiles start and another to merge them. Long segments are sorted the same
+// way, each with its own tiles: see pieces.cl.
 
 typedef struct {
     entry entries[TILE + 1];
     tears torn;
 } sort_shared;
 
-// The data ends at home, so where it is depends on the passes still to come.
-IMPEL_FN bool is_home(const params *p, u64 passes_done)
+// Until all the piece's tiles are one run.
+IMPEL_FN u64 passes_of(const params *p, piece own)
 {
-    return (p->passes - passes_done) % 2 == 0;
+    return LISTED_SEGMENTS ? 64 - clz64(divide_up(own.length, TILE) - 1) : p->passes;
+}
+
+// The data ends at home, so where it is depends on the passes still to come.
+IMPEL_FN bool is_home(const params *p, piece own, u64 passes_done)
+{
+    return (passes_of(p, own) - passes_done) % 2 == 0;
 }
 
 IMPEL_FN IMPEL_GLOBAL order_t *keys_at(const params *p, bool home)
@@ -34,13 +41,14 @@ typedef struct {
     u64 second_count;
 } run_pair;
 
-IMPEL_FN run_pair pair_of(const params *p, u64 tile, u64 length)
+IMPEL_FN run_pair pair_of(const params *p, piece own)
 {
     const u64 width = (u64)TILE << p->step;
+    const u64 skipped = ((u64)own.tile >> (p->step + 1)) * 2 * width;
     run_pair pair;
-    pair.begin = (tile >> (p->step + 1)) * 2 * width;
-    pair.first_count = min64(width, length - pair.begin);
-    pair.second_count = min64(width, length - pair.begin - pair.first_count);
+    pair.begin = own.begin + skipped;
+    pair.first_count = min64(width, own.length - skipped);
+    pair.second_count = min64(width, own.length - skipped - pair.first_count);
     return pair;
 }
 
@@ -48,9 +56,9 @@ IMPEL_FN void prefetch_share(const params *p, bool home, u64 tile)
 {
     const u32 at = impel_thread() * ENTRIES_A_LINE;
     const u64 length = length_of(p);
-    if (TILES_AHEAD == 0 || at >= TILE || (tile + 1) * TILE >= length)
+    if (!WHOLE_INPUT || TILES_AHEAD == 0 || at >= TILE || (tile + 1) * TILE >= length)
         return;
-    const run_pair pair = pair_of(p, tile, length);
+    const run_pair pair = pair_of(p, piece_of(p, (u32)tile));
     const u64 taken = tile * TILE - pair.begin;
     const u64 first = p->splits[tile] + at;
     const u64 first_end =
@@ -102,8 +110,9 @@ IMPEL_FN void sort_items(const params *p, entry *items, u32 count)
     }
 }
 
-IMPEL_FN void sort_tile(const params *p, IMPEL_LOCAL sort_shared *shared, tile_span span)
+IMPEL_FN void sort_tile(const params *p, IMPEL_LOCAL sort_shared *shared, piece own)
 {
+    const tile_span span = span_of_piece(p, own);
     const share whole = {span.first, 0, {0, span.count, span.count}};
     clear_tears(&shared->torn);
     load_share(p, shared->entries, true, whole, false);
@@ -125,27 +134,45 @@ IMPEL_FN void sort_tile(const params *p, IMPEL_LOCAL sort_shared *shared, tile_s
     }
     if (shared->torn.in_tile)
         unmerge(p, shared->entries, whole, true, true);
-    store_tile(p, shared->entries, is_home(p, 0), span);
+    store_tile(p, shared->entries, is_home(p, own, 0), span);
 }
+
+KERNEL(list_tiles)
+{
+    PARAMS(p);
+    list_pieces(p, (u32)p->step);
+}
+
+// The number of listed tiles is only known here, so p->takers groups take turns over them.
+#if LISTED_SEGMENTS
+#define EACH_OWN_TILE(tile, count) \
+    for (u32 tile = impel_group(); tile < (count); tile += (u32)p->takers, impel_barrier())
+#else
+#define EACH_OWN_TILE(tile, count)  \
+    const u32 tile = impel_group(); \
+    if (tile < (count))
+#endif
 
 KERNEL(sort_tiles)
 {
     SHARED(sort_shared, shared);
     PARAMS(p);
-    const tile_span span = span_of(p, impel_group(), length_of(p));
-    if (span.count > 0)
-        sort_tile(p, shared, span);
+    const u32 count = piece_count(p);
+    EACH_OWN_TILE (tile, count)
+        sort_tile(p, shared, piece_of(p, tile));
     end_tile();
 }
 
 IMPEL_FN cut find_cut(const params *p, u64 tile, bool stores)
 {
-    const u64 length = length_of(p);
     cut found = {0, true, false};
-    if (tile * TILE < length) {
-        const run_pair pair = pair_of(p, tile, length);
-        IMPEL_GLOBAL const order_t *const keys = keys_at(p, is_home(p, p->step)) + pair.begin;
-        const u64 taken = tile * TILE - pair.begin;
+    if (tile >= piece_count(p))
+        return found;
+    const piece own = piece_of(p, (u32)tile);
+    if (p->step < passes_of(p, own)) {
+        const run_pair pair = pair_of(p, own);
+        IMPEL_GLOBAL const order_t *const keys = keys_at(p, is_home(p, own, p->step)) + pair.begin;
+        const u64 taken = span_of_piece(p, own).first - pair.begin;
         MERGE_SPLIT(u64, split, taken, pair.first_count, pair.second_count, keys[i],
                     keys[pair.first_count + j])
         if (stores)
@@ -163,17 +190,17 @@ KERNEL(find_splits)
     find_cuts(p, shared);
 }
 
-IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL sort_shared *shared, u32 tile, tile_span span,
-                         u64 length)
+IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL sort_shared *shared, u32 tile, piece part)
 {
-    const run_pair pair = pair_of(p, tile, length);
+    const tile_span span = span_of_piece(p, part);
+    const run_pair pair = pair_of(p, part);
     const u64 taken = span.first - pair.begin;
     const bool is_last = taken + span.count == pair.first_count + pair.second_count;
     share own = share_of(taken, span.count, p->splits[tile],
                          is_last ? pair.first_count : p->splits[tile + 1], pair.second_count);
     own.first += pair.begin;
     own.second += pair.begin + pair.first_count;
-    const bool home = is_home(p, p->step);
+    const bool home = is_home(p, part, p->step);
     const bool saw_tear = sees_torn_splits(p);
     clear_tears(&shared->torn);
     load_share(p, shared->entries, home, own, true);
@@ -188,17 +215,16 @@ IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL sort_shared *shared, u32 t
     const share in_place = {span.first, 0, {0, span.count, span.count}};
     if (shared->torn.between_tiles | shared->torn.in_tile)
         unmerge(p, shared->entries, shared->torn.between_tiles ? in_place : own, home, home);
-    store_tile(p, shared->entries, is_home(p, p->step + 1), span);
+    store_tile(p, shared->entries, !home, span);
 }
 
 KERNEL(merge_runs)
 {
     SHARED(sort_shared, shared);
     PARAMS(p);
-    const u32 tile = impel_group();
-    const u64 length = length_of(p);
-    const tile_span span = span_of(p, tile, length);
-    if (span.count > 0)
-        merge_tile(p, shared, tile, span, length);
+    const u32 count = piece_count(p);
+    EACH_OWN_TILE (tile, count)
+        if (p->step < passes_of(p, piece_of(p, tile)))
+            merge_tile(p, shared, tile, piece_of(p, tile));
     end_tile();
 }

@@ -171,5 +171,5 @@ KERNEL(radix_move)
 KERNEL(radix_finish)
 {
     PARAMS(p);
-    move_home(p, p->sweepers);
+    move_all_home(p, p->sweepers);
 }

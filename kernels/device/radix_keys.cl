@@ -65,13 +65,12 @@ IMPEL_FN buffers buffers_after(const params *p, u32 moves)
     return at;
 }
 
-// Brings the data home after an odd number of moves.
+// Brings the data home after an odd number of moves. The group takes blocks of GROUP * MOVED
+// elements that start at `start` and are `groups` blocks apart, up to `length`.
 #define MOVED (HAS_VALUES ? 4 : 8)
-IMPEL_FN void move_home(const params *p, u64 groups)
+IMPEL_FN void move_home(const params *p, u64 start, u64 groups, u64 length)
 {
-    const u64 length = length_of(p);
-    for (u64 first = (u64)impel_group() * GROUP * MOVED + impel_thread(); first < length;
-         first += groups * GROUP * MOVED) {
+    for (u64 first = start + impel_thread(); first < length; first += groups * GROUP * MOVED) {
         bits_t keys[MOVED];
         value_t values[MOVED];
         UNROLLED (item, MOVED) {
@@ -88,4 +87,10 @@ IMPEL_FN void move_home(const params *p, u64 groups)
                 p->values[i] = values[item];
         }
     }
+}
+
+// All of it, by a launch of `groups` groups.
+IMPEL_FN void move_all_home(const params *p, u64 groups)
+{
+    move_home(p, (u64)impel_group() * GROUP * MOVED, groups, length_of(p));
 }

@@ -1,6 +1,8 @@
 // The one-sweep radix sort. One kernel counts every pass's digits. Each pass then reads and writes
 // the data once: a tile sorts itself by the digit in local memory, and work-item d looks back for
 // where its keys with digit d go. A pass whose digit is the same in every key does nothing.
+//
+// Long segments are sorted the same way, each with its own tiles and counts: see pieces.cl.
 
 #if WIDE_COUNTS
 #define load_state impel_load64
@@ -20,7 +22,7 @@
 #define TAG_OWN 1
 #define TAG_INCLUSIVE 2
 
-// Zeroed by the first kernel.
+// One for each segment, zeroed by the first kernel. Only the first one's tickets are used.
 typedef struct {
     state_t counts[MOST_PASSES][DIGITS];
     u32 tickets[MOST_PASSES];
@@ -42,16 +44,24 @@ typedef struct {
     digit_place place;
 } sweep_shared;
 
-IMPEL_FN IMPEL_GLOBAL summary *summary_of(const params *p)
+IMPEL_FN IMPEL_GLOBAL summary *summary_of(const params *p, u32 segment)
 {
-    return (IMPEL_GLOBAL summary *)p->summary;
+    return (IMPEL_GLOBAL summary *)p->summary + segment;
 }
 
+// The launch has `step` groups.
 KERNEL(radix_clear)
 {
     PARAMS(p);
-    for (u32 at = impel_thread(); at < sizeof(summary) / sizeof(u32); at += GROUP)
+    const u32 segments = long_segment_count(p);
+    const u64 count = (u64)(segments + (segments == 0)) * (sizeof(summary) / sizeof(u32));
+    for (u64 at = impel_group() * GROUP + impel_thread(); at < count; at += p->step * GROUP)
         p->summary[at] = 0;
+    list_pieces(p, (u32)p->step);
+#if SKIPS_LOW_DIGITS
+    if (impel_thread() < sizeof(leading) / sizeof(u32))
+        p->leading[impel_thread()] = 0;
+#endif
 }
 
 IMPEL_FN void load_keys(const params *p, IMPEL_GLOBAL const bits_t *from, tile_span span,
@@ -67,11 +77,12 @@ IMPEL_FN void load_keys(const params *p, IMPEL_GLOBAL const bits_t *from, tile_s
     }
 }
 
-IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile_span span)
+IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile_span span,
+                         u32 first_pass)
 {
     bits_t keys[ITEMS];
     load_keys(p, p->keys, span, keys);
-    for (u32 pass = 0; pass < p->passes; pass++) {
+    for (u32 pass = first_pass; pass < p->passes; pass++) {
         const digit_place place = place_of(p, pass);
         UNROLLED (item, ITEMS)
             impel_local_add32(&shared->counts[pass][digit_of(place, keys[item])], 1U);
@@ -80,37 +91,51 @@ IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile
     }
 }
 
-KERNEL(radix_count)
+// Moves the group's counts to those of the segment. This is a barrier before and after.
+IMPEL_FN void hand_in_counts(const params *p, IMPEL_LOCAL count_shared *shared, piece own)
 {
-    SHARED(count_shared, shared);
-    PARAMS(p);
-    const u64 length = length_of(p);
     const u32 digit = impel_thread();
-    for (u32 pass = 0; pass < MOST_PASSES && digit < DIGITS; pass++)
-        shared->counts[pass][digit] = 0;
-    impel_barrier();
-    for (u64 tile = impel_group(); tile * TILE < length; tile += p->sweepers) {
-        count_tile(p, shared, span_of(p, tile, length));
-        if (digit < DIGITS)
-            p->states[tile * DIGITS + digit] = 0;
-    }
     impel_barrier();
     for (u32 pass = 0; pass < p->passes && digit < DIGITS; pass++) {
         const u32 count = shared->counts[pass][digit];
         if (count == 0)
             continue;
-        add_count(&summary_of(p)->counts[pass][digit], (state_t)count);
-        if (digit != digit_of(place_of(p, pass), p->keys[0]))
-            impel_store32(&summary_of(p)->varies[pass], 1U);
+        shared->counts[pass][digit] = 0;
+        add_count(&summary_of(p, own.segment)->counts[pass][digit], (state_t)count);
+        if (digit != digit_of(place_of(p, pass), p->keys[own.begin]))
+            impel_store32(&summary_of(p, own.segment)->varies[pass], 1U);
+    }
+    impel_barrier();
+}
+
+// Each group counts a run of tiles, so that it meets few segments.
+KERNEL(radix_count)
+{
+    SHARED(count_shared, shared);
+    PARAMS(p);
+    const u64 tiles = piece_count(p);
+    const u32 first_pass = first_pass_of(p);
+    const u32 digit = impel_thread();
+    for (u32 pass = 0; pass < MOST_PASSES && digit < DIGITS; pass++)
+        shared->counts[pass][digit] = 0;
+    impel_barrier();
+    const u32 end = (u32)(tiles * (impel_group() + 1) / p->sweepers);
+    for (u32 tile = (u32)(tiles * impel_group() / p->sweepers); tile < end; tile++) {
+        const piece own = piece_of(p, tile);
+        count_tile(p, shared, span_of_piece(p, own), first_pass);
+        if (digit < DIGITS)
+            p->states[(u64)tile * DIGITS + digit] = 0;
+        if (tile + 1 == end || (own.tile + 1UL) * TILE >= own.length)
+            hand_in_counts(p, shared, own);
     }
     end_tile();
 }
 
-IMPEL_FN u32 moves_before(const params *p, u32 pass)
+IMPEL_FN u32 moves_before(const params *p, u32 segment, u32 pass)
 {
     u32 moves = 0;
     UNROLLED (earlier, MOST_PASSES)
-        moves += earlier < pass ? summary_of(p)->varies[earlier] : 0;
+        moves += earlier < pass ? summary_of(p, segment)->varies[earlier] : 0;
     return moves;
 }
 
@@ -145,13 +170,15 @@ IMPEL_FN state_t look_back(const params *p, u32 tile, u32 moves)
     }
 }
 
+// A tile may wait only for tiles that have started. Tickets make sure of that where the order of
+// groups does not, or where groups take one tile after another.
 IMPEL_FN u32 take_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
 {
-#if HAS_ORDERED_GROUPS
+#if HAS_ORDERED_GROUPS && !TAKES_TURNS
     return impel_group();
 #else
     if (impel_thread() == 0)
-        shared->tile = impel_add32(&summary_of(p)->tickets[p->step], 1U);
+        shared->tile = impel_add32(&summary_of(p, 0)->tickets[p->step], 1U);
     impel_barrier();
     return shared->tile;
 #endif
@@ -200,23 +227,35 @@ IMPEL_FN void write_sorted(IMPEL_LOCAL const sweep_shared *shared, buffers to, u
     }
 }
 
-IMPEL_FN u32 count_digits(IMPEL_LOCAL sweep_shared *shared, digit_place place, const bits_t *keys)
+// The last tile of each segment may be mostly padding, and its sub-groups that have only that rest.
+IMPEL_FN bool has_keys(tile_span span)
+{
+    return WHOLE_INPUT || subgroup() * LANES * ITEMS < span.count;
+}
+
+IMPEL_FN u32 count_digits(IMPEL_LOCAL sweep_shared *shared, digit_place place, tile_span span,
+                          const bits_t *keys)
 {
     if (impel_thread() == 0)
         shared->place = place;
     clear_counts(&shared->ranking);
-    UNROLLED (item, ITEMS)
-        count_digit(&shared->ranking, digit_of(place, keys[item]));
+    if (has_keys(span)) {
+        UNROLLED (item, ITEMS)
+            count_digit(&shared->ranking, digit_of(place, keys[item]));
+    }
     return total_count(&shared->ranking);
 }
 
 // Sorts the keys into local memory, from the work-item's `count` of its digit. `ranks` gets their
 // places, two to a word.
-IMPEL_FN u32 sort_keys(IMPEL_LOCAL sweep_shared *shared, u32 count, const bits_t *keys, u32 *ranks)
+IMPEL_FN u32 sort_keys(IMPEL_LOCAL sweep_shared *shared, u32 count, tile_span span,
+                       const bits_t *keys, u32 *ranks)
 {
     // Read back, or the compiler would keep every key's digit from the counting, and spill them.
     const digit_place place = shared->place;
     const u32 start = start_ranks(&shared->ranking, count);
+    if (!has_keys(span))
+        return start;
     UNROLLED (item, ITEMS) {
         const u32 rank = take_rank(&shared->ranking, digit_of(place, keys[item]));
         shared->sorted.keys[rank] = keys[item];
@@ -240,37 +279,44 @@ IMPEL_FN void sort_values(IMPEL_LOCAL sweep_shared *shared, IMPEL_GLOBAL const v
         if (offset_of_item(item) < span.count)
             values[item] = from[item * LANES];
     impel_barrier();
-    UNROLLED (item, ITEMS)
-        shared->sorted.values[rank_of(ranks, item)] = values[item];
+    if (has_keys(span)) {
+        UNROLLED (item, ITEMS)
+            shared->sorted.values[rank_of(ranks, item)] = values[item];
+    }
     impel_barrier();
 }
 
 IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 pass, u32 moves,
-                         u32 tile, tile_span span)
+                         u32 tile, piece own)
 {
+    const tile_span span = span_of_piece(p, own);
     const digit_place place = place_of(p, pass);
     const buffers from = buffers_after(p, moves);
     const bool has_digit = impel_thread() < DIGITS;
     bits_t keys[ITEMS];
     load_keys(p, from.keys, span, keys);
-    prefetch_ahead((IMPEL_GLOBAL const char *)from.keys, sizeof(bits_t), tile, length_of(p));
+    prefetch_ahead((IMPEL_GLOBAL const char *)(from.keys + own.begin), sizeof(bits_t), own.tile,
+                   length_of(p) - own.begin);
 
     // Padding is counted too, but only in the last tile, whose counts nobody reads.
-    const u32 count = count_digits(shared, place, keys);
+    const u32 count = count_digits(shared, place, span, keys);
     state_t before = 0;
-    if (tile == 0) {
-        before = sum_lower_digits(&shared->ranking,
-                                  summary_of(p)->counts[pass][impel_thread() % DIGITS]);
+    if (own.tile == 0) {
+        before =
+            (state_t)own.begin +
+            sum_lower_digits(&shared->ranking,
+                             summary_of(p, own.segment)->counts[pass][impel_thread() % DIGITS]);
         impel_barrier();
     }
     if (has_digit)
-        publish(p, tile, moves, tile == 0 ? TAG_INCLUSIVE : TAG_OWN, before + count);
+        publish(p, tile, moves, own.tile == 0 ? TAG_INCLUSIVE : TAG_OWN, before + count);
     u32 ranks[(ITEMS + 1) / 2];
-    const u32 start = sort_keys(shared, count, keys, ranks);
+    const u32 start = sort_keys(shared, count, span, keys, ranks);
     if (HAS_VALUES)
-        prefetch_tile((IMPEL_GLOBAL const char *)from.values, sizeof(value_t), tile, length_of(p));
+        prefetch_tile((IMPEL_GLOBAL const char *)(from.values + own.begin), sizeof(value_t),
+                      own.tile, length_of(p) - own.begin);
 
-    if (has_digit && tile > 0) {
+    if (has_digit && own.tile > 0) {
         before = look_back(p, tile, moves);
         publish(p, tile, moves, TAG_INCLUSIVE, before + count);
     }
@@ -289,24 +335,61 @@ IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 
     }
 }
 
+// Says whether there was a tile left to take.
+IMPEL_FN bool sweep_next_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
+{
+    const u32 pass = (u32)p->step;
+    const u32 tile = take_tile(p, shared);
+    const bool exists = tile < piece_count(p);
+    if (exists) {
+        const piece own = piece_of(p, tile);
+        const u32 moves = moves_before(p, own.segment, pass);
+        if (summary_of(p, own.segment)->varies[pass])
+            sweep_tile(p, shared, pass, moves, tile, own);
+    }
+    return exists;
+}
+
+// Where a launch may well have nothing to do, a few groups take turns over the tiles.
 KERNEL(radix_sweep)
 {
     SHARED(sweep_shared, shared);
     PARAMS(p);
-    const u32 pass = (u32)p->step;
-    const u32 moves = moves_before(p, pass);
-    if (summary_of(p)->varies[pass]) {
-        const u32 tile = take_tile(p, shared);
-        const tile_span span = span_of(p, tile, length_of(p));
-        if (span.count > 0)
-            sweep_tile(p, shared, pass, moves, tile, span);
+#if TAKES_TURNS
+    bool goes_on = WHOLE_INPUT ? summary_of(p, 0)->varies[p->step] != 0 : piece_count(p) > 0;
+    IMPEL_ROLLED
+    while (goes_on) {
+        goes_on = sweep_next_tile(p, shared);
+        impel_barrier();
     }
+#else
+    sweep_next_tile(p, shared);
+#endif
     end_tile();
 }
 
+// If digits were left out, the kernel that orders the ties brings the data home as it goes.
 KERNEL(radix_finish)
 {
     PARAMS(p);
-    if (moves_before(p, (u32)p->passes) % 2 == 1)
-        move_home(p, p->sweepers);
+#if WHOLE_INPUT
+    const u32 is_in_spare = moves_before(p, 0, (u32)p->passes) % 2;
+    const u32 first_pass = first_pass_of(p);
+    if (is_in_spare && first_pass == 0)
+        move_all_home(p, p->sweepers);
+#if SKIPS_LOW_DIGITS
+    if (impel_group() == 0 && impel_thread() == 0) {
+        leading_of(p)->first_pass = first_pass;
+        leading_of(p)->is_in_spare = is_in_spare;
+    }
+#endif
+#else
+    const u32 tiles = piece_count(p);
+    for (u32 tile = impel_group(); tile < tiles; tile += (u32)p->sweepers) {
+        const piece own = piece_of(p, tile);
+        const tile_span span = span_of_piece(p, own);
+        if (moves_before(p, own.segment, (u32)p->passes) % 2 == 1)
+            move_home(p, span.first, 1, span.first + span.count);
+    }
+#endif
 }

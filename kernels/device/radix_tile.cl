@@ -55,7 +55,7 @@ IMPEL_FN u32 take_rank(IMPEL_LOCAL ranking *shared, u32 digit)
 {
     IMPEL_LOCAL u32 *const ranks = shared->ranks[subgroup()];
     const lane_mask peers = peers_of(digit);
-    const u32 rank = ranks[digit] + count_lanes(peers & (((lane_mask)1 << lane()) - 1));
+    const u32 rank = ranks[digit] + count_lanes(peers & lanes_below());
     impel_subgroup_barrier();
     if (peers >> lane() == 1)
         ranks[digit] = rank + 1;

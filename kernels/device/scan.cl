@@ -1,4 +1,4 @@
-// Running totals: exclusive from an initial value, or else inclusive.
+// Running totals. An exclusive scan starts from an initial value, and an inclusive one may.
 
 typedef struct {
     tree_shared tree;
@@ -20,7 +20,7 @@ IMPEL_FN void scan_pack(const params *p, prefix before, input_t *items)
     prefixes[0] = before;
     prefix_items(p, subtrees, PACK, prefixes);
     UNROLLED (k, PACK)
-        items[k] = has_initial ? prefixes[k].value : extend(p, prefixes[k], items[k]).value;
+        items[k] = IS_EXCLUSIVE ? prefixes[k].value : extend(p, prefixes[k], items[k]).value;
 }
 
 IMPEL_FN void scan_tile(const params *p, IMPEL_LOCAL scan_shared *shared, u32 tile, tile_span span)

@@ -5,6 +5,7 @@
 #include "chain.cl.h"
 #include "count_sums.cl.h"
 #include "merge.cl.h"
+#include "merge_items.cl.h"
 #include "merge_path.cl.h"
 #include "tagged.cl.h"
 #include "tree.cl.h"
@@ -15,7 +16,7 @@ enum {
 
 static const device_source source = {
     "merge",
-    {count_sums_cl, tree_cl, tagged_cl, chain_cl, merge_path_cl, merge_cl},
+    {count_sums_cl, tree_cl, tagged_cl, chain_cl, merge_items_cl, merge_path_cl, merge_cl},
     {"clear_states", "sum_totals", "merge_tiles", "find_splits"}};
 
 static uint64_t capacity_of(const impel_task *task)
@@ -51,6 +52,7 @@ static impel_status plan(kernel *built, const impel_task *task)
         merge->first_values ? pair_bytes(key, merge->first_values->type) : key->size;
     const bool is_set_operation = merge->keep != IMPEL_KEEP_ALL;
     bind_views(built, task);
+    kernel_define(built, "MAY_TEAR", 1); // the inputs may not be sorted
     kernel_define(built, "IS_SET_OPERATION", is_set_operation);
     if (is_set_operation)
         kernel_may_fault(built);
@@ -68,7 +70,7 @@ static impel_status plan(kernel *built, const impel_task *task)
                                    link_bytes));
     const uint64_t tiles = tiles_for(built, capacity_of(task));
     chain_bind(built, is_set_operation ? tiles : 1, link_bytes, true);
-    bind_splits(built, capacity_of(task), 2);
+    bind_splits(built, capacity_of(task), tiles, 2);
     return kernel_finish(built, &source, tiles);
 }
 

@@ -9,6 +9,13 @@ static inline const impel_type *split_type(uint64_t capacity)
     return impel_type_number(capacity <= INT32_MAX ? IMPEL_KIND_U32 : IMPEL_KIND_U64);
 }
 
+// Whether a comparison could contradict itself. IMPEL_LESS and IMPEL_GREATER on numbers cannot.
+static inline bool may_tear(const impel_view *less)
+{
+    return less->kind != IMPEL_VIEW_BUILTIN ||
+           (less->as.builtin != IMPEL_BUILTIN_LESS && less->as.builtin != IMPEL_BUILTIN_GREATER);
+}
+
 // Adds the local memory in which work-items look for tears: `begins` places of 16 bits for each,
 // and no less in all than `find_splits` needs.
 static inline demand tears_demand(demand needs, uint32_t begins)
@@ -26,9 +33,8 @@ static inline uint64_t split_groups(const kernel *built, uint64_t tiles)
 }
 
 // Call after kernel_fit. p->splits gets `words` for each tile.
-static inline void bind_splits(kernel *built, uint64_t capacity, uint32_t words)
+static inline void bind_splits(kernel *built, uint64_t capacity, uint64_t tiles, uint32_t words)
 {
-    const uint64_t tiles = tiles_for(built, capacity);
     kernel_type(built, "split_t", split_type(capacity));
     kernel_scalar(built, "split_groups", split_groups(built, tiles));
     kernel_scratch(built, "splits", "u64", tiles > 1 ? words * tiles : 0, sizeof(uint64_t));

@@ -1,7 +1,8 @@
-// The host's half of each primitive. The device's half has the same name under device/.
+// The host's half of each primitive. The device's half is under device/.
 #ifndef KERNELS_PRIMITIVES_H
 #define KERNELS_PRIMITIVES_H
 
+#include "base/number.h"
 #include "base/tasks.h"
 #include "kernels/kernel.h"
 
@@ -11,7 +12,14 @@ typedef struct primitive {
 } primitive;
 
 // The tasks that have kernels. Any other is left to its expansion.
-#define KERNEL_TASKS(m) BASIC_TASKS(m)
+// clang-format off
+#define KERNEL_TASKS(m) \
+    BASIC_TASKS(m) \
+    m(SCAN_FROM, scan_from, ~) m(SEGMENTED_REDUCE, segmented_reduce, ~) \
+    m(SEGMENTED_SCAN, segmented_scan, ~) m(SEGMENTED_SORT, segmented_sort, ~) \
+    m(TOP_K, top_k, ~) m(SEGMENTED_TOP_K, segmented_top_k, ~) m(COLUMN_REDUCE, column_reduce, ~) \
+    m(COLUMN_SCAN, column_scan, ~) m(REDUCE_BY_INDEX, reduce_by_index, ~)
+// clang-format on
 
 #define DECLARE_PRIMITIVE(NAME, name, ...) extern const primitive name##_primitive;
 KERNEL_TASKS(DECLARE_PRIMITIVE)
@@ -26,6 +34,12 @@ static inline uint64_t tiles_for(const kernel *built, uint64_t capacity)
 static inline uint64_t groups_for(const kernel *built, uint64_t count)
 {
     return divide_up(count, kernel_shape(built).group);
+}
+
+// Groups for a kernel with a sub-group for each of `count` things.
+static inline uint64_t subgroups_for(const kernel *built, uint64_t count)
+{
+    return groups_for(built, count * kernel_shape(built).lanes);
 }
 
 // Values that are only moved share kernels with the unsigned integer of their size, if they are

@@ -60,7 +60,7 @@ bool reduce_cluster_suits(const kernel *built, const impel_task *task)
 {
     const uint64_t capacity = task->length.capacity;
     const tuning aim = tuning_for(kernel_device(built), TUNED_REDUCE_CLUSTER, capacity);
-    if (kernel_cluster_groups(built) == 1 || capacity > (uint64_t)aim.up_to_ki << 10 ||
+    if (kernel_cluster_groups(built) == 1 || capacity > (uint64_t)aim.crossover_ki << 10 ||
         kernel_iterates(built) || operation_of(task->as.reduce.combine) == NO_OPERATION)
         return false;
     const shape fitted = kernel_shape_for(built, demand_of(task));

@@ -20,6 +20,7 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_reader(built, "initial", scan->initial, ONE_BY_ONE);
     kernel_writer(built, "output", scan->output, TILED);
     kernel_operator(built, "combine", scan->combine, scan->input->type);
+    kernel_define(built, "IS_EXCLUSIVE", scan->initial && task->primitive == IMPEL_PRIMITIVE_SCAN);
     const tuned row = bytes > sizeof(uint32_t) ? TUNED_SCAN_WIDE : TUNED_SCAN;
     kernel_fit(built, chain_demand((demand){row, task->length.capacity, .item_bytes = bytes}, bytes,
                                    bytes));
@@ -30,3 +31,4 @@ static impel_status plan(kernel *built, const impel_task *task)
 }
 
 const primitive scan_primitive = {plan, chain_launch_task};
+const primitive scan_from_primitive = {plan, chain_launch_task};

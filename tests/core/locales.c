@@ -74,7 +74,7 @@ static int generate_every_source(void)
     if (!setlocale(LC_ALL, locale))
         return EXIT_FAILURE;
     count_failure("register", impel_backend_register(scribe_plugin));
-    count_failure("buffers", warm_every_primitive(100000, count_failure));
+    count_failure("buffers", warm_every_primitive(100000, "", count_failure));
     count_failure("text", scale(&impel_par(.warm_up = true), &number));
     count_failure("open", impel_device_open("cpu", &cpu));
     count_failure("text on the CPU", scale(&impel_par(.device = cpu), &number));

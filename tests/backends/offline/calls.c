@@ -3,6 +3,7 @@
 
 #include <impel/impel.h>
 #include <math.h>
+#include <string.h>
 
 IMPEL_STRUCT(affine, (float, scale), (float, shift));
 IMPEL_STRUCT(body, (float, position, 3), (uint8_t, kind), (double, mass));
@@ -46,9 +47,10 @@ typedef struct buffers {
     impel_range other_bodies, count;
 } buffers;
 
-#define WARM(call) report(#call, call)
+#define WARM(call) (strstr(#call, only) ? report(#call, call) : (void)0)
 
-static void warm(const buffers *b, void (*report)(const char *call, impel_status))
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): each WARM counts as a branch
+static void warm(const buffers *b, const char *only, void (*report)(const char *call, impel_status))
 {
     const impel_policy *p = &impel_par_nosync(.warm_up = true);
     const impel_policy *exact = &impel_par_nosync(.warm_up = true, .reproducible = true);
@@ -96,10 +98,25 @@ static void warm(const buffers *b, void (*report)(const char *call, impel_status
     WARM(impel_histogram_even(p, b->u32, few, zero, impel_value((uint32_t)4096)));
     WARM(impel_histogram_even(p, b->u32, b->u64, zero, impel_value(UINT32_MAX)));
     WARM(impel_histogram_even(p, b->f32, few, zero, impel_value(1.0F)));
+
+    const impel_range rows = impel_rows(b->u32.count / 256, 256);
+    const impel_range long_rows = impel_rows(2, b->u32.count / 2);
     WARM(impel_segmented_reduce(p, b->u32, offsets, few, zero, IMPEL_PLUS));
+    WARM(impel_segmented_min_element(p, b->f32, rows, b->u32, IMPEL_LESS));
+    WARM(impel_segmented_inclusive_scan(p, b->f32, offsets, b->f32, IMPEL_PLUS));
+    WARM(impel_segmented_sort(p, b->f32, offsets, IMPEL_LESS));
+    WARM(impel_segmented_sort_by_key(p, b->f32, b->u32, rows, IMPEL_LESS));
+    WARM(impel_segmented_sort(p, b->u32, long_rows, IMPEL_LESS));
+    WARM(impel_segmented_sort(p, b->u32, offsets, by_tens));
+    WARM(impel_top_k(p, b->f32, impel_slice(impel_reinterpret(float, few), 0, 50), IMPEL_GREATER,
+                     b->count));
+    WARM(impel_inclusive_scan_columns(p, impel_slice(b->f32, 0, b->f32.count / 64 * 64), 64, b->f32,
+                                      IMPEL_PLUS));
+    WARM(impel_reduce_by_index(p, b->u32, b->other_u32, few, zero, IMPEL_PLUS));
 }
 
-impel_status warm_every_primitive(uint64_t count, void (*report)(const char *call, impel_status))
+impel_status warm_every_primitive(uint64_t count, const char *only,
+                                  void (*report)(const char *call, impel_status))
 {
     buffers b = {0};
     const struct {
@@ -120,7 +137,7 @@ impel_status warm_every_primitive(uint64_t count, void (*report)(const char *cal
         status = impel_check(*wanted[i].range);
     }
     if (status == IMPEL_OK)
-        warm(&b, report);
+        warm(&b, only, report);
     for (size_t i = 0; i < LENGTH_OF(wanted); i++)
         impel_free(NULL, *wanted[i].range);
     impel_free(NULL, b.count);

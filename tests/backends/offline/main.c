@@ -1,7 +1,8 @@
 // Compiles every primitive for a GPU that this machine need not have, and lists what the kernels
 // use. It fails if one does not compile, passes the device's limits, or spills heavily.
 //
-// Usage: compile-cuda sm_90, or compile-hip gfx90a
+// Usage: compile-cuda sm_90, or compile-hip gfx90a. A second argument, such as impel_sort, picks
+// calls.
 #include "offline.h"
 #include "tests/backends/paper.h"
 
@@ -122,8 +123,8 @@ static void report(const char *call, impel_status status)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2) {
-        fprintf(stderr, "usage: %s TARGET\n", argv[0]);
+    if (argc != 2 && argc != 3) {
+        fprintf(stderr, "usage: %s TARGET [PART OF A CALL]\n", argv[0]);
         return EXIT_FAILURE;
     }
     target = argv[1];
@@ -141,7 +142,7 @@ int main(int argc, char **argv)
            "spilled", "stack", "local");
     const uint64_t counts[] = {1 << 24, 30000};
     for (size_t i = 0; i < LENGTH_OF(counts); i++) {
-        if (warm_every_primitive(counts[i], report) != IMPEL_OK)
+        if (warm_every_primitive(counts[i], argc == 3 ? argv[2] : "", report) != IMPEL_OK)
             report("allocating buffers", IMPEL_ERROR_OUT_OF_MEMORY);
     }
     printf("%u kernels, %u of them with spills; %u calls failed\n", kernel_count, spilling_count,

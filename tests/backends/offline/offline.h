@@ -28,7 +28,9 @@ impel_status vendor_open(const char *target, impel_device_info *info);
 const char *vendor_prelude(void *device);
 impel_status vendor_compile(const char *source, program_usage *usage);
 
-// Warms up calls that reach every primitive, at `count` elements, and tells `report` of each.
-impel_status warm_every_primitive(uint64_t count, void (*report)(const char *call, impel_status));
+// Warms up calls that reach every primitive, at `count` elements, and tells `report` of each. Only
+// those whose text contains `only` are made.
+impel_status warm_every_primitive(uint64_t count, const char *only,
+                                  void (*report)(const char *call, impel_status));
 
 #endif

@@ -1,0 +1,84 @@
+// Finds how many low digits a sort of 64-bit keys can leave out, because few keys tie on the
+// others. ties.cl then orders those few.
+//
+// Two samples are taken, and every key of one is compared with every key of the other. With about
+// as many such pairs as the input has keys, the pairs that tie tell how many other keys each key
+// ties with. Histograms of single digits could not tell that, since digits may depend on each
+// other.
+
+#if SKIPS_LOW_DIGITS
+
+// Up to this many ties are ordered for less than a pass costs.
+#define MOST_TIES 3
+
+typedef struct {
+    bits_t others[GROUP];
+    u32 ties[MOST_PASSES];
+} sample_shared;
+
+// One key from each of p->samples equal parts, moved about so that periodic data is covered too.
+IMPEL_FN bits_t sampled_number(const params *p, u64 length, u32 sample, u32 which)
+{
+    const u64 width = length / p->samples;
+    const u64 mixed = (2 * sample + which + 1) * 0x9e3779b97f4a7c15UL;
+    const u64 i = sample * width + ((mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9UL >> 24) % width;
+    const bits_t compared = ~(bits_t)0 >> (KEY_BITS - p->end_bit);
+    return (number_of(place_of(p, 0), p->keys[i]) & compared) >> p->begin_bit;
+}
+
+// Each work-item notes the digit in which its key first differs from the nearest of the others.
+IMPEL_FN void compare_samples(const params *p, IMPEL_LOCAL sample_shared *shared, u64 length)
+{
+    const u32 blocks = (u32)p->samples / GROUP;
+    const bits_t own =
+        sampled_number(p, length, impel_thread() * blocks + impel_group() / blocks, 0);
+    shared->others[impel_thread()] =
+        sampled_number(p, length, impel_thread() * blocks + impel_group() % blocks, 1);
+    if (impel_thread() < MOST_PASSES)
+        shared->ties[impel_thread()] = 0;
+    impel_barrier();
+
+    bits_t nearest = ~(bits_t)0; // less 1, so that an equal key counts as farthest
+    for (u32 i = 0; i < GROUP; i++)
+        nearest = min64(nearest, (own ^ shared->others[i]) - 1);
+    if (nearest + 1 != 0)
+        impel_local_add32(&shared->ties[(KEY_BITS - 1 - clz64(nearest + 1)) / DIGIT_BITS], 1U);
+    impel_barrier();
+
+    if (impel_thread() < MOST_PASSES) {
+        if (shared->ties[impel_thread()] > 0)
+            impel_add32(&leading_of(p)->ties[impel_thread()], shared->ties[impel_thread()]);
+        if (((own ^ shared->others[0]) >> impel_thread() * DIGIT_BITS) % DIGITS != 0)
+            impel_store32(&leading_of(p)->varies[impel_thread()], 1U);
+    }
+}
+
+// Ordering the ties costs most of a pass, so it must save two. Digits that never vary cost nothing.
+IMPEL_FN u32 first_pass_of(const params *p)
+{
+    u32 first = 0;
+    u32 saved = 0;
+    for (u32 ties = leading_of(p)->ties[0]; ties <= MOST_TIES && first + 1 < p->passes;
+         ties += leading_of(p)->ties[first])
+        saved += leading_of(p)->varies[first++];
+    return saved >= 2 ? first : 0;
+}
+
+KERNEL(radix_sample)
+{
+    SHARED(sample_shared, shared);
+    PARAMS(p);
+    const u64 length = length_of(p);
+    if (length >= p->samples)
+        compare_samples(p, shared, length);
+    end_tile();
+}
+
+#else
+
+IMPEL_FN u32 first_pass_of(const params *p)
+{
+    return 0;
+}
+
+#endif

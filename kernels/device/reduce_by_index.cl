@@ -1,0 +1,160 @@
+// Combines values into bins, with any commutative operator and no atomics.
+//
+// A group keeps several tables of bins in local memory. With few bins, each work-item has its own.
+// Otherwise each sub-group has one, and the lanes that want the same bin first combine their
+// values. An operator has no identity, so a flag says whether a bin has a value yet.
+
+#define SLOTS (1U << BIN_BITS)
+#define TABLES (OWN_TABLES ? GROUP : SUBGROUPS)
+
+DEFINE_SHUFFLE(shuffle_input, input_t)
+
+typedef struct {
+    input_t totals[TABLES * SLOTS];
+    u8 is_filled[TABLES * SLOTS];
+} bins_shared;
+
+typedef struct {
+    input_t value;
+    u32 exists;
+} partial;
+
+// Work-items that have their own tables then use different banks, whatever their bins.
+IMPEL_FN u32 slot_of(u32 table, u32 bin)
+{
+    return OWN_TABLES ? bin * TABLES + table : table * SLOTS + bin;
+}
+
+IMPEL_FN void add_to_bin(const params *p, IMPEL_LOCAL bins_shared *shared, u32 bin, input_t value)
+{
+    const u32 slot = slot_of(OWN_TABLES ? impel_thread() : subgroup(), bin);
+    const input_t before = shared->totals[slot];
+    if (shared->is_filled[slot])
+        value = combine(p, before, value);
+    else
+        shared->is_filled[slot] = 1;
+    shared->totals[slot] = value;
+}
+
+#if OWN_TABLES
+
+IMPEL_FN void add_value(const params *p, IMPEL_LOCAL bins_shared *shared, bool counts, u32 bin,
+                        input_t value)
+{
+    if (counts)
+        add_to_bin(p, shared, bin, value);
+}
+
+#else
+
+IMPEL_FN lane_mask lanes_with_bin(u32 bin)
+{
+    lane_mask peers = ~(lane_mask)0;
+    u32 bit = 0;
+#ifdef impel_match8
+    if (BIN_BITS >= 6) {
+        peers = impel_match8(bin % 256);
+        bit = 8;
+    }
+#endif
+    IMPEL_UNROLL
+    for (; bit < BIN_BITS; bit++) {
+        const lane_mask voted = impel_ballot((bin & 1U << bit) != 0);
+        peers &= bin & 1U << bit ? voted : ~voted;
+    }
+    return peers;
+}
+
+// The lanes of a bin form a tree: in each round, every second one takes the value of the next.
+IMPEL_FN void add_value(const params *p, IMPEL_LOCAL bins_shared *shared, bool counts, u32 bin,
+                        input_t value)
+{
+    const lane_mask peers = lanes_with_bin(bin) & impel_ballot(counts);
+    const lane_mask earlier = peers & lanes_below();
+    lane_mask later = counts ? peers & (~lanes_below() << 1) : 0;
+    for (u32 rank = count_lanes(earlier); impel_ballot(later != 0); rank /= 2) {
+        const input_t next = shuffle_input(value, count_lanes(~later & (later - 1)) % LANES);
+        const bool is_taken = rank % 2 == 1;
+        if (later != 0 && !is_taken)
+            value = combine(p, value, next);
+        const lane_mask taken = impel_ballot(is_taken);
+        later = is_taken ? 0 : later & ~taken;
+    }
+    if (counts && earlier == 0)
+        add_to_bin(p, shared, bin, value);
+    impel_subgroup_barrier();
+}
+
+#endif
+
+IMPEL_FN void add_tile(const params *p, IMPEL_LOCAL bins_shared *shared, tile_span span)
+{
+    bins_t bins[ITEMS];
+    input_t values[ITEMS];
+    bins_load(p, span, bins);
+    input_load(p, span, values);
+    UNROLLED (item, ITEMS)
+        add_value(p, shared, offset_of_item(item) < span.count && bins[item] < (u32)p->bin_count,
+                  bins[item], values[item]);
+}
+
+IMPEL_FN partial with_value(const params *p, partial total, input_t value)
+{
+    total.value = total.exists ? combine(p, total.value, value) : value;
+    total.exists = true;
+    return total;
+}
+
+IMPEL_FN IMPEL_GLOBAL partial *partials_of(const params *p, u32 bin)
+{
+    return (IMPEL_GLOBAL partial *)p->partials + bin * p->fillers;
+}
+
+KERNEL(fill_bins)
+{
+    SHARED(bins_shared, shared);
+    PARAMS(p);
+    const u64 length = length_of(p);
+    for (u32 slot = impel_thread(); slot < TABLES * SLOTS; slot += GROUP)
+        shared->is_filled[slot] = 0;
+    impel_barrier();
+    IMPEL_ROLLED
+    for (u64 tile = impel_group(); tile * TILE < length; tile += p->fillers) {
+        prefetch_inputs(p, tile + p->fillers, length);
+        add_tile(p, shared, span_of(p, tile, length));
+    }
+    impel_barrier();
+
+    for (u32 bin = impel_thread(); bin < p->bin_count; bin += GROUP) {
+        ZEROED(partial, total);
+        for (u32 i = 0; i < TABLES; i++) {
+            const u32 slot = slot_of((i + (OWN_TABLES ? bin : 0)) % TABLES, bin);
+            if (shared->is_filled[slot])
+                total = with_value(p, total, shared->totals[slot]);
+        }
+        partials_of(p, bin)[impel_group()] = total;
+    }
+    end_tile();
+}
+
+// Each sub-group joins what the groups left for one bin.
+KERNEL(join_bins)
+{
+    PARAMS(p);
+    const u32 bin = impel_group() * SUBGROUPS + subgroup();
+    ZEROED(partial, total);
+    for (u32 group = lane(); bin < p->bin_count && group < p->fillers; group += LANES) {
+        const partial part = partials_of(p, bin)[group];
+        if (part.exists)
+            total = with_value(p, total, part.value);
+    }
+    for (u32 distance = LANES / 2; distance > 0; distance /= 2) {
+        const lane_mask filled = vote(total.exists != 0);
+        const input_t other = shuffle_input(total.value, lane() ^ distance);
+        if (lane() < distance && (filled >> (lane() + distance) & 1))
+            total = with_value(p, total, other);
+    }
+    if (bin < p->bin_count && lane() == 0)
+        output_put(p, bin,
+                   total.exists ? combine(p, initial_at(p, 0), total.value) : initial_at(p, 0));
+}

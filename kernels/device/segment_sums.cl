@@ -1,0 +1,18 @@
+// What a segmented scan passes from tile to tile, for segment_tile.cl and chain.cl.
+
+typedef struct {
+    input_t value; // of the elements since the last segment began
+    u32 restarts;  // whether one begins among these elements
+} link_t;
+
+IMPEL_FN link_t join(const params *p, link_t left, link_t right)
+{
+    if (!right.restarts)
+        right.value = combine(p, left.value, right.value);
+    right.restarts |= left.restarts;
+    return right;
+}
+
+#define needs_nothing_before(link) ((link).restarts != 0)
+#define HAS_SEED 0
+#define chain_length(p) ((p)->tiles * TILE)

@@ -1,0 +1,99 @@
+// Running totals of each segment: exclusive from an initial value, or else inclusive.
+
+typedef struct {
+    segment_shared segments;
+    chain_shared chain;
+    link_t total;
+} scan_shared;
+
+// What the tile passes on, which the work-item that has its last element knows. This is a barrier.
+IMPEL_FN link_t total_of_tile(const params *p, IMPEL_LOCAL scan_shared *shared, segment_span span,
+                              const input_t *items, const link_t *befores)
+{
+    const u32 last_pack = (span.high - 1) / PACK * PACK;
+    UNROLLED (row, ROWS) {
+        if (offset_of_item(row * PACK) != last_pack)
+            continue;
+        const link_t own = {items[row * PACK + PACK - 1],
+                            starts_in_pack(&shared->segments, row) != 0};
+        shared->total = last_pack == 0 ? own : join(p, befores[row], own);
+    }
+    impel_barrier();
+    return shared->total;
+}
+
+IMPEL_FN void finish_pack(const params *p, input_t before, u32 starts, input_t *pack)
+{
+    extend_pack(p, before, starts, pack);
+#if STARTS_FROM_INITIAL
+    UNROLLED (k, PACK) {
+        const input_t through = pack[k];
+        pack[k] = starts & 1U << k ? initial_at(p, 0) : before;
+        before = through;
+    }
+#endif
+}
+
+IMPEL_FN void store_window(const params *p, segment_span span, input_t *items)
+{
+    if (is_wide(p, span)) {
+        const u64 first = span.window + offset_of_item(0);
+        UNROLLED (row, ROWS)
+            output_put_pack(p, first + row * LANES * PACK, items + row * PACK);
+    } else {
+        output_trade(items);
+        UNROLLED (item, ITEMS)
+            if (traded_offset(item) - span.low < span.high - span.low)
+                output_put(p, span.window + traded_offset(item), items[item]);
+    }
+}
+
+IMPEL_FN void scan_tile(const params *p, IMPEL_LOCAL scan_shared *shared, u32 tile,
+                        segment_list all, segment_span span)
+{
+    input_t items[ITEMS];
+    load_window(p, span, all.length, items);
+    const bool is_carried = carries_on(p, all, span);
+    mark_edges(p, &shared->segments, all, span, !is_carried);
+    link_t befores[ROWS];
+    scan_window(p, &shared->segments, items, befores);
+
+    const link_t total = total_of_tile(p, shared, span, items, befores);
+    const bool writes = chain_announce(p, tile, total);
+    const link_t carry = chain_before(p, &shared->chain, is_carried ? tile : 0, total);
+    if (writes) {
+        UNROLLED (row, ROWS) {
+            const link_t before =
+                offset_of_item(row * PACK) == 0 ? carry : join(p, carry, befores[row]);
+            finish_pack(p, before.value, starts_in_pack(&shared->segments, row),
+                        items + row * PACK);
+        }
+        store_window(p, span, items);
+    }
+}
+
+// A tile without elements may still have empty segments to check, and later tiles look back at it.
+IMPEL_FN void pass_tile(const params *p, u32 tile, segment_list all, segment_span span)
+{
+    for (u64 segment = span.first_segment + impel_thread(); segment < span.end_segment;
+         segment += GROUP)
+        if (segment_start(p, all, segment) > segment_start(p, all, segment + 1))
+            raise(p, FAULT_INDEX);
+    ZEROED(link_t, nothing);
+    nothing.restarts = 1;
+    chain_announce(p, tile, nothing);
+}
+
+KERNEL(scan_segments)
+{
+    SHARED(scan_shared, shared);
+    PARAMS(p);
+    const u32 tile = chain_tile(p, &shared->chain);
+    const segment_list all = segments_of(p);
+    const segment_span span = span_of_segments(p, tile);
+    if (span.high > span.low)
+        scan_tile(p, shared, tile, all, span);
+    else
+        pass_tile(p, tile, all, span);
+    end_tile();
+}

@@ -1,0 +1,259 @@
+// The first k keys of each row, where k is no more than a group has work-items.
+//
+// A group streams through one chunk of a row. It keeps as candidates the keys that beat its bar,
+// which is the k-th best so far. When candidates would overflow, it sorts them and raises the bar.
+// The best k of each chunk then make a shorter row for the next level, until a row is one chunk.
+//
+// Of two equal keys the earlier wins, so the result is that of a stable sort. Candidates are only
+// ever swapped, so a comparison that contradicts itself cannot lose or repeat one.
+
+#define ROOM (4 * GROUP)
+
+typedef struct {
+    keys_t key;
+    u32 place; // in the chunk
+} candidate;
+
+typedef struct {
+    candidate candidates[ROOM];
+    u32 wanted[2]; // places asked for by all the keys that beat the bar, and by each work-item's
+                   // best
+} top_shared;
+
+// The chunk that a group works on.
+typedef struct {
+    u64 row;
+    u64 first; // in this level's array
+    u32 count;
+    u64 results; // where its best go in the next level's array
+    u32 k;
+} chunk;
+
+// How far the search has come. It is the same in every work-item.
+typedef struct {
+    u32 count;
+    u32 has_bar;
+    candidate bar;
+} search;
+
+IMPEL_FN u64 chunk_length(const params *p, u64 level)
+{
+    return level == 0 ? p->first_chunk : level == p->last_level ? MOST_LAST_TILES * TILE : TILE;
+}
+
+// Rows are laid out for their capacity, of which a length on the device may use less.
+IMPEL_FN chunk chunk_of(const params *p)
+{
+    u64 length = row_length(p);
+    u64 pitch = p->row_capacity;
+    chunk own;
+    own.k = (u32)wanted_count(p);
+    for (u64 level = 0; level < p->step; level++) {
+        const u64 each = chunk_length(p, level);
+        length = length / each * own.k + min64(length % each, own.k);
+        pitch = divide_up(pitch, each) * p->most_wanted;
+    }
+    const u64 each = chunk_length(p, p->step);
+    const u32 chunks = (u32)divide_up(pitch, each);
+    own.row = impel_group() / chunks;
+    const u64 start = impel_group() % chunks * each;
+    own.first = (p->step == 0 ? p->first_offset : 0) + own.row * pitch + start;
+    own.count = own.k == 0 ? 0 : (u32)min64(length - min64(length, start), each);
+    own.results = own.row * chunks * p->most_wanted + (u64)(impel_group() % chunks) * own.k;
+    return own;
+}
+
+IMPEL_FN IMPEL_GLOBAL keys_t *keys_after(const params *p, u64 level)
+{
+    return level % 2 == 0 ? p->even_keys : p->odd_keys;
+}
+
+IMPEL_FN IMPEL_GLOBAL u64 *indices_after(const params *p, u64 level)
+{
+    return level % 2 == 0 ? p->even_indices : p->odd_indices;
+}
+
+IMPEL_FN bool beats(const params *p, candidate a, candidate b)
+{
+    return a.place < b.place ? !less(p, b.key, a.key) : less(p, a.key, b.key);
+}
+
+// A bitonic network in which every pair is put in the same direction. Pairs that reach past `count`
+// can then be left out. This is a barrier before and after.
+IMPEL_FN void sort_candidates(const params *p, IMPEL_LOCAL candidate *all, u32 count)
+{
+    impel_barrier();
+    IMPEL_ROLLED
+    for (u32 width = 1; width < count; width *= 2) {
+        IMPEL_ROLLED
+        for (u32 distance = width; distance > 0; distance /= 2) {
+            const u32 flip = distance == width ? 2 * width - 1 : distance;
+            for (u32 pair = impel_thread(); pair < count; pair += GROUP) {
+                const u32 low = 2 * pair - (pair & (distance - 1));
+                const u32 high = low ^ flip;
+                if (high >= count)
+                    continue;
+                const candidate first = all[low];
+                const candidate second = all[high];
+                if (beats(p, second, first)) {
+                    all[low] = second;
+                    all[high] = first;
+                }
+            }
+            impel_barrier();
+        }
+    }
+}
+
+IMPEL_FN search keep_best(const params *p, IMPEL_LOCAL top_shared *shared, search state, u32 k)
+{
+    sort_candidates(p, shared->candidates, state.count);
+    state.count = min32(state.count, k);
+    state.has_bar = state.count == k;
+    state.bar = shared->candidates[state.count - 1];
+    return state;
+}
+
+// The items that beat the bar. `start` is the tile's place in the chunk.
+IMPEL_FN item_flags passing(const params *p, search state, const keys_t *items, u32 start)
+{
+    item_flags flags = 0;
+    if (state.bar.place < start) {
+        UNROLLED (item, ITEMS)
+            flags |= (item_flags)less(p, items[item], state.bar.key) << item;
+    } else {
+        UNROLLED (item, ITEMS) {
+            const candidate each = {items[item], start + offset_of_item(item)};
+            flags |= (item_flags)beats(p, each, state.bar) << item;
+        }
+    }
+    return flags;
+}
+
+// Adds the best of the flagged items as candidate `at`, and gives the flags without it.
+IMPEL_FN item_flags add_best(const params *p, IMPEL_LOCAL top_shared *shared, const keys_t *items,
+                             item_flags flags, u32 start, u32 at)
+{
+    keys_t best = items[0];
+    u32 best_item = ITEMS;
+    UNROLLED (item, ITEMS) {
+        const keys_t key = items[item];
+        if (flag_of(flags, item) && (best_item == ITEMS || less(p, key, best))) {
+            best = key;
+            best_item = item;
+        }
+    }
+    const candidate added = {best, start + offset_of_item(best_item)};
+    shared->candidates[at] = added;
+    return flags & ~((item_flags)1 << best_item);
+}
+
+IMPEL_FN void add_all(IMPEL_LOCAL top_shared *shared, const keys_t *items, item_flags flags,
+                      u32 start, u32 at)
+{
+    UNROLLED (item, ITEMS) {
+        const candidate added = {items[item], start + offset_of_item(item)};
+        if (flag_of(flags, item))
+            shared->candidates[at++] = added;
+    }
+}
+
+// Room is always left for one more candidate from each work-item. If the tile has more than fit,
+// only each work-item's best is added. Those raise the bar so far that few of the rest still beat
+// it.
+IMPEL_FN search offer_items(const params *p, IMPEL_LOCAL top_shared *shared, search state, u32 k,
+                            const keys_t *items, item_flags flags, u32 start)
+{
+    IMPEL_ROLLED
+    for (bool is_done = false; !is_done;) {
+        if (state.has_bar)
+            flags &= passing(p, state, items, start);
+        u32 among_all = 0;
+        u32 among_best = 0;
+        if (flags != 0) {
+            among_all = impel_local_add32(&shared->wanted[0], count_flags(flags));
+            among_best = impel_local_add32(&shared->wanted[1], 1U);
+        }
+        impel_barrier();
+        is_done = state.count + shared->wanted[0] <= ROOM - GROUP;
+        if (flags != 0 && is_done)
+            add_all(shared, items, flags, start, state.count + among_all);
+        else if (flags != 0)
+            flags = add_best(p, shared, items, flags, start, state.count + among_best);
+        state.count += shared->wanted[is_done ? 0 : 1];
+        impel_barrier();
+        if (impel_thread() == 0)
+            shared->wanted[0] = shared->wanted[1] = 0;
+        if (is_done)
+            impel_barrier();
+        else
+            state = keep_best(p, shared, state, k);
+    }
+    return state;
+}
+
+IMPEL_FN search offer_tile(const params *p, IMPEL_LOCAL top_shared *shared, search state, chunk own,
+                           u32 start)
+{
+    tile_span span = {own.first + start, min32(own.count - start, TILE), false};
+    span.wide = span.count == TILE && p->aligned && span.first % PACK == 0;
+    keys_t items[ITEMS];
+    if (p->step == 0) {
+        keys_load(p, span, items);
+    } else {
+        UNROLLED (item, ITEMS)
+            items[item] = keys_after(p, p->step - 1)[index_of_item(span, item)];
+    }
+    item_flags flags = ~(item_flags)0 >> (8 * sizeof flags - ITEMS);
+    if (span.count < TILE) {
+        UNROLLED (item, ITEMS)
+            flags &= ~((item_flags)(offset_of_item(item) >= span.count) << item);
+    }
+    return offer_items(p, shared, state, own.k, items, flags, start);
+}
+
+IMPEL_FN void deliver(const params *p, chunk own, u32 rank, candidate found)
+{
+    u64 index = own.first + found.place;
+    if (has_values && p->step > 0)
+        index = indices_after(p, p->step - 1)[index];
+    if (p->step < p->last_level) {
+        keys_after(p, p->step)[own.results + rank] = found.key;
+        if (has_values)
+            indices_after(p, p->step)[own.results + rank] = index;
+        return;
+    }
+    keys_out_put(p, own.results + rank, found.key);
+#if has_values
+    values_out_put(p, own.results + rank, values_at(p, index));
+#endif
+}
+
+// The last two tiles come right after the first. If the keys get better all the way, as in sorted
+// input, those set a bar that no other key beats.
+IMPEL_FN void search_chunk(const params *p, IMPEL_LOCAL top_shared *shared, chunk own)
+{
+    const u32 tiles = (own.count + TILE - 1) / TILE;
+    ZEROED(search, state);
+    if (impel_thread() == 0)
+        shared->wanted[0] = shared->wanted[1] = 0;
+    impel_barrier();
+    IMPEL_ROLLED
+    for (u32 turn = 0; turn < tiles; turn++) {
+        const u32 tile = turn == 0 ? 0 : turn <= 2 ? tiles - turn : turn - 2;
+        state = offer_tile(p, shared, state, own, tile * TILE);
+    }
+    state = keep_best(p, shared, state, own.k);
+    if (impel_thread() < state.count)
+        deliver(p, own, impel_thread(), shared->candidates[impel_thread()]);
+}
+
+KERNEL(best_of_chunks)
+{
+    SHARED(top_shared, shared);
+    PARAMS(p);
+    const chunk own = chunk_of(p);
+    if (own.count > 0)
+        search_chunk(p, shared, own);
+    end_tile();
+}

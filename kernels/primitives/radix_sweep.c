@@ -1,0 +1,136 @@
+// Plans and launches device/radix_sweep.cl.
+#include "kernels/primitives/radix_sweep.h"
+
+#include "long_list.cl.h"
+#include "pieces.cl.h"
+#include "radix_keys.cl.h"
+#include "radix_leading.cl.h"
+#include "radix_sample.cl.h"
+#include "radix_sweep.cl.h"
+#include "radix_tile.cl.h"
+
+// A state keeps two bits for its tag.
+#define MAX_NARROW_COUNT ((UINT64_C(1) << 30) - 1)
+
+// The least that the kernel needs for elements of 24 bytes.
+#define MIN_LOCAL_BYTES 32768
+
+enum {
+    ENTRY_CLEAR,
+    ENTRY_COUNT,
+    ENTRY_PASS,
+    ENTRY_FINISH,
+    ENTRY_SAMPLE
+};
+
+#define FILES                                                                                     \
+    {                                                                                             \
+        long_list_cl, pieces_cl, radix_keys_cl, radix_tile_cl, radix_leading_cl, radix_sample_cl, \
+            radix_sweep_cl                                                                        \
+    }
+#define ENTRIES "radix_clear", "radix_count", "radix_sweep", "radix_finish"
+static const device_source all_digits = {"radix_sweep", FILES, {ENTRIES}};
+static const device_source leading_digits = {"radix_leading", FILES, {ENTRIES, "radix_sample"}};
+
+typedef struct launches {
+    uint64_t passes;
+    uint64_t clearers; // the rest are numbers of groups
+    uint64_t samplers;
+    uint64_t sweepers; // for the kernels that loop over the tiles
+    uint64_t pass_groups;
+} launches;
+
+static uint64_t passes_of(const sort_job *sort)
+{
+    return divide_up((uint64_t)sort->order.end_bit - sort->order.begin_bit, SWEEP_BITS);
+}
+
+bool sweep_suits(const kernel *built, uint64_t capacity)
+{
+    return kernel_has(built, IMPEL_FEATURE_SUBGROUPS) &&
+           kernel_has(built, IMPEL_FEATURE_LOOK_BACK) &&
+           kernel_group_limit(built) >= SWEEP_DIGITS &&
+           kernel_device(built)->subgroup_width >= 32 &&
+           kernel_device(built)->local_bytes >= MIN_LOCAL_BYTES &&
+           (capacity <= MAX_NARROW_COUNT || kernel_has(built, IMPEL_FEATURE_ATOMICS_64));
+}
+
+demand radix_tile_demand(const sort_job *sort, const impel_type *state)
+{
+    const uint32_t key_bytes = sort->keys->type->size;
+    const uint32_t bytes =
+        (uint32_t)max_u64(key_bytes, sort->values ? sort->values->type->size : 0);
+    const tuned for_keys = key_bytes > sizeof(uint32_t) ? TUNED_RADIX_WIDE : TUNED_RADIX_KEYS;
+    return (demand){sort->values ? TUNED_RADIX_PAIRS : for_keys,
+                    sort->length.capacity,
+                    bytes,
+                    .local_per_item = bytes,
+                    .local_per_subgroup = SWEEP_DIGITS * sizeof(uint32_t),
+                    .local_fixed = (SWEEP_DIGITS + 8) * (state->size + (uint32_t)sizeof(uint32_t)),
+                    .least_local = SWEEP_DIGITS * key_bytes * (uint32_t)sizeof(uint32_t),
+                    .layout = LAYOUT_STRIPED};
+}
+
+void bind_radix_tile(kernel *built, const sort_job *sort, const impel_type *state, spare_copy spare)
+{
+    bind_sorted(built, "bits_t", sort, spare);
+    kernel_define(built, "DIGIT_BITS", SWEEP_BITS);
+    kernel_type(built, "state_t", state);
+    kernel_scalar(built, "passes", passes_of(sort));
+}
+
+// Each of the two samples has so many blocks of a group's size that they make half as many pairs as
+// there are keys. Every pair of blocks is a group.
+static uint64_t bind_sample(kernel *built, uint64_t capacity, uint64_t leading)
+{
+    const uint64_t group = kernel_shape(built).group;
+    uint64_t blocks = 1;
+    while (2 * blocks * blocks * group * group < capacity)
+        blocks++;
+    kernel_scratch_at(built, "leading", "u32", leading);
+    kernel_scalar(built, "samples", blocks * group);
+    return blocks * blocks;
+}
+
+impel_status sweep_plan(kernel *built, const sort_job *sort, const uint64_t *leading)
+{
+    const uint64_t capacity = sort->length.capacity;
+    const bool wide = capacity > MAX_NARROW_COUNT;
+    const impel_type *const state = impel_type_number(wide ? IMPEL_KIND_U64 : IMPEL_KIND_U32);
+    bind_radix_order(built, sort);
+    kernel_fit(built, radix_tile_demand(sort, state));
+    bind_radix_tile(built, sort, state, spare_for(built, sort, capacity));
+    const uint64_t tiles = bind_pieces(built, sort);
+    const bool takes_turns = leading || sort->extent == LISTED_SEGMENTS;
+    kernel_define(built, "WIDE_COUNTS", wide);
+    kernel_define(built, "TAKES_TURNS", takes_turns);
+    kernel_define(built, "SKIPS_LOW_DIGITS", leading != NULL);
+
+    const uint64_t segments = max_u64(most_segments(sort), 1);
+    const uint64_t sweepers = kernel_resident_groups(built, tiles);
+    const launches counts = {passes_of(sort), min_u64(segments, sweepers),
+                             leading ? bind_sample(built, capacity, *leading) : 0, sweepers,
+                             takes_turns ? sweepers : tiles};
+    kernel_keep(built, &counts, sizeof counts);
+    kernel_scalar(built, "sweepers", sweepers);
+    kernel_scratch(built, "summary", "u32", segments * sort->keys->type->size * (SWEEP_DIGITS + 2),
+                   state->size);
+    kernel_scratch(built, "states", "state_t", tiles * SWEEP_DIGITS, state->size);
+    return kernel_finish(built, leading ? &leading_digits : &all_digits, tiles);
+}
+
+bool is_sweep(const kernel *built)
+{
+    return kernel_source(built) == &all_digits || kernel_source(built) == &leading_digits;
+}
+
+impel_status sweep_launch(const kernel *built, void *queue)
+{
+    const launches *const counts = kernel_kept(built);
+    IMPEL_TRY(kernel_launch(built, queue, ENTRY_CLEAR, counts->clearers, counts->clearers));
+    IMPEL_TRY(kernel_launch(built, queue, ENTRY_SAMPLE, counts->samplers, 0));
+    IMPEL_TRY(kernel_launch(built, queue, ENTRY_COUNT, counts->sweepers, 0));
+    for (uint64_t pass = 0; pass < counts->passes; pass++)
+        IMPEL_TRY(kernel_launch(built, queue, ENTRY_PASS, counts->pass_groups, pass));
+    return kernel_launch(built, queue, ENTRY_FINISH, counts->sweepers, 0);
+}

@@ -1,0 +1,70 @@
+// Plans and launches device/reduce_by_index.cl.
+#include "kernels/primitives/primitives.h"
+
+#include "reduce_by_index.cl.h"
+
+enum {
+    FEWEST_BIN_BITS = 3, // fewer bins than that share a kernel
+    // A table for each work-item is fastest, until it takes so much that few groups are resident.
+    MOST_OWN_TABLE_BYTES = 192,
+    FEWEST_WORK_ITEMS = 64,
+};
+
+enum {
+    ENTRY_FILL,
+    ENTRY_JOIN
+};
+
+static const device_source source = {
+    "reduce_by_index", {reduce_by_index_cl}, {"fill_bins", "join_bins"}};
+
+static uint64_t fillers_for(const kernel *built, const impel_task *task)
+{
+    return kernel_resident_groups(built, tiles_for(built, task->length.capacity));
+}
+
+static impel_status plan(kernel *built, const impel_task *task)
+{
+    const impel_reduce_by_index_task *const reduce = &task->as.reduce_by_index;
+    const impel_type *const type = reduce->input->type;
+    uint32_t bin_bits = FEWEST_BIN_BITS;
+    while (UINT64_C(1) << bin_bits < reduce->bin_count)
+        bin_bits++;
+    const uint64_t table_bytes = (uint64_t)(type->size + 1) << bin_bits; // with the flags
+    if ((task->reproducible && type_holds_float(type)) ||
+        table_bytes > kernel_device(built)->local_bytes)
+        return IMPEL_DECLINED;
+
+    kernel_length(built, "length_of", task->length);
+    kernel_reader(built, "bins", reduce->bins, TILED);
+    kernel_reader(built, "input", reduce->input, TILED);
+    kernel_reader(built, "initial", reduce->initial, ONE_BY_ONE);
+    kernel_writer(built, "output", reduce->output, ONE_BY_ONE);
+    kernel_operator(built, "combine", reduce->combine, type);
+    demand needs = {TUNED_REDUCE_BY_INDEX, task->length.capacity,
+                    type->size + (uint32_t)sizeof(uint32_t), .shuffled_bytes = type->size};
+    *(table_bytes <= MOST_OWN_TABLE_BYTES ? &needs.local_per_thread : &needs.local_per_subgroup) =
+        (uint32_t)table_bytes;
+    const shape fitted = kernel_shape_for(built, needs);
+    if (fitted.group < FEWEST_WORK_ITEMS || !kernel_is_roomy(built, needs))
+        return IMPEL_DECLINED;
+    kernel_fit(built, needs);
+
+    const uint64_t fillers = fillers_for(built, task);
+    kernel_define(built, "BIN_BITS", bin_bits);
+    kernel_define(built, "OWN_TABLES", needs.local_per_thread > 0 || fitted.lanes == 1);
+    kernel_scalar(built, "bin_count", reduce->bin_count);
+    kernel_scalar(built, "fillers", fillers);
+    kernel_scratch(built, "partials", "u32", fillers * reduce->bin_count,
+                   pair_bytes(type, impel_type_number(IMPEL_KIND_U32)));
+    return kernel_finish(built, &source, fillers);
+}
+
+static impel_status launch(kernel *built, const impel_task *task, void *queue)
+{
+    IMPEL_TRY(kernel_launch(built, queue, ENTRY_FILL, fillers_for(built, task), 0));
+    return kernel_launch(built, queue, ENTRY_JOIN,
+                         subgroups_for(built, task->as.reduce_by_index.bin_count), 0);
+}
+
+const primitive reduce_by_index_primitive = {plan, launch};

@@ -1,0 +1,43 @@
+// The host's half of device/segment_cuts.cl.
+#ifndef KERNELS_SEGMENT_CUTS_H
+#define KERNELS_SEGMENT_CUTS_H
+
+#include "kernels/primitives/primitives.h"
+
+static inline uint64_t segment_capacity(const impel_segments *segments)
+{
+    return segments->length.capacity - (segments->length.capacity > 0);
+}
+
+// The most steps that the walk over elements and segments can have.
+static inline uint64_t walk_length(impel_length length, const impel_segments *segments)
+{
+    return length.capacity + segment_capacity(segments);
+}
+
+static inline void bind_segments(kernel *built, impel_length length, const impel_segments *segments)
+{
+    const bool are_rows = segments->row_length > 0;
+    kernel_length(built, "length_of", length);
+    kernel_length(built, "offset_count", segments->length);
+    kernel_define(built, "EQUAL_ROWS", are_rows);
+    if (are_rows) {
+        kernel_scalar(built, "first_offset", segments->first);
+        kernel_scalar(built, "row_length", segments->row_length);
+    } else {
+        kernel_reader(built, "offsets", segments->offsets, ONE_BY_ONE);
+        kernel_may_fault(built);
+    }
+}
+
+// For segments that are not equal rows. Call after kernel_fit. Gives the number of tiles.
+static inline uint64_t bind_cuts(kernel *built, uint64_t steps, uint64_t share)
+{
+    const uint64_t tiles = max_u64(divide_up(steps, share), 1);
+    kernel_scalar(built, "share", share);
+    kernel_scalar(built, "cut_count", tiles + 1);
+    kernel_scratch(built, "cuts", "u64", tiles + 1, 2 * sizeof(uint64_t));
+    return tiles;
+}
+
+#endif

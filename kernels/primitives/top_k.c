@@ -1,0 +1,154 @@
+// Plans and launches device/top_k.cl, for a whole input or for equal rows. Other segments, and a
+// large k, are left to the expansions, which sort.
+#include "kernels/primitives/segment_cuts.h"
+
+#include "top_k.cl.h"
+
+enum {
+    CANDIDATES_A_WORK_ITEM = 4,
+    FEWEST_KEYS_A_RESULT = 4, // with fewer, sorting them all is as fast
+    SHORTEST_ROW = 65,
+    MOST_LAST_TILES = 4, // one group takes that many sooner than one more launch would
+    MOST_LEVELS = 32,
+};
+
+#define LONGEST_CHUNK (UINT64_C(1) << 30)
+
+static const device_source source = {"top_k", {top_k_cl}, {"best_of_chunks"}};
+
+typedef struct top_job {
+    impel_length row_length;
+    uint64_t row_count;
+    uint64_t first;
+    impel_length k;
+    const impel_view *keys;
+    const impel_view *values;
+    const impel_view *less;
+    const impel_view *keys_out;
+    const impel_view *values_out;
+} top_job;
+
+typedef struct launches {
+    uint64_t last_level;
+    uint64_t groups[MOST_LEVELS];
+} launches;
+
+static uint32_t power_of_two_from(uint64_t least)
+{
+    uint32_t power = 1;
+    while (power < least && power < UINT16_MAX)
+        power *= 2;
+    return power;
+}
+
+// A short row gets a small group, whose candidates are then sorted in few steps.
+static demand demand_for(const kernel *built, const top_job *top)
+{
+    const impel_type *const key = top->keys->type;
+    const uint64_t length = top->row_length.capacity;
+    demand needs = {TUNED_TOP_K, length * top->row_count, key->size,
+                    .local_per_thread =
+                        CANDIDATES_A_WORK_ITEM * pair_bytes(key, impel_type_number(IMPEL_KIND_U32)),
+                    .local_fixed = 8};
+    const shape largest = kernel_shape_for(built, needs);
+    const uint64_t fewest = max_u64(2 * top->k.capacity, max_u64(largest.lanes, 32));
+    needs.most_group = power_of_two_from(max_u64(fewest, length / largest.items));
+    needs.most_items = power_of_two_from(
+        max_u64(divide_up(length, min_u64(needs.most_group, largest.group)), FEWEST_KEYS_A_RESULT));
+    return needs;
+}
+
+// Rows are cut into chunks only as far as it takes to fill the device.
+static uint64_t first_chunk_for(const kernel *built, const top_job *top)
+{
+    const uint64_t tile = kernel_shape(built).tile;
+    const uint64_t tiles = tiles_for(built, top->row_length.capacity);
+    const uint64_t chunks = kernel_filling_groups(built) / max_u64(top->row_count, 1);
+    const uint64_t each = tiles <= 2 ? tiles : divide_up(tiles, max_u64(chunks, 1));
+    return min_u64(each * tile, LONGEST_CHUNK);
+}
+
+static void bind_levels(kernel *built, const top_job *top, launches *counts)
+{
+    const uint64_t tile = kernel_shape(built).tile;
+    const uint64_t first_chunk = first_chunk_for(built, top);
+    uint64_t kept[2] = {0, 0};
+    for (uint64_t chunks = divide_up(top->row_length.capacity, first_chunk);;
+         counts->last_level++) {
+        counts->groups[counts->last_level] = top->row_count * chunks;
+        if (chunks == 1)
+            break;
+        const uint64_t length = chunks * top->k.capacity;
+        kept[counts->last_level % 2] =
+            max_u64(kept[counts->last_level % 2], top->row_count * length);
+        chunks = length <= MOST_LAST_TILES * tile ? 1 : divide_up(length, tile);
+    }
+    kernel_define(built, "MOST_LAST_TILES", MOST_LAST_TILES);
+    kernel_scalar(built, "first_chunk", first_chunk);
+    kernel_scalar(built, "last_level", counts->last_level);
+    kernel_scratch(built, "even_keys", "keys_t", kept[0], top->keys->type->size);
+    kernel_scratch(built, "odd_keys", "keys_t", kept[1], top->keys->type->size);
+    kernel_scratch(built, "even_indices", "u64", top->values ? kept[0] : 0, sizeof(uint64_t));
+    kernel_scratch(built, "odd_indices", "u64", top->values ? kept[1] : 0, sizeof(uint64_t));
+}
+
+static impel_status plan_top(kernel *built, const top_job *top)
+{
+    const uint64_t k = top->k.capacity;
+    if (k == 0 || top->row_length.capacity < max_u64(FEWEST_KEYS_A_RESULT * k, SHORTEST_ROW))
+        return IMPEL_DECLINED;
+    kernel_length(built, "row_length", top->row_length);
+    kernel_length(built, "wanted_count", top->k);
+    kernel_reader(built, "keys", top->keys, TILED);
+    kernel_reader(built, "values", top->values, ONE_BY_ONE);
+    kernel_writer(built, "keys_out", top->keys_out, ONE_BY_ONE);
+    kernel_writer(built, "values_out", top->values_out, ONE_BY_ONE);
+    kernel_operator(built, "less", top->less, top->keys->type);
+    const demand needs = demand_for(built, top);
+    const shape fitted = kernel_shape_for(built, needs);
+    if (!kernel_is_roomy(built, needs) || k > fitted.group ||
+        FEWEST_KEYS_A_RESULT * k > fitted.tile)
+        return IMPEL_DECLINED;
+    kernel_fit(built, needs);
+
+    launches counts = {0};
+    bind_levels(built, top, &counts);
+    kernel_keep(built, &counts, sizeof counts);
+    kernel_scalar(built, "row_capacity", top->row_length.capacity);
+    kernel_scalar(built, "most_wanted", k);
+    kernel_scalar(built, "first_offset", top->first);
+    return kernel_finish(built, &source, counts.groups[0]);
+}
+
+static impel_status plan_whole(kernel *built, const impel_task *task)
+{
+    const impel_top_k_task *const top = &task->as.top_k;
+    return plan_top(built, &(top_job){task->length, 1, 0, top->k, top->keys, top->values,
+                                      top->order.less, top->keys_out, top->values_out});
+}
+
+static impel_status plan_rows(kernel *built, const impel_task *task)
+{
+    const impel_segmented_top_k_task *const top = &task->as.segmented_top_k;
+    return plan_top(built, &(top_job){{top->segments.row_length, NULL},
+                                      segment_capacity(&top->segments),
+                                      top->segments.first,
+                                      {top->k, NULL},
+                                      top->keys,
+                                      top->values,
+                                      top->order.less,
+                                      top->keys_out,
+                                      top->values_out});
+}
+
+static impel_status launch(kernel *built, const impel_task *task, void *queue)
+{
+    (void)task;
+    const launches *const counts = kernel_kept(built);
+    for (uint64_t level = 0; level <= counts->last_level; level++)
+        IMPEL_TRY(kernel_launch(built, queue, 0, counts->groups[level], level));
+    return IMPEL_OK;
+}
+
+const primitive top_k_primitive = {plan_whole, launch};
+const primitive segmented_top_k_primitive = {plan_rows, launch};
