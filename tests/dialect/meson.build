@@ -16,7 +16,7 @@ else
   }}
 endif
 
-if not meson.can_run_host_binaries() or not add_languages('cpp', required: false, native: false)
+if meson.is_cross_build() or not add_languages('cpp', required: false, native: false)
   foreach name : ['dialect-names', 'dialect-namespaces']
     test(name, skip, args: 'it needs a native build with a C++ compiler')
   endforeach
@@ -48,11 +48,9 @@ forms = static_library('forms',
   cpp_args: '-w',
   override_options: ['cpp_std=c++17', 'debug=false'],
 )
-program_tests += {'dialect-names': {
-  'command': [executable('dialect-names', 'differential.c',
-    link_with: forms, include_directories: source_include, dependencies: impel_dep)],
-  'backends': test_backends + ['sim'],
-}}
+dialect_names = executable('dialect-names', 'differential.c',
+  link_with: forms, include_directories: source_include, dependencies: impel_dep)
+program_tests += {'dialect-names': {'command': [dialect_names], 'backends': test_backends + ['sim']}}
 
 foreach vendor, target : {'cuda': 'sm_90', 'hip': 'gfx90a'}
   if vendor not in plugins

@@ -37,6 +37,11 @@ program_tests += {
     'command': [impel_tool, 'conform'], 'backends': ['oldsim', 'serial'], 'timeout': 3600,
   },
 }
+if is_variable('dialect_names')
+  program_tests += {
+    'dialect-names-1.0': with_old_plugins + {'command': [dialect_names], 'backends': ['oldsim']},
+  }
+endif
 test('frozen-1.0', find_program('sha256sum'),
   args: ['--check', '--quiet', '../1.0.0.sha256'],
   workdir: old_folder,
