@@ -274,7 +274,7 @@ const Peer histogram_even("histogram_even", Numbers{}, [](auto element, Job &job
     offer<T>(job, "loop", [&job](auto d) {
         const uint32_t bins = job.row.bins;
         const uint32_t shift = std::ilogb(job.bin_width);
-        const auto upper = decltype(+element)(bins * job.bin_width);
+        const auto upper = decltype(+element)(uint64_t{bins} * job.bin_width);
         std::fill_n(d.y, bins, 0);
         for (size_t i = 0; i < d.n; i++) {
             const auto sample = +d.in[i];

@@ -133,24 +133,12 @@ void warm_up(const std::vector<Task> &tasks)
     }
 }
 
-// Null if the forms are worth measuring against.
-const char *why_skip(const std::vector<Form> &forms, const Device &device)
-{
-    const auto is_threaded = [](const Form &form) { return form.threaded; };
-    if (forms.empty())
-        return "no peer has this row";
-    if (device.kind == IMPEL_DEVICE_CPU && device.compute_units > 1 &&
-        std::none_of(forms.begin(), forms.end(), is_threaded))
-        return "no peer runs this row on several threads";
-    return nullptr;
-}
-
-Verdict measure(const Options &options, const Device &device, const Task &task, bool alone)
+Verdict measure(const Options &options, const Task &task, bool alone)
 {
     try {
         Trial trial(task.row);
-        if (const char *why = alone ? nullptr : why_skip(trial.collect_forms(), device))
-            log_skipped(options, task.label, why);
+        if (!alone && trial.collect_forms().empty())
+            log_skipped(options, task.label, "no peer has this row on this device");
         else
             log_measured(options, task.label, compare(trial.contenders()));
         return Verdict::fine;
@@ -185,7 +173,7 @@ try {
     const double us = microseconds([&] {
         failed = run_in_workers(
             tasks.size(), options.jobs,
-            [&](uint64_t index) { return measure(options, device, tasks[index], alone); },
+            [&](uint64_t index) { return measure(options, tasks[index], alone); },
             [&](uint64_t index, const std::string &why) {
                 log_failed(options, tasks[index].label, why);
             });

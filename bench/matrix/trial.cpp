@@ -5,6 +5,7 @@
 #include "../stir.h"
 #include "inputs.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <numeric>
@@ -183,6 +184,11 @@ void Trial::lay_out_result()
 const std::vector<Form> &Trial::collect_forms()
 {
     Peer::collect_forms(job);
+    const auto has_fewer_threads = [&](const Form &form) {
+        return job.threads > 1 && !form.threaded;
+    };
+    job.forms.erase(std::remove_if(job.forms.begin(), job.forms.end(), has_fewer_threads),
+                    job.forms.end());
     return job.forms;
 }
 

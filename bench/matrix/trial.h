@@ -14,7 +14,7 @@ class Trial
     // Allocates the arrays, but does not fill them.
     explicit Trial(const Row &row);
 
-    // Asks the peers for their forms, once.
+    // Asks the peers for their forms, once. On the CPU, only those with all of the threads count.
     const std::vector<Form> &collect_forms();
 
     // Fills the inputs, and returns Impel followed by those forms. They last as long as the trial.
