@@ -19,7 +19,7 @@ nvcc_groups = {
   'forms': [cub_args, [
     'cuda/cub_moves.cu', 'cuda/cub_reduce.cu', 'cuda/cub_scan.cu', 'cuda/cub_select.cu',
     'cuda/cub_sort.cu', 'cuda/cub_segmented_sort.cu', 'cuda/cub_segmented_sums.cu',
-    'cuda/thrust.cu',
+    'cuda/cub_segmented_ranks.cu', 'cuda/cub_groups.cu', 'cuda/thrust.cu',
   ]],
   'pipelines': [cub_args, ['pipelines/with_cub.cu', 'pipelines/with_thrust.cu']],
 }

@@ -99,6 +99,49 @@ const Peer segmented_scan("segmented_scan", RowTypes{}, [](auto element, Job &jo
         job, [](auto d, size_t, size_t begin, size_t end) { running_sums(d.in, d.x, begin, end); });
 });
 
+const Peer reduce_columns("reduce_columns", TypeList<f32>{}, [](auto element, Job &job) {
+    offer<decltype(element)>(job, "loop", [columns = size_t{job.row.length}](auto d) {
+        std::fill_n(d.x, columns, 0);
+        for (size_t row = 0; row < d.segments; row++)
+            for (size_t column = 0; column < columns; column++)
+                d.x[column] += d.in[row * columns + column];
+    });
+});
+
+const Peer scan_columns("scan_columns", TypeList<f32>{}, [](auto element, Job &job) {
+    offer<decltype(element)>(job, "loop", [columns = size_t{job.row.length}](auto d) {
+        std::copy_n(d.in, columns, d.x);
+        for (size_t i = columns; i < d.n; i++)
+            d.x[i] = d.x[i - columns] + d.in[i];
+    });
+});
+
+using BinPairs = TypeList<Keyed<u32, u32>, Keyed<u32, f32>, Keyed<u32, s16>>;
+
+const Peer reduce_by_index("reduce_by_index", BinPairs{}, [](auto keyed, Job &job) {
+    using V = typename decltype(keyed)::Value;
+    offer<u32, V>(job, "loop", [bins = job.row.bins](auto d) {
+        std::fill_n(d.y, bins, V{});
+        for (size_t i = 0; i < d.n; i++)
+            if (d.in[i] < bins)
+                d.y[d.in[i]] = d.y[d.in[i]] + d.b[i];
+    });
+});
+
+const Peer segmented_min("segmented_min_element", TypeList<f32>{}, [](auto element, Job &job) {
+    offer_on_segments<decltype(element)>(job, [](auto d, size_t s, size_t begin, size_t end) {
+        size_t at = begin;
+        decltype(element) least = INFINITY;
+        for (size_t i = begin; i < end; i++) {
+            if (d.in[i] < least) {
+                least = d.in[i];
+                at = i;
+            }
+        }
+        d.y[s] = uint32_t(at - begin);
+    });
+});
+
 // `value` if `keep` holds, and otherwise zero. A compiler makes a branch of the plain way to say
 // so.
 template <class V> V or_zero(bool keep, const V &value)

@@ -245,6 +245,26 @@ const Peer top_k("top_k", Numbers{}, [](auto element, Job &job) {
     });
 });
 
+const Peer segmented_top_k("segmented_top_k", TypeList<f32>{}, [](auto element, Job &job) {
+    using T = decltype(element);
+    const size_t k = job.row.k;
+    offer<T>(job, "loop/heap", [=](auto d) {
+        for (size_t s = 0; s < d.segments; s++)
+            std::partial_sort_copy(d.in + d.offsets[s], d.in + d.offsets[s + 1], d.x + s * k,
+                                   d.x + (s + 1) * k);
+    });
+    offer<T>(job, "loop/select", [=, kept = job.spare<T>(room_for(k))](auto d) {
+        for (size_t s = 0; s < d.segments; s++) {
+            const T *in = d.in + d.offsets[s];
+            const size_t length = d.offsets[s + 1] - d.offsets[s];
+            const size_t taken = std::min(k, length);
+            if (taken > 0)
+                keep_least(length, taken, kept, room_for(k), [=](size_t i) { return in[i]; });
+            std::copy_n(kept, taken, d.x + s * k);
+        }
+    });
+});
+
 const Peer top_k_by_key("top_k_by_key", TypeList<Keyed<f32, u32>>{}, [](auto, Job &job) {
     using Pair = KeyAndValue<f32, u32>;
     const size_t k = job.row.k;

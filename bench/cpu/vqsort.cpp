@@ -100,6 +100,18 @@ const Peer segments("segmented_sort", RowSortTypes{}, [](auto element, Job &job)
                              [](auto d) { vqsort_each(d.x, d.offsets, d.segments); });
 });
 
+const Peer top_k("segmented_top_k", TypeList<f32>{}, [](auto element, Job &job) {
+    using T = decltype(element);
+    offer<T>(job, "vqsort", [k = size_t{job.row.k}, sorted = job.spare<T>(job.n)](auto d) {
+        for (size_t s = 0; s < d.segments; s++) {
+            const size_t length = d.offsets[s + 1] - d.offsets[s];
+            std::copy_n(d.in + d.offsets[s], length, sorted);
+            vqsort(sorted, length);
+            std::copy_n(sorted, std::min(k, length), d.x + s * k);
+        }
+    });
+});
+
 const Peer by_key("segmented_sort_by_key", TypeList<Keyed<f32, u32>>{}, [](auto, Job &job) {
     const auto sort = [&job](hwy::K32V32 *pairs) { vqsort_each(pairs, job.offsets, job.segments); };
     add_float_conversion(job, offer_on_pairs<u32, u32, hwy::K32V32>(job, "vqsort", sort));

@@ -14,6 +14,7 @@ struct TorchJob {
     void *stream;
     void *in;
     void *x;
+    void *y;
     int64_t n;
     int64_t equal_length; // 0 unless the row has equal segments
     int64_t k;
@@ -55,6 +56,7 @@ extern "C" int matrix_main(int argc, char **argv, TorchOffer *offer)
                                    job.stream,
                                    (row.in_place ? job.x : job.a).address,
                                    job.x.address,
+                                   job.y.address,
                                    job.n,
                                    row.spread == Spread::equal ? row.length : 0,
                                    row.k};

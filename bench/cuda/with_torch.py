@@ -20,15 +20,15 @@ TYPE_STRINGS = {"u8": "|u1", "i16": "<i2", "u32": "<i4", "u64": "<i8", "f32": "<
 IN_ANOTHER_ORDER = {"u32", "u64"}
 
 Action = Callable[[], object]
-Form = tuple[str, Action, Action]  # its name, what is timed, and what puts its result in x
+Form = tuple[str, Action, Action]  # its name, what is timed, and what puts its result in place
 
 
 class Job(ctypes.Structure):
     """TorchJob in entry.cpp."""
 
     _fields_ = [("family", ctypes.c_char_p), ("type", ctypes.c_char_p), ("stream", ctypes.c_void_p),
-                ("input", ctypes.c_void_p), ("x", ctypes.c_void_p), ("n", ctypes.c_int64),
-                ("equal_length", ctypes.c_int64), ("k", ctypes.c_int64)]
+                ("input", ctypes.c_void_p), ("x", ctypes.c_void_p), ("y", ctypes.c_void_p),
+                ("n", ctypes.c_int64), ("equal_length", ctypes.c_int64), ("k", ctypes.c_int64)]
 
 
 Step = ctypes.CFUNCTYPE(ctypes.c_bool)
@@ -45,37 +45,64 @@ def nothing() -> None:
     pass
 
 
-def forms_of(job: Job) -> Iterator[Form]:
-    """Outputs are allocated beforehand. PyTorch always writes indices as well when it sorts."""
-    family, element, length, k = job.family.decode(), job.type.decode(), job.equal_length, job.k
-    is_sum = family in ("segmented_reduce", "segmented_scan")
-    applies = family == "top_k" or (length > 0 and (is_sum or family == "segmented_sort"))
-    if not applies or element not in TYPE_STRINGS or (element in IN_ANOTHER_ORDER and not is_sum):
-        return
-    torch.cuda.set_stream(torch.cuda.ExternalStream(job.stream))
+# Each function below gets the input as a matrix, and allocates its outputs before the timing.
 
-    if family == "top_k":
-        keys, least = tensor_at(job.input, element, job.n), tensor_at(job.x, element, k)
-        places = torch.empty(k, dtype=torch.int64, device="cuda")
-        yield "torch", lambda: torch.topk(keys, k, largest=False, out=(least, places)), nothing
-        return
+def sums(job: Job, element: str, matrix: "torch.Tensor", axis: int) -> Iterator[Form]:
+    totals = tensor_at(job.x, element, matrix.shape[1 - axis])
+    yield "torch", lambda: torch.sum(matrix, axis, dtype=matrix.dtype, out=totals), nothing
 
-    count = job.n // length
-    rows = tensor_at(job.input, element, count, length)
-    if family == "segmented_reduce":
-        totals = tensor_at(job.x, element, count)
-        yield "torch", lambda: torch.sum(rows, 1, dtype=rows.dtype, out=totals), nothing
-        return
 
-    out = tensor_at(job.x, element, count, length)
-    if family == "segmented_scan":
-        yield "torch", lambda: torch.cumsum(rows, 1, dtype=rows.dtype, out=out), nothing
-        return
+def scans(job: Job, element: str, matrix: "torch.Tensor", axis: int) -> Iterator[Form]:
+    out = tensor_at(job.x, element, *matrix.shape)
+    # One thread walks down each column, which takes seconds if the matrix is very tall.
+    if axis == 1 or len(matrix) <= 1 << 16:
+        yield "torch", lambda: torch.cumsum(matrix, axis, dtype=matrix.dtype, out=out), nothing
 
+
+def sorts(job: Job, element: str, matrix: "torch.Tensor", axis: int) -> Iterator[Form]:
+    """PyTorch always writes the indices as well."""
+    out = tensor_at(job.x, element, *matrix.shape)
     results = torch.empty_like(out), torch.empty_like(out, dtype=torch.int64)
     for name, stable in ("torch/stable", True), ("torch/unstable", False):
-        yield (name, lambda stable=stable: torch.sort(out, dim=1, stable=stable, out=results),
+        yield (name, lambda stable=stable: torch.sort(out, dim=axis, stable=stable, out=results),
                lambda: out.copy_(results[0]))
+
+
+def top_k(job: Job, element: str, matrix: "torch.Tensor", axis: int) -> Iterator[Form]:
+    k = job.k
+    least = tensor_at(job.x, element, len(matrix), k)
+    results = least, torch.empty_like(least, dtype=torch.int64)
+    yield "torch", lambda: torch.topk(matrix, k, axis, largest=False, out=results), nothing
+
+
+def least_places(job: Job, _element: str, matrix: "torch.Tensor", axis: int) -> Iterator[Form]:
+    out = tensor_at(job.y, "u32", len(matrix))
+    places = torch.empty_like(out, dtype=torch.int64)
+    yield "torch", lambda: torch.argmin(matrix, axis, out=places), lambda: out.copy_(places)
+
+
+# What offers each family's forms, and the axis that they work along.
+FAMILIES = {
+    "segmented_reduce": (sums, 1),
+    "segmented_scan": (scans, 1),
+    "segmented_sort": (sorts, 1),
+    "segmented_top_k": (top_k, 1),
+    "segmented_min_element": (least_places, 1),
+    "top_k": (top_k, 1),
+    "reduce_columns": (sums, 0),
+    "scan_columns": (scans, 0),
+}
+
+
+def forms_of(job: Job) -> Iterator[Form]:
+    family, element = job.family.decode(), job.type.decode()
+    length = job.n if family == "top_k" else job.equal_length
+    if family not in FAMILIES or element not in TYPE_STRINGS or length == 0:
+        return
+    forms, axis = FAMILIES[family]
+    if forms in (sums, scans) or element not in IN_ANOTHER_ORDER:
+        torch.cuda.set_stream(torch.cuda.ExternalStream(job.stream))
+        yield from forms(job, element, tensor_at(job.input, element, job.n // length, length), axis)
 
 
 def succeeds(action: Callable[..., object]) -> Callable[..., bool]:

@@ -81,6 +81,7 @@ constexpr Array addends{Holds::keys, Extent::all, fill::addends};
 constexpr Array runs{Holds::keys, Extent::all, fill::runs};
 constexpr Array two_sorted{Holds::keys, Extent::all, fill::two_sorted};
 constexpr Array samples{Holds::keys, Extent::all, fill::samples};
+constexpr Array bin_indices{Holds::keys, Extent::all, fill::bin_indices};
 constexpr Array edges{Holds::keys, Extent::edges, fill::edges};
 constexpr Array haystack{Holds::keys, Extent::haystack, fill::haystack};
 constexpr Array run_values{Holds::keys, Extent::segments, fill::keys};
@@ -100,6 +101,9 @@ constexpr Array k_keys{Holds::keys, Extent::k, nullptr};
 constexpr Array k_values{Holds::values, Extent::k, nullptr};
 constexpr Array bins{Holds::values, Extent::bins, nullptr};
 constexpr Array totals{Holds::keys, Extent::segments, nullptr};
+constexpr Array column_totals{Holds::keys, Extent::columns, nullptr};
+constexpr Array places{Holds::values, Extent::segments, nullptr};
+constexpr Array rows_of_k{Holds::keys, Extent::k_for_each_segment, nullptr};
 
 // clang-format off
 constexpr Family families[] = {
@@ -181,6 +185,8 @@ constexpr Family families[] = {
                                     impel_value_of(uint32_t, o.job.row.bins * o.job.bin_width)); }},
     {"histogram_range", samples, edges, none, bins, Result::none, 0, [](Policy p, In o) {
         return impel_histogram_range(p, o.a, o.b, o.y); }},
+    {"reduce_by_index", bin_indices, values, none, bins, Result::none, 0, [](Policy p, In o) {
+        return impel_reduce_by_index(p, o.a, o.b, o.y, zero(o.value), IMPEL_PLUS); }},
 
     {"segmented_reduce", addends, none, totals, none, Result::none, HAS_OFFSETS,
      [](Policy p, In o) {
@@ -193,6 +199,15 @@ constexpr Family families[] = {
     {"segmented_sort_by_key", keys, keys_values, all_keys, all_values, Result::none,
      HAS_OFFSETS | ALWAYS_IN_PLACE,
      [](Policy p, In o) { return impel_segmented_sort_by_key(p, o.x, o.y, o.segments, less(o)); }},
+    {"segmented_min_element", keys, none, none, places, Result::none, HAS_OFFSETS,
+     [](Policy p, In o) { return impel_segmented_min_element(p, o.a, o.segments, o.y, less(o)); }},
+    {"segmented_top_k", keys, none, rows_of_k, none, Result::none, HAS_OFFSETS, [](Policy p, In o) {
+        return impel_segmented_top_k(p, o.a, o.segments, o.job.row.k, o.x, less(o)); }},
+
+    {"reduce_columns", addends, none, column_totals, none, Result::none, 0, [](Policy p, In o) {
+        return impel_reduce_columns(p, o.a, o.job.row.length, o.x, zero(o.key), plus(o)); }},
+    {"scan_columns", addends, none, all_keys, none, Result::none, 0, [](Policy p, In o) {
+        return impel_inclusive_scan_columns(p, o.a, o.job.row.length, o.x, plus(o)); }},
 };
 // clang-format on
 

@@ -12,7 +12,7 @@ struct Operands {
     const Element &value; // that of its values; u32 if it has none
     impel_range a{}, b{}, x{}, y{};
     impel_range offsets{};  // in memory
-    impel_range segments{}; // the same, but computed if the segments are equal
+    impel_range segments{}; // the same, but impel_rows if the segments are equal
     impel_range result{};
 };
 
@@ -28,6 +28,8 @@ enum class Extent {
     segments,
     haystack,
     k,
+    k_for_each_segment,
+    columns, // of a matrix whose rows are the segments
     bins,
     edges,
     counted,

@@ -129,6 +129,8 @@ const std::vector<Sweep> grid = {
     {{"histogram_even"}, {"u32", "f32"}, {bins({2, 16, 4096, 1 << 16})}},
     {{"histogram_even"}, {"u8", "u32"}, {bins({256}), keys({Keys::all_equal, Keys::zipf})}},
     {{"histogram_range"}, {"f32"}, {bins({16, 256, 4096})}},
+    {{"reduce_by_index"}, {"u32+u32", "u32+f32", "u32+s16"}, {bins({16, 1000})}},
+    {{"reduce_by_index"}, {"u32+f32"}, {bins({1000, 1 << 16}), keys({Keys::random, Keys::zipf})}},
 
     {segmented, {"f32"}, {every_length, equal_or_ragged}},
     {segmented, {"f32"}, {length({256}), spread({Spread::skewed})}},
@@ -138,6 +140,13 @@ const std::vector<Sweep> grid = {
     {{"segmented_sort"}, row_sort_types, {length({8, 4096})}},
     {{"segmented_sort"}, row_sort_types, {length({256}), ragged}},
     {{"segmented_sort_by_key"}, {"f32+u32"}, {length({8, 256, 4096}), equal_or_ragged}},
+    {{"segmented_min_element"}, {"f32"}, {length({8, 256, 4096, 1 << 20}), equal_or_ragged}},
+    {{"segmented_top_k"}, {"f32"}, {length({32, 256}), k({8}), equal_or_ragged}},
+    {{"segmented_top_k"}, {"f32"}, {length({4096}), k({50}), equal_or_ragged}},
+    {{"segmented_top_k"}, {"f32"}, {length({1 << 17}), k({1, 50, 1024})}},
+    {{"segmented_top_k"}, {"f32"}, {length({1 << 17}), k({50}), keys({Keys::few_valued})}},
+
+    {{"reduce_columns", "scan_columns"}, {"f32"}, {length({8, 1024, 1 << 16})}},
 };
 
 const std::vector<Sweep> table = {
@@ -225,6 +234,8 @@ std::vector<Row> draw_rows(uint64_t n, uint64_t seed)
         row.n = shrink(n, 2, 1);
         row.length = shrink(row.length, 4, 2);
         row.k = shrink(row.k, 4, 1);
+        if (row.length > 0)
+            row.k = std::min(row.k, row.length);
         row.bins = shrink(row.bins, 4, 2);
         row.haystack = shrink(row.haystack, 4, 2);
         if (row.percent)

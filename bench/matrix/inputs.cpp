@@ -170,6 +170,13 @@ void fill::samples(const Operands &operands, const Element &element, const impel
     draws.convert_to_whole(0, job.row.bins * job.bin_width, array);
 }
 
+void fill::bin_indices(const Operands &operands, const Element &element, const impel_range &array)
+{
+    const Draws draws(array.count, Salt::keys);
+    draws.shape(operands.job.row.keys, element);
+    draws.convert_to_whole(0, operands.job.row.bins, array);
+}
+
 void fill::edges(const Operands &operands, const Element & /*element*/, const impel_range &array)
 {
     check_impel(
@@ -205,7 +212,8 @@ void fill::offsets(const Operands &operands)
 {
     const Job &job = operands.job;
     if (job.row.spread == Spread::equal)
-        return check_impel(impel_copy(nullptr, operands.segments, operands.offsets));
+        return check_impel(
+            impel_sequence(nullptr, operands.offsets, impel_value(0), impel_value(job.row.length)));
     const uint32_t gap = job.row.spread == Spread::skewed ? job.n / 2 : 0;
     check_impel(impel_tabulate(nullptr, operands.offsets, cut(job.segments, job.n, gap)));
     check_impel(impel_sort(nullptr, operands.offsets, IMPEL_LESS));

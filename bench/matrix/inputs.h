@@ -12,6 +12,7 @@ Fill runs;        // keys in runs of the row's length, if it has one
 Fill two_sorted;  // keys that are sorted before the job's split, and from it
 Fill haystack;    // random keys, sorted
 Fill samples;     // whole numbers within the job's bins, of the row's distribution
+Fill bin_indices; // the numbers of the row's bins, of its distribution
 Fill edges;       // those of the bins
 Fill lengths;     // those of the segments
 Fill from_keys;   // values that are equal where the keys in `a` are, for the unstable peers' sake

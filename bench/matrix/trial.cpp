@@ -121,6 +121,10 @@ uint64_t Trial::length_of(Extent extent, uint64_t count) const
         return job.haystack;
     case Extent::k:
         return row.k;
+    case Extent::k_for_each_segment:
+        return uint64_t{row.k} * job.segments;
+    case Extent::columns:
+        return row.length;
     case Extent::bins:
         return row.bins;
     case Extent::edges:
@@ -150,10 +154,8 @@ void Trial::lay_out_segments()
 {
     operands.offsets = buffers.emplace_back(IMPEL_TYPE(uint32_t), job.segments + 1);
     job.offsets = address_of(operands.offsets);
-    // A computed sequence is how Impel is told what its peers are: that the segments are equal.
-    operands.segments = job.row.spread == Spread::equal
-                            ? impel_strided(impel_counting(uint32_t, 0, job.n + 1), job.row.length)
-                            : operands.offsets;
+    operands.segments = job.row.spread == Spread::equal ? impel_rows(job.segments, job.row.length)
+                                                        : operands.offsets;
 }
 
 uint32_t Trial::result_bytes() const

@@ -32,8 +32,9 @@ const std::vector<Call> calls = {
     {"sort_u64", [](Policy p, In o) { return impel_sort(p, o.wide_keys, IMPEL_LESS); }, 8},
     {"sort_comparator", [](Policy p, In o) { return impel_sort(p, o.values, precedes); }, 4},
     {"segmented_sort", [](Policy p, In o) {
-        const impel_range rows = impel_strided(impel_counting(uint32_t, 0, o.keys.count + 1), 256);
-        return impel_segmented_sort(p, o.keys, rows, IMPEL_LESS); }, 4},
+        const uint64_t rows = 16;
+        return impel_segmented_sort(p, o.keys, impel_rows(rows, o.keys.count / rows),
+                                    IMPEL_LESS); }, 4},
     {"transform", [](Policy p, In o) {
         return impel_transform(p, o.keys, half(o, 0), IMPEL_NEGATE); }, 4},
     {"reduce", [](Policy p, In o) {
