@@ -6,17 +6,19 @@ import sqlite3
 from harness import main
 from support import BACKEND, ExampleTest, scramble
 
-QUERY = """SELECT shop, count(*), sum(amount), min(amount), max(amount) FROM sales
-           WHERE amount >= 100 GROUP BY shop ORDER BY sum(amount) DESC, shop LIMIT 5"""
+QUERY = """SELECT shop, month, count(*), sum(amount), min(amount), max(amount) FROM sales
+           WHERE amount >= 100 GROUP BY shop, month
+           ORDER BY count(*) DESC, sum(amount) ASC, shop, month LIMIT 5"""
 
 
 class Queries(ExampleTest):
     def test_group_by(self) -> None:
         for n in (0, 3, 200, 100000):
             with self.subTest(rows=n), sqlite3.connect(":memory:") as database:
-                database.execute("CREATE TABLE sales (shop, amount)")
-                database.executemany("INSERT INTO sales VALUES (?, ?)", (
-                    (scramble(i) % 1000, scramble(n + i) % 500) for i in range(n)))
+                database.execute("CREATE TABLE sales (shop, month, amount)")
+                database.executemany("INSERT INTO sales VALUES (?, ?, ?)", (
+                    (scramble(i) % 1000, scramble(n + i) % 12, scramble(2 * n + i) % 500)
+                    for i in range(n)))
                 rows = ["\t".join(map(str, row)) for row in database.execute(QUERY)]
                 self.assertEqual(self.output("group_by", n)[1:], rows)
 

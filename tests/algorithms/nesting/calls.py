@@ -39,12 +39,6 @@ def where(values, flags, wanted):
     return [value for value, flag in zip(values, flags) if flag == wanted]
 
 
-def segments(t):
-    """Offsets that may leave elements out at both ends, and the bounds of each segment."""
-    offsets = sorted(t.random.randint(0, t.count) for _ in range(t.random.randint(1, 6)))
-    return offsets, list(zip(offsets, offsets[1:]))
-
-
 @algorithm
 def copy(t):
     values = t.values()
@@ -186,6 +180,14 @@ def minmax_element(t):
 def inclusive_scan(t):
     values, kind = t.values(), t.wider(t.kind)
     return t.input(values), t.output(totals(kind, values), kind), t.plus(kind)
+
+
+@algorithm
+def inclusive_scan_from(t):
+    values = t.values()
+    both, becomes = t.mutable(values)
+    initial, initial_range = t.value_from(both, values)
+    return both, becomes(totals(t.kind, values, initial)[1:]), initial_range, t.plus(t.kind)
 
 
 @algorithm
@@ -331,6 +333,21 @@ def sort_by_key(t):
 
 
 @algorithm
+def sort_copy(t):
+    values = t.values()
+    return t.input(values), t.output(sorted(values)), t.less()
+
+
+@algorithm
+def sort_by_key_copy(t):
+    kind = t.builder.kind()
+    keys, values = t.values(), t.values(kind)
+    order = sorted(range(t.count), key=keys.__getitem__)
+    return (*t.inputs((t.kind, keys), (kind, values)), t.output(sorted(keys)),
+            t.output([values[i] for i in order], t.wider(kind)), t.less())
+
+
+@algorithm
 def argsort(t):
     values = t.values()
     order = sorted(range(t.count), key=values.__getitem__)
@@ -373,47 +390,6 @@ def set_union(t):
 
 
 @algorithm
-def segmented_reduce(t):
-    values, (initial,), kind = t.values(), t.values(count=1), t.wider(t.kind)
-    offsets, bounds = segments(t)
-    result = [totals(kind, values[begin:end], initial)[-1] for begin, end in bounds]
-    return (t.input(values), t.input(offsets, t.index_kind()), t.output(result, kind),
-            t.value(initial), t.plus(kind))
-
-
-@algorithm
-def segmented_inclusive_scan(t):
-    values, kind, result = t.values(), t.wider(t.kind), [None] * t.count
-    offsets, bounds = segments(t)
-    for begin, end in bounds:
-        result[begin:end] = totals(kind, values[begin:end])
-    return t.input(values), t.input(offsets, t.index_kind()), t.output(result, kind), t.plus(kind)
-
-
-@algorithm
-def segmented_exclusive_scan(t):
-    values, result = t.values(), [None] * t.count
-    both, becomes = t.mutable(values)
-    initial, initial_range = t.value_from(both, values)
-    offsets, bounds = segments(t)
-    for begin, end in bounds:
-        result[begin:end] = totals(t.kind, values[begin:end], initial)[:-1]
-    return both, t.input(offsets, t.index_kind()), becomes(result), initial_range, t.plus(t.kind)
-
-
-@algorithm
-def segmented_sort_by_key(t):
-    kind, order = t.builder.kind(), list(range(t.count))
-    keys, values = t.values(), t.values(kind)
-    offsets, bounds = segments(t)
-    for begin, end in bounds:
-        order[begin:end] = sorted(order[begin:end], key=keys.__getitem__)
-    return (*t.changed((t.kind, keys, [keys[i] for i in order]),
-                       (kind, values, [values[i] for i in order])),
-            t.input(offsets, t.index_kind()), t.less())
-
-
-@algorithm
 def histogram_even(t):
     kind, bins = t.builder.kind(0), t.random.choice([1, 2, 4, 8])
     samples = t.values(kind)
@@ -428,3 +404,12 @@ def histogram_range(t):
     samples, edges = t.values(kind), sorted(set(t.values(kind, 5)) | {1, 8})
     counts = [sum(low <= x < high for x in samples) for low, high in zip(edges, edges[1:])]
     return t.input(samples, kind), t.value(*edges, kind=kind), t.result(*counts)
+
+
+@algorithm
+def reduce_by_index(t):
+    values, (initial,), kind = t.values(), t.values(count=1), t.wider(t.kind)
+    indices, bins = t.builder.draw("u8", t.count), t.random.randint(0, 9)
+    result = [totals(kind, where(values, indices, i), initial)[-1] for i in range(bins)]
+    return (*t.inputs((t.index_kind(), indices), (t.kind, values)),
+            t.output(result, kind, exact=True), t.value(initial), t.plus(kind))

@@ -98,6 +98,9 @@ class Case:
                      lambda: by(b.operator("k - a", self.kind, None, 9), b.GREATER)]
         if self.kind in b.NUMBERS and self.kind[0] == "u":
             ways += [lambda: b.function("by_bits", b.Op)(0, 4, b.LESS)]
+        if self.kind not in b.NUMBERS:
+            each = (b.Op * len(self.kind))(*[b.LESS] * len(self.kind))
+            ways += [lambda: b.function("op_by_columns", b.Op)(each, len(each))]
         way = self.random.randrange(len(ways))
         self.texts.append(f"order {way}")
         return ways[way]()

@@ -8,6 +8,7 @@ import random
 import sys
 
 import binding as b
+import row_calls  # adds its algorithms to CALLS
 from calls import CALLS
 from case import Case
 from overlap import check_overlap

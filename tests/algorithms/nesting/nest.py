@@ -1,6 +1,7 @@
 """Builds a random nest of views that holds given values, and knows where its writes must land."""
 
 import ctypes as c
+import math
 from collections import namedtuple
 
 import binding as b
@@ -90,6 +91,7 @@ class Builder:
         ways = [self.first] * wish.counted
         if wish.depth > 0:
             ways += [self.slice, self.strided, self.reversed, self.permuted, self.column]
+            ways += [self.transposed] + [self.repeated, self.tiled] * (wish.access == "r")
             ways += [self.cast] if is_number else [self.zip] * 3
             ways += [self.negated, *[self.shifted] * is_number] * (wish.access != "rw")
         if not wish.counted:
@@ -156,6 +158,26 @@ class Builder:
     def reversed(self, wish):
         inner = self.build(wish._replace(values=wish.values[::-1]))
         return Nest(b.view("reversed", inner.range), f"reversed({inner.text})", inner.writers[::-1])
+
+    def transposed(self, wish):
+        count, common = len(wish.values), math.gcd(len(wish.values), wish.capacity)
+        columns = self.random.choice([each for each in range(1, 9) if common % each == 0])
+        rows = count // columns
+        places = [i % rows * columns + i // rows for i in range(count)]
+        inner = self.spread(wish, places, count, wish.capacity, wish.counted)
+        return Nest(b.view("transposed", inner.range, columns),
+                    f"transposed({inner.text}, {columns})", inner.writers)
+
+    def repeated(self, wish):
+        times, inner = self.random.randint(1, 4), self.build(wish)
+        return Nest(b.view("strided", b.view("repeated", inner.range, times), times),
+                    f"strided(repeated({inner.text}, {times}), {times})", inner.writers)
+
+    def tiled(self, wish):
+        times, inner = self.random.randint(1, 4), self.build(wish)
+        last = (times - 1) * len(wish.values)
+        return Nest(b.view("slice", b.view("tiled", inner.range, times), last, wish.capacity),
+                    f"slice(tiled({inner.text}, {times}), {last}, {wish.capacity})", inner.writers)
 
     def permuted(self, wish):
         length = len(wish.values) + self.random.randint(0, 3)
