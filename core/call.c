@@ -74,6 +74,11 @@ void call_drop(impel_call *call)
     arena_recycle(call->memory);
 }
 
+bool call_is_on_gpu(const impel_call *call)
+{
+    return call->device && call->device->info.kind < IMPEL_DEVICE_CPU;
+}
+
 bool call_is_reproducible(const impel_call *call)
 {
     return call->policy.reproducible;

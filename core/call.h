@@ -40,6 +40,9 @@ bool call_check(impel_call *call, impel_status status);
 
 bool call_is_reproducible(const impel_call *call);
 
+// Whether its device is a GPU, where each task costs some microseconds however little it does.
+bool call_is_on_gpu(const impel_call *call);
+
 // Zeroed memory, aligned to 16 bytes, that lasts until the call's work is done.
 void *call_allocate(impel_call *call, size_t bytes);
 

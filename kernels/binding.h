@@ -6,7 +6,7 @@
 #include "base/report.h"
 #include <impel/backend.h>
 
-#define MAX_SOURCE_FILES 8
+#define MAX_SOURCE_FILES 10
 #define MAX_ENTRIES 6
 
 typedef struct device_source {

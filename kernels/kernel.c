@@ -7,6 +7,8 @@
 // Wider values would take a shuffle for each word, and go through local memory instead.
 #define MAX_SHUFFLED_BYTES 64
 #define MAX_ITEMS 64
+#define MAX_PACK_BYTES \
+    64 // with longer packs, each load of a sub-group would touch too many cache lines
 #define MAX_RESIDENT 16
 #define FEWEST_USEFUL_WORK_ITEMS 32
 
@@ -179,6 +181,12 @@ static void note_pack_alignment(kernel *built)
                 1;
 }
 
+static uint64_t pack_bytes_for(demand needs, tuning aim, uint32_t widest)
+{
+    const uint64_t asked = min_u64((uint64_t)needs.least_pack * widest, MAX_PACK_BYTES);
+    return max_u64(max_u64(aim.pack_bytes, PACK_BYTES), asked);
+}
+
 shape kernel_fit(kernel *built, demand needs)
 {
     const impel_device_info *const device = kernel_device(built);
@@ -190,7 +198,7 @@ shape kernel_fit(kernel *built, demand needs)
     if (needs.layout == LAYOUT_PACKED && built->iterates)
         built->pack = 1;
     else if (needs.layout == LAYOUT_PACKED)
-        built->pack = (uint32_t)min_u64(max_u64(aim.pack_bytes, PACK_BYTES) / widest, fitted.items);
+        built->pack = (uint32_t)min_u64(pack_bytes_for(needs, aim, widest) / widest, fitted.items);
     else
         built->pack = needs.layout == LAYOUT_STRIPED ? 1 : fitted.items;
     note_pack_alignment(built);

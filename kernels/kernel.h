@@ -34,6 +34,7 @@ typedef struct demand {
     layout layout;
     uint32_t most_group; // these two are 0 if there is no limit
     uint32_t most_items;
+    uint32_t least_pack; // elements that a work-item should load side by side, or 0
 } demand;
 
 // Binds a kernel for `request`, and ends with kernel_finish. Or else it returns IMPEL_DECLINED.

@@ -26,8 +26,10 @@ typedef enum tuned {
     TUNED_TIES, // of a sort by leading digits
     TUNED_SEGMENTED_REDUCE,
     TUNED_SEGMENTED_SCAN,
-    TUNED_SHORT_SEGMENTS, // these two are for the sort in local memory
+    TUNED_SHORT_SEGMENTS, // these two are for sorting them by comparison in local memory
     TUNED_LONG_SEGMENTS,
+    TUNED_RADIX_SEGMENTS, // and these two for the same by radix
+    TUNED_RADIX_LONG_SEGMENTS,
     TUNED_TOP_K,
     TUNED_COLUMNS,
     TUNED_REDUCE_BY_INDEX,

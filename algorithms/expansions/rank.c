@@ -11,6 +11,7 @@
 
 enum {
     SMALLEST_SAMPLED = 32768, // a shorter input sorts in less time than sampling takes
+    SMALLEST_SAMPLED_FOR_GPU_RADIX = 1 << 21,
     ELEMENTS_PER_SAMPLE = 64,
     MOST_SAMPLES = 16384,
 };
@@ -51,6 +52,12 @@ typedef struct survey {
     rows samples; // keys and their indices, sorted
     impel_length sample_count;
 } survey;
+
+static bool is_worth_sampling(lowering *job, sorting how)
+{
+    const bool sorts_fast = how.order.by_radix && call_is_on_gpu(job->call);
+    return how.length.capacity >= (sorts_fast ? SMALLEST_SAMPLED_FOR_GPU_RADIX : SMALLEST_SAMPLED);
+}
 
 static survey take_samples(lowering *job, sorting how, expr keys)
 {
@@ -137,7 +144,7 @@ static choice sorted_choice(lowering *job, sorting how, rows all, rows chosen, e
 static rows sorted_front(lowering *job, sorting how, rows all, uint64_t count)
 {
     const impel_length length = how.length;
-    if (length.capacity < SMALLEST_SAMPLED || count > length.capacity / 2)
+    if (!is_worth_sampling(job, how) || count > length.capacity / 2)
         return sorted_copy(job, how, all);
 
     const survey taken = take_samples(job, how, all.keys);
@@ -194,7 +201,7 @@ void expand_nth_element(lowering *job, impel_length length, const impel_nth_elem
     const sorting how = {length, task->order, NULL};
     const rows all = {task->keys, task->values};
     const rows targets = {task->keys_out, task->values_out};
-    if (length.capacity < SMALLEST_SAMPLED)
+    if (!is_worth_sampling(job, how))
         add_row_copy(job, length, sorted_in_place(job, how, all), targets);
     else
         split_at_rank(job, how, all, targets, task->nth);

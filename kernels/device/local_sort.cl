@@ -65,10 +65,10 @@ IMPEL_FN u32 starts_within(u32 starts, u32 count)
     return ((starts | ~0U << own) & EVERY_START) | (impel_thread() == 0);
 }
 
-// Swaps the neighbours from item `first` on that are out of order. Says whether there were any.
-IMPEL_FN bool swap_neighbors(const params *p, entry *items, u32 starts, u32 first)
+// Swaps the neighbours from item `first` on that are out of order. Gives how many there were.
+IMPEL_FN u32 swap_neighbors(const params *p, entry *items, u32 starts, u32 first)
 {
-    bool has_swapped = false;
+    u32 swapped = 0;
     IMPEL_UNROLL
     for (u32 i = first; i + 1 < ITEMS; i += 2) {
         const entry left = items[i];
@@ -76,15 +76,15 @@ IMPEL_FN bool swap_neighbors(const params *p, entry *items, u32 starts, u32 firs
         const bool swaps = less(p, right.key, left.key) & !(starts & 2U << i);
         items[i] = swaps ? right : left;
         items[i + 1] = swaps ? left : right;
-        has_swapped |= swaps;
+        swapped += swaps;
     }
-    return has_swapped;
+    return swapped;
 }
 
 // The same between work-items, each of which has shown its first and last entry at `slot` among its
 // own places. Both sides make the same comparison, so they agree.
-IMPEL_FN bool swap_ends(const params *p, IMPEL_LOCAL const local_sort_shared *shared, entry *items,
-                        u32 starts, u32 slot)
+IMPEL_FN u32 swap_ends(const params *p, IMPEL_LOCAL const local_sort_shared *shared, entry *items,
+                       u32 starts, u32 slot)
 {
     const entry before = shared->entries[(impel_thread() + GROUP - 1) % GROUP * ITEMS + slot + 1];
     const entry after = shared->entries[(impel_thread() + 1) % GROUP * ITEMS + slot];
@@ -102,32 +102,33 @@ typedef struct {
     bool is_sorted;
 } transposed;
 
-// Runs up to `most` rounds, two at a time, and stops once two in a row have swapped nothing.
+// Runs `most` rounds, two to a turn. If it `watches` for swaps, it stops once two rounds in a row
+// have had none. Otherwise the result means nothing.
 IMPEL_FN transposed transpose_items(const params *p, IMPEL_LOCAL local_sort_shared *shared,
-                                    entry *items, u32 starts, u32 most)
+                                    entry *items, u32 starts, u32 most, bool watches)
 {
     transposed result = {false, false};
-    bool has_swapped = false;
+    u32 swapped = 0;
     IMPEL_ROLLED
     for (u32 turn = 0; 2 * turn < most && !result.is_sorted; turn++) {
         // Turns use different places, so that one barrier is enough for each.
         const u32 slot = ITEMS >= 4 ? turn % 2 * 2 : 0;
-        has_swapped |= swap_neighbors(p, items, starts, 0);
+        swapped += swap_neighbors(p, items, starts, 0);
         if (ITEMS < 4)
             impel_barrier();
         shared->entries[impel_thread() * ITEMS + slot] = items[0];
         shared->entries[impel_thread() * ITEMS + slot + 1] = items[ITEMS - 1];
-        if (has_swapped)
+        if (watches && swapped > 0)
             shared->has_swaps[turn % 3] = 1;
-        if (impel_thread() == 0)
+        if (watches && impel_thread() == 0)
             shared->has_swaps[(turn + 1) % 3] = 0;
         impel_barrier();
 
-        const bool any_swapped = shared->has_swaps[turn % 3] != 0;
+        const bool any_swapped = !watches || shared->has_swaps[turn % 3] != 0;
         result.has_moved |= any_swapped;
         result.is_sorted = turn > 0 && !any_swapped;
-        has_swapped =
-            swap_ends(p, shared, items, starts, slot) | swap_neighbors(p, items, starts, 1);
+        swapped = swap_ends(p, shared, items, starts, slot);
+        swapped += swap_neighbors(p, items, starts, 1);
     }
     return result;
 }

@@ -80,7 +80,8 @@ KERNEL(find_splits)
 {
     SHARED(splits_shared, shared);
     PARAMS(p);
-    find_cuts(p, shared);
+    if (find_cuts(p, shared) && IS_SET_OPERATION)
+        raise(p, FAULT_ORDER);
 }
 
 IMPEL_FN entry read_entry(const params *p, bool second, u64 i)
@@ -225,20 +226,18 @@ IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL merge_shared *shared, u32 
     const share own =
         share_of(taken, count, tile == 0 ? 0 : p->splits[2 * (u64)tile],
                  is_last ? length_of(p) : p->splits[2 * (u64)tile + 2], second_length_of(p));
-    const bool saw_tear = sees_torn_splits(p);
+    const u32 first_seen = IS_SET_OPERATION ? 0 : first_torn_split(p);
     clear_tears(&shared->torn);
     load_share(p, shared->entries, tile, own);
 
 #if IS_SET_OPERATION
-    if (saw_tear)
-        raise(p, FAULT_ORDER);
     const u32 kept = keep_items(p, shared, own.local_runs);
     const bool writes = chain_announce(p, tile, kept);
     const u64 before = chain_before(p, &shared->chain, tile, kept);
     if (writes)
         write_tile(p, shared->entries, kept, before, is_last);
 #else
-    if (saw_tear)
+    if (sees_torn_splits(p, first_seen))
         shared->torn.between_tiles = 1;
     entry items[ITEMS];
     const stretch took =

@@ -62,8 +62,13 @@ IMPEL_FN stretch merge_items(const params *p, IMPEL_LOCAL const entry *entries, 
     entry first_entry = entries[first];
     entry second_entry = entries[second];
     UNROLLED (item, ITEMS) {
+        // An operator must not see what lies past a run. A built-in order may, which saves a
+        // branch.
         const bool from_second =
-            first >= of.middle || (second < of.end && less(p, second_entry.key, first_entry.key));
+            MAY_TEAR ? first >= of.middle ||
+                           (second < of.end && less(p, second_entry.key, first_entry.key))
+                     : (first >= of.middle) |
+                           ((second < of.end) & less(p, second_entry.key, first_entry.key));
         items[item] = from_second ? second_entry : first_entry;
         const u32 next = min32((from_second ? second : first) + 1, of.end);
         const entry following = entries[next];

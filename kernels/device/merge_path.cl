@@ -52,11 +52,17 @@ IMPEL_FN void restage(IMPEL_LOCAL entry *entries, const entry *items, IMPEL_LOCA
     impel_barrier();
 }
 
-// Whether any group of `find_splits` saw a tear, as far as this work-item looks.
-IMPEL_FN bool sees_torn_splits(const params *p)
+// Whether any group of `find_splits` saw a tear, as far as this work-item looks. It comes in two
+// steps, so that the tile's own loads need not wait for the first.
+IMPEL_FN u32 first_torn_split(const params *p)
 {
-    u32 seen = 0;
-    for (u32 i = impel_thread(); i < p->split_groups; i += GROUP)
+    return MAY_TEAR && impel_thread() < p->split_groups ? p->torn_splits[impel_thread()] : 0;
+}
+
+IMPEL_FN bool sees_torn_splits(const params *p, u32 seen)
+{
+    IMPEL_ROLLED
+    for (u32 i = GROUP + impel_thread(); MAY_TEAR && i < p->split_groups; i += GROUP)
         seen |= p->torn_splits[i];
     return seen != 0;
 }
@@ -92,7 +98,8 @@ typedef struct {
 // Each kernel finds where a tile starts, and with `stores` notes that in p->splits.
 IMPEL_FN cut find_cut(const params *p, u64 tile, bool stores);
 
-IMPEL_FN void find_cuts(const params *p, IMPEL_LOCAL splits_shared *shared)
+// Says whether any two of the group's cuts leave a tear.
+IMPEL_FN bool find_cuts(const params *p, IMPEL_LOCAL splits_shared *shared)
 {
     const u32 own = impel_thread();
     const u64 tile = (u64)impel_group() * SPLITS_A_GROUP + own;
@@ -116,4 +123,5 @@ IMPEL_FN void find_cuts(const params *p, IMPEL_LOCAL splits_shared *shared)
     impel_barrier();
     if (own == 0)
         p->torn_splits[impel_group()] = shared->is_torn;
+    return shared->is_torn != 0;
 }

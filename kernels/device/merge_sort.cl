@@ -201,10 +201,10 @@ IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL sort_shared *shared, u32 t
     own.first += pair.begin;
     own.second += pair.begin + pair.first_count;
     const bool home = is_home(p, part, p->step);
-    const bool saw_tear = sees_torn_splits(p);
+    const u32 first_seen = first_torn_split(p);
     clear_tears(&shared->torn);
     load_share(p, shared->entries, home, own, true);
-    if (saw_tear)
+    if (sees_torn_splits(p, first_seen))
         shared->torn.between_tiles = 1;
 
     entry items[ITEMS];

@@ -64,16 +64,37 @@ KERNEL(radix_clear)
 #endif
 }
 
+// How many keys each work-item has. The last tile of every segment may be mostly empty. Its keys
+// are then spread over all the sub-groups, so that it takes less time.
+#define ROW_STEP 4
+IMPEL_FN u32 rows_of(tile_span span)
+{
+    return WHOLE_INPUT ? ITEMS
+                       : min32((u32)divide_up(span.count, ROW_STEP * GROUP) * ROW_STEP, ITEMS);
+}
+
+#define EACH_KEY(item, span) \
+    IMPEL_UNROLL             \
+    for (u32 item = 0; item < ITEMS && (item % ROW_STEP != 0 || item < rows_of(span)); item++)
+
+// Where in the tile the work-item's first key is. The others follow LANES apart.
+IMPEL_FN u32 first_place(tile_span span)
+{
+    return subgroup() * rows_of(span) * LANES + lane();
+}
+
 IMPEL_FN void load_keys(const params *p, IMPEL_GLOBAL const bits_t *from, tile_span span,
                         bits_t *keys)
 {
-    from += span.first + offset_of_item(0);
+    from += span.first + first_place(span);
     if (span.count == TILE) {
         UNROLLED (item, ITEMS)
             keys[item] = from[item * LANES];
     } else {
         UNROLLED (item, ITEMS)
-            keys[item] = offset_of_item(item) < span.count ? from[item * LANES] : last_key(p);
+            keys[item] = item < rows_of(span) && first_place(span) + item * LANES < span.count
+                             ? from[item * LANES]
+                             : last_key(p);
     }
 }
 
@@ -84,10 +105,11 @@ IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile
     load_keys(p, p->keys, span, keys);
     for (u32 pass = first_pass; pass < p->passes; pass++) {
         const digit_place place = place_of(p, pass);
-        UNROLLED (item, ITEMS)
+        EACH_KEY (item, span)
             impel_local_add32(&shared->counts[pass][digit_of(place, keys[item])], 1U);
         if (span.count < TILE && impel_thread() == 0)
-            impel_local_add32(&shared->counts[pass][place.mask], span.count - TILE);
+            impel_local_add32(&shared->counts[pass][place.mask],
+                              span.count - rows_of(span) * GROUP);
     }
 }
 
@@ -208,11 +230,11 @@ IMPEL_FN void write_run(IMPEL_LOCAL const sweep_shared *shared, buffers to, u32 
 }
 
 // Each sub-group writes the runs of equal digits in its stretch of the sorted tile.
-IMPEL_FN void write_sorted(IMPEL_LOCAL const sweep_shared *shared, buffers to, u32 count,
+IMPEL_FN void write_sorted(IMPEL_LOCAL const sweep_shared *shared, buffers to, tile_span span,
                            bool of_values)
 {
-    const u32 low = subgroup() * LANES * ITEMS;
-    const u32 high = min32(low + LANES * ITEMS, count);
+    const u32 low = subgroup() * LANES * rows_of(span);
+    const u32 high = min32(low + LANES * rows_of(span), span.count);
     IMPEL_ROLLED
     for (u32 row = 0; row < DIGITS / LANES; row++) {
         const u32 digit = row * LANES + lane();
@@ -227,22 +249,14 @@ IMPEL_FN void write_sorted(IMPEL_LOCAL const sweep_shared *shared, buffers to, u
     }
 }
 
-// The last tile of each segment may be mostly padding, and its sub-groups that have only that rest.
-IMPEL_FN bool has_keys(tile_span span)
-{
-    return WHOLE_INPUT || subgroup() * LANES * ITEMS < span.count;
-}
-
 IMPEL_FN u32 count_digits(IMPEL_LOCAL sweep_shared *shared, digit_place place, tile_span span,
                           const bits_t *keys)
 {
     if (impel_thread() == 0)
         shared->place = place;
     clear_counts(&shared->ranking);
-    if (has_keys(span)) {
-        UNROLLED (item, ITEMS)
-            count_digit(&shared->ranking, digit_of(place, keys[item]));
-    }
+    EACH_KEY (item, span)
+        count_digit(&shared->ranking, digit_of(place, keys[item]));
     return total_count(&shared->ranking);
 }
 
@@ -254,9 +268,7 @@ IMPEL_FN u32 sort_keys(IMPEL_LOCAL sweep_shared *shared, u32 count, tile_span sp
     // Read back, or the compiler would keep every key's digit from the counting, and spill them.
     const digit_place place = shared->place;
     const u32 start = start_ranks(&shared->ranking, count);
-    if (!has_keys(span))
-        return start;
-    UNROLLED (item, ITEMS) {
+    EACH_KEY (item, span) {
         const u32 rank = take_rank(&shared->ranking, digit_of(place, keys[item]));
         shared->sorted.keys[rank] = keys[item];
         ranks[item / 2] = item % 2 == 0 ? rank : ranks[item / 2] | rank << 16;
@@ -274,15 +286,13 @@ IMPEL_FN void sort_values(IMPEL_LOCAL sweep_shared *shared, IMPEL_GLOBAL const v
                           tile_span span, const u32 *ranks)
 {
     value_t values[ITEMS];
-    from += span.first + offset_of_item(0);
-    UNROLLED (item, ITEMS)
-        if (offset_of_item(item) < span.count)
+    from += span.first + first_place(span);
+    EACH_KEY (item, span)
+        if (first_place(span) + item * LANES < span.count)
             values[item] = from[item * LANES];
     impel_barrier();
-    if (has_keys(span)) {
-        UNROLLED (item, ITEMS)
-            shared->sorted.values[rank_of(ranks, item)] = values[item];
-    }
+    EACH_KEY (item, span)
+        shared->sorted.values[rank_of(ranks, item)] = values[item];
     impel_barrier();
 }
 
@@ -328,10 +338,10 @@ IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 
     impel_barrier();
 
     const buffers to = buffers_after(p, moves + 1);
-    write_sorted(shared, to, span.count, false);
+    write_sorted(shared, to, span, false);
     if (HAS_VALUES) {
         sort_values(shared, from.values, span, ranks);
-        write_sorted(shared, to, span.count, true);
+        write_sorted(shared, to, span, true);
     }
 }
 

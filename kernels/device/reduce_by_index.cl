@@ -1,17 +1,24 @@
-// Combines values into bins, with any commutative operator and no atomics.
+// Combines values into bins, with any commutative operator.
 //
 // A group keeps several tables of bins in local memory. With few bins, each work-item has its own.
-// Otherwise each sub-group has one, and the lanes that want the same bin first combine their
-// values. An operator has no identity, so a flag says whether a bin has a value yet.
+// Otherwise each sub-group has one, and the lanes that want the same bin take turns. An operator has
+// no identity, so each bin also has a count, which says whether it has a value yet.
 
 #define SLOTS (1U << BIN_BITS)
 #define TABLES (OWN_TABLES ? GROUP : SUBGROUPS)
 
 DEFINE_SHUFFLE(shuffle_input, input_t)
 
+// A work-item's own table only needs a flag.
+#if OWN_TABLES
+typedef u8 tally;
+#else
+typedef u32 tally;
+#endif
+
 typedef struct {
     input_t totals[TABLES * SLOTS];
-    u8 is_filled[TABLES * SLOTS];
+    tally counts[TABLES * SLOTS];
 } bins_shared;
 
 typedef struct {
@@ -25,15 +32,11 @@ IMPEL_FN u32 slot_of(u32 table, u32 bin)
     return OWN_TABLES ? bin * TABLES + table : table * SLOTS + bin;
 }
 
-IMPEL_FN void add_to_bin(const params *p, IMPEL_LOCAL bins_shared *shared, u32 bin, input_t value)
+IMPEL_FN void add_to_slot(const params *p, IMPEL_LOCAL bins_shared *shared, u32 slot,
+                          bool is_filled, input_t value)
 {
-    const u32 slot = slot_of(OWN_TABLES ? impel_thread() : subgroup(), bin);
     const input_t before = shared->totals[slot];
-    if (shared->is_filled[slot])
-        value = combine(p, before, value);
-    else
-        shared->is_filled[slot] = 1;
-    shared->totals[slot] = value;
+    shared->totals[slot] = is_filled ? combine(p, before, value) : value;
 }
 
 #if OWN_TABLES
@@ -41,11 +44,19 @@ IMPEL_FN void add_to_bin(const params *p, IMPEL_LOCAL bins_shared *shared, u32 b
 IMPEL_FN void add_value(const params *p, IMPEL_LOCAL bins_shared *shared, bool counts, u32 bin,
                         input_t value)
 {
-    if (counts)
-        add_to_bin(p, shared, bin, value);
+    const u32 slot = slot_of(impel_thread(), bin);
+    if (!counts)
+        return;
+    const bool is_filled = shared->counts[slot] != 0;
+    add_to_slot(p, shared, slot, is_filled, value);
+    if (!is_filled)
+        shared->counts[slot] = 1;
 }
 
 #else
+
+// With more lanes than this on one bin, combining their values first is faster than taking turns.
+#define MOST_TURNS 4
 
 IMPEL_FN lane_mask lanes_with_bin(u32 bin)
 {
@@ -65,24 +76,42 @@ IMPEL_FN lane_mask lanes_with_bin(u32 bin)
     return peers;
 }
 
-// The lanes of a bin form a tree: in each round, every second one takes the value of the next.
-IMPEL_FN void add_value(const params *p, IMPEL_LOCAL bins_shared *shared, bool counts, u32 bin,
-                        input_t value)
+// The lanes of a bin form a tree: in each round, every second one takes the value of the next. Says
+// whether this lane is the one that ends up with their total.
+IMPEL_FN bool combine_peers(const params *p, bool counts, u32 bin, input_t *value)
 {
     const lane_mask peers = lanes_with_bin(bin) & impel_ballot(counts);
     const lane_mask earlier = peers & lanes_below();
     lane_mask later = counts ? peers & (~lanes_below() << 1) : 0;
     for (u32 rank = count_lanes(earlier); impel_ballot(later != 0); rank /= 2) {
-        const input_t next = shuffle_input(value, count_lanes(~later & (later - 1)) % LANES);
+        const input_t next = shuffle_input(*value, count_lanes(~later & (later - 1)) % LANES);
         const bool is_taken = rank % 2 == 1;
         if (later != 0 && !is_taken)
-            value = combine(p, value, next);
+            *value = combine(p, *value, next);
         const lane_mask taken = impel_ballot(is_taken);
         later = is_taken ? 0 : later & ~taken;
     }
-    if (counts && earlier == 0)
-        add_to_bin(p, shared, bin, value);
+    return counts && earlier == 0;
+}
+
+// Counting a value tells its lane when its turn is.
+IMPEL_FN void add_value(const params *p, IMPEL_LOCAL bins_shared *shared, bool counts, u32 bin,
+                        input_t value)
+{
+    const u32 slot = slot_of(subgroup(), bin % SLOTS);
+    const u32 before = shared->counts[slot];
     impel_subgroup_barrier();
+    u32 turns = counts ? impel_local_add32(&shared->counts[slot], 1U) - before + 1 : 0;
+    if (impel_ballot(turns > MOST_TURNS))
+        turns = combine_peers(p, counts, bin, &value);
+    if (turns == 1)
+        add_to_slot(p, shared, slot, before != 0, value);
+    impel_subgroup_barrier();
+    for (u32 turn = 2; impel_ballot(turn <= turns); turn++) {
+        if (turn == turns)
+            add_to_slot(p, shared, slot, true, value);
+        impel_subgroup_barrier();
+    }
 }
 
 #endif
@@ -116,7 +145,7 @@ KERNEL(fill_bins)
     PARAMS(p);
     const u64 length = length_of(p);
     for (u32 slot = impel_thread(); slot < TABLES * SLOTS; slot += GROUP)
-        shared->is_filled[slot] = 0;
+        shared->counts[slot] = 0;
     impel_barrier();
     IMPEL_ROLLED
     for (u64 tile = impel_group(); tile * TILE < length; tile += p->fillers) {
@@ -129,7 +158,7 @@ KERNEL(fill_bins)
         ZEROED(partial, total);
         for (u32 i = 0; i < TABLES; i++) {
             const u32 slot = slot_of((i + (OWN_TABLES ? bin : 0)) % TABLES, bin);
-            if (shared->is_filled[slot])
+            if (shared->counts[slot] != 0)
                 total = with_value(p, total, shared->totals[slot]);
         }
         partials_of(p, bin)[impel_group()] = total;

@@ -110,16 +110,19 @@ IMPEL_FN void mark_edges(const params *p, IMPEL_LOCAL segment_shared *shared, se
     }
     impel_barrier();
 #if !EQUAL_ROWS
-    for (u64 segment = span.first_segment + impel_thread(); segment < span.end_segment;
-         segment += GROUP) {
-        const u64 begin = segment_start(p, all, segment);
-        const u64 end = segment_start(p, all, segment + 1);
-        const u64 place = end - span.window;
-        if (begin > end)
-            raise(p, FAULT_INDEX);
-        // No two segments that have elements end at one place, so adding a bit sets it.
-        if (begin < end && place < span.high)
-            impel_local_add32(&shared->edges[place / 32], 1U << place % 32);
+    for (u64 first = span.first_segment + impel_thread(); first < span.end_segment;
+         first += BOUNDS_AT_ONCE * GROUP) {
+        segment_bounds bounds[BOUNDS_AT_ONCE];
+        load_bounds(p, first, span.end_segment, bounds);
+        UNROLLED (i, BOUNDS_AT_ONCE) {
+            const u64 place = bounds[i].end - span.window;
+            if (!are_good(all, bounds[i]))
+                raise(p, FAULT_INDEX);
+            // No two segments that have elements end at one place, so adding a bit sets it.
+            if (first + i * GROUP < span.end_segment && bounds[i].begin < bounds[i].end &&
+                place < span.high)
+                impel_local_add32(&shared->edges[place / 32], 1U << place % 32);
+        }
     }
     impel_barrier();
 #endif
@@ -170,6 +173,18 @@ IMPEL_FN link_t before_subgroup(const params *p, IMPEL_LOCAL segment_shared *sha
 #endif
 }
 
+IMPEL_FN void scan_pack(const params *p, u32 starts, input_t *pack)
+{
+    UNROLLED (k, PACK) {
+#if STARTS_FROM_INITIAL
+        if (starts & 1U << k)
+            pack[k] = combine(p, initial_at(p, 0), pack[k]);
+#endif
+        if (k > 0 && !(starts & 1U << k))
+            pack[k] = combine(p, pack[k - (k > 0)], pack[k]);
+    }
+}
+
 // Turns the items into running totals within each pack. befores[row] gets what comes before that
 // pack in the tile, and means nothing for the tile's first pack. This is a barrier.
 IMPEL_FN void scan_window(const params *p, IMPEL_LOCAL segment_shared *shared, input_t *items,
@@ -179,14 +194,12 @@ IMPEL_FN void scan_window(const params *p, IMPEL_LOCAL segment_shared *shared, i
     UNROLLED (row, ROWS) {
         input_t *const pack = items + row * PACK;
         const u32 starts = starts_in_pack(shared, row);
-        UNROLLED (k, PACK) {
-#if STARTS_FROM_INITIAL
-            if (starts & 1U << k)
-                pack[k] = combine(p, initial_at(p, 0), pack[k]);
-#endif
-            if (k > 0 && !(starts & 1U << k))
-                pack[k] = combine(p, pack[k - (k > 0)], pack[k]);
-        }
+        // Long segments mostly start with a pack or not at all, and then need no test for each
+        // element.
+        if (PACK >= 8 && vote(starts > 1) == 0)
+            scan_pack(p, starts & 1, pack);
+        else
+            scan_pack(p, starts, pack);
         const lane_mask restarting = vote(starts != 0);
         const input_t scanned = scan_lanes(p, pack[PACK - 1], restarting, LANES);
         const link_t before = {shuffle_input(scanned, (lane() - 1) % LANES),

@@ -1,9 +1,15 @@
 // The total of each segment. A tile finishes the segments that lie within it. Of one that crosses
 // tiles, each keeps its part, and a second kernel joins those. So no tile waits for another.
 
+// A tile of many short segments is reduced sooner if each work-item just folds whole segments. It
+// gives up on any that are longer than this, which are then reduced the usual way.
+#define LONGEST_FOLDED 160
+#define FOLDED_MEAN 16
+
 typedef struct __attribute__((aligned(16))) {
-    input_t totals[TILE]; // only where a segment ends
+    input_t totals[TILE]; // only where a segment ends; or, to be folded, the elements
     segment_shared segments;
+    u32 has_long;
 } reduce_shared;
 
 IMPEL_FN void deliver(const params *p, u64 segment, input_t total)
@@ -64,38 +70,124 @@ IMPEL_FN void total_window(const params *p, IMPEL_LOCAL reduce_shared *shared, s
     impel_barrier();
 }
 
-// p->crossed[tile] is how many tiles back the first segment that ends in it began, or 0.
-IMPEL_FN void note_parts(const params *p, IMPEL_LOCAL const reduce_shared *shared, segment_list all,
-                         segment_span span)
+// A segment's elements among the tile's own. It has none if the offsets are bad.
+typedef struct {
+    u32 begin;
+    u32 end;
+} part;
+
+IMPEL_FN part part_of(segment_span span, segment_bounds bounds)
 {
-    const u32 tile = impel_group();
-    u32 crossed = 0;
-    if (span.high > span.low)
-        p->last_parts[tile] = shared->totals[span.high - 1];
-    if (span.first_segment < span.end_segment && carries_on(p, all, span)) {
-        const u64 begin = segment_start(p, all, span.first_segment);
-        const u64 end = segment_start(p, all, span.first_segment + 1);
-        crossed = tile - (u32)min64(tile_starting(p, all, span.first_segment, begin), tile);
-        p->first_parts[tile] = shared->totals[(end - 1 - span.window) % TILE];
-    }
-    p->crossed[tile] = crossed;
+    const u64 low = span.window + span.low;
+    part found;
+    found.end = bounds.end > low ? (u32)min64(bounds.end - span.window, span.high) : span.low;
+    found.begin = bounds.begin > low ? (u32)min64(bounds.begin - span.window, found.end) : span.low;
+    return found;
 }
 
-IMPEL_FN void deliver_segments(const params *p, IMPEL_LOCAL const reduce_shared *shared,
-                               segment_list all, segment_span span)
+IMPEL_FN input_t fold_part(const params *p, IMPEL_LOCAL const reduce_shared *shared, part own)
 {
-    for (u64 segment = span.first_segment + impel_thread(); segment < span.end_segment;
-         segment += GROUP) {
-        const u64 begin = segment_start(p, all, segment);
-        const u64 end = segment_start(p, all, segment + 1);
-        const u32 last = (u32)(end - 1 - span.window);
-        if (!EQUAL_ROWS && begin > end)
-            raise(p, FAULT_INDEX);
-        if (!EQUAL_ROWS && (begin >= end || last >= span.high))
-            deliver_empty(p, segment);
-        else if (begin >= span.window + span.low)
-            deliver(p, segment, shared->totals[last]);
+    input_t total = shared->totals[own.begin];
+    for (u32 place = own.begin + 1; place < own.end; place++)
+        total = combine(p, total, shared->totals[place]);
+    return total;
+}
+
+// p->crossed[tile] is how many tiles back the first segment that ends in it began, or 0.
+IMPEL_FN void keep_first_part(const params *p, segment_list all, segment_span span, u64 begin,
+                              input_t total)
+{
+    const u32 tile = impel_group();
+    p->crossed[tile] = tile - (u32)min64(tile_starting(p, all, span.first_segment, begin), tile);
+    p->first_parts[tile] = total;
+}
+
+typedef enum {
+    FOLD_SHORT,
+    PICK_LONG, // from the running totals
+    PICK_ALL,
+} method;
+
+// Says whether it is for `how` to total this part. If a fold leaves it, that is noted.
+IMPEL_FN bool takes_part(IMPEL_LOCAL reduce_shared *shared, method how, part own)
+{
+    const bool is_long = own.end - own.begin > LONGEST_FOLDED;
+    if (how == FOLD_SHORT && is_long)
+        shared->has_long = 1;
+    return how == PICK_ALL || is_long == (how == PICK_LONG);
+}
+
+IMPEL_FN input_t total_part(const params *p, IMPEL_LOCAL const reduce_shared *shared, method how,
+                            part own)
+{
+    return how == FOLD_SHORT ? fold_part(p, shared, own) : shared->totals[own.end - 1];
+}
+
+IMPEL_FN void finish_segment(const params *p, IMPEL_LOCAL reduce_shared *shared, segment_span span,
+                             method how, u64 segment, segment_bounds bounds)
+{
+    const part own = part_of(span, bounds);
+    if (bounds.begin < span.window + span.low || !takes_part(shared, how, own))
+        return;
+    if (EQUAL_ROWS || own.begin < own.end)
+        deliver(p, segment, total_part(p, shared, how, own));
+    else
+        deliver_empty(p, segment);
+}
+
+// The segments that began before the tile, and that go on after it, only have their parts kept.
+IMPEL_FN void keep_parts(const params *p, IMPEL_LOCAL reduce_shared *shared, segment_list all,
+                         segment_span span, method how)
+{
+    if (span.first_segment < span.end_segment && carries_on(p, all, span)) {
+        const segment_bounds bounds = {segment_start(p, all, span.first_segment),
+                                       segment_start(p, all, span.first_segment + 1)};
+        const part own = part_of(span, bounds);
+        if (own.begin < own.end && takes_part(shared, how, own))
+            keep_first_part(p, all, span, bounds.begin, total_part(p, shared, how, own));
     }
+    if (span.high > span.low) {
+        const segment_bounds bounds = {segment_start(p, all, span.end_segment), all.length};
+        const part own = part_of(span, bounds);
+        if (own.begin < own.end && takes_part(shared, how, own))
+            p->last_parts[impel_group()] = total_part(p, shared, how, own);
+    }
+}
+
+IMPEL_FN void finish_segments(const params *p, IMPEL_LOCAL reduce_shared *shared, segment_list all,
+                              segment_span span, method how)
+{
+    if (impel_thread() == GROUP - 1)
+        keep_parts(p, shared, all, span, how);
+    for (u64 first = span.first_segment + impel_thread(); first < span.end_segment;
+         first += BOUNDS_AT_ONCE * GROUP) {
+        segment_bounds bounds[BOUNDS_AT_ONCE];
+        load_bounds(p, first, span.end_segment, bounds);
+        UNROLLED (i, BOUNDS_AT_ONCE) {
+            if (!are_good(all, bounds[i]))
+                raise(p, FAULT_INDEX);
+            else if (first + i * GROUP < span.end_segment)
+                finish_segment(p, shared, span, how, first + i * GROUP, bounds[i]);
+        }
+    }
+}
+
+// Says whether any segment was too long. This is a barrier.
+IMPEL_FN bool fold_window(const params *p, IMPEL_LOCAL reduce_shared *shared, segment_list all,
+                          segment_span span)
+{
+    if (span.high > span.low) {
+        input_t items[ITEMS];
+        load_window(p, span, all.length, items);
+        UNROLLED (item, ITEMS)
+            shared->totals[offset_of_item(item)] = items[item];
+    }
+    if (impel_thread() == 0)
+        shared->has_long = 0;
+    impel_barrier();
+    finish_segments(p, shared, all, span, FOLD_SHORT);
+    impel_barrier();
+    return shared->has_long != 0;
 }
 
 KERNEL(reduce_segments)
@@ -104,11 +196,21 @@ KERNEL(reduce_segments)
     PARAMS(p);
     const segment_list all = segments_of(p);
     const segment_span span = span_of_segments(p, impel_group());
-    if (span.high > span.low)
-        total_window(p, shared, all, span);
     if (impel_thread() == GROUP - 1)
-        note_parts(p, shared, all, span);
-    deliver_segments(p, shared, all, span);
+        p->crossed[impel_group()] = 0;
+#if EQUAL_ROWS
+    const bool folds = FOLDS_ROWS;
+#else
+    const bool folds =
+        span.high - span.low <= (span.end_segment - span.first_segment) * FOLDED_MEAN;
+#endif
+    bool has_long = true;
+    if (folds || span.high == span.low)
+        has_long = fold_window(p, shared, all, span) && !EQUAL_ROWS;
+    if (has_long) {
+        total_window(p, shared, all, span);
+        finish_segments(p, shared, all, span, folds ? PICK_LONG : PICK_ALL);
+    }
     end_tile();
 }
 

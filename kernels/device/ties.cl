@@ -32,7 +32,7 @@ IMPEL_FN void sort_stretch(const params *p, IMPEL_LOCAL local_sort_shared *share
     load_items(p, shared, from_spare, first, count, items);
     prefetch_entries(p, from_spare, next, length_of(p));
     const u32 starts = starts_within(0, count);
-    const transposed result = transpose_items(p, shared, items, starts, LONGEST_TRANSPOSED);
+    const transposed result = transpose_items(p, shared, items, starts, LONGEST_TRANSPOSED, true);
     const bool must_store = result.has_moved || from_spare;
     if (!result.is_sorted)
         merge_segments(p, shared, items, starts, 0, count);

@@ -110,7 +110,7 @@ IMPEL_FN search keep_best(const params *p, IMPEL_LOCAL top_shared *shared, searc
     sort_candidates(p, shared->candidates, state.count);
     state.count = min32(state.count, k);
     state.has_bar = state.count == k;
-    state.bar = shared->candidates[state.count - 1];
+    state.bar = shared->candidates[state.count - (state.count > 0)];
     return state;
 }
 
@@ -253,7 +253,6 @@ KERNEL(best_of_chunks)
     SHARED(top_shared, shared);
     PARAMS(p);
     const chunk own = chunk_of(p);
-    if (own.count > 0)
-        search_chunk(p, shared, own);
+    search_chunk(p, shared, own);
     end_tile();
 }

@@ -54,6 +54,7 @@ static bool fits_alone(const kernel *built, const sort_job *sort, tuned row, uin
 
 static impel_status plan_alone(kernel *built, const sort_job *sort, tuned row, uint32_t groups)
 {
+    kernel_length(built, "length_of", sort->length);
     bind_radix_order(built, sort);
     kernel_fit(built, alone_demand(sort, row));
     bind_radix_tile(built, sort, impel_type_number(IMPEL_KIND_U32), (spare_copy){0, 0});
@@ -71,6 +72,7 @@ static impel_status plan_baseline(kernel *built, const sort_job *sort)
 {
     const uint64_t capacity = sort->length.capacity;
     const uint32_t bytes = sort->keys->type->size + value_bytes(sort);
+    kernel_length(built, "length_of", sort->length);
     bind_radix_order(built, sort);
     bind_sorted(built, "bits_t", sort, spare_for(built, sort, capacity));
     kernel_fit(

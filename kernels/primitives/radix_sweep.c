@@ -97,6 +97,7 @@ impel_status sweep_plan(kernel *built, const sort_job *sort, const uint64_t *lea
     const uint64_t capacity = sort->length.capacity;
     const bool wide = capacity > MAX_NARROW_COUNT;
     const impel_type *const state = impel_type_number(wide ? IMPEL_KIND_U64 : IMPEL_KIND_U32);
+    kernel_length(built, "length_of", sort->length);
     bind_radix_order(built, sort);
     kernel_fit(built, radix_tile_demand(sort, state));
     bind_radix_tile(built, sort, state, spare_for(built, sort, capacity));

@@ -43,8 +43,10 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_operator(built, "combine", reduce->combine, type);
     demand needs = {TUNED_REDUCE_BY_INDEX, task->length.capacity,
                     type->size + (uint32_t)sizeof(uint32_t), .shuffled_bytes = type->size};
-    *(table_bytes <= MOST_OWN_TABLE_BYTES ? &needs.local_per_thread : &needs.local_per_subgroup) =
-        (uint32_t)table_bytes;
+    if (table_bytes <= MOST_OWN_TABLE_BYTES)
+        needs.local_per_thread = (uint32_t)table_bytes;
+    else
+        needs.local_per_subgroup = (type->size + (uint32_t)sizeof(uint32_t)) << bin_bits;
     const shape fitted = kernel_shape_for(built, needs);
     if (fitted.group < FEWEST_WORK_ITEMS || !kernel_is_roomy(built, needs))
         return IMPEL_DECLINED;

@@ -6,14 +6,28 @@
 #include "kernels/primitives/radix_sweep.h"
 #include "kernels/primitives/segment_cuts.h"
 
+#include "local_radix.cl.h"
 #include "local_sort.cl.h"
 #include "long_list.cl.h"
 #include "merge_items.cl.h"
+#include "radix_keys.cl.h"
+#include "radix_tile.cl.h"
+#include "segment_batches.cl.h"
 #include "segment_cuts.cl.h"
 #include "segmented_sort.cl.h"
 
-// With a mean length of over this fraction of a tile, too much of each tile would stay empty.
+// With a mean length of over this fraction of a tile, too many segments would not fit in one.
 #define SEGMENTS_IN_A_TILE 8
+
+// As in device/local_sort.cl. Ragged segments with a mean of over a quarter of it seldom all stay
+// below.
+#define LONGEST_TRANSPOSED 64
+
+// Merging takes less time than more passes would.
+#define MOST_RADIX_BITS 32
+
+// From this length, sorting rows one to a group costs less than the pass that parts them again.
+#define SHORTEST_LONE_ROW 1024
 
 // Groups of ragged segments run in this many waves, which evens out their work.
 #define WAVES 2
@@ -23,10 +37,21 @@ enum {
     ENTRY_SORT
 };
 
-static const device_source source = {
-    "segmented_sort",
-    {long_list_cl, segment_cuts_cl, merge_items_cl, local_sort_cl, segmented_sort_cl},
+#define SHARED_FILES \
+    long_list_cl, segment_cuts_cl, segment_batches_cl, merge_items_cl, local_sort_cl
+static const device_source comparing_source = {
+    "segmented_sort", {SHARED_FILES, segmented_sort_cl}, {"cut_segments", "sort_segments"}};
+static const device_source radix_source = {
+    "segmented_radix_sort",
+    {SHARED_FILES, radix_keys_cl, radix_tile_cl, local_radix_cl, segmented_sort_cl},
     {"cut_segments", "sort_segments"}};
+
+// How batches are sorted, and what that needs.
+typedef struct method {
+    bool compares;
+    bool by_radix;
+    demand needs;
+} method;
 
 static impel_status plan_long(kernel *built, const void *request)
 {
@@ -36,30 +61,92 @@ static impel_status plan_long(kernel *built, const void *request)
     return merge_sort_plan(built, sort);
 }
 
-static demand demand_for(const sort_job *sort, tuned row)
+static method comparing(const sort_job *sort, tuned row)
 {
-    demand needs = local_sort_demand(sort, row);
-    needs.local_per_thread += (sort->segments->has_gaps ? 2 : 1) * (uint32_t)sizeof(uint32_t);
-    needs.local_fixed += 32;
-    return needs;
+    method how = {.compares = true, .needs = local_sort_demand(sort, row)};
+    how.needs.local_per_thread += 2 * (uint32_t)sizeof(uint32_t); // the bits for starts and gaps
+    how.needs.local_fixed += 256;
+    return how;
 }
 
-static demand choose_demand(const kernel *built, const sort_job *sort)
+// The two ways use the same local memory in turn.
+static method by_radix(const sort_job *sort, tuned row, bool compares)
 {
-    const uint64_t mean = sort->length.capacity / max_u64(segment_capacity(sort->segments), 1);
-    const demand small = demand_for(sort, TUNED_SHORT_SEGMENTS);
-    return mean * SEGMENTS_IN_A_TILE <= kernel_shape_for(built, small).tile
+    method how = comparing(sort, row);
+    const uint32_t value_bytes = sort->values ? sort->values->type->size : 0;
+    const uint32_t sorted_bytes =
+        (uint32_t)max_u64(sort->keys->type->size + sizeof(uint32_t), value_bytes);
+    how.by_radix = true;
+    how.compares = compares;
+    how.needs.local_per_item =
+        (uint32_t)max_u64(sorted_bytes, compares ? how.needs.local_per_item : 0);
+    how.needs.local_per_subgroup = SWEEP_DIGITS * sizeof(uint32_t);
+    how.needs.local_fixed += 2 * SWEEP_DIGITS * (uint32_t)sizeof(uint32_t);
+    if (!compares) {
+        how.needs.item_bytes = sizeof(uint32_t);
+        how.needs.local_per_thread = sizeof(uint32_t);
+    }
+    return how;
+}
+
+static bool can_rank(const kernel *built, method how)
+{
+    const shape fitted = kernel_shape_for(built, how.needs);
+    return fitted.lanes >= 32 && fitted.group >= SWEEP_DIGITS && kernel_is_roomy(built, how.needs);
+}
+
+// Only the mean length is known here, so every way copes with every length.
+static method choose_method(const kernel *built, const sort_job *sort)
+{
+    const impel_segments *const segments = sort->segments;
+    const bool are_rows = segments->row_length > 0;
+    const uint64_t mean = sort->length.capacity / max_u64(segment_capacity(segments), 1);
+    const uint64_t length = are_rows ? segments->row_length : mean;
+    const bool are_tiny = length <= (are_rows ? LONGEST_TRANSPOSED : LONGEST_TRANSPOSED / 4);
+    if (sort->order.by_radix && sort->order.end_bit - sort->order.begin_bit <= MOST_RADIX_BITS &&
+        !segments->has_gaps && !(are_rows && are_tiny)) {
+        const method small = by_radix(sort, TUNED_RADIX_SEGMENTS, are_tiny);
+        const method large = by_radix(sort, TUNED_RADIX_LONG_SEGMENTS, false);
+        const bool fit = length * (are_rows ? 1 : SEGMENTS_IN_A_TILE) <=
+                         kernel_shape_for(built, small.needs).tile;
+        if (!fit && can_rank(built, large))
+            return large;
+        if (can_rank(built, small))
+            return small;
+    }
+    const method small = comparing(sort, TUNED_SHORT_SEGMENTS);
+    return length * SEGMENTS_IN_A_TILE <= kernel_shape_for(built, small.needs).tile
                ? small
-               : demand_for(sort, TUNED_LONG_SEGMENTS);
+               : comparing(sort, TUNED_LONG_SEGMENTS);
+}
+
+static void bind_method(kernel *built, const sort_job *sort, method how)
+{
+    const uint64_t row_length = sort->segments->row_length;
+    const bool may_merge = row_length == 0 || row_length > LONGEST_TRANSPOSED;
+    kernel_type(built, "order_t", sort->keys->type);
+    kernel_operator(built, "less", sort->order.less, sort->keys->type);
+    kernel_define(built, "MAY_TEAR", may_tear(sort->order.less));
+    kernel_define(built, "HAS_GAPS", sort->segments->has_gaps);
+    kernel_define(built, "SORTS_BY_COMPARING", how.compares);
+    kernel_define(built, "SORTS_BY_MERGING", may_merge && !how.by_radix);
+    kernel_define(built, "SORTS_BY_RADIX", how.by_radix);
+    if (how.by_radix) {
+        bind_radix_order(built, sort);
+        bind_radix_tile(built, sort, impel_type_number(IMPEL_KIND_U32), (spare_copy){0, 0});
+    } else {
+        bind_sorted(built, "order_t", sort, (spare_copy){0, 0});
+    }
 }
 
 // Gives the number of groups.
-static uint64_t share_out(kernel *built, sort_job *sort)
+static uint64_t share_out(kernel *built, sort_job *sort, method how)
 {
     const impel_segments *const segments = sort->segments;
     const uint32_t tile = kernel_shape(built).tile;
     if (segments->row_length > 0) {
-        const uint64_t rows = tile / segments->row_length;
+        const bool is_alone = how.by_radix && segments->row_length >= SHORTEST_LONE_ROW;
+        const uint64_t rows = is_alone ? 1 : tile / segments->row_length;
         kernel_scalar(built, "share", rows);
         bind_long_list(built, NULL);
         return divide_up(segment_capacity(segments), rows);
@@ -82,29 +169,25 @@ static impel_status plan(kernel *built, const impel_task *task)
                      asked->order,
                      row_length > 0 ? LONG_ROWS : LISTED_SEGMENTS,
                      .segments = &asked->segments};
-    const demand needs = choose_demand(built, &sort);
-    if (!kernel_is_roomy(built, needs))
+    const method how = choose_method(built, &sort);
+    if (!kernel_is_roomy(built, how.needs))
         return IMPEL_DECLINED;
-    if (row_length > kernel_shape_for(built, needs).tile)
+    if (row_length > kernel_shape_for(built, how.needs).tile)
         return plan_long(built, &sort);
 
     bind_segments(built, task->length, sort.segments);
-    kernel_type(built, "order_t", sort.keys->type);
-    kernel_operator(built, "less", sort.order.less, sort.keys->type);
-    kernel_define(built, "MAY_TEAR", !sort.order.by_radix && may_tear(sort.order.less));
-    kernel_define(built, "HAS_GAPS", sort.segments->has_gaps);
-    bind_sorted(built, "order_t", &sort, (spare_copy){0, 0});
-    kernel_fit(built, needs);
-    const uint64_t groups = share_out(built, &sort);
+    bind_method(built, &sort, how);
+    kernel_fit(built, how.needs);
+    const uint64_t groups = share_out(built, &sort, how);
     kernel_keep(built, &groups, sizeof groups);
-    IMPEL_TRY(kernel_finish(built, &source, groups));
+    IMPEL_TRY(kernel_finish(built, how.by_radix ? &radix_source : &comparing_source, groups));
     return sort.listed.most > 0 ? kernel_plan_next(built, plan_long, &sort) : IMPEL_OK;
 }
 
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
     const kernel *long_sort = built;
-    if (kernel_source(built) == &source) {
+    if (kernel_source(built) == &comparing_source || kernel_source(built) == &radix_source) {
         const uint64_t groups = *(const uint64_t *)kernel_kept(built);
         if (task->as.segmented_sort.segments.row_length == 0)
             IMPEL_TRY(kernel_launch(built, queue, ENTRY_CUT, subgroups_for(built, groups + 1), 0));

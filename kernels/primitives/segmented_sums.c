@@ -14,6 +14,13 @@
 // A pack's flags are one word, and a window starts at a multiple of this many elements.
 #define CUT_ALIGNMENT 32
 
+// Lanes trade totals once for each pack, so long packs save work. But they make stores less even.
+#define REDUCED_PACK 8
+#define SCANNED_PACK 2
+
+// Work-items that fold longer rows than this would all use the same few banks of local memory.
+#define LONGEST_FOLDED_ROW 12
+
 enum {
     REDUCE_CUT,
     REDUCE_TILES,
@@ -104,6 +111,10 @@ static impel_status plan_reduce(kernel *built, const impel_task *task)
     kernel_define(built, "STARTS_FROM_INITIAL", 0);
     demand needs = tile_demand(task, reduce->input, TUNED_SEGMENTED_REDUCE);
     needs.local_per_item = bytes;
+    needs.least_pack = REDUCED_PACK;
+    kernel_define(built, "FOLDS_ROWS",
+                  reduce->segments.row_length > 0 &&
+                      reduce->segments.row_length <= LONGEST_FOLDED_ROW);
     if (!suits(built, task, reduce->input, needs))
         return IMPEL_DECLINED;
     kernel_fit(built, needs);
@@ -134,7 +145,8 @@ static impel_status plan_scan(kernel *built, const impel_task *task)
     kernel_writer(built, "output", scan->output, TILED);
     kernel_operator(built, "combine", scan->combine, scan->input->type);
     kernel_define(built, "STARTS_FROM_INITIAL", scan->initial != NULL);
-    const demand needs = tile_demand(task, scan->input, TUNED_SEGMENTED_SCAN);
+    demand needs = tile_demand(task, scan->input, TUNED_SEGMENTED_SCAN);
+    needs.least_pack = SCANNED_PACK;
     if (!suits(built, task, scan->input, needs))
         return IMPEL_DECLINED;
     kernel_fit(built, needs);

@@ -61,6 +61,7 @@ static impel_status plan_ties(kernel *built, const void *request)
     const ties_job *const job = request;
     sort_job sort = job->sort;
     const uint32_t bits = (uint32_t)sort.order.end_bit - sort.order.begin_bit;
+    kernel_length(built, "length_of", sort.length);
     bind_radix_order(built, &sort);
     bind_sorted(built, "bits_t", &sort, *sort.spare);
     kernel_define(built, "DIGIT_BITS", SWEEP_BITS);

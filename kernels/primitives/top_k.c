@@ -8,7 +8,8 @@ enum {
     CANDIDATES_A_WORK_ITEM = 4,
     FEWEST_KEYS_A_RESULT = 4, // with fewer, sorting them all is as fast
     SHORTEST_ROW = 65,
-    MOST_LAST_TILES = 4, // one group takes that many sooner than one more launch would
+    MOST_OF_A_WHOLE = 128, // for a larger k, the expansion's sample sets a better bar
+    MOST_LAST_TILES = 4,   // one group takes that many sooner than one more launch would
     MOST_LEVELS = 32,
 };
 
@@ -123,6 +124,8 @@ static impel_status plan_top(kernel *built, const top_job *top)
 static impel_status plan_whole(kernel *built, const impel_task *task)
 {
     const impel_top_k_task *const top = &task->as.top_k;
+    if (top->k.capacity > MOST_OF_A_WHOLE)
+        return IMPEL_DECLINED;
     return plan_top(built, &(top_job){task->length, 1, 0, top->k, top->keys, top->values,
                                       top->order.less, top->keys_out, top->values_out});
 }
