@@ -72,6 +72,7 @@ library_sources += embed.process(
   'device/segmented_reduce.cl',
   'device/segmented_scan.cl',
   'device/segmented_sort.cl',
+  'device/segments.cl',
   'device/select.cl',
   'device/tagged.cl',
   'device/tester.cl',
@@ -79,6 +80,7 @@ library_sources += embed.process(
   'device/ties_order.cl',
   'device/tile.cl',
   'device/top_k.cl',
+  'device/top_k_chunks.cl',
   'device/tree.cl',
   'device/writer.cl',
 )

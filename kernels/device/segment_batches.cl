@@ -155,14 +155,6 @@ IMPEL_FN u64 segment_holding(const params *p, segment_list all, batch own, u32 p
 #if EQUAL_ROWS
     return own.first_segment + place / own.longest;
 #else
-    u64 low = own.first_segment;
-    for (u64 high = own.end_segment; high - low > 1;) {
-        const u64 middle = low + (high - low) / 2;
-        if (segment_start(p, all, middle) <= own.first + place)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
+    return last_starting_by(p, all, own.first_segment, own.end_segment, own.first + place);
 #endif
 }

@@ -1,10 +1,10 @@
 // The total of each segment. A tile finishes the segments that lie within it. Of one that crosses
 // tiles, each keeps its part, and a second kernel joins those. So no tile waits for another.
 
-// A tile of many short segments is reduced sooner if each work-item just folds whole segments. It
-// gives up on any that are longer than this, which are then reduced the usual way.
-#define LONGEST_FOLDED 160
+// If a tile's segments are this short on average, it is faster for each work-item just to fold
+// whole ones. It leaves any that are over LONGEST_FOLDED, which are then reduced the usual way.
 #define FOLDED_MEAN 16
+#define LONGEST_FOLDED 160
 
 typedef struct __attribute__((aligned(16))) {
     input_t totals[TILE]; // only where a segment ends; or, to be folded, the elements

@@ -1,8 +1,8 @@
-// The first k keys of each row, where k is no more than a group has work-items.
+// The first k keys of each row or segment, where k is no more than a group has work-items.
 //
-// A group streams through one chunk of a row. It keeps as candidates the keys that beat its bar,
-// which is the k-th best so far. When candidates would overflow, it sorts them and raises the bar.
-// The best k of each chunk then make a shorter row for the next level, until a row is one chunk.
+// A group streams through one chunk of keys. It keeps as candidates those that beat its bar, which
+// is the k-th best so far. When candidates would overflow, it sorts them and raises the bar. If a
+// row has several chunks, their best are the keys of the next level. See top_k_chunks.cl.
 //
 // Of two equal keys the earlier wins, so the result is that of a stable sort. Candidates are only
 // ever swapped, so a comparison that contradicts itself cannot lose or repeat one.
@@ -20,48 +20,12 @@ typedef struct {
                    // best
 } top_shared;
 
-// The chunk that a group works on.
-typedef struct {
-    u64 row;
-    u64 first; // in this level's array
-    u32 count;
-    u64 results; // where its best go in the next level's array
-    u32 k;
-} chunk;
-
 // How far the search has come. It is the same in every work-item.
 typedef struct {
     u32 count;
     u32 has_bar;
     candidate bar;
 } search;
-
-IMPEL_FN u64 chunk_length(const params *p, u64 level)
-{
-    return level == 0 ? p->first_chunk : level == p->last_level ? MOST_LAST_TILES * TILE : TILE;
-}
-
-// Rows are laid out for their capacity, of which a length on the device may use less.
-IMPEL_FN chunk chunk_of(const params *p)
-{
-    u64 length = row_length(p);
-    u64 pitch = p->row_capacity;
-    chunk own;
-    own.k = (u32)wanted_count(p);
-    for (u64 level = 0; level < p->step; level++) {
-        const u64 each = chunk_length(p, level);
-        length = length / each * own.k + min64(length % each, own.k);
-        pitch = divide_up(pitch, each) * p->most_wanted;
-    }
-    const u64 each = chunk_length(p, p->step);
-    const u32 chunks = (u32)divide_up(pitch, each);
-    own.row = impel_group() / chunks;
-    const u64 start = impel_group() % chunks * each;
-    own.first = (p->step == 0 ? p->first_offset : 0) + own.row * pitch + start;
-    own.count = own.k == 0 ? 0 : (u32)min64(length - min64(length, start), each);
-    own.results = own.row * chunks * p->most_wanted + (u64)(impel_group() % chunks) * own.k;
-    return own;
-}
 
 IMPEL_FN IMPEL_GLOBAL keys_t *keys_after(const params *p, u64 level)
 {
@@ -217,7 +181,7 @@ IMPEL_FN void deliver(const params *p, chunk own, u32 rank, candidate found)
     u64 index = own.first + found.place;
     if (has_values && p->step > 0)
         index = indices_after(p, p->step - 1)[index];
-    if (p->step < p->last_level) {
+    if (!own.is_final) {
         keys_after(p, p->step)[own.results + rank] = found.key;
         if (has_values)
             indices_after(p, p->step)[own.results + rank] = index;
@@ -225,7 +189,8 @@ IMPEL_FN void deliver(const params *p, chunk own, u32 rank, candidate found)
     }
     keys_out_put(p, own.results + rank, found.key);
 #if has_values
-    values_out_put(p, own.results + rank, values_at(p, index));
+    // Bad offsets can leave any index here.
+    values_out_put(p, own.results + rank, values_at(p, min64(index, p->last_index)));
 #endif
 }
 

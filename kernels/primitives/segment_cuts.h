@@ -1,4 +1,4 @@
-// The host's half of device/segment_cuts.cl.
+// The host's half of device/segments.cl and device/segment_cuts.cl.
 #ifndef KERNELS_SEGMENT_CUTS_H
 #define KERNELS_SEGMENT_CUTS_H
 

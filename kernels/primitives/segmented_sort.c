@@ -15,6 +15,7 @@
 #include "segment_batches.cl.h"
 #include "segment_cuts.cl.h"
 #include "segmented_sort.cl.h"
+#include "segments.cl.h"
 
 // With a mean length of over this fraction of a tile, too many segments would not fit in one.
 #define SEGMENTS_IN_A_TILE 8
@@ -38,7 +39,7 @@ enum {
 };
 
 #define SHARED_FILES \
-    long_list_cl, segment_cuts_cl, segment_batches_cl, merge_items_cl, local_sort_cl
+    long_list_cl, segments_cl, segment_cuts_cl, segment_batches_cl, merge_items_cl, local_sort_cl
 static const device_source comparing_source = {
     "segmented_sort", {SHARED_FILES, segmented_sort_cl}, {"cut_segments", "sort_segments"}};
 static const device_source radix_source = {

@@ -9,6 +9,7 @@
 #include "segment_tile.cl.h"
 #include "segmented_reduce.cl.h"
 #include "segmented_scan.cl.h"
+#include "segments.cl.h"
 #include "tagged.cl.h"
 
 // A pack's flags are one word, and a window starts at a multiple of this many elements.
@@ -32,11 +33,12 @@ enum {
 
 static const device_source reduce_source = {
     "segmented_reduce",
-    {segment_cuts_cl, segment_sums_cl, segment_tile_cl, segmented_reduce_cl},
+    {segments_cl, segment_cuts_cl, segment_sums_cl, segment_tile_cl, segmented_reduce_cl},
     {"cut_segments", "reduce_segments", "join_parts"}};
 static const device_source scan_source = {
     "segmented_scan",
-    {segment_cuts_cl, segment_sums_cl, segment_tile_cl, tagged_cl, chain_cl, segmented_scan_cl},
+    {segments_cl, segment_cuts_cl, segment_sums_cl, segment_tile_cl, tagged_cl, chain_cl,
+     segmented_scan_cl},
     {"clear_states", "sum_totals", "scan_segments", "cut_segments"}};
 
 typedef struct launches {

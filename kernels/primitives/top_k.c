@@ -1,8 +1,9 @@
-// Plans and launches device/top_k.cl, for a whole input or for equal rows. Other segments, and a
-// large k, are left to the expansions, which sort.
+// Plans and launches device/top_k.cl. A large k, or short segments, are left to the expansions.
 #include "kernels/primitives/segment_cuts.h"
 
+#include "segments.cl.h"
 #include "top_k.cl.h"
+#include "top_k_chunks.cl.h"
 
 enum {
     CANDIDATES_A_WORK_ITEM = 4,
@@ -15,10 +16,14 @@ enum {
 
 #define LONGEST_CHUNK (UINT64_C(1) << 30)
 
-static const device_source source = {"top_k", {top_k_cl}, {"best_of_chunks"}};
+static const device_source of_rows = {"top_k", {top_k_chunks_cl, top_k_cl}, {"best_of_chunks"}};
+static const device_source of_segments = {
+    "segmented_top_k", {segments_cl, top_k_chunks_cl, top_k_cl}, {"best_of_chunks"}};
 
 typedef struct top_job {
-    impel_length row_length;
+    const impel_task *task;
+    const impel_segments *ragged; // or NULL, for rows
+    impel_length row_length;      // of ragged segments, the mean
     uint64_t row_count;
     uint64_t first;
     impel_length k;
@@ -69,6 +74,29 @@ static uint64_t first_chunk_for(const kernel *built, const top_job *top)
     return min_u64(each * tile, LONGEST_CHUNK);
 }
 
+// `kept` are the most results of the even levels, and of the odd ones.
+static void bind_results(kernel *built, const top_job *top, const uint64_t kept[2])
+{
+    kernel_scratch(built, "even_keys", "keys_t", kept[0], top->keys->type->size);
+    kernel_scratch(built, "odd_keys", "keys_t", kept[1], top->keys->type->size);
+    kernel_scratch(built, "even_indices", "u64", top->values ? kept[0] : 0, sizeof(uint64_t));
+    kernel_scratch(built, "odd_indices", "u64", top->values ? kept[1] : 0, sizeof(uint64_t));
+}
+
+static void bind_slots(kernel *built, const top_job *top, launches *counts)
+{
+    const uint64_t capacity = top->task->length.capacity;
+    const uint64_t share = divide_up(capacity, 2 * kernel_filling_groups(built));
+    const uint64_t length = min_u64(round_up(share, kernel_shape(built).tile), LONGEST_CHUNK);
+    const uint64_t slots = divide_up(capacity, length);
+    *counts = (launches){1, {slots + top->row_count, slots}};
+    bind_segments(built, top->task->length, top->ragged);
+    kernel_scalar(built, "first_chunk", length);
+    kernel_scalar(built, "slots", slots);
+    kernel_scratch(built, "slot_work", "u64", slots, 2 * sizeof(uint64_t));
+    bind_results(built, top, (const uint64_t[]){slots * top->k.capacity, 0});
+}
+
 static void bind_levels(kernel *built, const top_job *top, launches *counts)
 {
     const uint64_t tile = kernel_shape(built).tile;
@@ -87,10 +115,11 @@ static void bind_levels(kernel *built, const top_job *top, launches *counts)
     kernel_define(built, "MOST_LAST_TILES", MOST_LAST_TILES);
     kernel_scalar(built, "first_chunk", first_chunk);
     kernel_scalar(built, "last_level", counts->last_level);
-    kernel_scratch(built, "even_keys", "keys_t", kept[0], top->keys->type->size);
-    kernel_scratch(built, "odd_keys", "keys_t", kept[1], top->keys->type->size);
-    kernel_scratch(built, "even_indices", "u64", top->values ? kept[0] : 0, sizeof(uint64_t));
-    kernel_scratch(built, "odd_indices", "u64", top->values ? kept[1] : 0, sizeof(uint64_t));
+    kernel_length(built, "row_length", top->row_length);
+    kernel_length(built, "wanted_count", top->k);
+    kernel_scalar(built, "row_capacity", top->row_length.capacity);
+    kernel_scalar(built, "first_offset", top->first);
+    bind_results(built, top, kept);
 }
 
 static impel_status plan_top(kernel *built, const top_job *top)
@@ -98,8 +127,6 @@ static impel_status plan_top(kernel *built, const top_job *top)
     const uint64_t k = top->k.capacity;
     if (k == 0 || top->row_length.capacity < max_u64(FEWEST_KEYS_A_RESULT * k, SHORTEST_ROW))
         return IMPEL_DECLINED;
-    kernel_length(built, "row_length", top->row_length);
-    kernel_length(built, "wanted_count", top->k);
     kernel_reader(built, "keys", top->keys, TILED);
     kernel_reader(built, "values", top->values, ONE_BY_ONE);
     kernel_writer(built, "keys_out", top->keys_out, ONE_BY_ONE);
@@ -113,12 +140,12 @@ static impel_status plan_top(kernel *built, const top_job *top)
     kernel_fit(built, needs);
 
     launches counts = {0};
-    bind_levels(built, top, &counts);
+    (top->ragged ? bind_slots : bind_levels)(built, top, &counts);
     kernel_keep(built, &counts, sizeof counts);
-    kernel_scalar(built, "row_capacity", top->row_length.capacity);
+    kernel_define(built, "RAGGED", top->ragged != NULL);
     kernel_scalar(built, "most_wanted", k);
-    kernel_scalar(built, "first_offset", top->first);
-    return kernel_finish(built, &source, counts.groups[0]);
+    kernel_scalar(built, "last_index", top->task->length.capacity - 1);
+    return kernel_finish(built, top->ragged ? &of_segments : &of_rows, counts.groups[0]);
 }
 
 static impel_status plan_whole(kernel *built, const impel_task *task)
@@ -126,22 +153,23 @@ static impel_status plan_whole(kernel *built, const impel_task *task)
     const impel_top_k_task *const top = &task->as.top_k;
     if (top->k.capacity > MOST_OF_A_WHOLE)
         return IMPEL_DECLINED;
-    return plan_top(built, &(top_job){task->length, 1, 0, top->k, top->keys, top->values,
-                                      top->order.less, top->keys_out, top->values_out});
+    return plan_top(built,
+                    &(top_job){task, NULL, task->length, 1, 0, top->k, top->keys, top->values,
+                               top->order.less, top->keys_out, top->values_out});
 }
 
-static impel_status plan_rows(kernel *built, const impel_task *task)
+static impel_status plan_segments(kernel *built, const impel_task *task)
 {
     const impel_segmented_top_k_task *const top = &task->as.segmented_top_k;
-    return plan_top(built, &(top_job){{top->segments.row_length, NULL},
-                                      segment_capacity(&top->segments),
-                                      top->segments.first,
-                                      {top->k, NULL},
-                                      top->keys,
-                                      top->values,
-                                      top->order.less,
-                                      top->keys_out,
-                                      top->values_out});
+    const impel_segments *const segments = &top->segments;
+    const uint64_t count = segment_capacity(segments);
+    const bool are_rows = segments->row_length > 0;
+    const impel_length length = {
+        are_rows ? segments->row_length : task->length.capacity / max_u64(count, 1), NULL};
+    const impel_length k = {top->k, NULL};
+    return plan_top(built, &(top_job){task, are_rows ? NULL : segments, length, count,
+                                      segments->first, k, top->keys, top->values, top->order.less,
+                                      top->keys_out, top->values_out});
 }
 
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
@@ -154,4 +182,4 @@ static impel_status launch(kernel *built, const impel_task *task, void *queue)
 }
 
 const primitive top_k_primitive = {plan_whole, launch};
-const primitive segmented_top_k_primitive = {plan_rows, launch};
+const primitive segmented_top_k_primitive = {plan_segments, launch};

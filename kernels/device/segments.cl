@@ -1,0 +1,67 @@
+// Reads the offsets of segments.
+
+typedef struct {
+    u64 count;
+    u64 length; // of the elements
+} segment_list;
+
+IMPEL_FN segment_list segments_of(const params *p)
+{
+    const u64 offsets = offset_count(p);
+    const segment_list all = {offsets - (offsets > 0), length_of(p)};
+    return all;
+}
+
+// Never past the elements, so that bad offsets cannot lead out of bounds.
+IMPEL_FN u64 segment_start(const params *p, segment_list all, u64 segment)
+{
+#if EQUAL_ROWS
+    return p->first_offset + segment * p->row_length;
+#else
+    const u64 offset = offsets_at(p, segment);
+    if (offset > all.length)
+        raise(p, FAULT_INDEX);
+    return min64(offset, all.length);
+#endif
+}
+
+// A segment's offsets as they are given. Use them only if they are_good.
+typedef struct {
+    u64 begin;
+    u64 end;
+} segment_bounds;
+
+IMPEL_FN bool are_good(segment_list all, segment_bounds bounds)
+{
+    return EQUAL_ROWS || (bounds.begin <= bounds.end && bounds.end <= all.length);
+}
+
+// A work-item loads those of several segments before it uses any, so that the loads overlap. They
+// are `first` and every GROUP-th from there, as far as those are below `end`.
+#define BOUNDS_AT_ONCE (EQUAL_ROWS ? 1 : 4)
+IMPEL_FN void load_bounds(const params *p, u64 first, u64 end, segment_bounds *bounds)
+{
+#if EQUAL_ROWS
+    bounds->begin = p->first_offset + first * p->row_length;
+    bounds->end = bounds->begin + p->row_length;
+#else
+    UNROLLED (i, BOUNDS_AT_ONCE) {
+        const u64 segment = min64(first + i * GROUP, end - 1);
+        bounds[i].begin = offsets_at(p, segment);
+        bounds[i].end = offsets_at(p, segment + 1);
+    }
+#endif
+}
+
+// The last segment from `low` to `high` - 1 that does not start after `element`, or else `low`.
+IMPEL_FN u64 last_starting_by(const params *p, segment_list all, u64 low, u64 high, u64 element)
+{
+    while (high - low > 1) {
+        const u64 middle = low + (high - low) / 2;
+        if (segment_start(p, all, middle) <= element)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,0 +1,109 @@
+// Cuts rows or segments into the chunks of top_k.cl. p->step is the level.
+
+typedef struct {
+    u64 first;   // in this level's keys
+    u64 results; // where its best go: in the output if it is final, or else in the next level's
+                 // keys
+    u32 count;
+    u32 k;
+    bool is_final;
+} chunk;
+
+#if !RAGGED
+
+IMPEL_FN u64 chunk_length(const params *p, u64 level)
+{
+    return level == 0 ? p->first_chunk : level == p->last_level ? MOST_LAST_TILES * TILE : TILE;
+}
+
+// Rows are laid out for their capacity, of which a length on the device may use less.
+IMPEL_FN chunk chunk_of(const params *p)
+{
+    u64 length = row_length(p);
+    u64 pitch = p->row_capacity;
+    chunk own;
+    own.k = (u32)wanted_count(p);
+    for (u64 level = 0; level < p->step; level++) {
+        const u64 each = chunk_length(p, level);
+        length = length / each * own.k + min64(length % each, own.k);
+        pitch = divide_up(pitch, each) * p->most_wanted;
+    }
+    const u64 each = chunk_length(p, p->step);
+    const u32 chunks = (u32)divide_up(pitch, each);
+    const u64 row = impel_group() / chunks;
+    const u64 start = impel_group() % chunks * each;
+    own.first = (p->step == 0 ? p->first_offset : 0) + row * pitch + start;
+    own.count = own.k == 0 ? 0 : (u32)min64(length - min64(length, start), each);
+    own.results = row * chunks * p->most_wanted + (u64)(impel_group() % chunks) * own.k;
+    own.is_final = p->step == p->last_level;
+    return own;
+}
+
+#else
+
+// There are two levels. The input is divided into slots of p->first_chunk elements, and each has
+// room for k results. A segment's own group takes it up to the end of the first slot that it fills,
+// which is all of most segments. Each further slot is taken by a group of its own, and those come
+// first.
+
+// What the second level has to do for a slot: nothing, unless a segment's results start there.
+typedef struct {
+    u64 segment;
+    u64 count;
+} slot_work;
+
+IMPEL_FN u64 first_filled_slot(const params *p, u64 begin)
+{
+    return divide_up(begin, p->first_chunk);
+}
+
+IMPEL_FN chunk chunk_between(const params *p, u64 begin, u64 end, u64 place, bool is_final)
+{
+    const chunk own = {begin, place * p->most_wanted, begin < end ? (u32)(end - begin) : 0,
+                       (u32)p->most_wanted, is_final};
+    return own;
+}
+
+IMPEL_FN chunk front_of_segment(const params *p, segment_list all, u64 segment)
+{
+    const u64 begin = segment < all.count ? segment_start(p, all, segment) : 0;
+    const u64 end = segment < all.count ? segment_start(p, all, segment + 1) : 0;
+    if (begin > end)
+        raise(p, FAULT_INDEX);
+    const u64 slot = first_filled_slot(p, begin);
+    const u64 front_end = (slot + 1) * p->first_chunk;
+    return chunk_between(p, begin, min64(end, front_end), end <= front_end ? segment : slot,
+                         end <= front_end);
+}
+
+IMPEL_FN chunk chunk_in_slot(const params *p, segment_list all, u64 slot)
+{
+    const u64 start = slot * p->first_chunk;
+    slot_work work = {last_starting_by(p, all, 0, all.count, start), 0};
+    const u64 begin = offset_count(p) > 0 ? segment_start(p, all, work.segment) : 0;
+    const u64 end = all.count > 0 ? segment_start(p, all, work.segment + 1) : 0;
+    const u64 first_slot = first_filled_slot(p, begin);
+    if (slot == first_slot && end > start + p->first_chunk) {
+        const u64 last_slot = (end - 1) / p->first_chunk;
+        work.count = (last_slot - slot) * p->most_wanted +
+                     min64(end - last_slot * p->first_chunk, p->most_wanted);
+    }
+    if (impel_thread() == 0)
+        ((IMPEL_GLOBAL slot_work *)p->slot_work)[slot] = work;
+    return chunk_between(p, start, slot > first_slot ? min64(end, start + p->first_chunk) : start,
+                         slot, false);
+}
+
+IMPEL_FN chunk chunk_of(const params *p)
+{
+    const u64 group = impel_group();
+    if (p->step > 0) {
+        const slot_work work = ((IMPEL_GLOBAL const slot_work *)p->slot_work)[group];
+        return chunk_between(p, group * p->most_wanted, group * p->most_wanted + work.count,
+                             work.segment, true);
+    }
+    return group < p->slots ? chunk_in_slot(p, segments_of(p), group)
+                            : front_of_segment(p, segments_of(p), group - p->slots);
+}
+
+#endif
