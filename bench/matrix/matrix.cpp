@@ -66,7 +66,7 @@ std::vector<Group> groups_for(const Device &device, bool alone)
     };
     if (is_gpu && !alone) {
         groups[0].exponents.push_back(20);
-        groups.push_back({"table", "the main algorithms on 32-bit integers", {20, 24, 28}});
+        groups.push_back({"table", "the main algorithms, mostly on 32-bit integers", {20, 24, 28}});
         groups.push_back({"wide", "sorts of 64-bit keys", {28}});
         groups.push_back({"small", "blocking calls, with results on the host", {10, 12, 14, 16}});
         groups.push_back({"awkward", "odd sizes, unaligned arrays and unusual keys", {large}});
