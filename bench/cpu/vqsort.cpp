@@ -2,6 +2,9 @@
 #include "../matrix/matrix.h"
 #include "forms.h"
 
+// Without this, the headers of Highway 1.0 do not compile for Ice Lake or later processors.
+#define HWY_WANT_AVX3_DL
+
 #include <hwy/contrib/sort/vqsort.h>
 #include <hwy/highway.h>
 
