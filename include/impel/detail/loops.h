@@ -7,6 +7,14 @@
 #include "arithmetic.h"
 #include "preprocessor.h"
 
+// Some stretches of an array, to be taken in the order in which they are `listed`. Span s is the
+// elements from bounds[s] - bounds[0] up to bounds[s + 1] - bounds[0]. No listed one is empty.
+typedef struct impel_spans {
+    uint64_t count; // of those listed
+    const uint16_t *listed;
+    const uint64_t *bounds;
+} impel_spans;
+
 // `captures` points to each captured value, or to each captured buffer's first element. Only `map`
 // is always present.
 typedef struct impel_loops {
@@ -30,7 +38,22 @@ typedef struct impel_loops {
     // An inclusive `scan` in which the total starts again from each element that `restarts`.
     void (*segments)(const void *const *captures, uint64_t count, const bool *restarts,
                      const void *input, void *output, void *total);
-    void (*reserved[3])(void);
+
+    // Programs that were built with version 1.0 have none of the rest.
+
+    // output[s] = *initial, with the elements of span s folded into it. With `scans`, it writes
+    // each span's running totals to the span's own place instead: exclusive ones from `*initial`,
+    // or inclusive ones if that is NULL. `output` may then be `input`.
+    void (*fold_spans)(const void *const *captures, const impel_spans *spans, const void *input,
+                       const void *initial, void *output, bool scans);
+    // Folds input[i] into totals[bins[i]], where that is one of `bin_count`. With `used`, a total
+    // whose flag is not set yet is replaced instead. Both arrays have one more place, for the rest.
+    void (*reduce_bins)(const void *const *captures, uint64_t count, const uint32_t *bins,
+                        uint32_t bin_count, const void *input, void *totals, bool *used);
+    // From best[s * k] on: how far into span s its `k` least keys are, in stable order, or all of
+    // them if it has fewer. With `greatest`, for which `k` is 1, its first greatest key.
+    void (*best_of_spans)(const void *const *captures, const impel_spans *spans, const void *keys,
+                          uint32_t k, bool greatest, uint32_t *best);
 } impel_loops;
 
 // clang-format off
@@ -142,12 +165,15 @@ typedef struct impel_loops {
         } \
         *(T *)impel__total = impel__sum; \
     } \
-    IMPEL__SEGMENTS_LOOP_##level(name, T, __VA_ARGS__)
+    IMPEL__SCALAR_FOLDS_##level(name, T, __VA_ARGS__)
 
-// Vectors do nothing for this loop, so every level uses that of level 0. gcc chooses without a
-// branch only if the flag is in a register.
-#define IMPEL__SEGMENTS_LOOP_1(...)
-#define IMPEL__SEGMENTS_LOOP_0(name, T, ...) \
+// Vectors do nothing for these loops, so every level uses those of level 0.
+#define IMPEL__SCALAR_FOLDS_1(...)
+#define IMPEL__SCALAR_FOLDS_0(...) \
+    IMPEL__SEGMENTS_LOOP(__VA_ARGS__) IMPEL__SPANS_LOOP(__VA_ARGS__) IMPEL__BINS_LOOP(__VA_ARGS__)
+
+// gcc chooses without a branch only if the flag is in a register.
+#define IMPEL__SEGMENTS_LOOP(name, T, ...) \
     IMPEL__LOOP(segments, 0, name, uint64_t impel__n, const bool *impel__restarts, \
                 const void *impel__in, void *impel__out, void *impel__total) \
     { \
@@ -163,6 +189,83 @@ typedef struct impel_loops {
             ((T *)impel__out)[impel__i] = impel__sum; \
         } \
         *(T *)impel__total = impel__sum; \
+    }
+
+// Opens a loop over the spans, in which `impel__x` has the `impel__n` elements of span `impel__s`.
+#define IMPEL__EACH_SPAN(T) \
+    for (uint64_t impel__turn = 0, impel__s = 0, impel__n = 0; \
+         impel__turn < impel__all.count && \
+         (impel__s = impel__all.listed[impel__turn], \
+          impel__x = (const T *)impel__in + (impel__all.bounds[impel__s] - impel__origin), \
+          impel__n = impel__all.bounds[impel__s + 1] - impel__all.bounds[impel__s], true); \
+         impel__turn++)
+#define IMPEL__OPEN_SPANS(T) \
+    const impel_spans impel__all = *impel__spans; \
+    const uint64_t impel__origin = impel__all.bounds[0]; \
+    const T *impel__x = (const T *)impel__in;
+
+// The spans are short, so the empty statement keeps the compiler from setting up vectors for each.
+#define IMPEL__SPANS_LOOP(name, T, ...) \
+    IMPEL__LOOP(spans, 0, name, const impel_spans *impel__spans, const void *impel__in, \
+                const void *impel__initial, void *impel__out, bool impel__scans) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        IMPEL__OPEN_SPANS(T) \
+        if (!impel__initial) { \
+            IMPEL__EACH_SPAN(T) { \
+                T *const impel__y = (T *)impel__out + (impel__x - (const T *)impel__in); \
+                T impel__sum = impel__x[0]; \
+                impel__y[0] = impel__sum; \
+                for (uint64_t impel__i = 1; impel__i < impel__n; impel__i++) { \
+                    impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__x[impel__i], __VA_ARGS__); \
+                    impel__y[impel__i] = impel__sum; \
+                } \
+            } \
+            return; \
+        } \
+        const T impel__start = *(const T *)impel__initial; \
+        if (impel__scans) { \
+            IMPEL__EACH_SPAN(T) { \
+                T *const impel__y = (T *)impel__out + (impel__x - (const T *)impel__in); \
+                T impel__sum = impel__start; \
+                uint64_t impel__i = 0; \
+                do { \
+                    const T impel__next = impel__x[impel__i]; \
+                    impel__y[impel__i] = impel__sum; \
+                    impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
+                } while (++impel__i < impel__n); \
+            } \
+            return; \
+        } \
+        IMPEL__EACH_SPAN(T) { \
+            T impel__sum = impel__start; \
+            const T *const impel__end = impel__x + impel__n; \
+            do { \
+                __asm__(""); \
+                impel__sum = IMPEL__ON_PAIR(name, impel__sum, *impel__x, __VA_ARGS__); \
+            } while (++impel__x != impel__end); \
+            ((T *)impel__out)[impel__s] = impel__sum; \
+        } \
+    }
+
+#define IMPEL__BINS_LOOP(name, T, ...) \
+    IMPEL__LOOP(bins, 0, name, uint64_t impel__n, const uint32_t *impel__bins, \
+                uint32_t impel__bin_count, const void *impel__in, void *impel__out, \
+                bool *impel__used) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+            const uint32_t impel__bin = \
+                impel__bins[impel__i] < impel__bin_count ? impel__bins[impel__i] : impel__bin_count; \
+            const T impel__next = ((const T *)impel__in)[impel__i]; \
+            T *const impel__sum = (T *)impel__out + impel__bin; \
+            if (__builtin_expect(!impel__used || impel__used[impel__bin], 1)) { \
+                *impel__sum = IMPEL__ON_PAIR(name, *impel__sum, impel__next, __VA_ARGS__); \
+            } else { \
+                *impel__sum = impel__next; \
+                impel__used[impel__bin] = true; \
+            } \
+        } \
     }
 
 #define IMPEL__LOOPS_COMBINE(level, name, T, ...) \
@@ -210,7 +313,8 @@ typedef struct impel_loops {
 
 #define IMPEL__LOOPS_COMPARE(level, name, R, n, first, ...) \
     IMPEL__LOOPS_MAP(level, name, R, n, first, __VA_ARGS__) \
-    IMPEL__MERGE_LOOP(level, name, IMPEL__TYPE_OF_PARAMETER first, n, first, __VA_ARGS__)
+    IMPEL__MERGE_LOOP(level, name, IMPEL__TYPE_OF_PARAMETER first, n, first, __VA_ARGS__) \
+    IMPEL__BEST_LOOP_##level(name, IMPEL__TYPE_OF_PARAMETER first, n, first, __VA_ARGS__)
 #define IMPEL__TYPE_OF_PARAMETER(T, name) T
 
 // Merging from both ends gives two independent chains of work. A round is no longer than the
@@ -252,28 +356,95 @@ typedef struct impel_loops {
         } \
     }
 
+// The best keys so far are kept in order by insertion. `impel__bar` is the last of them.
+#define IMPEL__BEST_LOOP_1(...)
+#define IMPEL__BEST_LOOP_0(name, T, ...) \
+    IMPEL__LOOP(best, 0, name, const impel_spans *impel__spans, const void *impel__in, \
+                uint32_t impel__k, bool impel__greatest, uint32_t *__restrict impel__out) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        IMPEL__OPEN_SPANS(T) \
+        if (impel__greatest) { \
+            IMPEL__BEST_ONE(T, IMPEL__ON_PAIR(name, impel__bar, impel__next, __VA_ARGS__)) \
+            return; \
+        } \
+        if (impel__k == 1) { \
+            IMPEL__BEST_ONE(T, IMPEL__ON_PAIR(name, impel__next, impel__bar, __VA_ARGS__)) \
+            return; \
+        } \
+        IMPEL__EACH_SPAN(T) { \
+            uint32_t *const impel__best = impel__out + impel__s * impel__k; \
+            for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+                uint64_t impel__at = impel__i; \
+                if (impel__i >= impel__k) { \
+                    impel__at = impel__k - 1; \
+                    const T impel__bar = impel__x[impel__best[impel__at]]; \
+                    while (!IMPEL__ON_PAIR(name, impel__x[impel__i], impel__bar, __VA_ARGS__) && \
+                           ++impel__i < impel__n) \
+                        continue; \
+                    if (impel__i == impel__n) \
+                        break; \
+                } \
+                const T impel__next = impel__x[impel__i]; \
+                for (; impel__at > 0 && \
+                       IMPEL__ON_PAIR(name, impel__next, impel__x[impel__best[impel__at - 1]], \
+                                      __VA_ARGS__); \
+                     impel__at--) \
+                    impel__best[impel__at] = impel__best[impel__at - 1]; \
+                impel__best[impel__at] = (uint32_t)impel__i; \
+            } \
+        } \
+    }
+
+// A better key is common at first, and is then best chosen without a branch. Later it is rare, and
+// the empty statement keeps the branch.
+#define IMPEL__BEST_ONE(T, next_is_better) \
+    IMPEL__EACH_SPAN(T) { \
+        T impel__bar = impel__x[0]; \
+        uint64_t impel__at = 0; \
+        uint64_t impel__i = 1; \
+        for (const uint64_t impel__end = impel__n < 64 ? impel__n : 64; impel__i < impel__end; \
+             impel__i++) { \
+            const T impel__next = impel__x[impel__i]; \
+            if (next_is_better) { \
+                impel__bar = impel__next; \
+                impel__at = impel__i; \
+            } \
+        } \
+        IMPEL__UNROLLED for (; impel__i < impel__n; impel__i++) { \
+            const T impel__next = impel__x[impel__i]; \
+            if (__builtin_expect(next_is_better, 0)) { \
+                __asm__ volatile(""); \
+                impel__bar = impel__next; \
+                impel__at = impel__i; \
+            } \
+        } \
+        impel__out[impel__s] = (uint32_t)impel__at; \
+    }
+
 // `condition ? yes : no` for pointers, spelled so that it does not become a branch.
 #define IMPEL__PICK(T, condition, yes, no) \
     ((const T *)((uintptr_t)(no) ^ \
                  (((uintptr_t)(no) ^ (uintptr_t)(yes)) & (0 - (uintptr_t)(condition)))))
 
-#define IMPEL__SET(map, reduce, scan, merge, pair, spread, segments) \
-    {map, reduce, scan, merge, pair, spread, segments, {IMPEL__NULL}},
+#define IMPEL__SET(map, reduce, scan, merge, pair, spread, segments, spans, bins, best) \
+    {map, reduce, scan, merge, pair, spread, segments, spans, bins, best},
 #define IMPEL__SET_MAP(level, name) \
     IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, \
-               IMPEL__NULL, IMPEL__NULL)
+               IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL)
 #define IMPEL__SET_ACTION IMPEL__SET_MAP
 #define IMPEL__SET_FOLD(level, name) \
     IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
                impel__scan##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, \
-               impel__segments0_##name)
+               impel__segments0_##name, impel__spans0_##name, impel__bins0_##name, IMPEL__NULL)
 #define IMPEL__SET_COMBINE(level, name) \
     IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
                impel__scan##level##_##name, IMPEL__NULL, IMPEL__TREE_LOOP(pair, level, name), \
-               IMPEL__TREE_LOOP(spread, level, name), impel__segments0_##name)
+               IMPEL__TREE_LOOP(spread, level, name), impel__segments0_##name, \
+               impel__spans0_##name, impel__bins0_##name, IMPEL__NULL)
 #define IMPEL__SET_COMPARE(level, name) \
     IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
-               IMPEL__NULL, IMPEL__NULL, IMPEL__NULL)
+               IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, impel__best0_##name)
 
 #define IMPEL__LOOPS(loops, set, name, ...) \
     IMPEL__LEVELS(loops, name, __VA_ARGS__) \
