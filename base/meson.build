@@ -1,5 +1,6 @@
 library_sources += files(
   'arena.c',
+  'array_piece.c',
   'entry.c',
   'hash_table.c',
   'operator.c',

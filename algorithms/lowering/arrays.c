@@ -4,14 +4,10 @@
 #include "algorithms/lowering/arrays.h"
 
 #include "algorithms/lowering/expression.h"
+#include "base/array_piece.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-
-// Which bytes of each struct a piece is made from.
-IMPEL_STRUCT(piece_place, (uint16_t, stride), (uint16_t, offset), (uint16_t, element_bytes),
-             (uint8_t, packed_count), // of integers in the piece; 0 if it is one element as it is
-             (bool, is_signed));
 
 typedef struct piece_reader {
     impel_op_definition definition;
@@ -19,44 +15,6 @@ typedef struct piece_reader {
     const void *memo;
     char body[];
 } piece_reader;
-
-static uint32_t packed_bytes(piece_place place)
-{
-    return place.packed_count * place.element_bytes <= (int)sizeof(uint32_t) ? sizeof(uint32_t)
-                                                                             : sizeof(uint64_t);
-}
-
-static uint64_t packed_at(piece_place place, const char *elements)
-{
-    uint64_t word = 0;
-    if (place.element_bytes == 1 && place.packed_count == sizeof word && !place.is_signed) {
-        memcpy(&word, elements, sizeof word);
-        return __builtin_bswap64(word);
-    }
-    const uint32_t bits = 8U * place.element_bytes;
-    for (uint32_t i = 0; i < place.packed_count; i++) {
-        uint64_t element = 0;
-        for (uint32_t byte = 0; byte < place.element_bytes; byte++)
-            element |= (uint64_t)(uint8_t)*elements++ << 8 * byte;
-        word = word << bits | (element ^ (uint64_t)place.is_signed << (bits - 1));
-    }
-    return word;
-}
-
-static void read_pieces(const void *const *captures, uint64_t count, const void *const *arguments,
-                        void *results)
-{
-    const piece_place place = *(const piece_place *)captures[0];
-    for (uint64_t i = 0; i < count; i++) {
-        const char *from = (const char *)arguments[0] + i * place.stride + place.offset;
-        if (place.packed_count == 0)
-            memmove((char *)results + i * place.element_bytes, from, place.element_bytes);
-        else if (packed_bytes(place) == sizeof(uint32_t))
-            ((uint32_t *)results)[i] = (uint32_t)packed_at(place, from);
-        else
-            ((uint64_t *)results)[i] = packed_at(place, from);
-    }
-}
 
 static void write_body(char *body, size_t room, const char *field, uint32_t first,
                        piece_place place)
@@ -88,7 +46,6 @@ static const impel_type *piece_type(const impel_field *field, piece_place place)
 static expr read_piece(lowering *job, expr whole, const impel_field *field, uint32_t first,
                        piece_place place)
 {
-    static const impel_loops loops = {.map = read_pieces};
     const size_t room = (place.packed_count + 1U) * (strlen(field->name) + 80);
     piece_reader *reader = call_allocate(job->call, sizeof *reader + room);
     const impel_type *place_type = NULL;
@@ -106,7 +63,7 @@ static expr read_piece(lowering *job, expr whole, const impel_field *field, uint
                                                .parameters = reader->parameters,
                                                .parameter_count = COUNT_OF(reader->parameters),
                                                .level_count = 1,
-                                               .loops = &loops,
+                                               .loops = &array_piece_loops,
                                                .memo = &reader->memo};
     const expr children[] = {whole, expr_constant(job, place_type, &place)};
     expr piece = expr_make(job, (impel_view){IMPEL_VIEW_APPLY,
