@@ -86,6 +86,17 @@ static inline char *cpu_address(impel_memory memory)
     return (char *)((uintptr_t)memory.handle + memory.offset);
 }
 
+// Where the i-th listed span starts, and its length.
+static inline uint64_t cpu_span_start(const impel_spans *spans, uint64_t i)
+{
+    return spans->bounds[spans->listed[i]] - spans->bounds[0];
+}
+
+static inline uint64_t cpu_span_length(const impel_spans *spans, uint64_t i)
+{
+    return spans->bounds[spans->listed[i] + 1] - spans->bounds[spans->listed[i]];
+}
+
 // Called in each turn of a loop that waits for another thread.
 static inline void cpu_pause(void)
 {

@@ -43,19 +43,25 @@ Test(float_totals, do_not_stall_in_any_scan)
         impel_segmented_inclusive_scan(NULL, ones(), one_segment(), out, IMPEL_PLUS));
     EXPECT_ALL_COUNTED(
         impel_segmented_exclusive_scan(NULL, ones(), one_segment(), out, one, IMPEL_PLUS));
+    EXPECT_ALL_COUNTED(impel_inclusive_scan_from(NULL, ones(), out, one, IMPEL_PLUS));
+    EXPECT_ALL_COUNTED(impel_inclusive_scan_columns(NULL, ones(), 1, out, IMPEL_PLUS));
+    EXPECT_ALL_COUNTED(impel_exclusive_scan_columns(NULL, ones(), 1, out, one, IMPEL_PLUS));
     free(totals);
 }
 
 Test(float_totals, do_not_stall_in_any_reduction)
 {
-    float total[3] = {0};
+    float total[5] = {0};
     const impel_range zero = impel_value(0.0F);
     assert_ok(impel_reduce(NULL, ones(), zero, IMPEL_PLUS, impel_result(&total[0])));
     assert_ok(impel_segmented_reduce(NULL, ones(), one_segment(), impel_result(&total[1]), zero,
                                      IMPEL_PLUS));
     assert_ok(impel_reduce_by_key(NULL, one_key(), ones(), impel_discard(), impel_result(&total[2]),
                                   IMPEL_EQUAL, IMPEL_PLUS, impel_discard()));
-    for (int i = 0; i < 3; i++)
+    assert_ok(impel_reduce_columns(NULL, ones(), 1, impel_result(&total[3]), zero, IMPEL_PLUS));
+    assert_ok(impel_reduce_by_index(NULL, impel_constant(0, ONES), ones(), impel_result(&total[4]),
+                                    zero, IMPEL_PLUS));
+    for (int i = 0; i < 5; i++)
         cr_expect_eq(total[i], ONES, "reduction %d gave %.0f", i, (double)total[i]);
 }
 

@@ -1,7 +1,9 @@
 criterion_tests += {
   'cpu-scratch': {'sources': files('scratch.c'), 'backends': []},
+  'cpu-fields': {'sources': files('fields.c'), 'backends': ['cpu']},
   'cpu-high-level': {'sources': files('high_level.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
   'cpu-long-inputs': {'sources': files('long_inputs.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '1'}},
+  'cpu-rows': {'sources': files('rows.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
   'cpu-sorts': {'sources': files('sorts.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
   'cpu-text': {'sources': files('text.c'), 'backends': ['cpu']},
   'cpu-threads': {'sources': files('threads.c'), 'backends': ['cpu']},

@@ -82,6 +82,21 @@ static void expect_shares(impel_device *device, uint64_t count)
     expect_share("a comparator's sort", impel_sort(p, in, precedes), p, bytes, 115);
     expect_share("a wide sort", impel_sort(p, wide, IMPEL_LESS), p, 2 * bytes, 115);
     expect_share("sort_by_key", impel_sort_by_key(p, in, out, IMPEL_LESS), p, 2 * bytes, 115);
+
+    // The GPUs keep a little for each segment, and so have the looser bound.
+    const uint64_t percent = impel_device_describe(device)->kind == IMPEL_DEVICE_CPU ? 115 : 220;
+    const impel_range ragged =
+        impel_wrap(device, uint32_t, (void *)(memory + 2 * count), count / 8);
+    const impel_range shapes[] = {impel_rows(count / 8, 8), impel_rows(4, count / 4), ragged};
+    for (size_t i = 0; i < sizeof shapes / sizeof shapes[0]; i++) {
+        expect_share("segmented_sort", impel_segmented_sort(p, in, shapes[i], IMPEL_LESS), p, bytes,
+                     percent);
+        expect_share("a comparator's segmented_sort",
+                     impel_segmented_sort(p, in, shapes[i], precedes), p, bytes, percent);
+        expect_share("segmented_sort_by_key",
+                     impel_segmented_sort_by_key(p, in, out, shapes[i], IMPEL_LESS), p, 2 * bytes,
+                     percent);
+    }
     munmap(memory, 3 * bytes);
 }
 

@@ -17,7 +17,7 @@
 #define LOOPS_UNSIGNED(n, T, bits) \
     CPU_UNARY(negate_##bits, T, T, 0U - a) \
     CPU_UNARY(not_##bits, bool, T, a == 0) \
-    CPU_BINARY(FOLD, plus_##bits, T, T, a + b) \
+    CPU_BINARY(COMBINE, plus_##bits, T, T, a + b) \
     CPU_BINARY(MAP, minus_##bits, T, T, a - b) \
     CPU_BINARY(FOLD, multiplies_##bits, T, T, 1U * a * b) \
     CPU_BINARY(FOLD, and_##bits, T, T, a & b) \
@@ -42,6 +42,8 @@
     CPU_BINARY(MAP, equal_##n, bool, T, FLOAT_EQUAL(a, b)) \
     CPU_BINARY(MAP, unequal_##n, bool, T, !FLOAT_EQUAL(a, b)) \
     CPU_BINARY(MAP, divides_##n, T, T, a / b) \
+    CPU_BINARY(COMPARE, below_##n, bool, T, a < b) \
+    CPU_BINARY(COMPARE, above_##n, bool, T, a > b) \
     ORDER(COMBINE, n, T, FLOAT_LESS)
 
 #define LOOPS_BOOLEAN(n, T, bits) CPU_UNARY(unchanged, uint8_t, uint8_t, a)
@@ -78,4 +80,14 @@ static const impel_loops *const loops[NUMBER_KINDS][IMPEL_BUILTIN_GREATER + 1] =
 const impel_loops *cpu_builtin_loops(impel_builtin builtin, impel_kind kind)
 {
     return kind < NUMBER_KINDS && builtin <= IMPEL_BUILTIN_GREATER ? loops[kind][builtin] : NULL;
+}
+
+const impel_loops *cpu_loops_without_nans(impel_builtin builtin, impel_kind kind)
+{
+    const bool is_less = builtin == IMPEL_BUILTIN_LESS;
+    if (kind == IMPEL_KIND_F32)
+        return is_less ? impel__loops_below_f32 : impel__loops_above_f32;
+    if (kind == IMPEL_KIND_F64)
+        return is_less ? impel__loops_below_f64 : impel__loops_above_f64;
+    return NULL;
 }

@@ -330,13 +330,11 @@ static void move_elements(const cpu_program *program, uint64_t count, void *to, 
         memmove(to, from, count * program->size);
 }
 
-void cpu_evaluate(const cpu_worker *worker, const cpu_program *program, uint64_t start,
-                  uint64_t count, const void *a, const void *b, void *results)
+// The lanes have `indices`, or if that is NULL they count up from `start`.
+CPU_SPECIALIZED void run_program(const cpu_worker *worker, const cpu_program *program,
+                                 uint64_t start, const uint64_t *indices, uint64_t count,
+                                 const void *a, const void *b, void *results)
 {
-    if (program->memory) {
-        move_elements(program, count, results, element_of(program, start));
-        return;
-    }
     const cpu_step *result = program->steps.result;
     machine m = {
         .worker = worker,
@@ -352,12 +350,41 @@ void cpu_evaluate(const cpu_worker *worker, const cpu_program *program, uint64_t
             m.values[argument->slot] = arguments[i] ? arguments[i] + done * argument->size : NULL;
         }
         m.results = results ? (char *)results + done * program->size : NULL;
-        const frame block = {
-            .count = cpu_min(m.lanes, count - done), .start = start + done, .stride = 1};
+        const frame block = {.count = cpu_min(m.lanes, count - done),
+                             .start = start + done,
+                             .stride = 1,
+                             .indices = indices ? indices + done : NULL};
         const void *values = run_sequence(&m, &program->steps, &block);
         if (results && values)
             move_elements(program, block.count, m.results, values);
     }
+}
+
+void cpu_evaluate(const cpu_worker *worker, const cpu_program *program, uint64_t start,
+                  uint64_t count, const void *a, const void *b, void *results)
+{
+    if (program->memory)
+        move_elements(program, count, results, element_of(program, start));
+    else
+        run_program(worker, program, start, NULL, count, a, b, results);
+}
+
+void cpu_read_at(const cpu_worker *worker, const cpu_program *program, const uint64_t *indices,
+                 uint64_t count, void *results)
+{
+    if (program->memory)
+        cpu_gather(program->size, count, results, element_of(program, 0), program->size, indices);
+    else
+        run_program(worker, program, 0, indices, count, NULL, NULL, results);
+}
+
+void cpu_write_at(const cpu_worker *worker, const cpu_program *program, const uint64_t *indices,
+                  uint64_t count, const void *values)
+{
+    if (program->memory)
+        cpu_scatter(program->size, count, element_of(program, 0), program->size, indices, values);
+    else
+        run_program(worker, program, 0, indices, count, values, NULL, NULL);
 }
 
 const void *cpu_read(const cpu_worker *worker, const cpu_program *program, uint64_t start,

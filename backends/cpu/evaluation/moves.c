@@ -7,6 +7,11 @@
 #include <emmintrin.h>
 #endif
 
+enum {
+    FIRST_FILL_BYTES = 256,
+    MAX_FILL_BYTES = 2048,
+};
+
 CPU_SPECIALIZED void copy_pitched(uint32_t size, uint64_t count, char *to, uint64_t to_pitch,
                                   const char *from, uint64_t from_pitch)
 {
@@ -39,6 +44,23 @@ IMPEL__OPTIMIZED void cpu_copy_pitched(uint32_t size, uint64_t count, void *to, 
         pack(8, count, to, from, from_pitch);
     else
         CPU_BY_SIZE(copy_pitched, size, count, to, to_pitch, from, from_pitch);
+}
+
+void cpu_fill(uint32_t size, uint64_t count, void *to, const void *element)
+{
+    if (size == 1) {
+        memset(to, *(const uint8_t *)element, count);
+        return;
+    }
+    // After the first few, each copy doubles what is there, while that stays in the nearest cache.
+    uint64_t done = cpu_min(count, cpu_divide_up(FIRST_FILL_BYTES, size));
+    cpu_copy_pitched(size, done, to, size, element, 0);
+    for (uint64_t piece = done; done < count;
+         piece = done * size <= MAX_FILL_BYTES ? done : piece) {
+        const uint64_t copied = cpu_min(piece, count - done);
+        memcpy((char *)to + done * size, to, copied * size);
+        done += copied;
+    }
 }
 
 CPU_SPECIALIZED void interleave(uint32_t size, uint64_t count, char *restrict to, const char *first,

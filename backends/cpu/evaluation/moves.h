@@ -4,11 +4,27 @@
 
 #include "backends/cpu/base.h"
 
+#include <string.h>
+
 // Data of more bytes than this is taken to be in no cache, and to stay in none.
 #define CPU_UNCACHED_BYTES (8 << 20)
 
 void cpu_copy_pitched(uint32_t size, uint64_t count, void *to, uint64_t to_pitch, const void *from,
                       uint64_t from_pitch);
+
+// to[i] = *element, which is not among them.
+void cpu_fill(uint32_t size, uint64_t count, void *to, const void *element);
+
+// A memcpy that makes no call if the size is that of a float or a double.
+static inline void cpu_copy_element(uint32_t size, void *to, const void *from)
+{
+    if (size == sizeof(float))
+        memcpy(to, from, sizeof(float));
+    else if (size == sizeof(double))
+        memcpy(to, from, sizeof(double));
+    else
+        memcpy(to, from, size);
+}
 
 // to[2i] = first[i], and to[2i + 1] = second[i]
 void cpu_interleave(uint32_t size, uint64_t count, void *to, const void *first, const void *second);

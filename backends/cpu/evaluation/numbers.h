@@ -8,6 +8,9 @@
 // NULL if `builtin` has no meaning for `kind`.
 const impel_loops *cpu_builtin_loops(impel_builtin builtin, impel_kind kind);
 
+// `builtin` is LESS or GREATER. Its loops for floats that are no NaNs, or NULL for another `kind`.
+const impel_loops *cpu_loops_without_nans(impel_builtin builtin, impel_kind kind);
+
 const impel_loops *cpu_cast_loops(impel_kind from, impel_kind to);
 
 // Define impel__loops_NAME from an expression in `a`, or in `a` and `b`.

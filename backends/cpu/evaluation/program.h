@@ -18,6 +18,7 @@ typedef struct cpu_compiler {
 // One thread's part in running a task.
 typedef struct cpu_worker {
     uint32_t level;
+    uint32_t index;
     char *blocks; // for programs
     char *memory; // for the primitive
     uint32_t *fault;
@@ -41,6 +42,12 @@ const void *cpu_read(const cpu_worker *worker, const cpu_program *program, uint6
 
 void cpu_write(const cpu_worker *worker, const cpu_program *program, uint64_t start, uint64_t count,
                const void *values);
+
+// These do the same for the elements at some `indices`, which are all in bounds.
+void cpu_read_at(const cpu_worker *worker, const cpu_program *program, const uint64_t *indices,
+                 uint64_t count, void *results);
+void cpu_write_at(const cpu_worker *worker, const cpu_program *program, const uint64_t *indices,
+                  uint64_t count, const void *values);
 
 // Writes those of the values that come before `capacity`. Any others are a fault.
 void cpu_write_within(const cpu_worker *worker, const cpu_program *program, uint64_t capacity,

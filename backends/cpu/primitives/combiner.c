@@ -238,17 +238,30 @@ static void scan_around_cache(const tile_scan *scan, uint64_t done, uint64_t cou
 
 // Folding from a large float total would lose the small terms one by one, until it stopped growing.
 // So the tile is folded on its own, and the total before it is added to each result afterwards.
+// The two take turns in sips, so that memory is kept busy.
 static void fold_then_add(const tile_scan *scan, uint64_t count, char *output)
 {
     const cpu_combiner *combiner = scan->combiner;
-    const uint32_t size = combiner->plan->size;
-    const uint64_t skipped = scan->exclusive;
+    const cpu_combiner_plan *plan = combiner->plan;
+    const uint32_t size = plan->size;
+    const uint64_t most = cpu_min(plan->scan_sip, plan->piece);
+    void *copies = cpu_private(combiner->worker, plan->copies);
+    cpu_fill(size, most, copies, scan->before);
     cpu_element total;
     memcpy(&total, scan->input, size);
-    memcpy(output, scan->exclusive ? scan->before : &total, size);
-    combiner->loops->scan(combiner->captures, count - 1, scan->input + size, output + size, &total,
-                          scan->exclusive);
-    cpu_combine_onto(combiner, scan->before, count - skipped, output + skipped * size);
+    if (scan->exclusive)
+        memcpy(output, scan->before, size);
+    else
+        cpu_combine(combiner, 1, scan->before, &total, output);
+    // Each sip is added to after the next is folded, since reading vectors just written stalls.
+    for (uint64_t done = 1, waiting = 0; done < count || waiting > 0; done += waiting) {
+        const uint64_t taken = sip(combiner, done, cpu_min(count, done + most), most);
+        char *folded = output + (done - waiting) * size;
+        combiner->loops->scan(combiner->captures, taken, scan->input + done * size,
+                              output + done * size, &total, scan->exclusive);
+        cpu_combine(combiner, waiting, copies, folded, folded);
+        waiting = taken;
+    }
     cpu_combine(combiner, 1, scan->before, &total, scan->before);
 }
 

@@ -1,11 +1,10 @@
-// Scans that start again with each run or segment. A worker scans its tile as if a run began there.
+// Scans that start again with each run. A worker scans its tile as if a run began there.
 // It then trades its last total for the one before the tile, and adds that to the elements which
 // continue the earlier run. Adding it last keeps a long float total from swallowing small terms.
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
 #include "backends/cpu/primitives/combiner.h"
 #include "backends/cpu/primitives/primitives.h"
-#include "backends/cpu/primitives/segments.h"
 #include "backends/cpu/threads/relay.h"
 
 #include <string.h>
@@ -18,10 +17,9 @@ enum {
 typedef struct runs_job {
     cpu_job job;
     const cpu_program *input;
-    const cpu_program *edges; // NULL if the segments say where the runs are
+    const cpu_program *edges;
     const cpu_program *initial;
     const cpu_program *output;
-    cpu_segments_plan segments;
     cpu_combiner_plan combiner;
     uint64_t initials; // a tile of copies
     uint64_t flags;
@@ -32,7 +30,7 @@ typedef struct runs_job {
 typedef struct runs_run {
     cpu_relay relay;
     const runs_job *scan;
-    cpu_segments all; // without segments, it still says which elements to scan
+    uint64_t length;
     const char *initials;
     cpu_element open; // the total of the run that the tiles so far end in
 } runs_run;
@@ -48,10 +46,9 @@ typedef struct tile {
     char *before;
 } tile;
 
-// `segments` is NULL if `asked` has edges.
-static impel_status plan_runs(const impel_task *task, impel_plan *plan,
-                              const impel_scan_in_runs_task *asked, const impel_segments *segments)
+impel_status cpu_plan_scan_in_runs(const impel_task *task, impel_plan *plan)
 {
+    const impel_scan_in_runs_task *asked = &task->as.scan_in_runs;
     if (task->reproducible)
         return IMPEL_DECLINED;
     runs_job *scan = cpu_job_begin(task, plan, sizeof *scan);
@@ -69,8 +66,6 @@ static impel_status plan_runs(const impel_task *task, impel_plan *plan,
     scan->edges = cpu_compile_read(&job->compiler, asked->edges, count);
     scan->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
     scan->output = cpu_compile_write(&job->compiler, asked->output, count);
-    if (segments)
-        scan->segments = cpu_plan_segments(job, *segments);
     scan->initials = cpu_reserve_shared(job, asked->initial ? count * size : 0);
     scan->flags = cpu_reserve_private(job, count);
     scan->buffer = cpu_reserve_private(job, cpu_buffer_bytes(scan->input, count));
@@ -78,36 +73,6 @@ static impel_status plan_runs(const impel_task *task, impel_plan *plan,
     cpu_limit_workers(job, cpu_divide_up(capacity, count));
     cpu_limit_memory(job, capacity, size, SCRATCH_PERCENT);
     return cpu_job_finish(job);
-}
-
-impel_status cpu_plan_scan_in_runs(const impel_task *task, impel_plan *plan)
-{
-    return plan_runs(task, plan, &task->as.scan_in_runs, NULL);
-}
-
-impel_status cpu_plan_segmented_scan(const impel_task *task, impel_plan *plan)
-{
-    const impel_segmented_scan_task *asked = &task->as.segmented_scan;
-    const impel_scan_in_runs_task runs = {asked->input, NULL, asked->combine, asked->initial,
-                                          asked->output};
-    return plan_runs(task, plan, &runs, &asked->segments);
-}
-
-// An exclusive scan wants the element before each segment's first.
-static void mark_segments(const tile *t)
-{
-    const cpu_worker *worker = t->combiner.worker;
-    const cpu_segments *all = &t->run->all;
-    const uint64_t start = t->start + (t->run->scan->initial != NULL);
-    const uint64_t end = cpu_segments_before(worker, all, start + t->count);
-    memset(t->edges, false, t->count);
-    for (uint64_t first = cpu_segments_before(worker, all, start); first < end;
-         first += CPU_SEGMENT_BLOCK) {
-        const uint64_t count = cpu_min(CPU_SEGMENT_BLOCK, end - first);
-        const uint64_t *bounds = cpu_segment_bounds(worker, all, first, count);
-        for (uint64_t i = 0; i < count; i++)
-            t->edges[bounds[i] - start] = true;
-    }
 }
 
 static bool has_total_before(const tile *t)
@@ -174,15 +139,12 @@ static void scan_tile(void *context, const cpu_worker *worker, uint64_t index)
     const runs_job *scan = run->scan;
     tile t = {.run = run,
               .index = index,
-              .start = run->all.begin + index * scan->combiner.tile,
+              .start = index * scan->combiner.tile,
               .edges = cpu_private(worker, scan->flags),
               .before = cpu_private(worker, scan->totals)};
-    t.count = cpu_min(scan->combiner.tile, run->all.end - t.start);
+    t.count = cpu_min(scan->combiner.tile, run->length - t.start);
     cpu_combiner_bind(&t.combiner, &scan->combiner, worker);
-    if (scan->edges)
-        cpu_evaluate(worker, scan->edges, t.start, t.count, NULL, NULL, t.edges);
-    else
-        mark_segments(&t);
+    cpu_evaluate(worker, scan->edges, t.start, t.count, NULL, NULL, t.edges);
     t.input = cpu_read(worker, scan->input, t.start, t.count, cpu_private(worker, scan->buffer));
 
     const bool *edge = memchr(t.edges, true, t.count);
@@ -195,12 +157,9 @@ impel_status cpu_run_scan_in_runs(const impel_task *task, const impel_plan *plan
     (void)queue;
     const runs_job *scan = plan->state;
     const cpu_worker caller = cpu_worker_at(plan, 0);
-    const uint64_t length = cpu_length(&caller, task->length, scan->job.count);
+    const uint64_t count = cpu_length(&caller, task->length, scan->job.count);
     char *initials = cpu_shared(plan, scan->initials);
-    runs_run run = {.scan = scan, .all.end = length, .initials = initials};
-    if (!scan->edges)
-        run.all = cpu_open_segments(plan, &scan->segments, length);
-    const uint64_t count = run.all.end - run.all.begin;
+    runs_run run = {.scan = scan, .length = count, .initials = initials};
     if (scan->initial && count > 0) {
         const uint32_t size = scan->combiner.size;
         cpu_evaluate(&caller, scan->initial, 0, 1, NULL, NULL, &run.open);
@@ -208,9 +167,4 @@ impel_status cpu_run_scan_in_runs(const impel_task *task, const impel_plan *plan
     }
     cpu_job_run(plan, count, cpu_divide_up(count, scan->combiner.tile), scan_tile, &run);
     return IMPEL_OK;
-}
-
-impel_status cpu_run_segmented_scan(const impel_task *task, const impel_plan *plan, void *queue)
-{
-    return cpu_run_scan_in_runs(task, plan, queue);
 }

@@ -15,7 +15,11 @@ typedef struct check {
 cpu_segments_plan cpu_plan_segments(cpu_job *job, impel_segments segments)
 {
     const uint64_t block = cpu_min(CPU_SEGMENT_BLOCK + 1, segments.length.capacity);
-    cpu_segments_plan plan = {.length = segments.length};
+    cpu_segments_plan plan = {.asked = segments};
+    if (segments.row_length > 0) {
+        plan.buffer = cpu_reserve_private(job, block * sizeof(uint64_t));
+        return plan;
+    }
     plan.count = cpu_job_count(job, segments.length);
     plan.offsets = cpu_compile_read(&job->compiler, segments.offsets, block);
     plan.buffer = cpu_reserve_private(job, cpu_buffer_bytes(plan.offsets, block));
@@ -25,16 +29,30 @@ cpu_segments_plan cpu_plan_segments(cpu_job *job, impel_segments segments)
 
 uint64_t cpu_segment_start(const cpu_worker *worker, const cpu_segments *all, uint64_t segment)
 {
-    uint64_t offset = 0;
-    cpu_evaluate(worker, all->plan->offsets, segment, 1, NULL, NULL, &offset);
+    const cpu_segments_plan *plan = all->plan;
+    uint64_t offset = plan->asked.first + segment * plan->asked.row_length;
+    if (plan->offsets)
+        cpu_evaluate(worker, plan->offsets, segment, 1, NULL, NULL, &offset);
     return offset;
 }
+
+CPU_SPECIALIZED void count_up(uint64_t count, uint64_t *bounds, uint64_t first, uint64_t stride)
+{
+    for (uint64_t i = 0; i < count; i++, first += stride)
+        bounds[i] = first;
+}
+CPU_VECTORIZE(void, count_up, (uint64_t count, uint64_t *bounds, uint64_t first, uint64_t stride),
+              count_up(count, bounds, first, stride));
 
 const uint64_t *cpu_segment_bounds(const cpu_worker *worker, const cpu_segments *all,
                                    uint64_t first, uint64_t count)
 {
-    return cpu_read(worker, all->plan->offsets, first, count + 1,
-                    cpu_private(worker, all->plan->buffer));
+    uint64_t *buffer = cpu_private(worker, all->plan->buffer);
+    if (all->plan->offsets)
+        return cpu_read(worker, all->plan->offsets, first, count + 1, buffer);
+    count_up_levels[worker->level](count + 1, buffer, cpu_segment_start(worker, all, first),
+                                   all->plan->asked.row_length);
+    return buffer;
 }
 
 CPU_SPECIALIZED uint64_t count_descents(uint64_t count, const uint64_t *bounds)
@@ -64,28 +82,47 @@ cpu_segments cpu_open_segments(const impel_plan *plan, const cpu_segments_plan *
 {
     const cpu_segments none = {.plan = planned};
     const cpu_worker caller = cpu_worker_at(plan, 0);
-    const uint64_t offset_count = cpu_length(&caller, planned->length, planned->count);
+    const uint64_t offset_count = cpu_length(&caller, planned->asked.length, planned->count);
     if (offset_count == 0)
         return none;
     const uint64_t count = offset_count - 1;
     check checked = {.all = {planned, count, cpu_segment_start(&caller, &none, 0),
                              cpu_segment_start(&caller, &none, count)}};
-    cpu_job_run(plan, count, cpu_divide_up(count, CHECKED_AT_ONCE), check_part, &checked);
+    if (planned->offsets)
+        cpu_job_run(plan, count, cpu_divide_up(count, CHECKED_AT_ONCE), check_part, &checked);
     if (!checked.descends && checked.all.end <= length)
         return checked.all;
     cpu_fault(&caller, IMPEL_FAULT_INDEX);
     return none;
 }
 
-uint64_t cpu_segments_before(const cpu_worker *worker, const cpu_segments *all, uint64_t element)
+// How many segments have an offset below `limit`, once `weight` times their number is added to it.
+static uint64_t count_below(const cpu_worker *worker, const cpu_segments *all, uint64_t limit,
+                            uint64_t weight)
 {
+    if (limit <= all->begin)
+        return 0;
+    if (limit > all->end + weight * all->count)
+        return all->count;
+    if (!all->plan->offsets)
+        return cpu_divide_up(limit - all->begin, all->plan->asked.row_length + weight);
     uint64_t low = 0;
     for (uint64_t high = all->count; low < high;) {
         const uint64_t middle = low + (high - low) / 2;
-        if (cpu_segment_start(worker, all, middle) < element)
+        if (cpu_segment_start(worker, all, middle) + weight * middle < limit)
             low = middle + 1;
         else
             high = middle;
     }
     return low;
+}
+
+uint64_t cpu_segments_before(const cpu_worker *worker, const cpu_segments *all, uint64_t element)
+{
+    return count_below(worker, all, element, 0);
+}
+
+uint64_t cpu_segments_before_step(const cpu_worker *worker, const cpu_segments *all, uint64_t step)
+{
+    return count_below(worker, all, all->begin + step, 1);
 }

@@ -7,9 +7,9 @@
 #define CPU_SEGMENT_BLOCK 512
 
 typedef struct cpu_segments_plan {
-    impel_length length;
+    impel_segments asked;
     const cpu_program *count;
-    const cpu_program *offsets;
+    const cpu_program *offsets; // NULL for rows of one length, whose offsets need no reading
     uint64_t buffer;
 } cpu_segments_plan;
 
@@ -35,5 +35,8 @@ const uint64_t *cpu_segment_bounds(const cpu_worker *worker, const cpu_segments 
 
 // How many segments start before `element`.
 uint64_t cpu_segments_before(const cpu_worker *worker, const cpu_segments *all, uint64_t element);
+
+// The same where each segment also counts as an element, and `step` is from the first segment on.
+uint64_t cpu_segments_before_step(const cpu_worker *worker, const cpu_segments *all, uint64_t step);
 
 #endif

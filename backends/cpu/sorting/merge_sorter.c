@@ -1,17 +1,18 @@
 // The comparison sort. Tiles are sorted in the cache, and then merged in passes that are split
 // evenly among the workers whatever the keys are.
-#include "backends/cpu/sorting/order.h"
+#include "backends/cpu/sorting/short_rows.h"
 #include "backends/cpu/sorting/sorter.h"
 
 enum {
     TILE_BYTES = 128 * 1024,
     MAX_TILE = 8192,
+    FIRST_RUN = 8, // rows that are sorted without merging
 };
 
 typedef struct merge_sorter {
     cpu_sorter sorter;
     cpu_order_plan order;
-    uint64_t tile;
+    cpu_short_plan short_rows;
     uint64_t from_second;
     uint64_t splits;
 } merge_sorter;
@@ -54,6 +55,70 @@ static bool is_sorted(const merge_sorter *sort, const cpu_order *order, cpu_colu
     return !memchr(descents, true, count - 1);
 }
 
+// Sorts each FIRST_RUN rows of each span, and the fewer that are left at its end.
+static void sort_first_runs(const merge_sorter *sort, const cpu_order *order, cpu_columns rows,
+                            const impel_spans *spans)
+{
+    uint32_t starts[MAX_TILE / FIRST_RUN];
+    uint32_t remainders = 0; // a bit for each that there is
+    uint64_t count = 0;
+    for (uint64_t i = 0; i < spans->count; i++) {
+        const uint64_t length = cpu_span_length(spans, i);
+        for (uint64_t run = 0; run < length / FIRST_RUN; run++)
+            starts[count++] = (uint32_t)(cpu_span_start(spans, i) + run * FIRST_RUN);
+        remainders |= 1U << length % FIRST_RUN;
+    }
+    cpu_sort_short_rows(&sort->short_rows, order, (cpu_short_rows){FIRST_RUN, count, starts}, rows);
+
+    for (uint32_t left = 2; left < FIRST_RUN; left++) {
+        count = 0;
+        for (uint64_t i = 0; remainders >> left & 1 && i < spans->count; i++) {
+            const uint64_t length = cpu_span_length(spans, i);
+            if (length % FIRST_RUN == left)
+                starts[count++] = (uint32_t)(cpu_span_start(spans, i) + length - left);
+        }
+        if (count > 0)
+            cpu_sort_short_rows(&sort->short_rows, order, (cpu_short_rows){left, count, starts},
+                                rows);
+    }
+}
+
+// Sorts spans of `sides[0]`, and leaves them in `sides[last]`. Those that are finished are taken
+// off the `listed` ones.
+static void sort_within_tile(const merge_sorter *sort, const cpu_order *order,
+                             const cpu_columns sides[2], uint32_t last, impel_spans spans,
+                             uint16_t *listed)
+{
+    bool *from_second = cpu_private(order->worker, sort->from_second);
+    sort_first_runs(sort, order, sides[0], &spans);
+    for (uint64_t width = FIRST_RUN, side = 0; spans.count > 0; width *= 2, side ^= 1) {
+        uint64_t unfinished = 0;
+        for (uint64_t i = 0; i < spans.count; i++) {
+            const uint64_t start = cpu_span_start(&spans, i);
+            const uint64_t length = cpu_span_length(&spans, i);
+            if (length > width)
+                listed[unfinished++] = spans.listed[i];
+            else
+                cpu_columns_copy(cpu_columns_from(sides[last], start),
+                                 cpu_columns_from(sides[side], start), length);
+        }
+        spans.count = unfinished;
+        spans.listed = listed;
+        cpu_order_merge_spans(order, &spans, width, sides[side], sides[!side], from_second);
+    }
+}
+
+static void sort_spans(const cpu_sorter *sorter, const cpu_worker *worker, cpu_columns rows,
+                       const impel_spans *spans, uint64_t spare_row)
+{
+    const merge_sorter *sort = (const merge_sorter *)sorter;
+    const cpu_columns sides[2] = {rows, cpu_spare_rows(sorter, rows, spare_row)};
+    uint16_t listed[MAX_TILE / FIRST_RUN];
+    cpu_order order;
+    cpu_order_bind(&order, &sort->order, worker);
+    sort_within_tile(sort, &order, sides, 0, *spans, listed);
+}
+
 static void sort_tile(void *context, const cpu_worker *worker, uint64_t tile)
 {
     const sort_run *run = context;
@@ -61,29 +126,18 @@ static void sort_tile(void *context, const cpu_worker *worker, uint64_t tile)
     const uint64_t count = cpu_min(run->width, run->length - start);
     const cpu_columns sides[2] = {cpu_columns_from(run->sides[0], start),
                                   cpu_columns_from(run->sides[1], start)};
-    run_pair pair;
-    cpu_order_bind(&pair.order, &run->sort->order, worker);
-    uint32_t side = 0;
-    uint64_t width = is_sorted(run->sort, &pair.order, sides[0], count) ? count : 1;
-    for (; width < count; width *= 2, side ^= 1) {
-        const uint64_t rest = count % (2 * width);
-        pair.first = sides[side];
-        pair.second = cpu_columns_from(pair.first, width);
-        merge_rows(
-            run->sort, &pair,
-            (cpu_runs){.first_count = width, .second_count = width, .repeats = count / (2 * width)},
-            sides[!side]);
-
-        const uint64_t first_count = cpu_min(width, rest);
-        pair.first = cpu_columns_from(sides[side], count - rest);
-        pair.second = cpu_columns_from(pair.first, first_count);
-        merge_rows(run->sort, &pair,
-                   (cpu_runs){.first_count = first_count,
-                              .second_count = rest - first_count,
-                              .repeats = 1},
-                   cpu_columns_from(sides[!side], count - rest));
-    }
-    cpu_columns_copy(sides[run->side], sides[side], count);
+    cpu_order order;
+    cpu_order_bind(&order, &run->sort->order, worker);
+    uint16_t listed = 0;
+    const bool is_short = count <= 2 * FIRST_RUN;
+    if (is_short)
+        cpu_sort_short_rows(&run->sort->short_rows, &order,
+                            (cpu_short_rows){(uint32_t)count, 1, &(const uint32_t){0}}, sides[0]);
+    if (is_short || is_sorted(run->sort, &order, sides[0], count))
+        cpu_columns_copy(sides[run->side], sides[0], count);
+    else
+        sort_within_tile(run->sort, &order, sides, run->side,
+                         (impel_spans){1, &listed, (const uint64_t[]){0, count}}, &listed);
 }
 
 static bool overtakes(const void *context, uint64_t first, uint64_t second)
@@ -104,7 +158,7 @@ static cpu_split lengths_at(const sort_run *run, uint64_t base)
 static uint64_t open_pair(const sort_run *run, const cpu_worker *worker, uint64_t tile,
                           run_pair *pair)
 {
-    const uint64_t base = tile * run->sort->tile / (2 * run->width) * (2 * run->width);
+    const uint64_t base = tile * run->sort->sorter.tile / (2 * run->width) * (2 * run->width);
     cpu_order_bind(&pair->order, &run->sort->order, worker);
     pair->first = cpu_columns_from(run->sides[run->side], base);
     pair->second = cpu_columns_from(pair->first, lengths_at(run, base).first);
@@ -113,7 +167,7 @@ static uint64_t open_pair(const sort_run *run, const cpu_worker *worker, uint64_
 
 static uint64_t tile_end(const sort_run *run, uint64_t tile)
 {
-    return cpu_min(run->length, (tile + 1) * run->sort->tile);
+    return cpu_min(run->length, (tile + 1) * run->sort->sorter.tile);
 }
 
 static void split_tile(void *context, const cpu_worker *worker, uint64_t tile)
@@ -128,7 +182,7 @@ static void split_tile(void *context, const cpu_worker *worker, uint64_t tile)
 static void merge_tile(void *context, const cpu_worker *worker, uint64_t tile)
 {
     const sort_run *run = context;
-    const uint64_t rows = run->sort->tile;
+    const uint64_t rows = run->sort->sorter.tile;
     const uint64_t start = tile * rows;
     run_pair pair;
     const uint64_t base = open_pair(run, worker, tile, &pair);
@@ -148,7 +202,7 @@ static void merge_tile(void *context, const cpu_worker *worker, uint64_t tile)
 static void run_tiles(sort_run *run, const cpu_worker *lone_worker, uint64_t cost,
                       cpu_job_body body)
 {
-    const uint64_t tiles = cpu_divide_up(run->length, run->sort->tile);
+    const uint64_t tiles = cpu_divide_up(run->length, run->sort->sorter.tile);
     if (!lone_worker)
         cpu_job_run(run->sort->sorter.plan, cost, tiles, body, run);
     for (uint64_t tile = 0; lone_worker && tile < tiles; tile++)
@@ -164,18 +218,20 @@ static void sort_rows(const cpu_sorter *sorter, const cpu_worker *worker, cpu_co
     const merge_sorter *sort = (const merge_sorter *)sorter;
     sort_run run = {.sort = sort,
                     .length = count,
-                    .width = sort->tile,
+                    .width = sort->sorter.tile,
                     .sides = {rows, cpu_spare_rows(sorter, rows, spare_row)}};
     // With two places for each tile of the spare copy, sorts that run side by side share none.
-    run.splits = (uint64_t *)cpu_shared(sorter->plan, sort->splits) + 2 * spare_row / sort->tile;
+    run.splits =
+        (uint64_t *)cpu_shared(sorter->plan, sort->splits) + 2 * spare_row / sort->sorter.tile;
 
     // The tiles go to the side from which the last pass ends in the task's memory.
-    run.side = cpu_bit_width((count - 1) / sort->tile) % 2;
-    run_tiles(&run, worker, count * cpu_bit_width(sort->tile), sort_tile);
+    run.side = cpu_bit_width((count - 1) / sort->sorter.tile) % 2;
+    run_tiles(&run, worker, count * cpu_bit_width(sort->sorter.tile), sort_tile);
     for (; run.width < count; run.width *= 2, run.side ^= 1) {
-        run_tiles(&run, worker, count / sort->tile, split_tile);
+        run_tiles(&run, worker, count / sort->sorter.tile, split_tile);
         for (uint64_t base = 0; base < count; base += 2 * run.width)
-            cpu_mend_splits(lengths_at(&run, base), sort->tile, run.splits + base / sort->tile);
+            cpu_mend_splits(lengths_at(&run, base), sort->sorter.tile,
+                            run.splits + base / sort->sorter.tile);
         run_tiles(&run, worker, count, merge_tile);
     }
 }
@@ -193,13 +249,15 @@ const cpu_sorter *cpu_plan_merge_sorter(cpu_job *job, const cpu_sort_request *re
     const uint64_t capacity = request->capacity;
     const cpu_columns data = {.key_size = request->key->size, .value_size = request->value_size};
     const uint32_t row_bytes = data.key_size + data.value_size;
-    sort->sorter = (cpu_sorter){sort_rows, sort_together, job->compiler.plan, capacity,
-                                cpu_reserve_shared(job, cpu_columns_bytes(data, capacity))};
-    sort->tile = cpu_tile(TILE_BYTES, row_bytes, cpu_min(capacity, MAX_TILE));
-    sort->order = cpu_plan_order(job, request->order.less, data.key_size, sort->tile);
-    sort->splits = cpu_reserve_shared(job, 2 * capacity / sort->tile * sizeof(uint64_t));
-    sort->from_second = cpu_reserve_private(job, sort->tile);
-    cpu_limit_workers(job, cpu_divide_up(request->elements, sort->tile));
+    sort->sorter = (cpu_sorter){sort_rows, sort_spans, sort_together, job->compiler.plan,
+                                .capacity = capacity};
+    sort->sorter.spare = cpu_reserve_shared(job, cpu_columns_bytes(data, capacity));
+    sort->sorter.tile = cpu_tile(TILE_BYTES, row_bytes, cpu_min(capacity, MAX_TILE));
+    sort->order = cpu_plan_order(job, request->order.less, data.key_size, sort->sorter.tile);
+    sort->short_rows = cpu_plan_short_rows(job, &sort->order, false, data.value_size, capacity);
+    sort->splits = cpu_reserve_shared(job, 2 * capacity / sort->sorter.tile * sizeof(uint64_t));
+    sort->from_second = cpu_reserve_private(job, sort->sorter.tile);
+    cpu_limit_workers(job, cpu_divide_up(request->elements, sort->sorter.tile));
     cpu_limit_memory(job, request->elements, row_bytes, CPU_SORT_SCRATCH_PERCENT);
     return &sort->sorter;
 }

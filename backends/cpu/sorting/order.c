@@ -4,6 +4,8 @@
 
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/evaluation/numbers.h"
+#include "backends/cpu/sorting/fields.h"
 
 #include <string.h>
 
@@ -32,13 +34,21 @@ typedef struct lane_state {
 cpu_order_plan cpu_plan_comparisons(cpu_job *job, const impel_view *less, uint32_t size,
                                     uint64_t tile)
 {
-    return (cpu_order_plan){.program = cpu_compile_read(&job->compiler, less, tile), .size = size};
+    less = cpu_fuse_comparison(&job->compiler, less);
+    cpu_order_plan plan = {.program = cpu_compile_read(&job->compiler, less, tile), .size = size};
+    if (less->kind == IMPEL_VIEW_BUILTIN && cpu_direct_loops(plan.program, NULL)->merge) {
+        const impel_loops *levels =
+            cpu_loops_without_nans(less->as.builtin, less->children[0]->type->kind);
+        plan.without_nans = levels ? &levels[job->compiler.level] : NULL;
+    }
+    return plan;
 }
 
 cpu_order_plan cpu_plan_order(cpu_job *job, const impel_view *less, uint32_t size, uint64_t tile)
 {
-    cpu_order_plan plan = {.size = size, .lanes = cpu_tile(LANE_BYTES, size, MAX_LANES)};
-    plan.program = cpu_compile_read(&job->compiler, less, cpu_min(tile, 2 * (uint64_t)MAX_LANES));
+    cpu_order_plan plan =
+        cpu_plan_comparisons(job, less, size, cpu_min(tile, 2 * (uint64_t)MAX_LANES));
+    plan.lanes = cpu_tile(LANE_BYTES, size, MAX_LANES);
     if (!cpu_direct_loops(plan.program, NULL)->merge) {
         plan.state = cpu_reserve_private(job, sizeof(lane_state));
         plan.operands = cpu_reserve_private(job, 2 * plan.lanes * size);
@@ -51,6 +61,30 @@ void cpu_order_bind(cpu_order *order, const cpu_order_plan *plan, const cpu_work
     order->plan = plan;
     order->worker = worker;
     order->loops = cpu_direct_loops(plan->program, order->captures);
+}
+
+// The two halves are read side by side, since one instruction can test two vectors for NaNs.
+#define HAS_NAN(T, Bits, count, keys)                                                   \
+    Bits found = 0;                                                                     \
+    for (uint64_t i = 0; i < (count) - (count) / 2; i++)                                \
+        found |= 0 - (Bits)__builtin_isunordered(((const T *)(keys))[i],                \
+                                                 ((const T *)(keys))[i + (count) / 2]); \
+    return found != 0
+CPU_VECTORIZE(bool, floats_have_nan, (uint64_t count, const void *keys),
+              HAS_NAN(float, uint32_t, count, keys));
+CPU_VECTORIZE(bool, doubles_have_nan, (uint64_t count, const void *keys),
+              HAS_NAN(double, uint64_t, count, keys));
+
+void cpu_order_fit_to(cpu_order *order, uint64_t count, const void *keys)
+{
+    if (!order->plan->without_nans)
+        return;
+    const uint32_t level = order->worker->level;
+    const bool has_nan = order->plan->size == sizeof(float)
+                             ? floats_have_nan_levels[level](count, keys)
+                             : doubles_have_nan_levels[level](count, keys);
+    if (!has_nan)
+        order->loops = order->plan->without_nans;
 }
 
 void cpu_order_compare(const cpu_order *order, uint64_t count, const void *a, const void *b,
@@ -241,6 +275,70 @@ void cpu_order_merge(const cpu_order *order, const cpu_runs *keys, void *output,
         }
         if (balance(order, keys, from_second))
             cpu_order_follow(size, keys, output, from_second);
+    }
+}
+
+// The pairs of runs of a span from its row `done` on: all the whole ones, or else the last.
+static cpu_runs runs_from(const char *span, uint32_t size, uint64_t length, uint64_t done,
+                          uint64_t width)
+{
+    const uint64_t left = length - done;
+    const uint64_t first_count = cpu_min(width, left);
+    return (cpu_runs){span + done * size, span + (done + first_count) * size, first_count,
+                      cpu_min(width, left - first_count), cpu_max(1, left / (2 * width))};
+}
+
+// Sets `from_second` wherever there are two runs to merge.
+static void merge_spans_in_step(const cpu_order *order, const impel_spans *spans, uint64_t width,
+                                const char *keys, bool *from_second)
+{
+    lane_state *state = cpu_private(order->worker, order->plan->state);
+    const cpu_runs whole = {keys, keys + width * order->plan->size, width, width, 1};
+    uint64_t lanes = 0;
+    for (uint64_t i = 0; i < spans->count; i++) {
+        const uint64_t end = cpu_span_start(spans, i) + cpu_span_length(spans, i);
+        for (uint64_t base = cpu_span_start(spans, i); base + width < end; base += 2 * width) {
+            cpu_runs pair = whole;
+            pair.second_count = cpu_min(width, end - base - width);
+            for (uint64_t output = 0; output < width + pair.second_count; output += LANE_STEPS) {
+                start_lane(state, lanes++, &pair, base, output);
+                if (lanes == order->plan->lanes) {
+                    merge_lanes(order, &whole, state, lanes, from_second);
+                    lanes = 0;
+                }
+            }
+        }
+    }
+    if (lanes > 0)
+        merge_lanes(order, &whole, state, lanes, from_second);
+}
+
+void cpu_order_merge_spans(const cpu_order *order, const impel_spans *spans, uint64_t width,
+                           cpu_columns from, cpu_columns to, bool *from_second)
+{
+    if (!order->loops->merge)
+        merge_spans_in_step(order, spans, width, from.keys, from_second);
+    for (uint64_t i = 0; i < spans->count; i++) {
+        const uint64_t start = cpu_span_start(spans, i);
+        const uint64_t length = cpu_span_length(spans, i);
+        const cpu_columns span = cpu_columns_from(from, start);
+        for (uint64_t done = 0; done < length;) {
+            const cpu_runs keys = runs_from(span.keys, span.key_size, length, done, width);
+            const cpu_columns output = cpu_columns_from(to, start + done);
+            bool *flags = from_second + start + done;
+            if (order->loops->merge || keys.second_count == 0) {
+                cpu_order_merge(order, &keys, output.keys, flags);
+            } else {
+                balance(order, &keys, flags);
+                cpu_order_follow(span.key_size, &keys, output.keys, flags);
+            }
+            if (span.value_size > 0) {
+                const cpu_runs values =
+                    runs_from(span.values, span.value_size, length, done, width);
+                cpu_order_follow(span.value_size, &values, output.values, flags);
+            }
+            done += keys.repeats * (keys.first_count + keys.second_count);
+        }
     }
 }
 

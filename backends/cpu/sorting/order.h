@@ -3,10 +3,11 @@
 #ifndef BACKENDS_CPU_ORDER_H
 #define BACKENDS_CPU_ORDER_H
 
-#include "backends/cpu/threads/job.h"
+#include "backends/cpu/sorting/columns.h"
 
 typedef struct cpu_order_plan {
     const cpu_program *program;
+    const impel_loops *without_nans; // for a built-in order of floats; otherwise NULL
     uint32_t size;
     uint64_t lanes; // how many merges run in step for an operator without a merge loop
     uint64_t state;
@@ -47,6 +48,9 @@ cpu_order_plan cpu_plan_order(cpu_job *job, const impel_view *less, uint32_t siz
 
 void cpu_order_bind(cpu_order *order, const cpu_order_plan *plan, const cpu_worker *worker);
 
+// Narrows `order` to these keys. Floats that have no NaN among them are compared much sooner.
+void cpu_order_fit_to(cpu_order *order, uint64_t count, const void *keys);
+
 // results[i] = a[i] < b[i]
 void cpu_order_compare(const cpu_order *order, uint64_t count, const void *a, const void *b,
                        bool *results);
@@ -56,7 +60,12 @@ bool cpu_order_less(const cpu_order *order, const void *a, const void *b);
 // Merges stably, and notes where each key came from.
 void cpu_order_merge(const cpu_order *order, const cpu_runs *keys, void *output, bool *from_second);
 
-// Moves values as that merge moved their keys.
+// One pass of a merge sort over each of some spans: merges each two neighbouring runs of `width`
+// rows. A comparison without a merge loop works on all of them side by side.
+void cpu_order_merge_spans(const cpu_order *order, const impel_spans *spans, uint64_t width,
+                           cpu_columns from, cpu_columns to, bool *from_second);
+
+// Moves values as cpu_order_merge moved their keys.
 void cpu_order_follow(uint32_t size, const cpu_runs *values, void *output, const bool *from_second);
 
 // The place after `count` elements of a merge that stops at `end`.

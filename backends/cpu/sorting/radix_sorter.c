@@ -13,6 +13,7 @@ enum {
     MAX_CACHE_ROWS = 1 << 16,
     MIN_PART = 1 << 14,  // rows
     FEWEST_CHECKED = 64, // rows; with fewer, it does not pay to see if they are sorted already
+    SPANS_TILE = 1 << 13,
     PARTS_PER_WORKER = 2,
     MAX_LONE_ROWS = 1 << 21,
     BUCKET_BYTES = 64 * 1024, // what a split aims for
@@ -194,6 +195,16 @@ static void sort_alone(const cpu_sorter *sorter, const cpu_worker *worker, cpu_c
         sort_bucket(radix, worker, whole_bucket(radix, rows, count, spare_row));
 }
 
+static void sort_spans(const cpu_sorter *sorter, const cpu_worker *worker, cpu_columns rows,
+                       const impel_spans *spans, uint64_t spare_row)
+{
+    for (uint64_t i = 0; i < spans->count; i++) {
+        const uint64_t start = cpu_span_start(spans, i);
+        sort_alone(sorter, worker, cpu_columns_from(rows, start), cpu_span_length(spans, i),
+                   spare_row + start);
+    }
+}
+
 static void sort_together(const cpu_sorter *sorter, cpu_columns rows, uint64_t count)
 {
     const radix_sorter *radix = (const radix_sorter *)sorter;
@@ -214,7 +225,6 @@ static void plan_splits(cpu_job *job, radix_sorter *radix, cpu_columns data, uin
     const uint32_t bits = split_bits(radix, data, capacity);
     const uint64_t table_bytes = sizeof(uint64_t) << bits;
     radix->max_parts = job->workers > 1 ? job->workers * PARTS_PER_WORKER : 1;
-    radix->sorter.spare = cpu_reserve_shared(job, cpu_columns_bytes(data, capacity));
     radix->bucket_of = cpu_reserve_shared(job, cpu_bucket_table_bytes(bits));
     radix->places = cpu_reserve_shared(job, radix->max_parts * table_bytes);
     radix->ends =
@@ -231,7 +241,8 @@ const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *re
     const cpu_columns data = {.key_size = request->key->size, .value_size = request->value_size};
     const uint32_t row_bytes = data.key_size + data.value_size;
     const uint64_t cache_count = cpu_min(MAX_CACHE_ROWS, CACHE_BYTES / row_bytes);
-    radix->sorter = (cpu_sorter){sort_alone, sort_together, plan, .capacity = capacity};
+    radix->sorter =
+        (cpu_sorter){sort_alone, sort_spans, sort_together, plan, SPANS_TILE, .capacity = capacity};
     radix->ranking = cpu_ranking_of(request->key, request->order, job->compiler.level);
     radix->cache_count = cpu_min(capacity, cache_count);
     radix->cache = cpu_reserve_private(job, cpu_columns_bytes(data, radix->cache_count));
@@ -244,6 +255,8 @@ const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *re
     cpu_limit_workers(job, request->elements <= cache_count ? 1 : request->elements / MIN_PART);
     cpu_limit_memory(job, request->elements, row_bytes, CPU_SORT_SCRATCH_PERCENT);
     radix->workers = job->workers;
+    if (capacity > cache_count || request->lends_spare)
+        radix->sorter.spare = cpu_reserve_shared(job, cpu_columns_bytes(data, capacity));
     if (capacity > cache_count)
         plan_splits(job, radix, data, capacity);
     return &radix->sorter;

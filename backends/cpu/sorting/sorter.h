@@ -14,10 +14,15 @@ struct cpu_sorter {
     void (*sort_alone)(const cpu_sorter *sorter, const cpu_worker *worker, cpu_columns rows,
                        uint64_t count, uint64_t spare_row);
 
+    // Does that for each of some spans, of at least 8 rows, which all lie within `tile` rows.
+    void (*sort_spans)(const cpu_sorter *sorter, const cpu_worker *worker, cpu_columns rows,
+                       const impel_spans *spans, uint64_t spare_row);
+
     // For the thread that runs the task.
     void (*sort_together)(const cpu_sorter *sorter, cpu_columns rows, uint64_t count);
 
     const impel_plan *plan;
+    uint64_t tile;
     uint64_t capacity; // of the spare copy
     uint64_t spare;
 };
@@ -28,6 +33,7 @@ typedef struct cpu_sort_request {
     impel_comparison order;
     uint64_t capacity; // the most rows that are sorted at once, by all workers
     uint64_t elements; // of the whole task, which decides how many workers it can use
+    bool lends_spare;  // the caller uses the spare copy between sorts, so there must be one
 } cpu_sort_request;
 
 // These limit the job's workers, and give NULL after a failure.

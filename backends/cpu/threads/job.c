@@ -92,6 +92,7 @@ cpu_worker cpu_worker_at(const impel_plan *plan, uint32_t index)
     const uint64_t offset = job->shared_bytes + index * worker_bytes(job);
     return (cpu_worker){
         .level = job->compiler.level,
+        .index = index,
         .memory = cpu_shared(plan, offset),
         .blocks = cpu_shared(plan, offset + job->private_bytes),
         .fault = (void *)cpu_address(plan->fault),

@@ -44,6 +44,12 @@ static inline impel_status cpu_job_decline(const cpu_job *job)
 // The calling thread is worker 0.
 cpu_worker cpu_worker_at(const impel_plan *plan, uint32_t index);
 
+// Work that all are to share is asked for with a `worker` of NULL, and finished by the caller.
+static inline cpu_worker cpu_worker_or_caller(const impel_plan *plan, const cpu_worker *worker)
+{
+    return worker ? *worker : cpu_worker_at(plan, 0);
+}
+
 void *cpu_shared(const impel_plan *plan, uint64_t offset);
 
 static inline void *cpu_private(const cpu_worker *worker, uint64_t offset)

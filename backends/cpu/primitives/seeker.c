@@ -1,0 +1,185 @@
+// Workers keep only the best key so far and the tile that it came from, and most tiles are passed
+// over after one comparison of each key. The index is found last, by looking through the winning
+// tile again.
+#include "backends/cpu/primitives/seeker.h"
+
+#include "backends/cpu/evaluation/flags.h"
+#include "backends/cpu/evaluation/moves.h"
+
+#include <string.h>
+
+enum {
+    TILE_BYTES = 8 * 1024,
+    PARTS_PER_WORKER = 8,
+    SCRATCH_PERCENT = 2,
+    MOST_LOOPED = 32, // numbers; a tournament of so few costs more in calls than it saves
+};
+
+typedef struct champion {
+    uint64_t tile_start;
+    char key[];
+} champion;
+
+typedef struct search {
+    const cpu_seeker *seeker;
+    uint64_t begin;
+    uint64_t end;
+    uint64_t part;
+} search;
+
+static uint64_t champion_bytes(const cpu_seeker *seeker)
+{
+    return cpu_whole_lines(sizeof(champion) + seeker->order.size);
+}
+
+void cpu_plan_seeker(cpu_job *job, cpu_seeker *seeker, const impel_view *keys,
+                     const impel_view *less, uint64_t capacity)
+{
+    const uint32_t size = keys->type->size;
+    const uint64_t tile = cpu_tile(TILE_BYTES, size, capacity);
+    seeker->plan = job->compiler.plan;
+    seeker->tile = tile;
+    seeker->is_number = type_is_number(keys->type);
+    seeker->keys = cpu_compile_read(&job->compiler, keys, tile);
+    seeker->order = cpu_plan_comparisons(job, less, size, tile);
+    for (uint32_t i = 0; i < 2; i++) {
+        seeker->copies[i] = cpu_reserve_private(job, seeker->wants[i] ? tile * size : 0);
+        seeker->rounds[i] = cpu_reserve_private(job, tile / 2 * size);
+    }
+    seeker->buffer = cpu_reserve_private(job, cpu_buffer_bytes(seeker->keys, tile));
+    seeker->flags = cpu_reserve_private(job, tile);
+    cpu_limit_memory(job, capacity, size, SCRATCH_PERCENT);
+    seeker->max_parts = job->workers > 1 ? (uint64_t)job->workers * PARTS_PER_WORKER : 1;
+    seeker->champions =
+        cpu_reserve_shared(job, seeker->max_parts * CPU_SIDES * champion_bytes(seeker));
+}
+
+static champion *champion_of(const cpu_seeker *seeker, uint64_t part, cpu_side wanted)
+{
+    return cpu_shared(seeker->plan,
+                      seeker->champions + (part * CPU_SIDES + wanted) * champion_bytes(seeker));
+}
+
+// Gives a flag for each i: whether a[i] is strictly better than b[i].
+static const bool *beats(const cpu_seeker *seeker, const cpu_order *order, cpu_side wanted,
+                         uint64_t count, const void *a, const void *b)
+{
+    bool *flags = cpu_private(order->worker, seeker->flags);
+    cpu_order_compare(order, count, wanted == CPU_LEAST ? a : b, wanted == CPU_LEAST ? b : a,
+                      flags);
+    return flags;
+}
+
+// The index of the first best key, by the comparison's own loop.
+static uint32_t loop_over(const cpu_order *order, cpu_side wanted, uint64_t count, const char *keys)
+{
+    const impel_spans whole = {1, &(const uint16_t){0}, (const uint64_t[]){0, count}};
+    uint32_t best = 0;
+    cpu_order fitted = *order;
+    cpu_order_fit_to(&fitted, count, keys);
+    fitted.loops->best_of_spans(order->captures, &whole, keys, 1, wanted == CPU_GREATEST, &best);
+    return best;
+}
+
+// One of the best keys. Each round sets the first half against the last, which vectorises.
+static const char *best_key(const cpu_seeker *seeker, const cpu_order *order, cpu_side wanted,
+                            uint64_t count, const char *keys)
+{
+    const uint32_t size = seeker->order.size;
+    for (uint32_t round = 0; count > 1; round ^= 1) {
+        if (order->loops->best_of_spans && (!seeker->is_number || count <= MOST_LOOPED))
+            return keys + (uint64_t)loop_over(order, wanted, count, keys) * size;
+        const uint64_t pairs = count / 2;
+        count -= pairs;
+        const char *rivals = keys + count * size;
+        char *winners = cpu_private(order->worker, seeker->rounds[round]);
+        cpu_blend(order->worker->level, size, pairs, winners,
+                  beats(seeker, order, wanted, pairs, rivals, keys), rivals, keys);
+        memcpy(winners + pairs * size, keys + pairs * size, (count - pairs) * size);
+        keys = winners;
+    }
+    return keys;
+}
+
+static const void *read_tile(const cpu_seeker *seeker, const cpu_worker *worker, uint64_t start,
+                             uint64_t count)
+{
+    return cpu_read(worker, seeker->keys, start, count, cpu_private(worker, seeker->buffer));
+}
+
+static void find_champions(const cpu_seeker *seeker, const cpu_worker *worker, uint64_t part,
+                           uint64_t begin, uint64_t end)
+{
+    const uint32_t size = seeker->order.size;
+    cpu_order order;
+    cpu_order_bind(&order, &seeker->order, worker);
+    for (uint64_t start = begin; start < end; start += seeker->tile) {
+        const uint64_t count = cpu_min(seeker->tile, end - start);
+        const void *keys = read_tile(seeker, worker, start, count);
+        for (cpu_side wanted = CPU_LEAST; wanted < CPU_SIDES; wanted++) {
+            char *copies = cpu_private(worker, seeker->copies[wanted]);
+            if (!seeker->wants[wanted] ||
+                (start > begin &&
+                 !memchr(beats(seeker, &order, wanted, count, keys, copies), true, count)))
+                continue;
+            champion *best = champion_of(seeker, part, wanted);
+            best->tile_start = start;
+            memcpy(best->key, best_key(seeker, &order, wanted, count, keys), size);
+            cpu_fill(size, cpu_min(count, end - start - count), copies, best->key);
+        }
+    }
+}
+
+static void search_part(void *context, const cpu_worker *worker, uint64_t part)
+{
+    const search *run = context;
+    const uint64_t begin = run->begin + part * run->part;
+    find_champions(run->seeker, worker, part, begin, cpu_min(run->end, begin + run->part));
+}
+
+// The first key of the champion's tile that the champion does not beat.
+static uint64_t locate(const cpu_seeker *seeker, const cpu_order *order, cpu_side wanted,
+                       const champion *best, uint64_t end)
+{
+    const uint32_t size = seeker->order.size;
+    const uint64_t count = cpu_min(seeker->tile, end - best->tile_start);
+    const char *keys = read_tile(seeker, order->worker, best->tile_start, count);
+    char *copies = cpu_private(order->worker, seeker->copies[wanted]);
+    cpu_fill(size, count, copies, best->key);
+    // Under an order such as <= a key beats itself, so then its bytes are looked for too.
+    const bool beats_itself = *beats(seeker, order, wanted, 1, copies, copies);
+    const bool *beaten = beats(seeker, order, wanted, count, copies, keys);
+    const bool *unbeaten = memchr(beaten, false, count);
+    const uint64_t last = unbeaten ? (uint64_t)(unbeaten - beaten) : count - 1;
+    uint64_t index = beats_itself ? 0 : last;
+    while (index < last && memcmp(keys + index * size, best->key, size) != 0)
+        index++;
+    return best->tile_start + index;
+}
+
+void cpu_seek(const cpu_seeker *seeker, const cpu_worker *worker, uint64_t begin, uint64_t end,
+              uint64_t found[CPU_SIDES])
+{
+    const cpu_worker judge = cpu_worker_or_caller(seeker->plan, worker);
+    uint64_t parts = 1;
+    if (worker) {
+        find_champions(seeker, worker, worker->index, begin, end);
+    } else {
+        search run = {seeker, begin, end,
+                      seeker->tile * cpu_divide_up(end - begin, seeker->tile * seeker->max_parts)};
+        parts = cpu_divide_up(end - begin, run.part);
+        cpu_job_run(seeker->plan, end - begin, parts, search_part, &run);
+    }
+    cpu_order order;
+    cpu_order_bind(&order, &seeker->order, &judge);
+    for (cpu_side wanted = CPU_LEAST; wanted < CPU_SIDES; wanted++) {
+        if (!seeker->wants[wanted])
+            continue;
+        const champion *best = champion_of(seeker, judge.index, wanted);
+        for (uint64_t part = 1; part < parts; part++) {
+            const champion *rival = champion_of(seeker, part, wanted);
+            best = *beats(seeker, &order, wanted, 1, rival->key, best->key) ? rival : best;
+        }
+        found[wanted] = locate(seeker, &order, wanted, best, end);
+    }
+}

@@ -1,0 +1,125 @@
+// The first least key of each segment, or the first greatest. A loop of the comparison's goes
+// through the shorter segments of a batch.
+#include "backends/cpu/primitives/batches.h"
+#include "backends/cpu/primitives/primitives.h"
+#include "backends/cpu/primitives/seeker.h"
+
+#include <string.h>
+
+enum {
+    BATCH_BYTES = 32 * 1024,
+    MOST_LOOPED = 256, // numbers; vector loops are quicker for more
+};
+
+typedef struct extreme_job {
+    cpu_job job;
+    const cpu_program *index;
+    cpu_segments_plan segments;
+    cpu_seeker seeker;
+    cpu_side side;
+    uint64_t capacity;
+    uint64_t batch; // the most elements in one
+    uint64_t buffer;
+} extreme_job;
+
+impel_status cpu_plan_segmented_extreme(const impel_task *task, impel_plan *plan)
+{
+    extreme_job *extreme = cpu_job_begin(task, plan, sizeof *extreme);
+    if (!extreme)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    const impel_segmented_extreme_task *asked = &task->as.segmented_extreme;
+    cpu_job *job = &extreme->job;
+    const uint64_t capacity = task->length.capacity;
+    const uint32_t size = asked->keys->type->size;
+    extreme->side = asked->greatest ? CPU_GREATEST : CPU_LEAST;
+    extreme->seeker.wants[extreme->side] = true;
+    extreme->capacity = capacity;
+    extreme->batch = cpu_tile(BATCH_BYTES, size, capacity);
+    extreme->segments = cpu_plan_segments(job, asked->segments);
+    extreme->index = cpu_compile_write(&job->compiler, asked->index,
+                                       cpu_min(CPU_SEGMENT_BLOCK, asked->segments.length.capacity));
+    extreme->buffer = cpu_reserve_private(
+        job, asked->keys->kind == IMPEL_VIEW_MEMORY ? 0 : extreme->batch * size);
+    cpu_limit_workers(job, cpu_workers_for_segments(asked->segments, capacity));
+    cpu_plan_seeker(job, &extreme->seeker, asked->keys, asked->less, capacity);
+    if (!cpu_direct_loops(extreme->seeker.order.program, NULL)->best_of_spans)
+        return cpu_job_decline(job);
+    return cpu_job_finish(job);
+}
+
+static uint64_t seek(const extreme_job *extreme, const cpu_worker *worker, uint64_t begin,
+                     uint64_t end)
+{
+    uint64_t found[CPU_SIDES];
+    cpu_seek(&extreme->seeker, worker, begin, end, found);
+    return found[extreme->side] - begin;
+}
+
+static void search_single(void *context, const cpu_worker *worker, uint64_t segment, uint64_t begin,
+                          uint64_t end)
+{
+    const extreme_job *extreme = context;
+    const uint64_t index = seek(extreme, worker, begin, end);
+    const cpu_worker writer = cpu_worker_or_caller(extreme->seeker.plan, worker);
+    cpu_write(&writer, extreme->index, segment, 1, &index);
+}
+
+static void loop_over(const extreme_job *extreme, const cpu_worker *worker, const cpu_batch *batch,
+                      const impel_spans kinds[2], uint32_t *best)
+{
+    if (kinds[0].count + kinds[1].count == 0)
+        return;
+    cpu_order order;
+    cpu_order_bind(&order, &extreme->seeker.order, worker);
+    const void *keys = cpu_read(worker, extreme->seeker.keys, batch->bounds[0],
+                                cpu_batch_elements(batch), cpu_private(worker, extreme->buffer));
+    cpu_order_fit_to(&order, cpu_batch_elements(batch), keys);
+    cpu_lookahead ahead = cpu_look_past(batch, extreme->seeker.order.size, extreme->capacity,
+                                        extreme->seeker.keys, NULL);
+    for (uint32_t i = 0; i < 2; i++) {
+        for (impel_spans left = kinds[i]; left.count > 0;) {
+            const impel_spans some = cpu_take_spans(&left, &ahead);
+            order.loops->best_of_spans(order.captures, &some, keys, 1,
+                                       extreme->side == CPU_GREATEST, best);
+        }
+    }
+}
+
+IMPEL__OPTIMIZED static void search_batch(void *context, const cpu_worker *worker,
+                                          const cpu_batch *batch)
+{
+    const extreme_job *extreme = context;
+    uint32_t best[CPU_SEGMENT_BLOCK];
+    memset(best, 0, batch->count * sizeof *best);
+
+    uint16_t listed[CPU_SEGMENT_BLOCK];
+    impel_spans middling = {0, listed, batch->bounds};
+    const impel_spans longer = cpu_spans_longer_than(batch, CPU_SHORT_SEGMENT);
+    for (uint64_t i = 0; i < longer.count; i++) {
+        const uint16_t s = longer.listed[i];
+        if (extreme->seeker.is_number && cpu_span_length(&longer, i) > MOST_LOOPED)
+            best[s] = (uint32_t)seek(extreme, worker, batch->bounds[s], batch->bounds[s + 1]);
+        else
+            listed[middling.count++] = s;
+    }
+    loop_over(extreme, worker, batch,
+              (const impel_spans[]){cpu_spans_between(batch, 2, CPU_SHORT_SEGMENT), middling},
+              best);
+
+    uint64_t indices[CPU_SEGMENT_BLOCK];
+    for (uint64_t i = 0; i < batch->count; i++)
+        indices[i] = best[i];
+    cpu_write(worker, extreme->index, batch->first, batch->count, indices);
+}
+
+impel_status cpu_run_segmented_extreme(const impel_task *task, const impel_plan *plan, void *queue)
+{
+    (void)queue;
+    extreme_job *extreme = plan->state;
+    const cpu_worker caller = cpu_worker_at(plan, 0);
+    const cpu_segments all = cpu_open_segments(
+        plan, &extreme->segments, cpu_length(&caller, task->length, extreme->job.count));
+    cpu_visit_segments(plan, &all,
+                       &(cpu_visitor){extreme, extreme->batch, 1, search_batch, search_single});
+    return IMPEL_OK;
+}

@@ -1,0 +1,107 @@
+// The segmented scan. Short segments are scanned a batch at a time by a loop of the operator's.
+#include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/primitives/batches.h"
+#include "backends/cpu/primitives/primitives.h"
+#include "backends/cpu/primitives/scanner.h"
+
+typedef struct segmented_job {
+    cpu_job job;
+    const cpu_program *initial;
+    cpu_segments_plan segments;
+    cpu_scanner scanner;
+} segmented_job;
+
+typedef struct segmented_run {
+    const cpu_scanner *scanner;
+    cpu_element initial;
+} segmented_run;
+
+impel_status cpu_plan_segmented_scan(const impel_task *task, impel_plan *plan)
+{
+    const impel_segmented_scan_task *asked = &task->as.segmented_scan;
+    if (task->reproducible && type_holds_float(asked->input->type))
+        return IMPEL_DECLINED;
+    segmented_job *scan = cpu_job_begin(task, plan, sizeof *scan);
+    if (!scan)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    cpu_job *job = &scan->job;
+    const uint64_t capacity = task->length.capacity;
+    scan->scanner.combiner = cpu_plan_combiner(job, asked->combine, false, capacity);
+    if (!cpu_direct_loops(scan->scanner.combiner.program, NULL)->scan)
+        return cpu_job_decline(job);
+    scan->scanner.combiner.as_tree = false; // folding is as quick, and reads each tile once
+    scan->scanner.is_exclusive = asked->initial != NULL;
+    scan->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
+    scan->segments = cpu_plan_segments(job, asked->segments);
+    cpu_plan_scanner(job, &scan->scanner, asked->input, asked->output, capacity);
+    return cpu_job_finish(job);
+}
+
+static void scan_each(const segmented_run *run, const cpu_combiner *combiner, impel_spans spans,
+                      const char *input, char *output)
+{
+    const uint32_t size = combiner->plan->size;
+    const bool is_exclusive = run->scanner->is_exclusive;
+    const uint64_t copied = !is_exclusive;
+    for (uint64_t i = 0; i < spans.count; i++) {
+        const uint64_t start = cpu_span_start(&spans, i) * size;
+        cpu_element total;
+        cpu_copy_element(size, &total, is_exclusive ? run->initial.bytes : input + start);
+        if (copied)
+            cpu_copy_element(size, output + start, &total);
+        combiner->loops->scan(combiner->captures, cpu_span_length(&spans, i) - copied,
+                              input + start + copied * size, output + start + copied * size, &total,
+                              is_exclusive);
+    }
+}
+
+static void scan_batch(void *context, const cpu_worker *worker, const cpu_batch *batch)
+{
+    const segmented_run *run = context;
+    const cpu_scanner *scanner = run->scanner;
+    const uint64_t start = batch->bounds[0];
+    const uint64_t count = cpu_batch_elements(batch);
+    void *buffer = cpu_private(worker, scanner->buffer);
+    const void *input = cpu_read(worker, scanner->input, start, count, buffer);
+    void *output = cpu_destination(scanner->output, start, buffer);
+    cpu_combiner combiner;
+    cpu_combiner_bind(&combiner, &scanner->combiner, worker);
+
+    cpu_lookahead ahead = cpu_look_past(batch, scanner->combiner.size, scanner->capacity,
+                                        scanner->input, scanner->output);
+    const uint32_t longest = combiner.loops->fold_spans ? CPU_SHORT_SEGMENT : 0;
+    for (impel_spans left = cpu_spans_between(batch, 1, longest); left.count > 0;) {
+        const impel_spans some = cpu_take_spans(&left, &ahead);
+        combiner.loops->fold_spans(combiner.captures, &some, input,
+                                   scanner->is_exclusive ? &run->initial : NULL, output, true);
+    }
+    for (impel_spans left = cpu_spans_longer_than(batch, longest); left.count > 0;)
+        scan_each(run, &combiner, cpu_take_spans(&left, &ahead), input, output);
+    cpu_write(worker, scanner->output, start, count, output);
+}
+
+static void scan_single(void *context, const cpu_worker *worker, uint64_t segment, uint64_t begin,
+                        uint64_t end)
+{
+    (void)segment;
+    const segmented_run *run = context;
+    cpu_scan_stretch(run->scanner, worker, begin, end,
+                     run->scanner->is_exclusive ? &run->initial : NULL);
+}
+
+impel_status cpu_run_segmented_scan(const impel_task *task, const impel_plan *plan, void *queue)
+{
+    (void)queue;
+    const segmented_job *scan = plan->state;
+    const cpu_worker caller = cpu_worker_at(plan, 0);
+    const cpu_segments all = cpu_open_segments(plan, &scan->segments,
+                                               cpu_length(&caller, task->length, scan->job.count));
+    if (all.begin == all.end)
+        return IMPEL_OK;
+    segmented_run run = {.scanner = &scan->scanner};
+    if (scan->initial)
+        cpu_evaluate(&caller, scan->initial, 0, 1, NULL, NULL, &run.initial);
+    cpu_visit_segments(
+        plan, &all, &(cpu_visitor){&run, scan->scanner.combiner.tile, 1, scan_batch, scan_single});
+    return IMPEL_OK;
+}

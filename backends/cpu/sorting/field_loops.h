@@ -1,0 +1,43 @@
+// Comparison loops for keys that are ordered by a list of their fields.
+#ifndef BACKENDS_CPU_FIELD_LOOPS_H
+#define BACKENDS_CPU_FIELD_LOOPS_H
+
+#include "backends/cpu/base.h"
+
+#define CPU_MAX_KEY_FIELDS 16
+
+// A number, or some bytes that are compared as memcmp does.
+typedef struct cpu_key_field {
+    const impel_type *number; // or NULL
+    uint32_t offset;
+    uint32_t size;
+    bool descending;
+} cpu_key_field;
+
+typedef struct cpu_key_fields {
+    uint32_t count;
+    cpu_key_field each[CPU_MAX_KEY_FIELDS];
+} cpu_key_fields;
+
+typedef enum cpu_lead_kind {
+    CPU_LEAD_INTEGERS,
+    CPU_LEAD_BYTES,
+    CPU_LEAD_FLOAT,
+    CPU_LEAD_DOUBLE,
+} cpu_lead_kind;
+
+// What the loops capture. Most pairs of keys are told apart by their lead, which is what their
+// first eight bytes hold of the first fields. Masked, rotated and flipped, it sorts as a number.
+typedef struct cpu_key_lead {
+    cpu_lead_kind kind;
+    uint32_t rotation;
+    uint64_t mask;
+    uint64_t flip;
+    const cpu_key_fields *fields;
+} cpu_key_lead;
+
+// Fills `lead`, and gives a set of loops for each level. NULL if there are none for such keys.
+const impel_loops *cpu_field_loops(const cpu_key_fields *fields, uint32_t key_size,
+                                   cpu_key_lead *lead);
+
+#endif
