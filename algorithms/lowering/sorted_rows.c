@@ -29,7 +29,7 @@ static expr home_or_temporary(lowering *job, expr target, uint64_t count)
 static expr guarded(lowering *job, movement *move, expr from, expr to)
 {
     const sort_request *request = move->request;
-    if (!request->segments || from == to || (to != move->to.keys && to != move->to.values) ||
+    if (from == to || (to != move->to.keys && to != move->to.values) ||
         to->kind == IMPEL_VIEW_DISCARD || segments_start_at_zero(*request->segments))
         return to;
     if (!move->is_inside)
@@ -39,8 +39,10 @@ static expr guarded(lowering *job, movement *move, expr from, expr to)
 
 static void copy_rows(lowering *job, movement *move, rows from, rows to)
 {
-    to.keys = guarded(job, move, from.keys, to.keys);
-    to.values = guarded(job, move, from.values, to.values);
+    if (move->request->segments) {
+        to.keys = guarded(job, move, from.keys, to.keys);
+        to.values = guarded(job, move, from.values, to.values);
+    }
     add_row_copy(job, move->request->length, from, to);
 }
 

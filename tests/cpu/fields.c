@@ -14,6 +14,7 @@ IMPEL_FUNCTION(int32_t, order_of, (double a, double b),
 
 IMPEL_STRUCT(small, (int8_t, x), (uint16_t, y));
 IMPEL_STRUCT(integers, (int32_t, x), (int16_t, y), (float, z));
+IMPEL_STRUCT(single, (int16_t, x), (float, y));
 IMPEL_STRUCT(floats, (float, x), (bool, y), (double, z));
 IMPEL_STRUCT(nested, (double, x), (integers, y));
 IMPEL_STRUCT(name, (uint8_t, letters, 11), (int8_t, age));
@@ -26,6 +27,7 @@ IMPEL_FUNCTION(int32_t, order_of_integers, (integers a, integers b),
 IMPEL_COMPARE(integers_greater, integers, { return order_of_integers(a, b) > 0; });
 IMPEL_COMPARE(integers_mixed, integers,
               { return THEN(order_of(a.x, b.x), order_of(b.y, a.y)) < 0; });
+IMPEL_COMPARE(single_greater, single, { return THEN(order_of(a.x, b.x), order_of(a.y, b.y)) > 0; });
 IMPEL_COMPARE(floats_greater, floats, {
     return THEN(order_of(a.x, b.x), THEN(order_of(a.y, b.y), order_of(a.z, b.z))) > 0;
 });
@@ -80,6 +82,7 @@ Test(fields, are_compared_in_turn_and_in_their_own_direction)
 {
     static small all_small[COUNT];
     static integers all_integers[COUNT];
+    static single all_single[COUNT];
     static floats all_floats[COUNT];
     static nested all_nested[COUNT];
     static name all_name[COUNT];
@@ -88,6 +91,7 @@ Test(fields, are_compared_in_turn_and_in_their_own_direction)
         all_small[i].x = any_integer();
         all_small[i].y = (uint16_t)any_integer();
         all_integers[i] = any_integers();
+        all_single[i] = (single){any_integer(), any_float()};
         all_floats[i] = (floats){any_float(), any_integer() > 0, any_float()};
         all_nested[i] = (nested){any_float(), any_integers()};
         all_name[i].letters[lrand48() % 11] = (uint8_t)any_integer();
@@ -97,6 +101,7 @@ Test(fields, are_compared_in_turn_and_in_their_own_direction)
     EXPECT_SAME_ORDER(small, impel_by_columns(IMPEL_GREATER, IMPEL_LESS), small_mixed);
     EXPECT_SAME_ORDER(integers, IMPEL_GREATER, integers_greater);
     EXPECT_SAME_ORDER(integers, impel_by_columns(IMPEL_LESS, IMPEL_GREATER), integers_mixed);
+    EXPECT_SAME_ORDER(single, IMPEL_GREATER, single_greater);
     EXPECT_SAME_ORDER(floats, IMPEL_GREATER, floats_greater);
     EXPECT_SAME_ORDER(nested, IMPEL_LESS, nested_less);
     EXPECT_SAME_ORDER(nested, impel_by_columns(IMPEL_GREATER, IMPEL_LESS), nested_mixed);

@@ -69,7 +69,7 @@ static void make_keys(uint32_t distinct)
     }
 }
 
-static const uint32_t lengths[] = {1, 2, 3, 12, 32, 33, 96, 300, 5000, 20000, 150000};
+static const uint32_t lengths[] = {1, 2, 3, 4, 12, 32, 33, 96, 300, 5000, 20000, 150000};
 enum {
     SHAPES = 2 * sizeof lengths / sizeof lengths[0]
 };

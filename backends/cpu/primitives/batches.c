@@ -27,13 +27,10 @@ uint64_t cpu_workers_for_segments(impel_segments segments, uint64_t elements)
 cpu_lookahead cpu_look_past(const cpu_batch *batch, uint32_t size, uint64_t capacity,
                             const cpu_program *input, const cpu_program *output)
 {
-    cpu_lookahead ahead = {.size = size};
     const uint64_t next = batch->bounds[batch->count];
-    if (batch->common_length == 0 && batch->shorter_than[LONG_GROUP] > 0) {
-        ahead.next[0] = cpu_uncached(input, capacity, next);
-        ahead.next[1] = output ? cpu_uncached(output, capacity, next) : NULL;
-    }
-    return ahead;
+    return (cpu_lookahead){{input ? cpu_uncached(input, capacity, next) : NULL,
+                            output ? cpu_uncached(output, capacity, next) : NULL},
+                           size};
 }
 
 impel_spans cpu_take_spans(impel_spans *left, cpu_lookahead *ahead)
@@ -103,8 +100,21 @@ static void list_by_group(cpu_batch *batch, const uint8_t *groups)
     batch->common_length = 0;
 }
 
-static void list_segments(const cpu_segments *all, const cpu_worker *worker, cpu_batch *batch)
+static void list_in_order(cpu_batch *batch, const uint8_t *groups)
 {
+    uint64_t empties = 0;
+    for (uint64_t i = 0; i < batch->count; i++)
+        empties += groups[i] == 0;
+    for (uint64_t i = 0, empty = 0; i < batch->count; empty += groups[i++] == 0)
+        batch->listed[groups[i] == 0 ? empty : empties + i - empty] = (uint16_t)i;
+    for (uint32_t length = 0; length <= LONG_GROUP; length++)
+        batch->shorter_than[length] = length > 0 ? (uint16_t)empties : 0;
+    batch->common_length = 0;
+}
+
+static void list_segments(const visit *v, const cpu_worker *worker, cpu_batch *batch)
+{
+    const cpu_segments *all = v->all;
     const impel_segments *asked = &all->plan->asked;
     uint8_t groups[CPU_SEGMENT_BLOCK];
     const bool are_alike = (asked->row_length > 0 && !asked->has_gaps) ||
@@ -113,6 +123,8 @@ static void list_segments(const cpu_segments *all, const cpu_worker *worker, cpu
         groups[i] = 0;
     if (are_alike && !asked->has_gaps)
         list_as_they_come(batch);
+    else if (cpu_batch_elements(batch) > batch->count * v->visitor->longest_mean)
+        list_in_order(batch, groups);
     else
         list_by_group(batch, groups);
 }
@@ -138,7 +150,7 @@ static void visit_block(const visit *v, const cpu_worker *worker, uint64_t first
         batch.bounds = bounds + done;
         batch.count = count_fitting(batch.bounds, count - done, visitor->tile);
         if (batch.count > 0) {
-            list_segments(v->all, worker, &batch);
+            list_segments(v, worker, &batch);
             visitor->batch(visitor->context, worker, &batch);
         } else if (batch.bounds[1] - batch.bounds[0] <= v->longest_alone &&
                    !is_gap(v->all, batch.first)) {

@@ -23,6 +23,11 @@ typedef struct cpu_visitor {
     void *context;
     uint64_t tile;
     uint64_t cost; // of an element, if reading it is 1
+
+    // Where the segments of a batch are longer than this on average, listing them by length gains
+    // less than it costs. Those that are not empty are then all listed as long ones, in order.
+    uint64_t longest_mean;
+
     void (*batch)(void *context, const cpu_worker *worker, const cpu_batch *batch);
 
     // For a segment that is longer than a tile, and no gap. If it is so long that one worker would
@@ -38,12 +43,25 @@ typedef struct cpu_lookahead {
     uint32_t size;
 } cpu_lookahead;
 
-// Looks ahead in `input` and in `output`, which may be NULL. Each has `capacity` elements.
+// Looks ahead in `input` and in `output`, each of which may be NULL. Each has `capacity` elements.
 cpu_lookahead cpu_look_past(const cpu_batch *batch, uint32_t size, uint64_t capacity,
                             const cpu_program *input, const cpu_program *output);
 
+static inline bool cpu_batch_is_in_order(const cpu_batch *batch)
+{
+    return batch->common_length > 0 ||
+           batch->shorter_than[1] == batch->shorter_than[CPU_SHORT_SEGMENT + 1];
+}
+
 // Takes some spans from the front of `left`, and fetches about as many bytes as they have.
 impel_spans cpu_take_spans(impel_spans *left, cpu_lookahead *ahead);
+
+// A `longest_mean` for work that gains from the listing only by how well branches are predicted.
+// Larger elements gain less, since they wait for memory anyway.
+static inline uint64_t cpu_predicted_mean(uint32_t size)
+{
+    return cpu_min(24, 6 + 40 / size);
+}
 
 // The most workers that `elements` in these segments can keep busy.
 uint64_t cpu_workers_for_segments(impel_segments segments, uint64_t elements);
@@ -62,13 +80,14 @@ static inline impel_spans cpu_spans_between(const cpu_batch *batch, uint32_t sho
 {
     const uint64_t skipped = batch->shorter_than[shortest];
     return (impel_spans){batch->shorter_than[longest + 1] - skipped, batch->listed + skipped,
-                         batch->bounds};
+                         batch->bounds, batch->common_length};
 }
 
 static inline impel_spans cpu_spans_longer_than(const cpu_batch *batch, uint32_t length)
 {
     const uint64_t skipped = batch->shorter_than[length + 1];
-    return (impel_spans){batch->count - skipped, batch->listed + skipped, batch->bounds};
+    return (impel_spans){batch->count - skipped, batch->listed + skipped, batch->bounds,
+                         batch->common_length};
 }
 
 #endif

@@ -10,7 +10,11 @@ enum {
     SHORTEST_PART = 1 << 16,
     KEYS_PER_RESULT = 16, // with fewer in a part, the candidates take more room than the keys
     SAMPLING_STEP = 32,   // in tiles
-    LONGEST_INSERTED = 16 * 1024, // keys, or bytes of numbers, which vector loops compare sooner
+    // Vector loops compare numbers so quickly that insertion suits fewer of those.
+    MOST_INSERTED = 16,
+    MOST_NUMBERS_INSERTED = 8,
+    LONGEST_INSERTED = 1 << 16,
+    LONGEST_INSERTED_BYTES = 16 * 1024, // of numbers
     FEWEST_OFFERED = 32,
     SPARSE = 32, // when fewer than one key in this many passes, each is looked for on its own
 };
@@ -33,6 +37,7 @@ typedef struct search {
     uint64_t count;
     bar_kind kind;
     char *bar;
+    bool is_quiet; // no key of the last offer passed
 } search;
 
 typedef struct shared_search {
@@ -58,7 +63,9 @@ void cpu_plan_best_keys(cpu_job *job, cpu_best_keys *best, const impel_top_k_tas
     best->like =
         (cpu_columns){.key_size = size, .value_size = asked->values ? sizeof(uint64_t) : 0};
     best->tile = tile;
-    best->longest_inserted = asked->order.by_radix ? LONGEST_INSERTED / size : LONGEST_INSERTED;
+    best->by_radix = asked->order.by_radix;
+    best->most_inserted = best->by_radix ? MOST_NUMBERS_INSERTED : MOST_INSERTED;
+    best->longest_inserted = best->by_radix ? LONGEST_INSERTED_BYTES / size : LONGEST_INSERTED;
     best->parts = job->workers;
     best->room = cpu_min(2 * k, capacity) + tile;
     best->keys = cpu_compile_read(&job->compiler, asked->keys, tile);
@@ -125,12 +132,27 @@ static const void *read_keys(const search *s, uint64_t start, uint64_t count)
     return cpu_read(worker, s->best->keys, start, count, cpu_private(worker, s->best->buffer));
 }
 
+// Without vector loops, finding the best of some keys is quicker than comparing each with the bar.
+static bool none_would_pass(const search *s, const char *keys, uint64_t count)
+{
+    if (!s->is_quiet || s->kind == NO_BAR || s->best->by_radix || !s->order.loops->best_of_spans)
+        return false;
+    const impel_spans whole = {1, &(const uint16_t){0}, (const uint64_t[]){0, count}, count};
+    uint32_t least = 0;
+    s->order.loops->best_of_spans(s->order.captures, &whole, keys, 1, false, &least);
+    keys += (uint64_t)least * s->rows.key_size;
+    return s->kind == BEAT_BAR ? !cpu_order_less(&s->order, keys, s->bar)
+                               : cpu_order_less(&s->order, s->bar, keys);
+}
+
 static void offer(search *s, uint64_t start, uint64_t count)
 {
     const cpu_worker *worker = s->order.worker;
     const void *keys = read_keys(s, start, count);
     // Copies of the bar cannot beat it, and memcmp tells sooner than any comparison.
     if (s->kind == BEAT_BAR && memcmp(keys, s->bar, count * s->rows.key_size) == 0)
+        return;
+    if (none_would_pass(s, keys, count))
         return;
 
     bool *flags = cpu_private(worker, s->best->flags);
@@ -140,7 +162,9 @@ static void offer(search *s, uint64_t start, uint64_t count)
         memset(flags, passes, count);
     else
         cpu_order_compare(&s->order, count, passes ? keys : s->bar, passes ? s->bar : keys, flags);
-    add_candidates(s, keys, start, passed, list_flags(worker->level, count, passed, flags, passes));
+    const uint64_t passing = list_flags(worker->level, count, passed, flags, passes);
+    s->is_quiet = passing == 0;
+    add_candidates(s, keys, start, passed, passing);
     if (s->count >= 2 * s->k)
         keep_best(s);
 }
@@ -187,9 +211,9 @@ static void find_by_selecting(search *s)
 static void find_by_inserting(search *s)
 {
     const void *keys = read_keys(s, s->begin, s->end - s->begin);
-    const impel_spans whole = {1, &(const uint16_t){0}, (const uint64_t[]){s->begin, s->end}};
-    uint32_t best[CPU_MOST_INSERTED];
-    uint64_t passed[CPU_MOST_INSERTED];
+    const impel_spans whole = {1, &(const uint16_t){0}, (const uint64_t[]){s->begin, s->end}, 0};
+    uint32_t best[MOST_INSERTED];
+    uint64_t passed[MOST_INSERTED];
     cpu_order_fit_to(&s->order, s->end - s->begin, keys);
     s->order.loops->best_of_spans(s->order.captures, &whole, keys, (uint32_t)s->k, false, best);
     for (uint64_t i = 0; i < s->k; i++)
@@ -209,7 +233,7 @@ static void find_best(const cpu_best_keys *best, const cpu_worker *worker, uint6
                 .rows = candidates_of(best, part),
                 .bar = cpu_private(worker, best->bar)};
     cpu_order_bind(&s.order, &best->selector.order, worker);
-    if (s.order.loops->best_of_spans && s.k <= CPU_MOST_INSERTED &&
+    if (s.order.loops->best_of_spans && s.k <= best->most_inserted &&
         end - begin <= best->longest_inserted &&
         cpu_buffer_bytes(best->keys, end - begin) <= cpu_buffer_bytes(best->keys, best->tile))
         find_by_inserting(&s);

@@ -4,9 +4,6 @@
 
 #include "backends/cpu/sorting/selector.h"
 
-// Insertion by a loop of the comparison's is quickest for up to this many, of not too many keys.
-#define CPU_MOST_INSERTED 8
-
 typedef struct cpu_best_keys {
     const impel_plan *plan;
     const cpu_program *keys;
@@ -16,7 +13,12 @@ typedef struct cpu_best_keys {
     cpu_selector selector;
     cpu_columns like; // a candidate is a key, with its index if there are values
     uint64_t tile;
+    bool by_radix;
+
+    // Insertion by a loop of the comparison's is quickest for up to this many, of this many keys.
+    uint64_t most_inserted;
     uint64_t longest_inserted;
+
     uint64_t parts;
     uint64_t room; // for one part's candidates
     uint64_t candidates;

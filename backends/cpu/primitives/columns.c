@@ -13,12 +13,16 @@ enum {
     TILE_BYTES = 8 * 1024,
     WIDE_BYTES = 256, // a row of this size is worth a call of its own
     FEWEST_WIDE = 16, // columns that make such a row, for an operator without loops
+    VECTOR_BYTES = 32,
+    // Scans of floats make two passes over the rows in hand. With this few, memory does not go
+    // idle.
+    SIP_BYTES = 1024,
     MIN_PART = 1 << 15,
     MIN_STRIP = 64, // rows
     PARTS_PER_WORKER = 4,
     // Floats are totalled in groups of about this many rows, and each group's totals then added to
     // the earlier ones. Otherwise a large total would lose each small term, and stop growing.
-    FLOAT_GROUP = 4096,
+    FLOAT_GROUP = 1 << 14,
 };
 
 typedef struct columns_job {
@@ -28,6 +32,7 @@ typedef struct columns_job {
     const cpu_program *output;
     cpu_combiner_plan combiner;
     bool commutes;
+    bool is_number;
     uint64_t columns;
     uint64_t band; // columns in a band
     uint64_t bands;
@@ -71,14 +76,15 @@ static bool commutes(const impel_view *combine)
             (combine->as.builtin != IMPEL_BUILTIN_MIN && combine->as.builtin != IMPEL_BUILTIN_MAX));
 }
 
-static void plan_parts(columns_job *job, uint64_t capacity)
+static void plan_parts(columns_job *job, uint64_t capacity, bool takes_sips)
 {
     const uint64_t size = job->combiner.size;
     const uint64_t rows = capacity / job->columns;
     const uint64_t tile = cpu_tile(TILE_BYTES, size, capacity);
     job->band = cpu_min(job->columns, tile);
     job->bands = cpu_divide_up(job->columns, job->band);
-    job->step = tile / job->band;
+    job->step =
+        takes_sips ? cpu_max(1, cpu_min(tile, SIP_BYTES / size) / job->band) : tile / job->band;
     job->group =
         job->combiner.rounds ? cpu_divide_up(FLOAT_GROUP, job->step) * job->step : UINT64_MAX / 2;
     cpu_limit_workers(&job->job, capacity / MIN_PART);
@@ -103,8 +109,12 @@ static impel_status plan_columns(const impel_task *task, impel_plan *plan,
     if (!cpu_direct_loops(columns->combiner.program, NULL)->map && asked->columns < FEWEST_WIDE)
         return cpu_job_decline(job);
     columns->commutes = commutes(asked->combine);
+    columns->is_number = type_is_number(type);
     columns->columns = asked->columns;
-    plan_parts(columns, capacity);
+    plan_parts(columns, capacity,
+               task->primitive == IMPEL_PRIMITIVE_COLUMN_SCAN && columns->combiner.rounds &&
+                   asked->input->kind == IMPEL_VIEW_MEMORY &&
+                   asked->output->kind == IMPEL_VIEW_MEMORY);
     const uint64_t tile = columns->step * columns->band;
     columns->input = cpu_compile_read(&job->compiler, asked->input, tile);
     columns->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
@@ -180,7 +190,10 @@ static void accumulate(const part *p, const char *above, const char *input, uint
     }
     cpu_combine(&p->combiner, p->width, above, input, totals);
     // An operator's own loop goes in order, so it can read results that it has just written.
-    const uint64_t at_a_time = is_wide(p) ? 1 : count - 1;
+    // But a vector that lies across two which were just written has to wait for them.
+    const bool straddles =
+        bytes > VECTOR_BYTES && bytes % VECTOR_BYTES != 0 && p->run->job->is_number;
+    const uint64_t at_a_time = is_wide(p) || straddles ? 1 : count - 1;
     for (uint64_t row = 1; row < count; row += at_a_time)
         cpu_combine(&p->combiner, at_a_time * p->width, totals + (row - 1) * bytes,
                     input + row * bytes, totals + row * bytes);

@@ -9,12 +9,16 @@ enum {
     MAX_SPAN = 1 << 17,
 };
 
-typedef struct map_job {
-    cpu_job job;
+typedef struct column {
     const cpu_program *input;
     const cpu_program *output;
-    uint64_t tile;
     uint64_t buffer;
+} column;
+
+typedef struct map_job {
+    cpu_job job;
+    column columns[2]; // the second has no programs, unless the two are copied apart
+    uint64_t tile;
 } map_job;
 
 typedef struct map_run {
@@ -23,17 +27,47 @@ typedef struct map_run {
     uint64_t span;
 } map_run;
 
+// Whether it copies a pair of columns, as a sort does with its keys and values, that need not be
+// zipped on the way. The first is plain memory, so no view that they share is evaluated twice.
+static bool copies_two_columns(const impel_map_task *task)
+{
+    const impel_view *const input = task->input;
+    const impel_view *const output = task->output;
+    return input->kind == IMPEL_VIEW_ZIP && output->kind == IMPEL_VIEW_ZIP &&
+           input->child_count == 2 && input->children[0]->kind == IMPEL_VIEW_MEMORY &&
+           output->children[0]->kind == IMPEL_VIEW_MEMORY &&
+           output->children[1]->kind == IMPEL_VIEW_MEMORY;
+}
+
+static column plan_column(cpu_job *job, const impel_view *input, const impel_view *output,
+                          uint64_t capacity)
+{
+    column planned = {.input = cpu_compile_read(&job->compiler, input, capacity)};
+    planned.output = cpu_compile_write(&job->compiler, output, capacity);
+    return planned;
+}
+
 impel_status cpu_plan_map(const impel_task *task, impel_plan *plan)
 {
     map_job *map = cpu_job_begin(task, plan, sizeof *map);
     if (!map)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     const uint64_t capacity = task->length.capacity;
-    const uint32_t size = task->as.map.input->type->size;
-    map->input = cpu_compile_read(&map->job.compiler, task->as.map.input, capacity);
-    map->output = cpu_compile_write(&map->job.compiler, task->as.map.output, capacity);
-    map->tile = cpu_buffer_bytes(map->output, 1) ? cpu_tile(TILE_BYTES, size, capacity) : MAX_SPAN;
-    map->buffer = cpu_reserve_private(&map->job, cpu_buffer_bytes(map->output, map->tile));
+    const impel_map_task *asked = &task->as.map;
+    column *columns = map->columns;
+    map->tile = cpu_tile(TILE_BYTES, asked->input->type->size, capacity);
+    if (copies_two_columns(asked)) {
+        for (uint32_t i = 0; i < 2; i++)
+            columns[i] = plan_column(&map->job, asked->input->children[i],
+                                     asked->output->children[i], capacity);
+        columns[1].buffer =
+            cpu_reserve_private(&map->job, map->tile * asked->input->children[1]->type->size);
+    } else {
+        columns[0] = plan_column(&map->job, asked->input, asked->output, capacity);
+        const uint64_t buffer_bytes = cpu_buffer_bytes(columns[0].output, map->tile);
+        columns[0].buffer = cpu_reserve_private(&map->job, buffer_bytes);
+        map->tile = buffer_bytes > 0 ? map->tile : MAX_SPAN;
+    }
     cpu_limit_workers(&map->job, capacity / MIN_SPAN);
     return cpu_job_finish(&map->job);
 }
@@ -42,12 +76,20 @@ static void map_span(void *context, const cpu_worker *worker, uint64_t span)
 {
     const map_run *run = context;
     const map_job *map = run->map;
+    const column *first = &map->columns[0];
+    const column *second = &map->columns[1];
     const uint64_t end = cpu_min(run->length, (span + 1) * run->span);
     for (uint64_t start = span * run->span; start < end; start += map->tile) {
         const uint64_t count = cpu_min(map->tile, end - start);
-        void *place = cpu_destination(map->output, start, cpu_private(worker, map->buffer));
-        cpu_write(worker, map->output, start, count,
-                  cpu_read(worker, map->input, start, count, place));
+        // Either column may be written over the other, so the second is put aside meanwhile.
+        void *aside = cpu_private(worker, second->buffer);
+        if (second->input)
+            cpu_evaluate(worker, second->input, start, count, NULL, NULL, aside);
+        void *place = cpu_destination(first->output, start, cpu_private(worker, first->buffer));
+        cpu_write(worker, first->output, start, count,
+                  cpu_read(worker, first->input, start, count, place));
+        if (second->input)
+            cpu_write(worker, second->output, start, count, aside);
     }
 }
 

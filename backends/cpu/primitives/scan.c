@@ -18,6 +18,11 @@ static impel_status plan_scan(const impel_task *task, impel_plan *plan,
     const uint64_t capacity = task->length.capacity;
     scan->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
     scan->scanner.combiner = cpu_plan_combiner(job, asked->combine, task->reproducible, capacity);
+    // A vector holds too few doubles to make up for a tree's extra passes, unless other workers
+    // need each tile's total anyway.
+    if (asked->input->type->kind == IMPEL_KIND_F64 && job->workers == 1 && !task->reproducible &&
+        cpu_direct_loops(scan->scanner.combiner.program, NULL)->scan)
+        scan->scanner.combiner.as_tree = false;
     scan->scanner.is_exclusive = is_exclusive;
     cpu_plan_scanner(job, &scan->scanner, asked->input, asked->output, capacity);
     return cpu_job_finish(job);

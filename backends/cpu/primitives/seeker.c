@@ -73,7 +73,7 @@ static const bool *beats(const cpu_seeker *seeker, const cpu_order *order, cpu_s
 // The index of the first best key, by the comparison's own loop.
 static uint32_t loop_over(const cpu_order *order, cpu_side wanted, uint64_t count, const char *keys)
 {
-    const impel_spans whole = {1, &(const uint16_t){0}, (const uint64_t[]){0, count}};
+    const impel_spans whole = {1, &(const uint16_t){0}, (const uint64_t[]){0, count}, count};
     uint32_t best = 0;
     cpu_order fitted = *order;
     cpu_order_fit_to(&fitted, count, keys);

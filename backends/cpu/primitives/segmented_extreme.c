@@ -8,6 +8,8 @@
 
 enum {
     BATCH_BYTES = 32 * 1024,
+    LONGEST_MEAN = 10, // of segments that gain from being listed by length
+    TINY_ROW = 4,
     MOST_LOOPED = 256, // numbers; vector loops are quicker for more
 };
 
@@ -17,6 +19,7 @@ typedef struct extreme_job {
     cpu_segments_plan segments;
     cpu_seeker seeker;
     cpu_side side;
+    bool compares_all; // in tiny rows
     uint64_t capacity;
     uint64_t batch; // the most elements in one
     uint64_t buffer;
@@ -33,6 +36,8 @@ impel_status cpu_plan_segmented_extreme(const impel_task *task, impel_plan *plan
     const uint32_t size = asked->keys->type->size;
     extreme->side = asked->greatest ? CPU_GREATEST : CPU_LEAST;
     extreme->seeker.wants[extreme->side] = true;
+    extreme->compares_all =
+        asked->less->kind == IMPEL_VIEW_BUILTIN && type_is_number(asked->keys->type);
     extreme->capacity = capacity;
     extreme->batch = cpu_tile(BATCH_BYTES, size, capacity);
     extreme->segments = cpu_plan_segments(job, asked->segments);
@@ -74,8 +79,10 @@ static void loop_over(const extreme_job *extreme, const cpu_worker *worker, cons
     const void *keys = cpu_read(worker, extreme->seeker.keys, batch->bounds[0],
                                 cpu_batch_elements(batch), cpu_private(worker, extreme->buffer));
     cpu_order_fit_to(&order, cpu_batch_elements(batch), keys);
+    // Looking for NaNs is a pass of its own, which should find the keys in the cache.
+    const bool looks_ahead = !cpu_batch_is_in_order(batch) || extreme->seeker.order.without_nans;
     cpu_lookahead ahead = cpu_look_past(batch, extreme->seeker.order.size, extreme->capacity,
-                                        extreme->seeker.keys, NULL);
+                                        looks_ahead ? extreme->seeker.keys : NULL, NULL);
     for (uint32_t i = 0; i < 2; i++) {
         for (impel_spans left = kinds[i]; left.count > 0;) {
             const impel_spans some = cpu_take_spans(&left, &ahead);
@@ -85,15 +92,58 @@ static void loop_over(const extreme_job *extreme, const cpu_worker *worker, cons
     }
 }
 
-IMPEL__OPTIMIZED static void search_batch(void *context, const cpu_worker *worker,
-                                          const cpu_batch *batch)
+// beaten[d - 1][i] says whether the key d places after key i is better than it.
+CPU_SPECIALIZED void follow_flags(uint32_t length, uint64_t count,
+                                  uint8_t beaten[][CPU_SEGMENT_BLOCK * TINY_ROW],
+                                  uint32_t *restrict best)
 {
-    const extreme_job *extreme = context;
-    uint32_t best[CPU_SEGMENT_BLOCK];
+    for (uint64_t row = 0; row < count; row++) {
+        uint8_t at = 0;
+#pragma GCC unroll 4
+        for (uint32_t next = 1; next < length; next++) {
+            uint8_t loses = 0;
+#pragma GCC unroll 4
+            for (uint32_t held = 0; held < next; held++)
+                loses |= (uint8_t)((at == held) & beaten[next - held - 1][row * length + held]);
+            at = loses ? (uint8_t)next : at;
+        }
+        best[row] = at;
+    }
+}
+CPU_VECTORIZE(void, follow_flags,
+              (uint64_t length, uint64_t count, uint8_t beaten[][CPU_SEGMENT_BLOCK * TINY_ROW],
+               uint32_t *best),
+              length == 2   ? follow_flags(2, count, beaten, best)
+              : length == 3 ? follow_flags(3, count, beaten, best)
+                            : follow_flags(TINY_ROW, count, beaten, best));
+
+// In tiny rows of numbers, vector loops compare every two keys sooner than a loop over a row
+// starts.
+static void compare_all(const extreme_job *extreme, const cpu_worker *worker,
+                        const cpu_batch *batch, uint32_t *best)
+{
+    const uint64_t count = cpu_batch_elements(batch);
+    const bool is_least = extreme->side == CPU_LEAST;
+    const char *keys = cpu_read(worker, extreme->seeker.keys, batch->bounds[0], count,
+                                cpu_private(worker, extreme->buffer));
+    cpu_order order;
+    cpu_order_bind(&order, &extreme->seeker.order, worker);
+    uint8_t beaten[TINY_ROW - 1][CPU_SEGMENT_BLOCK * TINY_ROW];
+    for (uint64_t apart = 1; apart < batch->common_length; apart++) {
+        const char *later = keys + apart * order.plan->size;
+        cpu_order_compare(&order, count - apart, is_least ? later : keys, is_least ? keys : later,
+                          (bool *)beaten[apart - 1]);
+    }
+    follow_flags_levels[worker->level](batch->common_length, batch->count, beaten, best);
+}
+
+static void search_each(const extreme_job *extreme, const cpu_worker *worker,
+                        const cpu_batch *batch, uint32_t *best)
+{
     memset(best, 0, batch->count * sizeof *best);
 
     uint16_t listed[CPU_SEGMENT_BLOCK];
-    impel_spans middling = {0, listed, batch->bounds};
+    impel_spans middling = {0, listed, batch->bounds, batch->common_length};
     const impel_spans longer = cpu_spans_longer_than(batch, CPU_SHORT_SEGMENT);
     for (uint64_t i = 0; i < longer.count; i++) {
         const uint16_t s = longer.listed[i];
@@ -105,7 +155,17 @@ IMPEL__OPTIMIZED static void search_batch(void *context, const cpu_worker *worke
     loop_over(extreme, worker, batch,
               (const impel_spans[]){cpu_spans_between(batch, 2, CPU_SHORT_SEGMENT), middling},
               best);
+}
 
+IMPEL__OPTIMIZED static void search_batch(void *context, const cpu_worker *worker,
+                                          const cpu_batch *batch)
+{
+    const extreme_job *extreme = context;
+    uint32_t best[CPU_SEGMENT_BLOCK];
+    if (extreme->compares_all && batch->common_length > 1 && batch->common_length <= TINY_ROW)
+        compare_all(extreme, worker, batch, best);
+    else
+        search_each(extreme, worker, batch, best);
     uint64_t indices[CPU_SEGMENT_BLOCK];
     for (uint64_t i = 0; i < batch->count; i++)
         indices[i] = best[i];
@@ -119,7 +179,8 @@ impel_status cpu_run_segmented_extreme(const impel_task *task, const impel_plan 
     const cpu_worker caller = cpu_worker_at(plan, 0);
     const cpu_segments all = cpu_open_segments(
         plan, &extreme->segments, cpu_length(&caller, task->length, extreme->job.count));
-    cpu_visit_segments(plan, &all,
-                       &(cpu_visitor){extreme, extreme->batch, 1, search_batch, search_single});
+    cpu_visit_segments(
+        plan, &all,
+        &(cpu_visitor){extreme, extreme->batch, 1, LONGEST_MEAN, search_batch, search_single});
     return IMPEL_OK;
 }

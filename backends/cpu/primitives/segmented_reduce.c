@@ -8,6 +8,7 @@
 
 enum {
     TILE_BYTES = 16 * 1024,
+    LONGEST_MEAN = 96,   // longer ragged segments are worth a call each, with its vector loops
     LONGEST_FOLDED = 64, // more floats are first added in pairs, which vectorises
 };
 
@@ -102,17 +103,18 @@ static void fold_short(const folder *f, impel_spans spans)
 static void fold_batch(const folder *f, const cpu_batch *batch)
 {
     const cpu_combiner *combiner = &f->combiner;
-    const uint32_t longest = combiner->loops->fold_spans ? CPU_SHORT_SEGMENT : 0;
-    const impel_spans shorter = cpu_spans_between(batch, 1, longest);
-    if (shorter.count < batch->count)
-        memcpy(f->totals, f->initials, batch->count * f->size);
     const cpu_reducer *reducer = &f->reduce->reducer;
-    cpu_lookahead ahead =
-        cpu_look_past(batch, combiner->plan->size, reducer->capacity, reducer->input, NULL);
-    for (impel_spans left = shorter; left.count > 0;)
-        fold_short(f, cpu_take_spans(&left, &ahead));
-    for (impel_spans left = cpu_spans_longer_than(batch, longest); left.count > 0;)
-        fold_each(f, cpu_take_spans(&left, &ahead));
+    const uint64_t longest = batch->common_length > 0 ? CPU_SHORT_SEGMENT : LONGEST_MEAN;
+    const bool has_loop =
+        combiner->loops->fold_spans && cpu_batch_elements(batch) <= batch->count * longest;
+    impel_spans left = cpu_spans_longer_than(batch, 0);
+    if (!has_loop || left.count < batch->count)
+        memcpy(f->totals, f->initials, batch->count * f->size);
+    cpu_lookahead ahead = {0};
+    if (!cpu_batch_is_in_order(batch) || !has_loop)
+        ahead = cpu_look_past(batch, combiner->plan->size, reducer->capacity, reducer->input, NULL);
+    while (left.count > 0)
+        (has_loop ? fold_short : fold_each)(f, cpu_take_spans(&left, &ahead));
 }
 
 // While rows have an even length, one vector loop can add the neighbours in all of them.
@@ -132,7 +134,7 @@ static void halve_and_fold(folder *f, const cpu_batch *batch)
     uint64_t bounds[CPU_SEGMENT_BLOCK + 1];
     for (uint64_t i = 0; i <= batch->count; i++)
         bounds[i] = i * length;
-    const impel_spans rows = {batch->count, batch->listed, bounds};
+    const impel_spans rows = {batch->count, batch->listed, bounds, length};
     if (length <= CPU_SHORT_SEGMENT && combiner->loops->fold_spans) {
         fold_short(f, rows);
     } else {
@@ -156,8 +158,8 @@ static void reduce_batch(void *context, const cpu_worker *worker, const cpu_batc
     f.totals = cpu_destination(reduce->output, batch->first, cpu_private(worker, reduce->totals));
     cpu_combiner_bind(&f.combiner, &reducer->combiner, worker);
     // Integers in long rows have a vector loop as it is.
-    if (reduce->halves_rows && batch->common_length > 0 &&
-        (reducer->combiner.as_tree || batch->common_length <= 2 * CPU_SHORT_SEGMENT))
+    if (reduce->halves_rows && batch->common_length > 0 && batch->common_length % 2 == 0 &&
+        (reducer->combiner.as_tree || batch->common_length <= LONGEST_MEAN))
         halve_and_fold(&f, batch);
     else
         fold_batch(&f, batch);
@@ -194,6 +196,7 @@ impel_status cpu_run_segmented_reduce(const impel_task *task, const impel_plan *
     cpu_fill(combiner->size, reduce->block, initials, &initial);
     segmented_run run = {reduce, initials};
     cpu_visit_segments(plan, &all,
-                       &(cpu_visitor){&run, combiner->tile, 1, reduce_batch, reduce_single});
+                       &(cpu_visitor){&run, combiner->tile, 1, cpu_predicted_mean(combiner->size),
+                                      reduce_batch, reduce_single});
     return IMPEL_OK;
 }

@@ -4,6 +4,10 @@
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/primitives/scanner.h"
 
+enum {
+    LONGEST_MEAN = 512 // longer segments are worth a call each, whose loop is unrolled
+};
+
 typedef struct segmented_job {
     cpu_job job;
     const cpu_program *initial;
@@ -29,7 +33,9 @@ impel_status cpu_plan_segmented_scan(const impel_task *task, impel_plan *plan)
     scan->scanner.combiner = cpu_plan_combiner(job, asked->combine, false, capacity);
     if (!cpu_direct_loops(scan->scanner.combiner.program, NULL)->scan)
         return cpu_job_decline(job);
-    scan->scanner.combiner.as_tree = false; // folding is as quick, and reads each tile once
+    // A tree of floats pays only where several workers share a segment.
+    if (job->workers == 1)
+        scan->scanner.combiner.as_tree = false;
     scan->scanner.is_exclusive = asked->initial != NULL;
     scan->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
     scan->segments = cpu_plan_segments(job, asked->segments);
@@ -67,16 +73,19 @@ static void scan_batch(void *context, const cpu_worker *worker, const cpu_batch 
     cpu_combiner combiner;
     cpu_combiner_bind(&combiner, &scanner->combiner, worker);
 
-    cpu_lookahead ahead = cpu_look_past(batch, scanner->combiner.size, scanner->capacity,
-                                        scanner->input, scanner->output);
-    const uint32_t longest = combiner.loops->fold_spans ? CPU_SHORT_SEGMENT : 0;
-    for (impel_spans left = cpu_spans_between(batch, 1, longest); left.count > 0;) {
+    cpu_lookahead ahead = {0};
+    if (!cpu_batch_is_in_order(batch))
+        ahead = cpu_look_past(batch, scanner->combiner.size, scanner->capacity, scanner->input,
+                              scanner->output);
+    const bool has_loop = combiner.loops->fold_spans && count <= batch->count * LONGEST_MEAN;
+    for (impel_spans left = cpu_spans_longer_than(batch, 0); left.count > 0;) {
         const impel_spans some = cpu_take_spans(&left, &ahead);
-        combiner.loops->fold_spans(combiner.captures, &some, input,
-                                   scanner->is_exclusive ? &run->initial : NULL, output, true);
+        if (has_loop)
+            combiner.loops->fold_spans(combiner.captures, &some, input,
+                                       scanner->is_exclusive ? &run->initial : NULL, output, true);
+        else
+            scan_each(run, &combiner, some, input, output);
     }
-    for (impel_spans left = cpu_spans_longer_than(batch, longest); left.count > 0;)
-        scan_each(run, &combiner, cpu_take_spans(&left, &ahead), input, output);
     cpu_write(worker, scanner->output, start, count, output);
 }
 
@@ -101,7 +110,9 @@ impel_status cpu_run_segmented_scan(const impel_task *task, const impel_plan *pl
     segmented_run run = {.scanner = &scan->scanner};
     if (scan->initial)
         cpu_evaluate(&caller, scan->initial, 0, 1, NULL, NULL, &run.initial);
-    cpu_visit_segments(
-        plan, &all, &(cpu_visitor){&run, scan->scanner.combiner.tile, 1, scan_batch, scan_single});
+    const cpu_combiner_plan *combiner = &scan->scanner.combiner;
+    cpu_visit_segments(plan, &all,
+                       &(cpu_visitor){&run, combiner->tile, 1, cpu_predicted_mean(combiner->size),
+                                      scan_batch, scan_single});
     return IMPEL_OK;
 }

@@ -83,6 +83,7 @@ impel_status cpu_run_segmented_sort(const impel_task *task, const impel_plan *pl
                                                cpu_length(&caller, task->length, sort->job.count));
     sort_run run = {sort, cpu_columns_of(asked->keys, asked->values)};
     cpu_visit_segments(plan, &all,
-                       &(cpu_visitor){&run, sort->sorter->tile, COST, sort_batch, sort_single});
+                       &(cpu_visitor){&run, sort->sorter->tile, COST, sort->sorter->tile,
+                                      sort_batch, sort_single});
     return IMPEL_OK;
 }

@@ -136,12 +136,12 @@ static void search_batch(void *context, const cpu_worker *worker, const cpu_batc
     const top_job *top = context;
     cpu_order order;
     cpu_order_bind(&order, &top->best.selector.order, worker);
-    const bool inserts = order.loops->best_of_spans && top->stride <= CPU_MOST_INSERTED;
+    const bool inserts = order.loops->best_of_spans && top->stride <= top->best.most_inserted;
     const uint32_t longest_placed = inserts && top->stride == 1 ? 0 : top->short_rows.longest;
 
     // These are handled here, and the rest one by one.
     uint16_t listed[CPU_SEGMENT_BLOCK];
-    impel_spans inserted = {0, listed, batch->bounds};
+    impel_spans inserted = {0, listed, batch->bounds, batch->common_length};
     const impel_spans placed = cpu_spans_between(batch, 1, longest_placed);
     const impel_spans longer = cpu_spans_longer_than(batch, longest_placed);
     for (uint64_t i = 0; i < longer.count; i++) {
@@ -180,6 +180,7 @@ impel_status cpu_run_segmented_top_k(const impel_task *task, const impel_plan *p
     const cpu_worker caller = cpu_worker_at(plan, 0);
     const cpu_segments all =
         cpu_open_segments(plan, &top->segments, cpu_length(&caller, task->length, top->job.count));
-    cpu_visit_segments(plan, &all, &(cpu_visitor){top, top->batch, 2, search_batch, search_single});
+    cpu_visit_segments(plan, &all,
+                       &(cpu_visitor){top, top->batch, 2, top->batch, search_batch, search_single});
     return IMPEL_OK;
 }

@@ -43,9 +43,12 @@ impel_status cpu_run_radix_sort(const impel_task *task, const impel_plan *plan, 
 {
     (void)queue;
     const sort_job *sort = plan->state;
-    const cpu_worker caller = cpu_worker_at(plan, 0);
-    sort->sorter->sort_together(sort->sorter, cpu_columns_of(sort->keys, sort->values),
-                                cpu_length(&caller, task->length, sort->job.count));
+    uint64_t length = task->length.capacity;
+    if (sort->job.count) {
+        const cpu_worker caller = cpu_worker_at(plan, 0);
+        length = cpu_length(&caller, task->length, sort->job.count);
+    }
+    sort->sorter->sort_together(sort->sorter, cpu_columns_of(sort->keys, sort->values), length);
     return IMPEL_OK;
 }
 

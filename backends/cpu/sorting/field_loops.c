@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define KEY_SIZES(m) m(4) m(8) m(12) m(16) m(20) m(24) m(32)
-
 // As the built-in orders do, this takes all NaNs to be equal, and greater than any number.
 #define COMPARE_AS(KIND, name, T, ...)                            \
     case IMPEL_KIND_##KIND: {                                     \
@@ -42,61 +40,99 @@ static bool is_less_by_fields(const cpu_key_fields *fields, const char *a, const
     return false;
 }
 
-CPU_SPECIALIZED uint64_t rank_of(cpu_key_lead lead, uint64_t word)
+// Each form of lead has its own loops, since a test of the form would double the cost of most.
+typedef enum form {
+    SINGLE, // an integer
+    PAIR,   // two integers
+    WHOLE,  // one or two integers, and no field comes after them
+    OTHER,
+    FORMS
+} form;
+
+CPU_SPECIALIZED uint64_t rank_of(form shape, cpu_key_lead lead, uint64_t word)
 {
-    word &= lead.mask;
-    if (lead.kind == CPU_LEAD_BYTES)
-        return __builtin_bswap64(word) ^ lead.flip;
-    return (word >> lead.rotation | word << (-lead.rotation & 63)) ^ lead.flip;
+    word = (word & lead.mask) ^ lead.flip;
+    return shape == SINGLE ? word : word >> lead.rotation | word << (-lead.rotation & 63);
 }
 
-CPU_SPECIALIZED double number_of(cpu_key_lead lead, uint64_t word)
-{
-    word ^= lead.flip;
-    float narrow;
-    double wide;
-    memcpy(&narrow, &word, sizeof narrow);
-    memcpy(&wide, &word, sizeof wide);
-    return lead.kind == CPU_LEAD_FLOAT ? narrow : wide;
-}
+#define TIE_AS(T)             \
+    T x;                      \
+    T y;                      \
+    memcpy(&x, &a, sizeof x); \
+    memcpy(&y, &b, sizeof y); \
+    *is_less = x < y;         \
+    return !__builtin_islessgreater(x, y)
 
 // Gives whether the leads tie, and otherwise sets `*is_less`.
-CPU_SPECIALIZED bool leads_tie(cpu_key_lead lead, uint64_t a, uint64_t b, bool *is_less)
+CPU_SPECIALIZED bool leads_tie(form shape, cpu_key_lead lead, uint64_t a, uint64_t b, bool *is_less)
 {
-    if (lead.kind == CPU_LEAD_INTEGERS || lead.kind == CPU_LEAD_BYTES) {
-        *is_less = rank_of(lead, a) < rank_of(lead, b);
-        return rank_of(lead, a) == rank_of(lead, b);
+    if (shape != OTHER) {
+        *is_less = rank_of(shape, lead, a) < rank_of(shape, lead, b);
+        return shape != WHOLE && rank_of(shape, lead, a) == rank_of(shape, lead, b);
     }
-    *is_less = number_of(lead, a) < number_of(lead, b);
-    return !__builtin_islessgreater(number_of(lead, a), number_of(lead, b));
+    a = (a & lead.mask) ^ lead.flip;
+    b = (b & lead.mask) ^ lead.flip;
+    if (lead.kind == CPU_LEAD_FLOAT) {
+        TIE_AS(float);
+    }
+    if (lead.kind == CPU_LEAD_DOUBLE) {
+        TIE_AS(double);
+    }
+    *is_less = __builtin_bswap64(a) < __builtin_bswap64(b);
+    return a == b;
 }
 
-// The keys go to the rare path by value, so that the common one can keep them in registers.
 // clang-format off
-#define DEFINE_LOOPS(size) \
+#define DEFINE_FORM(shape, size) \
+    IMPEL__INLINE bool impel__body_##shape##size(int nothing IMPEL__MAYBE_UNUSED, key_##size a, \
+                                                 key_##size b, cpu_key_lead lead) \
+    { \
+        bool is_less; \
+        if (__builtin_expect(leads_tie(shape, lead, a.first, b.first, &is_less), false)) \
+            return !are_copies_##size(a, b) && break_tie_##size(lead.fields, a, b); \
+        return is_less; \
+    } \
+    IMPEL__LOOPS(IMPEL__LOOPS_COMPARE, IMPEL__SET_COMPARE, shape##size, bool, 3, \
+                 (key_##size, a), (key_##size, b), IMPEL_CAPTURE(cpu_key_lead, lead), ~)
+
+// The keys go to the rare path by value, so that the common one can keep them in registers.
+#define DEFINE_SIZE(size, Word, later_members, later_are_same) \
     typedef struct __attribute__((packed, may_alias)) key_##size { \
-        uint32_t words[(size) / 4]; \
+        Word first; \
+        later_members \
     } key_##size; \
-    __attribute__((noinline)) static bool break_tie_##size(const cpu_key_fields *fields, \
-                                                           key_##size a, key_##size b) \
+    IMPEL__INLINE bool are_copies_##size(key_##size a, key_##size b) \
+    { \
+        return a.first == b.first && (later_are_same); \
+    } \
+    __attribute__((noinline, pure)) static bool break_tie_##size(const cpu_key_fields *fields, \
+                                                                 key_##size a, key_##size b) \
     { \
         return is_less_by_fields(fields, (const char *)&a, (const char *)&b); \
     } \
-    IMPEL__INLINE bool impel__body_fields_##size(int nothing IMPEL__MAYBE_UNUSED, key_##size a, \
-                                                 key_##size b, cpu_key_lead lead) \
-    { \
-        uint64_t leads[2] = {0, 0}; \
-        memcpy(&leads[0], &a, (size) < 8 ? (size) : 8); \
-        memcpy(&leads[1], &b, (size) < 8 ? (size) : 8); \
-        bool is_less; \
-        if (__builtin_expect(leads_tie(lead, leads[0], leads[1], &is_less), false)) \
-            return memcmp(&a, &b, size) != 0 && break_tie_##size(lead.fields, a, b); \
-        return is_less; \
-    } \
-    IMPEL__LOOPS(IMPEL__LOOPS_COMPARE, IMPEL__SET_COMPARE, fields_##size, bool, 3, \
-                 (key_##size, a), (key_##size, b), IMPEL_CAPTURE(cpu_key_lead, lead), ~)
+    DEFINE_FORM(SINGLE, size) \
+    DEFINE_FORM(OTHER, size)
+
+DEFINE_SIZE(4, uint32_t, , true)
+DEFINE_SIZE(8, uint64_t, , true)
+DEFINE_SIZE(12, uint64_t, uint32_t second;, a.second == b.second)
+DEFINE_SIZE(16, uint64_t, uint64_t second;, a.second == b.second)
+DEFINE_SIZE(24, uint64_t, uint64_t second; uint64_t third;,
+            a.second == b.second && a.third == b.third)
+DEFINE_SIZE(32, uint64_t, uint64_t second; uint64_t third; uint64_t fourth;,
+            a.second == b.second && a.third == b.third && a.fourth == b.fourth)
+DEFINE_FORM(WHOLE, 4)
+DEFINE_FORM(WHOLE, 8)
+DEFINE_FORM(PAIR, 12)
+DEFINE_FORM(PAIR, 16)
+
+#define FORM(shape, size) [shape] = impel__loops_##shape##size,
+#define ROW(size, more) [(size) / 4] = {FORM(SINGLE, size) FORM(OTHER, size) more},
+static const impel_loops *const loops_by_size[][FORMS] = {
+    ROW(4, FORM(WHOLE, 4)) ROW(8, FORM(WHOLE, 8)) ROW(12, FORM(PAIR, 12)) ROW(16, FORM(PAIR, 16))
+    ROW(24, ) ROW(32, )
+};
 // clang-format on
-KEY_SIZES(DEFINE_LOOPS)
 
 static uint64_t bits_of(const cpu_key_field *field)
 {
@@ -115,40 +151,44 @@ static bool is_leading_integer(const cpu_key_field *field)
 }
 
 // The rotation puts the first field at the top, and so the second one below it.
-static cpu_key_lead lead_of_integers(const cpu_key_fields *fields)
+static cpu_key_lead lead_of_integers(const cpu_key_field *fields, uint32_t count)
 {
-    const cpu_key_field *each = fields->each;
-    const bool has_second = fields->count > 1 && is_leading_integer(&each[1]) && each[1].offset > 0;
-    cpu_key_lead lead = {CPU_LEAD_INTEGERS, .rotation = 8 * each[0].size % 64};
-    uint64_t flip = 0;
-    for (uint32_t i = 0; i <= has_second; i++) {
-        lead.mask |= bits_of(&each[i]);
-        flip ^= type_is_signed_integer(each[i].number) ? sign_of(&each[i]) : 0;
-        flip ^= each[i].descending ? bits_of(&each[i]) : 0;
+    cpu_key_lead lead = {CPU_LEAD_INTEGERS, .rotation = 8 * fields[0].size % 64};
+    for (uint32_t i = 0; i < count; i++) {
+        lead.mask |= bits_of(&fields[i]);
+        lead.flip ^= type_is_signed_integer(fields[i].number) ? sign_of(&fields[i]) : 0;
+        lead.flip ^= fields[i].descending ? bits_of(&fields[i]) : 0;
     }
-    lead.flip = rank_of(lead, flip);
     return lead;
+}
+
+static cpu_key_lead lead_of_other(const cpu_key_field *first)
+{
+    if (!first->number)
+        return (cpu_key_lead){CPU_LEAD_BYTES, .mask = bits_of(first),
+                              .flip = first->descending ? UINT64_MAX : 0};
+    return (cpu_key_lead){first->size == sizeof(float) ? CPU_LEAD_FLOAT : CPU_LEAD_DOUBLE,
+                          .mask = UINT64_MAX, .flip = first->descending ? sign_of(first) : 0};
 }
 
 const impel_loops *cpu_field_loops(const cpu_key_fields *fields, uint32_t key_size,
                                    cpu_key_lead *lead)
 {
-    const cpu_key_field *first = &fields->each[0];
-    if (first->offset > 0 || (first->number && first->number->kind == IMPEL_KIND_BOOL))
+    const cpu_key_field *each = fields->each;
+    if (each[0].offset > 0 || (each[0].number && each[0].number->kind == IMPEL_KIND_BOOL) ||
+        key_size % 4 != 0 || key_size / 4 >= sizeof loops_by_size / sizeof loops_by_size[0])
         return NULL;
-    if (!first->number) {
-        *lead = (cpu_key_lead){CPU_LEAD_BYTES, .mask = bits_of(first),
-                               .flip = first->descending ? UINT64_MAX : 0};
-    } else if (type_is_float(first->number)) {
-        *lead = (cpu_key_lead){first->size == sizeof(float) ? CPU_LEAD_FLOAT : CPU_LEAD_DOUBLE,
-                               .flip = first->descending ? sign_of(first) : 0};
+    const impel_loops *const *forms = loops_by_size[key_size / 4];
+    form shape = OTHER;
+    if (is_leading_integer(&each[0])) {
+        const bool is_pair =
+            fields->count > 1 && is_leading_integer(&each[1]) && each[1].offset > 0;
+        shape = is_pair && forms[PAIR] ? PAIR : SINGLE;
+        shape = fields->count == 1U + is_pair && forms[WHOLE] ? WHOLE : shape;
+        *lead = lead_of_integers(each, shape == SINGLE ? 1 : 1U + is_pair);
     } else {
-        *lead = lead_of_integers(fields);
+        *lead = lead_of_other(&each[0]);
     }
     lead->fields = fields;
-#define LOOPS_FOR(size)     \
-    if (key_size == (size)) \
-        return impel__loops_fields_##size;
-    KEY_SIZES(LOOPS_FOR)
-    return NULL;
+    return forms[shape];
 }

@@ -27,7 +27,7 @@ typedef enum cpu_lead_kind {
 } cpu_lead_kind;
 
 // What the loops capture. Most pairs of keys are told apart by their lead, which is what their
-// first eight bytes hold of the first fields. Masked, rotated and flipped, it sorts as a number.
+// first eight bytes hold of the first fields. Masked, flipped and rotated, it sorts as a number.
 typedef struct cpu_key_lead {
     cpu_lead_kind kind;
     uint32_t rotation;

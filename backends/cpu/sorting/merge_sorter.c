@@ -137,7 +137,7 @@ static void sort_tile(void *context, const cpu_worker *worker, uint64_t tile)
         cpu_columns_copy(sides[run->side], sides[0], count);
     else
         sort_within_tile(run->sort, &order, sides, run->side,
-                         (impel_spans){1, &listed, (const uint64_t[]){0, count}}, &listed);
+                         (impel_spans){1, &listed, (const uint64_t[]){0, count}, 0}, &listed);
 }
 
 static bool overtakes(const void *context, uint64_t first, uint64_t second)

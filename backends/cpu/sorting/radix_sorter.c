@@ -68,7 +68,8 @@ static cpu_radix_cache cache_of(const radix_sorter *radix, const cpu_worker *wor
     };
 }
 
-static void sort_bucket(const radix_sorter *radix, const cpu_worker *worker, cpu_bucket bucket)
+CPU_SPECIALIZED void sort_bucket(const radix_sorter *radix, const cpu_worker *worker,
+                                 cpu_bucket bucket)
 {
     const cpu_bucket_sorter sorter = {&radix->ranking, cache_of(radix, worker, bucket.sides[0]),
                                       radix->sort_words, cpu_private(worker, radix->words)};
@@ -178,8 +179,8 @@ static bool is_sorted(const radix_sorter *radix, cpu_columns rows, uint64_t coun
 }
 
 // Rows that fit the cache need no spare copy.
-static cpu_bucket whole_bucket(const radix_sorter *radix, cpu_columns rows, uint64_t count,
-                               uint64_t spare_row)
+CPU_SPECIALIZED cpu_bucket whole_bucket(const radix_sorter *radix, cpu_columns rows, uint64_t count,
+                                        uint64_t spare_row)
 {
     cpu_bucket all = {.sides = {rows}, .count = count};
     if (count > radix->cache_count)

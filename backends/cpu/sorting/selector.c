@@ -127,9 +127,13 @@ static uint64_t part_rows(const selection *s, parting how)
     for (uint64_t done = 0; done < s->count; done += s->selector->tile) {
         const uint64_t count = cpu_min(s->selector->tile, s->count - done);
         const cpu_columns tile = cpu_columns_from(s->rows, done);
-        cpu_order_compare(s->order, count, flag_of_first ? tile.keys : pivots,
-                          flag_of_first ? pivots : tile.keys, flags);
-        const uint64_t flagged = cpu_count_true(worker->level, count, flags);
+        uint64_t flagged = 0;
+        // Copies of the pivot tie with it, and memcmp tells sooner than any comparison.
+        if (memcmp(tile.keys, pivots, count * tile.key_size) != 0) {
+            cpu_order_compare(s->order, count, flag_of_first ? tile.keys : pivots,
+                              flag_of_first ? pivots : tile.keys, flags);
+            flagged = cpu_count_true(worker->level, count, flags);
+        }
         const uint64_t found = flag_of_first ? flagged : count - flagged;
         if (firsts + found == 0) {
             unmoved += count;

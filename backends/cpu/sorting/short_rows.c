@@ -13,9 +13,9 @@ cpu_short_plan cpu_plan_short_rows(cpu_job *job, const cpu_order_plan *order, bo
                                    uint32_t value_size, uint64_t capacity)
 {
     // The comparisons for each key grow with the row's length, so dear ones suit only short rows.
-    const bool has_loops = cpu_direct_loops(order->program, NULL)->map != NULL;
+    const bool is_cheap = cpu_direct_loops(order->program, NULL)->map && order->size <= 16;
     const uint32_t size = (uint32_t)cpu_max(order->size, value_size);
-    cpu_short_plan plan = {.longest = has_loops ? 32 : 16, .is_trusted = by_radix};
+    cpu_short_plan plan = {.longest = is_cheap ? 32 : 16, .is_trusted = by_radix};
     plan.room = cpu_max(plan.longest, cpu_tile(ROOM_BYTES, size, cpu_min(capacity, MAX_ROOM)));
     plan.columns = cpu_reserve_private(job, plan.room * size);
     plan.places = cpu_reserve_private(job, plan.room + VECTOR);

@@ -66,6 +66,8 @@ void cpu_limit_workers(cpu_job *job, uint64_t most)
 
 void cpu_limit_memory(cpu_job *job, uint64_t capacity, uint64_t element_bytes, uint32_t percent)
 {
+    if (job->workers == 1)
+        return;
     const double budget =
         (double)cpu_max(capacity, LARGE_INPUT) * (double)element_bytes * percent / 100;
     // One worker's share is left for what is shared.

@@ -8,11 +8,13 @@
 #include "preprocessor.h"
 
 // Some stretches of an array, to be taken in the order in which they are `listed`. Span s is the
-// elements from bounds[s] - bounds[0] up to bounds[s + 1] - bounds[0]. No listed one is empty.
+// elements from bounds[s] - bounds[0] up to bounds[s + 1] - bounds[0].
+// At least one is listed, and none of those is empty.
 typedef struct impel_spans {
     uint64_t count; // of those listed
     const uint16_t *listed;
     const uint64_t *bounds;
+    uint64_t length; // unless it is 0, all spans have this length, and are listed one after another
 } impel_spans;
 
 // `captures` points to each captured value, or to each captured buffer's first element. Only `map`
@@ -191,18 +193,23 @@ typedef struct impel_loops {
         *(T *)impel__total = impel__sum; \
     }
 
-// Opens a loop over the spans, in which `impel__x` has the `impel__n` elements of span `impel__s`.
-#define IMPEL__EACH_SPAN(T) \
-    for (uint64_t impel__turn = 0, impel__s = 0, impel__n = 0; \
-         impel__turn < impel__all.count && \
-         (impel__s = impel__all.listed[impel__turn], \
-          impel__x = (const T *)impel__in + (impel__all.bounds[impel__s] - impel__origin), \
-          impel__n = impel__all.bounds[impel__s + 1] - impel__all.bounds[impel__s], true); \
-         impel__turn++)
-#define IMPEL__OPEN_SPANS(T) \
+#define IMPEL__OPEN_SPANS \
     const impel_spans impel__all = *impel__spans; \
-    const uint64_t impel__origin = impel__all.bounds[0]; \
-    const T *impel__x = (const T *)impel__in;
+    const uint64_t impel__origin = impel__all.bounds[0];
+
+// Runs a statement for each span `impel__s`, whose `impel__n` elements start at `impel__x`.
+#define IMPEL__EACH_SPAN(T, ...) \
+    for (uint64_t impel__turn = 0, impel__s = impel__all.listed[0], impel__n = impel__all.length, \
+                  impel__start = impel__s * impel__n; \
+         impel__turn < impel__all.count; impel__turn++, impel__s++, impel__start += impel__n) { \
+        if (impel__all.length == 0) { \
+            impel__s = impel__all.listed[impel__turn]; \
+            impel__start = impel__all.bounds[impel__s] - impel__origin; \
+            impel__n = impel__all.bounds[impel__s + 1] - impel__all.bounds[impel__s]; \
+        } \
+        const T *const impel__x = (const T *)impel__in + impel__start; \
+        __VA_ARGS__ \
+    }
 
 // The spans are short, so the empty statement keeps the compiler from setting up vectors for each.
 #define IMPEL__SPANS_LOOP(name, T, ...) \
@@ -210,42 +217,42 @@ typedef struct impel_loops {
                 const void *impel__initial, void *impel__out, bool impel__scans) \
     { \
         IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
-        IMPEL__OPEN_SPANS(T) \
+        IMPEL__OPEN_SPANS \
         if (!impel__initial) { \
-            IMPEL__EACH_SPAN(T) { \
-                T *const impel__y = (T *)impel__out + (impel__x - (const T *)impel__in); \
+            IMPEL__EACH_SPAN(T, { \
+                T *const impel__y = (T *)impel__out + impel__start; \
                 T impel__sum = impel__x[0]; \
                 impel__y[0] = impel__sum; \
                 for (uint64_t impel__i = 1; impel__i < impel__n; impel__i++) { \
                     impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__x[impel__i], __VA_ARGS__); \
                     impel__y[impel__i] = impel__sum; \
                 } \
-            } \
+            }) \
             return; \
         } \
-        const T impel__start = *(const T *)impel__initial; \
+        const T impel__first = *(const T *)impel__initial; \
         if (impel__scans) { \
-            IMPEL__EACH_SPAN(T) { \
-                T *const impel__y = (T *)impel__out + (impel__x - (const T *)impel__in); \
-                T impel__sum = impel__start; \
+            IMPEL__EACH_SPAN(T, { \
+                T *const impel__y = (T *)impel__out + impel__start; \
+                T impel__sum = impel__first; \
                 uint64_t impel__i = 0; \
                 do { \
                     const T impel__next = impel__x[impel__i]; \
                     impel__y[impel__i] = impel__sum; \
                     impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__next, __VA_ARGS__); \
                 } while (++impel__i < impel__n); \
-            } \
+            }) \
             return; \
         } \
-        IMPEL__EACH_SPAN(T) { \
-            T impel__sum = impel__start; \
-            const T *const impel__end = impel__x + impel__n; \
+        IMPEL__EACH_SPAN(T, { \
+            T impel__sum = impel__first; \
+            uint64_t impel__i = 0; \
             do { \
                 __asm__(""); \
-                impel__sum = IMPEL__ON_PAIR(name, impel__sum, *impel__x, __VA_ARGS__); \
-            } while (++impel__x != impel__end); \
+                impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__x[impel__i], __VA_ARGS__); \
+            } while (++impel__i < impel__n); \
             ((T *)impel__out)[impel__s] = impel__sum; \
-        } \
+        }) \
     }
 
 #define IMPEL__BINS_LOOP(name, T, ...) \
@@ -363,7 +370,7 @@ typedef struct impel_loops {
                 uint32_t impel__k, bool impel__greatest, uint32_t *__restrict impel__out) \
     { \
         IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
-        IMPEL__OPEN_SPANS(T) \
+        IMPEL__OPEN_SPANS \
         if (impel__greatest) { \
             IMPEL__BEST_ONE(T, IMPEL__ON_PAIR(name, impel__bar, impel__next, __VA_ARGS__)) \
             return; \
@@ -372,7 +379,7 @@ typedef struct impel_loops {
             IMPEL__BEST_ONE(T, IMPEL__ON_PAIR(name, impel__next, impel__bar, __VA_ARGS__)) \
             return; \
         } \
-        IMPEL__EACH_SPAN(T) { \
+        IMPEL__EACH_SPAN(T, { \
             uint32_t *const impel__best = impel__out + impel__s * impel__k; \
             for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
                 uint64_t impel__at = impel__i; \
@@ -393,13 +400,13 @@ typedef struct impel_loops {
                     impel__best[impel__at] = impel__best[impel__at - 1]; \
                 impel__best[impel__at] = (uint32_t)impel__i; \
             } \
-        } \
+        }) \
     }
 
 // A better key is common at first, and is then best chosen without a branch. Later it is rare, and
 // the empty statement keeps the branch.
 #define IMPEL__BEST_ONE(T, next_is_better) \
-    IMPEL__EACH_SPAN(T) { \
+    IMPEL__EACH_SPAN(T, { \
         T impel__bar = impel__x[0]; \
         uint64_t impel__at = 0; \
         uint64_t impel__i = 1; \
@@ -411,7 +418,7 @@ typedef struct impel_loops {
                 impel__at = impel__i; \
             } \
         } \
-        IMPEL__UNROLLED for (; impel__i < impel__n; impel__i++) { \
+        for (; impel__i < impel__n; impel__i++) { \
             const T impel__next = impel__x[impel__i]; \
             if (__builtin_expect(next_is_better, 0)) { \
                 __asm__ volatile(""); \
@@ -420,7 +427,7 @@ typedef struct impel_loops {
             } \
         } \
         impel__out[impel__s] = (uint32_t)impel__at; \
-    }
+    })
 
 // `condition ? yes : no` for pointers, spelled so that it does not become a branch.
 #define IMPEL__PICK(T, condition, yes, no) \
