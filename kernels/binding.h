@@ -6,7 +6,7 @@
 #include "base/report.h"
 #include <impel/backend.h>
 
-#define MAX_SOURCE_FILES 10
+#define MAX_SOURCE_FILES 12
 #define MAX_ENTRIES 6
 
 typedef struct device_source {
@@ -21,6 +21,7 @@ typedef struct shape {
     uint32_t lanes; // of a sub-group; 1 on the barrier-only path
     uint32_t items;
     uint32_t tile;
+    uint32_t pack; // adjacent elements that a work-item moves by one access
 } shape;
 
 #define MAX_NODES 2048
@@ -107,7 +108,6 @@ typedef struct kernel {
     item_list signature; // uint64_t: all that the generated text depends on
 
     shape shape;
-    uint32_t pack;
     uint32_t resident;
     uint32_t local_bytes;
     tile_states states;

@@ -142,6 +142,17 @@ static uint64_t item_bytes_for(demand needs, uint32_t widest)
     return max_u64(max_u64(needs.item_bytes, widest), sizeof(uint32_t));
 }
 
+static uint32_t pack_for(const kernel *built, demand needs, tuning aim, uint32_t widest,
+                         uint32_t items)
+{
+    if (needs.layout != LAYOUT_PACKED)
+        return needs.layout == LAYOUT_STRIPED ? 1 : items;
+    const uint64_t asked = min_u64((uint64_t)needs.least_pack * widest, MAX_PACK_BYTES);
+    const uint64_t bytes = max_u64(max_u64(aim.pack_bytes, PACK_BYTES), asked);
+    const uint64_t most = needs.most_pack > 0 ? min_u64(needs.most_pack, items) : items;
+    return built->iterates ? 1 : (uint32_t)min_u64(bytes / widest, most);
+}
+
 static shape shape_near(const kernel *built, demand needs, tuning aim, uint32_t widest)
 {
     if (needs.most_group > 0)
@@ -154,7 +165,10 @@ static shape shape_near(const kernel *built, demand needs, tuning aim, uint32_t 
         items = min_u64(items, needs.most_items);
     if (built->iterates && needs.layout == LAYOUT_PACKED)
         items = min_u64(items, needs.primitive == TUNED_MAP ? 1 : ITERATING_ITEMS);
-    return shrink_to_fit(built, needs, (shape){group, .items = items_up_to(needs.layout, items)});
+    shape fitted =
+        shrink_to_fit(built, needs, (shape){group, .items = items_up_to(needs.layout, items)});
+    fitted.pack = pack_for(built, needs, aim, widest, fitted.items);
+    return fitted;
 }
 
 shape kernel_shape_for(const kernel *built, demand needs)
@@ -177,14 +191,9 @@ static void note_pack_alignment(kernel *built)
     for (uint32_t i = 0; i < built->nodes.count && built->status == IMPEL_OK; i++)
         if (node_is_packed(&nodes[i]))
             words[nodes[i].word].pack_mask =
-                (uint32_t)min_u64((uint64_t)built->pack * nodes[i].view->type->size, PACK_BYTES) -
+                (uint32_t)min_u64((uint64_t)built->shape.pack * nodes[i].view->type->size,
+                                  PACK_BYTES) -
                 1;
-}
-
-static uint64_t pack_bytes_for(demand needs, tuning aim, uint32_t widest)
-{
-    const uint64_t asked = min_u64((uint64_t)needs.least_pack * widest, MAX_PACK_BYTES);
-    return max_u64(max_u64(aim.pack_bytes, PACK_BYTES), asked);
 }
 
 shape kernel_fit(kernel *built, demand needs)
@@ -195,12 +204,6 @@ shape kernel_fit(kernel *built, demand needs)
     const shape fitted = shape_near(built, needs, aim, widest);
 
     built->shape = fitted;
-    if (needs.layout == LAYOUT_PACKED && built->iterates)
-        built->pack = 1;
-    else if (needs.layout == LAYOUT_PACKED)
-        built->pack = (uint32_t)min_u64(pack_bytes_for(needs, aim, widest) / widest, fitted.items);
-    else
-        built->pack = needs.layout == LAYOUT_STRIPED ? 1 : fitted.items;
     note_pack_alignment(built);
     // Large elements need the registers more than the device needs the groups.
     built->resident = item_bytes_for(needs, widest) > PACK_BYTES ? 1 : aim.resident;
@@ -216,8 +219,8 @@ shape kernel_fit(kernel *built, demand needs)
     kernel_define(built, "GROUP", fitted.group);
     kernel_define(built, "LANES", fitted.lanes);
     kernel_define(built, "ITEMS", fitted.items);
-    kernel_define(built, "PACK", built->pack);
-    kernel_define(built, "LONG_PACKS", built->pack * widest > PACK_BYTES);
+    kernel_define(built, "PACK", built->shape.pack);
+    kernel_define(built, "LONG_PACKS", built->shape.pack * widest > PACK_BYTES);
     kernel_define(built, "RESIDENT", built->resident);
     kernel_define(built, "LOCAL_BYTES", built->local_bytes);
     return fitted;

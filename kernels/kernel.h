@@ -32,8 +32,9 @@ typedef struct demand {
     uint32_t local_fixed;
     uint32_t least_local; // for the source's other kernels
     layout layout;
-    uint32_t most_group; // these two are 0 if there is no limit
+    uint32_t most_group; // these three are 0 if there is no limit
     uint32_t most_items;
+    uint32_t most_pack;
     uint32_t least_pack; // elements that a work-item should load side by side, or 0
 } demand;
 

@@ -23,14 +23,18 @@ typedef enum tuned {
     TUNED_SET,
     TUNED_FIND,
     TUNED_HISTOGRAM,
-    TUNED_TIES, // of a sort by leading digits
-    TUNED_SEGMENTED_REDUCE,
+    TUNED_TIES,             // of a sort by leading digits
+    TUNED_SEGMENTED_REDUCE, // by tiles
+    TUNED_ROW_TOTALS,
+    TUNED_SHORT_TOTALS, // these two are for reducing segments as streams
+    TUNED_LONG_TOTALS,
     TUNED_SEGMENTED_SCAN,
     TUNED_SHORT_SEGMENTS, // these two are for sorting them by comparison in local memory
     TUNED_LONG_SEGMENTS,
     TUNED_RADIX_SEGMENTS, // and these two for the same by radix
     TUNED_RADIX_LONG_SEGMENTS,
     TUNED_TOP_K,
+    TUNED_TOP_MANY, // for a large k
     TUNED_COLUMNS,
     TUNED_REDUCE_BY_INDEX,
     TUNED_COUNT,

@@ -107,16 +107,22 @@ IMPEL_FN void load_batch_keys(const params *p, IMPEL_LOCAL local_radix_shared *s
 }
 
 // The values take the place of the keys in local memory. This is a barrier.
-IMPEL_FN void move_values(const params *p, IMPEL_LOCAL local_radix_shared *shared, batch own,
-                          const u32 *words, u32 rows)
+IMPEL_FN void load_batch_values(const params *p, IMPEL_LOCAL local_radix_shared *shared, batch own)
 {
-    IMPEL_GLOBAL value_t *const values = p->values + own.first;
+    IMPEL_GLOBAL const value_t *const values = p->values + own.first;
     impel_barrier();
     UNROLLED (item, ITEMS)
         if (item * GROUP + impel_thread() < own.count)
             shared->held.values[item * GROUP + impel_thread()] =
                 values[item * GROUP + impel_thread()];
     impel_barrier();
+}
+
+IMPEL_FN void move_values(const params *p, IMPEL_LOCAL local_radix_shared *shared, batch own,
+                          const u32 *words, u32 rows)
+{
+    IMPEL_GLOBAL value_t *const values = p->values + own.first;
+    load_batch_values(p, shared, own);
     EACH_ROW (row, rows) {
         if (place_in_row(rows, row) < own.count)
             values[place_in_row(rows, row)] = shared->held.values[words[row] & PLACE_MASK];

@@ -5,6 +5,7 @@
 typedef struct {
     u32 ties[8];     // sampled pairs whose highest differing digit is this one
     u32 varies[8];   // whether that digit differs among the sampled keys
+    u32 copies;      // sampled pairs of equal keys
     u32 first_pass;  // 0 if no digit was left out
     u32 is_in_spare; // where the passes left the data, if a digit was left out
 } leading;

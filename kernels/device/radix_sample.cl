@@ -11,9 +11,14 @@
 // Up to this many ties are ordered for less than a pass costs.
 #define MOST_TIES 3
 
+// A tie puts all the copies of both keys out of order. So if keys have more copies than this, no
+// ties are put up with.
+#define MOST_COPIES 16
+
 typedef struct {
     bits_t others[GROUP];
     u32 ties[MOST_PASSES];
+    u32 copies;
 } sample_shared;
 
 // One key from each of p->samples equal parts, moved about so that periodic data is covered too.
@@ -36,15 +41,24 @@ IMPEL_FN void compare_samples(const params *p, IMPEL_LOCAL sample_shared *shared
         sampled_number(p, length, impel_thread() * blocks + impel_group() % blocks, 1);
     if (impel_thread() < MOST_PASSES)
         shared->ties[impel_thread()] = 0;
+    if (impel_thread() == 0)
+        shared->copies = 0;
     impel_barrier();
 
     bits_t nearest = ~(bits_t)0; // less 1, so that an equal key counts as farthest
-    for (u32 i = 0; i < GROUP; i++)
+    bool has_copy = false;
+    for (u32 i = 0; i < GROUP; i++) {
         nearest = min64(nearest, (own ^ shared->others[i]) - 1);
+        has_copy |= own == shared->others[i];
+    }
+    if (has_copy)
+        impel_local_add32(&shared->copies, 1U);
     if (nearest + 1 != 0)
         impel_local_add32(&shared->ties[(KEY_BITS - 1 - clz64(nearest + 1)) / DIGIT_BITS], 1U);
     impel_barrier();
 
+    if (impel_thread() == 0 && shared->copies > 0)
+        impel_add32(&leading_of(p)->copies, shared->copies);
     if (impel_thread() < MOST_PASSES) {
         if (shared->ties[impel_thread()] > 0)
             impel_add32(&leading_of(p)->ties[impel_thread()], shared->ties[impel_thread()]);
@@ -56,9 +70,10 @@ IMPEL_FN void compare_samples(const params *p, IMPEL_LOCAL sample_shared *shared
 // Ordering the ties costs most of a pass, so it must save two. Digits that never vary cost nothing.
 IMPEL_FN u32 first_pass_of(const params *p)
 {
+    const u32 most_ties = leading_of(p)->copies > MOST_COPIES ? 0 : MOST_TIES;
     u32 first = 0;
     u32 saved = 0;
-    for (u32 ties = leading_of(p)->ties[0]; ties <= MOST_TIES && first + 1 < p->passes;
+    for (u32 ties = leading_of(p)->ties[0]; ties <= most_ties && first + 1 < p->passes;
          ties += leading_of(p)->ties[first])
         saved += leading_of(p)->varies[first++];
     return saved >= 2 ? first : 0;

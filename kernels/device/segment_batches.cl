@@ -3,7 +3,7 @@
 #define START_WORDS (TILE / 32 + 2)
 
 // Up to this length, a batch's longest segment is noted.
-#define LONGEST_NOTED 64
+#define LONGEST_NOTED (SORTS_BY_COUNTING ? 256 : 64)
 
 typedef struct {
     u32 starts[START_WORDS]; // a bit for each place in the tile where a segment starts

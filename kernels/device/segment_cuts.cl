@@ -67,6 +67,22 @@ IMPEL_FN void find_cuts(const params *p)
 
 #else
 
+IMPEL_FN u64 first_window(const params *p)
+{
+    return p->first_offset - p->first_offset % CUT_ALIGNMENT;
+}
+
+IMPEL_FN cut cut_before(const params *p, u64 tile)
+{
+    const segment_list all = segments_of(p);
+    cut found;
+    found.element =
+        tile == 0 ? p->first_offset
+                  : min64(first_window(p) + tile * p->share, segment_start(p, all, all.count));
+    found.segment = (found.element - p->first_offset) / p->row_length;
+    return found;
+}
+
 IMPEL_FN void find_cuts(const params *p)
 {
 }

@@ -23,26 +23,6 @@ typedef struct {
     u64 end_segment;
 } segment_span;
 
-#if EQUAL_ROWS
-
-IMPEL_FN u64 first_window(const params *p)
-{
-    return p->first_offset - p->first_offset % CUT_ALIGNMENT;
-}
-
-IMPEL_FN cut cut_before(const params *p, u64 tile)
-{
-    const segment_list all = segments_of(p);
-    cut found;
-    found.element = tile == 0
-                        ? p->first_offset
-                        : min64(first_window(p) + tile * TILE, segment_start(p, all, all.count));
-    found.segment = (found.element - p->first_offset) / p->row_length;
-    return found;
-}
-
-#endif
-
 IMPEL_FN segment_span span_of_segments(const params *p, u64 tile)
 {
     const cut from = cut_before(p, tile);

@@ -1,16 +1,13 @@
-// Sorts the segments that fit in a tile, a batch at a time, and lists the longer ones. A batch of
-// short segments is sorted by transposition. Any other is sorted by radix if the order allows, or
-// else merged. The planner leaves out whichever of these it expects no use for.
+// Sorts the segments that fit in a tile, a batch at a time, and lists the longer ones. If the order
+// allows, a batch is sorted by radix, or by counting if its segments are short. Otherwise it is
+// merged, or transposed if they are short. The planner leaves out what it expects no use for.
 
 typedef struct {
-    union {
-#if SORTS_BY_COMPARING
-        local_sort_shared comparing;
-#endif
 #if SORTS_BY_RADIX
-        local_radix_shared radix;
+    local_radix_shared sort;
+#else
+    local_sort_shared sort;
 #endif
-    } sort;
     batch_shared batch;
 } segmented_shared;
 
@@ -32,7 +29,19 @@ IMPEL_FN void store_entry(const params *p, u64 i, entry stored)
 #endif
 }
 
-#if SORTS_BY_COMPARING
+#if SORTS_BY_RADIX
+
+// It also asks for the elements that lie `ahead` of the batch.
+IMPEL_FN void sort_batch(const params *p, IMPEL_LOCAL segmented_shared *shared, segment_list all,
+                         batch own, u64 ahead)
+{
+    if (SORTS_BY_COUNTING && suits_counting(own))
+        sort_by_counting(p, &shared->sort, shared->batch.starts, own, ahead);
+    else
+        sort_by_radix(p, &shared->sort, shared->batch.starts, own, ahead);
+}
+
+#else
 
 // The bits of `marks` for the work-item's items, and for the one after them.
 IMPEL_FN u32 own_marks(IMPEL_LOCAL const u32 *marks)
@@ -67,10 +76,10 @@ IMPEL_FN u32 own_starts(const params *p, IMPEL_LOCAL const batch_shared *shared,
 }
 
 // If the merges tear, nothing is stored, which leaves every entry where it was.
-IMPEL_FN void sort_by_comparing(const params *p, IMPEL_LOCAL segmented_shared *shared,
-                                segment_list all, batch own, u64 ahead)
+IMPEL_FN void sort_batch(const params *p, IMPEL_LOCAL segmented_shared *shared, segment_list all,
+                         batch own, u64 ahead)
 {
-    IMPEL_LOCAL local_sort_shared *const local_sort = &shared->sort.comparing;
+    IMPEL_LOCAL local_sort_shared *const local_sort = &shared->sort;
     const u32 starts = own_starts(p, &shared->batch, all, own);
     u32 begin = 0;
     u32 end = 0;
@@ -94,22 +103,6 @@ IMPEL_FN void sort_by_comparing(const params *p, IMPEL_LOCAL segmented_shared *s
 }
 
 #endif
-
-// It also asks for the elements that lie `ahead` of the batch.
-IMPEL_FN void sort_batch(const params *p, IMPEL_LOCAL segmented_shared *shared, segment_list all,
-                         batch own, u64 ahead)
-{
-#if SORTS_BY_COMPARING && SORTS_BY_RADIX
-    if (own.longest <= LONGEST_TRANSPOSED)
-        sort_by_comparing(p, shared, all, own, ahead);
-    else
-        sort_by_radix(p, &shared->sort.radix, shared->batch.starts, own, ahead);
-#elif SORTS_BY_RADIX
-    sort_by_radix(p, &shared->sort.radix, shared->batch.starts, own, ahead);
-#else
-    sort_by_comparing(p, shared, all, own, ahead);
-#endif
-}
 
 #if EQUAL_ROWS
 

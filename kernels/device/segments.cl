@@ -36,21 +36,26 @@ IMPEL_FN bool are_good(segment_list all, segment_bounds bounds)
     return EQUAL_ROWS || (bounds.begin <= bounds.end && bounds.end <= all.length);
 }
 
+IMPEL_FN segment_bounds bounds_of(const params *p, u64 segment)
+{
+    segment_bounds bounds;
+#if EQUAL_ROWS
+    bounds.begin = p->first_offset + segment * p->row_length;
+    bounds.end = bounds.begin + p->row_length;
+#else
+    bounds.begin = offsets_at(p, segment);
+    bounds.end = offsets_at(p, segment + 1);
+#endif
+    return bounds;
+}
+
 // A work-item loads those of several segments before it uses any, so that the loads overlap. They
 // are `first` and every GROUP-th from there, as far as those are below `end`.
 #define BOUNDS_AT_ONCE (EQUAL_ROWS ? 1 : 4)
 IMPEL_FN void load_bounds(const params *p, u64 first, u64 end, segment_bounds *bounds)
 {
-#if EQUAL_ROWS
-    bounds->begin = p->first_offset + first * p->row_length;
-    bounds->end = bounds->begin + p->row_length;
-#else
-    UNROLLED (i, BOUNDS_AT_ONCE) {
-        const u64 segment = min64(first + i * GROUP, end - 1);
-        bounds[i].begin = offsets_at(p, segment);
-        bounds[i].end = offsets_at(p, segment + 1);
-    }
-#endif
+    UNROLLED (i, BOUNDS_AT_ONCE)
+        bounds[i] = bounds_of(p, min64(first + i * GROUP, end - 1));
 }
 
 // The last segment from `low` to `high` - 1 that does not start after `element`, or else `low`.

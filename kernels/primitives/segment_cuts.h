@@ -9,6 +9,12 @@ static inline uint64_t segment_capacity(const impel_segments *segments)
     return segments->length.capacity - (segments->length.capacity > 0);
 }
 
+static inline uint64_t mean_length(impel_length length, const impel_segments *segments)
+{
+    return segments->row_length > 0 ? segments->row_length
+                                    : length.capacity / max_u64(segment_capacity(segments), 1);
+}
+
 // The most steps that the walk over elements and segments can have.
 static inline uint64_t walk_length(impel_length length, const impel_segments *segments)
 {

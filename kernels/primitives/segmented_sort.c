@@ -6,6 +6,7 @@
 #include "kernels/primitives/radix_sweep.h"
 #include "kernels/primitives/segment_cuts.h"
 
+#include "local_counting.cl.h"
 #include "local_radix.cl.h"
 #include "local_sort.cl.h"
 #include "long_list.cl.h"
@@ -20,9 +21,11 @@
 // With a mean length of over this fraction of a tile, too many segments would not fit in one.
 #define SEGMENTS_IN_A_TILE 8
 
-// As in device/local_sort.cl. Ragged segments with a mean of over a quarter of it seldom all stay
-// below.
+// As in device/local_sort.cl.
 #define LONGEST_TRANSPOSED 64
+
+// With a longer mean, few batches are short enough for device/local_counting.cl.
+#define LONGEST_COUNTED_MEAN 28
 
 // Merging takes less time than more passes would.
 #define MOST_RADIX_BITS 32
@@ -42,15 +45,15 @@ enum {
     long_list_cl, segments_cl, segment_cuts_cl, segment_batches_cl, merge_items_cl, local_sort_cl
 static const device_source comparing_source = {
     "segmented_sort", {SHARED_FILES, segmented_sort_cl}, {"cut_segments", "sort_segments"}};
-static const device_source radix_source = {
-    "segmented_radix_sort",
-    {SHARED_FILES, radix_keys_cl, radix_tile_cl, local_radix_cl, segmented_sort_cl},
-    {"cut_segments", "sort_segments"}};
+static const device_source radix_source = {"segmented_radix_sort",
+                                           {SHARED_FILES, radix_keys_cl, radix_tile_cl,
+                                            local_radix_cl, local_counting_cl, segmented_sort_cl},
+                                           {"cut_segments", "sort_segments"}};
 
 // How batches are sorted, and what that needs.
 typedef struct method {
-    bool compares;
     bool by_radix;
+    bool also_counts;
     demand needs;
 } method;
 
@@ -64,29 +67,24 @@ static impel_status plan_long(kernel *built, const void *request)
 
 static method comparing(const sort_job *sort, tuned row)
 {
-    method how = {.compares = true, .needs = local_sort_demand(sort, row)};
+    method how = {.needs = local_sort_demand(sort, row)};
     how.needs.local_per_thread += 2 * (uint32_t)sizeof(uint32_t); // the bits for starts and gaps
-    how.needs.local_fixed += 256;
+    how.needs.local_fixed += 640;
     return how;
 }
 
-// The two ways use the same local memory in turn.
-static method by_radix(const sort_job *sort, tuned row, bool compares)
+static method by_radix(const sort_job *sort, tuned row, bool also_counts)
 {
     method how = comparing(sort, row);
     const uint32_t value_bytes = sort->values ? sort->values->type->size : 0;
-    const uint32_t sorted_bytes =
-        (uint32_t)max_u64(sort->keys->type->size + sizeof(uint32_t), value_bytes);
     how.by_radix = true;
-    how.compares = compares;
+    how.also_counts = also_counts;
+    how.needs.item_bytes = sizeof(uint32_t);
     how.needs.local_per_item =
-        (uint32_t)max_u64(sorted_bytes, compares ? how.needs.local_per_item : 0);
+        (uint32_t)max_u64(sort->keys->type->size + sizeof(uint32_t), value_bytes);
+    how.needs.local_per_thread = sizeof(uint32_t);
     how.needs.local_per_subgroup = SWEEP_DIGITS * sizeof(uint32_t);
     how.needs.local_fixed += 2 * SWEEP_DIGITS * (uint32_t)sizeof(uint32_t);
-    if (!compares) {
-        how.needs.item_bytes = sizeof(uint32_t);
-        how.needs.local_per_thread = sizeof(uint32_t);
-    }
     return how;
 }
 
@@ -101,12 +99,10 @@ static method choose_method(const kernel *built, const sort_job *sort)
 {
     const impel_segments *const segments = sort->segments;
     const bool are_rows = segments->row_length > 0;
-    const uint64_t mean = sort->length.capacity / max_u64(segment_capacity(segments), 1);
-    const uint64_t length = are_rows ? segments->row_length : mean;
-    const bool are_tiny = length <= (are_rows ? LONGEST_TRANSPOSED : LONGEST_TRANSPOSED / 4);
+    const uint64_t length = mean_length(sort->length, segments);
     if (sort->order.by_radix && sort->order.end_bit - sort->order.begin_bit <= MOST_RADIX_BITS &&
-        !segments->has_gaps && !(are_rows && are_tiny)) {
-        const method small = by_radix(sort, TUNED_RADIX_SEGMENTS, are_tiny);
+        !segments->has_gaps && !(are_rows && length <= LONGEST_TRANSPOSED)) {
+        const method small = by_radix(sort, TUNED_RADIX_SEGMENTS, length <= LONGEST_COUNTED_MEAN);
         const method large = by_radix(sort, TUNED_RADIX_LONG_SEGMENTS, false);
         const bool fit = length * (are_rows ? 1 : SEGMENTS_IN_A_TILE) <=
                          kernel_shape_for(built, small.needs).tile;
@@ -129,7 +125,7 @@ static void bind_method(kernel *built, const sort_job *sort, method how)
     kernel_operator(built, "less", sort->order.less, sort->keys->type);
     kernel_define(built, "MAY_TEAR", may_tear(sort->order.less));
     kernel_define(built, "HAS_GAPS", sort->segments->has_gaps);
-    kernel_define(built, "SORTS_BY_COMPARING", how.compares);
+    kernel_define(built, "SORTS_BY_COUNTING", how.also_counts);
     kernel_define(built, "SORTS_BY_MERGING", may_merge && !how.by_radix);
     kernel_define(built, "SORTS_BY_RADIX", how.by_radix);
     if (how.by_radix) {
@@ -145,6 +141,7 @@ static uint64_t share_out(kernel *built, sort_job *sort, method how)
 {
     const impel_segments *const segments = sort->segments;
     const uint32_t tile = kernel_shape(built).tile;
+    kernel_define(built, "CUT_ALIGNMENT", 1);
     if (segments->row_length > 0) {
         const bool is_alone = how.by_radix && segments->row_length >= SHORTEST_LONE_ROW;
         const uint64_t rows = is_alone ? 1 : tile / segments->row_length;
@@ -154,7 +151,6 @@ static uint64_t share_out(kernel *built, sort_job *sort, method how)
     }
     sort->listed = reserve_long_list(built, sort->length.capacity, tile);
     bind_long_list(built, &sort->listed);
-    kernel_define(built, "CUT_ALIGNMENT", 1);
     const uint64_t steps = walk_length(sort->length, segments);
     const uint64_t share = divide_up(steps, WAVES * kernel_filling_groups(built));
     return bind_cuts(built, steps, max_u64(share, tile - tile / 4));

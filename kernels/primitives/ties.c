@@ -18,7 +18,7 @@
 
 // The sizes of `leading` in device/radix_leading.cl, and of a run in device/ties.cl.
 enum {
-    LEADING_WORDS = 18,
+    LEADING_WORDS = 19,
     RUN_BYTES = 16,
 };
 

@@ -7,7 +7,11 @@
 
 enum {
     CANDIDATES_A_WORK_ITEM = 4,
-    FEWEST_KEYS_A_RESULT = 4, // with fewer, sorting them all is as fast
+    // With fewer keys for each result, sorting them all is as fast. Many results need more, because
+    // the work of sorting candidates grows faster than their number.
+    FEWEST_KEYS_A_RESULT = 4,
+    MANY_RESULTS = 64,
+    FEWEST_KEYS_FOR_MANY = 16,
     SHORTEST_ROW = 65,
     MOST_OF_A_WHOLE = 128, // for a larger k, the expansion's sample sets a better bar
     MOST_LAST_TILES = 4,   // one group takes that many sooner than one more launch would
@@ -52,7 +56,9 @@ static demand demand_for(const kernel *built, const top_job *top)
 {
     const impel_type *const key = top->keys->type;
     const uint64_t length = top->row_length.capacity;
-    demand needs = {TUNED_TOP_K, length * top->row_count, key->size,
+    const uint32_t usual = tuning_for(kernel_device(built), TUNED_TOP_K, length).group;
+    demand needs = {2 * top->k.capacity > usual ? TUNED_TOP_MANY : TUNED_TOP_K,
+                    length * top->row_count, key->size,
                     .local_per_thread =
                         CANDIDATES_A_WORK_ITEM * pair_bytes(key, impel_type_number(IMPEL_KIND_U32)),
                     .local_fixed = 8};
@@ -125,7 +131,8 @@ static void bind_levels(kernel *built, const top_job *top, launches *counts)
 static impel_status plan_top(kernel *built, const top_job *top)
 {
     const uint64_t k = top->k.capacity;
-    if (k == 0 || top->row_length.capacity < max_u64(FEWEST_KEYS_A_RESULT * k, SHORTEST_ROW))
+    const uint64_t fewest = k < MANY_RESULTS ? FEWEST_KEYS_A_RESULT : FEWEST_KEYS_FOR_MANY;
+    if (k == 0 || top->row_length.capacity / fewest < k || top->row_length.capacity < SHORTEST_ROW)
         return IMPEL_DECLINED;
     kernel_reader(built, "keys", top->keys, TILED);
     kernel_reader(built, "values", top->values, ONE_BY_ONE);
@@ -164,8 +171,7 @@ static impel_status plan_segments(kernel *built, const impel_task *task)
     const impel_segments *const segments = &top->segments;
     const uint64_t count = segment_capacity(segments);
     const bool are_rows = segments->row_length > 0;
-    const impel_length length = {
-        are_rows ? segments->row_length : task->length.capacity / max_u64(count, 1), NULL};
+    const impel_length length = {mean_length(task->length, segments), NULL};
     const impel_length k = {top->k, NULL};
     return plan_top(built, &(top_job){task, are_rows ? NULL : segments, length, count,
                                       segments->first, k, top->keys, top->values, top->order.less,

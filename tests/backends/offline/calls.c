@@ -102,6 +102,11 @@ static void warm(const buffers *b, const char *only, void (*report)(const char *
     const impel_range rows = impel_rows(b->u32.count / 256, 256);
     const impel_range long_rows = impel_rows(2, b->u32.count / 2);
     WARM(impel_segmented_reduce(p, b->u32, offsets, few, zero, IMPEL_PLUS));
+    const impel_range many_offsets = impel_slice(b->u32, 0, b->u32.count / 8);
+    const impel_range wide_rows = impel_rows(b->u32.count / 32768, 32768);
+    WARM(impel_segmented_min_element(p, b->f32, many_offsets, b->u64, IMPEL_LESS));
+    WARM(impel_segmented_sort(p, b->f32, many_offsets, IMPEL_LESS));
+    WARM(impel_segmented_top_k(p, b->u32, wide_rows, 1000, b->u64, IMPEL_LESS));
     WARM(impel_segmented_min_element(p, b->f32, rows, b->u32, IMPEL_LESS));
     WARM(impel_segmented_inclusive_scan(p, b->f32, offsets, b->f32, IMPEL_PLUS));
     WARM(impel_segmented_sort(p, b->f32, offsets, IMPEL_LESS));

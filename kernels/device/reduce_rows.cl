@@ -1,0 +1,44 @@
+// The totals of short rows that are made of whole packs. A team of TEAM lanes takes ROWS rows at
+// once, so that it has several loads under way.
+
+IMPEL_FN u64 own_row(u32 row)
+{
+    return ((u64)impel_group() * ROWS + row) * (GROUP / TEAM) + impel_thread() / TEAM;
+}
+
+// The totals of the team's packs from pack `done` on. A team past the last row repeats that one.
+IMPEL_FN void total_step(const params *p, segment_list all, u32 packs, u32 done, input_t *totals)
+{
+    const u32 place = min32(done + impel_thread() % TEAM, packs - 1) * PACK;
+    u64 firsts[ROWS];
+    UNROLLED (row, ROWS)
+        firsts[row] = segment_start(p, all, min64(own_row(row), all.count - 1)) + place;
+    total_packs(p, firsts, totals);
+    UNROLLED (row, ROWS)
+        totals[row] = total_team(p, totals[row], TEAM, packs - done);
+}
+
+IMPEL_FN void total_rows(const params *p, segment_list all)
+{
+    const u32 packs = (u32)p->row_length / PACK;
+    input_t totals[ROWS];
+    total_step(p, all, packs, 0, totals);
+    IMPEL_ROLLED
+    for (u32 done = TEAM; done < packs; done += TEAM) {
+        input_t further[ROWS];
+        total_step(p, all, packs, done, further);
+        UNROLLED (row, ROWS)
+            totals[row] = combine(p, totals[row], further[row]);
+    }
+    UNROLLED (row, ROWS)
+        if (impel_thread() % TEAM == 0 && own_row(row) < all.count)
+            deliver(p, own_row(row), totals[row]);
+}
+
+KERNEL(reduce_rows)
+{
+    PARAMS(p);
+    const segment_list all = segments_of(p);
+    if (all.count > 0)
+        total_rows(p, all);
+}

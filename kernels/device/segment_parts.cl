@@ -1,0 +1,50 @@
+// Joins the totals of segments that cross cuts. Each share of the walk keeps its own part of such
+// a segment, and a second kernel joins those. So no share waits for another.
+
+// The share that has the first element of a segment, which ends in share `ending`.
+IMPEL_FN u64 share_starting(const params *p, segment_list all, u64 ending, u64 segment, u64 begin)
+{
+#if EQUAL_ROWS
+    return (begin - first_window(p)) / p->share;
+#else
+    const u64 step = begin - segment_start(p, all, 0) + segment;
+    const u64 share = min64(step / p->share, ending);
+    return share + (cut_before(p, share + 1).element <= begin);
+#endif
+}
+
+// p->crossed[share] is how many shares back the first segment that ends in it began, or 0.
+IMPEL_FN void keep_first_part(const params *p, segment_list all, u32 share, u64 segment,
+                              input_t total)
+{
+    const u64 starting = share_starting(p, all, share, segment, segment_start(p, all, segment));
+    p->crossed[share] = share - (u32)min64(starting, share);
+    p->first_parts[share] = total;
+}
+
+// The first lane gets the total of the parts that the `count` shares from `first` on left.
+IMPEL_FN input_t join_last_parts(const params *p, u32 first, u32 count)
+{
+    const u32 each = (count + LANES - 1) / LANES;
+    const u32 own = min32(lane() * each, count - 1);
+    const u32 end = min32(own + each, count);
+    input_t total = p->last_parts[first + own];
+    for (u32 i = own + 1; i < end; i++)
+        total = combine(p, total, p->last_parts[first + i]);
+    return total_team(p, total, LANES, (count + each - 1) / each);
+}
+
+// Each sub-group looks after one of p->step shares.
+KERNEL(join_parts)
+{
+    PARAMS(p);
+    const u64 share = (u64)impel_group() * SUBGROUPS + subgroup();
+    const u32 count = share < p->step ? p->crossed[share] : 0;
+    if (count > 0) {
+        const u64 segment = cut_before(p, share).segment;
+        const input_t last = p->first_parts[share];
+        const input_t before = join_last_parts(p, (u32)share - count, count);
+        if (lane() == 0)
+            deliver(p, segment, combine(p, before, last));
+    }
+}

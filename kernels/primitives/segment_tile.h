@@ -1,0 +1,78 @@
+// The host's half of device/segment_tile.cl.
+#ifndef KERNELS_SEGMENT_TILE_H
+#define KERNELS_SEGMENT_TILE_H
+
+#include "kernels/primitives/segment_cuts.h"
+
+// A pack's flags are one word, and a window starts at a multiple of this many elements.
+#define CUT_ALIGNMENT 32
+
+typedef struct shares {
+    uint64_t count;
+    uint64_t cutters; // the groups that find the cuts between them
+    bool are_apart;   // no segment crosses from one to the next
+} shares;
+
+static inline uint32_t link_bytes(const impel_view *input)
+{
+    return pair_bytes(input->type, impel_type_number(IMPEL_KIND_U32));
+}
+
+static inline demand tile_demand(const impel_task *task, const impel_view *input, tuned row)
+{
+    return (demand){row,
+                    task->length.capacity,
+                    input->type->size,
+                    input->type->size,
+                    .local_per_thread = sizeof(uint32_t), // a flag for each item
+                    .local_per_subgroup = link_bytes(input),
+                    .local_fixed = 3 * link_bytes(input) + 32,
+                    .most_items = CUT_ALIGNMENT};
+}
+
+static inline bool tiles_fit(const kernel *built, demand needs)
+{
+    return kernel_is_roomy(built, needs) &&
+           kernel_shape_for(built, needs).tile >= 4 * CUT_ALIGNMENT;
+}
+
+// The order of a reproducible total depends on the elements' indices, which shares ignore.
+static inline bool has_fixed_order(const impel_task *task, const impel_view *input)
+{
+    return task->reproducible && type_holds_float(input->type);
+}
+
+// A bit for each multiple of `row_length` below 32.
+static inline uint32_t row_edges(uint64_t row_length)
+{
+    uint32_t edges = 0;
+    for (uint64_t place = 0; place < 32; place += row_length)
+        edges |= 1U << place;
+    return edges;
+}
+
+// Call after kernel_fit. No share gets more than `most` elements, and a cut inside a segment is at
+// a multiple of `alignment`.
+static inline shares share_out(kernel *built, impel_length length, const impel_segments *segments,
+                               uint64_t most, uint32_t alignment)
+{
+    shares all = {0};
+    bind_segments(built, length, segments);
+    kernel_define(built, "CUT_ALIGNMENT", alignment);
+    if (segments->row_length > 0) {
+        const uint64_t lead = segments->first % alignment;
+        kernel_scalar(built, "share", most);
+        kernel_scalar(built, "row_edges", row_edges(segments->row_length));
+        all.count =
+            max_u64(divide_up(lead + segment_capacity(segments) * segments->row_length, most), 1);
+        all.are_apart = lead == 0 && most % segments->row_length == 0;
+    } else {
+        all.count = bind_cuts(built, walk_length(length, segments), most - alignment);
+        all.cutters = subgroups_for(built, all.count + 1);
+    }
+    all.are_apart = all.are_apart || all.count == 1;
+    kernel_keep(built, &all, sizeof all);
+    return all;
+}
+
+#endif
