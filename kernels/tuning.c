@@ -105,7 +105,7 @@ static const tuning hopper[TUNED_COUNT] = {
     [TUNED_FIND]                = {256, 64, 4, 16, 0, 0},
     [TUNED_HISTOGRAM]           = {512, 32, 4, 16, 0, 0},
     [TUNED_TIES]                = {256, 112, 4, 16, 1, 4096},
-    [TUNED_SEGMENTED_REDUCE]    = {256, 128, 4, 32, 0, 0},
+    [TUNED_SEGMENTED_REDUCE]    = {256, 128, 4, 32, 4096, 0},
     [TUNED_ROW_TOTALS]          = {256, 128, 4, 32, 0, 0},
     [TUNED_SHORT_TOTALS]        = {256, 32, 4, 32, 0, 0},
     [TUNED_LONG_TOTALS]         = {256, 128, 4, 32, 0, 0},
@@ -115,6 +115,7 @@ static const tuning hopper[TUNED_COUNT] = {
     [TUNED_RADIX_SEGMENTS]      = {256, 80, 4, 16, 4096, 0},
     [TUNED_RADIX_LONG_SEGMENTS] = {512, 88, 2, 16, 4096, 0},
     [TUNED_TOP_K]               = {256, 128, 4, 16, 0, 0},
+    [TUNED_TOP_MANY]            = {1024, 128, 1, 16, 0, 0},
     [TUNED_REDUCE_BY_INDEX]     = {256, 64, 4, 16, 1, 0},
 };
 
@@ -129,7 +130,7 @@ static const tuning hopper_small[TUNED_COUNT] = {
     [TUNED_RADIX_PAIRS]         = {512, 32, 2, 16, 0, 0},
     [TUNED_RADIX_BASELINE]      = {128, 60, 1, 16, 0, 0},
     [TUNED_MERGE_SORT]          = {256, 68, 2, 16, 0, 0},
-    [TUNED_MERGE]               = {256, 28, 4, 16, 0, 0},
+    [TUNED_MERGE]               = {256, 28, 6, 16, 0, 0},
     [TUNED_SET]                 = {256, 28, 4, 16, 0, 0},
     [TUNED_HISTOGRAM]           = {512, 32, 2, 16, 0, 0},
 };

@@ -3,6 +3,7 @@
 
 // Up to this mean length, that is faster than the passes of local_radix.cl.
 #define COUNTED_MEAN 24
+#define COUNTED_AT_ONCE 4
 
 IMPEL_FN bool suits_counting(batch own)
 {
@@ -13,7 +14,7 @@ IMPEL_FN bool suits_counting(batch own)
 // An unsigned number that sorts as the key should.
 IMPEL_FN u32 compared_bits(const params *p, bits_t key)
 {
-    const u32 bits = (u32)((number_of(place_of(p, 0), key) ^ p->flip) >> p->begin_bit);
+    const u32 bits = (u32)((bits_t)(number_of(place_of(p, 0), key) ^ p->flip) >> (u32)p->begin_bit);
     return bits << (32 - (u32)(p->end_bit - p->begin_bit));
 }
 
@@ -26,46 +27,52 @@ IMPEL_FN u32 begin_of_segment(IMPEL_LOCAL const u32 *starts, u32 place)
     return 32 * word + 31 - impel_clz32(marks | 1);
 }
 
-IMPEL_FN u32 end_of_segment(IMPEL_LOCAL const u32 *starts, u32 place, u32 count)
+// An element's tag has where its segment begins, its key and its place, from the top bits down. So
+// no two tags are equal, and their order is the one wanted for the whole batch.
+IMPEL_FN u64 tag_of(const params *p, IMPEL_LOCAL const u32 *starts, u32 place, bits_t key)
 {
-    u32 word = place / 32;
-    u32 marks = starts[word] & ~1U << place % 32;
-    while (marks == 0 && 32 * (word + 1) < count)
-        marks = starts[++word];
-    return marks == 0 ? count : min32(32 * word + 31 - impel_clz32(lowest_bit(marks)), count);
+    return (u64)begin_of_segment(starts, place) << 48 | (u64)compared_bits(p, key) << 16 | place;
 }
 
-// Of equal numbers, the earlier stays first.
-IMPEL_FN u32 sorted_place(IMPEL_LOCAL const u32 *numbers, IMPEL_LOCAL const u32 *starts, u32 place,
-                          u32 count)
+// Tags of other segments do no harm, so they are read in whole blocks.
+IMPEL_FN u32 sorted_place(IMPEL_LOCAL const u64 *tags, u32 place)
 {
-    const u32 begin = begin_of_segment(starts, place);
-    const u32 end = end_of_segment(starts, place, count);
-    const u64 own = (u64)numbers[place] << 32 | place;
-    u32 sorted = begin;
-    for (u32 other = begin; other < end; other++)
-        sorted += ((u64)numbers[other] << 32 | other) < own;
+    const u64 own = tags[place];
+    const u32 begin = (u32)(own >> 48);
+    u32 block = begin / COUNTED_AT_ONCE * COUNTED_AT_ONCE;
+    u32 sorted = block;
+    IMPEL_ROLLED
+    for (bool goes_on = true; goes_on; block += COUNTED_AT_ONCE) {
+        UNROLLED (i, COUNTED_AT_ONCE)
+            sorted += tags[block + i] < own;
+        goes_on = ((u32)(tags[block + COUNTED_AT_ONCE - 1] >> 48) == begin) &
+                  (block + COUNTED_AT_ONCE < TILE);
+    }
     return sorted;
 }
 
 IMPEL_FN void sort_by_counting(const params *p, IMPEL_LOCAL local_radix_shared *shared,
                                IMPEL_LOCAL const u32 *starts, batch own, u64 ahead)
 {
-    IMPEL_LOCAL u32 *const numbers = shared->held.sorting.words;
-    load_batch_keys(p, shared, own);
+    IMPEL_GLOBAL bits_t *const in_batch = p->keys + own.first;
+    bits_t keys[ITEMS];
+    UNROLLED (item, ITEMS) {
+        const u32 place = item * GROUP + impel_thread();
+        keys[item] = place < own.count ? in_batch[place] : 0;
+    }
     prefetch_entries(p, false, own.first + ahead, length_of(p));
     UNROLLED (item, ITEMS) {
         const u32 place = item * GROUP + impel_thread();
-        numbers[place] = compared_bits(p, shared->held.sorting.keys[place]);
+        shared->held.tags[place] = place < own.count ? tag_of(p, starts, place, keys[item]) : ~0UL;
     }
     impel_barrier();
 
     u32 targets[ITEMS];
     UNROLLED (item, ITEMS) {
         const u32 place = item * GROUP + impel_thread();
-        targets[item] = place < own.count ? sorted_place(numbers, starts, place, own.count) : 0;
+        targets[item] = place < own.count ? sorted_place(shared->held.tags, place) : 0;
         if (place < own.count)
-            p->keys[own.first + targets[item]] = shared->held.sorting.keys[place];
+            in_batch[targets[item]] = keys[item];
     }
     if (HAS_VALUES) {
         load_batch_values(p, shared, own);

@@ -7,13 +7,14 @@
 #define PLACE_MASK 0xffffU
 #define WORDS_A_DIGIT ((START_WORDS + DIGITS - 1) / DIGITS)
 
-typedef struct {
+typedef struct __attribute__((aligned(16))) {
     union {
         struct {
             u32 words[TILE];
             bits_t keys[TILE];
         } sorting;
         value_t values[HAS_VALUES ? TILE : 1];
+        u64 tags[SORTS_BY_COUNTING ? TILE : 4]; // see local_counting.cl
     } held;
     ranking ranking;
     u16 starts_before[WORDS_A_DIGIT * DIGITS + 1]; // each word of the batch's starts

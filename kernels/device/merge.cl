@@ -59,8 +59,8 @@ IMPEL_FN cut find_cut(const params *p, u64 tile, bool stores)
     const u64 taken = tile * TILE;
     cut found = {0, true, false};
     if (taken < first_count + second_count) {
-        MERGE_SPLIT(u64, first, taken, first_count, second_count, first_keys_at(p, i),
-                    second_keys_at(p, j))
+        FAR_SPLIT(first, taken, first_count, second_count, first_keys_at(p, i),
+                  second_keys_at(p, j))
         u64 second = taken - first;
 #if IS_SET_OPERATION
         BALANCE(u64, first, second, second_count, first_keys_at(p, i), second_keys_at(p, j))
@@ -125,64 +125,79 @@ IMPEL_FN void load_share(const params *p, IMPEL_LOCAL entry *entries, u64 tile, 
 
 #if IS_SET_OPERATION
 
-// Walks the work-item's part of the path. Each step takes one element or a match, and may keep it.
-// `ends` gets where the walk stopped in each run.
-IMPEL_FN u32 walk_sets(const params *p, IMPEL_LOCAL merge_shared *shared, runs of, entry *items,
-                       bool *kept, u32 *ends)
+// A work-item's share of each run: from `first` to `first_end` - 1, and the same for `second`.
+typedef struct {
+    u32 first;
+    u32 first_end;
+    u32 second;
+    u32 second_end;
+} walk;
+
+// Each work-item ends where the next begins. This is a barrier.
+IMPEL_FN walk own_walk(const params *p, IMPEL_LOCAL merge_shared *shared, runs of)
 {
     IMPEL_LOCAL const entry *const entries = shared->entries;
     const u32 taken = min32(impel_thread() * ITEMS, of.end);
-    const u32 goal = min32(taken + ITEMS, of.end) + of.middle;
     MERGE_SPLIT(u32, first, taken, of.middle, of.end - of.middle, entries[i].key,
                 entries[of.middle + j].key)
     u32 second = taken - first;
     BALANCE(u32, first, second, of.end - of.middle, entries[i].key, entries[of.middle + j].key)
-    second += of.middle;
-    shared->torn.begins[impel_thread()] = (u16)first;
-    shared->second_begins[impel_thread()] = (u16)second;
-
-    u32 count = 0;
-    UNROLLED (item, ITEMS) {
-        const entry from_first = entries[first];
-        const entry from_second = entries[second];
-        const bool is_due = first + second < goal;
-        const bool has_first = first < of.middle;
-        const bool has_second = second < of.end;
-        const bool both = has_first && has_second;
-        const bool takes_first = both ? !less(p, from_second.key, from_first.key) : has_first;
-        const bool takes_second = both ? !less(p, from_first.key, from_second.key) : has_second;
-        const u32 rule = !takes_second ? KEEP_FIRST_UNMATCHED
-                         : takes_first ? KEEP_MATCHED
-                                       : KEEP_SECOND_UNMATCHED;
-        items[item] = takes_first ? from_first : from_second;
-        kept[item] = is_due && (u32)p->keep & rule;
-        count += kept[item];
-        first += is_due && takes_first;
-        second += is_due && takes_second;
+    walk own = {first, of.middle, of.middle + second, of.end};
+    shared->torn.begins[impel_thread()] = (u16)own.first;
+    shared->second_begins[impel_thread()] = (u16)own.second;
+    impel_barrier();
+    if (impel_thread() + 1 < GROUP) {
+        own.first_end = shared->torn.begins[impel_thread() + 1];
+        own.second_end = shared->second_begins[impel_thread() + 1];
     }
-    ends[0] = first;
-    ends[1] = second;
-    return count;
+    return own;
+}
+
+// Each step takes one element or a match. Gives the items that are kept.
+IMPEL_FN item_flags walk_sets(const params *p, IMPEL_LOCAL const entry *entries, walk own,
+                              entry *items)
+{
+    item_flags firsts = 0;
+    item_flags seconds = 0;
+    UNROLLED (item, ITEMS) {
+        const entry from_first = entries[own.first];
+        const entry from_second = entries[own.second];
+        const bool has_first = own.first < own.first_end;
+        const bool has_second = own.second < own.second_end;
+        const bool both = has_first & has_second;
+        const bool first_waits = both && less(p, from_second.key, from_first.key);
+        const bool second_waits = both && less(p, from_first.key, from_second.key);
+        const bool takes_first = has_first & !first_waits;
+        items[item] = takes_first ? from_first : from_second;
+        if (takes_first) {
+            own.first++;
+            firsts |= (item_flags)1 << item;
+        }
+        if (has_second & !second_waits) {
+            own.second++;
+            seconds |= (item_flags)1 << item;
+        }
+    }
+    if (own.first != own.first_end || own.second != own.second_end)
+        raise(p, FAULT_ORDER);
+    return ((u32)p->keep & KEEP_MATCHED ? firsts & seconds : 0) |
+           ((u32)p->keep & KEEP_FIRST_UNMATCHED ? firsts & ~seconds : 0) |
+           ((u32)p->keep & KEEP_SECOND_UNMATCHED ? seconds & ~firsts : 0);
 }
 
 // Packs the kept elements in local memory, and returns how many the tile has.
 IMPEL_FN u32 keep_items(const params *p, IMPEL_LOCAL merge_shared *shared, runs of)
 {
     entry items[ITEMS];
-    bool kept[ITEMS];
+    const item_flags kept = walk_sets(p, shared->entries, own_walk(p, shared, of), items);
     tree sums;
-    u32 ends[2];
-    sums.lanes[0] = walk_sets(p, shared, of, items, kept, ends);
+    sums.lanes[0] = count_flags(kept);
     const u32 total = sum_tile(p, &shared->tree, &sums); // also a barrier
-    const u32 next = impel_thread() + 1;
-    if (ends[0] != (next < GROUP ? shared->torn.begins[next] : of.middle) ||
-        ends[1] != (next < GROUP ? shared->second_begins[next] : of.end))
-        raise(p, FAULT_ORDER);
     const prefix none = {0, true};
     prefix rank;
     prefix_tile(p, &shared->tree, &sums, none, &rank);
     UNROLLED (item, ITEMS)
-        if (kept[item])
+        if (flag_of(kept, item))
             shared->entries[rank.value++] = items[item];
     return total;
 }

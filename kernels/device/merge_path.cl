@@ -73,14 +73,35 @@ IMPEL_FN void unmerge(const params *p, IMPEL_LOCAL entry *entries, share own, bo
                       bool second_place)
 {
     const runs of = own.local_runs;
+    IMPEL_ROLLED
     for (u32 at = impel_thread(); at < of.end; at += GROUP)
         entries[at] = read_entry(p, at < of.middle ? first_place : second_place,
                                  at < of.middle ? own.first + at : own.second + (at - of.middle));
 }
 
-// Each work-item of `find_splits` finds where one tile starts. A group's last tile is also the next
-// group's first, so that every two neighbours meet in some group.
-#define SPLITS_A_GROUP (GROUP > 1 ? GROUP - 1 : 1)
+// As MERGE_SPLIT, for runs in device memory. The search waits for each round's loads, so it makes
+// several probes a round if the keys are small.
+#define PROBES (sizeof(order_t) <= 16 ? 3 : 1)
+#define FAR_SPLIT(split, taken, first_count, second_count, first_key, second_key) \
+    u64 split = (taken) > (second_count) ? (taken) - (second_count) : 0;          \
+    for (u64 high = min64(taken, first_count); split < high;) {                   \
+        u64 places[PROBES];                                                       \
+        order_t firsts[PROBES];                                                   \
+        order_t seconds[PROBES];                                                  \
+        UNROLLED (probe, PROBES) {                                                \
+            const u64 i = split + (high - split) * (probe + 1) / (PROBES + 1);    \
+            const u64 j = (taken)-1 - i;                                          \
+            places[probe] = i;                                                    \
+            firsts[probe] = first_key;                                            \
+            seconds[probe] = second_key;                                          \
+        }                                                                         \
+        UNROLLED (probe, PROBES) {                                                \
+            const bool is_past = less(p, seconds[probe], firsts[probe]);          \
+            const bool is_open = split <= places[probe] && places[probe] < high;  \
+            high = is_open && is_past ? places[probe] : high;                     \
+            split = is_open && !is_past ? places[probe] + 1 : split;              \
+        }                                                                         \
+    }
 
 // Where a tile starts.
 typedef struct {
@@ -98,12 +119,16 @@ typedef struct {
 // Each kernel finds where a tile starts, and with `stores` notes that in p->splits.
 IMPEL_FN cut find_cut(const params *p, u64 tile, bool stores);
 
-// Says whether any two of the group's cuts leave a tear.
+// The first p->splits_each + 1 work-items each find where one tile starts. A group's last tile is
+// also the next group's first, so that every two neighbours meet in some group. Says whether any
+// two of the group's cuts leave a tear.
 IMPEL_FN bool find_cuts(const params *p, IMPEL_LOCAL splits_shared *shared)
 {
     const u32 own = impel_thread();
-    const u64 tile = (u64)impel_group() * SPLITS_A_GROUP + own;
-    const cut found = find_cut(p, tile + (GROUP == 1 ? 1 : 0), GROUP == 1 || own > 0 || tile == 0);
+    const u64 tile = impel_group() * p->splits_each + own;
+    cut found = {0, true, false};
+    if (own <= p->splits_each)
+        found = find_cut(p, tile + (GROUP == 1 ? 1 : 0), GROUP == 1 || own > 0 || tile == 0);
     shared->firsts[own] = found.first;
     shared->extras[own] = found.takes_extra;
     if (own == 0)

@@ -173,8 +173,8 @@ IMPEL_FN cut find_cut(const params *p, u64 tile, bool stores)
         const run_pair pair = pair_of(p, own);
         IMPEL_GLOBAL const order_t *const keys = keys_at(p, is_home(p, own, p->step)) + pair.begin;
         const u64 taken = span_of_piece(p, own).first - pair.begin;
-        MERGE_SPLIT(u64, split, taken, pair.first_count, pair.second_count, keys[i],
-                    keys[pair.first_count + j])
+        FAR_SPLIT(split, taken, pair.first_count, pair.second_count, keys[i],
+                  keys[pair.first_count + j])
         if (stores)
             p->splits[tile] = split;
         found.first = (split_t)split;

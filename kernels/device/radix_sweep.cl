@@ -130,7 +130,8 @@ IMPEL_FN void hand_in_counts(const params *p, IMPEL_LOCAL count_shared *shared, 
     impel_barrier();
 }
 
-// Each group counts a run of tiles, so that it meets few segments.
+// Memory is fastest if the groups take turns over the tiles. With segments, each takes a run of
+// tiles instead, so that it meets few of them.
 KERNEL(radix_count)
 {
     SHARED(count_shared, shared);
@@ -141,15 +142,19 @@ KERNEL(radix_count)
     for (u32 pass = 0; pass < MOST_PASSES && digit < DIGITS; pass++)
         shared->counts[pass][digit] = 0;
     impel_barrier();
-    const u32 end = (u32)(tiles * (impel_group() + 1) / p->sweepers);
-    for (u32 tile = (u32)(tiles * impel_group() / p->sweepers); tile < end; tile++) {
+    const u32 step = WHOLE_INPUT ? (u32)p->sweepers : 1;
+    const u32 first = WHOLE_INPUT ? impel_group() : (u32)(tiles * impel_group() / p->sweepers);
+    const u32 end = (u32)(WHOLE_INPUT ? tiles : tiles * (impel_group() + 1) / p->sweepers);
+    for (u32 tile = first; tile < end; tile += step) {
         const piece own = piece_of(p, tile);
         count_tile(p, shared, span_of_piece(p, own), first_pass);
         if (digit < DIGITS)
             p->states[(u64)tile * DIGITS + digit] = 0;
-        if (tile + 1 == end || (own.tile + 1UL) * TILE >= own.length)
+        if (!WHOLE_INPUT && (tile + 1 == end || (own.tile + 1UL) * TILE >= own.length))
             hand_in_counts(p, shared, own);
     }
+    if (WHOLE_INPUT && first < end)
+        hand_in_counts(p, shared, piece_of(p, first));
     end_tile();
 }
 
@@ -373,7 +378,8 @@ KERNEL(radix_sweep)
         impel_barrier();
     }
 #else
-    sweep_next_tile(p, shared);
+    if (!WHOLE_INPUT || summary_of(p, 0)->varies[p->step])
+        sweep_next_tile(p, shared);
 #endif
     end_tile();
 }

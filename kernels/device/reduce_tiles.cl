@@ -1,4 +1,4 @@
-// The totals of segments of middling length. A group works out the running totals of its tile, and
+// The totals of segments, by tiles. A group works out the running totals of its tile, and
 // picks those at which segments end.
 
 typedef struct __attribute__((aligned(16))) {

@@ -127,6 +127,7 @@ IMPEL_FN void sort_share(const params *p, IMPEL_LOCAL segmented_shared *shared, 
         const batch own = next_batch(p, &shared->batch, all, first, end);
         if (own.end_segment == first && !is_gap(first) && impel_thread() == 0)
             list_long_segment(p, own.first, segment_start(p, all, first + 1) - own.first);
+        prefetch_offsets(p, own.end_segment, min64(2 * own.end_segment - first + GROUP, end));
         if (own.longest > 0)
             sort_batch(p, shared, all, own, own.count);
         first = own.end_segment > first ? own.end_segment : first + 1;

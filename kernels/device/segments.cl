@@ -58,6 +58,17 @@ IMPEL_FN void load_bounds(const params *p, u64 first, u64 end, segment_bounds *b
         bounds[i] = bounds_of(p, min64(first + i * GROUP, end - 1));
 }
 
+// Asks for the offsets of the segments from `first` to `end` - 1 to be brought into the shared
+// cache.
+IMPEL_FN void prefetch_offsets(const params *p, u64 first, u64 end)
+{
+#if !EQUAL_ROWS
+    const u64 own = first + impel_thread() * (CACHE_LINE / sizeof(u64));
+    if (own < end)
+        offsets_prefetch(p, own);
+#endif
+}
+
 // The last segment from `low` to `high` - 1 that does not start after `element`, or else `low`.
 IMPEL_FN u64 last_starting_by(const params *p, segment_list all, u64 low, u64 high, u64 element)
 {

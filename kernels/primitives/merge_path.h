@@ -4,6 +4,8 @@
 
 #include "kernels/primitives/primitives.h"
 
+#define FEWEST_SPLITS_EACH 15
+
 static inline const impel_type *split_type(uint64_t capacity)
 {
     return impel_type_number(capacity <= INT32_MAX ? IMPEL_KIND_U32 : IMPEL_KIND_U64);
@@ -26,16 +28,27 @@ static inline demand tears_demand(demand needs, uint32_t begins)
     return needs;
 }
 
-// Of `find_splits`, whose groups overlap by a tile. A lone tile needs none.
+// For one group of `find_splits`. Its loads are scattered, and one compute unit makes those slowly.
+// So they are spread over the device, but over no more groups than a tile can check at once.
+static inline uint64_t splits_each(const kernel *built, uint64_t tiles)
+{
+    const uint32_t group = kernel_shape(built).group;
+    const uint64_t groups = min_u64(max_u64(kernel_device(built)->compute_units, 1), group);
+    return min_u64(max_u64(divide_up(tiles - 1, groups), FEWEST_SPLITS_EACH),
+                   max_u64(group - 1, 1));
+}
+
+// A lone tile needs none.
 static inline uint64_t split_groups(const kernel *built, uint64_t tiles)
 {
-    return divide_up(tiles - 1, max_u64(kernel_shape(built).group - 1, 1));
+    return divide_up(tiles - 1, splits_each(built, tiles));
 }
 
 // Call after kernel_fit. p->splits gets `words` for each tile.
 static inline void bind_splits(kernel *built, uint64_t capacity, uint64_t tiles, uint32_t words)
 {
     kernel_type(built, "split_t", split_type(capacity));
+    kernel_scalar(built, "splits_each", splits_each(built, tiles));
     kernel_scalar(built, "split_groups", split_groups(built, tiles));
     kernel_scratch(built, "splits", "u64", tiles > 1 ? words * tiles : 0, sizeof(uint64_t));
     kernel_scratch(built, "torn_splits", "u32", split_groups(built, tiles), sizeof(uint32_t));

@@ -11,8 +11,6 @@
 #include "segment_tile.cl.h"
 #include "segments.cl.h"
 #include "team_totals.cl.h"
-#include <stdlib.h>
-#define KNOB(name, usual) (getenv(name) ? (uint32_t)atoi(getenv(name)) : (usual))
 
 enum {
     // Lanes trade totals once for each pack, so long packs save work.
@@ -20,13 +18,28 @@ enum {
     TILE_PACK = 8,
 
     SECTOR_BYTES = 32, // the least that a lane should read of a row
-    MOST_TEAM_STEPS = 8,
+    MOST_ROWS_AT_ONCE = 4,
     MOST_LONE_STEPS = 16, // for a team of one, which has no totals to trade
+    SHORT_SEGMENTS_AT_ONCE = 4,
+    LEAST_LANE_SHARE = 8, // elements of a stream
 };
 
-// Tiles take the mean lengths between these two.
-#define LONGEST_SHORT_MEAN KNOB("K_SHORT", 16)
-#define SHORTEST_LONG_MEAN KNOB("K_LONG", 512)
+// Where the three kernels take over from each other.
+typedef struct crossovers {
+    uint32_t most_team_steps;
+    uint64_t longest_short_mean; // tiles take the mean lengths between these two
+    uint64_t shortest_long_mean;
+} crossovers;
+
+// A tile holds as many elements as fit in its registers. If those are narrow, or are worked out
+// from less data, as the entries of a search for extremes are, it loads too little to keep memory
+// busy.
+static crossovers crossovers_for(const impel_view *input)
+{
+    const bool fills_tiles =
+        input->kind == IMPEL_VIEW_MEMORY && input->type->size >= sizeof(uint32_t);
+    return fills_tiles ? (crossovers){8, 4, UINT64_MAX} : (crossovers){16, 12, 384};
+}
 
 #define LONGEST_STREAM (UINT64_C(1) << 30)
 
@@ -51,19 +64,22 @@ static demand team_demand(const impel_task *task, tuned row)
     return (demand){row, task->length.capacity, bytes, bytes, .least_pack = TEAM_PACK};
 }
 
-// Every row starts at a pack. Rows that are taken at once must fit in the first cache together.
+// Every row starts at a pack. A lane that reads a row in pieces of less than a sector counts on the
+// cache to keep the rest, so it takes one row at a time.
 static demand row_demand(const kernel *built, const impel_task *task)
 {
     const impel_segments *const rows = &task->as.segmented_reduce.segments;
     demand needs = team_demand(task, TUNED_ROW_TOTALS);
     const shape largest = kernel_shape_for(built, needs);
     needs.most_pack = 1U << __builtin_ctzl(rows->row_length | rows->first | largest.pack);
-    needs.most_items = needs.most_pack * KNOB("K_ROWS", 4);
+    const bool needs_cache = needs.most_pack * needs.item_bytes < SECTOR_BYTES &&
+                             rows->row_length > SECTOR_BYTES / needs.item_bytes;
+    needs.most_items = needs.most_pack * (needs_cache ? 1 : MOST_ROWS_AT_ONCE);
     return needs;
 }
 
 // The lanes that total one row, or 0 if it would take them too many steps.
-static uint32_t team_for(const kernel *built, const impel_task *task)
+static uint32_t team_for(const kernel *built, const impel_task *task, uint32_t most_steps)
 {
     const uint64_t length = task->as.segmented_reduce.segments.row_length;
     const demand needs = row_demand(built, task);
@@ -74,7 +90,7 @@ static uint32_t team_for(const kernel *built, const impel_task *task)
     uint32_t team = 1;
     while (2 * (uint64_t)team <= most)
         team *= 2;
-    return divide_up(packs, team) <= (team == 1 ? MOST_LONE_STEPS : MOST_TEAM_STEPS) ? team : 0;
+    return divide_up(packs, team) <= (team == 1 ? MOST_LONE_STEPS : most_steps) ? team : 0;
 }
 
 static impel_status plan_rows(kernel *built, const impel_task *task, uint32_t team)
@@ -105,13 +121,13 @@ static impel_status plan_streams(kernel *built, const impel_task *task, bool are
     const impel_segments *const segments = &task->as.segmented_reduce.segments;
     const shape fitted =
         kernel_fit(built, team_demand(task, are_short ? TUNED_SHORT_TOTALS : TUNED_LONG_TOTALS));
-    const uint64_t streams =
-        KNOB("K_WAVES", 1) * kernel_filling_groups(built) * (fitted.group / fitted.lanes);
+    const uint64_t streams = kernel_filling_groups(built) * (fitted.group / fitted.lanes);
     uint64_t most =
         min_u64(divide_up(walk_length(task->length, segments), streams), LONGEST_STREAM);
     const bool takes_rows = segments->row_length > 0 && segments->row_length <= most;
-    most = round_up(most + 1, takes_rows ? segments->row_length : (uint64_t)fitted.lanes * 8);
-    kernel_define(built, "SEGMENTS_AT_ONCE", are_short ? KNOB("K_ONCE", 4) : 1);
+    most = round_up(most + 1,
+                    takes_rows ? segments->row_length : (uint64_t)fitted.lanes * LEAST_LANE_SHARE);
+    kernel_define(built, "SEGMENTS_AT_ONCE", are_short ? SHORT_SEGMENTS_AT_ONCE : 1);
     return finish_with_parts(built, task, &of_streams,
                              share_out(built, task->length, segments, most, 1).count);
 }
@@ -140,13 +156,16 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_writer(built, "output", reduce->output, ONE_BY_ONE);
     kernel_operator(built, "combine", reduce->combine, reduce->input->type);
 
-    const uint32_t team = reduce->segments.row_length > 0 ? team_for(built, task) : 0;
+    const crossovers limits = crossovers_for(reduce->input);
+    const uint32_t team =
+        reduce->segments.row_length > 0 ? team_for(built, task, limits.most_team_steps) : 0;
     if (team > 0)
         return plan_rows(built, task, team);
     const uint64_t mean = mean_length(task->length, &reduce->segments);
+    const bool are_short = mean <= limits.longest_short_mean;
     const bool has_lanes = kernel_shape_for(built, team_demand(task, TUNED_LONG_TOTALS)).lanes > 1;
-    if (has_lanes && (mean <= LONGEST_SHORT_MEAN || mean >= SHORTEST_LONG_MEAN))
-        return plan_streams(built, task, mean <= LONGEST_SHORT_MEAN);
+    if (has_lanes && (are_short || mean >= limits.shortest_long_mean))
+        return plan_streams(built, task, are_short);
     return plan_tiles(built, task);
 }
 

@@ -80,8 +80,9 @@ static method by_radix(const sort_job *sort, tuned row, bool also_counts)
     how.by_radix = true;
     how.also_counts = also_counts;
     how.needs.item_bytes = sizeof(uint32_t);
-    how.needs.local_per_item =
-        (uint32_t)max_u64(sort->keys->type->size + sizeof(uint32_t), value_bytes);
+    how.needs.local_per_item = (uint32_t)max_u64(
+        max_u64(sort->keys->type->size + sizeof(uint32_t), also_counts ? sizeof(uint64_t) : 0),
+        value_bytes);
     how.needs.local_per_thread = sizeof(uint32_t);
     how.needs.local_per_subgroup = SWEEP_DIGITS * sizeof(uint32_t);
     how.needs.local_fixed += 2 * SWEEP_DIGITS * (uint32_t)sizeof(uint32_t);

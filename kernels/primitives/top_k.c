@@ -7,11 +7,12 @@
 
 enum {
     CANDIDATES_A_WORK_ITEM = 4,
-    // With fewer keys for each result, sorting them all is as fast. Many results need more, because
-    // the work of sorting candidates grows faster than their number.
+    // With fewer keys for each result, sorting them all is as fast. Short segments are quick to
+    // sort, and the work of sorting candidates grows faster than their number.
     FEWEST_KEYS_A_RESULT = 4,
-    MANY_RESULTS = 64,
-    FEWEST_KEYS_FOR_MANY = 16,
+    FEWEST_IN_SEGMENTS = 10,
+    FEWEST_FOR_MANY_RESULTS = 24,
+    MANY_RESULTS = 129,
     SHORTEST_ROW = 65,
     MOST_OF_A_WHOLE = 128, // for a larger k, the expansion's sample sets a better bar
     MOST_LAST_TILES = 4,   // one group takes that many sooner than one more launch would
@@ -57,14 +58,16 @@ static demand demand_for(const kernel *built, const top_job *top)
     const impel_type *const key = top->keys->type;
     const uint64_t length = top->row_length.capacity;
     const uint32_t usual = tuning_for(kernel_device(built), TUNED_TOP_K, length).group;
-    demand needs = {2 * top->k.capacity > usual ? TUNED_TOP_MANY : TUNED_TOP_K,
-                    length * top->row_count, key->size,
+    demand needs = {top->k.capacity > usual ? TUNED_TOP_MANY : TUNED_TOP_K, length * top->row_count,
+                    key->size,
                     .local_per_thread =
                         CANDIDATES_A_WORK_ITEM * pair_bytes(key, impel_type_number(IMPEL_KIND_U32)),
                     .local_fixed = 8};
     const shape largest = kernel_shape_for(built, needs);
     const uint64_t fewest = max_u64(2 * top->k.capacity, max_u64(largest.lanes, 32));
-    needs.most_group = power_of_two_from(max_u64(fewest, length / largest.items));
+    needs.most_group = power_of_two_from(needs.primitive == TUNED_TOP_MANY
+                                             ? top->k.capacity
+                                             : max_u64(fewest, length / largest.items));
     needs.most_items = power_of_two_from(
         max_u64(divide_up(length, min_u64(needs.most_group, largest.group)), FEWEST_KEYS_A_RESULT));
     return needs;
@@ -131,8 +134,7 @@ static void bind_levels(kernel *built, const top_job *top, launches *counts)
 static impel_status plan_top(kernel *built, const top_job *top)
 {
     const uint64_t k = top->k.capacity;
-    const uint64_t fewest = k < MANY_RESULTS ? FEWEST_KEYS_A_RESULT : FEWEST_KEYS_FOR_MANY;
-    if (k == 0 || top->row_length.capacity / fewest < k || top->row_length.capacity < SHORTEST_ROW)
+    if (k == 0 || top->row_length.capacity < max_u64(FEWEST_KEYS_A_RESULT * k, SHORTEST_ROW))
         return IMPEL_DECLINED;
     kernel_reader(built, "keys", top->keys, TILED);
     kernel_reader(built, "values", top->values, ONE_BY_ONE);
@@ -173,6 +175,9 @@ static impel_status plan_segments(kernel *built, const impel_task *task)
     const bool are_rows = segments->row_length > 0;
     const impel_length length = {mean_length(task->length, segments), NULL};
     const impel_length k = {top->k, NULL};
+    if (length.capacity / (top->k < MANY_RESULTS ? FEWEST_IN_SEGMENTS : FEWEST_FOR_MANY_RESULTS) <
+        top->k)
+        return IMPEL_DECLINED;
     return plan_top(built, &(top_job){task, are_rows ? NULL : segments, length, count,
                                       segments->first, k, top->keys, top->values, top->order.less,
                                       top->keys_out, top->values_out});
