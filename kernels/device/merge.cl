@@ -115,11 +115,8 @@ IMPEL_FN void load_share(const params *p, IMPEL_LOCAL entry *entries, u64 tile, 
     prefetch_share(p, tile + TILES_AHEAD);
     UNROLLED (item, ITEMS)
         entries[item * GROUP + impel_thread()] = items[item];
-    if (IS_SET_OPERATION && own.local_runs.end > TILE && impel_thread() == 0) {
-        const bool second = own.local_runs.middle <= TILE;
-        entries[TILE] =
-            read_entry(p, second, (second ? own.second - own.local_runs.middle : own.first) + TILE);
-    }
+    if (IS_SET_OPERATION && own.local_runs.end > TILE)
+        read_rolled(p, entries, own, false, true, TILE + impel_thread());
     impel_barrier();
 }
 

@@ -67,16 +67,26 @@ IMPEL_FN bool sees_torn_splits(const params *p, u32 seen)
     return seen != 0;
 }
 
+// Reads every GROUP-th element of the share from `at` on. Each run has its own loop: a choice
+// between the two inputs makes AMD's compiler put the kernel's parameters on the stack.
+IMPEL_FN void read_rolled(const params *p, IMPEL_LOCAL entry *entries, share own, bool first_place,
+                          bool second_place, u32 at)
+{
+    const runs of = own.local_runs;
+    IMPEL_ROLLED
+    for (; at < of.middle; at += GROUP)
+        entries[at] = read_entry(p, first_place, own.first + at);
+    IMPEL_ROLLED
+    for (; at < of.end; at += GROUP)
+        entries[at] = read_entry(p, second_place, own.second + (at - of.middle));
+}
+
 // Replaces the merged entries by those of `own` as they come. Each work-item writes just the
 // entries that it goes on to store, so no barrier is needed.
 IMPEL_FN void unmerge(const params *p, IMPEL_LOCAL entry *entries, share own, bool first_place,
                       bool second_place)
 {
-    const runs of = own.local_runs;
-    IMPEL_ROLLED
-    for (u32 at = impel_thread(); at < of.end; at += GROUP)
-        entries[at] = read_entry(p, at < of.middle ? first_place : second_place,
-                                 at < of.middle ? own.first + at : own.second + (at - of.middle));
+    read_rolled(p, entries, own, first_place, second_place, impel_thread());
 }
 
 // As MERGE_SPLIT, for runs in device memory. The search waits for each round's loads, so it makes

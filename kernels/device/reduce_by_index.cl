@@ -1,8 +1,8 @@
 // Combines values into bins, with any commutative operator.
 //
 // A group keeps several tables of bins in local memory. With few bins, each work-item has its own.
-// Otherwise each sub-group has one, and the lanes that want the same bin take turns. An operator has
-// no identity, so each bin also has a count, which says whether it has a value yet.
+// Otherwise each sub-group has one, and the lanes that want the same bin take turns. An operator
+// has no identity, so each bin also has a count, which says whether it has a value yet.
 
 #define SLOTS (1U << BIN_BITS)
 #define TABLES (OWN_TABLES ? GROUP : SUBGROUPS)
