@@ -81,7 +81,7 @@ column_pieces pieces_of_column(lowering *job, expr whole, uint32_t position)
     const impel_field *field = &whole->type->fields[position];
     const uint32_t size = field->type->size;
     const bool packs = type_is_integer(field->type) && size < sizeof(uint64_t);
-    const uint32_t step = packs ? sizeof(uint64_t) / size : 1;
+    const uint32_t step = packs ? (uint32_t)sizeof(uint64_t) / size : 1;
     const uint32_t count = field->length == 0 ? 1 : (uint32_t)divide_up(field->length, step);
     expr *pieces = expr_list(job, count);
     if (!pieces)

@@ -325,9 +325,10 @@ static expr apply_by_columns(lowering *job, const function *op, const expr *argu
 
 static expr apply(lowering *job, const function *op, const expr *given, uint32_t count)
 {
-    expr arguments[IMPEL_MAX_PARAMETERS] = {NULL};
+    expr arguments[IMPEL_MAX_PARAMETERS] = {expr_failed(), expr_failed()};
     const impel_op_definition *definition = definition_of(op);
-    if (!call_ok(job->call) || !fit_arguments(job, op, definition, given, count, arguments))
+    if (!op->record || !call_ok(job->call) ||
+        !fit_arguments(job, op, definition, given, count, arguments))
         return expr_failed();
     if (definition)
         return apply_defined(job, op, definition, arguments);

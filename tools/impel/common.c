@@ -6,13 +6,19 @@
 #include <stdlib.h>
 #include <time.h>
 
-bool options_select(const options *given, const char *name)
+static bool matches_any(const char *const *globs, uint32_t count, const char *name)
 {
-    for (uint32_t i = 0; i < given->filter_count; i++) {
-        if (fnmatch(given->filters[i], name, 0) == 0)
+    for (uint32_t i = 0; i < count; i++) {
+        if (fnmatch(globs[i], name, 0) == 0)
             return true;
     }
-    return given->filter_count == 0;
+    return false;
+}
+
+bool options_select(const options *given, const char *name)
+{
+    return (given->filter_count == 0 || matches_any(given->filters, given->filter_count, name)) &&
+           !matches_any(given->exceptions, given->exception_count, name);
 }
 
 const impel_device_info *selected_device(void)

@@ -16,6 +16,8 @@ enum {
 typedef struct options {
     const char *filters[MAX_FILTERS];
     uint32_t filter_count;
+    const char *exceptions[MAX_FILTERS];
+    uint32_t exception_count;
     uint64_t seed;
     uint64_t size;
     uint64_t shard; // from 0

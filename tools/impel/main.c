@@ -17,6 +17,7 @@ static const char usage[] =
     "\n"
     "impel conform     Check the selected device against a serial reference.\n"
     "  --filter GLOB     Run the cases that match, such as 'sort/*'. May be repeated.\n"
+    "  --except GLOB     Leave out the cases that match. May be repeated.\n"
     "  --seed N          Draw other data and other random cases. The default is 1.\n"
     "  --full            Add every type and view, and sizes past 2^32.\n"
     "  --jobs N          Share the cases among N processes. The default is 1.\n"
@@ -34,17 +35,12 @@ static const char usage[] =
     "The exit status is 0 for success, 1 for a failure and 2 for a bad command line.\n";
 
 static const struct option known_options[] = {
-    {"filter", required_argument, NULL, 'f'},
-    {"seed", required_argument, NULL, 's'},
-    {"size", required_argument, NULL, 'n'},
-    {"shard", required_argument, NULL, 'p'},
-    {"full", no_argument, NULL, 'a'},
-    {"json", no_argument, NULL, 'j'},
-    {"list", no_argument, NULL, 'l'},
-    {"verbose", no_argument, NULL, 'v'},
-    {"help", no_argument, NULL, 'h'},
-    {"jobs", required_argument, NULL, 'w'},
-    {NULL, 0, NULL, 0},
+    {"filter", required_argument, NULL, 'f'}, {"except", required_argument, NULL, 'x'},
+    {"seed", required_argument, NULL, 's'},   {"size", required_argument, NULL, 'n'},
+    {"shard", required_argument, NULL, 'p'},  {"full", no_argument, NULL, 'a'},
+    {"json", no_argument, NULL, 'j'},         {"list", no_argument, NULL, 'l'},
+    {"verbose", no_argument, NULL, 'v'},      {"help", no_argument, NULL, 'h'},
+    {"jobs", required_argument, NULL, 'w'},   {NULL, 0, NULL, 0},
 };
 
 typedef struct command {
@@ -55,7 +51,7 @@ typedef struct command {
 
 static const command commands[] = {
     {"info", "j", command_info},
-    {"conform", "fspwalv", command_conform},
+    {"conform", "fxspwalv", command_conform},
     {"bench", "fnjl", command_bench},
 };
 
@@ -103,6 +99,11 @@ static const char *take_option(int code, const char *value, options *given)
         if (given->filter_count == MAX_FILTERS)
             return "too many filters at";
         given->filters[given->filter_count++] = value;
+        return NULL;
+    case 'x':
+        if (given->exception_count == MAX_FILTERS)
+            return "too many exceptions at";
+        given->exceptions[given->exception_count++] = value;
         return NULL;
     case 's':
         return parse_number(value, '\0', &given->seed) ? NULL : "--seed takes a number, not";

@@ -56,7 +56,7 @@ static void scan_columns(trial *t, bool exclusive)
     array *out = output_for(t, in);
     accumulator sum;
     accumulator_start(&sum, t, exclusive ? at(initial, 0) : NULL);
-    for (uint64_t i = 0; i < in->count; i++) {
+    for (uint64_t i = 0; rows > 0 && i < in->count; i++) {
         const uint64_t row = i % rows;
         const uint64_t place = row * columns + i / rows;
         if (exclusive) {
