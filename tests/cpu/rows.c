@@ -108,7 +108,7 @@ static void order_each_segment(uint32_t segments)
 static uint32_t wrong_top_k(impel_range bounds, uint32_t segments, uint32_t k, impel_op less)
 {
     const uint64_t places = (uint64_t)segments * k;
-    uint32_t *top = calloc(2 * places, sizeof *top);
+    uint32_t *top = calloc(2 * places + 1, sizeof *top);
     cr_assert_not_null(top);
     assert_ok(impel_segmented_top_k_by_key(
         NULL, impel_host(keys, COUNT), impel_counting(uint32_t, 1, COUNT), bounds, k,

@@ -129,7 +129,7 @@ static void sort_tile(void *context, const cpu_worker *worker, uint64_t tile)
     cpu_order order;
     cpu_order_bind(&order, &run->sort->order, worker);
     uint16_t listed = 0;
-    const bool is_short = count <= 2 * FIRST_RUN;
+    const bool is_short = count <= 2 * (uint64_t)FIRST_RUN;
     if (is_short)
         cpu_sort_short_rows(&run->sort->short_rows, &order,
                             (cpu_short_rows){(uint32_t)count, 1, &(const uint32_t){0}}, sides[0]);

@@ -57,7 +57,7 @@ static uint64_t scrambled(uint64_t number)
 static const char *median_of_three(const selection *s)
 {
     const uint32_t size = s->rows.key_size;
-    const uint64_t third = s->count / 3;
+    const uint64_t third = cpu_max(1, s->count / 3);
     const uint64_t offset = scrambled(s->count) % third;
     const uint64_t rows[] = {offset, third + third / 2, s->count - 1 - offset, offset};
     char *keys = cpu_private(s->order->worker, s->selector->pivots);
@@ -75,8 +75,8 @@ static const char *key_near(const selection *s, uint64_t nth)
 {
     const uint32_t size = s->rows.key_size;
     const uint64_t margin = UINT64_C(1) << (cpu_bit_width(s->count) / 3);
-    const uint64_t samples = margin * margin / 2;
-    const uint64_t stride = s->count / samples;
+    const uint64_t samples = cpu_max(1, margin * margin / 2);
+    const uint64_t stride = cpu_max(1, s->count / samples);
     for (uint64_t i = 0; i < samples; i++) {
         const uint64_t row = i * stride + ((scrambled(i) & UINT32_MAX) * stride >> 32);
         cpu_copy_element(size, s->spare.keys + i * size, s->rows.keys + row * size);

@@ -77,6 +77,7 @@ CPU_VECTORIZE(void, trade_places,
 // An order that contradicts itself can give two keys one place. Such a row is left as it is.
 CPU_SPECIALIZED void undo_clashes(cpu_short_rows rows, uint8_t *places)
 {
+    const uint32_t all = (uint32_t)((UINT64_C(1) << rows.length) - 1);
     uint32_t taken[MAX_ROWS];
     memset(taken, 0, rows.count * sizeof *taken);
     for (uint64_t j = 0; j < rows.length; j++) {
@@ -84,7 +85,7 @@ CPU_SPECIALIZED void undo_clashes(cpu_short_rows rows, uint8_t *places)
             taken[r] |= UINT32_C(1) << places[j * rows.count + r];
     }
     for (uint64_t r = 0; r < rows.count; r++) {
-        for (uint64_t j = 0; taken[r] != UINT32_MAX >> (32 - rows.length) && j < rows.length; j++)
+        for (uint64_t j = 0; taken[r] != all && j < rows.length; j++)
             places[j * rows.count + r] = (uint8_t)j;
     }
 }

@@ -224,7 +224,8 @@ typedef struct impel_loops {
                 T impel__sum = impel__x[0]; \
                 impel__y[0] = impel__sum; \
                 for (uint64_t impel__i = 1; impel__i < impel__n; impel__i++) { \
-                    impel__sum = IMPEL__ON_PAIR(name, impel__sum, impel__x[impel__i], __VA_ARGS__); \
+                    impel__sum = \
+                        IMPEL__ON_PAIR(name, impel__sum, impel__x[impel__i], __VA_ARGS__); \
                     impel__y[impel__i] = impel__sum; \
                 } \
             }) \
@@ -262,8 +263,8 @@ typedef struct impel_loops {
     { \
         IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
         for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
-            const uint32_t impel__bin = \
-                impel__bins[impel__i] < impel__bin_count ? impel__bins[impel__i] : impel__bin_count; \
+            uint32_t impel__bin = impel__bins[impel__i]; \
+            impel__bin = impel__bin < impel__bin_count ? impel__bin : impel__bin_count; \
             const T impel__next = ((const T *)impel__in)[impel__i]; \
             T *const impel__sum = (T *)impel__out + impel__bin; \
             if (__builtin_expect(!impel__used || impel__used[impel__bin], 1)) { \
@@ -363,7 +364,8 @@ typedef struct impel_loops {
         } \
     }
 
-// The best keys so far are kept in order by insertion. `impel__bar` is the last of them.
+// The best keys so far are kept in order by insertion. `impel__bar` is the last of them. In sorted
+// input each key may beat them all, so that is tried first.
 #define IMPEL__BEST_LOOP_1(...)
 #define IMPEL__BEST_LOOP_0(name, T, ...) \
     IMPEL__LOOP(best, 0, name, const impel_spans *impel__spans, const void *impel__in, \
@@ -393,9 +395,13 @@ typedef struct impel_loops {
                         break; \
                 } \
                 const T impel__next = impel__x[impel__i]; \
+                const bool impel__leads = \
+                    impel__at > 3 && \
+                    IMPEL__ON_PAIR(name, impel__next, impel__x[impel__best[0]], __VA_ARGS__); \
                 for (; impel__at > 0 && \
-                       IMPEL__ON_PAIR(name, impel__next, impel__x[impel__best[impel__at - 1]], \
-                                      __VA_ARGS__); \
+                       (impel__leads || \
+                        IMPEL__ON_PAIR(name, impel__next, impel__x[impel__best[impel__at - 1]], \
+                                       __VA_ARGS__)); \
                      impel__at--) \
                     impel__best[impel__at] = impel__best[impel__at - 1]; \
                 impel__best[impel__at] = (uint32_t)impel__i; \
