@@ -28,21 +28,26 @@ void kernel_define_cluster(kernel *built, uint32_t groups)
     kernel_define(built, "CLUSTER", groups);
 }
 
-// Only a compiled kernel shows how large its groups can be.
+// Only a compiled kernel shows how large its groups can be, and whether its cluster fits.
 impel_status kernel_plan(impel_plan *plan, kernel_planner *planner, const void *request,
                          kernel **made)
 {
     const uint64_t scratch_before = plan->scratch_bytes;
+    bool avoids_clusters = false;
     for (uint32_t limit = plan->info->max_group_size;;) {
         first_room room;
         kernel *const built = *made = kernel_begin(plan, limit, &room);
         if (!built)
             return IMPEL_ERROR_OUT_OF_MEMORY;
+        built->avoids_clusters = avoids_clusters;
         plan->scratch_bytes = scratch_before;
         const impel_status status = planner(built, request);
         if (status == IMPEL_OK)
             return kernel_end(built);
-        limit = built->shape.group / 2;
+        if (built->too_large && built->is_cluster)
+            avoids_clusters = true;
+        else
+            limit = built->shape.group / 2;
         if (!built->too_large || limit == 0)
             return status;
     }

@@ -32,6 +32,13 @@ IMPEL_FN void clear_long_list(const params *p)
         *long_list_of(p) = empty;
 }
 
+// Then the whole input is sorted as one segment. That is right for ties, whose list is short on
+// purpose. Other lists only overflow on bad offsets.
+IMPEL_FN bool list_overflows(const params *p)
+{
+    return long_list_of(p)->count > p->most_listed;
+}
+
 // For one work-item to call.
 IMPEL_FN void list_long_segment(const params *p, u64 begin, u64 length)
 {

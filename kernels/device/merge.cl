@@ -82,6 +82,7 @@ KERNEL(find_splits)
     PARAMS(p);
     if (find_cuts(p, shared) && IS_SET_OPERATION)
         raise(p, FAULT_ORDER);
+    end_tile();
 }
 
 IMPEL_FN entry read_entry(const params *p, bool second, u64 i)

@@ -188,6 +188,7 @@ KERNEL(find_splits)
     SHARED(splits_shared, shared);
     PARAMS(p);
     find_cuts(p, shared);
+    end_tile();
 }
 
 IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL sort_shared *shared, u32 tile, piece part)

@@ -16,7 +16,8 @@ typedef struct {
 IMPEL_FN u32 long_segment_count(const params *p)
 {
 #if LISTED_SEGMENTS
-    return long_list_of(p)->is_faulty ? 0 : min32(long_list_of(p)->count, (u32)p->most_listed);
+    const u32 count = list_overflows(p) ? 1 : long_list_of(p)->count;
+    return long_list_of(p)->is_faulty ? 0 : count;
 #elif LONG_ROWS
     return (u32)p->row_count;
 #else
@@ -65,7 +66,9 @@ IMPEL_FN void list_pieces(const params *p, u32 groups)
     const u32 count = long_segment_count(p);
     for (u32 segment = impel_group() * GROUP + impel_thread(); segment < count;
          segment += groups * GROUP) {
-        const listed_segment listed = listed_segments_of(p)[segment];
+        listed_segment listed = {0, length_of(p)};
+        if (!list_overflows(p))
+            listed = listed_segments_of(p)[segment];
         const u32 tiles = (u32)divide_up(listed.length, TILE);
         IMPEL_GLOBAL piece *const pieces =
             (IMPEL_GLOBAL piece *)p->pieces + impel_add32(&long_list_of(p)->tiles, tiles);

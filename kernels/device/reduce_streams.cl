@@ -183,7 +183,7 @@ IMPEL_FN void total_stream(const params *p, segment_list all, stream own)
 KERNEL(cut_segments)
 {
     PARAMS(p);
-    find_cuts(p);
+    cut_walk(p);
 }
 
 // Each sub-group takes one of p->step shares.

@@ -54,7 +54,7 @@ IMPEL_FN cut find_cut(const params *p, u64 tile)
 }
 
 // Each sub-group finds one cut.
-IMPEL_FN void find_cuts(const params *p)
+IMPEL_FN void cut_walk(const params *p)
 {
     const u64 tile = (u64)impel_group() * SUBGROUPS + subgroup();
     cut found = {0, 0};
@@ -83,7 +83,7 @@ IMPEL_FN cut cut_before(const params *p, u64 tile)
     return found;
 }
 
-IMPEL_FN void find_cuts(const params *p)
+IMPEL_FN void cut_walk(const params *p)
 {
 }
 

@@ -214,5 +214,5 @@ IMPEL_FN void extend_pack(const params *p, input_t before, u32 starts, input_t *
 KERNEL(cut_segments)
 {
     PARAMS(p);
-    find_cuts(p);
+    cut_walk(p);
 }

@@ -142,7 +142,7 @@ KERNEL(cut_segments)
 #if !EQUAL_ROWS
     clear_long_list(p);
 #endif
-    find_cuts(p);
+    cut_walk(p);
 }
 
 KERNEL(sort_segments)

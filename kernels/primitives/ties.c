@@ -16,6 +16,10 @@
 // With fewer bits, no two digits can be left out of a large input.
 #define FEWEST_BITS 33
 
+// Each listed run of ties takes as much scratch as a thousand keys. The sample rarely lets many of
+// them through, so the list has room for one in this many tiles.
+#define TILES_A_LISTED_RUN 16
+
 // The sizes of `leading` in device/radix_leading.cl, and of a run in device/ties.cl.
 enum {
     LEADING_WORDS = 19,
@@ -78,7 +82,8 @@ static impel_status plan_ties(kernel *built, const void *request)
     kernel_scratch(built, "is_claimed", "u32", tiles, sizeof(uint32_t));
     kernel_scratch(built, "crossings", "u64", tiles + 1, RUN_BYTES);
     sort.extent = LISTED_SEGMENTS;
-    sort.listed = reserve_long_list(built, sort.length.capacity, fitted.tile);
+    sort.listed = reserve_long_list(
+        built, sort.length.capacity / TILES_A_LISTED_RUN + fitted.tile + 1, fitted.tile);
     bind_long_list(built, &sort.listed);
     IMPEL_TRY(kernel_finish(built, &source, tiles));
     return kernel_plan_next(built, plan_long_ties, &sort);

@@ -101,7 +101,10 @@ static bool agree(const use *used, outcome got, outcome wanted)
         return isnan(got.real) && isnan(wanted.real);
     if (used->is_exact || isinf(wanted.real))
         return got.real == wanted.real && !signbit(got.real) == !signbit(wanted.real);
-    return fabs(got.real - wanted.real) <= MAX_ERROR * last_place(wanted.real, wanted.size);
+    // Infinity is the next number after the greatest, so a small error can reach it.
+    const double greatest = wanted.size == sizeof(float) ? FLT_MAX : DBL_MAX;
+    const double found = isinf(got.real) ? copysign(greatest, got.real) : got.real;
+    return fabs(found - wanted.real) <= MAX_ERROR * last_place(wanted.real, wanted.size);
 }
 
 // Reports the first sample at which each use differs, and gives the number of those uses.

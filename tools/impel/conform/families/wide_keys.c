@@ -13,6 +13,7 @@ typedef enum tie_shape {
     TIES_LONG,
     TIES_ONE_GIANT, // of equal keys, but for a few
     TIES_EQUAL_KEYS,
+    TIES_MANY_SPOILT, // long runs of equal keys, a fifth of which have one other among them
     TIES_EVERYWHERE,
     TIE_SHAPES,
 } tie_shape;
@@ -42,6 +43,10 @@ static halves draw_halves(trial *t)
                              : (halves){scramble(1), bits % t->size < 6 ? trailing : scramble(2)};
     case TIES_EQUAL_KEYS:
         return (halves){scramble(bits % 5), scramble(bits % 5)};
+    case TIES_MANY_SPOILT: {
+        const uint64_t length = t->size > 1000000 ? 2000 : 400;
+        return (halves){scramble(bits % (t->size / length + 1)), trailing % (5 * length) == 0};
+    }
     default:
         return (halves){scramble(1), trailing};
     }
