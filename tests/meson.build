@@ -35,7 +35,20 @@ test_env = {
   'PYTHONPATH': meson.current_source_dir(),
 }
 
-program_tests += {'conform': {'command': [impel_tool, 'conform'], 'timeout': 1800}}
+# Compiling kernels is most of what the tests cost, so some runs leave out the expanded twins.
+# Those are made of the primitives that the other cases run.
+conform = [impel_tool, 'conform']
+conform_native = conform + ['--except', '*/expanded']
+quick_backends = []
+foreach name : test_backends
+  quick_backends += name == 'opencl' ? [] : [name]
+endforeach
+program_tests += {'conform': {'command': conform, 'backends': quick_backends, 'timeout': 1800}}
+if 'opencl' in plugins
+  program_tests += {
+    'conform-native': {'command': conform_native, 'backends': ['opencl'], 'timeout': 1800},
+  }
+endif
 test('layers', python, args: files('layers.py'), suite: 'host')
 
 subdir('core')

@@ -20,9 +20,10 @@ criterion_tests += {
 
 test('barriers', python, args: files('barriers.py'), suite: 'host')
 
-foreach width : ['32', '64']
+# Streams and hooks do not depend on the width of a sub-group, so one width has their cases.
+foreach width, command : {'32': conform, '64': conform_native + ['--except', '*/policy/*']}
   program_tests += {'conform-width' + width: {
-    'command': [impel_tool, 'conform'],
+    'command': command,
     'backends': ['sim'],
     'env': {'IMPEL_SIM_WIDTH': width, 'IMPEL_SIM_ORDERED': width == '32' ? '1' : '0'},
     'timeout': 3600,

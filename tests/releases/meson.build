@@ -33,8 +33,9 @@ with_old_plugins = {
 program_tests += {
   'program-1.0': {'command': [old_program], 'backends': test_backends + ['sim']},
   'program-and-plugin-1.0': with_old_plugins + {'command': [old_program], 'backends': ['serial']},
+  # The plugin of the ten primitives gets every expansion anyway, so its twins would be repeats.
   'conform-1.0': with_old_plugins + {
-    'command': [impel_tool, 'conform'], 'backends': ['oldsim', 'serial'], 'timeout': 3600,
+    'command': conform_native, 'backends': ['oldsim', 'serial'], 'timeout': 3600,
   },
 }
 if is_variable('dialect_names')
