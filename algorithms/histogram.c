@@ -6,42 +6,10 @@
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/float_bins.h"
 #include "algorithms/lowering/function.h"
+#include "algorithms/lowering/integer_bins.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
 #include <inttypes.h>
-
-// Exactly offset * bins / span, or `bins` for an offset past the span, which is at most 2^32. The
-// early cases avoid a 64-bit division, which a GPU does slowly.
-IMPEL_FUNCTION(uint32_t, bin_in_short_span, (uint64_t offset, uint64_t span, uint32_t bins), {
-    if (offset >= span)
-        return bins;
-    const uint64_t product = offset * bins;
-    if ((span & (span - 1)) == 0)
-        return (uint32_t)(product >> (63 - __builtin_clzl(span)));
-    if (product >> 32 == 0)
-        return (uint32_t)product / (uint32_t)span;
-    return (uint32_t)(product / span);
-});
-
-IMPEL_MAP(narrow_bin, uint32_t, (uint64_t, offset), (uint64_t, span), (uint32_t, bins),
-          { return bin_in_short_span(offset, span, bins); });
-
-// The same for any span. It multiplies bit by bit, to avoid overflow.
-IMPEL_MAP(wide_bin, uint32_t, (uint64_t, offset), (uint64_t, span), (uint32_t, bins), {
-    if (offset >= span || span <= 0x100000000UL)
-        return bin_in_short_span(offset, span, bins);
-    uint32_t quotient = 0;
-    uint64_t remainder = 0;
-    for (int32_t bit = 31 - __builtin_clz(bins | 1); bit >= 0; bit--) {
-        const bool doubling_carries = remainder >= span - remainder;
-        remainder = doubling_carries ? remainder - (span - remainder) : 2 * remainder;
-        const uint64_t term = (bins >> bit & 1) != 0 ? offset : 0;
-        const bool adding_carries = remainder >= span - term;
-        remainder = adding_carries ? remainder - (span - term) : remainder + term;
-        quotient = 2 * quotient + (uint32_t)doubling_carries + (uint32_t)adding_carries;
-    }
-    return quotient;
-});
 
 static sink open_counts(lowering *job, const impel_range *counts)
 {
@@ -106,32 +74,6 @@ static void check_levels(lowering *job, expr lower, expr upper)
         call_fail(job->call, IMPEL_ERROR_ARGUMENT, "`lower` is not below `upper`");
 }
 
-static bool has_short_span(expr lower, expr upper)
-{
-    if (lower->type->size <= sizeof(uint32_t))
-        return true;
-    if (lower->kind != IMPEL_VIEW_CONSTANT || upper->kind != IMPEL_VIEW_CONSTANT)
-        return false;
-    const uint64_t *const low = lower->as.constant;
-    const uint64_t *const high = upper->as.constant;
-    return *high - *low <= UINT64_C(1) << 32;
-}
-
-// Differences modulo 2^64 are exact, and put a sample below `lower` past the span.
-static expr bin_of_integer(lowering *job, expr sample, expr lower, expr upper, expr bins)
-{
-    expr base = expr_cast(job, lower, type_u64());
-    expr offset = expr_minus(job, expr_cast(job, sample, type_u64()), base);
-    expr end = expr_binary(job, IMPEL_BUILTIN_MAX, lower, upper);
-    expr span = expr_minus(job, expr_cast(job, end, type_u64()), base);
-    if (!call_ok(job->call))
-        return expr_failed();
-
-    const function bin =
-        open_function(job, "samples", has_short_span(lower, upper) ? &narrow_bin : &wide_bin);
-    return function_apply(job, &bin, (expr[]){offset, span, bins}, 3);
-}
-
 impel_status impel_histogram_even(const impel_policy *policy, impel_range samples,
                                   impel_range counts, impel_range lower, impel_range upper)
 {
@@ -150,7 +92,7 @@ impel_status impel_histogram_even(const impel_policy *policy, impel_range sample
     expr bins = expr_cast(job, length_value(job, sink_length(job, &out)), type_u32());
     add_counts(job, in.length,
                type_is_float(type) ? float_bin(job, sample, low, high, bins)
-                                   : bin_of_integer(job, sample, low, high, bins),
+                                   : integer_bin(job, in.elements, low, high, bins),
                &out);
     return lowering_finish(job);
 }

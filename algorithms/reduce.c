@@ -73,7 +73,8 @@ static void add_runs_in_fixed_order(lowering *job, impel_length length, const fu
     expr totals = expr_temporary(job, runs->values->type, length.capacity);
     expr is_head = run_starts(job, equal, runs->keys, runs->keys);
     add_scan_in_runs_task(
-        job, length, (impel_scan_in_runs_task){runs->values, is_head, runs->combine, NULL, totals});
+        job, length,
+        (impel_scan_in_runs_task){runs->values, is_head, runs->combine, .output = totals});
     add_select_task(job, length,
                     (impel_select_task){.input = totals,
                                         .keep = run_ends(job, equal, runs->keys, length),

@@ -90,6 +90,10 @@ static impel_status scan_by_key(lowering *job, const impel_range *keys, const im
         is_edge = materialize(job, length, is_edge);
 
     impel_scan_in_runs_task task = {.edges = is_edge, .combine = combiner_operator(job, &total)};
+    if (!key.is_overwritten) {
+        task.keys = key.elements;
+        task.equal = function_comparison(job, &same, key.elements->type);
+    }
     task.input = convert_argument(job, "values", value.elements, total.type);
     task.output = write_all(job, &out, total.type, length);
     task.initial = initial ? open_value_as(job, "initial", initial, total.type) : NULL;

@@ -143,18 +143,24 @@ static bisection open_bisection(lowering *job, const impel_range *sorted,
     return search;
 }
 
-static expr lower_bound(lowering *job, const bisection *search)
+typedef enum bound {
+    LOWER,
+    UPPER,
+} bound;
+
+// Whether a sorted key comes before the needle's bound.
+static expr is_before(lowering *job, const bisection *search, bound wanted, expr key, expr needle)
 {
-    expr needle = expr_argument(job, 2, search->needles.elements->type);
-    expr is_before = function_compare(job, &search->less, search->sorted.elements, needle);
-    return expr_search(job, search->needles.elements, search->count, is_before);
+    if (wanted == LOWER)
+        return function_compare(job, &search->less, key, needle);
+    return expr_not(job, function_compare(job, &search->less, needle, key));
 }
 
-static expr upper_bound(lowering *job, const bisection *search)
+static expr bounds_of(lowering *job, const bisection *search, bound wanted)
 {
     expr needle = expr_argument(job, 2, search->needles.elements->type);
-    expr is_after = function_compare(job, &search->less, needle, search->sorted.elements);
-    return expr_search(job, search->needles.elements, search->count, expr_not(job, is_after));
+    return expr_search(job, search->needles.elements, search->count,
+                       is_before(job, search, wanted, search->sorted.elements, needle));
 }
 
 static expr write_bounds(lowering *job, const bisection *search, const sink *indices)
@@ -162,29 +168,37 @@ static expr write_bounds(lowering *job, const bisection *search, const sink *ind
     return write_counts(job, indices, search->sorted.length.capacity, search->needles.length);
 }
 
-static impel_status find_bounds(lowering *job, expr (*bound)(lowering *, const bisection *),
-                                const impel_range *sorted, const impel_range *needles,
-                                const impel_range *indices, const impel_op *less)
+static impel_status find_bounds(lowering *job, bound wanted, const impel_range *sorted,
+                                const impel_range *needles, const impel_range *indices,
+                                const impel_op *less)
 {
     const sink out = open_output(job, "indices", indices, needles->count);
     const bisection search = open_bisection(job, sorted, needles, less);
-    expr bounds = bound(job, &search);
-    add_map(job, search.needles.length, bounds, write_bounds(job, &search, &out));
+    const impel_type *const type = search.sorted.elements->type;
+    if (search.needles.elements->type != type) {
+        expr bounds = bounds_of(job, &search, wanted);
+        add_map(job, search.needles.length, bounds, write_bounds(job, &search, &out));
+        return lowering_finish(job);
+    }
+    impel_search_task task = {search.sorted.length, search.sorted.elements,
+                              .needles = search.needles.elements};
+    task.is_before =
+        is_before(job, &search, wanted, expr_argument(job, 0, type), expr_argument(job, 1, type));
+    task.output = write_bounds(job, &search, &out);
+    add_search_task(job, search.needles.length, task);
     return lowering_finish(job);
 }
 
 impel_status impel_lower_bound(const impel_policy *policy, impel_range sorted, impel_range needles,
                                impel_range indices, impel_op less)
 {
-    return find_bounds(lowering_begin(__func__, policy), lower_bound, &sorted, &needles, &indices,
-                       &less);
+    return find_bounds(lowering_begin(__func__, policy), LOWER, &sorted, &needles, &indices, &less);
 }
 
 impel_status impel_upper_bound(const impel_policy *policy, impel_range sorted, impel_range needles,
                                impel_range indices, impel_op less)
 {
-    return find_bounds(lowering_begin(__func__, policy), upper_bound, &sorted, &needles, &indices,
-                       &less);
+    return find_bounds(lowering_begin(__func__, policy), UPPER, &sorted, &needles, &indices, &less);
 }
 
 impel_status impel_binary_search(const impel_policy *policy, impel_range sorted,
@@ -194,7 +208,7 @@ impel_status impel_binary_search(const impel_policy *policy, impel_range sorted,
     const sink out = open_output(job, "found", &found, needles.count);
     const bisection search = open_bisection(job, &sorted, &needles, &less);
 
-    expr index = lower_bound(job, &search);
+    expr index = bounds_of(job, &search, LOWER);
     expr candidate = expr_gather(job, search.sorted.elements, index, search.sorted.length.capacity);
     expr is_equal =
         expr_not(job, function_compare(job, &search.less, search.needles.elements, candidate));
@@ -212,7 +226,7 @@ impel_status impel_equal_range(const impel_policy *policy, impel_range sorted, i
     const sink upper_out = open_output(job, "upper", &upper, needles.count);
     const bisection search = open_bisection(job, &sorted, &needles, &less);
 
-    expr bounds = expr_pair(job, lower_bound(job, &search), upper_bound(job, &search));
+    expr bounds = expr_pair(job, bounds_of(job, &search, LOWER), bounds_of(job, &search, UPPER));
     expr lower_target = write_bounds(job, &search, &lower_out);
     add_map(job, search.needles.length, bounds,
             expr_pair(job, lower_target, write_bounds(job, &search, &upper_out)));

@@ -1,4 +1,4 @@
-// Algorithms that keep some elements. Those that work in place pack into a temporary first.
+// Algorithms that keep some elements.
 #include <impel/select.h>
 
 #include "algorithms/lowering/condition.h"
@@ -6,6 +6,7 @@
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/table.h"
 #include "algorithms/lowering/tasks.h"
+#include "base/operator.h"
 
 // The ranges of one selection. The algorithm then says what to keep.
 typedef struct selection {
@@ -27,6 +28,24 @@ static selection open_selection(lowering *job, const impel_range *keys, const im
     return picks;
 }
 
+static bool is_plain(expr elements)
+{
+    bool plain = elements->kind == IMPEL_VIEW_MEMORY || elements->kind == IMPEL_VIEW_ZIP;
+    for (uint32_t i = 0; i < elements->child_count; i++)
+        plain = plain && elements->children[i]->kind == IMPEL_VIEW_MEMORY;
+    return plain;
+}
+
+// Whether a view may read elements that are far from its own index.
+static bool reads_afar(expr view)
+{
+    bool reads = view->kind == IMPEL_VIEW_GATHER || view->kind == IMPEL_VIEW_SEARCH ||
+                 (view->kind == IMPEL_VIEW_APPLY && op_captures_buffer(view->as.op));
+    for (uint32_t i = 0; i < view->child_count; i++)
+        reads = reads || reads_afar(view->children[i]);
+    return reads;
+}
+
 static impel_status finish_selection(lowering *job, const selection *picks, expr keep)
 {
     const table *columns = &picks->columns;
@@ -36,17 +55,12 @@ static impel_status finish_selection(lowering *job, const selection *picks, expr
                                 .selected = rows_joined(job, columns->targets),
                                 .selected_capacity = columns->capacity,
                                 .count = write_count(job, &picks->count, length.capacity)};
-    if (!columns->keys.is_overwritten) {
+    if (!columns->keys.is_overwritten)
         add_select_task(job, length, select);
-        return lowering_finish(job);
-    }
-
-    const rows packed = rows_temporary(job, columns->elements, length.capacity);
-    expr kept = expr_temporary(job, type_u64(), 1);
-    select.selected = rows_joined(job, packed);
-    select.count = expr_tee(job, kept, select.count);
-    add_select_task(job, length, select);
-    add_row_copy(job, (impel_length){length.capacity, kept}, packed, columns->targets);
+    else if (is_plain(select.input) && is_plain(select.selected) && !reads_afar(keep))
+        add_select_in_place_task(job, length, select);
+    else
+        expand_select_in_place(job, length, &select);
     return lowering_finish(job);
 }
 

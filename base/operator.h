@@ -17,6 +17,14 @@ typedef struct canonical_op {
 // Cheap after the first time. A view keeps the user's definition, which has the loops.
 impel_status op_canonical(const impel_op_definition *definition, const canonical_op **canonical);
 
+static inline bool op_captures_buffer(const impel_op_definition *op)
+{
+    for (uint32_t i = 0; i < op->parameter_count; i++)
+        if (op->parameters[i].role >= IMPEL_ROLE_READS)
+            return true;
+    return false;
+}
+
 // The language of one of the operator's definitions. An IMPEL_FUNCTION notes its own.
 static inline uint64_t helper_language(const canonical_op *op, const impel_definition *helper)
 {

@@ -27,7 +27,8 @@
 
 // Each of these has an expansion, expand_NAME in algorithms/expansions/, for when nobody takes it.
 #define HIGH_LEVEL_TASKS(m) \
-    m(SCAN_IN_RUNS, scan_in_runs, t->input, t->edges, t->combine, t->initial, t->output) \
+    m(SCAN_IN_RUNS, scan_in_runs, t->input, t->edges, t->combine, t->initial, t->output, \
+      t->keys, t->equal) \
     m(SEGMENTED_REDUCE, segmented_reduce, SEGMENT_VIEWS(t), t->input, t->combine, t->initial, \
       t->output) \
     m(SEGMENTED_SCAN, segmented_scan, SEGMENT_VIEWS(t), t->input, t->combine, t->initial, \
@@ -43,7 +44,9 @@
       t->keys_out, t->values_out) \
     m(COLUMN_REDUCE, column_reduce, t->input, t->combine, t->initial, t->output) \
     m(COLUMN_SCAN, column_scan, t->input, t->combine, t->initial, t->output) \
-    m(REDUCE_BY_INDEX, reduce_by_index, t->bins, t->input, t->combine, t->initial, t->output)
+    m(REDUCE_BY_INDEX, reduce_by_index, t->bins, t->input, t->combine, t->initial, t->output) \
+    m(SELECT_IN_PLACE, select_in_place, t->input, t->keep, t->selected, t->count) \
+    m(SEARCH, search, t->sorted_length.count, t->sorted, t->needles, t->is_before, t->output)
 
 #define SEGMENT_VIEWS(t) (t)->segments.length.count, (t)->segments.offsets
 

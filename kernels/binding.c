@@ -136,10 +136,13 @@ static uint64_t add_parameters(kernel *built, const impel_view *view)
         return view->as.builtin;
     case IMPEL_VIEW_APPLY:
         built->status = op_canonical(view->as.op, &op);
-        built->iterates = built->iterates || (op && op->iterates);
+        if (op && op->iterates) {
+            built->iterates = true;
+            built->loop_reads = built->loop_reads || op_captures_buffer(view->as.op);
+        }
         return (uintptr_t)op;
     case IMPEL_VIEW_SEARCH:
-        built->iterates = true;
+        built->iterates = built->loop_reads = true;
         return 0;
     default:
         return 0;
@@ -208,7 +211,7 @@ static void mark_tiled(kernel *built, const impel_view *view, bool writing)
 bool node_is_packed(const node *leaf)
 {
     return leaf->tiled && leaf->view->kind == IMPEL_VIEW_MEMORY &&
-           PACK_BYTES % leaf->view->type->size == 0;
+           leaf->view->type->size <= MAX_PACK_BYTES;
 }
 
 // Names are string literals, so their addresses stand for them.

@@ -26,7 +26,10 @@ typedef struct shape {
 
 #define MAX_NODES 2048
 #define MAX_WORDS 480
-#define PACK_BYTES 16
+#define PACK_BYTES 16 // the widest access
+
+// With longer packs, each load of a sub-group would touch too many cache lines.
+#define MAX_PACK_BYTES 64
 
 typedef enum binding_kind {
     BINDING_DEFINE,
@@ -101,6 +104,7 @@ typedef struct kernel {
     bool is_cluster;
     bool avoids_clusters; // the device had no room for this task's
     bool iterates;        // a view or an operator has a loop
+    bool loop_reads;      // and such a loop may read memory
 
     item_list bindings;
     item_list nodes;

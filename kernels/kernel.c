@@ -7,14 +7,15 @@
 // Wider values would take a shuffle for each word, and go through local memory instead.
 #define MAX_SHUFFLED_BYTES 64
 #define MAX_ITEMS 64
-#define MAX_PACK_BYTES \
-    64 // with longer packs, each load of a sub-group would touch too many cache lines
 #define MAX_RESIDENT 16
 #define FEWEST_USEFUL_WORK_ITEMS 32
 
 // Loops run one after another and are compiled once for each element, so they want more work-items
 // in place of more elements for each.
 #define ITERATING_ITEMS 4
+
+// A map of this many elements fills any device, even if each work-item runs several loops.
+#define PLENTY_OF_ELEMENTS (UINT64_C(1) << 20)
 
 uint32_t kernel_cluster_groups(const kernel *built)
 {
@@ -83,9 +84,10 @@ static uint32_t power_of_two_below(uint64_t value)
     return 1U << (63 - __builtin_clzl(max_u64(value, 1)));
 }
 
+// The size of the largest element that tiles move in packs, or 0 if there is none.
 static uint32_t widest_packed(const kernel *built)
 {
-    uint32_t widest = 1;
+    uint32_t widest = 0;
     const node *const nodes = built->nodes.items;
     for (uint32_t i = 0; i < built->nodes.count; i++)
         if (node_is_packed(&nodes[i]))
@@ -142,20 +144,40 @@ static shape shrink_to_fit(const kernel *built, demand needs, shape fitted)
     return fitted;
 }
 
-static uint64_t item_bytes_for(demand needs, uint32_t widest)
+// The largest power of two that divides `bytes`.
+static uint64_t alignment_of(uint64_t bytes)
 {
-    return max_u64(max_u64(needs.item_bytes, widest), sizeof(uint32_t));
+    return bytes & -bytes;
 }
 
+// An element that is kept takes a whole register, however narrow it is.
+static uint64_t item_bytes_for(demand needs, uint32_t widest)
+{
+    const uint64_t least = needs.passes_through && widest > 0 ? 1 : sizeof(uint32_t);
+    return max_u64(max_u64(needs.item_bytes, widest), least);
+}
+
+// A pack is a whole number of the widest accesses where it can be: four elements of 12 bytes, say.
 static uint32_t pack_for(const kernel *built, demand needs, tuning aim, uint32_t widest,
                          uint32_t items)
 {
     if (needs.layout != LAYOUT_PACKED)
         return needs.layout == LAYOUT_STRIPED ? 1 : items;
-    const uint64_t asked = min_u64((uint64_t)needs.least_pack * widest, MAX_PACK_BYTES);
-    const uint64_t bytes = max_u64(max_u64(aim.pack_bytes, PACK_BYTES), asked);
+    // The reads of such a loop are coalesced only if neighbouring lanes have neighbouring elements.
+    if (built->loop_reads)
+        return 1;
+    const uint64_t size = max_u64(widest, 1);
+    const uint64_t asked = max_u64(max_u64(aim.pack_bytes, PACK_BYTES), needs.least_pack * size);
+    const uint64_t wanted = max_u64(asked / size, PACK_BYTES / alignment_of(size));
     const uint64_t most = needs.most_pack > 0 ? min_u64(needs.most_pack, items) : items;
-    return built->iterates ? 1 : (uint32_t)min_u64(bytes / widest, most);
+    return power_of_two_below(min_u64(min_u64(wanted, MAX_PACK_BYTES / size), most));
+}
+
+static uint64_t most_iterating_items(const kernel *built, demand needs, uint32_t widest)
+{
+    const bool gains_from_packs =
+        widest > 0 && !built->loop_reads && needs.capacity >= PLENTY_OF_ELEMENTS;
+    return needs.primitive == TUNED_MAP && !gains_from_packs ? 1 : ITERATING_ITEMS;
 }
 
 static shape shape_near(const kernel *built, demand needs, tuning aim, uint32_t widest)
@@ -169,11 +191,16 @@ static shape shape_near(const kernel *built, demand needs, tuning aim, uint32_t 
     if (needs.most_items > 0)
         items = min_u64(items, needs.most_items);
     if (built->iterates && needs.layout == LAYOUT_PACKED)
-        items = min_u64(items, needs.primitive == TUNED_MAP ? 1 : ITERATING_ITEMS);
+        items = min_u64(items, most_iterating_items(built, needs, widest));
     shape fitted =
         shrink_to_fit(built, needs, (shape){group, .items = items_up_to(needs.layout, items)});
     fitted.pack = pack_for(built, needs, aim, widest, fitted.items);
     return fitted;
+}
+
+uint64_t kernel_crossover(const kernel *built, tuned row, uint64_t capacity)
+{
+    return (uint64_t)tuning_for(kernel_device(built), row, capacity).crossover_ki << 10;
 }
 
 shape kernel_shape_for(const kernel *built, demand needs)
@@ -193,12 +220,11 @@ static void note_pack_alignment(kernel *built)
 {
     const node *const nodes = built->nodes.items;
     launch_word *const words = built->words.items;
-    for (uint32_t i = 0; i < built->nodes.count && built->status == IMPEL_OK; i++)
+    for (uint32_t i = 0; i < built->nodes.count && built->status == IMPEL_OK; i++) {
+        const uint64_t bytes = (uint64_t)built->shape.pack * nodes[i].view->type->size;
         if (node_is_packed(&nodes[i]))
-            words[nodes[i].word].pack_mask =
-                (uint32_t)min_u64((uint64_t)built->shape.pack * nodes[i].view->type->size,
-                                  PACK_BYTES) -
-                1;
+            words[nodes[i].word].pack_mask = (uint32_t)min_u64(alignment_of(bytes), PACK_BYTES) - 1;
+    }
 }
 
 shape kernel_fit(kernel *built, demand needs)
@@ -226,6 +252,7 @@ shape kernel_fit(kernel *built, demand needs)
     kernel_define(built, "ITEMS", fitted.items);
     kernel_define(built, "PACK", built->shape.pack);
     kernel_define(built, "LONG_PACKS", built->shape.pack * widest > PACK_BYTES);
+    kernel_define(built, "NARROW", widest > 0 && widest < sizeof(uint32_t));
     kernel_define(built, "RESIDENT", built->resident);
     kernel_define(built, "LOCAL_BYTES", built->local_bytes);
     return fitted;

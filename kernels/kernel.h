@@ -36,6 +36,7 @@ typedef struct demand {
     uint32_t most_items;
     uint32_t most_pack;
     uint32_t least_pack; // elements that a work-item should load side by side, or 0
+    bool passes_through; // a work-item is done with each element soon after it is loaded
 } demand;
 
 // Binds a kernel for `request`, and ends with kernel_finish. Or else it returns IMPEL_DECLINED.
@@ -60,9 +61,13 @@ void kernel_define_cluster(kernel *built, uint32_t groups);
 uint32_t kernel_group_limit(const kernel *built);
 
 // Call once, after the tiled views are bound. Defines GROUP, LANES, ITEMS, TILE, and PACK and ROWS:
-// a work-item holds ROWS runs of PACK adjacent elements.
+// a work-item holds ROWS runs of PACK adjacent elements. NARROW says that the arrays which tiles
+// move all have elements of under four bytes.
 shape kernel_fit(kernel *built, demand needs);
 shape kernel_shape(const kernel *built);
+
+// The number of elements at which a path starts or stops being the better one.
+uint64_t kernel_crossover(const kernel *built, tuned row, uint64_t capacity);
 
 // What kernel_fit would choose.
 shape kernel_shape_for(const kernel *built, demand needs);

@@ -48,6 +48,10 @@ static const struct {
     [TUNED_TOP_MANY]            = {"top_many",            {1024, 64, 1, 16, 0, 0}},
     [TUNED_COLUMNS]             = {"columns",             {256, 32, 1, 16, 0, 0}},
     [TUNED_REDUCE_BY_INDEX]     = {"reduce_by_index",     {256, 64, 1, 16, 0, 0}},
+    [TUNED_SCAN_IN_RUNS]        = {"scan_in_runs",        {256, 128, 1, 16, 0, 0}},
+    [TUNED_EXTREMES]            = {"extremes",            {256, 64, 1, 16, 0, 2048}},
+    [TUNED_RUN_LENGTH_DECODE]   = {"run_length_decode",   {256, 64, 1, 16, 0, 0}},
+    [TUNED_SEARCH]              = {"search",              {256, 64, 1, 16, 0, 512}},
 };
 
 // Small tiles compile faster, and reach many tiles sooner.
@@ -84,11 +88,15 @@ static const tuning software[TUNED_COUNT] = {
     [TUNED_TOP_MANY]            = {256, 32, 1, 16, 0, 0},
     [TUNED_COLUMNS]             = {64, 16, 1, 16, 0, 0},
     [TUNED_REDUCE_BY_INDEX]     = {64, 32, 1, 16, 0, 0},
+    [TUNED_SCAN_IN_RUNS]        = {64, 64, 1, 16, 0, 0},
+    [TUNED_EXTREMES]            = {64, 32, 1, 16, 0, 0},
+    [TUNED_RUN_LENGTH_DECODE]   = {64, 32, 1, 16, 0, 0},
+    [TUNED_SEARCH]              = {64, 16, 1, 16, 0, 0},
 };
 
 static const tuning hopper[TUNED_COUNT] = {
     [TUNED_MAP]                 = {256, 16, 1, 16, 0, 0},
-    [TUNED_REDUCE]              = {512, 128, 2, 16, 0, 0},
+    [TUNED_REDUCE]              = {512, 128, 2, 16, 4096, 0},
     [TUNED_REDUCE_CLUSTER]      = {512, 64, 1, 16, 0, 128},
     [TUNED_SCAN]                = {512, 128, 2, 16, 4096, 0},
     [TUNED_SCAN_WIDE]           = {256, 128, 3, 16, 4096, 0},
@@ -117,6 +125,10 @@ static const tuning hopper[TUNED_COUNT] = {
     [TUNED_TOP_K]               = {256, 128, 4, 16, 0, 0},
     [TUNED_TOP_MANY]            = {1024, 128, 1, 16, 0, 0},
     [TUNED_REDUCE_BY_INDEX]     = {256, 64, 4, 16, 1, 0},
+    [TUNED_SCAN_IN_RUNS]        = {256, 256, 2, 16, 3000, 0},
+    [TUNED_EXTREMES]            = {256, 128, 4, 16, 4096, 2048},
+    [TUNED_RUN_LENGTH_DECODE]   = {256, 128, 4, 16, 0, 0},
+    [TUNED_SEARCH]              = {256, 64, 4, 16, 0, 512},
 };
 
 static const tuning hopper_small[TUNED_COUNT] = {
@@ -133,6 +145,9 @@ static const tuning hopper_small[TUNED_COUNT] = {
     [TUNED_MERGE]               = {256, 28, 6, 16, 0, 0},
     [TUNED_SET]                 = {256, 28, 4, 16, 0, 0},
     [TUNED_HISTOGRAM]           = {512, 32, 2, 16, 0, 0},
+    [TUNED_SCAN_IN_RUNS]        = {256, 128, 2, 16, 0, 0},
+    [TUNED_EXTREMES]            = {256, 64, 4, 16, 0, 2048},
+    [TUNED_RUN_LENGTH_DECODE]   = {256, 32, 4, 16, 0, 0},
 };
 
 static const tuning hopper_tiny[TUNED_COUNT] = {
@@ -141,6 +156,7 @@ static const tuning hopper_tiny[TUNED_COUNT] = {
     [TUNED_SCAN_WIDE]           = {256, 16, 1, 16, 0, 0},
     [TUNED_SELECT]              = {256, 16, 1, 16, 0, 0},
     [TUNED_REDUCE_BY_KEY]       = {256, 32, 1, 16, 0, 0},
+    [TUNED_SCAN_IN_RUNS]        = {256, 32, 1, 16, 0, 0},
 };
 // clang-format on
 

@@ -37,6 +37,10 @@ typedef enum tuned {
     TUNED_TOP_MANY, // for a large k
     TUNED_COLUMNS,
     TUNED_REDUCE_BY_INDEX,
+    TUNED_SCAN_IN_RUNS,
+    TUNED_EXTREMES,
+    TUNED_RUN_LENGTH_DECODE,
+    TUNED_SEARCH,
     TUNED_COUNT,
 } tuned;
 

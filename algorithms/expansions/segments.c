@@ -78,7 +78,8 @@ static void reduce_in_fixed_order(lowering *job, impel_length covered, expr is_h
 {
     expr totals = expr_temporary(job, task->input->type, covered.capacity);
     add_scan_in_runs_task(
-        job, covered, (impel_scan_in_runs_task){task->input, is_head, task->combine, NULL, totals});
+        job, covered,
+        (impel_scan_in_runs_task){task->input, is_head, task->combine, .output = totals});
     expr last = expr_minus(job, ends_of(job, task->segments), expr_u64(job, 1));
     const impel_length count = segment_count(job, task->segments);
     const totals_target results = begin_totals(job, count, task->output);

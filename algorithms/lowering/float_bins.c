@@ -7,6 +7,11 @@
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/tasks.h"
 
+#define UNSURE 0xffffffffU
+
+// Up to this many bins, a float's estimate is off by much less than one.
+#define FEW_BINS (1U << 18)
+
 // A finite number: mantissa * 2^exponent.
 IMPEL_STRUCT(binary, (int64_t, mantissa), (int64_t, exponent));
 
@@ -138,6 +143,28 @@ IMPEL_FUNCTION(bool, reaches_edge,
                 high = edge - 1; \
         } \
         return low; \
+    }); \
+    \
+    /* The same without a loop or a branch, which lets a CPU use vectors. It gives UNSURE unless */ \
+    /* only one bin is possible. The grid has at most FEW_BINS. */ \
+    IMPEL_MAP(T##_sure_bin, uint32_t, (T, sample), IMPEL_CAPTURE(T##_grid, grid), { \
+        const bool is_inside = (sample >= grid.first) & (sample < grid.end); \
+        const T near = is_inside ? sample : grid.first; \
+        const T place = (near * grid.zoom - grid.first * grid.zoom) * grid.scale; \
+        const T slack = place * (6 * (EPSILON)) + grid.blur; \
+        const T most = place + slack; \
+        const int32_t high = (int32_t)(most < (T)grid.last ? most : (T)grid.last); \
+        const bool is_sure = place - slack >= (T)high; \
+        return !is_inside ? grid.bins : is_sure ? (uint32_t)high : UNSURE; \
+    }); \
+    \
+    /* For a grid with a `width`, no zoom and at most FEW_BINS. The nearest edge decides. */ \
+    IMPEL_MAP(T##_exact_bin, uint32_t, (T, sample), IMPEL_CAPTURE(T##_grid, grid), { \
+        const bool is_inside = (sample >= grid.first) & (sample < grid.end); \
+        const T near = is_inside ? sample : grid.first; \
+        const int32_t edge = (int32_t)((near - grid.first) * grid.scale + (T)0.5F); \
+        const int32_t bin = edge - (near < grid.first + (T)edge * grid.width); \
+        return is_inside ? (uint32_t)bin : grid.bins; \
     })
 // clang-format on
 
@@ -183,33 +210,49 @@ static expr limit_from(lowering *job, bool is_double, expr limit)
     return expr_constant(job, canonical(job, IMPEL_TYPE(float_limit)), &rounded);
 }
 
-// The host makes the grid if it knows all the inputs. Otherwise the device does, once.
-static expr grid_from(lowering *job, bool is_double, const expr inputs[3])
+static expr bin_in_grid(lowering *job, expr samples, expr grid)
 {
-    for (uint32_t i = 0; i < 3; i++) {
-        if (inputs[i]->kind == IMPEL_VIEW_CONSTANT && call_ok(job->call))
-            continue;
-        expr grid = function_call(job, is_double ? double_make_grid : float_make_grid, inputs, 3);
-        return expr_broadcast(job, materialize(job, (impel_length){1, NULL}, grid));
-    }
-    const void *lower = inputs[0]->as.constant;
-    const void *upper = inputs[1]->as.constant;
-    const uint32_t bins = *(const uint32_t *)inputs[2]->as.constant;
-    if (is_double) {
-        const double_grid grid =
-            double_grid_of(*(const double_limit *)lower, *(const double_limit *)upper, bins);
-        return expr_constant(job, canonical(job, IMPEL_TYPE(double_grid)), &grid);
-    }
-    const float_grid grid =
-        float_grid_of(*(const float_limit *)lower, *(const float_limit *)upper, bins);
-    return expr_constant(job, canonical(job, IMPEL_TYPE(float_grid)), &grid);
+    const bool is_double = samples->type->size == sizeof(double);
+    return function_call(job, is_double ? double_bin_in_grid : float_bin_in_grid,
+                         (expr[]){samples, grid}, 2);
 }
 
+static expr sure_or_else(lowering *job, expr estimate, expr exact)
+{
+    return expr_choose(job, expr_equal(job, estimate, expr_integer(job, type_u32(), UNSURE)), exact,
+                       estimate);
+}
+
+#define DEFINE_KNOWN_BINS(T)                                                                       \
+    static expr T##_known_bin(lowering *job, expr samples, const expr inputs[3])                   \
+    {                                                                                              \
+        const T##_grid grid = T##_grid_of(*(const T##_limit *)inputs[0]->as.constant,              \
+                                          *(const T##_limit *)inputs[1]->as.constant,              \
+                                          *(const uint32_t *)inputs[2]->as.constant);              \
+        const bool is_plain = grid.bins <= FEW_BINS && grid.last + 1 == grid.bins;                 \
+        if (is_plain && grid.width > 0 && grid.zoom == 1)                                          \
+            return function_call(job, T##_exact_bin(grid), &samples, 1);                           \
+        expr exact = bin_in_grid(job, samples,                                                     \
+                                 expr_constant(job, canonical(job, IMPEL_TYPE(T##_grid)), &grid)); \
+        if (!is_plain)                                                                             \
+            return exact;                                                                          \
+        return sure_or_else(job, function_call(job, T##_sure_bin(grid), &samples, 1), exact);      \
+    }
+DEFINE_KNOWN_BINS(float)
+DEFINE_KNOWN_BINS(double)
+
+// The host makes the grid if it knows all the inputs. Otherwise the device does, once.
 expr float_bin(lowering *job, expr samples, expr lower, expr upper, expr bins)
 {
     const bool is_double = samples->type->size == sizeof(double);
     const expr inputs[] = {limit_from(job, is_double, lower), limit_from(job, is_double, upper),
                            bins};
-    return function_call(job, is_double ? double_bin_in_grid : float_bin_in_grid,
-                         (expr[]){samples, grid_from(job, is_double, inputs)}, 2);
+    bool are_known = call_ok(job->call);
+    for (uint32_t i = 0; i < COUNT_OF(inputs); i++)
+        are_known = are_known && inputs[i]->kind == IMPEL_VIEW_CONSTANT;
+    if (are_known)
+        return (is_double ? double_known_bin : float_known_bin)(job, samples, inputs);
+    expr grid = function_call(job, is_double ? double_make_grid : float_make_grid, inputs, 3);
+    return bin_in_grid(job, samples,
+                       expr_broadcast(job, materialize(job, (impel_length){1, NULL}, grid)));
 }

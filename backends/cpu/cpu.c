@@ -39,7 +39,7 @@ static const impel_backend backend = {
     .priority = 100,
     .probe = probe,
     .describe = describe,
-    .primitives = {ALL_TASKS(SLOTS)},
+    .primitives = {CPU_TASKS(SLOTS)},
 };
 
 const impel_backend *cpu_plugin(const impel_services *services)

@@ -216,6 +216,11 @@ typedef struct impel_scan_in_runs_task {
     const impel_view *combine;
     const impel_view *initial; // or NULL
     const impel_view *output;
+
+    // Unless these are NULL, they give the same runs as `edges`, in the terms of
+    // impel_reduce_by_key_task. The output does not overlap the keys.
+    const impel_view *keys;
+    const impel_view *equal;
 } impel_scan_in_runs_task;
 
 // Segment s is the elements from offsets[s] to offsets[s + 1] - 1. Elements that are in no segment
@@ -360,6 +365,22 @@ typedef struct impel_reduce_by_index_task {
     uint32_t bin_count; // from 1 to 2^31 - 1
 } impel_reduce_by_index_task;
 
+// A selection whose `selected` writes the elements that `input` reads, and that has no `rejected`.
+// Those are one MEMORY, or a ZIP of several. Of them, `keep` reads only element i and the one
+// before, and must see both as they were before the task.
+typedef impel_select_task impel_select_in_place_task;
+
+// output[i] = the first j at which is_before(sorted[j], needles[i]) fails, or else the number of
+// sorted keys. If it holds again for a later j, the result may be any j up to that number. The keys
+// and the needles have one type.
+typedef struct impel_search_task {
+    impel_length sorted_length;
+    const impel_view *sorted;
+    const impel_view *needles;
+    const impel_view *is_before;
+    const impel_view *output; // uint64_t
+} impel_search_task;
+
 typedef enum impel_primitive {
     IMPEL_PRIMITIVE_MAP = 0,
     IMPEL_PRIMITIVE_REDUCE = 1,
@@ -385,6 +406,8 @@ typedef enum impel_primitive {
     IMPEL_PRIMITIVE_COLUMN_REDUCE = 21,
     IMPEL_PRIMITIVE_COLUMN_SCAN = 22,
     IMPEL_PRIMITIVE_REDUCE_BY_INDEX = 23,
+    IMPEL_PRIMITIVE_SELECT_IN_PLACE = 24,
+    IMPEL_PRIMITIVE_SEARCH = 25,
 } impel_primitive;
 
 #define IMPEL_PRIMITIVE_SLOTS 32 // with room for later ones
@@ -424,6 +447,8 @@ typedef struct impel_task {
         impel_column_reduce_task column_reduce;
         impel_column_scan_task column_scan;
         impel_reduce_by_index_task reduce_by_index;
+        impel_select_in_place_task select_in_place;
+        impel_search_task search;
         uint64_t room[16]; // for each of these to grow in, and for fields to follow
     } as;
 } impel_task;

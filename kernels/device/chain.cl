@@ -1,5 +1,5 @@
 // Passes a running `link_t` from tile to tile, under `join(p, a, b)`, starting from `seed(p)` if
-// HAS_SEED. `chain_length(p)` is the number of elements.
+// HAS_SEED.
 //
 // With LOOK_BACK the tile kernel runs once, and each tile folds what earlier ones have published.
 // Otherwise it runs twice: first only to store each tile's total, and then, after two small kernels
@@ -7,6 +7,11 @@
 
 #define STEP_WORK 0
 #define STEP_TOTALS 1
+
+// How many elements the tiles cover.
+#ifndef chain_length
+#define chain_length length_of
+#endif
 
 // Whether joining anything before this link leaves it as it is.
 #ifndef needs_nothing_before

@@ -61,9 +61,10 @@ typedef unsigned long u64;
 #define WORDS_OF(T, W) union { W words[WORD_COUNT(T, W)]; T value; }
 #define ZEROED(T, name) const WORDS_OF(T, u64) name##_zeros = {{0}}; T name = name##_zeros.value
 
-// PACK adjacent elements, moved by one access.
+// PACK adjacent elements, moved by the widest accesses that their size allows, of up to 16 bytes.
+#define PACK_ALIGNMENT(bytes) ((bytes) % 16 == 0 ? 16 : (bytes) & ~((bytes) - 1))
 #define DECLARE_PACK(T, name) \
-    typedef union __attribute__((aligned(PACK * sizeof(T) < 16 ? PACK * sizeof(T) : 16))) { \
+    typedef union __attribute__((aligned(PACK_ALIGNMENT(PACK * sizeof(T))))) { \
         T items[PACK]; \
     } name##_pack; \
     name##_pack name

@@ -23,6 +23,4 @@ IMPEL_FN u32 room_for(u32 wanted, u64 first, u64 capacity)
 
 #ifdef SECOND_INPUT
 #define chain_length(p) (length_of(p) + second_length_of(p))
-#else
-#define chain_length length_of
 #endif

@@ -21,6 +21,22 @@ IMPEL_FN u32 first_hit(const params *p, tile_span span)
     return hit;
 }
 
+// Whether the work-item's share of such a tile has a hit. Any way of sharing it will do for that.
+IMPEL_FN bool has_hit(const params *p, tile_span span)
+{
+    bool any = false;
+    if (span.wide) {
+        bool passed[ITEMS];
+        found_load(p, known_as(span, true), passed);
+        UNROLLED (item, ITEMS)
+            any |= passed[item];
+    } else {
+        UNROLLED (item, ITEMS)
+            any |= found_at(p, span.first + min32(impel_thread() + item * GROUP, span.count - 1));
+    }
+    return any;
+}
+
 KERNEL(find_clear)
 {
     PARAMS(p);
@@ -40,7 +56,7 @@ KERNEL(find_tile)
         impel_barrier();
         // An atomic that changes nothing, since not every device has an atomic load.
         const u32 best = impel_thread() == 0 ? impel_or32(p->best_tile, 0U) : 0;
-        if (first_hit(p, span_of(p, tile, length_of(p))) != NO_HIT &&
+        if (has_hit(p, span_of(p, tile, length_of(p))) &&
             impel_local_add32(&shared->hit_count, 1U) == 0)
             impel_min32(p->best_tile, (u32)tile);
         if (impel_thread() == 0)

@@ -54,6 +54,25 @@ IMPEL_FN void clear_slots(IMPEL_LOCAL u32 *slots, u32 value)
     impel_barrier();
 }
 
+IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL histogram_shared *shared, tile_span span)
+{
+    if (span.wide) {
+        u32 bins[ITEMS];
+        bins_load(p, known_as(span, true), bins);
+        UNROLLED (item, ITEMS)
+            count_bin(p, shared, bins[item]);
+    } else if (span.count == TILE) {
+        u32 bins[ITEMS];
+        UNROLLED (item, ITEMS)
+            bins[item] = bins_at(p, span.first + impel_thread() + item * GROUP);
+        UNROLLED (item, ITEMS)
+            count_bin(p, shared, bins[item]);
+    } else {
+        for (u32 at = impel_thread(); at < span.count; at += GROUP)
+            count_bin(p, shared, bins_at(p, span.first + at));
+    }
+}
+
 KERNEL(histogram_clear)
 {
     PARAMS(p);
@@ -75,14 +94,8 @@ KERNEL(histogram_count)
     clear_slots(shared->counts, 0);
 #endif
 
-    for (u64 tile = impel_group(); tile * TILE < length; tile += p->step) {
-        const tile_span span = span_of(p, tile, length);
-        u32 bins[ITEMS];
-        bins_load(p, span, bins);
-        UNROLLED (item, ITEMS)
-            if (offset_of_item(item) < span.count)
-                count_bin(p, shared, bins[item]);
-    }
+    for (u64 tile = impel_group(); tile * TILE < length; tile += p->step)
+        count_tile(p, shared, span_of(p, tile, length));
     impel_barrier();
 
     const u32 copies = SAMPLED ? 1 : 1U << p->copy_bits;

@@ -17,21 +17,7 @@ IMPEL_FN item_flags read_tile(const params *p, tile_span span, keys_t *keys, val
     keys_load(p, span, keys);
     values_load(p, span, values);
     prefetch_inputs(p, span.first / TILE, length_of(p));
-    item_flags heads = 0;
-    UNROLLED (row, ROWS) {
-        const u64 first = span.wide ? span.first + offset_of_item(0) + row * LANES * PACK
-                                    : index_of_item(span, row * PACK);
-        keys_t previous = keys_at(p, first - ((row > 0 && span.wide) || first > 0));
-        UNROLLED (k, PACK) {
-            const u32 item = row * PACK + k;
-            const bool head = (span.wide || offset_of_item(item) < span.count) &&
-                              ((item == 0 && offset_of_item(0) + span.first == 0) ||
-                               !equal(p, previous, keys[item]));
-            heads |= (item_flags)head << item;
-            previous = keys[item];
-        }
-    }
-    return heads;
+    return starts_of_runs(p, span, keys);
 }
 
 IMPEL_FN sum_t sum_of_item(values_t value, bool head)

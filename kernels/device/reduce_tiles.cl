@@ -4,6 +4,7 @@
 typedef struct __attribute__((aligned(16))) {
     input_t totals[TILE]; // only where a segment ends
     segment_shared segments;
+    window_shared window;
 } reduce_shared;
 
 IMPEL_FN bool pack_has_end(IMPEL_LOCAL const segment_shared *shared, u32 row)
@@ -20,7 +21,7 @@ IMPEL_FN void total_window(const params *p, IMPEL_LOCAL reduce_shared *shared, s
     load_window(p, span, all.length, items);
     mark_edges(p, &shared->segments, all, span, !carries_on(p, all, span));
     link_t befores[ROWS];
-    scan_window(p, &shared->segments, items, befores);
+    scan_window(p, &shared->window, &shared->segments, items, befores);
     UNROLLED (row, ROWS) {
         if (!pack_has_end(&shared->segments, row))
             continue;

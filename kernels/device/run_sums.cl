@@ -16,4 +16,3 @@ IMPEL_FN sum_t add(const params *p, sum_t left, sum_t right)
 
 #define join add
 #define HAS_SEED 0
-#define chain_length length_of

@@ -6,4 +6,3 @@ typedef input_t link_t;
 #define join combine
 #define HAS_SEED has_initial
 #define seed(p) initial_at(p, 0)
-#define chain_length length_of

@@ -1,4 +1,4 @@
-// What a segmented scan passes from tile to tile, for segment_tile.cl and chain.cl.
+// What a segmented scan passes from tile to tile, for window_scan.cl and chain.cl.
 
 typedef struct {
     input_t value; // of the elements since the last segment began
@@ -15,4 +15,3 @@ IMPEL_FN link_t join(const params *p, link_t left, link_t right)
 
 #define needs_nothing_before(link) ((link).restarts != 0)
 #define HAS_SEED 0
-#define chain_length(p) ((p)->tiles * TILE)

@@ -2,37 +2,10 @@
 
 typedef struct {
     segment_shared segments;
+    window_shared window;
     chain_shared chain;
     link_t total;
 } scan_shared;
-
-// What the tile passes on, which the work-item that has its last element knows. This is a barrier.
-IMPEL_FN link_t total_of_tile(const params *p, IMPEL_LOCAL scan_shared *shared, segment_span span,
-                              const input_t *items, const link_t *befores)
-{
-    const u32 last_pack = (span.high - 1) / PACK * PACK;
-    UNROLLED (row, ROWS) {
-        if (offset_of_item(row * PACK) != last_pack)
-            continue;
-        const link_t own = {items[row * PACK + PACK - 1],
-                            starts_in_pack(&shared->segments, row) != 0};
-        shared->total = last_pack == 0 ? own : join(p, befores[row], own);
-    }
-    impel_barrier();
-    return shared->total;
-}
-
-IMPEL_FN void finish_pack(const params *p, input_t before, u32 starts, input_t *pack)
-{
-    extend_pack(p, before, starts, pack);
-#if STARTS_FROM_INITIAL
-    UNROLLED (k, PACK) {
-        const input_t through = pack[k];
-        pack[k] = starts & 1U << k ? initial_at(p, 0) : before;
-        before = through;
-    }
-#endif
-}
 
 IMPEL_FN void store_window(const params *p, segment_span span, input_t *items)
 {
@@ -56,18 +29,14 @@ IMPEL_FN void scan_tile(const params *p, IMPEL_LOCAL scan_shared *shared, u32 ti
     const bool is_carried = carries_on(p, all, span);
     mark_edges(p, &shared->segments, all, span, !is_carried);
     link_t befores[ROWS];
-    scan_window(p, &shared->segments, items, befores);
+    scan_window(p, &shared->window, &shared->segments, items, befores);
 
-    const link_t total = total_of_tile(p, shared, span, items, befores);
+    const link_t total = total_of_window(p, &shared->total, &shared->segments,
+                                         (span.high - 1) / PACK * PACK, items, befores);
     const bool writes = chain_announce(p, tile, total);
     const link_t carry = chain_before(p, &shared->chain, is_carried ? tile : 0, total);
     if (writes) {
-        UNROLLED (row, ROWS) {
-            const link_t before =
-                offset_of_item(row * PACK) == 0 ? carry : join(p, carry, befores[row]);
-            finish_pack(p, before.value, starts_in_pack(&shared->segments, row),
-                        items + row * PACK);
-        }
+        finish_window(p, &shared->segments, carry, befores, items);
         store_window(p, span, items);
     }
 }

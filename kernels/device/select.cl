@@ -1,5 +1,8 @@
 // Packs the elements that pass a test, and the others too if they have an output. A tile is packed
 // in local memory while it waits for its place, and then written in order.
+//
+// IN_PLACE, a tile writes over its own input and that of earlier tiles. It learns its place only
+// after they have all announced their counts, so each announces only once its elements are packed.
 
 typedef struct {
     input_t packed[TILE];
@@ -60,8 +63,12 @@ IMPEL_FN void select_tile(const params *p, IMPEL_LOCAL select_shared *shared, u3
     UNROLLED (row, ROWS)
         sums.lanes[row] = count_in_row(passed, row);
     const u32 kept = sum_tile(p, &shared->tree, &sums);
+#if IN_PLACE
+    pack_tile(p, shared, &sums, kept, items, passed);
+    impel_barrier();
+#endif
     const bool writes = chain_announce(p, tile, kept);
-    if (writes)
+    if (writes && !IN_PLACE)
         pack_tile(p, shared, &sums, kept, items, passed);
     const u64 before = chain_before(p, &shared->chain, tile, kept);
     if (writes)

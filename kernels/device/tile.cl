@@ -137,3 +137,7 @@ IMPEL_FN void prefetch_ahead(IMPEL_GLOBAL const char *elements, u32 size, u64 ti
 {
     prefetch_tile(elements, size, tile + AHEAD_BYTES / (TILE * size), length);
 }
+
+// For kernels whose tiles do not wait. Their own loads keep memory busy, unless the elements are so
+// narrow that the tiles in flight hold too few bytes.
+#define prefetch_if_narrow(p, tile, length) (NARROW ? prefetch_inputs(p, tile, length) : (void)0)

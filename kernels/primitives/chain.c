@@ -6,15 +6,6 @@ enum {
     STEP_TOTALS
 };
 
-const impel_type *chain_tally(kernel *built, uint64_t capacity)
-{
-    // With room for the padding of the last tile, which may be counted too.
-    const impel_type *const tally =
-        impel_type_number(capacity <= INT32_MAX ? IMPEL_KIND_U32 : IMPEL_KIND_U64);
-    kernel_type(built, "tally_t", tally);
-    return tally;
-}
-
 demand chain_demand(demand needs, uint32_t sum_bytes, uint32_t link_bytes)
 {
     needs.shuffled_bytes = sum_bytes;

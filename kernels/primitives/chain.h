@@ -12,9 +12,6 @@ enum {
     CHAIN_ENTRIES
 };
 
-// The narrowest type that counts up to `capacity`; bound as `tally_t`.
-const impel_type *chain_tally(kernel *built, uint64_t capacity);
-
 // Adds the local memory of device/tree.cl and device/chain.cl.
 demand chain_demand(demand needs, uint32_t sum_bytes, uint32_t link_bytes);
 

@@ -17,8 +17,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_length(built, "length_of", task->length);
     kernel_reader(built, "found", task->as.find.found, TILED);
     kernel_writer(built, "index", task->as.find.index, ONE_BY_ONE);
-    kernel_fit(built,
-               (demand){TUNED_FIND, task->length.capacity, .local_per_thread = sizeof(uint32_t)});
+    kernel_fit(built, (demand){TUNED_FIND, task->length.capacity,
+                               .local_per_thread = sizeof(uint32_t), .passes_through = true});
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     kernel_scratch(built, "best_tile", "u32", tiles > 1, sizeof(uint32_t));
     return kernel_finish(built, &source, tiles);

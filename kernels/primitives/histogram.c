@@ -4,6 +4,7 @@
 #include "histogram.cl.h"
 
 #define MOST_SLOTS 8192
+#define MOST_ITEMS 16
 
 // One copy of a bin for each bank of local memory is all that helps.
 #define MOST_COPY_BITS 5
@@ -41,7 +42,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_define(built, "SAMPLED", sampled);
     kernel_define(built, "SLOTS", sampled ? slots / 2 : slots);
     kernel_fit(built, (demand){TUNED_HISTOGRAM, task->length.capacity,
-                               .local_fixed = slots * (uint32_t)sizeof(uint32_t)});
+                               .local_fixed = slots * (uint32_t)sizeof(uint32_t),
+                               .most_items = MOST_ITEMS, .passes_through = true});
     return kernel_finish(built, &source,
                          groups_for(built, histogram->bin_count * count_words(histogram)));
 }

@@ -22,8 +22,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_reader(built, "input", map->input, TILED);
     kernel_writer(built, "output", map->output, TILED);
     kernel_define(built, "TAKES_TURNS", task->length.count != NULL);
-    kernel_fit(built,
-               (demand){TUNED_MAP, task->length.capacity, .item_bytes = map->input->type->size});
+    kernel_fit(built, (demand){TUNED_MAP, task->length.capacity,
+                               .item_bytes = map->input->type->size, .passes_through = true});
     return kernel_finish(built, &source, groups_of(built, task));
 }
 

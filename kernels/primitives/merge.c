@@ -59,7 +59,7 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_scalar(built, "keep", merge->keep);
     kernel_capacity(built, "out_capacity", merge->out_capacity, capacity_of(task));
 
-    const uint32_t link_bytes = chain_tally(built, capacity_of(task))->size;
+    const uint32_t link_bytes = bind_tally(built, capacity_of(task))->size;
     const demand needs = {is_set_operation ? TUNED_SET : TUNED_MERGE,
                           capacity_of(task),
                           bytes,

@@ -18,7 +18,10 @@ typedef struct primitive {
     m(SCAN_FROM, scan_from, ~) m(SEGMENTED_REDUCE, segmented_reduce, ~) \
     m(SEGMENTED_SCAN, segmented_scan, ~) m(SEGMENTED_SORT, segmented_sort, ~) \
     m(TOP_K, top_k, ~) m(SEGMENTED_TOP_K, segmented_top_k, ~) m(COLUMN_REDUCE, column_reduce, ~) \
-    m(COLUMN_SCAN, column_scan, ~) m(REDUCE_BY_INDEX, reduce_by_index, ~)
+    m(COLUMN_SCAN, column_scan, ~) m(REDUCE_BY_INDEX, reduce_by_index, ~) \
+    m(SCAN_IN_RUNS, scan_in_runs, ~) m(EXTREMES, extremes, ~) \
+    m(RUN_LENGTH_DECODE, run_length_decode, ~) m(SELECT_IN_PLACE, select_in_place, ~) \
+    m(SEARCH, search, ~)
 // clang-format on
 
 #define DECLARE_PRIMITIVE(NAME, name, ...) extern const primitive name##_primitive;
@@ -40,6 +43,16 @@ static inline uint64_t groups_for(const kernel *built, uint64_t count)
 static inline uint64_t subgroups_for(const kernel *built, uint64_t count)
 {
     return groups_for(built, count * kernel_shape(built).lanes);
+}
+
+// The narrowest type that counts up to `capacity`; bound as `tally_t`. It has room for the padding
+// of the last tile, which may be counted too.
+static inline const impel_type *bind_tally(kernel *built, uint64_t capacity)
+{
+    const impel_type *const tally =
+        impel_type_number(capacity <= INT32_MAX ? IMPEL_KIND_U32 : IMPEL_KIND_U64);
+    kernel_type(built, "tally_t", tally);
+    return tally;
 }
 
 // Values that are only moved share kernels with the unsigned integer of their size, if they are

@@ -3,13 +3,15 @@
 
 #include "chain.cl.h"
 #include "reduce_by_key.cl.h"
+#include "run_starts.cl.h"
 #include "run_sums.cl.h"
 #include "tagged.cl.h"
 #include "tree.cl.h"
 
-static const device_source source = {"reduce_by_key",
-                                     {run_sums_cl, tree_cl, tagged_cl, chain_cl, reduce_by_key_cl},
-                                     {"clear_states", "sum_totals", "reduce_runs"}};
+static const device_source source = {
+    "reduce_by_key",
+    {run_sums_cl, run_starts_cl, tree_cl, tagged_cl, chain_cl, reduce_by_key_cl},
+    {"clear_states", "sum_totals", "reduce_runs"}};
 
 static impel_status plan(kernel *built, const impel_task *task)
 {
@@ -25,7 +27,7 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_operator(built, "combine", runs->combine, runs->values->type);
     kernel_capacity(built, "out_capacity", runs->out_capacity, capacity);
 
-    const uint32_t sum_bytes = pair_bytes(runs->values->type, chain_tally(built, capacity));
+    const uint32_t sum_bytes = pair_bytes(runs->values->type, bind_tally(built, capacity));
     const uint32_t bytes = runs->keys->type->size + runs->values->type->size;
     const demand needs = {TUNED_REDUCE_BY_KEY, capacity, bytes, .local_per_item = bytes,
                           .local_fixed = sum_bytes};

@@ -3,8 +3,9 @@
 #define KERNELS_SEGMENT_TILE_H
 
 #include "kernels/primitives/segment_cuts.h"
+#include "kernels/primitives/window_scan.h"
 
-// A pack's flags are one word, and a window starts at a multiple of this many elements.
+// A window starts at a multiple of this many elements.
 #define CUT_ALIGNMENT 32
 
 typedef struct shares {
@@ -13,33 +14,17 @@ typedef struct shares {
     bool are_apart;   // no segment crosses from one to the next
 } shares;
 
-static inline uint32_t link_bytes(const impel_view *input)
-{
-    return pair_bytes(input->type, impel_type_number(IMPEL_KIND_U32));
-}
-
 static inline demand tile_demand(const impel_task *task, const impel_view *input, tuned row)
 {
-    return (demand){row,
-                    task->length.capacity,
-                    input->type->size,
-                    input->type->size,
-                    .local_per_thread = sizeof(uint32_t), // a flag for each item
-                    .local_per_subgroup = link_bytes(input),
-                    .local_fixed = 3 * link_bytes(input) + 32,
-                    .most_items = CUT_ALIGNMENT};
+    demand needs = window_demand(task, input, row);
+    needs.local_per_thread = sizeof(uint32_t); // a flag for each item
+    return needs;
 }
 
 static inline bool tiles_fit(const kernel *built, demand needs)
 {
     return kernel_is_roomy(built, needs) &&
            kernel_shape_for(built, needs).tile >= 4 * CUT_ALIGNMENT;
-}
-
-// The order of a reproducible total depends on the elements' indices, which shares ignore.
-static inline bool has_fixed_order(const impel_task *task, const impel_view *input)
-{
-    return task->reproducible && type_holds_float(input->type);
 }
 
 // A bit for each multiple of `row_length` below 32.

@@ -11,6 +11,7 @@
 #include "segment_tile.cl.h"
 #include "segments.cl.h"
 #include "team_totals.cl.h"
+#include "window_scan.cl.h"
 
 enum {
     // Lanes trade totals once for each pack, so long packs save work.
@@ -56,7 +57,9 @@ static const device_source of_rows = {
 static const device_source of_streams = {
     "reduce_streams", {SHARED_FILES, reduce_streams_cl}, {ENTRIES}};
 static const device_source of_tiles = {
-    "reduce_tiles", {SHARED_FILES, segment_sums_cl, segment_tile_cl, reduce_tiles_cl}, {ENTRIES}};
+    "reduce_tiles",
+    {SHARED_FILES, segment_sums_cl, segment_tile_cl, window_scan_cl, reduce_tiles_cl},
+    {ENTRIES}};
 
 static demand team_demand(const impel_task *task, tuned row)
 {

@@ -9,9 +9,7 @@
 #include "segmented_scan.cl.h"
 #include "segments.cl.h"
 #include "tagged.cl.h"
-
-// Lanes trade totals once for each pack, so long packs save work. But they make stores less even.
-#define LEAST_PACK 2
+#include "window_scan.cl.h"
 
 enum {
     ENTRY_CUT = CHAIN_ENTRIES
@@ -19,8 +17,8 @@ enum {
 
 static const device_source source = {
     "segmented_scan",
-    {segments_cl, segment_cuts_cl, segment_sums_cl, segment_tile_cl, tagged_cl, chain_cl,
-     segmented_scan_cl},
+    {segments_cl, segment_cuts_cl, segment_sums_cl, segment_tile_cl, window_scan_cl, tagged_cl,
+     chain_cl, segmented_scan_cl},
     {"clear_states", "sum_totals", "scan_segments", "cut_segments"}};
 
 static impel_status plan(kernel *built, const impel_task *task)
@@ -32,7 +30,7 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_operator(built, "combine", scan->combine, scan->input->type);
     kernel_define(built, "STARTS_FROM_INITIAL", scan->initial != NULL);
     demand needs = tile_demand(task, scan->input, TUNED_SEGMENTED_SCAN);
-    needs.least_pack = LEAST_PACK;
+    needs.least_pack = WINDOW_PACK;
     if (has_fixed_order(task, scan->input) || !tiles_fit(built, needs))
         return IMPEL_DECLINED;
 

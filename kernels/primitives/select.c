@@ -26,13 +26,18 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_capacity(built, "rejected_capacity", select->rejected_capacity,
                     select->rejected ? capacity : 0);
 
-    const uint32_t link_bytes = chain_tally(built, capacity)->size;
+    const uint32_t link_bytes = bind_tally(built, capacity)->size;
     const demand needs = {TUNED_SELECT, task->length.capacity, .item_bytes = bytes,
                           .local_per_item = bytes};
     kernel_fit(built, chain_demand(needs, sizeof(uint32_t), link_bytes));
     const uint64_t tiles = tiles_for(built, capacity);
+    const bool in_place = task->primitive == IMPEL_PRIMITIVE_SELECT_IN_PLACE;
+    if (in_place && tiles > 1 && !states_can_pass(built, link_bytes))
+        return IMPEL_DECLINED;
+    kernel_define(built, "IN_PLACE", in_place);
     chain_bind(built, tiles, link_bytes, true);
     return kernel_finish(built, &source, tiles);
 }
 
 const primitive select_primitive = {plan, chain_launch_task};
+const primitive select_in_place_primitive = {plan, chain_launch_task};

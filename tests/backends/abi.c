@@ -118,7 +118,8 @@ LAYOUT(impel_comparison,
     AT(less, 0) AT(begin_bit, 8) AT(end_bit, 10) AT(descending, 12) AT(by_radix, 13))
 
 LAYOUT(impel_scan_in_runs_task,
-    AT(input, 0) AT(edges, 8) AT(combine, 16) AT(initial, 24) AT(output, 32))
+    AT(input, 0) AT(edges, 8) AT(combine, 16) AT(initial, 24) AT(output, 32) AT(keys, 40)
+    AT(equal, 48))
 
 LAYOUT(impel_segmented_reduce_task,
     AT(segments, 0) AT(input, 48) AT(combine, 56) AT(initial, 64) AT(output, 72))
@@ -153,6 +154,9 @@ LAYOUT(impel_column_task,
 
 LAYOUT(impel_reduce_by_index_task,
     AT(bins, 0) AT(input, 8) AT(combine, 16) AT(initial, 24) AT(output, 32) AT(bin_count, 40))
+
+LAYOUT(impel_search_task,
+    AT(sorted_length, 0) AT(sorted, 16) AT(needles, 24) AT(is_before, 32) AT(output, 40))
 
 LAYOUT(impel_type,
     AT(struct_size, 0) AT(kind, 4) AT(size, 8) AT(alignment, 12) AT(name, 16) AT(fields, 24)
@@ -207,7 +211,7 @@ Test(abi, enumerators)
     IS(PRIMITIVE_TOP_K, 15) IS(PRIMITIVE_NTH_ELEMENT, 16) IS(PRIMITIVE_RUN_LENGTH_DECODE, 17)
     IS(PRIMITIVE_SCAN_FROM, 18) IS(PRIMITIVE_SEGMENTED_EXTREME, 19)
     IS(PRIMITIVE_SEGMENTED_TOP_K, 20) IS(PRIMITIVE_COLUMN_REDUCE, 21) IS(PRIMITIVE_COLUMN_SCAN, 22)
-    IS(PRIMITIVE_REDUCE_BY_INDEX, 23)
+    IS(PRIMITIVE_REDUCE_BY_INDEX, 23) IS(PRIMITIVE_SELECT_IN_PLACE, 24) IS(PRIMITIVE_SEARCH, 25)
     IS(VIEW_MEMORY, 1) IS(VIEW_AFFINE, 2) IS(VIEW_GATHER, 3) IS(VIEW_CHOOSE, 4) IS(VIEW_ZIP, 5)
     IS(VIEW_FIELD, 6) IS(VIEW_CONSTANT, 7) IS(VIEW_INDEX, 8) IS(VIEW_ARGUMENT, 9) IS(VIEW_CAST, 10)
     IS(VIEW_BUILTIN, 11) IS(VIEW_APPLY, 12) IS(VIEW_SEARCH, 13) IS(VIEW_DISCARD, 14)

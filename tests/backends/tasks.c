@@ -73,6 +73,7 @@ static const char *const intents[] = {
     "scan_from/1 ",       "segmented_extreme/1 ",
     "segmented_top_k/1 ", "column_reduce/1 ",
     "column_scan/1 ",     "reduce_by_index/1 ",
+    "select_in_place/1 ", "search/1 ",
 };
 
 static impel_status call_algorithm(const impel_policy *policy, size_t which)
@@ -111,8 +112,12 @@ static impel_status call_algorithm(const impel_policy *policy, size_t which)
         return impel_reduce_columns(policy, a, 10, few, impel_value(0), IMPEL_PLUS);
     case 12:
         return impel_inclusive_scan_columns(policy, a, 10, b, IMPEL_PLUS);
-    default:
+    case 13:
         return impel_reduce_by_index(policy, a, b, few, impel_value(0), IMPEL_PLUS);
+    case 14:
+        return impel_unique_by_key(policy, a, b, IMPEL_EQUAL, result);
+    default:
+        return impel_upper_bound(policy, few, a, b, IMPEL_LESS);
     }
 }
 

@@ -1,4 +1,5 @@
 // The select primitive. A worker packs a tile in its cache, and then learns where that goes.
+// By then all earlier tiles have been read, so it may as well write over them.
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
 #include "backends/cpu/primitives/primitives.h"
@@ -25,6 +26,7 @@ typedef struct select_job {
     const cpu_program *count;
     select_side selected;
     select_side rejected;
+    bool in_place;
     uint32_t size;
     uint64_t tile;
     uint64_t block;
@@ -57,6 +59,7 @@ impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
     const impel_select_task *asked = &task->as.select;
     cpu_job *job = &select->job;
     const uint64_t capacity = task->length.capacity;
+    select->in_place = task->primitive == IMPEL_PRIMITIVE_SELECT_IN_PLACE;
     select->size = asked->input->type->size;
     select->tile =
         cpu_tile(TILE_BYTES, (uint64_t)select->size * (asked->rejected ? 2 : 1), capacity);
@@ -80,7 +83,8 @@ static void write_side(const select_run *run, const cpu_worker *worker, const se
                        uint64_t start, uint64_t count)
 {
     const void *packed = cpu_private(worker, side->packed);
-    if (start + count <= side->capacity &&
+    // In place, the memory that is written has often just been read, and is still in the cache.
+    if (start + count <= side->capacity && !run->select->in_place &&
         cpu_uncached(side->output, cpu_min(run->length, side->capacity), start)) {
         cpu_stream(cpu_destination(side->output, start, NULL), packed, count * run->select->size);
         cpu_stream_fence();
@@ -120,6 +124,10 @@ static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
     }
 
     const uint64_t before = cpu_relay_add(&run->relay, tile, kept);
+    // If nothing has been dropped yet, nothing moves. Only then would the last element be written,
+    // which the next tile may be reading.
+    if (select->in_place && before + kept == start + length)
+        return;
     write_side(run, worker, &select->selected, before, kept);
     if (select->rejected.output)
         write_side(run, worker, &select->rejected, start - before, length - kept);
@@ -135,4 +143,14 @@ impel_status cpu_run_select(const impel_task *task, const impel_plan *plan, void
     cpu_job_run(plan, run.length, cpu_divide_up(run.length, select->tile), select_tile, &run);
     cpu_write(&caller, select->count, 0, 1, &run.relay.count);
     return IMPEL_OK;
+}
+
+impel_status cpu_plan_select_in_place(const impel_task *task, impel_plan *plan)
+{
+    return cpu_plan_select(task, plan);
+}
+
+impel_status cpu_run_select_in_place(const impel_task *task, const impel_plan *plan, void *queue)
+{
+    return cpu_run_select(task, plan, queue);
 }

@@ -94,6 +94,10 @@ static void warm(const buffers *b, const char *only, void (*report)(const char *
     WARM(impel_merge(p, half, other_half, b->third_u32, IMPEL_LESS));
     WARM(impel_set_union(p, half, other_half, b->third_u32, IMPEL_LESS, b->count));
     WARM(impel_lower_bound(p, b->u32, b->other_u32, b->u64, IMPEL_LESS));
+    WARM(impel_remove_if(p, b->u32, above(7), b->count));
+    WARM(impel_inclusive_scan_by_key(p, b->u32, b->f32, b->f32, IMPEL_EQUAL, IMPEL_PLUS));
+    WARM(impel_minmax_element(p, b->u8, IMPEL_LESS, total, b->count));
+    WARM(impel_run_length_decode(p, half, other_half, b->third_u32, b->count));
     WARM(impel_find_if(p, b->u32, above(7), b->count));
     WARM(impel_histogram_even(p, b->u32, few, zero, impel_value((uint32_t)4096)));
     WARM(impel_histogram_even(p, b->u32, b->u64, zero, impel_value(UINT32_MAX)));

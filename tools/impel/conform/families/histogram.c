@@ -166,6 +166,33 @@ static void widest_span(trial *t)
     }
 }
 
+// Samples lie on and beside the edges of bins, and 2^32 away from those, for spans of every size.
+static void integer_edges(trial *t)
+{
+    const impel_type *type = t->round % 2 == 0 ? IMPEL_TYPE(int32_t) : IMPEL_TYPE(int64_t);
+    array *counts = empty_bins(t, 4096);
+    const int64_t bins = (int64_t)counts->count;
+    const uint64_t scale = UINT64_C(1) << t->round / 2 % 34;
+    const int64_t choices[] = {(int64_t)scale, (int64_t)(scale + draw_below(&t->shape, scale)),
+                               bins * (int64_t)(1 + scale / 4096)};
+    const int64_t span = choices[draw_below(&t->shape, COUNT_OF(choices))];
+    const int64_t lower = INT32_MIN + (int64_t)(draw(&t->shape) >> (32 + t->round % 3 * 15)) - 2;
+    const array *samples = input(t, type, 1000);
+    for (uint64_t i = 0; i < samples->count; i++) {
+        const int64_t edge = (int64_t)draw_below(&t->data, counts->count + 1) * span / bins;
+        const int64_t away = i % 8 < 2 ? (i % 8 == 0 ? 1 : -1) * (INT64_C(1) << 32) : 0;
+        const int64_t number = lower + edge + away + (int64_t)draw_below(&t->data, 3) - 1;
+        store_integer(type, (uint64_t)number, at(samples, i));
+        const int64_t offset = (type->size == sizeof(int32_t) ? (int32_t)number : number) - lower;
+        if (offset >= 0 && offset < span)
+            add_one(counts, (uint64_t)(offset * bins / span));
+    }
+    while (trial_next(t)) {
+        t->status = impel_histogram_even(&t->policy, samples->range, counts->range,
+                                         impel_value(lower), impel_value(lower + span));
+    }
+}
+
 static void on_an_edge(trial *t)
 {
     const array *samples = given(t, IMPEL_TYPE(float), (const float[]){1}, 1);
@@ -249,6 +276,7 @@ static const example examples[] = {
     {"reduce_by_index/structs", .describe = summaries_by_index, .rounds = 12, .high_level = true},
     {"histogram_even/known/on_an_edge", .describe = on_an_edge},
     {"histogram_even/known/finer_limits", .describe = finer_limits},
+    {"histogram_even/known/integer_edges", .describe = integer_edges, .rounds = 408},
     {"histogram_even/known/float_edges", .describe = float_edges, .rounds = 100},
     {"histogram_even/known/double_edges", .describe = double_edges, .rounds = 100},
     {0},

@@ -188,6 +188,34 @@ enum {
     SCAN_TWISTS = TWIST_IN_PLACE | TWIST_REPRODUCIBLE
 };
 
+IMPEL_STRUCT(three_bytes, (uint8_t, a), (uint8_t, b), (uint8_t, c));
+IMPEL_STRUCT(twelve_bytes, (uint32_t, a), (uint32_t, b), (uint32_t, c));
+IMPEL_STRUCT(twenty_bytes, (uint32_t, a), (uint32_t, b), (uint32_t, c), (uint32_t, d),
+             (uint32_t, e));
+
+// Devices move several such elements by each access, if the arrays are aligned for that.
+static void odd_sizes(trial *t)
+{
+    const impel_type *const types[] = {IMPEL_TYPE(three_bytes), IMPEL_TYPE(twelve_bytes),
+                                       IMPEL_TYPE(twenty_bytes)};
+    const impel_type *type = types[t->round % COUNT_OF(types)];
+    const impel_type *field = type->fields[0].type;
+    t->twists |= t->round < COUNT_OF(types) ? 0 : TWIST_UNALIGNED;
+    const array *in = input(t, type, t->size / 4);
+    array *out = output(t, type, in->count);
+    for (uint32_t offset = 0; offset < type->size; offset += field->size) {
+        uint64_t total = 0;
+        for (uint64_t i = 0; i < in->count; i++) {
+            const uint64_t term = draw(&t->data);
+            total += term;
+            store_integer(field, term, (char *)at(in, i) + offset);
+            store_integer(field, total, (char *)expected_at(out, i) + offset);
+        }
+    }
+    while (trial_next(t))
+        t->status = impel_inclusive_scan(&t->policy, in->range, out->range, IMPEL_PLUS);
+}
+
 static const algorithm algorithms[] = {
     {"inclusive_scan", .describe = inclusive_scan, .allows = SCAN_TWISTS,
      .everyday =
@@ -209,6 +237,7 @@ static const algorithm algorithms[] = {
 };
 
 static const example examples[] = {
+    {"inclusive_scan/odd_sizes", .describe = odd_sizes, .rounds = 6},
     {"inclusive_scan/known/wide_accumulator", .describe = wide_accumulator},
     {"inclusive_scan/known/operand_order", .describe = operand_order},
     {"inclusive_scan/known/reproducible_order", .describe = reproducible_order},

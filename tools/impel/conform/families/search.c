@@ -155,6 +155,31 @@ static void equal_range(trial *t)
     }
 }
 
+// Sorted needles let searches share their first steps, which a few strays must not spoil. A GPU
+// takes that path only for many needles. Sorted key j is 3 * (j / 2).
+static void sorted_needles(trial *t)
+{
+    const bool is_gpu = impel_device_describe(NULL)->kind < IMPEL_DEVICE_CPU;
+    const uint64_t count = is_gpu ? 600011 : 9001;
+    const uint64_t lengths[] = {2, 1000, 300002};
+    const array *sorted = input(t, IMPEL_TYPE(uint32_t), lengths[t->round % COUNT_OF(lengths)]);
+    for (uint64_t j = 0; j < sorted->count; j++)
+        store_integer(sorted->type, 3 * (j / 2), at(sorted, j));
+    const array *needles = input(t, IMPEL_TYPE(uint32_t), count);
+    array *out = output(t, t->element->index, count);
+    for (uint64_t i = 0; i < count; i++) {
+        const bool strays = t->round >= COUNT_OF(lengths) && draw_below(&t->data, 1000) == 0;
+        const uint64_t needle =
+            (strays ? draw_below(&t->data, count) : i) * 2 * sorted->count / count;
+        store_integer(needles->type, needle, at(needles, i));
+        append_integer(out, smaller((needle + 2) / 3 * 2, sorted->count));
+    }
+    while (trial_next(t)) {
+        t->status =
+            impel_lower_bound(&t->policy, sorted->range, needles->range, out->range, IMPEL_LESS);
+    }
+}
+
 static void find_past_32_bits(trial *t)
 {
     const uint64_t place = (UINT64_C(1) << 32) + 12345;
@@ -174,14 +199,16 @@ static const algorithm algorithms[] = {
     {"none_of", .describe = none_of, .allows = TWIST_STENCIL},
     {"equal", .describe = equal},
     {"mismatch", .describe = mismatch},
-    {"lower_bound", .describe = lower_bound, .everyday = "f32/patterns u32/resident"},
-    {"upper_bound", .describe = upper_bound, .everyday = "affine/patterns"},
+    {"lower_bound", .describe = lower_bound, .everyday = "f32/patterns u32/resident",
+     .high_level = true},
+    {"upper_bound", .describe = upper_bound, .everyday = "affine/patterns", .high_level = true},
     {"binary_search", .describe = binary_search},
     {"equal_range", .describe = equal_range},
     {0},
 };
 
 static const example examples[] = {
+    {"lower_bound/sorted_needles", .describe = sorted_needles, .rounds = 6, .high_level = true},
     {"find/huge", .describe = find_past_32_bits, .huge = true},
     {0},
 };

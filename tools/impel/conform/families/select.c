@@ -184,6 +184,25 @@ static void run_length_decode(trial *t)
                                             count->range);
 }
 
+// A few elements of the output lie among more empty runs than 16 bits can count.
+static void empty_runs(trial *t)
+{
+    const uint64_t run_count = 200000;
+    const array *values = terms(t, run_count);
+    const array *lengths = input(t, t->element->index, run_count);
+    array *out = packed_output(t, values->type, run_count);
+    for (uint64_t run = 0; run < run_count; run++) {
+        const uint64_t length = run < 3000 || run % 40000 == 0 ? 3 : 0;
+        store_integer(lengths->type, length, at(lengths, run));
+        for (uint64_t i = 0; i < length; i++)
+            append(out, at(values, run));
+    }
+    const array *count = index_result(t, out->appended);
+    while (trial_next(t))
+        t->status = impel_run_length_decode(&t->policy, values->range, lengths->range, out->range,
+                                            count->range);
+}
+
 static void null_and_empty(trial *t)
 {
     uint32_t *nothing = NULL;
@@ -226,15 +245,16 @@ static const algorithm algorithms[] = {
                  "u32/stencil u32/resident "
                  "u32/overcount",
      .primitive = true},
-    {"remove", .describe = remove_in_place, .domain = NO_ARRAY_FIELDS},
-    {"remove_if", .describe = remove_if, .allows = TWIST_STENCIL},
+    {"remove", .describe = remove_in_place, .domain = NO_ARRAY_FIELDS, .high_level = true},
+    {"remove_if", .describe = remove_if, .allows = TWIST_STENCIL, .everyday = "padded/plain",
+     .high_level = true},
     {"remove_copy", .describe = remove_copy, .allows = TWIST_SHORT_OUTPUT,
      .domain = NO_ARRAY_FIELDS},
     {"remove_copy_if", .describe = remove_copy_if, .allows = TWIST_STENCIL | TWIST_SHORT_OUTPUT},
-    {"unique", .describe = unique, .everyday = "u32/resident"},
+    {"unique", .describe = unique, .everyday = "u32/resident", .high_level = true},
     {"unique_copy", .describe = unique_copy, .allows = TWIST_SHORT_OUTPUT,
      .everyday = "f32/patterns"},
-    {"unique_by_key", .describe = unique_by_key},
+    {"unique_by_key", .describe = unique_by_key, .high_level = true},
     {"unique_by_key_copy", .describe = unique_by_key_copy, .allows = TWIST_SHORT_OUTPUT},
     {"unique_count", .describe = unique_count},
     {"run_length_encode", .describe = run_length_encode, .allows = TWIST_SHORT_OUTPUT,
@@ -247,6 +267,7 @@ static const algorithm algorithms[] = {
 static const example examples[] = {
     {"copy_if/known/null_and_empty", .describe = null_and_empty},
     {"run_length_encode/known/discarded_keys", .describe = discarded_keys},
+    {"run_length_decode/empty_runs", .describe = empty_runs, .high_level = true},
     {"copy_if/huge", .describe = select_past_32_bits, .huge = true},
     {0},
 };
