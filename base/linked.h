@@ -31,6 +31,7 @@ void worker_assist_work(void *work);
 typedef struct ledger {
     _Atomic uint64_t counters[COUNTER_COUNT];
     struct kernel_table *kernels; // under LOCK_KERNELS
+    _Atomic(struct shape_table *) shapes;
 } ledger;
 
 static inline void ledger_count(ledger *kept, impel_counter counter)

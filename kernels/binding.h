@@ -98,6 +98,7 @@ typedef struct tile_states {
 
 typedef struct kernel {
     impel_plan *plan;
+    const struct shape_table *shapes;
     impel_status status;
     uint32_t group_limit;
     bool too_large; // it compiled, but cannot run in groups of this size

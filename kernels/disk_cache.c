@@ -24,7 +24,8 @@
 #define NAME_BYTES 64
 #define EXPECTED_WRITERS 32
 
-static const char marker[] = ".impel-kernel";
+static const char *const markers[] = {
+    [DISK_KERNEL] = ".impel-kernel", [DISK_SHAPES] = ".impel-shapes"};
 
 typedef struct header {
     uint64_t format;
@@ -105,13 +106,13 @@ static uint64_t checksum(const void *data, size_t bytes)
     return hash;
 }
 
-static text_buffer make_key(const impel_device_info *device, const char *source,
+static text_buffer make_key(const impel_device_info *device, disk_entry kind, const char *source,
                             char name[NAME_BYTES])
 {
     text_buffer key = {0};
     text_print(&key, "%s\n%s\n%s\n%s\n%s", device->backend, device->name, device->architecture,
-               device->compiler, source);
-    (void)snprintf(name, NAME_BYTES, "%016lx%s", checksum(key.bytes, key.length), marker);
+               kind == DISK_KERNEL ? device->compiler : "", source);
+    (void)snprintf(name, NAME_BYTES, "%016lx%s", checksum(key.bytes, key.length), markers[kind]);
     return key;
 }
 
@@ -158,14 +159,14 @@ static bool read_entry(int file, const text_buffer *key, void **binary, size_t *
     return sound;
 }
 
-bool disk_cache_read(const impel_device_info *device, const char *source, void **binary,
-                     size_t *bytes)
+bool disk_cache_read(const impel_device_info *device, disk_entry kind, const char *source,
+                     void **binary, size_t *bytes)
 {
     const int folder = open_folder(false);
     if (folder < 0)
         return false;
     char name[NAME_BYTES];
-    text_buffer key = make_key(device, source, name);
+    text_buffer key = make_key(device, kind, source, name);
     const int file =
         key.failed ? -1 : openat(folder, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     const bool found = file >= 0 && read_entry(file, &key, binary, bytes);
@@ -186,7 +187,7 @@ static bool next_stored(DIR *listing, stored *found)
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
         struct stat status;
         const size_t length = strlen(entry->d_name);
-        if (length >= sizeof found->name || !strstr(entry->d_name, marker) ||
+        if (length >= sizeof found->name || !strstr(entry->d_name, markers[DISK_KERNEL]) ||
             fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         found->used = status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000;
@@ -282,17 +283,19 @@ static bool write_entry(int folder, const char *name, const text_buffer *key, co
     return written;
 }
 
-void disk_cache_write(const impel_device_info *device, const char *source, const void *binary,
-                      size_t bytes)
+bool disk_cache_write(const impel_device_info *device, disk_entry kind, const char *source,
+                      const void *binary, size_t bytes)
 {
     const int folder = open_folder(true);
     if (folder < 0)
-        return;
+        return false;
     char name[NAME_BYTES];
-    text_buffer key = make_key(device, source, name);
-    if (!write_entry(folder, name, &key, binary, bytes))
+    text_buffer key = make_key(device, kind, source, name);
+    const bool written = write_entry(folder, name, &key, binary, bytes);
+    if (!written)
         log_message(IMPEL_LOG_CACHE, "%s could not be written", name);
     account_for(folder, sizeof(header) + key.length + bytes);
     text_release(&key);
     close(folder);
+    return written;
 }

@@ -8,6 +8,7 @@
 #define MAX_SHUFFLED_BYTES 64
 #define MAX_ITEMS 64
 #define MAX_RESIDENT 16
+#define ROOMY_WORK_ITEMS 512 // so few on a compute unit still have 128 registers each
 #define FEWEST_USEFUL_WORK_ITEMS 32
 
 // Loops run one after another and are compiled once for each element, so they want more work-items
@@ -34,12 +35,14 @@ impel_status kernel_plan(impel_plan *plan, kernel_planner *planner, const void *
                          kernel **made)
 {
     const uint64_t scratch_before = plan->scratch_bytes;
+    const shape_table *const shapes = shape_table_of(plan);
     bool avoids_clusters = false;
     for (uint32_t limit = plan->info->max_group_size;;) {
         first_room room;
         kernel *const built = *made = kernel_begin(plan, limit, &room);
-        if (!built)
+        if (!built || !shapes)
             return IMPEL_ERROR_OUT_OF_MEMORY;
+        built->shapes = shapes;
         built->avoids_clusters = avoids_clusters;
         plan->scratch_bytes = scratch_before;
         const impel_status status = planner(built, request);
@@ -124,6 +127,19 @@ static uint32_t items_up_to(layout arranged, uint64_t most)
     return arranged == LAYOUT_BLOCKED ? (items - 1) | 1 : items;
 }
 
+// Fewer items for each work-item, if that lets the resident groups share a compute unit's local
+// memory. With under a third of them, the tiles would be too small to be worth it.
+static shape shrink_to_share(const kernel *built, demand needs, shape fitted, uint32_t resident)
+{
+    const uint64_t share = built->shapes->unit_local_bytes / resident;
+    const uint32_t fewest = items_up_to(needs.layout, divide_up(fitted.items, 3));
+    fitted.lanes = lanes_for(built, needs, fitted.group);
+    while (share > 0 && needs.local_per_item > 0 && fitted.items > fewest &&
+           local_bytes_for(needs, fitted) > share)
+        fitted.items = items_up_to(needs.layout, fitted.items - 1);
+    return fitted;
+}
+
 static shape shrink_to_fit(const kernel *built, demand needs, shape fitted)
 {
     for (;;) {
@@ -157,7 +173,13 @@ static uint64_t item_bytes_for(demand needs, uint32_t widest)
     return max_u64(max_u64(needs.item_bytes, widest), least);
 }
 
-// A pack is a whole number of the widest accesses where it can be: four elements of 12 bytes, say.
+// The fewest elements that make a whole number of the widest accesses: four of 12 bytes, say.
+static uint64_t whole_pack(uint64_t size)
+{
+    const uint64_t whole = max_u64(PACK_BYTES / alignment_of(size), 1);
+    return min_u64(whole, power_of_two_below(MAX_PACK_BYTES / size));
+}
+
 static uint32_t pack_for(const kernel *built, demand needs, tuning aim, uint32_t widest,
                          uint32_t items)
 {
@@ -168,7 +190,7 @@ static uint32_t pack_for(const kernel *built, demand needs, tuning aim, uint32_t
         return 1;
     const uint64_t size = max_u64(widest, 1);
     const uint64_t asked = max_u64(max_u64(aim.pack_bytes, PACK_BYTES), needs.least_pack * size);
-    const uint64_t wanted = max_u64(asked / size, PACK_BYTES / alignment_of(size));
+    const uint64_t wanted = max_u64(asked / size, whole_pack(size));
     const uint64_t most = needs.most_pack > 0 ? min_u64(needs.most_pack, items) : items;
     return power_of_two_below(min_u64(min_u64(wanted, MAX_PACK_BYTES / size), most));
 }
@@ -188,24 +210,31 @@ static shape shape_near(const kernel *built, demand needs, tuning aim, uint32_t 
                                ? aim.group
                                : power_of_two_below(min_u64(aim.group, built->group_limit));
     uint64_t items = aim.item_bytes / item_bytes_for(needs, widest);
+    if (needs.passes_through && widest >= needs.item_bytes && widest > 0)
+        items = max_u64(items, whole_pack(widest));
     if (needs.most_items > 0)
         items = min_u64(items, needs.most_items);
     if (built->iterates && needs.layout == LAYOUT_PACKED)
         items = min_u64(items, most_iterating_items(built, needs, widest));
-    shape fitted =
-        shrink_to_fit(built, needs, (shape){group, .items = items_up_to(needs.layout, items)});
+    shape fitted = {group, .items = items_up_to(needs.layout, items)};
+    fitted = shrink_to_fit(built, needs, shrink_to_share(built, needs, fitted, aim.resident));
     fitted.pack = pack_for(built, needs, aim, widest, fitted.items);
     return fitted;
 }
 
+tuning kernel_tuning(const kernel *built, tuned row, uint64_t capacity)
+{
+    return tuning_for(built->shapes, row, capacity);
+}
+
 uint64_t kernel_crossover(const kernel *built, tuned row, uint64_t capacity)
 {
-    return (uint64_t)tuning_for(kernel_device(built), row, capacity).crossover_ki << 10;
+    return (uint64_t)kernel_tuning(built, row, capacity).crossover_ki << 10;
 }
 
 shape kernel_shape_for(const kernel *built, demand needs)
 {
-    const tuning aim = tuning_for(kernel_device(built), needs.primitive, needs.capacity);
+    const tuning aim = kernel_tuning(built, needs.primitive, needs.capacity);
     return shape_near(built, needs, aim, widest_packed(built));
 }
 
@@ -227,17 +256,28 @@ static void note_pack_alignment(kernel *built)
     }
 }
 
+// Large elements, and loops, need registers more than the device needs groups.
+static uint32_t resident_for(const kernel *built, demand needs, tuning aim, uint32_t group)
+{
+    const uint64_t bytes = item_bytes_for(needs, widest_packed(built));
+    uint64_t work_items =
+        built->iterates && needs.layout == LAYOUT_PACKED ? 2 * ROOMY_WORK_ITEMS : UINT32_MAX;
+    if (bytes > PACK_BYTES)
+        work_items =
+            bytes <= MAX_PACK_BYTES / 2 && needs.layout == LAYOUT_PACKED ? ROOMY_WORK_ITEMS : 0;
+    return (uint32_t)max_u64(min_u64(work_items / group, aim.resident), 1);
+}
+
 shape kernel_fit(kernel *built, demand needs)
 {
     const impel_device_info *const device = kernel_device(built);
-    const tuning aim = tuning_for(device, needs.primitive, needs.capacity);
+    const tuning aim = kernel_tuning(built, needs.primitive, needs.capacity);
     const uint32_t widest = widest_packed(built);
     const shape fitted = shape_near(built, needs, aim, widest);
 
     built->shape = fitted;
     note_pack_alignment(built);
-    // Large elements need the registers more than the device needs the groups.
-    built->resident = item_bytes_for(needs, widest) > PACK_BYTES ? 1 : aim.resident;
+    built->resident = resident_for(built, needs, aim, fitted.group);
     if (needs.most_group > 0 && fitted.group < aim.group) // then more of them fit
         built->resident =
             (uint32_t)min_u64((uint64_t)built->resident * aim.group / fitted.group, MAX_RESIDENT);
@@ -252,7 +292,7 @@ shape kernel_fit(kernel *built, demand needs)
     kernel_define(built, "ITEMS", fitted.items);
     kernel_define(built, "PACK", built->shape.pack);
     kernel_define(built, "LONG_PACKS", built->shape.pack * widest > PACK_BYTES);
-    kernel_define(built, "NARROW", widest > 0 && widest < sizeof(uint32_t));
+    kernel_define(built, "THIN", widest < sizeof(uint32_t) || built->iterates);
     kernel_define(built, "RESIDENT", built->resident);
     kernel_define(built, "LOCAL_BYTES", built->local_bytes);
     return fitted;

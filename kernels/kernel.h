@@ -6,7 +6,7 @@
 #define KERNELS_KERNEL_H
 
 #include "kernels/binding.h"
-#include "kernels/tuning.h"
+#include "kernels/tuning/tuning.h"
 
 #define MAILBOX_BYTES 16 // the most that a prelude's impel_mailbox takes
 
@@ -61,10 +61,12 @@ void kernel_define_cluster(kernel *built, uint32_t groups);
 uint32_t kernel_group_limit(const kernel *built);
 
 // Call once, after the tiled views are bound. Defines GROUP, LANES, ITEMS, TILE, and PACK and ROWS:
-// a work-item holds ROWS runs of PACK adjacent elements. NARROW says that the arrays which tiles
-// move all have elements of under four bytes.
+// a work-item holds ROWS runs of PACK adjacent elements. THIN says that a tile loads few bytes,
+// since its elements are narrow or an operator has a loop.
 shape kernel_fit(kernel *built, demand needs);
 shape kernel_shape(const kernel *built);
+
+tuning kernel_tuning(const kernel *built, tuned row, uint64_t capacity);
 
 // The number of elements at which a path starts or stops being the better one.
 uint64_t kernel_crossover(const kernel *built, tuned row, uint64_t capacity);

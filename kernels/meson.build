@@ -33,7 +33,11 @@ library_sources += files(
   'primitives/ties.c',
   'primitives/top_k.c',
   'program.c',
-  'tuning.c',
+  'tuning/public.c',
+  'tuning/saved.c',
+  'tuning/tables.c',
+  'tuning/text.c',
+  'tuning/tuning.c',
 )
 
 library_sources += embed.process(

@@ -70,7 +70,7 @@ static bool load_from_disk(const kernel *built, const char *source, program *loa
 {
     void *binary = NULL;
     size_t bytes = 0;
-    if (!disk_cache_read(kernel_device(built), source, &binary, &bytes))
+    if (!disk_cache_read(kernel_device(built), DISK_KERNEL, source, &binary, &bytes))
         return false;
     const bool usable = load(built, binary, bytes, loaded) == IMPEL_OK;
     host_release(binary);
@@ -106,7 +106,7 @@ static impel_status compile(const kernel *built, const char *source, program *lo
     IMPEL_TRY(status);
     status = load(built, binary, bytes, loaded);
     if (status == IMPEL_OK)
-        disk_cache_write(kernel_device(built), source, binary, bytes);
+        disk_cache_write(kernel_device(built), DISK_KERNEL, source, binary, bytes);
     host_release(binary);
     return status;
 }

@@ -9,6 +9,12 @@
 // Set by each plugin's entry function.
 extern const impel_services *core;
 
+// Whether the library that made `info` knows of the fields from `unit_registers` on.
+static inline bool info_has_resources(const impel_device_info *info)
+{
+    return info->struct_size > offsetof(impel_device_info, tile_shapes);
+}
+
 // Runs a function that the `queue_callback` slot was given.
 void run_callback(void (*function)(void *user), void *user);
 

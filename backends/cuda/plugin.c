@@ -49,6 +49,15 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     info->local_bytes = attribute(ordinal, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
     if (info->local_bytes == 0)
         info->local_bytes = attribute(ordinal, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
+    if (info_has_resources(info)) {
+        info->unit_registers =
+            attribute(ordinal, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR);
+        info->unit_work_items =
+            attribute(ordinal, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+        info->unit_local_bytes =
+            attribute(ordinal, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+        info->cache_bytes = attribute(ordinal, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+    }
     return gpu_describe(&cuda_driver, ordinal, info);
 }
 

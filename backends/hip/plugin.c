@@ -61,6 +61,13 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     info->compute_units = attribute(ordinal, hipDeviceAttributeMultiprocessorCount);
     info->max_group_size = attribute(ordinal, hipDeviceAttributeMaxThreadsPerBlock);
     info->local_bytes = attribute(ordinal, hipDeviceAttributeMaxSharedMemoryPerBlock);
+    // On AMD's cards, one work-group may take all of a compute unit's registers and local memory.
+    if (info_has_resources(info)) {
+        info->unit_registers = attribute(ordinal, hipDeviceAttributeMaxRegistersPerBlock);
+        info->unit_work_items = attribute(ordinal, hipDeviceAttributeMaxThreadsPerMultiProcessor);
+        info->unit_local_bytes = info->local_bytes;
+        info->cache_bytes = attribute(ordinal, hipDeviceAttributeL2CacheSize);
+    }
     return gpu_describe(&hip_driver, ordinal, info);
 }
 

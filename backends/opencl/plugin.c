@@ -122,6 +122,9 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     info->argument_bytes = clamped(opencl_number(device, CL_DEVICE_MAX_PARAMETER_SIZE));
     info->local_bytes = clamped(opencl_number(device, CL_DEVICE_LOCAL_MEM_SIZE));
     info->local_bytes -= opencl_find_quirks(device).own_local_bytes;
+    // Only NVIDIA's driver answers this. The size of cache that it gives is not the shared one's.
+    if (info_has_resources(info))
+        info->unit_registers = clamped(opencl_number(device, CL_DEVICE_REGISTERS_PER_BLOCK_NV));
     return IMPEL_OK;
 }
 

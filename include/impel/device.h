@@ -52,6 +52,14 @@ typedef struct impel_device_info {
     uint32_t device_count; // of its backend
     uint32_t cluster_groups;
     uint32_t reserved; // 0
+
+    // Tile shapes are derived from these. Each is 0 or NULL if it is not known. A library before
+    // 1.1 has none of them, so a plugin looks at `struct_size` before it fills them.
+    uint32_t unit_registers;   // of 32 bits, in one compute unit
+    uint32_t unit_work_items;  // the most that a compute unit holds at once
+    uint32_t unit_local_bytes; // that all of its work-groups share
+    uint32_t cache_bytes;      // of the cache that all compute units share
+    const char *tile_shapes;   // the plugin's own, as in tuning.h; lasts as long as the process
 } impel_device_info;
 
 typedef struct impel_backend_info {

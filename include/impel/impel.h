@@ -34,5 +34,6 @@
 #include "select.h"
 #include "sort.h"
 #include "transform.h"
+#include "tuning.h"
 
 #endif

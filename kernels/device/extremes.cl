@@ -46,7 +46,7 @@ IMPEL_FN extremes visit_tile(const params *p, extremes found, tile_span span)
 {
     keys_t keys[ITEMS];
     keys_load(p, span, keys);
-    prefetch_if_narrow(p, span.first / TILE, length_of(p));
+    prefetch_next_turn(p, span.first / TILE, length_of(p));
     if (has_least)
         found.least = best_so_far(p, false, found.least, span, keys);
     if (has_greatest)

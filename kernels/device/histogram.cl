@@ -94,8 +94,10 @@ KERNEL(histogram_count)
     clear_slots(shared->counts, 0);
 #endif
 
-    for (u64 tile = impel_group(); tile * TILE < length; tile += p->step)
+    for (u64 tile = impel_group(); tile * TILE < length; tile += p->step) {
+        prefetch_next_turn(p, tile, length);
         count_tile(p, shared, span_of(p, tile, length));
+    }
     impel_barrier();
 
     const u32 copies = SAMPLED ? 1 : 1U << p->copy_bits;

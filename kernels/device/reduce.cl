@@ -128,7 +128,8 @@ IMPEL_FN void reduce_tile(const params *p, IMPEL_LOCAL reduce_shared *shared, bo
     input_t items[ITEMS];
     if (from_input) {
         input_load(p, span, items);
-        prefetch_if_narrow(p, impel_group(), length);
+        if (THIN)
+            prefetch_inputs(p, impel_group(), length);
     } else {
         UNROLLED (item, ITEMS)
             items[item] = partials_of(p, p->step - 1)[index_of_item(span, item)];

@@ -138,6 +138,10 @@ IMPEL_FN void prefetch_ahead(IMPEL_GLOBAL const char *elements, u32 size, u64 ti
     prefetch_tile(elements, size, tile + AHEAD_BYTES / (TILE * size), length);
 }
 
-// For kernels whose tiles do not wait. Their own loads keep memory busy, unless the elements are so
-// narrow that the tiles in flight hold too few bytes.
-#define prefetch_if_narrow(p, tile, length) (NARROW ? prefetch_inputs(p, tile, length) : (void)0)
+// That, for all the memory that tiles read.
+#define prefetch_inputs(p, tile, length) prefetch_memory(p, tile, AHEAD_BYTES, length)
+
+// Tiles that do not wait keep memory busy by their own loads, unless they are THIN. This is for a
+// group that takes turns over such tiles with `step` - 1 others.
+#define prefetch_next_turn(p, tile, length) \
+    (THIN ? prefetch_memory(p, (tile) + (p)->step, 0, length) : (void)0)

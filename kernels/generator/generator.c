@@ -236,15 +236,17 @@ static void add_binding(generator *out, text_buffer *aliases, text_buffer *funct
     }
 }
 
-// void prefetch_inputs(p, tile, length), for the memory that tiles read at their own index.
+// void prefetch_memory(p, tile, ahead_bytes, length), for the memory that tiles read at their own
+// index.
 static void add_prefetch(const kernel *built, text_buffer *to)
 {
-    text_add(to, "IMPEL_FN void prefetch_inputs(const params *p, u64 tile, u64 length)\n{\n");
+    text_add(
+        to, "IMPEL_FN void prefetch_memory(const params *p, u64 tile, u32 ahead, u64 length)\n{\n");
     const node *const nodes = built->nodes.items;
     for (uint32_t i = 0; i < built->nodes.count; i++)
         if (nodes[i].tiled & TILE_READS && nodes[i].view->kind == IMPEL_VIEW_MEMORY)
-            text_print(to, "prefetch_ahead(p->w%u, %u, tile, length);\n", nodes[i].word,
-                       nodes[i].view->type->size);
+            text_print(to, "prefetch_tile(p->w%u, %u, tile + ahead / (TILE * %u), length);\n",
+                       nodes[i].word, nodes[i].view->type->size, nodes[i].view->type->size);
     text_add(to, "}\n");
 }
 

@@ -59,8 +59,8 @@ static demand demand_of(const impel_task *task)
 bool reduce_cluster_suits(const kernel *built, const impel_task *task)
 {
     const uint64_t capacity = task->length.capacity;
-    const tuning aim = tuning_for(kernel_device(built), TUNED_REDUCE_CLUSTER, capacity);
-    if (kernel_cluster_groups(built) == 1 || capacity > (uint64_t)aim.crossover_ki << 10 ||
+    if (kernel_cluster_groups(built) == 1 ||
+        capacity > kernel_crossover(built, TUNED_REDUCE_CLUSTER, capacity) ||
         kernel_iterates(built) || operation_of(task->as.reduce.combine) == NO_OPERATION)
         return false;
     const shape fitted = kernel_shape_for(built, demand_of(task));

@@ -22,8 +22,9 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_operator(built, "combine", scan->combine, scan->input->type);
     kernel_define(built, "IS_EXCLUSIVE", scan->initial && task->primitive == IMPEL_PRIMITIVE_SCAN);
     const tuned row = bytes > sizeof(uint32_t) ? TUNED_SCAN_WIDE : TUNED_SCAN;
-    kernel_fit(built, chain_demand((demand){row, task->length.capacity, .item_bytes = bytes}, bytes,
-                                   bytes));
+    // Lanes trade a total for each pack, which is too often if a pack is one large element.
+    const demand needs = {row, task->length.capacity, .item_bytes = bytes, .least_pack = 2};
+    kernel_fit(built, chain_demand(needs, bytes, bytes));
 
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     chain_bind(built, tiles, bytes, !task->reproducible);

@@ -45,9 +45,8 @@ typedef struct ties_job {
 bool leading_digits_suit(const kernel *built, const sort_job *sort)
 {
     const uint64_t capacity = sort->length.capacity;
-    const tuning aim = tuning_for(kernel_device(built), TUNED_TIES, capacity);
     return sort->order.end_bit - sort->order.begin_bit >= FEWEST_BITS &&
-           capacity >= (uint64_t)aim.crossover_ki << 10 &&
+           capacity >= kernel_crossover(built, TUNED_TIES, capacity) &&
            (!type_is_float(sort->keys->type) || kernel_has(built, IMPEL_FEATURE_F64));
 }
 

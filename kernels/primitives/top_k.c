@@ -57,7 +57,7 @@ static demand demand_for(const kernel *built, const top_job *top)
 {
     const impel_type *const key = top->keys->type;
     const uint64_t length = top->row_length.capacity;
-    const uint32_t usual = tuning_for(kernel_device(built), TUNED_TOP_K, length).group;
+    const uint32_t usual = kernel_tuning(built, TUNED_TOP_K, length).group;
     demand needs = {top->k.capacity > usual ? TUNED_TOP_MANY : TUNED_TOP_K, length * top->row_count,
                     key->size,
                     .local_per_thread =

@@ -59,7 +59,8 @@ LAYOUT(impel_device_info,
     AT(struct_size, 0) AT(index, 4) AT(backend, 8) AT(name, 16) AT(architecture, 144)
     AT(compiler, 176) AT(kind, 432) AT(features, 436) AT(memory_bytes, 440) AT(compute_units, 448)
     AT(max_group_size, 452) AT(local_bytes, 456) AT(argument_bytes, 460) AT(subgroup_width, 464)
-    AT(device_count, 468) AT(cluster_groups, 472) AT(reserved, 476))
+    AT(device_count, 468) AT(cluster_groups, 472) AT(reserved, 476) AT(unit_registers, 480)
+    AT(unit_work_items, 484) AT(unit_local_bytes, 488) AT(cache_bytes, 492) AT(tile_shapes, 496))
 
 LAYOUT(impel_native_device,
     AT(context, 0) AT(device, 8))
@@ -187,7 +188,7 @@ Test(abi, growing_structs_end_without_padding)
 {
     ENDS(impel_backend, trace_end) ENDS(impel_services, assist_work) ENDS(impel_plan, fault)
     ENDS(impel_queue_request, native) ENDS(impel_load, binary_bytes) ENDS(impel_launch, words)
-    ENDS(impel_task, as) ENDS(impel_device_info, reserved) ENDS(impel_type, memo)
+    ENDS(impel_task, as) ENDS(impel_device_info, tile_shapes) ENDS(impel_type, memo)
     ENDS(impel_op_definition, language)
 }
 

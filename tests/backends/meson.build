@@ -6,6 +6,7 @@ criterion_tests += {
   'versions': {'sources': [files('versions.c'), builtin_objects], 'backends': [],
     'objects': libimpel.extract_all_objects(recursive: false)},
   'tasks': on_host + {'sources': files('tasks.c')},
+  'shapes': {'sources': files('shapes.c'), 'backends': []},
   'plugins': on_host + {'sources': files('plugins.c')},
   'default-device': on_host + {'sources': files('default_device.c')},
   'vendor-library': on_host + {'sources': [files('library.c'), plugin_sources]},
@@ -55,6 +56,11 @@ endforeach
 program_tests += {'conform-sort': {
   'command': [impel_tool, 'conform', '--filter', 'sort/*'],
   'backends': ['tally'],
+}}
+
+program_tests += {'tune': {
+  'command': [python.full_path(), files('tune.py'), impel_tool],
+  'backends': ['sim'],
 }}
 
 cold_exit = executable('cold-exit', 'cold_exit.c', dependencies: impel_dep)

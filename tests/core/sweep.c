@@ -89,15 +89,25 @@ static void meet_the_operators(void)
     attempt_and_recover(false);
 }
 
+static bool pool_settles_to(uint64_t bytes)
+{
+    for (int tries = 0; tries < 20000; tries++, usleep(100)) {
+        insist(impel_pool_trim(NULL) == IMPEL_OK, "a trim fails");
+        if (impel_device_counter(NULL, IMPEL_COUNTER_POOL_BYTES) <= bytes)
+            return true;
+    }
+    return false;
+}
+
 static void try_warm(void)
 {
     const int64_t before = settled_blocks(INT64_MAX);
     const uint64_t pooled = impel_device_counter(NULL, IMPEL_COUNTER_POOL_BYTES);
     attempt_and_recover(false);
-    if (trap.fault != &faults[LOST_DEVICE])
-        insist(settled_blocks(before) <= before &&
-                   impel_device_counter(NULL, IMPEL_COUNTER_POOL_BYTES) <= pooled,
-               "it leaks");
+    if (trap.fault == &faults[LOST_DEVICE])
+        return;
+    insist(pool_settles_to(pooled), "it leaks device memory");
+    insist(settled_blocks(before) <= before, "it leaks host memory");
 }
 
 static void sweep_warm_calls(void)

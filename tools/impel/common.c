@@ -47,3 +47,16 @@ double seconds_now(void)
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
+
+static int compare_times(const void *a, const void *b)
+{
+    const double first = *(const double *)a;
+    const double second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+double median_of(double *times, size_t count)
+{
+    qsort(times, count, sizeof times[0], compare_times);
+    return times[count / 2];
+}

@@ -19,20 +19,23 @@ typedef struct options {
     const char *exceptions[MAX_FILTERS];
     uint32_t exception_count;
     uint64_t seed;
-    uint64_t size;
+    uint64_t size; // 0 if it was not given
+    uint64_t seconds;
     uint64_t shard; // from 0
     uint64_t shard_count;
     uint64_t jobs;
     bool full;
     bool json;
     bool list;
+    bool reset;
     bool verbose;
 } options;
 
 // Each returns the process's exit status.
 int command_info(const options *given);
 int command_conform(const options *given);
-int command_bench(const options *given);
+int command_bench(const options *asked);
+int command_tune(const options *given);
 
 bool options_select(const options *given, const char *name);
 
@@ -43,6 +46,9 @@ const impel_device_info *selected_device(void);
 void *allocate(uint64_t count, uint64_t size);
 
 double seconds_now(void);
+
+// Sorts them too. There is at least one.
+double median_of(double *times, size_t count);
 
 // A bijection under which neighbouring numbers look unrelated.
 static inline uint64_t scramble(uint64_t x)

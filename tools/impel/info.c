@@ -34,6 +34,13 @@ static void print_features(uint32_t features, const char *quote, const char *sep
     }
 }
 
+// Where the selected device's tile shapes come from, or NULL if it has none.
+static const char *origin_of_shapes(void)
+{
+    static impel_shapes shapes;
+    return impel_shapes_describe(NULL, &shapes) == IMPEL_OK ? shapes.origin : NULL;
+}
+
 static void print_device(const impel_device_info *device, const impel_device_info *selected)
 {
     const bool is_selected = selected != NULL && selected->index == device->index &&
@@ -53,6 +60,9 @@ static void print_device(const impel_device_info *device, const impel_device_inf
         printf("    sub-group      %" PRIu32 " items\n", device->subgroup_width);
     if (device->compiler[0] != '\0')
         printf("    compiler       %s\n", device->compiler);
+    const char *origin = is_selected ? origin_of_shapes() : NULL;
+    if (origin != NULL)
+        printf("    tile shapes    %s\n", origin);
     printf("    features       ");
     print_features(device->features, "", " ");
     putchar('\n');
@@ -118,6 +128,7 @@ static void print_json(const impel_device_info *selected)
     else
         json_string("null,\n  \"error\": ", impel_error());
 
+    json_string(",\n  \"tile_shapes\": ", selected != NULL ? origin_of_shapes() : NULL);
     printf(",\n  \"backends\": [");
     const impel_backend_info *backend = NULL;
     for (uint32_t i = 0; (backend = impel_backend_describe(i)) != NULL; i++) {

@@ -31,6 +31,13 @@ static const char usage[] =
     "  --json            Print JSON.\n"
     "  --list            Print the rows' names and run nothing.\n"
     "\n"
+    "impel tune        Find the fastest tile shapes for the selected GPU, and save them.\n"
+    "  --filter GLOB     Tune the kernels that match, such as 'radix*'. May be repeated.\n"
+    "  --size N          Tune for inputs of about N elements alone.\n"
+    "  --seconds N       Try no more shapes after this long. The default is 270.\n"
+    "  --reset           Remove the saved shapes, and tune nothing.\n"
+    "  --list            Print the shapes in use, and tune nothing.\n"
+    "\n"
     "IMPEL_BACKEND selects the device, as in IMPEL_BACKEND=cuda, opencl:1 or hip,cpu.\n"
     "The exit status is 0 for success, 1 for a failure and 2 for a bad command line.\n";
 
@@ -40,7 +47,8 @@ static const struct option known_options[] = {
     {"shard", required_argument, NULL, 'p'},  {"full", no_argument, NULL, 'a'},
     {"json", no_argument, NULL, 'j'},         {"list", no_argument, NULL, 'l'},
     {"verbose", no_argument, NULL, 'v'},      {"help", no_argument, NULL, 'h'},
-    {"jobs", required_argument, NULL, 'w'},   {NULL, 0, NULL, 0},
+    {"jobs", required_argument, NULL, 'w'},   {"seconds", required_argument, NULL, 't'},
+    {"reset", no_argument, NULL, 'r'},        {NULL, 0, NULL, 0},
 };
 
 typedef struct command {
@@ -53,6 +61,7 @@ static const command commands[] = {
     {"info", "j", command_info},
     {"conform", "fxspwalv", command_conform},
     {"bench", "fnjl", command_bench},
+    {"tune", "fntrl", command_tune},
 };
 
 static int refuse(const char *problem, const char *culprit)
@@ -109,6 +118,8 @@ static const char *take_option(int code, const char *value, options *given)
         return parse_number(value, '\0', &given->seed) ? NULL : "--seed takes a number, not";
     case 'n':
         return parse_size(value, &given->size) ? NULL : "--size takes a positive number, not";
+    case 't':
+        return parse_size(value, &given->seconds) ? NULL : "--seconds takes a positive number, not";
     case 'p':
         return parse_shard(value, given) ? NULL : "--shard takes I/N with I from 1 to N, not";
     case 'w':
@@ -119,6 +130,7 @@ static const char *take_option(int code, const char *value, options *given)
         given->full |= code == 'a';
         given->json |= code == 'j';
         given->list |= code == 'l';
+        given->reset |= code == 'r';
         given->verbose |= code == 'v';
         return NULL;
     }
@@ -132,7 +144,7 @@ static int print_usage(void)
 
 static int run_command(const command *chosen, int argc, char **argv)
 {
-    options given = {.seed = 1, .size = UINT64_C(1) << 24, .shard_count = 1, .jobs = 1};
+    options given = {.seed = 1, .seconds = 270, .shard_count = 1, .jobs = 1};
     while (optind < argc) {
         const char *word = argv[optind];
         const int code = getopt_long(argc, argv, "+:h", known_options, NULL);

@@ -41,4 +41,8 @@ tool_sources += files(
   'info.c',
   'json.c',
   'main.c',
+  'tune/candidates.c',
+  'tune/measure.c',
+  'tune/tune.c',
+  'tune/workloads.c',
 )

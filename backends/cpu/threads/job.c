@@ -4,8 +4,6 @@
 #include "backends/cpu/machine.h"
 #include "backends/cpu/threads/threads.h"
 
-#include <time.h>
-
 enum {
     LARGE_INPUT = 1 << 24,      // elements; a smaller input may use as much memory as this one
     ALWAYS_PARALLEL = 1 << 18,  // elements
@@ -118,13 +116,6 @@ static void run_item(void *context, uint32_t thread, uint64_t item)
     loop->body(loop->context, &worker, item);
 }
 
-static uint64_t nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 void cpu_job_run(const impel_plan *plan, uint64_t elements, uint64_t items, cpu_job_body body,
                  void *context)
 {
@@ -134,9 +125,9 @@ void cpu_job_run(const impel_plan *plan, uint64_t elements, uint64_t items, cpu_
     // An operator may cost anything, so only the clock can tell whether few elements are little
     // work.
     if (threads > 1 && items > 1 && elements < ALWAYS_PARALLEL) {
-        const uint64_t started = nanoseconds();
+        const uint64_t started = cpu_nanoseconds();
         run_item(&loop, 0, done++);
-        const uint64_t remaining = (nanoseconds() - started) * (items - 1);
+        const uint64_t remaining = (cpu_nanoseconds() - started) * (items - 1);
         threads = (uint32_t)cpu_min(threads, 1 + remaining / WORTH_WAKING_NS);
     }
     cpu_threads_run(threads, done, items, run_item, &loop);

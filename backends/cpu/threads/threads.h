@@ -4,8 +4,17 @@
 
 #include "backends/cpu/base.h"
 
+#include <time.h>
+
 // How long a thread spins before it sleeps: about as long as sleeping and waking would take.
 #define CPU_SPINS 1000
+
+static inline uint64_t cpu_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
 
 typedef void (*cpu_loop_body)(void *context, uint32_t thread, uint64_t item);
 

@@ -22,7 +22,10 @@ impel_status vendor_open(const char *target, impel_device_info *info)
     IMPEL_TRY(hip_compiler_check_target(&card));
     hip_compiler_describe(&card, info);
     info->compute_units = 104;
-    info->local_bytes = 64 << 10;
+    info->local_bytes = info->unit_local_bytes = 64 << 10;
+    info->unit_registers = 65536;
+    info->unit_work_items = 2048;
+    info->cache_bytes = 8 << 20;
     return IMPEL_OK;
 }
 

@@ -24,7 +24,7 @@ static void write_sound_entry(void)
 {
     static glob_t found;
     setenv("IMPEL_CACHE_DIR", ".", 1);
-    disk_cache_write(&device, "source", binary, sizeof binary);
+    disk_cache_write(&device, DISK_KERNEL, "source", binary, sizeof binary);
     require(glob("*.impel-kernel", 0, NULL, &found) == 0);
     entry = open(found.gl_pathv[0], O_RDWR);
     sound_bytes = (size_t)read(entry, sound, sizeof sound);
@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     void *loaded = NULL;
     size_t bytes = 0;
     const bool is_sound = length == sound_bytes && memcmp(file, sound, length) == 0;
-    if (!disk_cache_read(&device, "source", &loaded, &bytes)) {
+    if (!disk_cache_read(&device, DISK_KERNEL, "source", &loaded, &bytes)) {
         require(!is_sound);
         return 0;
     }

@@ -13,14 +13,8 @@ enum {
 };
 
 static const double enough_seconds = 0.2;
+static const uint64_t usual_size = UINT64_C(1) << 24;
 static const uint64_t largest_size = UINT64_C(1) << 31; // the inputs' indices are 32-bit
-
-static int compare_times(const void *a, const void *b)
-{
-    const double first = *(const double *)a;
-    const double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
 
 // Every run has new data, which is made outside the timed part.
 static impel_status time_one_run(job *j, generator *seeds, double *seconds)
@@ -42,8 +36,7 @@ static impel_status time_job(job *j, double *median)
     size_t count = 0;
     while (count < FEWEST_RUNS || (count < MOST_RUNS && seconds_now() < deadline))
         IMPEL_TRY(time_one_run(j, &seeds, &times[count++]));
-    qsort(times, count, sizeof times[0], compare_times);
-    *median = times[count / 2];
+    *median = median_of(times, count);
     return job_fetch(j);
 }
 
@@ -104,8 +97,11 @@ static bool run_rows(const options *given, const row *const *chosen, size_t coun
     return printed == count;
 }
 
-int command_bench(const options *given)
+int command_bench(const options *asked)
 {
+    options sized = *asked;
+    sized.size = asked->size > 0 ? asked->size : usual_size;
+    const options *given = &sized;
     static const row *const lists[] = {streaming_rows, ordering_rows};
     const row *chosen[MAX_ROWS];
     size_t count = 0;

@@ -1,0 +1,45 @@
+// The functions of impel/tuning.h.
+#include <impel/tuning.h>
+
+#include "base/entry.h"
+#include "kernels/tuning/saved.h"
+#include "kernels/tuning/text.h"
+#include <stdio.h>
+
+static impel_status find_device(impel_device *device, const impel_device_info **info)
+{
+    if (!device)
+        IMPEL_TRY(impel_device_open(NULL, &device));
+    *info = impel_device_describe(device);
+    if ((*info)->max_group_size == 0)
+        return fail(IMPEL_ERROR_UNSUPPORTED,
+                    "%s runs no generated kernels, so it has no tile shapes", (*info)->backend);
+    return IMPEL_OK;
+}
+
+impel_status impel_shapes_describe(impel_device *device, impel_shapes *shapes)
+{
+    LIBRARY_SCOPE();
+    const impel_device_info *info = NULL;
+    if (!shapes)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_shapes_describe: `shapes` is NULL");
+    IMPEL_TRY(find_device(device, &info));
+    shape_table table;
+    text_buffer text = {0};
+    shape_table_build(info, &table);
+    shapes_print(&table, &text);
+    if (text.failed)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    (void)snprintf(shapes->origin, sizeof shapes->origin, "%s", table.origin);
+    (void)snprintf(shapes->text, sizeof shapes->text, "%s", text.bytes);
+    text_release(&text);
+    return IMPEL_OK;
+}
+
+impel_status impel_shapes_save(impel_device *device, const char *text)
+{
+    LIBRARY_SCOPE();
+    const impel_device_info *info = NULL;
+    IMPEL_TRY(find_device(device, &info));
+    return saved_shapes_write(info, text ? text : "");
+}

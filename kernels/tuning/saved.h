@@ -1,0 +1,12 @@
+// The tile shapes that a user has saved for a device, in the kernel cache's folder.
+#ifndef KERNELS_TUNING_SAVED_H
+#define KERNELS_TUNING_SAVED_H
+
+#include <impel/device.h>
+
+// Their text, for host_release. NULL if there is none, or it is damaged or of another release.
+char *saved_shapes_read(const impel_device_info *device);
+
+impel_status saved_shapes_write(const impel_device_info *device, const char *text);
+
+#endif
