@@ -13,11 +13,11 @@
 namespace
 {
 
-// Highway picks its code at run time. It calls AVX-512 "AVX3".
+// Highway picks its code at run time. It calls AVX-512 "AVX3". The lowest bit is the best target.
 const PeerNote note("vqsort: Highway " + std::to_string(HWY_MAJOR) + "." +
                     std::to_string(HWY_MINOR) + "." + std::to_string(HWY_PATCH) +
-                    ", whose best target here is " +
-                    hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()));
+                    ", for which this processor is " +
+                    hwy::TargetName(hwy::SupportedTargets() & -hwy::SupportedTargets()));
 
 template <class T> void vqsort(T *data, size_t count)
 {

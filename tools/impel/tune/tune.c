@@ -115,7 +115,7 @@ static void judge(search *s, target *t, tile_shape shape, const measurement *fou
 // Times one change to each unsettled target's shape; or with CHANGES, those shapes themselves.
 static void try_change(search *s, uint32_t change, bool is_first)
 {
-    tile_shape shapes[MAX_TARGETS];
+    tile_shape shapes[MAX_TARGETS] = {0};
     measurement found[MAX_TARGETS];
     bool has_any = false;
     for (uint32_t i = 0; i < s->count; i++) {
@@ -170,7 +170,7 @@ static uint32_t run_round(search *s, uint32_t round)
 
 static bool finish(const search *s, facts *known)
 {
-    tile_shape shapes[MAX_TARGETS];
+    tile_shape shapes[MAX_TARGETS] = {0};
     uint32_t untimed = 0;
     printf("\n%10s %6s  shape\n", "us", "gain");
     for (uint32_t i = 0; i < s->count; i++) {
