@@ -40,7 +40,8 @@ subdir('backends')
 
 # A program that builds Impel as a subproject passes its own flags on, and these must come last.
 exact_args = ['-fno-fast-math', '-ffp-contract=off']
-library_args = strict_args + exact_args
+# The library masks every floating-point trap. Saying so lets gcc vectorise choices between floats.
+library_args = strict_args + exact_args + ['-fno-trapping-math']
 library_args += ['-DPLUGIN_DIR="@0@"'.format(get_option('prefix') / plugin_dir)]
 seal = [find_program('packaging/seal'), find_program('objcopy')]
 

@@ -155,7 +155,8 @@ IMPEL_FUNCTION(bool, reaches_edge,
         const T most = place + slack; \
         const int32_t high = (int32_t)(most < (T)grid.last ? most : (T)grid.last); \
         const bool is_sure = place - slack >= (T)high; \
-        return !is_inside ? grid.bins : is_sure ? (uint32_t)high : UNSURE; \
+        return (((uint32_t)high | ((uint32_t)is_sure - 1)) & (0 - (uint32_t)is_inside)) | \
+               (grid.bins & ((uint32_t)is_inside - 1)); \
     }); \
     \
     /* For a grid with a `width`, no zoom and at most FEW_BINS. The nearest edge decides. */ \
@@ -164,7 +165,7 @@ IMPEL_FUNCTION(bool, reaches_edge,
         const T near = is_inside ? sample : grid.first; \
         const int32_t edge = (int32_t)((near - grid.first) * grid.scale + (T)0.5F); \
         const int32_t bin = edge - (near < grid.first + (T)edge * grid.width); \
-        return is_inside ? (uint32_t)bin : grid.bins; \
+        return (uint32_t)bin | ((uint32_t)is_inside - 1); \
     })
 // clang-format on
 

@@ -29,6 +29,8 @@
      : (size) == 2  ? function(2, __VA_ARGS__)  \
      : (size) == 12 ? function(12, __VA_ARGS__) \
      : (size) == 16 ? function(16, __VA_ARGS__) \
+     : (size) == 24 ? function(24, __VA_ARGS__) \
+     : (size) == 32 ? function(32, __VA_ARGS__) \
                     : function(size, __VA_ARGS__))
 
 // Room for one element of any type.

@@ -210,3 +210,36 @@ Test(runs, are_decoded_whatever_their_lengths)
     }
     cr_expect_eq(wrong, 0);
 }
+
+Test(segments, of_negative_zeros_stay_negative)
+{
+    float zeros[100];
+    for (uint32_t i = 0; i < 100; i++) {
+        zeros[i] = -0.0F;
+        keys[i] = i / 5;
+    }
+    const impel_range all = impel_host(zeros, 100);
+    assert_ok(impel_inclusive_scan_by_key(NULL, impel_host(keys, 100), all, all, IMPEL_EQUAL,
+                                          IMPEL_PLUS));
+    for (uint32_t i = 0; i < 100; i++)
+        cr_expect(__builtin_signbit(zeros[i]), "%u", i);
+}
+
+// Both inputs have one key, in runs that are many tiles long. The values say which ones are kept.
+Test(sets, match_equal_keys_across_many_tiles)
+{
+    const uint32_t lengths[] = {1, 9000, 20000, 20001, 50000, 90000};
+    for (uint32_t pair = 0; pair < 36; pair++) {
+        const uint32_t first = lengths[pair / 6];
+        const uint32_t second = lengths[pair % 6];
+        uint32_t kept = 0;
+        assert_ok(impel_set_symmetric_difference_by_key(
+            NULL, impel_constant(7U, first), impel_constant(7U, second),
+            impel_counting(uint32_t, 0, first), impel_counting(uint32_t, 0, second),
+            impel_discard(), impel_host(values, COUNT), IMPEL_LESS, impel_result(&kept)));
+        const uint32_t matched = first < second ? first : second;
+        cr_assert_eq(kept, first + second - 2 * matched, "%u and %u", first, second);
+        for (uint32_t i = 0; i < kept; i++)
+            cr_assert_eq(values[i], matched + i, "%u and %u", first, second);
+    }
+}

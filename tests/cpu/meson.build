@@ -5,6 +5,7 @@ criterion_tests += {
   'cpu-long-inputs': {'sources': files('long_inputs.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '1'}},
   'cpu-rows': {'sources': files('rows.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
   'cpu-sorts': {'sources': files('sorts.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
+  'cpu-structs': {'sources': files('structs.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
   'cpu-text': {'sources': files('text.c'), 'backends': ['cpu']},
   'cpu-threads': {'sources': files('threads.c'), 'backends': ['cpu']},
   'cpu-uncached': {'sources': files('uncached.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
@@ -33,9 +34,9 @@ program_tests += {
     'env': {'IMPEL_DISABLE': 'avx512'},
     'timeout': 1800,
   },
-  # A lone worker scans without totalling each tile first.
+  # A lone worker scans without totalling each tile first, and selects in smaller tiles.
   'conform-one-thread': {
-    'command': [impel_tool, 'conform', '--filter', '*scan*'],
+    'command': [impel_tool, 'conform', '--filter', '*scan*', '--filter', '*_if/*', '--filter', '*partition*', '--filter', 'unique*'],
     'backends': ['cpu'],
     'env': {'IMPEL_CPU_THREADS': '1'},
   },

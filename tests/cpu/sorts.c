@@ -141,3 +141,25 @@ Test(merge_sort, stays_in_bounds_without_an_order)
         cr_expect_eq(wrong, 0);
     }
 }
+
+// With values, the same keys are sorted by radix.
+Test(counting_sort, agrees_with_the_radix_sort)
+{
+    enum {
+        COUNT = 1200007
+    };
+    static uint16_t keys[2][COUNT];
+    static uint8_t values[COUNT];
+    const impel_type *const types[] = {IMPEL_TYPE(uint8_t), IMPEL_TYPE(int8_t),
+                                       IMPEL_TYPE(uint16_t), IMPEL_TYPE(int16_t)};
+    for (uint32_t round = 0; round < 8; round++) {
+        for (uint64_t i = 0; i < COUNT; i++)
+            keys[0][i] = keys[1][i] = (uint16_t)(i % 3 == 0 ? mixed(i) : mixed(i % 5));
+        const impel_op order = round < 4 ? IMPEL_LESS : IMPEL_GREATER;
+        assert_ok(
+            impel_sort(NULL, impel_range_host(types[round % 4], keys[0], COUNT, true), order));
+        assert_ok(impel_sort_by_key(NULL, impel_range_host(types[round % 4], keys[1], COUNT, true),
+                                    impel_host(values, COUNT), order));
+        cr_expect_eq(memcmp(keys[0], keys[1], sizeof keys[0]), 0, "round %u", round);
+    }
+}

@@ -2,6 +2,7 @@
 #include "backends/cpu/evaluation/moves.h"
 #include "backends/cpu/evaluation/numbers.h"
 #include "backends/cpu/evaluation/step.h"
+#include "backends/cpu/structs/fuse.h"
 #include "backends/cpu/text/text.h"
 
 enum {
@@ -215,10 +216,26 @@ static cpu_step *reindex(scope *in, const impel_view *view, bool writes)
     return append(in, step);
 }
 
+// Whether a condition sets the index against one number, and so is the same for most blocks.
+static bool tests_index(const impel_view *condition)
+{
+    if (condition->kind != IMPEL_VIEW_BUILTIN || condition->children[0]->kind != IMPEL_VIEW_INDEX ||
+        (condition->as.builtin != IMPEL_BUILTIN_EQUAL &&
+         condition->as.builtin != IMPEL_BUILTIN_LESS))
+        return false;
+    const impel_view *number = condition->children[1];
+    return number->kind == IMPEL_VIEW_CONSTANT ||
+           (number->kind == IMPEL_VIEW_AFFINE && number->as.affine.stride == 0);
+}
+
 static cpu_step *branch(scope *in, const impel_view *view, bool writes)
 {
+    const impel_view *condition = view->children[0];
     cpu_step *step =
-        nesting_step(in, STEP_CHOOSE, view, writes, read_view(in, view->children[0]), CHOOSE_LISTS);
+        tests_index(condition)
+            ? nesting_step(in, STEP_CHOOSE_BY_INDEX, view, writes,
+                           read_view(in, condition->children[1]), CHOOSE_LISTS)
+            : nesting_step(in, STEP_CHOOSE, view, writes, read_view(in, condition), CHOOSE_LISTS);
     for (uint32_t side = 0; step && side < 2; side++) {
         scope inner = inside(in, &step->nested[side]);
         inner.same_as_outer = true;
@@ -283,6 +300,8 @@ static cpu_step *call(scope *in, const impel_view *view)
 
 static cpu_step *choose(scope *in, const impel_view *view)
 {
+    if (tests_index(view->children[0]))
+        return branch(in, view, false);
     // What the condition reads is then known to both sides.
     read_view(in, view->children[0]);
     uint32_t budget = MAX_SPECULATED;
@@ -325,6 +344,9 @@ static cpu_step *read_field(scope *in, const impel_view *view)
 
 static cpu_step *read_unknown(scope *in, const impel_view *view)
 {
+    const impel_view *fused = cpu_fuse(in->builder->compiler, view);
+    if (fused)
+        return call(in, fused);
     switch (view->kind) {
     case IMPEL_VIEW_MEMORY:
         return access_memory(in, view, NULL);

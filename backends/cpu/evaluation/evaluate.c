@@ -72,6 +72,16 @@ CPU_SPECIALIZED bool all_below(uint64_t count, const uint64_t *indices, uint64_t
 CPU_VECTORIZE(bool, all_below, (uint64_t count, const uint64_t *indices, uint64_t bound),
               return all_below(count, indices, bound));
 
+CPU_SPECIALIZED bool count_up(uint64_t count, const uint64_t *indices)
+{
+    uint64_t differing = 0;
+    for (uint64_t i = 0, expected = indices[0]; i < count; i++, expected++)
+        differing |= indices[i] ^ expected;
+    return differing == 0;
+}
+CPU_VECTORIZE(bool, count_up, (uint64_t count, const uint64_t *indices),
+              return count_up(count, indices));
+
 static const void *run_index(const machine *m, const cpu_step *step, const frame *at)
 {
     if (at->indices)
@@ -182,15 +192,20 @@ static void run_part(const machine *m, const cpu_step *step, uint32_t side, cons
         cpu_scatter(step->size, part->count, buffer_of(m, step), step->size, part->picks, values);
 }
 
-static const void *run_choose(const machine *m, const cpu_step *step, const frame *at)
+// For a condition that is the same in every lane.
+static const void *run_one_side(const machine *m, const cpu_step *step, const frame *at, bool holds)
 {
-    const bool *conditions = input_of(m, step, 0);
+    frame whole = *at;
+    whole.picks = NULL;
+    return run_sequence(m, &step->nested[!holds], &whole);
+}
+
+static const void *run_choose(const machine *m, const cpu_step *step, const frame *at,
+                              const bool *conditions)
+{
     const uint64_t held = cpu_count_true(m->worker->level, at->count, conditions);
-    if (held == 0 || held == at->count) {
-        frame whole = *at;
-        whole.picks = NULL;
-        return run_sequence(m, &step->nested[held == 0], &whole);
-    }
+    if (held == 0 || held == at->count)
+        return run_one_side(m, step, at, held > 0);
     // Both sides get their lanes before either can write over the conditions.
     uint64_t counts[2] = {0, 0};
     for (uint32_t side = 0; side < 2; side++) {
@@ -212,6 +227,22 @@ static const void *run_choose(const machine *m, const cpu_step *step, const fram
     return buffer_of(m, step);
 }
 
+static const void *run_choose_by_index(const machine *m, const cpu_step *step, const frame *at)
+{
+    const bool is_equality = step->view->children[0]->as.builtin == IMPEL_BUILTIN_EQUAL;
+    const uint64_t number = at->count > 0 ? *(const uint64_t *)input_of(m, step, 0) : 0;
+    if (!at->indices && at->stride == 1 && at->start + at->count >= at->start &&
+        number - at->start >= at->count)
+        return run_one_side(m, step, at, !is_equality && at->start < number);
+    // run_choose needs this list only when it has done with the conditions.
+    bool *conditions = (bool *)list_of(m, step, 2);
+    for (uint64_t lane = 0; lane < at->count; lane++) {
+        const uint64_t index = at->indices ? at->indices[lane] : at->start + lane * at->stride;
+        conditions[lane] = is_equality ? index == number : index < number;
+    }
+    return run_choose(m, step, at, conditions);
+}
+
 static const void *run_affine(const machine *m, const cpu_step *step, const frame *at)
 {
     const uint64_t start = step->view->as.affine.start;
@@ -229,6 +260,12 @@ static const void *run_gather(const machine *m, const cpu_step *step, const fram
 {
     const uint64_t *wanted = input_of(m, step, 0);
     const uint64_t bound = step->view->as.bound;
+    // Such indices come from a slice whose start is worked out on the device, for one.
+    const uint64_t last = at->count - 1;
+    if (at->count > 1 && wanted[0] < wanted[last] && wanted[last] < bound &&
+        wanted[last] - wanted[0] == last && count_up_levels[m->worker->level](at->count, wanted))
+        return run_sequence(m, &step->nested[0],
+                            &(frame){.count = at->count, .start = wanted[0], .stride = 1});
     if (all_below_levels[m->worker->level](at->count, wanted, bound))
         return run_sequence(m, &step->nested[0], &(frame){.count = at->count, .indices = wanted});
 
@@ -336,7 +373,9 @@ static const void *run_step(const machine *m, const cpu_step *step, const frame 
     case STEP_BLEND:
         return run_blend(m, step, at);
     case STEP_CHOOSE:
-        return run_choose(m, step, at);
+        return run_choose(m, step, at, input_of(m, step, 0));
+    case STEP_CHOOSE_BY_INDEX:
+        return run_choose_by_index(m, step, at);
     case STEP_AFFINE:
         return run_affine(m, step, at);
     case STEP_GATHER:

@@ -1,6 +1,8 @@
 // Counting, blending and packing by flags.
 #include "backends/cpu/evaluation/flags.h"
 
+#include "backends/cpu/evaluation/moves.h"
+
 #include <endian.h>
 #include <string.h>
 
@@ -25,6 +27,18 @@ CPU_VECTORIZE(uint64_t, count_true, (uint64_t count, const uint8_t *flags),
 uint64_t cpu_count_true(uint32_t level, uint64_t count, const bool *flags)
 {
     return count_true_levels[level](count, (const uint8_t *)flags);
+}
+
+CPU_SPECIALIZED void invert(uint64_t count, uint8_t *flags)
+{
+    for (uint64_t i = 0; i < count; i++)
+        flags[i] ^= 1;
+}
+CPU_VECTORIZE(void, invert, (uint64_t count, uint8_t *flags), invert(count, flags));
+
+void cpu_invert_flags(uint32_t level, uint64_t count, bool *flags)
+{
+    invert_levels[level](count, (uint8_t *)flags);
 }
 
 CPU_SPECIALIZED void blend(uint32_t size, uint64_t count, char *restrict to, const uint8_t *flags,
@@ -69,7 +83,7 @@ CPU_SPECIALIZED uint64_t compress(uint32_t size, uint64_t count, char *to, const
     uint64_t kept = 0;
 #pragma GCC unroll 4
     for (uint64_t i = 0; i < count; i++) {
-        memmove(to + kept * size, from + i * size, size);
+        cpu_move_element(size, to + kept * size, from + i * size);
         kept += flags[i] == wanted;
     }
     return kept;
@@ -126,6 +140,60 @@ IMPEL__TARGET_1 static uint64_t compress_avx2(uint32_t size, uint64_t count, cha
     return size == 4 ? words : words / 2;
 }
 
+// The same for elements of 1 or 2 bytes, eight at a time.
+CPU_SPECIALIZED IMPEL__TARGET_1 uint64_t compress_narrow(uint32_t size, uint64_t count, char *to,
+                                                         const char *from, const bool *flags,
+                                                         bool wanted)
+{
+    const __m128i nibble = _mm_set1_epi8(0xf);
+    const uint32_t invert = wanted ? 0 : UINT32_MAX;
+    uint64_t kept = 0;
+    for (uint64_t i = 0; i < count; i += 32) {
+        uint32_t masks = word_mask(4, flags + i) ^ invert;
+#pragma GCC unroll 4
+        for (uint32_t part = 0; part < 4; part++, masks >>= 8, from += 8 * (uint64_t)size) {
+            const __m128i nibbles = _mm_cvtsi32_si128((int32_t)set_lanes[masks & 0xff]);
+            const __m128i lanes = _mm_unpacklo_epi8(nibbles, _mm_srli_epi16(nibbles, 4)) & nibble;
+            if (size == 1) {
+                _mm_storel_epi64((void *)(to + kept),
+                                 _mm_shuffle_epi8(_mm_loadl_epi64((const void *)from), lanes));
+            } else {
+                const __m128i lows = _mm_add_epi8(lanes, lanes);
+                const __m128i bytes = _mm_unpacklo_epi8(lows, lows | _mm_set1_epi8(1));
+                _mm_storeu_si128((void *)(to + 2 * kept),
+                                 _mm_shuffle_epi8(_mm_loadu_si128((const void *)from), bytes));
+            }
+            kept += (uint32_t)__builtin_popcount(masks & 0xff);
+        }
+    }
+    return kept;
+}
+
+// The same for any size. It visits only the wanted elements.
+CPU_SPECIALIZED IMPEL__TARGET_1 uint64_t compress_wide(uint32_t size, uint64_t count, char *to,
+                                                       const char *from, const bool *flags,
+                                                       bool wanted)
+{
+    const uint32_t invert = wanted ? 0 : UINT32_MAX;
+    uint64_t kept = 0;
+    for (uint64_t i = 0; i < count; i += 32, from += 32 * (uint64_t)size) {
+        for (uint32_t mask = word_mask(4, flags + i) ^ invert; mask != 0; mask &= mask - 1)
+            cpu_move_element(size, to + kept++ * size, from + (uint64_t)__builtin_ctz(mask) * size);
+    }
+    return kept;
+}
+
+IMPEL__TARGET_1 static uint64_t compress_by_masks(uint32_t size, uint64_t count, char *to,
+                                                  const char *from, const bool *flags, bool wanted)
+{
+    if (size == 4 || size == 8)
+        return compress_avx2(size, count, to, from, flags, wanted);
+    if (size <= 2)
+        return size == 1 ? compress_narrow(1, count, to, from, flags, wanted)
+                         : compress_narrow(2, count, to, from, flags, wanted);
+    return CPU_BY_SIZE(compress_wide, size, count, to, from, flags, wanted);
+}
+
 // For a `count` that is a multiple of 32.
 IMPEL__TARGET_1 static uint64_t indices_avx2(uint64_t count, uint64_t *indices, const bool *flags,
                                              bool wanted)
@@ -158,9 +226,9 @@ uint64_t cpu_compress(uint32_t level IMPEL__MAYBE_UNUSED, uint32_t size, uint64_
     uint64_t done = 0;
     uint64_t kept = 0;
 #ifdef __x86_64__
-    if (level > 0 && (size == 4 || size == 8)) {
+    if (level > 0) {
         done = count - count % 32;
-        kept = compress_avx2(size, done, to, from, flags, wanted);
+        kept = compress_by_masks(size, done, to, from, flags, wanted);
     }
 #endif
     return kept + CPU_BY_SIZE(compress, size, count - done, (char *)to + kept * size,

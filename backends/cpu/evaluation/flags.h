@@ -6,6 +6,8 @@
 
 uint64_t cpu_count_true(uint32_t level, uint64_t count, const bool *flags);
 
+void cpu_invert_flags(uint32_t level, uint64_t count, bool *flags);
+
 // to[i] = flags[i] ? yes[i] : no[i]
 void cpu_blend(uint32_t level, uint32_t size, uint64_t count, void *to, const bool *flags,
                const void *yes, const void *no);

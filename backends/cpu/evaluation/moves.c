@@ -23,12 +23,13 @@ CPU_SPECIALIZED void copy_pitched(uint32_t size, uint64_t count, char *to, uint6
 // With constant pitches, these loops vectorise.
 CPU_SPECIALIZED void pack(uint32_t size, uint64_t count, char *to, const char *from, uint64_t pitch)
 {
+    uint64_t held; // which the compiler knows that no copy overwrites
     if (pitch == 2 * (uint64_t)size)
         copy_pitched(size, count, to, size, from, 2 * (uint64_t)size);
     else if (pitch == 0 - (uint64_t)size)
         copy_pitched(size, count, to, size, from, 0 - (uint64_t)size);
-    else if (pitch == 0)
-        copy_pitched(size, count, to, size, from, 0);
+    else if (pitch == 0 && count > 0)
+        copy_pitched(size, count, to, size, memcpy(&held, from, size), 0);
     else
         copy_pitched(size, count, to, size, from, pitch);
 }
@@ -38,6 +39,10 @@ IMPEL__OPTIMIZED void cpu_copy_pitched(uint32_t size, uint64_t count, void *to, 
 {
     if (to_pitch == size && from_pitch == size)
         memmove(to, from, count * size);
+    else if (to_pitch == size && size == 1)
+        pack(1, count, to, from, from_pitch);
+    else if (to_pitch == size && size == 2)
+        pack(2, count, to, from, from_pitch);
     else if (to_pitch == size && size == 4)
         pack(4, count, to, from, from_pitch);
     else if (to_pitch == size && size == 8)
@@ -97,7 +102,7 @@ CPU_SPECIALIZED void scatter(uint32_t size, uint64_t count, char *to, uint64_t t
 {
 #pragma GCC unroll 4
     for (uint64_t i = 0; i < count; i++)
-        memmove(to + indices[i] * to_pitch, from + i * size, size);
+        cpu_move_element(size, to + indices[i] * to_pitch, from + i * size);
 }
 
 void cpu_scatter(uint32_t size, uint64_t count, void *to, uint64_t to_pitch,

@@ -26,6 +26,16 @@ static inline void cpu_copy_element(uint32_t size, void *to, const void *from)
         memcpy(to, from, size);
 }
 
+// A memmove of one element. Compilers put that in line only for sizes that are powers of two.
+CPU_SPECIALIZED void cpu_move_element(uint32_t size, void *to, const void *from)
+{
+    char held[32];
+    if (__builtin_constant_p(size) && size <= sizeof held)
+        memcpy(to, memcpy(held, from, size), size);
+    else
+        memmove(to, from, size);
+}
+
 // to[2i] = first[i], and to[2i + 1] = second[i]
 void cpu_interleave(uint32_t size, uint64_t count, void *to, const void *first, const void *second);
 

@@ -17,8 +17,9 @@ typedef enum cpu_step_kind {
     STEP_FIELD,
     STEP_ZIP,
     STEP_CALL,
-    STEP_BLEND,  // a CHOOSE whose two sides are cheap and safe to evaluate everywhere
-    STEP_CHOOSE, // input 0 is the condition
+    STEP_BLEND,           // a CHOOSE whose two sides are cheap and safe to evaluate everywhere
+    STEP_CHOOSE,          // input 0 is the condition
+    STEP_CHOOSE_BY_INDEX, // input 0 is what the condition sets the index against
     STEP_AFFINE,
     STEP_GATHER, // input 0 is the index
     STEP_SEARCH, // input 0 is the length

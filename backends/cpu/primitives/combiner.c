@@ -21,6 +21,9 @@ cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, boo
                               .rounds = type_holds_float(type),
                               .piece = cpu_tile(PIECE_BYTES, type->size, capacity)};
     plan.program = cpu_compile_read(&job->compiler, combine, plan.piece);
+    plan.segments = cpu_direct_loops(plan.program, NULL)->segments;
+    if (plan.segments && cpu_vector_segments(combine, job->compiler.level))
+        plan.segments = cpu_vector_segments(combine, job->compiler.level);
     // A compiler may not reorder a fold of floats, but it can vectorise a level of a tree.
     const bool may_round = reproducible && combine->kind != IMPEL_VIEW_BUILTIN;
     plan.as_tree =

@@ -5,10 +5,12 @@
 #ifndef BACKENDS_CPU_COMBINER_H
 #define BACKENDS_CPU_COMBINER_H
 
+#include "backends/cpu/primitives/vector_segments.h"
 #include "backends/cpu/threads/job.h"
 
 typedef struct cpu_combiner_plan {
     const cpu_program *program;
+    cpu_segments_loop segments; // the fastest there is, or NULL
     uint32_t size;
     bool as_tree;
     bool rounds;       // its totals hold floats

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    TILE = 2048,
+    TILE = 512, // short, so that the processor's prefetching carries on while bins are counted
     MIN_PART = 1 << 15,
     PARTS_PER_WORKER = 4,
     FEW_BINS = 1024,
@@ -71,23 +71,45 @@ CPU_SPECIALIZED void add_to(uint32_t size, void *table, uint64_t bin, uint64_t a
         ((uint64_t *)table)[bin] += amount;
 }
 
-// Without a branch: a bin out of range adds nothing to bin 0.
-CPU_SPECIALIZED void tally(uint32_t size, void *table, uint32_t bin, uint32_t bin_count)
+CPU_SPECIALIZED uint32_t greatest_bin(uint64_t count, const uint32_t *bins)
 {
-    const uint32_t valid = bin < bin_count;
+    uint32_t greatest = 0;
+    for (uint64_t i = 0; i < count; i++)
+        greatest = bins[i] > greatest ? bins[i] : greatest;
+    return greatest;
+}
+CPU_VECTORIZE(uint32_t, greatest_bin, (uint64_t count, const uint32_t *bins),
+              return greatest_bin(count, bins));
+
+// Without a branch: a bin out of range adds nothing to bin 0.
+CPU_SPECIALIZED void tally(uint32_t size, bool checks, void *table, uint32_t bin,
+                           uint32_t bin_count)
+{
+    const uint32_t valid = !checks || bin < bin_count;
     add_to(size, table, bin & (0 - valid), valid);
 }
 
-CPU_SPECIALIZED void tally_tile(uint32_t size, char *const tables[COPIES], uint64_t count,
-                                const uint32_t *bins, uint32_t bin_count)
+CPU_SPECIALIZED void tally_all(uint32_t size, bool checks, char *const given[COPIES],
+                               uint64_t count, const uint32_t *bins, uint32_t bin_count)
 {
+    char *const tables[COPIES] = {given[0], given[1], given[2], given[3]};
     uint64_t i = 0;
     for (; i + COPIES <= count; i += COPIES) {
+#pragma GCC unroll 4
         for (uint32_t copy = 0; copy < COPIES; copy++)
-            tally(size, tables[copy], bins[i + copy], bin_count);
+            tally(size, checks, tables[copy], bins[i + copy], bin_count);
     }
     for (; i < count; i++)
-        tally(size, tables[0], bins[i], bin_count);
+        tally(size, checks, tables[0], bins[i], bin_count);
+}
+
+CPU_SPECIALIZED void tally_tile(uint32_t size, uint32_t level, char *const tables[COPIES],
+                                uint64_t count, const uint32_t *bins, uint32_t bin_count)
+{
+    if (greatest_bin_levels[level](count, bins) < bin_count)
+        tally_all(size, false, tables, count, bins, bin_count);
+    else
+        tally_all(size, true, tables, count, bins, bin_count);
 }
 
 static void tally_part(void *context, const cpu_worker *worker, uint64_t part)
@@ -107,9 +129,9 @@ static void tally_part(void *context, const cpu_worker *worker, uint64_t part)
         const uint32_t *bins =
             cpu_read(worker, histogram->bins, start, count, cpu_private(worker, histogram->buffer));
         if (histogram->size == sizeof(uint32_t))
-            tally_tile(sizeof(uint32_t), tables, count, bins, histogram->bin_count);
+            tally_tile(sizeof(uint32_t), worker->level, tables, count, bins, histogram->bin_count);
         else
-            tally_tile(sizeof(uint64_t), tables, count, bins, histogram->bin_count);
+            tally_tile(sizeof(uint64_t), worker->level, tables, count, bins, histogram->bin_count);
     }
 }
 

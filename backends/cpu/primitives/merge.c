@@ -7,7 +7,8 @@
 
 enum {
     TILE_BYTES = 64 * 1024,
-    MAX_TILE = 8192,
+    MAX_TILE = 4096,
+    FAR = 2 * MAX_TILE, // a count of equal keys that no tile can use up; twice that fits 16 bits
 };
 
 // The keys, or the values.
@@ -91,7 +92,7 @@ impel_status cpu_plan_merge(const impel_task *task, impel_plan *plan)
     merge->from_second = cpu_reserve_private(job, merge->tile);
     if (asked->keep != IMPEL_KEEP_ALL) {
         merge->flags = cpu_reserve_private(job, merge->tile);
-        merge->leads = cpu_reserve_private(job, merge->tile * sizeof(int64_t));
+        merge->leads = cpu_reserve_private(job, 2 * merge->tile * sizeof(int16_t));
     }
     if (asked->out_capacity < capacity)
         plan->may_fault = true;
@@ -141,36 +142,74 @@ static int64_t count_equal(const merge_tile *tile, const cpu_program *input, con
     return (int64_t)equal;
 }
 
-// Flags what a set operation keeps. Of a group of equal keys, the first input's all come first.
+// Of a group of equal keys, the first input's all come first. For each element, leads[i] is how far
+// the first input is ahead of the second within the group, before it. partners[i] is how many of
+// the second input's are still to come in the group. The two run in opposite directions, side by
+// side, since each is one long chain of additions.
+CPU_SPECIALIZED void follow_groups(uint64_t count, int32_t lead, int32_t to_come,
+                                   int16_t *restrict leads, int16_t *restrict partners,
+                                   const uint8_t *from_second, const int8_t *goes_on)
+{
+#pragma GCC unroll 4
+    for (uint64_t i = 0, j = count - 1; i < count; i++, j--) {
+        leads[i] = (int16_t)lead;
+        int32_t step = 1 - 2 * from_second[i];
+        __asm__("" : "+r"(step), "+r"(lead), "+r"(to_come)); // or the chains get longer
+        lead = (lead + step) & goes_on[i];
+        to_come = (to_come & goes_on[j]) + from_second[j];
+        partners[j] = (int16_t)to_come;
+    }
+}
+
+// Replaces each of `flags`, which say where a group ends, with whether the element is kept.
+CPU_SPECIALIZED void flag_kept(uint32_t keep, uint64_t count, int16_t lead, int16_t to_come,
+                               int16_t *restrict leads, const uint8_t *restrict from_second,
+                               uint8_t *restrict flags)
+{
+    int16_t *restrict partners = leads + count;
+    for (uint64_t i = 0; i < count; i++)
+        flags[i] = (uint8_t)(flags[i] - 1); // all ones where the group goes on
+    follow_groups(count, lead, to_come, leads, partners, from_second, (const int8_t *)flags);
+    const uint8_t first_matched = (keep & IMPEL_KEEP_FIRST_MATCHED) != 0;
+    const uint8_t first_unmatched = (keep & IMPEL_KEEP_FIRST_UNMATCHED) != 0;
+    const uint8_t second_unmatched = (keep & IMPEL_KEEP_SECOND_UNMATCHED) != 0;
+    for (uint64_t i = 0; i < count; i++) {
+        const uint8_t has_partner = leads[i] < partners[i];
+        const uint8_t of_first =
+            (has_partner & first_matched) | ((has_partner ^ 1) & first_unmatched);
+        const uint8_t of_second = (leads[i] <= 0) & second_unmatched;
+        flags[i] = (from_second[i] & of_second) | ((from_second[i] ^ 1) & of_first);
+    }
+}
+CPU_VECTORIZE(void, flag_kept,
+              (uint32_t keep, uint64_t count, int16_t lead, int16_t to_come, int16_t *leads,
+               const uint8_t *from_second, uint8_t *flags),
+              flag_kept(keep, count, lead, to_come, leads, from_second, flags));
+
+static int16_t within_reach(int64_t number)
+{
+    return (int16_t)(number < -2 * FAR ? -2 * FAR : number > 2 * FAR ? 2 * FAR : number);
+}
+
+// Flags what a set operation keeps. Its first and last groups may reach into other tiles.
 static void choose_kept(const merge_tile *tile, cpu_split end, const char *keys, bool *flags)
 {
     const merge_column *inputs = &tile->merge->keys;
     const uint64_t last = tile->count - 1;
-    const bool *from_second = tile->from_second;
-    bool *ends_group = flags;
-    cpu_order_compare(&tile->order, last, keys, keys + inputs->size, ends_group);
-    ends_group[last] = false;
-
-    // How far the first input is ahead of the second, within the group and before each element.
-    int64_t *leads = cpu_private(tile->worker, tile->merge->leads);
-    int64_t lead =
+    cpu_order_compare(&tile->order, last, keys, keys + inputs->size, flags);
+    flags[last] = false;
+    const int64_t lead =
         count_equal(tile, inputs->first, keys, tile->from.first, tile->from.first, false) -
         count_equal(tile, inputs->second, keys, tile->from.second, tile->from.second, false);
-    for (uint64_t i = 0; i <= last; i++) {
-        leads[i] = lead;
-        lead = (lead + 1 - 2 * (int64_t)from_second[i]) & ((int64_t)ends_group[i] - 1);
-    }
-
-    // How many of the second input's are still to come in the group.
-    int64_t partners = count_equal(tile, inputs->second, keys + last * inputs->size,
-                                   tile->to.second, end.second - tile->to.second, true);
-    const uint32_t keep = tile->merge->keep;
-    for (uint64_t i = last + 1; i-- > 0;) {
-        const uint32_t second = from_second[i];
-        partners = (partners & ((int64_t)ends_group[i] - 1)) + second;
-        const uint32_t matched = (second & (leads[i] > 0)) | (!second & (leads[i] < partners));
-        flags[i] = keep & (uint32_t)IMPEL_KEEP_FIRST_UNMATCHED << 2 * second >> matched;
-    }
+    const int64_t to_come = count_equal(tile, inputs->second, keys + last * inputs->size,
+                                        tile->to.second, end.second - tile->to.second, true);
+    // If both are far, only their difference matters.
+    const int64_t lesser = lead < to_come ? lead : to_come;
+    const int64_t excess = lesser > FAR ? lesser - FAR : 0;
+    flag_kept_levels[tile->worker->level](
+        tile->merge->keep, tile->count, within_reach(lead - excess), within_reach(to_come - excess),
+        cpu_private(tile->worker, tile->merge->leads), (const uint8_t *)tile->from_second,
+        (uint8_t *)flags);
 }
 
 static void merge_columns(const merge_tile *tile, void *keys, void *values)
@@ -208,6 +247,11 @@ static void run_tile(void *context, const cpu_worker *worker, uint64_t index)
     tile.to = cpu_mended_split(run->splits, merge->tile, start + count);
     void *keys = cpu_private(worker, merge->keys.merged);
     void *values = cpu_private(worker, merge->values.merged);
+    // A plain merge knows where its results go.
+    if (merge->keep == IMPEL_KEEP_ALL && start + count <= merge->out_capacity) {
+        keys = cpu_destination(merge->keys.output, start, keys);
+        values = merge->values.size ? cpu_destination(merge->values.output, start, values) : NULL;
+    }
     merge_columns(&tile, keys, values);
 
     if (merge->keep != IMPEL_KEEP_ALL) {

@@ -1,5 +1,6 @@
 // Run-length decoding. A worker finds the run in which its span of the output starts, and then
 // walks along the runs. So the work is even however long the runs are.
+#include "backends/cpu/evaluation/moves.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/threads/job.h"
 
@@ -8,9 +9,10 @@
 enum {
     TILE_BYTES = 16 * 1024,
     VALUE_BYTES = 2 * 1024, // read at a time
-    // Each run writes this many copies, and the next overwrites those that are too many. Short runs
-    // then need no branch on their length.
-    BLIND_COPIES = 8,
+    SIP_RUNS = 16,          // between fetches of the output's memory
+    // A run is written this much at a time, and the next overwrites the copies that are too many.
+    // Short runs then need no branch on their length.
+    BLIND_BYTES = 64,
     LARGEST_BLIND = 16, // bytes of an element
 };
 
@@ -58,7 +60,7 @@ impel_status cpu_plan_run_length_decode(const impel_task *task, impel_plan *plan
     decode->output = cpu_compile_write(&job->compiler, asked->output, decode->tile);
     decode->value_buffer =
         cpu_reserve_private(job, cpu_buffer_bytes(decode->values, decode->block));
-    decode->buffer = cpu_reserve_private(job, (decode->tile + BLIND_COPIES) * size);
+    decode->buffer = cpu_reserve_private(job, (decode->tile + 1) * size + BLIND_BYTES);
     cpu_limit_workers(job, cpu_divide_up(capacity, decode->tile));
     return cpu_job_finish(job);
 }
@@ -69,15 +71,20 @@ CPU_SPECIALIZED uint64_t repeat(uint32_t size, uint64_t count, const char *restr
                                 const uint64_t *restrict ends, char *restrict output,
                                 uint64_t start, uint64_t at, uint64_t stop)
 {
-    const uint64_t blind = size <= LARGEST_BLIND ? BLIND_COPIES : 0;
+    const uint64_t blind = size <= LARGEST_BLIND ? BLIND_BYTES / size : 0;
     for (uint64_t run = 0; run < count && at < stop; run++, values += size) {
         char *to = output + (at - start) * size;
+        char value[LARGEST_BLIND];
+        const char *from = blind > 0 ? memcpy(value, values, size) : values;
         // Ends can only descend if the sum of the lengths has overflowed.
         const uint64_t length = cpu_max(at, cpu_min(ends[run], stop)) - at;
-        for (uint64_t i = 0; i < blind; i++)
-            memcpy(to + i * size, values, size);
-        for (uint64_t i = blind; i < length; i++)
-            memcpy(to + i * size, values, size);
+        const uint64_t step = cpu_max(blind, 1);
+        uint64_t done = 0;
+        do {
+            for (uint64_t i = 0; i < step; i++)
+                memcpy(to + (done + i) * size, from, size);
+            done += step;
+        } while (done < length);
         at += length;
     }
     return at;
@@ -108,13 +115,22 @@ static void decode_tile(void *context, const cpu_worker *worker, uint64_t tile)
     const uint64_t stop = cpu_min(run->length, start + decode->tile);
     char *output = cpu_private(worker, decode->buffer);
     uint64_t at = start;
-    for (uint64_t first = first_run_past(run, start); at < stop && first < run->runs;
-         first += decode->block) {
+    const uint64_t first_run = first_run_past(run, start);
+    for (uint64_t first = first_run; at < stop && first < run->runs; first += decode->block) {
         const uint64_t count = cpu_min(decode->block, run->runs - first);
         const char *values = cpu_read(worker, decode->values, first, count,
                                       cpu_private(worker, decode->value_buffer));
-        at = repeat_levels[worker->level](decode->size, count, values, run->ends + first, output,
-                                          start, at, stop);
+        for (uint64_t done = 0, taken; done < count && at < stop; done += taken) {
+            const uint64_t from = at;
+            // Where runs are short, that many of them would not be worth a call.
+            taken = cpu_min(count - done,
+                            at - start < 8 * (first + done - first_run) ? 8 * SIP_RUNS : SIP_RUNS);
+            at = repeat_levels[worker->level](decode->size, taken, values + done * decode->size,
+                                              run->ends + first + done, output, start, at, stop);
+            const char *place = cpu_uncached(decode->output, run->length, from);
+            if (place)
+                cpu_prefetch(place, (at - from) * decode->size);
+        }
     }
     cpu_write(worker, decode->output, start, at - start, output);
 }

@@ -11,6 +11,7 @@
 
 enum {
     TILE_BYTES = 32 * 1024,
+    BLOCK_BYTES = 2 * 1024, // short, so that reading memory overlaps with the work
     SCRATCH_PERCENT = 2,
 };
 
@@ -21,7 +22,8 @@ typedef struct runs_job {
     const cpu_program *initial;
     const cpu_program *output;
     cpu_combiner_plan combiner;
-    uint64_t initials; // a tile of copies
+    uint64_t block;
+    uint64_t initials; // a block of copies
     uint64_t flags;
     uint64_t buffer;
     uint64_t totals; // after a place for the total before the tile
@@ -41,8 +43,7 @@ typedef struct tile {
     uint64_t index;
     uint64_t start;
     uint64_t count;
-    bool *edges;
-    const char *input;
+    uint64_t continuing; // how many elements come before its first edge
     char *before;
 } tile;
 
@@ -59,16 +60,17 @@ impel_status cpu_plan_scan_in_runs(const impel_task *task, impel_plan *plan)
     const uint64_t size = asked->input->type->size;
     const uint64_t count = cpu_tile(TILE_BYTES, size, capacity);
     scan->combiner = cpu_plan_combiner(job, asked->combine, false, capacity);
-    if (!cpu_direct_loops(scan->combiner.program, NULL)->segments)
+    if (!scan->combiner.segments)
         return cpu_job_decline(job);
     cpu_plan_combiner_tiles(job, &scan->combiner, count, true);
-    scan->input = cpu_compile_read(&job->compiler, asked->input, count);
-    scan->edges = cpu_compile_read(&job->compiler, asked->edges, count);
+    const uint64_t block = scan->block = cpu_tile(BLOCK_BYTES, size, count);
+    scan->input = cpu_compile_read(&job->compiler, asked->input, block);
+    scan->edges = cpu_compile_read(&job->compiler, asked->edges, block);
     scan->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
     scan->output = cpu_compile_write(&job->compiler, asked->output, count);
-    scan->initials = cpu_reserve_shared(job, asked->initial ? count * size : 0);
-    scan->flags = cpu_reserve_private(job, count);
-    scan->buffer = cpu_reserve_private(job, cpu_buffer_bytes(scan->input, count));
+    scan->initials = cpu_reserve_shared(job, asked->initial ? block * size : 0);
+    scan->flags = cpu_reserve_private(job, block);
+    scan->buffer = cpu_reserve_private(job, cpu_buffer_bytes(scan->input, block));
     scan->totals = cpu_reserve_private(job, (count + 1) * size);
     cpu_limit_workers(job, cpu_divide_up(capacity, count));
     cpu_limit_memory(job, capacity, size, SCRATCH_PERCENT);
@@ -94,62 +96,63 @@ static void trade_totals(const tile *t, const void *last, bool has_one_run)
     cpu_relay_pass(&run->relay, t->index);
 }
 
-// A tile with no edge is a tile of an ordinary scan.
-static const void *scan_one_run(const tile *t)
-{
-    const runs_job *scan = t->run->scan;
-    void *totals = cpu_destination(scan->output, t->start, t->before + scan->combiner.size);
-    cpu_element total;
-    cpu_combiner_total(&t->combiner, t->count, t->input, &total);
-    trade_totals(t, &total, true);
-    cpu_combiner_scan(&t->combiner, t->count, t->input, totals, t->before, has_total_before(t),
-                      scan->initial != NULL);
-    return totals;
-}
-
-// The exclusive totals are the inclusive ones, a place later, if `initial` stands in for the last
-// element of each run. `continuing` elements come before the first edge.
-static const void *scan_several_runs(const tile *t, uint64_t continuing)
+// Carries `total` through the `count` elements from `done` on, and writes it after each to
+// `totals`. The exclusive totals are these, a place later, if `initial` stands in for the last
+// element of each run.
+static void scan_block(tile *t, uint64_t done, uint64_t count, char *totals, void *total)
 {
     const runs_job *scan = t->run->scan;
     const cpu_combiner *combiner = &t->combiner;
+    const cpu_worker *worker = combiner->worker;
     const uint32_t size = scan->combiner.size;
-    const void *terms = t->input;
-    void *totals = t->before + size;
-    if (scan->initial) {
-        cpu_blend(combiner->worker->level, size, t->count, totals, t->edges, t->run->initials,
-                  terms);
+    bool *edges = cpu_private(worker, scan->flags);
+    cpu_evaluate(worker, scan->edges, t->start + done, count, NULL, NULL, edges);
+    const void *terms =
+        cpu_read(worker, scan->input, t->start + done, count, cpu_private(worker, scan->buffer));
+    const bool *edge = memchr(edges, true, count);
+    if (t->continuing == done)
+        t->continuing += edge ? (uint64_t)(edge - edges) : count;
+    if (edge && scan->initial) {
+        cpu_blend(worker->level, size, count, totals, edges, t->run->initials, terms);
         terms = totals;
-    } else {
-        totals = cpu_destination(scan->output, t->start, totals);
     }
-    cpu_element total;
-    memcpy(&total, terms, size);
-    t->edges[0] = true;
-    combiner->loops->segments(combiner->captures, t->count, t->edges, terms, totals, &total);
-    trade_totals(t, &total, false);
-    if (has_total_before(t))
-        cpu_combine_onto(combiner, t->before, continuing, totals);
-    return scan->initial ? t->before : totals;
+    if (done == 0) {
+        memcpy(total, terms, size);
+        edges[0] = true;
+    }
+    if (edge || done == 0)
+        combiner->plan->segments(combiner->captures, count, edges, terms, totals, total);
+    else
+        combiner->loops->scan(combiner->captures, count, terms, totals, total, false);
 }
 
 static void scan_tile(void *context, const cpu_worker *worker, uint64_t index)
 {
     runs_run *run = context;
     const runs_job *scan = run->scan;
+    const uint32_t size = scan->combiner.size;
     tile t = {.run = run,
               .index = index,
               .start = index * scan->combiner.tile,
-              .edges = cpu_private(worker, scan->flags),
               .before = cpu_private(worker, scan->totals)};
     t.count = cpu_min(scan->combiner.tile, run->length - t.start);
     cpu_combiner_bind(&t.combiner, &scan->combiner, worker);
-    cpu_evaluate(worker, scan->edges, t.start, t.count, NULL, NULL, t.edges);
-    t.input = cpu_read(worker, scan->input, t.start, t.count, cpu_private(worker, scan->buffer));
 
-    const bool *edge = memchr(t.edges, true, t.count);
-    cpu_write(worker, scan->output, t.start, t.count,
-              edge ? scan_several_runs(&t, (uint64_t)(edge - t.edges)) : scan_one_run(&t));
+    char *totals = t.before + size;
+    const char *later = scan->initial ? cpu_uncached(scan->output, run->length, t.start) : NULL;
+    if (!scan->initial)
+        totals = cpu_destination(scan->output, t.start, totals);
+    cpu_element total;
+    for (uint64_t done = 0; done < t.count; done += scan->block) {
+        const uint64_t count = cpu_min(scan->block, t.count - done);
+        if (later)
+            cpu_prefetch(later + done * size, count * size);
+        scan_block(&t, done, count, totals + done * size, &total);
+    }
+    trade_totals(&t, &total, t.continuing == t.count);
+    if (has_total_before(&t))
+        cpu_combine_onto(&t.combiner, t.before, t.continuing, totals);
+    cpu_write(worker, scan->output, t.start, t.count, scan->initial ? t.before : totals);
 }
 
 impel_status cpu_run_scan_in_runs(const impel_task *task, const impel_plan *plan, void *queue)
@@ -163,7 +166,7 @@ impel_status cpu_run_scan_in_runs(const impel_task *task, const impel_plan *plan
     if (scan->initial && count > 0) {
         const uint32_t size = scan->combiner.size;
         cpu_evaluate(&caller, scan->initial, 0, 1, NULL, NULL, &run.open);
-        cpu_copy_pitched(size, cpu_min(count, scan->combiner.tile), initials, size, &run.open, 0);
+        cpu_copy_pitched(size, cpu_min(count, scan->block), initials, size, &run.open, 0);
     }
     cpu_job_run(plan, count, cpu_divide_up(count, scan->combiner.tile), scan_tile, &run);
     return IMPEL_OK;

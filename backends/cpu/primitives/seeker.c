@@ -43,6 +43,7 @@ void cpu_plan_seeker(cpu_job *job, cpu_seeker *seeker, const impel_view *keys,
     seeker->keys = cpu_compile_read(&job->compiler, keys, tile);
     seeker->order = cpu_plan_comparisons(job, less, size, tile);
     for (uint32_t i = 0; i < 2; i++) {
+        seeker->built_in[i] = cpu_extreme_loops_for(less, i == CPU_GREATEST, job->compiler.level);
         seeker->copies[i] = cpu_reserve_private(job, seeker->wants[i] ? tile * size : 0);
         seeker->rounds[i] = cpu_reserve_private(job, tile / 2 * size);
     }
@@ -107,25 +108,47 @@ static const void *read_tile(const cpu_seeker *seeker, const cpu_worker *worker,
     return cpu_read(worker, seeker->keys, start, count, cpu_private(worker, seeker->buffer));
 }
 
+// For keys whose best is found as soon as they could all be compared with the champion.
+static void challenge_by_best(const cpu_seeker *seeker, const cpu_order *order, cpu_side wanted,
+                              champion *best, bool is_first, uint64_t start, uint64_t count,
+                              const char *keys)
+{
+    uint64_t number;
+    const void *rival = &number;
+    if (seeker->built_in[wanted])
+        seeker->built_in[wanted]->best(count, keys, &number);
+    else
+        rival = best_key(seeker, order, wanted, count, keys);
+    if (is_first || *beats(seeker, order, wanted, 1, rival, best->key)) {
+        best->tile_start = start;
+        memcpy(best->key, rival, seeker->order.size);
+    }
+}
+
 static void find_champions(const cpu_seeker *seeker, const cpu_worker *worker, uint64_t part,
                            uint64_t begin, uint64_t end)
 {
     const uint32_t size = seeker->order.size;
     cpu_order order;
     cpu_order_bind(&order, &seeker->order, worker);
+    const bool has_loop =
+        seeker->built_in[CPU_LEAST] || (order.loops->best_of_spans && !seeker->is_number);
     for (uint64_t start = begin; start < end; start += seeker->tile) {
         const uint64_t count = cpu_min(seeker->tile, end - start);
         const void *keys = read_tile(seeker, worker, start, count);
         for (cpu_side wanted = CPU_LEAST; wanted < CPU_SIDES; wanted++) {
-            char *copies = cpu_private(worker, seeker->copies[wanted]);
-            if (!seeker->wants[wanted] ||
-                (start > begin &&
-                 !memchr(beats(seeker, &order, wanted, count, keys, copies), true, count)))
+            if (!seeker->wants[wanted])
                 continue;
             champion *best = champion_of(seeker, part, wanted);
-            best->tile_start = start;
-            memcpy(best->key, best_key(seeker, &order, wanted, count, keys), size);
-            cpu_fill(size, cpu_min(count, end - start - count), copies, best->key);
+            char *copies = cpu_private(worker, seeker->copies[wanted]);
+            if (has_loop) {
+                challenge_by_best(seeker, &order, wanted, best, start == begin, start, count, keys);
+            } else if (start == begin ||
+                       memchr(beats(seeker, &order, wanted, count, keys, copies), true, count)) {
+                best->tile_start = start;
+                memcpy(best->key, best_key(seeker, &order, wanted, count, keys), size);
+                cpu_fill(size, cpu_min(count, end - start - count), copies, best->key);
+            }
         }
     }
 }
@@ -144,6 +167,8 @@ static uint64_t locate(const cpu_seeker *seeker, const cpu_order *order, cpu_sid
     const uint32_t size = seeker->order.size;
     const uint64_t count = cpu_min(seeker->tile, end - best->tile_start);
     const char *keys = read_tile(seeker, order->worker, best->tile_start, count);
+    if (seeker->built_in[wanted])
+        return best->tile_start + seeker->built_in[wanted]->locate(count, keys, best->key);
     char *copies = cpu_private(order->worker, seeker->copies[wanted]);
     cpu_fill(size, count, copies, best->key);
     // Under an order such as <= a key beats itself, so then its bytes are looked for too.

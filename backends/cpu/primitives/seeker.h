@@ -2,6 +2,7 @@
 #ifndef BACKENDS_CPU_SEEKER_H
 #define BACKENDS_CPU_SEEKER_H
 
+#include "backends/cpu/primitives/number_extremes.h"
 #include "backends/cpu/sorting/order.h"
 
 typedef enum cpu_side {
@@ -15,6 +16,7 @@ typedef struct cpu_seeker {
     const impel_plan *plan;
     const cpu_program *keys;
     cpu_order_plan order;
+    const cpu_extreme_loops *built_in[CPU_SIDES]; // NULL unless the order is, on numbers
     bool is_number;
     uint64_t tile;
     uint64_t max_parts;

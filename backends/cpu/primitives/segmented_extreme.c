@@ -137,6 +137,21 @@ static void compare_all(const extreme_job *extreme, const cpu_worker *worker,
     follow_flags_levels[worker->level](batch->common_length, batch->count, beaten, best);
 }
 
+// For the built-in order of numbers.
+static void search_with_vectors(const extreme_job *extreme, const cpu_worker *worker,
+                                const cpu_batch *batch, const impel_spans *spans, uint32_t *best)
+{
+    const cpu_extreme_loops *loops = extreme->seeker.built_in[extreme->side];
+    const char *keys = cpu_read(worker, extreme->seeker.keys, batch->bounds[0],
+                                cpu_batch_elements(batch), cpu_private(worker, extreme->buffer));
+    for (uint64_t i = 0; i < spans->count; i++) {
+        const char *span = keys + cpu_span_start(spans, i) * extreme->seeker.order.size;
+        uint64_t key;
+        loops->best(cpu_span_length(spans, i), span, &key);
+        best[spans->listed[i]] = (uint32_t)loops->locate(cpu_span_length(spans, i), span, &key);
+    }
+}
+
 static void search_each(const extreme_job *extreme, const cpu_worker *worker,
                         const cpu_batch *batch, uint32_t *best)
 {
@@ -145,7 +160,10 @@ static void search_each(const extreme_job *extreme, const cpu_worker *worker,
     uint16_t listed[CPU_SEGMENT_BLOCK];
     impel_spans middling = {0, listed, batch->bounds, batch->common_length};
     const impel_spans longer = cpu_spans_longer_than(batch, CPU_SHORT_SEGMENT);
-    for (uint64_t i = 0; i < longer.count; i++) {
+    const bool is_built_in = extreme->seeker.built_in[extreme->side] != NULL;
+    if (is_built_in && longer.count > 0)
+        search_with_vectors(extreme, worker, batch, &longer, best);
+    for (uint64_t i = 0; !is_built_in && i < longer.count; i++) {
         const uint16_t s = longer.listed[i];
         if (extreme->seeker.is_number && cpu_span_length(&longer, i) > MOST_LOOPED)
             best[s] = (uint32_t)seek(extreme, worker, batch->bounds[s], batch->bounds[s + 1]);

@@ -8,8 +8,10 @@
 
 enum {
     TILE_BYTES = 64 * 1024,
+    LONE_TILE_BYTES = 4 * 1024, // a lone worker takes no turns, and overlaps reading with writing
     BLOCK_BYTES = 4 * 1024,
     SIP_BYTES = 1024, // a block of data in no cache, between fetches of what follows
+    SIP = 128,        // elements, at least, which pay for evaluating the condition
     SCRATCH_PERCENT = 2,
 };
 
@@ -61,9 +63,9 @@ impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
     const uint64_t capacity = task->length.capacity;
     select->in_place = task->primitive == IMPEL_PRIMITIVE_SELECT_IN_PLACE;
     select->size = asked->input->type->size;
-    select->tile =
-        cpu_tile(TILE_BYTES, (uint64_t)select->size * (asked->rejected ? 2 : 1), capacity);
-    select->block = cpu_tile(BLOCK_BYTES, select->size, capacity);
+    select->tile = cpu_tile(job->workers > 1 ? TILE_BYTES : LONE_TILE_BYTES,
+                            (uint64_t)select->size * (asked->rejected ? 2 : 1), capacity);
+    select->block = cpu_tile(BLOCK_BYTES, select->size, select->tile);
     select->input = cpu_compile_read(&job->compiler, asked->input, select->block);
     select->keep = cpu_compile_read(&job->compiler, asked->keep, select->block);
     select->count = cpu_compile_write(&job->compiler, asked->count, 1);
@@ -84,13 +86,23 @@ static void write_side(const select_run *run, const cpu_worker *worker, const se
 {
     const void *packed = cpu_private(worker, side->packed);
     // In place, the memory that is written has often just been read, and is still in the cache.
-    if (start + count <= side->capacity && !run->select->in_place &&
+    if (start + count <= side->capacity && !run->select->in_place && run->select->job.workers > 1 &&
         cpu_uncached(side->output, cpu_min(run->length, side->capacity), start)) {
         cpu_stream(cpu_destination(side->output, start, NULL), packed, count * run->select->size);
         cpu_stream_fence();
     } else {
         cpu_write_within(worker, side->output, side->capacity, start, count, packed);
     }
+}
+
+// A lone worker knows where the side's next tile goes. It fetches as much of that place as it has
+// just packed, from element `next` of the output on, so that writing will not have to wait.
+static void fetch_output(const select_run *run, const select_side *side, uint64_t next,
+                         uint64_t count)
+{
+    const char *ahead = cpu_uncached(side->output, run->length, next + run->select->tile);
+    if (ahead && run->select->job.workers == 1)
+        cpu_prefetch(ahead, count * run->select->size);
 }
 
 static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
@@ -107,7 +119,10 @@ static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
     // Workers that wait for one another take the tiles in turn.
     const char *ahead =
         cpu_uncached(select->input, run->length, start + select->job.workers * select->tile);
-    const uint64_t block = ahead ? cpu_tile(SIP_BYTES, size, select->block) : select->block;
+    const uint64_t block =
+        ahead ? cpu_tile(cpu_max(SIP_BYTES, SIP * (uint64_t)size), size, select->block)
+              : select->block;
+    const uint64_t known = select->job.workers == 1 ? run->relay.count : 0;
     uint64_t kept = 0;
     for (uint64_t done = 0; done < length; done += block) {
         const uint64_t count = cpu_min(block, length - done);
@@ -116,14 +131,22 @@ static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
         const void *values = cpu_read(worker, select->input, start + done, count,
                                       cpu_private(worker, select->values));
         cpu_evaluate(worker, select->keep, start + done, count, values, NULL, flags);
-        if (select->rejected.output)
+        const uint64_t passed =
+            cpu_compress(worker->level, size, count, selected + kept * size, values, flags, true);
+        fetch_output(run, &select->selected, known + kept, passed);
+        if (select->rejected.output) {
             cpu_compress(worker->level, size, count, rejected + (done - kept) * size, values, flags,
                          false);
-        kept +=
-            cpu_compress(worker->level, size, count, selected + kept * size, values, flags, true);
+            fetch_output(run, &select->rejected, start - known + done - kept, count - passed);
+        }
+        kept += passed;
     }
 
-    const uint64_t before = cpu_relay_add(&run->relay, tile, kept);
+    uint64_t before = known;
+    if (select->job.workers > 1)
+        before = cpu_relay_add(&run->relay, tile, kept);
+    else
+        run->relay.count += kept;
     // If nothing has been dropped yet, nothing moves. Only then would the last element be written,
     // which the next tile may be reading.
     if (select->in_place && before + kept == start + length)

@@ -1,12 +1,14 @@
 // The radix sort and the merge sort of a whole array.
 #include "backends/cpu/primitives/primitives.h"
+#include "backends/cpu/sorting/counting.h"
 #include "backends/cpu/sorting/sorter.h"
 
 typedef struct sort_job {
     cpu_job job;
     const impel_view *keys;
     const impel_view *values;
-    const cpu_sorter *sorter;
+    const cpu_sorter *sorter; // NULL if the keys are counted
+    cpu_counting_sort counting;
 } sort_job;
 
 static impel_status plan_sort(const impel_task *task, impel_plan *plan, const impel_view *keys,
@@ -20,7 +22,10 @@ static impel_status plan_sort(const impel_task *task, impel_plan *plan, const im
     const uint64_t capacity = task->length.capacity;
     const cpu_sort_request request = {keys->type, values ? values->type->size : 0, order, capacity,
                                       .elements = capacity};
-    sort->sorter = cpu_plan_sorter(&sort->job, &request);
+    if (order.by_radix && cpu_counting_suits(&task->as.radix_sort, capacity))
+        sort->counting = cpu_plan_counting(&sort->job, &task->as.radix_sort, capacity);
+    else
+        sort->sorter = cpu_plan_sorter(&sort->job, &request);
     return cpu_job_finish(&sort->job);
 }
 
@@ -48,7 +53,11 @@ impel_status cpu_run_radix_sort(const impel_task *task, const impel_plan *plan, 
         const cpu_worker caller = cpu_worker_at(plan, 0);
         length = cpu_length(&caller, task->length, sort->job.count);
     }
-    sort->sorter->sort_together(sort->sorter, cpu_columns_of(sort->keys, sort->values), length);
+    const cpu_columns rows = cpu_columns_of(sort->keys, sort->values);
+    if (sort->sorter)
+        sort->sorter->sort_together(sort->sorter, rows, length);
+    else
+        cpu_sort_by_counting(&sort->counting, rows.keys, length);
     return IMPEL_OK;
 }
 

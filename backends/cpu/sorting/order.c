@@ -5,15 +5,17 @@
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
 #include "backends/cpu/evaluation/numbers.h"
-#include "backends/cpu/sorting/fields.h"
 
 #include <string.h>
 
 enum {
     MAX_LANES = 128,
-    LANE_BYTES = 4 * 1024, // of keys on each side
-    MAX_SUMMED = 64,       // flags that are added up without a call
-    LANE_STEPS = 64,       // outputs of a lane, which must outweigh the search for its start
+    LANE_BYTES = 4 * 1024,  // of keys on each side
+    MAX_SUMMED = 64,        // flags that are added up without a call
+    WINDOW = 64,            // keys that are compared at once with one of the other run
+    LONG_STRETCH = 16,      // of keys from one run, on average
+    FEWEST_STRETCHED = 256, // keys in a merge
+    LANE_STEPS = 64,        // outputs of a lane, which must outweigh the search for its start
 };
 
 // Positions count from the start of the first pair of runs.
@@ -34,9 +36,9 @@ typedef struct lane_state {
 cpu_order_plan cpu_plan_comparisons(cpu_job *job, const impel_view *less, uint32_t size,
                                     uint64_t tile)
 {
-    less = cpu_fuse_comparison(&job->compiler, less);
     cpu_order_plan plan = {.program = cpu_compile_read(&job->compiler, less, tile), .size = size};
-    if (less->kind == IMPEL_VIEW_BUILTIN && cpu_direct_loops(plan.program, NULL)->merge) {
+    if (less->kind == IMPEL_VIEW_BUILTIN && less->children[0]->kind == IMPEL_VIEW_ARGUMENT &&
+        cpu_direct_loops(plan.program, NULL)->merge) {
         const impel_loops *levels =
             cpu_loops_without_nans(less->as.builtin, less->children[0]->type->kind);
         plan.without_nans = levels ? &levels[job->compiler.level] : NULL;
@@ -53,6 +55,7 @@ cpu_order_plan cpu_plan_order(cpu_job *job, const impel_view *less, uint32_t siz
         plan.state = cpu_reserve_private(job, sizeof(lane_state));
         plan.operands = cpu_reserve_private(job, 2 * plan.lanes * size);
     }
+    plan.copies = cpu_reserve_private(job, WINDOW * (uint64_t)size);
     return plan;
 }
 
@@ -257,7 +260,8 @@ static void merge_in_step(const cpu_order *order, const cpu_runs *keys, bool *fr
     balance(order, keys, from_second);
 }
 
-void cpu_order_merge(const cpu_order *order, const cpu_runs *keys, void *output, bool *from_second)
+static void merge_key_by_key(const cpu_order *order, const cpu_runs *keys, void *output,
+                             bool *from_second)
 {
     const uint32_t size = order->plan->size;
     const uint64_t total = keys->first_count + keys->second_count;
@@ -275,6 +279,67 @@ void cpu_order_merge(const cpu_order *order, const cpu_runs *keys, void *output,
         }
         if (balance(order, keys, from_second))
             cpu_order_follow(size, keys, output, from_second);
+    }
+}
+
+// How many keys from the front of one run go before the front of the other.
+static uint64_t stretch_of(const cpu_order *order, const cpu_runs *left, bool of_second)
+{
+    const uint32_t size = order->plan->size;
+    const char *own = of_second ? left->second : left->first;
+    const uint64_t count = of_second ? left->second_count : left->first_count;
+    char *rivals = cpu_private(order->worker, order->plan->copies);
+    cpu_copy_pitched(size, WINDOW, rivals, size, of_second ? left->first : left->second, 0);
+    for (uint64_t done = 0; done < count; done += WINDOW, own += WINDOW * (uint64_t)size) {
+        bool overtakes[WINDOW];
+        const uint64_t window = cpu_min(WINDOW, count - done);
+        cpu_order_compare(order, window, of_second ? own : rivals, of_second ? rivals : own,
+                          overtakes);
+        const bool *end = memchr(overtakes, !of_second, window);
+        if (end)
+            return done + (uint64_t)(end - overtakes);
+    }
+    return count;
+}
+
+// Few different keys, or inputs that are nearly in order, make long stretches from each run, which
+// are simply copied. Stops when they turn out short, and leaves the rest in `left`.
+static uint64_t merge_stretches(const cpu_order *order, cpu_runs *left, char *output,
+                                bool *from_second)
+{
+    const uint32_t size = order->plan->size;
+    uint64_t done = 0;
+    const uint64_t credit = LONG_STRETCH + (left->first_count + left->second_count) / WINDOW;
+    for (uint64_t turn = 0;
+         left->first_count > 0 && left->second_count > 0 && done + credit >= turn * LONG_STRETCH;
+         turn++) {
+        const bool of_second = turn % 2 == 1;
+        const uint64_t count = stretch_of(order, left, of_second);
+        const char **from = of_second ? &left->second : &left->first;
+        memcpy(output + done * size, *from, count * size);
+        memset(from_second + done, of_second, count);
+        *from += count * size;
+        *(of_second ? &left->second_count : &left->first_count) -= count;
+        done += count;
+    }
+    return done;
+}
+
+void cpu_order_merge(const cpu_order *order, const cpu_runs *keys, void *output, bool *from_second)
+{
+    const uint32_t size = order->plan->size;
+    const uint64_t total = keys->first_count + keys->second_count;
+    if (total < FEWEST_STRETCHED || keys->first_count == 0 || keys->second_count == 0 ||
+        !order->loops->merge) {
+        merge_key_by_key(order, keys, output, from_second);
+        return;
+    }
+    for (uint64_t at = 0; at < keys->repeats * total; at += total) {
+        cpu_runs left = {keys->first + at * size, keys->second + at * size, keys->first_count,
+                         keys->second_count, 1};
+        const uint64_t done =
+            at + merge_stretches(order, &left, (char *)output + at * size, from_second + at);
+        merge_key_by_key(order, &left, (char *)output + done * size, from_second + done);
     }
 }
 

@@ -12,6 +12,7 @@ typedef struct cpu_order_plan {
     uint64_t lanes; // how many merges run in step for an operator without a merge loop
     uint64_t state;
     uint64_t operands;
+    uint64_t copies; // of one key
 } cpu_order_plan;
 
 typedef struct cpu_order {

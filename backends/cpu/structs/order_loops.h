@@ -1,18 +1,10 @@
 // Comparison loops for keys that are ordered by a list of their fields.
-#ifndef BACKENDS_CPU_FIELD_LOOPS_H
-#define BACKENDS_CPU_FIELD_LOOPS_H
+#ifndef BACKENDS_CPU_ORDER_LOOPS_H
+#define BACKENDS_CPU_ORDER_LOOPS_H
 
-#include "backends/cpu/base.h"
+#include "backends/cpu/structs/operands.h"
 
 #define CPU_MAX_KEY_FIELDS 16
-
-// A number, or some bytes that are compared as memcmp does.
-typedef struct cpu_key_field {
-    const impel_type *number; // or NULL
-    uint32_t offset;
-    uint32_t size;
-    bool descending;
-} cpu_key_field;
 
 typedef struct cpu_key_fields {
     uint32_t count;

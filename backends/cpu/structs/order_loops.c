@@ -1,6 +1,6 @@
 // The loops come from the same macros as those of a user's comparison, once for each common size of
 // key. They compare the leads without a branch, and go through the fields only where those tie.
-#include "backends/cpu/sorting/field_loops.h"
+#include "backends/cpu/structs/order_loops.h"
 
 #include <string.h>
 
@@ -88,7 +88,9 @@ CPU_SPECIALIZED bool leads_tie(form shape, cpu_key_lead lead, uint64_t a, uint64
                                                  key_##size b, cpu_key_lead lead) \
     { \
         bool is_less; \
-        if (__builtin_expect(leads_tie(shape, lead, a.first, b.first, &is_less), false)) \
+        const bool tie = leads_tie(shape, lead, a.first, b.first, &is_less); \
+        /* Copies are common in some inputs, so small keys take no branch on those. */ \
+        if (__builtin_expect(tie & ((size) > 16 || !are_copies_##size(a, b)), false)) \
             return !are_copies_##size(a, b) && break_tie_##size(lead.fields, a, b); \
         return is_less; \
     } \
@@ -103,7 +105,7 @@ CPU_SPECIALIZED bool leads_tie(form shape, cpu_key_lead lead, uint64_t a, uint64
     } key_##size; \
     IMPEL__INLINE bool are_copies_##size(key_##size a, key_##size b) \
     { \
-        return a.first == b.first && (later_are_same); \
+        return (a.first == b.first) & (later_are_same); \
     } \
     __attribute__((noinline, pure)) static bool break_tie_##size(const cpu_key_fields *fields, \
                                                                  key_##size a, key_##size b) \
