@@ -189,11 +189,11 @@ static void accumulate(const part *p, const char *above, const char *input, uint
         return;
     }
     cpu_combine(&p->combiner, p->width, above, input, totals);
-    // An operator's own loop goes in order, so it can read results that it has just written.
-    // But a vector that lies across two which were just written has to wait for them.
-    const bool straddles =
-        bytes > VECTOR_BYTES && bytes % VECTOR_BYTES != 0 && p->run->job->is_number;
-    const uint64_t at_a_time = is_wide(p) || straddles ? 1 : count - 1;
+    // A loop over numbers goes in order, so it can read results that it has just written. But a
+    // vector that lies across two which were just written has to wait for them. A loop over structs
+    // cannot be relied on for this: gcc 12 vectorises some without checking for overlap.
+    const bool straddles = bytes > VECTOR_BYTES && bytes % VECTOR_BYTES != 0;
+    const uint64_t at_a_time = is_wide(p) || straddles || !p->run->job->is_number ? 1 : count - 1;
     for (uint64_t row = 1; row < count; row += at_a_time)
         cpu_combine(&p->combiner, at_a_time * p->width, totals + (row - 1) * bytes,
                     input + row * bytes, totals + row * bytes);

@@ -62,11 +62,7 @@ static void map(const void *const *captures, uint64_t count, const void *const *
         fields->each[0].loops->map(NULL, count * fields->count, arguments, results);
         return;
     }
-    // A scan down columns reads results that the same call has written a row earlier.
-    const uint64_t behind = ((uintptr_t)results - (uintptr_t)arguments[0]) / fields->size;
-    const uint64_t step = behind > 0 ? cpu_min(behind, ROWS) : ROWS;
-    for (uint64_t first = 0; first < count; first += step) {
-        const piece some = piece_from(fields, first, cpu_min(count, first + step));
+    EACH_PIECE (some, fields, count) {
         clear_padding(&some, results, arguments[0], arguments[fields->operands - 1]);
         EACH_FIELD (field, some) {
             column columns[2];
