@@ -72,7 +72,10 @@ foreach name, plugin : plugins
     )
   endif
 endforeach
-library_args += '-DBUILTIN_BACKENDS=' + ' '.join(builtin_list)
+configure_file(
+  output: 'builtin_backends.h',
+  configuration: {'BUILTIN_BACKENDS': ' '.join(builtin_list)},
+)
 
 exports = meson.current_source_dir() / 'packaging/exports.map'
 libimpel = shared_library('impel', library_sources, builtin_objects,

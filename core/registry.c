@@ -4,6 +4,7 @@
 #include "base/entry.h"
 #include "base/process.h"
 #include "base/report.h"
+#include "builtin_backends.h"
 #include "core/device.h"
 #include <dlfcn.h>
 #include <stdio.h>

@@ -44,9 +44,17 @@ foreach name : test_backends
   quick_backends += name == 'opencl' ? [] : [name]
 endforeach
 program_tests += {'conform': {'command': conform, 'backends': quick_backends, 'timeout': 1800}}
+# PoCL takes about a second for each kernel, so it gets every algorithm but only some of the types.
 if 'opencl' in plugins
+  some_cases = []
+  foreach cases : [
+    'u32/plain', 'u32/unaligned', 'u32/large', 'u32/resident', 'u32/rows', 'policy/*', 'bulky/plain',
+    'padded/plain', 'text/plain', 'f32/reproducible', 'bad_order', 'odd_bools', 'float_mode/*',
+  ]
+    some_cases += ['--filter', '*/' + cases]
+  endforeach
   program_tests += {
-    'conform-native': {'command': conform_native, 'backends': ['opencl'], 'timeout': 1800},
+    'conform-some': {'command': conform_native + some_cases, 'backends': ['opencl'], 'timeout': 1800},
   }
 endif
 test('layers', python, args: files('layers.py'), suite: 'host')

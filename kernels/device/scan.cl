@@ -16,11 +16,16 @@ IMPEL_FN void scan_pack(const params *p, prefix before, input_t *items)
 {
     sum_t subtrees[PACK];
     sum_pack(p, items, subtrees);
-    prefix prefixes[PACK];
-    prefixes[0] = before;
-    prefix_items(p, subtrees, PACK, prefixes);
-    UNROLLED (k, PACK)
-        items[k] = IS_EXCLUSIVE ? prefixes[k].value : extend(p, prefixes[k], items[k]).value;
+    // As prefix_items does, but with no array of structs, which hiprtc 5.2 keeps out of registers.
+    sum_t prefixes[PACK];
+    prefixes[0] = before.value;
+    UNROLLED (k, PACK) {
+        const prefix left = {prefixes[k & (k - 1)], (k & (k - 1)) > 0 || before.exists};
+        if (k > 0)
+            prefixes[k] = extend(p, left, subtrees[k - (k > 0)]).value;
+        const prefix own = {prefixes[k], k > 0 || before.exists};
+        items[k] = IS_EXCLUSIVE ? own.value : extend(p, own, items[k]).value;
+    }
 }
 
 IMPEL_FN void scan_tile(const params *p, IMPEL_LOCAL scan_shared *shared, u32 tile, tile_span span)

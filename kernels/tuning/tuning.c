@@ -15,6 +15,8 @@
 // Every GPU of the last ten years can hold this many work-items on a compute unit.
 #define USUAL_WORK_ITEMS 1024
 
+#define ROOMIEST_GROUP 512
+
 static void lay_over(tuning rows[TUNED_COUNT], const tuning given[TUNED_COUNT])
 {
     for (uint32_t row = 0; row < TUNED_COUNT; row++)
@@ -24,12 +26,15 @@ static void lay_over(tuning rows[TUNED_COUNT], const tuning given[TUNED_COUNT])
 
 // A work-item keeps the share of elements and of registers that it has on an H100, and the device
 // gets as many work-items as it has room for. kernel_fit sees to local memory.
-static tuning scaled_to(const impel_device_info *device, tuning shape)
+static tuning scaled_to(const impel_device_info *device, tuning shape, tuning cautious)
 {
     uint64_t work_items = (uint64_t)shape.group * shape.resident;
     work_items = work_items * device->unit_registers / HOPPER_REGISTERS;
     work_items =
         min_u64(work_items, device->unit_work_items ? device->unit_work_items : USUAL_WORK_ITEMS);
+    // The largest groups leave a work-item no register to spare, and other compilers need a few.
+    if (shape.group > ROOMIEST_GROUP && shape.item_bytes > cautious.item_bytes)
+        shape.item_bytes = cautious.item_bytes;
     // One sub-group sums the totals of all, so a group has no more sub-groups than one has lanes.
     const uint64_t most_group = (uint64_t)device->subgroup_width * device->subgroup_width;
     shape.group = (uint32_t)min_u64(shape.group, most_group);
@@ -63,7 +68,7 @@ static const char *take_built_in(const impel_device_info *device, shape_table *t
             for (input_size larger = INPUT_LARGE; larger <= size; larger++)
                 lay_over(rows, hopper_shapes[larger]);
         for (uint32_t row = 0; is_derived && row < TUNED_COUNT; row++)
-            rows[row] = scaled_to(device, rows[row]);
+            rows[row] = scaled_to(device, rows[row], cautious_shapes[row]);
     }
     table->unit_local_bytes = is_derived ? device->unit_local_bytes : 0;
     if (is_software)

@@ -41,12 +41,15 @@ class Wrapped(ConsumerTest):
         report = run("sh", "-ec", steps, cwd=source, HOME=self.folder / "home", IMPEL_BACKEND="cpu")
         self.assertIn("cpu:0", report)
 
-    def test_with_plugins(self) -> None:
+    # One build serves both ways, since the library's own objects are the same in each.
+    def test_with_plugins_and_as_one_file(self) -> None:
         # The program's flags must not reach the library, whose source refuses this one.
-        self.assert_counts(self.build("-Dc_args=-ffast-math") / "kmer_count")
+        build = self.build("-Dc_args=-ffast-math")
+        self.assert_counts(build / "kmer_count")
 
-    def test_one_file_with_backends_built_in(self) -> None:
-        build = self.build("-Dimpel:builtin_backends=true", "-Dimpel:default_library=static")
+        run("meson", "configure", build, "-Dimpel:builtin_backends=true",
+            "-Dimpel:default_library=static")
+        run("meson", "compile", "-C", build)
         self.assert_only_public_symbols(build / "subprojects/impel/libimpel.so")
         self.assert_only_public_symbols(build / "subprojects/impel/libimpel.a")
 

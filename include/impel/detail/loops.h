@@ -66,6 +66,10 @@ typedef struct impel_loops {
 #ifdef __clang__
 #define IMPEL__OPTIMIZED
 #define IMPEL__UNROLLED
+#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+// With a check on every access, vectors would only make the build many times as long.
+#define IMPEL__OPTIMIZED __attribute__((optimize(IMPEL__EXACT_OPTIONS)))
+#define IMPEL__UNROLLED
 #else
 #define IMPEL__OPTIMIZED \
     __attribute__((optimize("O3", IMPEL__EXACT_OPTIONS, "no-tree-vrp", "no-split-paths", \
