@@ -30,7 +30,7 @@ MAY_USE = {
 }
 # These lie below the algorithms, so the headers that declare those are closed to them.
 BELOW_THE_API = ("base", "dialect", "core", "kernels", "backends")
-LOW_HEADERS = {"backend.h", "task.h", "device.h", "operator.h", "type.h", "status.h"}
+LOW_HEADERS = {"backend.h", "task.h", "device.h", "operator.h", "type.h", "status.h", "tuning.h"}
 WITHOUT_CYCLES = ("dialect", "kernels")
 
 # Each closes a cycle when it is appended to its file.

@@ -2,7 +2,7 @@
 #ifndef KERNELS_TUNING_TABLES_H
 #define KERNELS_TUNING_TABLES_H
 
-#include "kernels/tuning/tuning.h"
+#include "kernels/tuning/shapes.h"
 
 // For a GPU of which little is known. It has every row.
 extern const tuning cautious_shapes[TUNED_COUNT];

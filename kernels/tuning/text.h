@@ -3,7 +3,7 @@
 #define KERNELS_TUNING_TEXT_H
 
 #include "base/text.h"
-#include "kernels/tuning/tuning.h"
+#include "kernels/tuning/shapes.h"
 
 // Replaces the rows that `text` gives, and counts them. NULL gives none.
 uint32_t shapes_read(const char *text, shape_table *table);

@@ -1,4 +1,4 @@
-// Chooses a device's tile shapes.
+// The H100's shapes are the only measured ones. Another GPU gets them scaled to its own resources.
 #include "kernels/tuning/tuning.h"
 
 #include "base/linked.h"
