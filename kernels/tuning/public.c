@@ -4,6 +4,7 @@
 #include "base/entry.h"
 #include "kernels/tuning/saved.h"
 #include "kernels/tuning/text.h"
+#include "kernels/tuning/tuning.h"
 #include <stdio.h>
 
 static impel_status find_device(impel_device *device, const impel_device_info **info)
