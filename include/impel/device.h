@@ -39,7 +39,7 @@ typedef struct impel_device_info {
     uint32_t index; // among its backend's devices
     const char *backend;
     char name[128];
-    char architecture[32]; // such as "sm_90"; picks the tuning table
+    char architecture[32]; // such as "sm_90"
     char compiler[256];    // compiler, options and driver; part of the kernel cache's key
     impel_device_kind kind;
     uint32_t features; // impel_feature bits

@@ -13,7 +13,7 @@ IMPEL_CALL impel_status impel_copy_if(const impel_policy *policy, impel_range in
                                       impel_range output, impel_op predicate, impel_range count);
 
 // Packs the elements that differ from `value` at the front, and counts them. The rest of the range
-// is left alone. Scratch: a copy of the range, and tile states.
+// is left alone. Scratch: at most a copy of the range, and tile states.
 IMPEL_CALL impel_status impel_remove(const impel_policy *policy, impel_range range,
                                      impel_range value, impel_range count);
 
@@ -31,7 +31,7 @@ IMPEL_CALL impel_status impel_remove_copy_if(const impel_policy *policy, impel_r
                                              impel_range count);
 
 // Packs the first element of each run at the front, and counts the runs. A run goes on while
-// equal(previous, element) holds. Scratch: a copy of the range, and tile states.
+// equal(previous, element) holds. Scratch: at most a copy of the range, and tile states.
 IMPEL_CALL impel_status impel_unique(const impel_policy *policy, impel_range range, impel_op equal,
                                      impel_range count);
 
@@ -39,8 +39,8 @@ IMPEL_CALL impel_status impel_unique(const impel_policy *policy, impel_range ran
 IMPEL_CALL impel_status impel_unique_copy(const impel_policy *policy, impel_range input,
                                           impel_range output, impel_op equal, impel_range count);
 
-// impel_unique of the keys, each with its value. The two do not overlap. Scratch: a copy of both,
-// and tile states.
+// impel_unique of the keys, each with its value. The two do not overlap. Scratch: at most a copy of
+// both, and tile states.
 IMPEL_CALL impel_status impel_unique_by_key(const impel_policy *policy, impel_range keys,
                                             impel_range values, impel_op equal, impel_range count);
 

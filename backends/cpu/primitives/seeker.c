@@ -1,6 +1,5 @@
-// Workers keep only the best key so far and the tile that it came from, and most tiles are passed
-// over after one comparison of each key. The index is found last, by looking through the winning
-// tile again.
+// Workers keep only the best key so far and the tile that it came from. The index is found last, by
+// looking through the winning tile again.
 #include "backends/cpu/primitives/seeker.h"
 
 #include "backends/cpu/evaluation/flags.h"
@@ -108,7 +107,8 @@ static const void *read_tile(const cpu_seeker *seeker, const cpu_worker *worker,
     return cpu_read(worker, seeker->keys, start, count, cpu_private(worker, seeker->buffer));
 }
 
-// For keys whose best is found as soon as they could all be compared with the champion.
+// For keys that have a loop which finds the best of a tile. Other tiles are first compared with the
+// champion, and mostly passed over.
 static void challenge_by_best(const cpu_seeker *seeker, const cpu_order *order, cpu_side wanted,
                               champion *best, bool is_first, uint64_t start, uint64_t count,
                               const char *keys)
