@@ -28,6 +28,7 @@ library_sources += files(
   'lowering/expression.c',
   'lowering/float_bins.c',
   'lowering/function.c',
+  'lowering/in_place.c',
   'lowering/indices.c',
   'lowering/integer_bins.c',
   'lowering/key_words.c',

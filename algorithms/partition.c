@@ -3,10 +3,12 @@
 
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/in_place.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
 
-// One temporary takes the accepted elements from its front and the rejected ones from its back.
+// The rejected elements wait at the front of a temporary, and then follow the accepted ones. If
+// those cannot be packed in place, they pass through its back.
 static impel_status partition(lowering *job, const impel_range *range, const impel_op *predicate,
                               const impel_range *count)
 {
@@ -20,15 +22,14 @@ static impel_status partition(lowering *job, const impel_range *range, const imp
     expr accepted = expr_temporary(job, type_u64(), 1);
     expr keep = function_test(job, &test, expr_argument(job, 0, in.elements->type));
     expr counts = expr_tee(job, accepted, write_count(job, &count_out, capacity));
-    add_select_task(
+    add_selection_in_place(
         job, in.length,
-        (impel_select_task){in.elements, keep, front, capacity, back, capacity, counts});
+        (impel_select_task){in.elements, keep, in.target, capacity, front, capacity, counts}, back);
 
-    expr index = expr_index(job);
     expr split = expr_broadcast(job, accepted);
-    expr rejected = expr_gather(job, back, expr_minus(job, index, split), capacity);
-    add_map(job, in.length, expr_choose(job, expr_less(job, index, split), front, rejected),
-            in.target);
+    const impel_length rejected = {capacity, expr_minus(job, length_value(job, in.length), split)};
+    add_map(job, rejected, front,
+            expr_gather(job, in.target, expr_plus(job, expr_index(job), split), capacity));
     return lowering_finish(job);
 }
 

@@ -3,10 +3,10 @@
 
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/in_place.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/table.h"
 #include "algorithms/lowering/tasks.h"
-#include "base/operator.h"
 
 // The ranges of one selection. The algorithm then says what to keep.
 typedef struct selection {
@@ -28,24 +28,6 @@ static selection open_selection(lowering *job, const impel_range *keys, const im
     return picks;
 }
 
-static bool is_plain(expr elements)
-{
-    bool plain = elements->kind == IMPEL_VIEW_MEMORY || elements->kind == IMPEL_VIEW_ZIP;
-    for (uint32_t i = 0; i < elements->child_count; i++)
-        plain = plain && elements->children[i]->kind == IMPEL_VIEW_MEMORY;
-    return plain;
-}
-
-// Whether a view may read elements that are far from its own index.
-static bool reads_afar(expr view)
-{
-    bool reads = view->kind == IMPEL_VIEW_GATHER || view->kind == IMPEL_VIEW_SEARCH ||
-                 (view->kind == IMPEL_VIEW_APPLY && op_captures_buffer(view->as.op));
-    for (uint32_t i = 0; i < view->child_count; i++)
-        reads = reads || reads_afar(view->children[i]);
-    return reads;
-}
-
 static impel_status finish_selection(lowering *job, const selection *picks, expr keep)
 {
     const table *columns = &picks->columns;
@@ -55,12 +37,10 @@ static impel_status finish_selection(lowering *job, const selection *picks, expr
                                 .selected = rows_joined(job, columns->targets),
                                 .selected_capacity = columns->capacity,
                                 .count = write_count(job, &picks->count, length.capacity)};
-    if (!columns->keys.is_overwritten)
-        add_select_task(job, length, select);
-    else if (is_plain(select.input) && is_plain(select.selected) && !reads_afar(keep))
-        add_select_in_place_task(job, length, select);
+    if (columns->keys.is_overwritten)
+        add_selection_in_place(job, length, select, NULL);
     else
-        expand_select_in_place(job, length, &select);
+        add_select_task(job, length, select);
     return lowering_finish(job);
 }
 

@@ -45,7 +45,8 @@
     m(COLUMN_REDUCE, column_reduce, t->input, t->combine, t->initial, t->output) \
     m(COLUMN_SCAN, column_scan, t->input, t->combine, t->initial, t->output) \
     m(REDUCE_BY_INDEX, reduce_by_index, t->bins, t->input, t->combine, t->initial, t->output) \
-    m(SELECT_IN_PLACE, select_in_place, t->input, t->keep, t->selected, t->count) \
+    m(SELECT_IN_PLACE, select_in_place, t->select.input, t->select.keep, t->select.selected, \
+      t->select.rejected, t->select.count, t->spare) \
     m(SEARCH, search, t->sorted_length.count, t->sorted, t->needles, t->is_before, t->output)
 
 #define SEGMENT_VIEWS(t) (t)->segments.length.count, (t)->segments.offsets

@@ -17,9 +17,10 @@ void expand_select_in_place(lowering *job, impel_length length,
                             const impel_select_in_place_task *task)
 {
     expr kept = expr_temporary(job, type_u64(), 1);
-    impel_select_task select = *task;
-    select.selected = temporary_like(job, task->input, length.capacity);
-    select.count = expr_tee(job, kept, task->count);
+    impel_select_task select = task->select;
+    select.selected =
+        task->spare ? task->spare : temporary_like(job, select.input, length.capacity);
+    select.count = expr_tee(job, kept, select.count);
     add_select_task(job, length, select);
-    add_map(job, (impel_length){length.capacity, kept}, select.selected, task->selected);
+    add_map(job, (impel_length){length.capacity, kept}, select.selected, task->select.selected);
 }

@@ -365,10 +365,13 @@ typedef struct impel_reduce_by_index_task {
     uint32_t bin_count; // from 1 to 2^31 - 1
 } impel_reduce_by_index_task;
 
-// A selection whose `selected` writes the elements that `input` reads, and that has no `rejected`.
-// Those are one MEMORY, or a ZIP of several. Of them, `keep` reads only element i and the one
-// before, and must see both as they were before the task.
-typedef impel_select_task impel_select_in_place_task;
+// A selection whose `selected` writes the elements that `input` reads, which are one MEMORY or a
+// ZIP of several. Of them, `keep` reads only element i and the one before, and must see both as
+// they were before the task.
+typedef struct impel_select_in_place_task {
+    impel_select_task select;
+    const impel_view *spare; // or NULL; has room for the selected elements, if that is of any use
+} impel_select_in_place_task;
 
 // output[i] = the first j at which is_before(sorted[j], needles[i]) fails, or else the number of
 // sorted keys. If it holds again for a later j, the result may be any j up to that number. The keys

@@ -4,7 +4,7 @@
 #include "search.cl.h"
 
 // More would leave too little cache for the steps below the tree.
-#define MOST_TREE_BYTES (32 * 1024)
+#define MOST_TREE_BYTES (UINT64_C(32) << 10)
 
 // A work-item holds a node and a place for each needle too.
 #define MOST_ITEMS 8

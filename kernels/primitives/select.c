@@ -13,7 +13,9 @@ static const device_source source = {"select",
 
 static impel_status plan(kernel *built, const impel_task *task)
 {
-    const impel_select_task *const select = &task->as.select;
+    const bool in_place = task->primitive == IMPEL_PRIMITIVE_SELECT_IN_PLACE;
+    const impel_select_task *const select =
+        in_place ? &task->as.select_in_place.select : &task->as.select;
     const uint64_t capacity = task->length.capacity;
     const uint32_t bytes = select->input->type->size;
     kernel_length(built, "length_of", task->length);
@@ -31,7 +33,6 @@ static impel_status plan(kernel *built, const impel_task *task)
                           .local_per_item = bytes};
     kernel_fit(built, chain_demand(needs, sizeof(uint32_t), link_bytes));
     const uint64_t tiles = tiles_for(built, capacity);
-    const bool in_place = task->primitive == IMPEL_PRIMITIVE_SELECT_IN_PLACE;
     if (in_place && tiles > 1 && !states_can_pass(built, link_bytes))
         return IMPEL_DECLINED;
     kernel_define(built, "IN_PLACE", in_place);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 // With less shared cache for each compute unit, what is prefetched would push out what is in use.
-#define LEAST_CACHE_A_UNIT (256 * 1024)
+#define LEAST_CACHE_A_UNIT (UINT64_C(256) << 10)
 
 // Every GPU of the last ten years can hold this many work-items on a compute unit.
 #define USUAL_WORK_ITEMS 1024

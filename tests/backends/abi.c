@@ -156,6 +156,9 @@ LAYOUT(impel_column_task,
 LAYOUT(impel_reduce_by_index_task,
     AT(bins, 0) AT(input, 8) AT(combine, 16) AT(initial, 24) AT(output, 32) AT(bin_count, 40))
 
+LAYOUT(impel_select_in_place_task,
+    AT(select, 0) AT(spare, 56))
+
 LAYOUT(impel_search_task,
     AT(sorted_length, 0) AT(sorted, 16) AT(needles, 24) AT(is_before, 32) AT(output, 40))
 

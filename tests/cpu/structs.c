@@ -18,17 +18,17 @@ IMPEL_STRUCT(three_words, (int32_t, a), (uint32_t, b), (int32_t, c));
 IMPEL_STRUCT(four_doubles, (double, a), (double, b), (double, c), (double, d));
 IMPEL_STRUCT(two_shorts, (int16_t, a), (int16_t, b));
 IMPEL_STRUCT(five_words, (uint32_t, a), (uint32_t, b), (uint32_t, c), (uint32_t, d), (uint32_t, e));
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding is what is tested
 IMPEL_STRUCT(mixed, (uint8_t, a), (double, b), (int16_t, c), (float, d));
 IMPEL_STRUCT(gapped, (uint8_t, a), (uint64_t, b), (int16_t, c));
 
 static const impel_type *const types[] = {
-    IMPEL_TYPE(two_floats), IMPEL_TYPE(three_words), IMPEL_TYPE(four_doubles),
-    IMPEL_TYPE(two_shorts), IMPEL_TYPE(five_words),  IMPEL_TYPE(mixed),
-    IMPEL_TYPE(gapped),
+    IMPEL_TYPE(two_floats),   IMPEL_TYPE(three_words),
+    IMPEL_TYPE(four_doubles), IMPEL_TYPE(two_shorts),
+    IMPEL_TYPE(five_words),   IMPEL_TYPE(mixed),
+    IMPEL_TYPE(gapped),       NULL,
 };
-#define EACH_TYPE(type)                                                                        \
-    for (const impel_type *const *type = types; (type) < types + sizeof types / sizeof *types; \
-         (type)++)
+#define EACH_TYPE(type) for (const impel_type *const *type = types; *(type); (type)++)
 
 static _Alignas(8) char input[COUNT * MOST_BYTES];
 static _Alignas(8) char outputs[2][COUNT * MOST_BYTES];
@@ -134,7 +134,7 @@ Test(structs, equality_sees_every_field_and_no_padding)
 Test(structs, bins_of_mixed_fields_are_joined_across_workers)
 {
     const uint64_t count = 1 << 19;
-    mixed totals[BINS];
+    mixed totals[BINS] = {0};
     const mixed term = {1, 2, 3, 4};
     assert_ok(impel_reduce_by_index(NULL, impel_tiled(impel_counting(uint32_t, 0, 32), count / 32),
                                     impel_range_constant(IMPEL_TYPE(mixed), &term, count),

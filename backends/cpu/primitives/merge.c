@@ -188,7 +188,8 @@ CPU_VECTORIZE(void, flag_kept,
 
 static int16_t within_reach(int64_t number)
 {
-    return (int16_t)(number < -2 * FAR ? -2 * FAR : number > 2 * FAR ? 2 * FAR : number);
+    const int64_t reach = 2 * (int64_t)FAR;
+    return (int16_t)(number < -reach ? -reach : number > reach ? reach : number);
 }
 
 // Flags what a set operation keeps. Its first and last groups may reach into other tiles.

@@ -8,8 +8,8 @@ enum {
 };
 
 #define IS_NAN(x) ((x) != (x))
-#define LEAST(best, x) (((x) < (best)) | IS_NAN(best) ? (x) : (best))
-#define GREATEST(best, x) (((x) > (best)) | IS_NAN(x) ? (x) : (best))
+#define LEAST(best, x) ((((x) < (best)) | IS_NAN(best)) ? (x) : (best))
+#define GREATEST(best, x) ((((x) > (best)) | IS_NAN(x)) ? (x) : (best))
 #define EQUAL(a, b) (((a) == (b)) | (IS_NAN(a) & IS_NAN(b)))
 
 // clang-format off
@@ -50,7 +50,7 @@ enum {
         uint64_t i = 0; \
         for (; i + LANES <= count; i += LANES) { \
             Place first = LANES; \
-            _Pragma("GCC unroll 1") for (Place lane = 0; lane < LANES; lane++) { \
+            _Pragma("GCC unroll 1") for (Place lane = 0; lane < (Place)LANES; lane++) { \
                 const Place own = (Place)(lane | ((Place)EQUAL(keys[i + lane], best) - 1)); \
                 first = own < first ? own : first; \
             } \

@@ -58,10 +58,11 @@ impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
     select_job *select = cpu_job_begin(task, plan, sizeof *select);
     if (!select)
         return IMPEL_ERROR_OUT_OF_MEMORY;
-    const impel_select_task *asked = &task->as.select;
+    select->in_place = task->primitive == IMPEL_PRIMITIVE_SELECT_IN_PLACE;
+    const impel_select_task *asked =
+        select->in_place ? &task->as.select_in_place.select : &task->as.select;
     cpu_job *job = &select->job;
     const uint64_t capacity = task->length.capacity;
-    select->in_place = task->primitive == IMPEL_PRIMITIVE_SELECT_IN_PLACE;
     select->size = asked->input->type->size;
     select->tile = cpu_tile(job->workers > 1 ? TILE_BYTES : LONE_TILE_BYTES,
                             (uint64_t)select->size * (asked->rejected ? 2 : 1), capacity);
@@ -86,7 +87,8 @@ static void write_side(const select_run *run, const cpu_worker *worker, const se
 {
     const void *packed = cpu_private(worker, side->packed);
     // In place, the memory that is written has often just been read, and is still in the cache.
-    if (start + count <= side->capacity && !run->select->in_place && run->select->job.workers > 1 &&
+    const bool was_read = run->select->in_place && side == &run->select->selected;
+    if (start + count <= side->capacity && !was_read && run->select->job.workers > 1 &&
         cpu_uncached(side->output, cpu_min(run->length, side->capacity), start)) {
         cpu_stream(cpu_destination(side->output, start, NULL), packed, count * run->select->size);
         cpu_stream_fence();

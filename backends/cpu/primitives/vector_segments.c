@@ -68,7 +68,7 @@ CPU_SPECIALIZED IMPEL__TARGET_1 uint64_t scan_vectors(impel_kind kind, int32_t w
         void *output, void *total) \
     { \
         (void)captures; \
-        uint64_t i = scan_vectors(IMPEL_KIND_##KIND, sizeof(T) / sizeof(uint32_t), count, restarts, \
+        uint64_t i = scan_vectors(IMPEL_KIND_##KIND, (int32_t)sizeof(T) / 4, count, restarts, \
                                   input, output, total); \
         for (T *sum = total; i < count; i++) { \
             const T next = ((const T *)input)[i]; \

@@ -78,7 +78,7 @@ const impel_view *cpu_fuse_arithmetic(cpu_compiler *compiler, const impel_view *
         zip->type->size > CPU_MOST_FIELD_BYTES)
         return NULL;
     reading r = {.level = compiler->level, .fields.size = zip->type->size};
-    if (!read_part(&r, zip, 0) || r.operands.each[0]->type != zip->type)
+    if (!read_part(&r, zip, 0) || !r.first || r.operands.each[0]->type != zip->type)
         return NULL;
     uint32_t filled = 0;
     r.fields.are_alike = true;

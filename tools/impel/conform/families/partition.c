@@ -118,10 +118,11 @@ static void three_way_partition(trial *t)
 }
 
 static const algorithm algorithms[] = {
-    {"partition", .describe = partition, .allows = TWIST_STENCIL, .everyday = "u32/resident"},
+    {"partition", .describe = partition, .allows = TWIST_STENCIL, .everyday = "u32/resident",
+     .high_level = true},
     {"partition_copy", .describe = partition_copy, .allows = TWIST_STENCIL | TWIST_SHORT_OUTPUT,
      .everyday = "i64/views", .primitive = true},
-    {"stable_partition", .describe = stable_partition, .allows = TWIST_STENCIL},
+    {"stable_partition", .describe = stable_partition, .allows = TWIST_STENCIL, .high_level = true},
     {"stable_partition_copy", .describe = stable_partition_copy,
      .allows = TWIST_STENCIL | TWIST_SHORT_OUTPUT},
     {"partition_point", .describe = partition_point, .allows = TWIST_STENCIL},
