@@ -6,6 +6,10 @@
 // More would leave too little cache for the steps below the tree.
 #define MOST_TREE_BYTES (UINT64_C(32) << 10)
 
+// Among keys that outgrow the cache, random needles take this kernel half as long again as they
+// take a work-item for each.
+#define MOST_SORTED_BYTES (UINT64_C(8) << 20)
+
 // A work-item holds a node and a place for each needle too.
 #define MOST_ITEMS 8
 
@@ -29,6 +33,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     const uint64_t capacity = task->length.capacity;
     // A work-item for each needle is quicker while that leaves the device room.
     if (capacity < kernel_crossover(built, TUNED_SEARCH, capacity))
+        return IMPEL_DECLINED;
+    if (search->sorted_length.capacity > MOST_SORTED_BYTES / key->size)
         return IMPEL_DECLINED;
     kernel_length(built, "length_of", task->length);
     kernel_length(built, "sorted_count", search->sorted_length);
