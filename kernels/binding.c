@@ -33,6 +33,17 @@ static inline void *append(kernel *built, item_list *to, size_t item_bytes)
     return (char *)to->items + to->count++ * item_bytes;
 }
 
+// Gives NULL after a failure.
+static inline void *append_many(kernel *built, item_list *to, uint32_t count, size_t item_bytes)
+{
+    const bool has_room = to->room - to->count >= count;
+    if (built->status != IMPEL_OK ||
+        (!has_room && !move_to_plan(built, to, 4 * to->room + count, item_bytes)))
+        return NULL;
+    to->count += count;
+    return (char *)to->items + (to->count - count) * item_bytes;
+}
+
 static void sign(kernel *built, uint64_t value)
 {
     *(uint64_t *)append(built, &built->signature, sizeof value) = value;
@@ -68,21 +79,6 @@ impel_status kernel_end(kernel *built)
     return move_to_plan(built, &built->words, built->words.count, sizeof(launch_word))
                ? IMPEL_OK
                : built->status;
-}
-
-const impel_device_info *kernel_device(const kernel *built)
-{
-    return built->plan->info;
-}
-
-bool kernel_has(const kernel *built, impel_feature feature)
-{
-    return (built->plan->info->features & feature) != 0;
-}
-
-bool kernel_iterates(const kernel *built)
-{
-    return built->iterates;
 }
 
 const node *kernel_node(const kernel *built, const impel_view *view)
@@ -208,12 +204,6 @@ static void mark_tiled(kernel *built, const impel_view *view, bool writing)
             mark_tiled(built, view->children[i], writing && child_is_written(view, i));
 }
 
-bool node_is_packed(const node *leaf)
-{
-    return leaf->tiled && leaf->view->kind == IMPEL_VIEW_MEMORY &&
-           leaf->view->type->size <= MAX_PACK_BYTES;
-}
-
 // Names are string literals, so their addresses stand for them.
 static inline __attribute__((always_inline)) void bind(kernel *built, binding added)
 {
@@ -232,6 +222,20 @@ static inline __attribute__((always_inline)) void bind(kernel *built, binding ad
 void kernel_define(kernel *built, const char *name, uint64_t value)
 {
     bind(built, (binding){BINDING_DEFINE, .name = name, .value = value});
+}
+
+void kernel_define_each(kernel *built, const char *const *names, const uint64_t *values,
+                        uint32_t count)
+{
+    binding *const bindings = append_many(built, &built->bindings, count, sizeof *bindings);
+    uint64_t *const signature = append_many(built, &built->signature, count + 1, sizeof *signature);
+    if (!bindings || !signature)
+        return;
+    signature[0] = (uintptr_t)names;
+    for (uint32_t i = 0; i < count; i++) {
+        bindings[i] = (binding){BINDING_DEFINE, .name = names[i], .value = values[i]};
+        signature[i + 1] = values[i];
+    }
 }
 
 void kernel_type(kernel *built, const char *name, const impel_type *type)

@@ -135,17 +135,31 @@ kernel *kernel_begin(impel_plan *plan, uint32_t group_limit, first_room *room);
 // Keeps only what launches need, so that the room can go.
 impel_status kernel_end(kernel *built);
 
-const impel_device_info *kernel_device(const kernel *built);
-bool kernel_has(const kernel *built, impel_feature feature);
+static inline const impel_device_info *kernel_device(const kernel *built)
+{
+    return built->plan->info;
+}
+
+static inline bool kernel_has(const kernel *built, impel_feature feature)
+{
+    return (built->plan->info->features & feature) != 0;
+}
 
 // Whether a view or an operator that is bound so far has a loop.
-bool kernel_iterates(const kernel *built);
+static inline bool kernel_iterates(const kernel *built)
+{
+    return built->iterates;
+}
 
 // A planner binds names with the next functions. Each comment says what the device source then
 // sees, where `p` is the launch's parameters.
 
 // #define name value. Each value is a kernel of its own.
 void kernel_define(kernel *built, const char *name, uint64_t value);
+
+// The same for several names at once, which costs a warm call less. `names` must be a static array.
+void kernel_define_each(kernel *built, const char *const *names, const uint64_t *values,
+                        uint32_t count);
 
 // typedef ... name;
 void kernel_type(kernel *built, const char *name, const impel_type *type);
@@ -202,7 +216,11 @@ void kernel_operator(kernel *built, const char *name, const impel_view *view,
 const node *kernel_node(const kernel *built, const impel_view *view);
 
 // Whether tiles move a MEMORY node PACK elements at a time.
-bool node_is_packed(const node *leaf);
+static inline bool node_is_packed(const node *leaf)
+{
+    return leaf->tiled && leaf->view->kind == IMPEL_VIEW_MEMORY &&
+           leaf->view->type->size <= MAX_PACK_BYTES;
+}
 
 // -1 or 1 for an AFFINE view that gives the element before or after; else 0.
 int32_t neighbor_distance(const impel_view *affine);

@@ -131,11 +131,12 @@ static uint32_t items_up_to(layout arranged, uint64_t most)
 // memory. With under a third of them, the tiles would be too small to be worth it.
 static shape shrink_to_share(const kernel *built, demand needs, shape fitted, uint32_t resident)
 {
+    if (built->shapes->unit_local_bytes == 0 || needs.local_per_item == 0)
+        return fitted;
     const uint64_t share = built->shapes->unit_local_bytes / resident;
     const uint32_t fewest = items_up_to(needs.layout, divide_up(fitted.items, 3));
     fitted.lanes = lanes_for(built, needs, fitted.group);
-    while (share > 0 && needs.local_per_item > 0 && fitted.items > fewest &&
-           local_bytes_for(needs, fitted) > share)
+    while (fitted.items > fewest && local_bytes_for(needs, fitted) > share)
         fitted.items = items_up_to(needs.layout, fitted.items - 1);
     return fitted;
 }
@@ -257,15 +258,29 @@ static void note_pack_alignment(kernel *built)
 }
 
 // Large elements, and loops, need registers more than the device needs groups.
-static uint32_t resident_for(const kernel *built, demand needs, tuning aim, uint32_t group)
+static uint32_t resident_for(const kernel *built, demand needs, tuning aim, uint32_t widest)
 {
-    const uint64_t bytes = item_bytes_for(needs, widest_packed(built));
+    const uint64_t bytes = item_bytes_for(needs, widest);
     uint64_t work_items =
         built->iterates && needs.layout == LAYOUT_PACKED ? 2 * ROOMY_WORK_ITEMS : UINT32_MAX;
     if (bytes > PACK_BYTES)
         work_items =
             bytes <= MAX_PACK_BYTES / 2 && needs.layout == LAYOUT_PACKED ? ROOMY_WORK_ITEMS : 0;
-    return (uint32_t)max_u64(min_u64(work_items / group, aim.resident), 1);
+    return (uint32_t)max_u64(min_u64(work_items / built->shape.group, aim.resident), 1);
+}
+
+static void define_shape(kernel *built, tuning aim, uint32_t widest)
+{
+    static const char *const names[] = {"AHEAD_BYTES", "GROUP", "LANES",    "ITEMS",      "PACK",
+                                        "LONG_PACKS",  "THIN",  "RESIDENT", "LOCAL_BYTES"};
+    const shape fitted = built->shape;
+    const uint64_t ahead_bytes = (uint64_t)aim.ahead_kib << 10;
+    const bool has_long_packs = fitted.pack * widest > PACK_BYTES;
+    const bool is_thin = widest < sizeof(uint32_t) || built->iterates;
+    const uint64_t values[COUNT_OF(names)] = {ahead_bytes,  fitted.group,    fitted.lanes,
+                                              fitted.items, fitted.pack,     has_long_packs,
+                                              is_thin,      built->resident, built->local_bytes};
+    kernel_define_each(built, names, values, COUNT_OF(names));
 }
 
 shape kernel_fit(kernel *built, demand needs)
@@ -277,7 +292,7 @@ shape kernel_fit(kernel *built, demand needs)
 
     built->shape = fitted;
     note_pack_alignment(built);
-    built->resident = resident_for(built, needs, aim, fitted.group);
+    built->resident = resident_for(built, needs, aim, widest);
     if (needs.most_group > 0 && fitted.group < aim.group) // then more of them fit
         built->resident =
             (uint32_t)min_u64((uint64_t)built->resident * aim.group / fitted.group, MAX_RESIDENT);
@@ -286,15 +301,7 @@ shape kernel_fit(kernel *built, demand needs)
         built->status = fail(IMPEL_ERROR_UNSUPPORTED,
                              "%s lacks local memory for these elements: it has %u bytes of %u",
                              device->name, device->local_bytes, built->local_bytes);
-    kernel_define(built, "AHEAD_BYTES", (uint64_t)aim.ahead_kib << 10);
-    kernel_define(built, "GROUP", fitted.group);
-    kernel_define(built, "LANES", fitted.lanes);
-    kernel_define(built, "ITEMS", fitted.items);
-    kernel_define(built, "PACK", built->shape.pack);
-    kernel_define(built, "LONG_PACKS", built->shape.pack * widest > PACK_BYTES);
-    kernel_define(built, "THIN", widest < sizeof(uint32_t) || built->iterates);
-    kernel_define(built, "RESIDENT", built->resident);
-    kernel_define(built, "LOCAL_BYTES", built->local_bytes);
+    define_shape(built, aim, widest);
     return fitted;
 }
 
@@ -302,8 +309,9 @@ static impel_status check_arguments(const kernel *built)
 {
     const launch_word *const words = built->words.items;
     uint32_t count = built->words.count;
-    for (uint32_t i = 0; i < built->words.count; i++)
-        count += words[i].memory && !kernel_has(built, IMPEL_FEATURE_ADDRESSES);
+    if (!kernel_has(built, IMPEL_FEATURE_ADDRESSES))
+        for (uint32_t i = 0; i < built->words.count; i++)
+            count += words[i].memory != NULL;
     const uint64_t limit =
         min_u64(kernel_device(built)->argument_bytes, MAX_WORDS * sizeof(uint64_t));
     if (count * sizeof(uint64_t) <= limit)
