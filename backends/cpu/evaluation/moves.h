@@ -26,11 +26,13 @@ static inline void cpu_copy_element(uint32_t size, void *to, const void *from)
         memcpy(to, from, size);
 }
 
-// A memmove of one element. Compilers put that in line only for sizes that are powers of two.
+// A memmove of one element. Compilers put that in line only for the sizes of numbers, so the larger
+// sizes of CPU_BY_SIZE go through a copy. Do not ask __builtin_constant_p here: at -O0, gcc 12 then
+// drops the memmove and still takes its branch.
 CPU_SPECIALIZED void cpu_move_element(uint32_t size, void *to, const void *from)
 {
     char held[32];
-    if (__builtin_constant_p(size) && size <= sizeof held)
+    if (size == 12 || size == 16 || size == 24 || size == 32)
         memcpy(to, memcpy(held, from, size), size);
     else
         memmove(to, from, size);
