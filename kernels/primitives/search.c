@@ -6,8 +6,9 @@
 // More would leave too little cache for the steps below the tree.
 #define MOST_TREE_BYTES (UINT64_C(32) << 10)
 
-// Among keys that outgrow the cache, random needles take this kernel half as long again as they
-// take a work-item for each.
+// Larger sorted ranges are left to the expansion. On an H100 with random needles, this kernel about
+// ties CUB at 4 MiB, but takes 1.46 times as long as the expansion at 256 MiB. No size between
+// those has been timed.
 #define MOST_SORTED_BYTES (UINT64_C(8) << 20)
 
 // A work-item holds a node and a place for each needle too.

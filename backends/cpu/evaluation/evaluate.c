@@ -260,7 +260,7 @@ static const void *run_gather(const machine *m, const cpu_step *step, const fram
 {
     const uint64_t *wanted = input_of(m, step, 0);
     const uint64_t bound = step->view->as.bound;
-    // Such indices come from a slice whose start is worked out on the device, for one.
+    // Consecutive indices need no gather. A slice whose start is on the device gives those.
     const uint64_t last = at->count - 1;
     if (at->count > 1 && wanted[0] < wanted[last] && wanted[last] < bound &&
         wanted[last] - wanted[0] == last && count_up_levels[m->worker->level](at->count, wanted))

@@ -23,7 +23,7 @@ CPU_SPECIALIZED void copy_pitched(uint32_t size, uint64_t count, char *to, uint6
 // With constant pitches, these loops vectorise.
 CPU_SPECIALIZED void pack(uint32_t size, uint64_t count, char *to, const char *from, uint64_t pitch)
 {
-    uint64_t held; // which the compiler knows that no copy overwrites
+    uint64_t held; // a local copy, so that the compiler need not load it again after each store
     if (pitch == 2 * (uint64_t)size)
         copy_pitched(size, count, to, size, from, 2 * (uint64_t)size);
     else if (pitch == 0 - (uint64_t)size)

@@ -154,7 +154,7 @@ CPU_SPECIALIZED void follow_groups(uint64_t count, int32_t lead, int32_t to_come
     for (uint64_t i = 0, j = count - 1; i < count; i++, j--) {
         leads[i] = (int16_t)lead;
         int32_t step = 1 - 2 * from_second[i];
-        __asm__("" : "+r"(step), "+r"(lead), "+r"(to_come)); // or the chains get longer
+        __asm__("" : "+r"(step), "+r"(lead), "+r"(to_come)); // keeps each chain short
         lead = (lead + step) & goes_on[i];
         to_come = (to_come & goes_on[j]) + from_second[j];
         partners[j] = (int16_t)to_come;

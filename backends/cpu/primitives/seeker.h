@@ -16,7 +16,7 @@ typedef struct cpu_seeker {
     const impel_plan *plan;
     const cpu_program *keys;
     cpu_order_plan order;
-    const cpu_extreme_loops *built_in[CPU_SIDES]; // NULL unless the order is, on numbers
+    const cpu_extreme_loops *built_in[CPU_SIDES]; // only for numbers in a built-in order
     bool is_number;
     uint64_t tile;
     uint64_t max_parts;
