@@ -10,6 +10,7 @@
 #define MAX_RESIDENT 16
 #define ROOMY_WORK_ITEMS 512 // so few on a compute unit still have 128 registers each
 #define FEWEST_USEFUL_WORK_ITEMS 32
+#define SMALLEST_SPLIT_GROUP 128
 
 // Loops run one after another and are compiled once for each element, so they want more work-items
 // in place of more elements for each.
@@ -233,9 +234,23 @@ uint64_t kernel_crossover(const kernel *built, tuned row, uint64_t capacity)
     return (uint64_t)kernel_tuning(built, row, capacity).crossover_ki << 10;
 }
 
+// NVIDIA's OpenCL lets a group have only a fifth of its compute unit's local memory. Twice as many
+// groups of half the size then do better than half the items for each work-item.
+static inline tuning aim_for(const kernel *built, demand needs)
+{
+    tuning aim = kernel_tuning(built, needs.primitive, needs.capacity);
+    if (needs.layout == LAYOUT_PACKED && needs.local_per_item > 0 &&
+        aim.group > SMALLEST_SPLIT_GROUP &&
+        (uint64_t)aim.group * aim.item_bytes > kernel_device(built)->local_bytes) {
+        aim.group /= 2;
+        aim.resident *= 2;
+    }
+    return aim;
+}
+
 shape kernel_shape_for(const kernel *built, demand needs)
 {
-    const tuning aim = kernel_tuning(built, needs.primitive, needs.capacity);
+    const tuning aim = aim_for(built, needs);
     return shape_near(built, needs, aim, widest_packed(built));
 }
 
@@ -286,7 +301,7 @@ static void define_shape(kernel *built, tuning aim, uint32_t widest)
 shape kernel_fit(kernel *built, demand needs)
 {
     const impel_device_info *const device = kernel_device(built);
-    const tuning aim = kernel_tuning(built, needs.primitive, needs.capacity);
+    const tuning aim = aim_for(built, needs);
     const uint32_t widest = widest_packed(built);
     const shape fitted = shape_near(built, needs, aim, widest);
 

@@ -41,6 +41,7 @@ library_sources += files(
 )
 
 library_sources += embed.process(
+  'device/access.cl',
   'device/atomics.cl',
   'device/builtins.cl',
   'device/chain.cl',
@@ -49,6 +50,7 @@ library_sources += embed.process(
   'device/count_sums.cl',
   'device/extremes.cl',
   'device/find.cl',
+  'device/first_hits.cl',
   'device/greatest_marks.cl',
   'device/histogram.cl',
   'device/local_counting.cl',
@@ -102,6 +104,7 @@ library_sources += embed.process(
   'device/top_k.cl',
   'device/top_k_chunks.cl',
   'device/tree.cl',
+  'device/whole_rows.cl',
   'device/window_scan.cl',
   'device/writer.cl',
 )

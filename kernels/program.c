@@ -57,6 +57,7 @@ static impel_status load(const kernel *built, const void *binary, size_t bytes, 
         .names = built->source->entries,
         .binary = binary,
         .binary_bytes = bytes,
+        .resident_groups = built->resident,
     };
     while (request.name_count < MAX_ENTRIES && request.names[request.name_count])
         request.name_count++;

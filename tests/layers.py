@@ -19,7 +19,7 @@ MAY_USE = {
     "kernels": ["base", "dialect"],
     "backends/defaults": ["base"],
     "backends/common": [],
-    "backends/cpu": ["backends/common", "dialect/translate.h", "base/number.h", "base/tasks.h", "base/quota.h",
+    "backends/cpu": ["backends/common", "dialect/translate.h", "base/number.h", "base/tasks.h", "base/view.h", "base/quota.h",
                      "base/array_piece.h"],
     "backends/cuda": ["backends/common"],
     "backends/hip": ["backends/common"],

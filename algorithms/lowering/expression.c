@@ -1,5 +1,6 @@
 // The expression builder. Folding here keeps plain calls in the shapes that backends run fastest.
 #include "algorithms/lowering/expression.h"
+#include "base/view.h"
 
 #include <string.h>
 
@@ -363,14 +364,9 @@ expr expr_or(lowering *job, expr a, expr b)
     return expr_binary(job, IMPEL_BUILTIN_BIT_OR, a, b);
 }
 
-static bool is_builtin(expr view, impel_builtin builtin)
-{
-    return view->kind == IMPEL_VIEW_BUILTIN && view->as.builtin == builtin;
-}
-
 expr expr_not(lowering *job, expr condition)
 {
-    if (is_builtin(condition, IMPEL_BUILTIN_EQUAL))
+    if (view_is_builtin(condition, IMPEL_BUILTIN_EQUAL))
         return make_builtin(job, IMPEL_BUILTIN_NOT_EQUAL, 2, condition->children);
     return expr_unary(job, IMPEL_BUILTIN_LOGICAL_NOT, condition);
 }

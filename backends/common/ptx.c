@@ -1,4 +1,4 @@
-// Rewrites the PTX instructions that ptxas gets wrong.
+// Rewrites PTX: the instructions that ptxas gets wrong, and the limits of kernels.
 #include "ptx.h"
 
 #include <stdio.h>
@@ -64,4 +64,30 @@ impel_status ptx_mend(void **text, size_t *bytes)
     core->release(*text);
     *text = mended;
     return IMPEL_OK;
+}
+
+char *ptx_with_resident_groups(const char *text, size_t *bytes, uint32_t groups)
+{
+    static const char required[] = "\n.reqntid";
+    char added[32];
+    const size_t added_bytes = (size_t)snprintf(added, sizeof added, "\n.minnctapersm %u", groups);
+    const char *const end = text + *bytes;
+    size_t room = *bytes + 1;
+    for (const char *at = text; (at = memmem(at, (size_t)(end - at), required, strlen(required)));
+         at++)
+        room += added_bytes;
+    char *const copy = core->allocate(room);
+    if (!copy)
+        return NULL;
+
+    char *to = copy;
+    const char *copied = text;
+    for (const char *at = text; (at = memmem(at, (size_t)(end - at), required, strlen(required)));
+         at++) {
+        to = mempcpy(mempcpy(to, copied, (size_t)(at - copied)), added, added_bytes);
+        copied = at;
+    }
+    memcpy(to, copied, (size_t)(end - copied));
+    *bytes = room - 1;
+    return copy;
 }

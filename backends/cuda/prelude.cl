@@ -51,6 +51,7 @@ IMPEL_FN unsigned impel_match8(unsigned value)
     return same[0] & same[7];
 }
 
+#define impel_keep_apart() asm volatile("")
 #define impel_prefetch(at) asm volatile("prefetch.global.L2 [%0];" : : "l"(at))
 
 #define IMPEL_ATOMIC32(function, at, value) function((unsigned *)(at), (unsigned)(value))

@@ -1,6 +1,8 @@
 // Loading and launching kernels.
 #include "compiler.h"
 
+#include "backends/common/ptx.h"
+
 #include <inttypes.h>
 
 // PoCL has one build of a kernel for launches of fewer work-items than this, and one for the rest.
@@ -64,15 +66,32 @@ static impel_status make_kernel(const opencl_device *device, cl_program program,
     return status;
 }
 
+// OpenCL C cannot limit a kernel's registers. Where the binary is PTX, the limit is added to that.
+static impel_status create_program(const opencl_device *device, const impel_load *request,
+                                   cl_program *program)
+{
+    size_t bytes = request->binary_bytes;
+    char *limited = NULL;
+    if (device->quirks.ptx_capability &&
+        request->struct_size > offsetof(impel_load, resident_groups)) {
+        limited = ptx_with_resident_groups(request->binary, &bytes, request->resident_groups);
+        if (!limited)
+            return IMPEL_ERROR_OUT_OF_MEMORY;
+    }
+    const unsigned char *image = limited ? (const void *)limited : request->binary;
+    cl_int result = CL_SUCCESS;
+    *program =
+        cl.CreateProgramWithBinary(device->context, 1, &device->id, &bytes, &image, NULL, &result);
+    core->release(limited);
+    return opencl_check(result, "load compiled kernels");
+}
+
 static impel_status load(void *opaque, const impel_load *request, void **kernels)
 {
     const opencl_device *device = opaque;
-    const unsigned char *image = request->binary;
-    cl_int result = CL_SUCCESS;
+    cl_program program = NULL;
     IMPEL_TRY(compiler_check());
-    cl_program program = cl.CreateProgramWithBinary(device->context, 1, &device->id,
-                                                    &request->binary_bytes, &image, NULL, &result);
-    IMPEL_TRY(opencl_check(result, "load compiled kernels"));
+    IMPEL_TRY(create_program(device, request, &program));
 
     impel_status status = opencl_build(device, program);
     uint32_t made = 0;

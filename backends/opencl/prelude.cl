@@ -62,6 +62,8 @@
 
 #define IMPEL_UNROLL _Pragma("unroll")
 #define IMPEL_ROLLED _Pragma("unroll 1")
+#define IMPEL_UNPADDED __attribute__((packed))
+#define impel_keep_apart() __asm__ volatile("")
 #define impel_subgroup_barrier() __asm__ volatile("bar.warp.sync -1;" : : : "memory")
 #define impel_sleep(nanoseconds) __asm__ volatile("nanosleep.u32 %0;" : : "r"(nanoseconds))
 #define impel_pause() __asm__ volatile("nanosleep.u32 32;")

@@ -120,6 +120,11 @@ typedef struct impel_load {
     const char *const *names;
     const void *binary; // from `compile`, in this process or an earlier one
     size_t binary_bytes;
+
+    // From minor version 1: the `resident` of IMPEL_KERNEL, for a compiler that cannot be told it
+    // in the source.
+    uint32_t resident_groups;
+    uint32_t reserved; // 0
 } impel_load;
 
 typedef struct impel_launch {

@@ -24,7 +24,8 @@ typedef struct impel_shapes {
 IMPEL_CALL impel_status impel_shapes_describe(impel_device *device, impel_shapes *shapes);
 
 // Keeps the entries of `text` in the user's kernel cache, for the programs that start later on a
-// device of this model. They replace whatever was saved before, so NULL removes that.
+// device of this model. Entries that were saved before stay, unless `text` has one for the same
+// kernel and size. NULL removes them all.
 IMPEL_CALL impel_status impel_shapes_save(impel_device *device, const char *text);
 
 IMPEL_END_DECLARATIONS

@@ -23,6 +23,15 @@
 #ifndef impel_pause
 #define impel_pause()
 #endif
+#ifndef IMPEL_UNPADDED
+#define IMPEL_UNPADDED
+#endif
+#ifdef impel_keep_apart
+#define WIDENS_ACCESSES 1
+#else
+#define WIDENS_ACCESSES 0
+#define impel_keep_apart()
+#endif
 #ifdef impel_offset_of
 #define OFFSET_OF impel_offset_of
 #else
@@ -42,6 +51,10 @@ typedef unsigned long u64;
 #define ROWS (ITEMS / PACK)
 #define SUBGROUPS (GROUP / LANES)
 
+// Of a power of two up to 64. Unlike a loop that doubles a number, one that counts levels is
+// unrolled by every compiler.
+#define LOG2(n) (((n) > 1) + ((n) > 2) + ((n) > 4) + ((n) > 8) + ((n) > 16) + ((n) > 32))
+
 // clang-format off
 #define ASSERT(claim, holds) typedef char claim[(holds) ? 1 : -1]
 
@@ -60,18 +73,6 @@ typedef unsigned long u64;
 #define WORD_COUNT(T, W) ((sizeof(T) + sizeof(W) - 1) / sizeof(W))
 #define WORDS_OF(T, W) union { W words[WORD_COUNT(T, W)]; T value; }
 #define ZEROED(T, name) const WORDS_OF(T, u64) name##_zeros = {{0}}; T name = name##_zeros.value
-
-// PACK adjacent elements, moved by the widest accesses that their size allows, of up to 16 bytes.
-#define PACK_ALIGNMENT(bytes) ((bytes) % 16 == 0 ? 16 : (bytes) & ~((bytes) - 1))
-#define DECLARE_PACK(T, name) \
-    typedef union __attribute__((aligned(PACK_ALIGNMENT(PACK * sizeof(T))))) { \
-        T items[PACK]; \
-    } name##_pack; \
-    name##_pack name
-#define LOAD_PACK(T, name, memory, first) \
-    DECLARE_PACK(T, name) = *(IMPEL_GLOBAL const name##_pack *)((memory) + (first) * sizeof(T))
-#define STORE_PACK(name, memory, first) \
-    *(IMPEL_GLOBAL name##_pack *)((memory) + (first) * sizeof(name.items[0])) = name
 // clang-format on
 
 IMPEL_FN u32 min32(u32 a, u32 b)

@@ -3,7 +3,7 @@
 //
 // Every work-item starts from key 0. That is safe, since key 0 wins any tie.
 
-typedef struct {
+typedef struct IMPEL_UNPADDED {
     keys_t key;
     tally_t index;
 } entry;

@@ -1,13 +1,18 @@
 // Finds the first element that passes. Resident groups take turns over the tiles and stop once an
 // earlier tile has a hit; then one group finds the element in that tile.
+//
+// If the device holds all the tiles at once, none can be spared. One launch then does it all, where
+// the last tile can wait for the others.
 
 #define NO_HIT 0xffffffffU
 
 typedef struct {
-    u32 hits[GROUP];
+    u32 hits[SUBGROUPS];
     u32 hit_count;
     u32 best_tile;
 } find_shared;
+
+DEFINE_SHUFFLE(shuffle_hit, u32)
 
 // The offset of the work-item's first hit in a tile that is not empty.
 IMPEL_FN u32 first_hit(const params *p, tile_span span)
@@ -67,22 +72,48 @@ KERNEL(find_tile)
     end_tile();
 }
 
-// With a step of 0 there is only one tile, and no other kernel has run.
+// The least of the work-items' values. This is a barrier before and after.
+IMPEL_FN u32 least_in_group(IMPEL_LOCAL find_shared *shared, u32 own)
+{
+    IMPEL_UNROLL
+    for (u32 distance = 1; distance < LANES; distance *= 2)
+        own = min32(own, shuffle_hit(own, lane() ^ distance));
+    impel_barrier();
+    if (lane() == 0)
+        shared->hits[subgroup()] = own;
+    impel_barrier();
+    for (u32 other = 0; other < SUBGROUPS; other++)
+        own = min32(own, shared->hits[other]);
+    return own;
+}
+
+// Group g looks at tile g, or with a `step` at the tile that find_tile has chosen.
 KERNEL(find_element)
 {
     SHARED(find_shared, shared);
     PARAMS(p);
     const u64 length = length_of(p);
-    const tile_span span = span_of(p, p->step == 0 ? 0 : *p->best_tile, length);
-    shared->hits[impel_thread()] = span.count == 0 ? NO_HIT : first_hit(p, span);
-    impel_barrier();
-    for (u32 distance = GROUP / 2; distance > 0; distance /= 2) {
-        if (impel_thread() < distance)
-            shared->hits[impel_thread()] =
-                min32(shared->hits[impel_thread()], shared->hits[impel_thread() + distance]);
-        impel_barrier();
+    const tile_span span = span_of(p, p->step == 0 ? impel_group() : *p->best_tile, length);
+    u32 hit = least_in_group(shared, span.count == 0 ? NO_HIT : first_hit(p, span));
+    u64 first = span.first;
+    const bool is_last = impel_group() + 1 == p->last_groups;
+#if LOOK_BACK
+    if (p->last_groups > 1) {
+        hit = hit == NO_HIT ? hit : (u32)first + hit;
+        first = 0;
+        if (impel_thread() == 0)
+            publish(p, impel_group(), hit, TAG_OWN);
+        for (u32 tile = impel_thread(); is_last && tile < impel_group(); tile += GROUP) {
+            u32 earlier;
+            while (inspect(p, tile, &earlier) == TAG_NONE)
+                impel_pause();
+            hit = min32(hit, earlier);
+        }
+        if (is_last)
+            hit = least_in_group(shared, hit);
     }
-    if (impel_thread() == 0)
-        index_put(p, 0, shared->hits[0] == NO_HIT ? length : span.first + shared->hits[0]);
+#endif
+    if (is_last && impel_thread() == 0)
+        index_put(p, 0, hit == NO_HIT ? length : first + hit);
     end_tile();
 }

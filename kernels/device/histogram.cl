@@ -7,7 +7,7 @@
 #define NO_BIN 0xffffffffU
 
 typedef struct {
-    u32 counts[SLOTS];
+    u32 counts[SLOTS + SPARE_SLOTS];
     u32 owners[SAMPLED ? SLOTS : 1];
 } histogram_shared;
 
@@ -27,13 +27,14 @@ IMPEL_FN u32 slot_of(const params *p, u32 bin)
     return bin << p->copy_bits | (impel_thread() & ((1U << p->copy_bits) - 1));
 }
 
+// Samples that are in no bin are counted in the slots after the last bin's, which saves a branch.
 IMPEL_FN void count_bin(const params *p, IMPEL_LOCAL histogram_shared *shared, u32 bin)
 {
-    if (bin >= (u32)p->bin_count)
-        return;
-    if (!SAMPLED || shared->owners[slot_of(p, bin)] == bin)
+    if (!SAMPLED)
+        impel_local_add32(&shared->counts[slot_of(p, min32(bin, (u32)p->bin_count))], 1U);
+    else if (bin < (u32)p->bin_count && shared->owners[slot_of(p, bin)] == bin)
         impel_local_add32(&shared->counts[slot_of(p, bin)], 1U);
-    else
+    else if (bin < (u32)p->bin_count)
         add_to_result(p, bin, 1);
 }
 
@@ -101,10 +102,11 @@ KERNEL(histogram_count)
     impel_barrier();
 
     const u32 copies = SAMPLED ? 1 : 1U << p->copy_bits;
-    for (u32 first = impel_thread() * copies; first < SLOTS; first += GROUP * copies) {
+    const u32 used = SAMPLED ? SLOTS : (u32)p->bin_count * copies;
+    for (u32 first = impel_thread() * copies; first < used; first += GROUP * copies) {
         u32 count = 0;
         for (u32 copy = 0; copy < copies; copy++)
-            count += shared->counts[first + (copy + impel_thread()) % copies];
+            count += shared->counts[first + ((copy + impel_thread()) & (copies - 1))];
         if (count > 0)
             add_to_result(p, SAMPLED ? shared->owners[first] : first / copies, count);
     }

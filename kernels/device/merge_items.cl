@@ -10,6 +10,14 @@ typedef struct {
 #if HAS_VALUES
     value_t value;
 #endif
+} unaligned_entry;
+
+// Aligned so that local memory is read and written by the widest accesses.
+typedef struct __attribute__((aligned(WIDEST_ACCESS(sizeof(unaligned_entry))))) {
+    order_t key;
+#if HAS_VALUES
+    value_t value;
+#endif
 } entry;
 
 #define TILES_AHEAD (AHEAD_BYTES / (TILE * sizeof(entry)))

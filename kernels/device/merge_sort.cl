@@ -27,9 +27,9 @@ IMPEL_FN IMPEL_GLOBAL order_t *keys_at(const params *p, bool home)
 IMPEL_FN entry read_entry(const params *p, bool home, u64 i)
 {
     entry found;
-    found.key = keys_at(p, home)[i];
+    LOAD_ELEMENT(order_t, found.key, keys_at(p, home), i)
 #if HAS_VALUES
-    found.value = (home ? p->values : p->spare_values)[i];
+    LOAD_ELEMENT(value_t, found.value, home ? p->values : p->spare_values, i)
 #endif
     return found;
 }
@@ -88,9 +88,10 @@ IMPEL_FN void store_tile(const params *p, IMPEL_LOCAL const entry *entries, bool
         const entry written = entries[at];
         if (at >= span.count)
             continue;
-        keys_at(p, home)[first + item * GROUP] = written.key;
+        STORE_ELEMENT(order_t, keys_at(p, home), first + item * GROUP, written.key)
 #if HAS_VALUES
-        (home ? p->values : p->spare_values)[first + item * GROUP] = written.value;
+        STORE_ELEMENT(value_t, home ? p->values : p->spare_values, first + item * GROUP,
+                      written.value)
 #endif
     }
 }

@@ -33,10 +33,12 @@ typedef struct {
     u32 counts[MOST_PASSES][DIGITS];
 } count_shared;
 
+typedef WIDENED(value_t) widened_value;
+
 typedef struct {
     union {
         bits_t keys[TILE];
-        value_t values[HAS_VALUES ? TILE : 1];
+        widened_value values[HAS_VALUES ? TILE : 1];
     } sorted;
     ranking ranking;
     u32 starts[DIGITS + 1];
@@ -224,12 +226,13 @@ IMPEL_FN void write_run(IMPEL_LOCAL const sweep_shared *shared, buffers to, u32 
         UNROLLED (row, RUN_ROWS) {
             if ((u32)at + row * LANES >= length)
                 continue;
-            if (of_values)
-                (to.values + target + at)[row * LANES] =
-                    (shared->sorted.values + first + at)[row * LANES];
-            else
+            if (of_values) {
+                STORE_ELEMENT(value_t, to.values + target + at, row * LANES,
+                              (shared->sorted.values + first + at)[row * LANES].value)
+            } else {
                 (to.keys + target + at)[row * LANES] =
                     (shared->sorted.keys + first + at)[row * LANES];
+            }
         }
     }
 }
@@ -293,12 +296,42 @@ IMPEL_FN void sort_values(IMPEL_LOCAL sweep_shared *shared, IMPEL_GLOBAL const v
     value_t values[ITEMS];
     from += span.first + first_place(span);
     EACH_KEY (item, span)
-        if (first_place(span) + item * LANES < span.count)
-            values[item] = from[item * LANES];
+        if (first_place(span) + item * LANES < span.count) {
+            LOAD_ELEMENT(value_t, values[item], from, item * LANES)
+        }
     impel_barrier();
     EACH_KEY (item, span)
-        shared->sorted.values[rank_of(ranks, item)] = values[item];
+        shared->sorted.values[rank_of(ranks, item)].value = values[item];
     impel_barrier();
+}
+
+// The other way to write a tile: each work-item finds the places of its own share of the sorted
+// keys, and remembers their digits for the values.
+IMPEL_FN void write_each(IMPEL_LOCAL sweep_shared *shared, buffers from, buffers to, tile_span span,
+                         const u32 *ranks)
+{
+    const digit_place place = shared->place;
+    u32 digits[(ITEMS + 3) / 4] = {0};
+    UNROLLED (item, ITEMS) {
+        const u32 at = item * GROUP + impel_thread();
+        if (at >= span.count)
+            continue;
+        const bits_t key = shared->sorted.keys[at];
+        const u32 digit = digit_of(place, key);
+        digits[item / 4] |= digit << item % 4 * DIGIT_BITS;
+        to.keys[(state_t)(shared->ranking.shifts[digit] + at)] = key;
+    }
+#if HAS_VALUES
+    sort_values(shared, from.values, span, ranks);
+    UNROLLED (item, ITEMS) {
+        const u32 at = item * GROUP + impel_thread();
+        const u32 digit = (digits[item / 4] >> item % 4 * DIGIT_BITS) % DIGITS;
+        if (at < span.count) {
+            STORE_ELEMENT(value_t, to.values, (state_t)(shared->ranking.shifts[digit] + at),
+                          shared->sorted.values[at].value)
+        }
+    }
+#endif
 }
 
 IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 pass, u32 moves,
@@ -343,10 +376,14 @@ IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 
     impel_barrier();
 
     const buffers to = buffers_after(p, moves + 1);
-    write_sorted(shared, to, span, false);
-    if (HAS_VALUES) {
-        sort_values(shared, from.values, span, ranks);
-        write_sorted(shared, to, span, true);
+    if (!WRITES_BY_RUNS) {
+        write_each(shared, from, to, span, ranks);
+    } else {
+        write_sorted(shared, to, span, false);
+        if (HAS_VALUES) {
+            sort_values(shared, from.values, span, ranks);
+            write_sorted(shared, to, span, true);
+        }
     }
 }
 

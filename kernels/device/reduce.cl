@@ -4,22 +4,24 @@
 // Sums follow one binary tree over the indices, whatever the tile's size, so operators need not
 // commute and every result is reproducible.
 
-DEFINE_SHUFFLE(shuffle_input, input_t)
-
 typedef struct {
     input_t sums[SUBGROUPS];
 } reduce_shared;
 
 // Lane 0 gets the sum of `width` lanes. Each lane's value starts `stride` elements after the one
-// before, and `left` elements remain from its own start.
+// before, and `left` elements remain from its own start. This is one level of that tree.
+IMPEL_FN input_t join_lanes(const params *p, input_t sum, u32 level, u32 stride, i32 left)
+{
+    const input_t right = shuffle_input(sum, lane() ^ 1U << level);
+    if (lane() % (2U << level) == 0 && (i32)(stride << level) < left)
+        sum = combine(p, sum, right);
+    return sum;
+}
+
 IMPEL_FN input_t reduce_lanes(const params *p, input_t sum, u32 width, u32 stride, i32 left)
 {
-    IMPEL_UNROLL
-    for (u32 distance = 1; distance < width; distance *= 2) {
-        const input_t right = shuffle_input(sum, lane() ^ distance);
-        if (lane() % (2 * distance) == 0 && (i32)(distance * stride) < left)
-            sum = combine(p, sum, right);
-    }
+    UNROLLED (level, LOG2(width))
+        sum = join_lanes(p, sum, level, stride, left);
     return sum;
 }
 
@@ -27,26 +29,40 @@ IMPEL_FN input_t reduce_lanes(const params *p, input_t sum, u32 width, u32 strid
 IMPEL_FN void reduce_items(const params *p, input_t *items, u32 count, u32 step, u32 stride,
                            i32 left)
 {
-    IMPEL_UNROLL
-    for (u32 distance = 1; distance < count; distance *= 2) {
-        IMPEL_UNROLL
-        for (u32 i = 0; i < count; i += 2 * distance)
-            if ((i32)((i + distance) * stride) < left)
-                items[i * step] = combine(p, items[i * step], items[(i + distance) * step]);
+    UNROLLED (level, LOG2(count)) {
+        UNROLLED (i, count) {
+            const u32 right = i | 1U << level;
+            if (i % (2U << level) == 0 && (i32)(right * stride) < left)
+                items[i * step] = combine(p, items[i * step], items[right * step]);
+        }
     }
 }
 
-// Lane 0 gets the sub-group's sum. A constant `whole` removes the bounds checks.
-IMPEL_FN input_t reduce_subgroup(const params *p, input_t *items, u32 count, bool whole)
+// Lane 0 gets the sub-group's sum, in a tile that is whole.
+IMPEL_FN input_t reduce_whole(const params *p, input_t *items)
 {
+    input_t rows[ROWS];
     UNROLLED (row, ROWS) {
-        const i32 left = whole ? TILE : (i32)count - (i32)offset_of_item(row * PACK);
-        reduce_items(p, items + row * PACK, PACK, 1, 1, left);
-        items[row * PACK] = reduce_lanes(p, items[row * PACK], LANES, PACK, left);
+        reduce_items(p, items + row * PACK, PACK, 1, 1, TILE);
+        rows[row] = items[row * PACK];
+    }
+    return total_whole_rows(p, rows);
+}
+
+// The same in a tile of `count` elements.
+IMPEL_FN input_t reduce_part(const params *p, input_t *items, u32 count)
+{
+    const i32 left = (i32)count - (i32)offset_of_item(0);
+    UNROLLED (row, ROWS)
+        reduce_items(p, items + row * PACK, PACK, 1, 1, left - (i32)(row * LANES * PACK));
+    // Rows are the inner loop, since NVIDIA's OpenCL unrolls no loop with a long body.
+    UNROLLED (level, LOG2(LANES)) {
+        UNROLLED (row, ROWS)
+            items[row * PACK] =
+                join_lanes(p, items[row * PACK], level, PACK, left - (i32)(row * LANES * PACK));
     }
     if (lane() == 0)
-        reduce_items(p, items, ROWS, PACK, LANES * PACK,
-                     whole ? TILE : (i32)count - (i32)offset_of_item(0));
+        reduce_items(p, items, ROWS, PACK, LANES * PACK, left);
     return items[0];
 }
 
@@ -122,20 +138,32 @@ IMPEL_FN void deliver(const params *p, input_t sum)
     output_put(p, 0, sum);
 }
 
-IMPEL_FN void reduce_tile(const params *p, IMPEL_LOCAL reduce_shared *shared, bool from_input,
-                          tile_span span, u64 length)
+// Wide loads have a branch to themselves, where narrow elements can stay packed until they are
+// used.
+IMPEL_FN input_t load_and_reduce(const params *p, bool from_input, tile_span span, u64 length)
 {
     input_t items[ITEMS];
-    if (from_input) {
-        input_load(p, span, items);
+    if (from_input && span.wide) {
+        input_load(p, known_as(span, true), items);
         if (THIN)
             prefetch_inputs(p, impel_group(), length);
+        return reduce_whole(p, items);
+    }
+    if (from_input) {
+        input_load(p, known_as(span, false), items);
     } else {
         UNROLLED (item, ITEMS)
             items[item] = partials_of(p, p->step - 1)[index_of_item(span, item)];
     }
-    input_t sum = span.count == TILE ? reduce_subgroup(p, items, TILE, true)
-                                     : reduce_subgroup(p, items, span.count, false);
+    if (span.count == TILE)
+        return reduce_whole(p, items);
+    return reduce_part(p, items, span.count);
+}
+
+IMPEL_FN void reduce_tile(const params *p, IMPEL_LOCAL reduce_shared *shared, bool from_input,
+                          tile_span span, u64 length)
+{
+    input_t sum = load_and_reduce(p, from_input, span, length);
     sum = reduce_group(p, shared, sum, LANES * ITEMS, span.count);
 #if LOOK_BACK
     if (from_input && p->last_level == 0 && length > TILE) {

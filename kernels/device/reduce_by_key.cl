@@ -22,7 +22,7 @@ IMPEL_FN item_flags read_tile(const params *p, tile_span span, keys_t *keys, val
 
 IMPEL_FN sum_t sum_of_item(values_t value, bool head)
 {
-    const sum_t sum = {value, (tally_t)head};
+    const sum_t sum = {(tally_t)head, value};
     return sum;
 }
 

@@ -24,8 +24,9 @@ typedef struct {
 
 IMPEL_FN stream stream_of(const params *p, u32 index)
 {
-    const cut from = cut_before(p, index);
-    const cut to = cut_before(p, index + 1);
+    cut from;
+    cut to;
+    cuts_around(p, index, lane() == 0, &from, &to);
     if (!EQUAL_ROWS && to.segment < from.segment)
         raise(p, FAULT_INDEX);
     const u32 low = (u32)(from.element % PACK);
@@ -62,6 +63,11 @@ IMPEL_FN input_t total_middle(const params *p, input_t total, u64 first, u32 cou
         UNROLLED (row, ROWS)
             firsts[row] = first + min32(done + row * LANES + lane(), count - 1) * PACK;
         total_packs(p, firsts, totals);
+        if (done + ROWS * LANES <= count) {
+            const input_t whole = total_whole_rows(p, totals);
+            total = done == 0 ? whole : combine(p, total, whole);
+            continue;
+        }
         UNROLLED (row, ROWS) {
             const u32 left = count - min32(done + row * LANES, count);
             totals[row] = total_team(p, totals[row], LANES, left);
@@ -148,6 +154,20 @@ IMPEL_FN part inner_part(const params *p, stream own, segment_bounds bounds)
     return whole;
 }
 
+// Asks for as many offsets and elements as the sub-group is about to total, from where those end.
+IMPEL_FN void prefetch_next(const params *p, stream own, u64 segment, const part *parts)
+{
+    const u32 begin = impel_shuffle(parts[0].begin, 0);
+    const u32 end = impel_shuffle(parts[SEGMENTS_AT_ONCE - 1].end, LANES - 1);
+    const u32 ahead = lane() * WORD_COUNT(char[CACHE_LINE], input_t);
+    if (ahead <= end - begin && end + ahead < own.high)
+        input_prefetch(p, own.base + end + ahead);
+#if !EQUAL_ROWS
+    if (segment + lane() * SEGMENTS_AT_ONCE < own.open_segment)
+        offsets_prefetch(p, segment + lane() * SEGMENTS_AT_ONCE);
+#endif
+}
+
 // Totals `count` segments from `first` on. A lane loads the first elements of all its own together,
 // which brings most of the others into the cache.
 IMPEL_FN void total_segments(const params *p, stream own, u64 first, u32 count)
@@ -163,6 +183,8 @@ IMPEL_FN void total_segments(const params *p, stream own, u64 first, u32 count)
     }
     UNROLLED (i, SEGMENTS_AT_ONCE)
         totals[i] = first_of_part(p, own, parts[i]);
+    if (AHEAD_BYTES > 0)
+        prefetch_next(p, own, first + count, parts);
     UNROLLED (i, SEGMENTS_AT_ONCE) {
         const input_t total = total_part(p, own, parts[i], totals[i]);
         if (parts[i].begin < parts[i].end)

@@ -6,7 +6,10 @@
 #define MOST_MARK 0xffff
 
 typedef struct __attribute__((aligned(16))) {
-    u16 marks[TILE];
+    union {
+        u16 marks[TILE];
+        u32 pairs[(TILE + 1) / 2];
+    } each;
     u64 first_run;
     u64 last_run;
     tree_shared tree;
@@ -30,8 +33,9 @@ IMPEL_FN u64 run_holding(const params *p, u64 index)
 // This is a barrier.
 IMPEL_FN void find_runs(const params *p, IMPEL_LOCAL decode_shared *shared, tile_span span)
 {
-    UNROLLED (item, ITEMS)
-        shared->marks[impel_thread() * ITEMS + item] = 0;
+    UNROLLED (pair, (ITEMS + 1) / 2)
+        if (ITEMS > 1 || 2 * impel_thread() < TILE)
+            shared->each.pairs[pair * GROUP + impel_thread()] = 0;
     if (subgroup() == 0) {
         const u64 run = run_holding(p, span.first);
         if (lane() == 0)
@@ -53,7 +57,7 @@ IMPEL_FN void mark_runs(const params *p, IMPEL_LOCAL decode_shared *shared, tile
         const u64 start = ends_at(p, first_run + mark - 1);
         const u64 end = ends_at(p, first_run + mark);
         if (start < end && start - span.first < TILE)
-            shared->marks[start - span.first] = (u16)mark;
+            shared->each.marks[start - span.first] = (u16)mark;
     }
     impel_barrier();
 }
@@ -65,7 +69,7 @@ IMPEL_FN void repeat_values(const params *p, IMPEL_LOCAL decode_shared *shared, 
     u32 marks[ITEMS];
     tree sums;
     UNROLLED (item, ITEMS) {
-        marks[item] = shared->marks[offset_of_item(item)];
+        marks[item] = shared->each.marks[offset_of_item(item)];
         if (item % PACK > 0)
             marks[item] = add(p, marks[item - (item > 0)], marks[item]);
         sums.lanes[item / PACK] = marks[item];

@@ -1,8 +1,8 @@
 // What reduce-by-key sums, for tree.cl and chain.cl.
 
-typedef struct {
-    values_t value; // of the elements since the last run began
+typedef struct IMPEL_UNPADDED {
     tally_t runs;   // that begin among these elements
+    values_t value; // of the elements since the last run began
 } sum_t;
 typedef sum_t link_t;
 

@@ -8,6 +8,7 @@
 // the root, and the children of node n are 2n and 2n + 1.
 
 #define GUESSING_LEVELS 4
+#define FEW_KEYS (4 * LANES * ITEMS)
 
 typedef struct {
     sorted_t nodes[1 << MOST_LEVELS];
@@ -119,7 +120,14 @@ IMPEL_FN void search_tile(const params *p, IMPEL_LOCAL const search_shared *shar
         count = narrow_down(p, shared, all, needles, lows);
     if (count == all)
         count = descend_tree(p, shared, all, levels_for(p, all), ITEMS, needles, lows);
-    finish_searches(p, count, ITEMS, needles, lows);
+    // A search's last steps stay within one cache line. Among keys that do not fit the cache, too
+    // many searches at once would push each other's lines out.
+    if (p->keys_are_many && count > FEW_KEYS) {
+        UNROLLED (item, ITEMS)
+            finish_searches(p, count, 1, needles + item, lows + item);
+    } else {
+        finish_searches(p, count, ITEMS, needles, lows);
+    }
 
     output_t places[ITEMS];
     UNROLLED (item, ITEMS)

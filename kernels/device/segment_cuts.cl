@@ -16,16 +16,20 @@ IMPEL_FN cut cut_before(const params *p, u64 tile)
     return ((IMPEL_GLOBAL const cut *)p->cuts)[tile];
 }
 
-// How many segments end within the first `steps` of the walk. The lanes probe evenly spaced places.
-IMPEL_FN u64 segments_ended(const params *p, segment_list all, u64 start, u64 steps)
+// How many segments end within the first `steps` of the walk. Each `team` of adjacent lanes has the
+// same `steps`, and probes evenly spaced places.
+IMPEL_FN u64 segments_ended(const params *p, segment_list all, u64 start, u64 steps, u32 team)
 {
+    const lane_mask own_team = ~(lane_mask)0 >> (8 * sizeof(lane_mask) - team)
+                                                    << lane() / team * team;
     u64 low = 0;
-    for (u64 high = all.count; low < high;) {
-        const u64 stride = divide_up(high - low, LANES + 1);
-        const u64 probe = low + (lane() + 1) * stride - 1;
-        const u32 passed = count_lanes(
-            vote(probe < high && segment_start(p, all, probe + 1) - start + probe < steps));
-        if (passed < LANES)
+    for (u64 high = all.count; vote(low < high);) {
+        const u64 stride = divide_up(high - low, team + 1);
+        const u64 probe = low + (lane() % team + 1) * stride - 1;
+        const u32 passed =
+            count_lanes(own_team & vote(low < high && probe < high &&
+                                        segment_start(p, all, probe + 1) - start + probe < steps));
+        if (low < high && passed < team)
             high = min64(high, low + (passed + 1) * stride - 1);
         low += passed * stride;
     }
@@ -33,13 +37,15 @@ IMPEL_FN u64 segments_ended(const params *p, segment_list all, u64 start, u64 st
 }
 
 // A cut inside a segment moves back to a multiple of CUT_ALIGNMENT, which suits wide loads.
-IMPEL_FN cut find_cut(const params *p, u64 tile)
+IMPEL_FN cut find_cut(const params *p, u64 tile, u32 team)
 {
     const segment_list all = segments_of(p);
     const u64 start = segment_start(p, all, 0);
     const u64 steps = tile * p->share;
     cut found;
-    found.segment = tile == p->cut_count - 1 ? all.count : segments_ended(p, all, start, steps);
+    found.segment = segments_ended(p, all, start, steps, team);
+    if (tile == p->cut_count - 1)
+        found.segment = all.count;
     const u64 begin = segment_start(p, all, found.segment);
     const u64 end = segment_start(p, all, min64(found.segment + 1, all.count));
     const u64 reached = start + steps - found.segment;
@@ -59,7 +65,7 @@ IMPEL_FN void cut_walk(const params *p)
     const u64 tile = (u64)impel_group() * SUBGROUPS + subgroup();
     cut found = {0, 0};
     if (tile < p->cut_count && offset_count(p) > 0)
-        found = find_cut(p, tile);
+        found = find_cut(p, tile, LANES);
     if (tile < p->cut_count && lane() == 0)
         ((IMPEL_GLOBAL cut *)p->cuts)[tile] = found;
     length_of(p); // to fault on a bad count, even if there are no offsets
@@ -88,3 +94,27 @@ IMPEL_FN void cut_walk(const params *p)
 }
 
 #endif
+
+#ifndef FINDS_OWN_CUTS
+#define FINDS_OWN_CUTS 0
+#endif
+
+DEFINE_SHUFFLE(shuffle_cut, cut)
+
+// The cuts at a tile's two ends. All the lanes of a sub-group call this together. Where no earlier
+// kernel has found the cuts, one work-item of the tile `keeps` the first for later kernels.
+IMPEL_FN void cuts_around(const params *p, u64 tile, bool keeps, cut *from, cut *to)
+{
+#if FINDS_OWN_CUTS
+    cut found = {0, 0};
+    if (offset_count(p) > 0)
+        found = find_cut(p, tile + lane() / (LANES / 2), LANES / 2);
+    *from = shuffle_cut(found, 0);
+    *to = shuffle_cut(found, LANES - 1);
+    if (keeps)
+        ((IMPEL_GLOBAL cut *)p->cuts)[tile] = *from;
+#else
+    *from = cut_before(p, tile);
+    *to = cut_before(p, tile + 1);
+#endif
+}

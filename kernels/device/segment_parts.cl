@@ -9,7 +9,9 @@ IMPEL_FN u64 share_starting(const params *p, segment_list all, u64 ending, u64 s
 #else
     const u64 step = begin - segment_start(p, all, 0) + segment;
     const u64 share = min64(step / p->share, ending);
-    return share + (cut_before(p, share + 1).element <= begin);
+    // The next cut lies in this segment, and may have moved back to its start: see find_cut.
+    const u64 reached = begin + (share + 1) * p->share - step;
+    return share + (share < ending && reached - reached % CUT_ALIGNMENT <= begin);
 #endif
 }
 

@@ -1,6 +1,6 @@
 // What a segmented scan passes from tile to tile, for window_scan.cl and chain.cl.
 
-typedef struct {
+typedef struct IMPEL_UNPADDED {
     input_t value; // of the elements since the last segment began
     u32 restarts;  // whether one begins among these elements
 } link_t;

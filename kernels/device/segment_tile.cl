@@ -24,8 +24,9 @@ typedef struct {
 
 IMPEL_FN segment_span span_of_segments(const params *p, u64 tile)
 {
-    const cut from = cut_before(p, tile);
-    const cut to = cut_before(p, tile + 1);
+    cut from;
+    cut to;
+    cuts_around(p, tile, impel_thread() == 0, &from, &to);
     if (!EQUAL_ROWS && to.segment < from.segment)
         raise(p, FAULT_INDEX);
     segment_span span;

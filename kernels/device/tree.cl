@@ -7,9 +7,9 @@
 DEFINE_SHUFFLE(shuffle_sum, sum_t)
 
 // A sum of elements, of which there may be none.
-typedef struct {
+typedef struct IMPEL_UNPADDED {
     sum_t value;
-    u32 exists; // not a bool, whose padding makes NVIDIA's OpenCL keep these out of registers
+    u32 exists;
 } prefix;
 
 // In each array, a place holds the sum of the largest subtree that ends there.

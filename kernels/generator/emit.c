@@ -66,9 +66,13 @@ static short_text read_memory(view_code *code, const impel_view *view, const pos
 {
     const uint32_t number = word_of(code, view);
     if (!is_packed(code, view, at, TILE_READS)) {
-        const short_text value = start_value(code, view);
-        print_pointer(code, &code->body, view);
-        text_print(&code->body, "[%s];\n", at->index.text);
+        const short_text value = declare_value(code, view);
+        // Where packs are loaded, their memory is known to be aligned.
+        const bool is_aligned =
+            code->is_for_pack && node_is_packed(kernel_node(code->out->built, view));
+        text_print(&code->body, "%s(%s, %s, p->w%u, %s)\n",
+                   is_aligned ? "LOAD_WIDENED" : "LOAD_ELEMENT", type_of(code, view).text,
+                   value.text, number, at->index.text);
         return value;
     }
     if (set_add(&code->loaded, view))
@@ -81,14 +85,15 @@ static void write_memory(view_code *code, const impel_view *view, const position
                          const char *value)
 {
     if (!is_packed(code, view, at, TILE_WRITES)) {
-        print_pointer(code, &code->body, view);
-        text_print(&code->body, "[%s] = %s;\n", at->index.text, value);
+        text_print(&code->body, "STORE_ELEMENT(%s, p->w%u, %s, %s)\n", type_of(code, view).text,
+                   word_of(code, view), at->index.text, value);
         return;
     }
     const short_text pack = fresh(code);
     text_print(&code->before, "DECLARE_PACK(%s, %s);\n", type_of(code, view).text, pack.text);
     text_print(&code->body, "%s.items[k] = %s;\n", pack.text, value);
-    text_print(&code->after, "STORE_PACK(%s, p->w%u, first);\n", pack.text, word_of(code, view));
+    text_print(&code->after, "STORE_PACK(%s, %s, p->w%u, first)\n", type_of(code, view).text,
+               pack.text, word_of(code, view));
 }
 
 static position move_affine(view_code *code, const impel_view *view, const position *at)

@@ -15,6 +15,7 @@ typedef struct generator {
 // The code that reads or writes a view at one index.
 typedef struct view_code {
     generator *out;
+    bool is_for_pack;   // it only runs where the memory of packs is aligned
     text_buffer before; // when tiled: loads whole packs, from element `first` on
     text_buffer body;   // when tiled: runs for each `k` below PACK
     text_buffer after;  // when tiled: stores whole packs

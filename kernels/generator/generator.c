@@ -2,6 +2,7 @@
 // binding, and then the primitive's own files.
 #include "kernels/generator/generator.h"
 
+#include "access.cl.h"
 #include "atomics.cl.h"
 #include "builtins.cl.h"
 #include "common.cl.h"
@@ -115,7 +116,7 @@ static void add_body(text_buffer *to, view_code *code, bool in_pack, short_text 
 
 static void add_reading(generator *out, text_buffer *to, const impel_view *view, position at)
 {
-    view_code code = {.out = out};
+    view_code code = {.out = out, .is_for_pack = at.in_pack};
     const short_text value = emit_read(&code, view, &at);
     add_body(to, &code, at.in_pack,
              make_name(at.in_pack ? "values[k] = %s;" : "return %s;", value.text));
@@ -153,14 +154,13 @@ static void add_reader(generator *out, text_buffer *to, const binding *reader)
     const char *const own = reader->name;
     text_print(to, "IMPEL_FN %s_t %s_at(const params *p, u64 i)", own, own);
     add_reading(out, to, reader->view, (position){.index = {"i"}});
-    if (!reader->tiled) {
-        text_print(to, "#define %s_prefetch(p, i) ", own);
-        if (reader->view->kind == IMPEL_VIEW_MEMORY)
-            text_print(to, "impel_prefetch(p->w%u + (i) * sizeof(%s_t))",
-                       kernel_node(out->built, reader->view)->word, own);
-        text_add(to, "\n");
+    text_print(to, "#define %s_prefetch(p, i) ", own);
+    if (reader->view->kind == IMPEL_VIEW_MEMORY)
+        text_print(to, "impel_prefetch(p->w%u + (i) * sizeof(%s_t))",
+                   kernel_node(out->built, reader->view)->word, own);
+    text_add(to, "\n");
+    if (!reader->tiled)
         return;
-    }
     text_print(to, "IMPEL_FN void %s_pack(const params *p, u64 first, %s_t *values)", own, own);
     add_reading(out, to, reader->view, (position){{"i"}, .in_pack = true});
     add_template(to, own, reader_cl);
@@ -260,7 +260,7 @@ impel_status generate_source(const kernel *built, const char *prelude, text_buff
 
     text_add(source, prelude);
     add_defines(built, source);
-    text_print(source, "%s%s%s", common_cl, builtins_cl, atomics_cl);
+    text_print(source, "%s%s%s%s", common_cl, access_cl, builtins_cl, atomics_cl);
     declarations_finish(&out.declared, source);
     text_add(source, "#line 1 \"bindings\"\n");
     text_take(source, &aliases);

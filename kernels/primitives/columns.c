@@ -8,7 +8,7 @@ enum {
     LONGEST_STRIP = 4096, // a float total that went on for much longer would lose its accuracy
     LATER_STRIP = 32,
     ITEMS_A_UNIT = 4096, // work-items that keep a compute unit busy
-    NARROW_ROW_BYTES = 64,
+    NARROW_ROW_BYTES = 32,
     MOST_LEVELS = 16,
 };
 
@@ -24,8 +24,8 @@ typedef struct launches {
     uint64_t groups[MOST_LEVELS];
 } launches;
 
-// A narrow row is only part of a cache line. Short strips then finish with each line while it is
-// cached.
+// A narrow row is only part of a sector of the cache. Short strips then finish with each sector
+// while it is cached.
 static uint64_t first_height(const kernel *built, uint64_t capacity, const impel_column_task *work)
 {
     if (work->columns * work->input->type->size < NARROW_ROW_BYTES)

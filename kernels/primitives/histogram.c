@@ -4,10 +4,11 @@
 #include "histogram.cl.h"
 
 #define MOST_SLOTS 8192
-#define MOST_ITEMS 16
+#define MOST_ITEMS 32
 
 // One copy of a bin for each bank of local memory is all that helps.
 #define MOST_COPY_BITS 5
+#define SPARE_SLOTS (1U << MOST_COPY_BITS)
 
 enum {
     ENTRY_CLEAR,
@@ -26,7 +27,8 @@ static impel_status plan(kernel *built, const impel_task *task)
 {
     const impel_histogram_task *const histogram = &task->as.histogram;
     uint32_t slots = MOST_SLOTS;
-    while (slots > 2 && (slots + 32) * sizeof(uint32_t) > kernel_device(built)->local_bytes)
+    while (slots > 2 &&
+           (slots + SPARE_SLOTS + 32) * sizeof(uint32_t) > kernel_device(built)->local_bytes)
         slots /= 2;
     const bool sampled = histogram->bin_count > slots;
     uint64_t copy_bits = 0;
@@ -41,8 +43,9 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_define(built, "COUNT_WORDS", count_words(histogram));
     kernel_define(built, "SAMPLED", sampled);
     kernel_define(built, "SLOTS", sampled ? slots / 2 : slots);
+    kernel_define(built, "SPARE_SLOTS", SPARE_SLOTS);
     kernel_fit(built, (demand){TUNED_HISTOGRAM, task->length.capacity,
-                               .local_fixed = slots * (uint32_t)sizeof(uint32_t),
+                               .local_fixed = (slots + SPARE_SLOTS) * (uint32_t)sizeof(uint32_t),
                                .most_items = MOST_ITEMS, .passes_through = true});
     return kernel_finish(built, &source,
                          groups_for(built, histogram->bin_count * count_words(histogram)));

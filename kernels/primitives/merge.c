@@ -60,7 +60,10 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_capacity(built, "out_capacity", merge->out_capacity, capacity_of(task));
 
     const uint32_t link_bytes = bind_tally(built, capacity_of(task))->size;
-    const demand needs = {is_set_operation ? TUNED_SET : TUNED_MERGE,
+    const tuned for_merges = bytes > sizeof(uint64_t)   ? TUNED_MERGE_WIDE
+                             : bytes < sizeof(uint32_t) ? TUNED_MERGE_NARROW
+                                                        : TUNED_MERGE;
+    const demand needs = {is_set_operation ? TUNED_SET : for_merges,
                           capacity_of(task),
                           bytes,
                           .local_per_item = bytes,

@@ -41,9 +41,13 @@ impel_status merge_sort_plan(kernel *built, const sort_job *sort)
     kernel_type(built, "order_t", sort->keys->type);
     kernel_operator(built, "less", sort->order.less, sort->keys->type);
     kernel_define(built, "MAY_TEAR", may_tear(sort->order.less));
-    const demand needs = {
-        TUNED_MERGE_SORT,        capacity, bytes, .local_per_item = bytes, .local_fixed = bytes,
-        .layout = LAYOUT_BLOCKED};
+    const tuned row = bytes > sizeof(uint64_t) ? TUNED_MERGE_SORT_WIDE : TUNED_MERGE_SORT;
+    const demand needs = {row,
+                          capacity,
+                          bytes,
+                          .local_per_item = bytes,
+                          .local_fixed = bytes,
+                          .layout = LAYOUT_BLOCKED};
     kernel_fit(built, tears_demand(needs, 1));
 
     const bool is_listed = sort->extent == LISTED_SEGMENTS;

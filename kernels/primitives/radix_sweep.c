@@ -12,6 +12,8 @@
 // A state keeps two bits for its tag.
 #define MAX_NARROW_COUNT ((UINT64_C(1) << 30) - 1)
 
+#define LONGEST_SHORT_RUN 20
+
 // The least that the kernel needs for elements of 24 bytes.
 #define MIN_LOCAL_BYTES 32768
 
@@ -61,7 +63,8 @@ demand radix_tile_demand(const sort_job *sort, const impel_type *state)
     const uint32_t bytes =
         (uint32_t)max_u64(key_bytes, sort->values ? sort->values->type->size : 0);
     const tuned for_keys = key_bytes > sizeof(uint32_t) ? TUNED_RADIX_WIDE : TUNED_RADIX_KEYS;
-    return (demand){sort->values ? TUNED_RADIX_PAIRS : for_keys,
+    const tuned for_pairs = bytes > sizeof(uint64_t) ? TUNED_RADIX_WIDE_VALUES : TUNED_RADIX_PAIRS;
+    return (demand){sort->values ? for_pairs : for_keys,
                     sort->length.capacity,
                     bytes,
                     .local_per_item = bytes,
@@ -92,6 +95,14 @@ static uint64_t bind_sample(kernel *built, uint64_t capacity, uint64_t leading)
     return blocks * blocks;
 }
 
+// Writing each digit's run in whole cache lines pays if the runs are long. Narrow keys alone move
+// so little memory that its extra instructions cost more than it saves.
+static bool writes_by_runs(const kernel *built, const sort_job *sort)
+{
+    return kernel_shape(built).tile > LONGEST_SHORT_RUN * SWEEP_DIGITS &&
+           (sort->values || sort->keys->type->size > sizeof(uint32_t));
+}
+
 impel_status sweep_plan(kernel *built, const sort_job *sort, const uint64_t *leading)
 {
     const uint64_t capacity = sort->length.capacity;
@@ -103,6 +114,7 @@ impel_status sweep_plan(kernel *built, const sort_job *sort, const uint64_t *lea
     bind_radix_tile(built, sort, state, spare_for(built, sort, capacity));
     const uint64_t tiles = bind_pieces(built, sort);
     const bool takes_turns = leading || sort->extent == LISTED_SEGMENTS;
+    kernel_define(built, "WRITES_BY_RUNS", writes_by_runs(built, sort));
     kernel_define(built, "WIDE_COUNTS", wide);
     kernel_define(built, "TAKES_TURNS", takes_turns);
     kernel_define(built, "SKIPS_LOW_DIGITS", leading != NULL);

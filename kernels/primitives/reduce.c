@@ -6,6 +6,7 @@
 #include "reduce.cl.h"
 #include "reduce_sums.cl.h"
 #include "tagged.cl.h"
+#include "whole_rows.cl.h"
 
 // The sums that each work-item of the last tile waits for.
 #define GATHERED 4
@@ -16,7 +17,7 @@ enum {
 };
 
 static const device_source source = {"reduce",
-                                     {reduce_sums_cl, tagged_cl, reduce_cl},
+                                     {reduce_sums_cl, tagged_cl, whole_rows_cl, reduce_cl},
                                      {"clear_states", "reduce_input", "reduce_partials"}};
 
 // Launches after the first. Without the stream's look-back buffer, a second one costs no more than

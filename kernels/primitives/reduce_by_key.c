@@ -8,6 +8,9 @@
 #include "tagged.cl.h"
 #include "tree.cl.h"
 
+// Narrow keys and values take a register each all the same.
+#define MOST_ITEMS 32
+
 static const device_source source = {
     "reduce_by_key",
     {run_sums_cl, run_starts_cl, tree_cl, tagged_cl, chain_cl, reduce_by_key_cl},
@@ -29,8 +32,9 @@ static impel_status plan(kernel *built, const impel_task *task)
 
     const uint32_t sum_bytes = pair_bytes(runs->values->type, bind_tally(built, capacity));
     const uint32_t bytes = runs->keys->type->size + runs->values->type->size;
-    const demand needs = {TUNED_REDUCE_BY_KEY, capacity, bytes, .local_per_item = bytes,
-                          .local_fixed = sum_bytes};
+    const demand needs = {
+        TUNED_REDUCE_BY_KEY,     capacity, bytes, .local_per_item = bytes, .local_fixed = sum_bytes,
+        .most_items = MOST_ITEMS};
     kernel_fit(built, chain_demand(needs, sum_bytes, sum_bytes));
     const uint64_t tiles = tiles_for(built, capacity);
     chain_bind(built, tiles, sum_bytes, true);

@@ -2,6 +2,7 @@
 #include "kernels/primitives/reduce_cluster.h"
 
 #include "base/type.h"
+#include "base/view.h"
 #include "reduce_cluster.cl.h"
 
 // What a mailbox can combine. The device source has the same numbers.
@@ -18,15 +19,10 @@ typedef enum operation {
 
 static const device_source source = {"reduce_cluster", {reduce_cluster_cl}, {"reduce_cluster"}};
 
-static bool is_argument(const impel_view *view, uint32_t position)
-{
-    return view->kind == IMPEL_VIEW_ARGUMENT && view->as.position == position;
-}
-
 static operation operation_of(const impel_view *combine)
 {
     if (combine->kind != IMPEL_VIEW_BUILTIN || combine->child_count != 2 ||
-        !is_argument(combine->children[0], 0) || !is_argument(combine->children[1], 1) ||
+        !view_is_argument(combine->children[0], 0) || !view_is_argument(combine->children[1], 1) ||
         !type_is_integer(combine->type) || combine->type->size < sizeof(uint32_t))
         return NO_OPERATION;
     if (combine->type->size == sizeof(uint64_t))

@@ -6,10 +6,12 @@
 // More would leave too little cache for the steps below the tree.
 #define MOST_TREE_BYTES (UINT64_C(32) << 10)
 
-// Larger sorted ranges are left to the expansion. On an H100 with random needles, this kernel about
-// ties CUB at 4 MiB, but takes 1.46 times as long as the expansion at 256 MiB. No size between
-// those has been timed.
-#define MOST_SORTED_BYTES (UINT64_C(8) << 20)
+// Sorted ranges up to this size stay in the cache that all groups share.
+#define CACHED_KEY_BYTES (UINT64_C(8) << 20)
+
+// Below this many times the crossover, a tree that holds under a quarter of the keys does not pay
+// for itself, unless it saves loading structs.
+#define TREE_PAYS_FROM 8
 
 // A work-item holds a node and a place for each needle too.
 #define MOST_ITEMS 8
@@ -33,17 +35,19 @@ static impel_status plan(kernel *built, const impel_task *task)
     const impel_type *const key = search->sorted->type;
     const uint64_t capacity = task->length.capacity;
     // A work-item for each needle is quicker while that leaves the device room.
-    if (capacity < kernel_crossover(built, TUNED_SEARCH, capacity))
+    const uint64_t keys = search->sorted_length.capacity;
+    const bool tree_helps = keys < 4 * MOST_TREE_BYTES / key->size || !type_is_number(key);
+    if (capacity <
+        kernel_crossover(built, TUNED_SEARCH, capacity) * (tree_helps ? 1 : TREE_PAYS_FROM))
         return IMPEL_DECLINED;
-    if (search->sorted_length.capacity > MOST_SORTED_BYTES / key->size)
-        return IMPEL_DECLINED;
+    kernel_scalar(built, "keys_are_many", keys > CACHED_KEY_BYTES / key->size);
     kernel_length(built, "length_of", task->length);
     kernel_length(built, "sorted_count", search->sorted_length);
     kernel_reader(built, "sorted", search->sorted, ONE_BY_ONE);
     kernel_reader(built, "needles", search->needles, TILED);
     kernel_writer(built, "output", search->output, TILED);
     kernel_operator(built, "is_before", search->is_before, key);
-    bind_tally(built, search->sorted_length.capacity);
+    bind_tally(built, keys);
 
     const uint64_t room =
         min_u64(MOST_TREE_BYTES, 3 * (uint64_t)kernel_device(built)->local_bytes / 4);

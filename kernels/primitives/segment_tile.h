@@ -37,9 +37,10 @@ static inline uint32_t row_edges(uint64_t row_length)
 }
 
 // Call after kernel_fit. No share gets more than `most` elements, and a cut inside a segment is at
-// a multiple of `alignment`.
+// a multiple of `alignment`. The device works on `at_once` shares at a time. If there are no more
+// than that, each finds its own cuts, which saves a launch.
 static inline shares share_out(kernel *built, impel_length length, const impel_segments *segments,
-                               uint64_t most, uint32_t alignment)
+                               uint64_t most, uint32_t alignment, uint64_t at_once)
 {
     shares all = {0};
     bind_segments(built, length, segments);
@@ -53,7 +54,9 @@ static inline shares share_out(kernel *built, impel_length length, const impel_s
         all.are_apart = lead == 0 && most % segments->row_length == 0;
     } else {
         all.count = bind_cuts(built, walk_length(length, segments), most - alignment);
-        all.cutters = subgroups_for(built, all.count + 1);
+        const bool finds_own = kernel_shape(built).lanes > 1 && all.count <= at_once;
+        kernel_define(built, "FINDS_OWN_CUTS", finds_own);
+        all.cutters = finds_own ? 0 : subgroups_for(built, all.count + 1);
     }
     all.are_apart = all.are_apart || all.count == 1;
     kernel_keep(built, &all, sizeof all);

@@ -11,6 +11,7 @@
 #include "segment_tile.cl.h"
 #include "segments.cl.h"
 #include "team_totals.cl.h"
+#include "whole_rows.cl.h"
 #include "window_scan.cl.h"
 
 enum {
@@ -55,7 +56,7 @@ enum {
 static const device_source of_rows = {
     "reduce_rows", {segments_cl, team_totals_cl, reduce_rows_cl}, {"reduce_rows"}};
 static const device_source of_streams = {
-    "reduce_streams", {SHARED_FILES, reduce_streams_cl}, {ENTRIES}};
+    "reduce_streams", {SHARED_FILES, whole_rows_cl, reduce_streams_cl}, {ENTRIES}};
 static const device_source of_tiles = {
     "reduce_tiles",
     {SHARED_FILES, segment_sums_cl, segment_tile_cl, window_scan_cl, reduce_tiles_cl},
@@ -122,8 +123,9 @@ static impel_status finish_with_parts(kernel *built, const impel_task *task,
 static impel_status plan_streams(kernel *built, const impel_task *task, bool are_short)
 {
     const impel_segments *const segments = &task->as.segmented_reduce.segments;
-    const shape fitted =
-        kernel_fit(built, team_demand(task, are_short ? TUNED_SHORT_TOTALS : TUNED_LONG_TOTALS));
+    demand needs = team_demand(task, are_short ? TUNED_SHORT_TOTALS : TUNED_LONG_TOTALS);
+    needs.least_pack = are_short ? needs.least_pack : 0; // long ones are totalled by whole rows
+    const shape fitted = kernel_fit(built, needs);
     const uint64_t streams = kernel_filling_groups(built) * (fitted.group / fitted.lanes);
     uint64_t most =
         min_u64(divide_up(walk_length(task->length, segments), streams), LONGEST_STREAM);
@@ -132,7 +134,7 @@ static impel_status plan_streams(kernel *built, const impel_task *task, bool are
                     takes_rows ? segments->row_length : (uint64_t)fitted.lanes * LEAST_LANE_SHARE);
     kernel_define(built, "SEGMENTS_AT_ONCE", are_short ? SHORT_SEGMENTS_AT_ONCE : 1);
     return finish_with_parts(built, task, &of_streams,
-                             share_out(built, task->length, segments, most, 1).count);
+                             share_out(built, task->length, segments, most, 1, streams).count);
 }
 
 static impel_status plan_tiles(kernel *built, const impel_task *task)
@@ -145,7 +147,8 @@ static impel_status plan_tiles(kernel *built, const impel_task *task)
         return IMPEL_DECLINED;
     kernel_define(built, "STARTS_FROM_INITIAL", 0);
     const uint32_t tile = kernel_fit(built, needs).tile;
-    const shares tiles = share_out(built, task->length, &reduce->segments, tile, CUT_ALIGNMENT);
+    const shares tiles = share_out(built, task->length, &reduce->segments, tile, CUT_ALIGNMENT,
+                                   kernel_filling_groups(built));
     return finish_with_parts(built, task, &of_tiles, tiles.count);
 }
 

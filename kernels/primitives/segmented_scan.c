@@ -35,7 +35,8 @@ static impel_status plan(kernel *built, const impel_task *task)
         return IMPEL_DECLINED;
 
     const uint32_t tile = kernel_fit(built, needs).tile;
-    const shares tiles = share_out(built, task->length, &scan->segments, tile, CUT_ALIGNMENT);
+    const shares tiles = share_out(built, task->length, &scan->segments, tile, CUT_ALIGNMENT,
+                                   kernel_filling_groups(built));
     chain_bind(built, tiles.are_apart ? 1 : tiles.count, link_bytes(scan->input), true);
     return kernel_finish(built, &source, tiles.count);
 }

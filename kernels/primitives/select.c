@@ -7,6 +7,9 @@
 #include "tagged.cl.h"
 #include "tree.cl.h"
 
+// A test of neighbours, as in impel_unique, loads one more element for each pack.
+#define LEAST_PACK 4
+
 static const device_source source = {"select",
                                      {count_sums_cl, tree_cl, tagged_cl, chain_cl, select_cl},
                                      {"clear_states", "sum_totals", "select_tiles"}};
@@ -30,7 +33,8 @@ static impel_status plan(kernel *built, const impel_task *task)
 
     const uint32_t link_bytes = bind_tally(built, capacity)->size;
     const demand needs = {TUNED_SELECT, task->length.capacity, .item_bytes = bytes,
-                          .local_per_item = bytes};
+                          .local_per_item = bytes,
+                          .least_pack = bytes <= sizeof(uint64_t) ? LEAST_PACK : 0};
     kernel_fit(built, chain_demand(needs, sizeof(uint32_t), link_bytes));
     const uint64_t tiles = tiles_for(built, capacity);
     if (in_place && tiles > 1 && !states_can_pass(built, link_bytes))

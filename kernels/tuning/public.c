@@ -42,5 +42,15 @@ impel_status impel_shapes_save(impel_device *device, const char *text)
     LIBRARY_SCOPE();
     const impel_device_info *info = NULL;
     IMPEL_TRY(find_device(device, &info));
-    return saved_shapes_write(info, text ? text : "");
+    shape_table table = {0};
+    char *const earlier = text ? saved_shapes_read(info) : NULL;
+    shapes_read(earlier, &table);
+    shapes_read(text, &table);
+    host_release(earlier);
+    text_buffer all = {0};
+    shapes_print(&table, &all);
+    const impel_status status = all.failed ? IMPEL_ERROR_OUT_OF_MEMORY
+                                           : saved_shapes_write(info, all.bytes ? all.bytes : "");
+    text_release(&all);
+    return status;
 }

@@ -21,7 +21,11 @@
     m(RADIX_CLUSTER, radix_cluster) \
     m(RADIX_BASELINE, radix_baseline) \
     m(MERGE_SORT, merge_sort) \
+    m(MERGE_SORT_WIDE, merge_sort_wide) /* these "wide" rows are for elements of over 64 bits */ \
     m(MERGE, merge) \
+    m(MERGE_NARROW, merge_narrow) /* of under 32 bits */ \
+    m(MERGE_WIDE, merge_wide) \
+    m(RADIX_WIDE_VALUES, radix_wide_values) \
     m(SET, set) \
     m(FIND, find) \
     m(HISTOGRAM, histogram) \

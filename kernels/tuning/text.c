@@ -57,6 +57,8 @@ void shapes_print(const shape_table *table, text_buffer *to)
     for (uint32_t row = 0; row < TUNED_COUNT; row++) {
         for (uint32_t size = 0; size < INPUT_SIZES; size++) {
             const tuning *const shape = &table->rows[size][row];
+            if (shape->group == 0)
+                continue;
             text_print(to, "%s/%s:%u:%u:%u:%u:%u:%u,\n", row_names[row], size_names[size],
                        shape->group, shape->item_bytes, shape->resident, shape->pack_bytes,
                        shape->ahead_kib, shape->crossover_ki);

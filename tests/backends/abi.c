@@ -190,7 +190,7 @@ Test(abi, fixed_sizes)
 Test(abi, growing_structs_end_without_padding)
 {
     ENDS(impel_backend, trace_end) ENDS(impel_services, assist_work) ENDS(impel_plan, fault)
-    ENDS(impel_queue_request, native) ENDS(impel_load, binary_bytes) ENDS(impel_launch, words)
+    ENDS(impel_queue_request, native) ENDS(impel_load, reserved) ENDS(impel_launch, words)
     ENDS(impel_task, as) ENDS(impel_device_info, tile_shapes) ENDS(impel_type, memo)
     ENDS(impel_op_definition, language)
 }

@@ -39,3 +39,17 @@ Test(ptx, other_instructions_and_cut_text_need_nothing)
     cr_assert_not(needs_mending(".s16 a, b;"));
     cr_assert_not(needs_mending("neg.s16"));
 }
+
+Test(ptx, each_kernel_of_a_required_size_gets_its_resident_groups)
+{
+    static const impel_services services = {.allocate = zeroed};
+    core = &services;
+    const char *text =
+        ".entry a()\n.reqntid 64, 1, 1\n{}\n.entry b()\n{}\n.entry c()\n.reqntid 8\n{}";
+    size_t bytes = strlen(text);
+    char *copy = ptx_with_resident_groups(text, &bytes, 12);
+    cr_assert_str_eq(copy, ".entry a()\n.minnctapersm 12\n.reqntid 64, 1, 1\n{}\n.entry b()\n{}\n"
+                           ".entry c()\n.minnctapersm 12\n.reqntid 8\n{}");
+    cr_assert_eq(bytes, strlen(copy));
+    free(copy);
+}

@@ -161,6 +161,8 @@ Test(shapes, saved_ones_outlast_the_driver_but_suit_no_other_model)
     cr_assert_eq(impel_shapes_save(NULL, SAVED), IMPEL_OK);
     cr_expect(has_entry("paper:1", SAVED));
     cr_expect_not(has_entry("paper:2", SAVED));
+    cr_assert_eq(impel_shapes_save(NULL, "find/small:64:32:2:16:0"), IMPEL_OK);
+    cr_expect(has_entry("paper", SAVED), "saving another entry keeps it");
     cr_assert_eq(impel_shapes_save(NULL, NULL), IMPEL_OK);
     cr_expect_not(has_entry("paper", SAVED));
     cr_expect_null(strstr(shapes.origin, "impel tune"));

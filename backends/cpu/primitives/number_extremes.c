@@ -1,6 +1,7 @@
 // Each lane of a few vectors keeps its own best key. The order puts NaNs last, and equal to each
 // other. So the least key is a NaN only if all are, and the greatest is one if any is.
 #include "backends/cpu/primitives/number_extremes.h"
+#include "base/view.h"
 
 enum {
     STRIDE_BYTES = 64,
@@ -82,17 +83,12 @@ static const cpu_extreme_loops loops[NUMBER_KINDS][IMPEL__LEVEL_COUNT][2] = {NUM
 
 // clang-format on
 
-static bool is_argument(const impel_view *view, uint32_t position)
-{
-    return view->kind == IMPEL_VIEW_ARGUMENT && view->as.position == position;
-}
-
 const cpu_extreme_loops *cpu_extreme_loops_for(const impel_view *less, bool greatest,
                                                uint32_t level)
 {
     if (less->kind != IMPEL_VIEW_BUILTIN ||
         (less->as.builtin != IMPEL_BUILTIN_LESS && less->as.builtin != IMPEL_BUILTIN_GREATER) ||
-        !is_argument(less->children[0], 0) || !is_argument(less->children[1], 1))
+        !view_is_argument(less->children[0], 0) || !view_is_argument(less->children[1], 1))
         return NULL;
     const bool is_reversed = less->as.builtin == IMPEL_BUILTIN_GREATER;
     const cpu_extreme_loops *found =

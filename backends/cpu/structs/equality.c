@@ -45,11 +45,11 @@ IMPEL__OPTIMIZED static void map(const void *const *captures, uint64_t count,
 
 static bool read_fields(cpu_operands *operands, const impel_view *equal, masked_bytes *bytes)
 {
-    if (cpu_is_builtin(equal, IMPEL_BUILTIN_BIT_AND))
+    if (view_is_builtin(equal, IMPEL_BUILTIN_BIT_AND))
         return read_fields(operands, equal->children[0], bytes) &&
                read_fields(operands, equal->children[1], bytes);
     cpu_key_field field;
-    if (!cpu_is_builtin(equal, IMPEL_BUILTIN_EQUAL) || !cpu_find_field(operands, equal, &field) ||
+    if (!view_is_builtin(equal, IMPEL_BUILTIN_EQUAL) || !cpu_find_field(operands, equal, &field) ||
         (field.number && !type_is_integer(field.number)))
         return false;
     bytes->size = operands->each[0]->type->size;

@@ -80,12 +80,12 @@ const impel_view *cpu_fuse(cpu_compiler *compiler, const impel_view *view)
 {
     if (view->kind == IMPEL_VIEW_ZIP)
         return cpu_fuse_arithmetic(compiler, view);
-    if (cpu_is_builtin(view, IMPEL_BUILTIN_BIT_AND))
+    if (view_is_builtin(view, IMPEL_BUILTIN_BIT_AND))
         return cpu_fuse_equality(compiler, view);
     const bool compares =
-        cpu_is_builtin(view, IMPEL_BUILTIN_LESS) || cpu_is_builtin(view, IMPEL_BUILTIN_GREATER);
+        view_is_builtin(view, IMPEL_BUILTIN_LESS) || view_is_builtin(view, IMPEL_BUILTIN_GREATER);
     cpu_key_field field;
-    if (cpu_is_builtin(view, IMPEL_BUILTIN_BIT_OR) ||
+    if (view_is_builtin(view, IMPEL_BUILTIN_BIT_OR) ||
         (compares && struct_of(view->children[0], &field)))
         return cpu_fuse_order(compiler, view);
     return NULL;

@@ -3,6 +3,7 @@
 #define BACKENDS_CPU_OPERANDS_H
 
 #include "backends/cpu/evaluation/program.h"
+#include "base/view.h"
 
 // A number within a struct, or some bytes that are compared as memcmp does.
 typedef struct cpu_key_field {
@@ -16,11 +17,6 @@ typedef struct cpu_key_field {
 typedef struct cpu_operands {
     const impel_view *each[2];
 } cpu_operands;
-
-static inline bool cpu_is_builtin(const impel_view *view, impel_builtin builtin)
-{
-    return view->kind == IMPEL_VIEW_BUILTIN && view->as.builtin == builtin;
-}
 
 static inline bool cpu_are_same_field(const cpu_key_field *a, const cpu_key_field *b)
 {

@@ -18,10 +18,10 @@ static bool read_order(reading *r, const impel_view *less);
 // Whether `ties` holds just where the fields from `*next` on are equal. Moves `*next` past them.
 static bool read_ties(reading *r, const impel_view *ties, uint32_t *next)
 {
-    if (cpu_is_builtin(ties, IMPEL_BUILTIN_BIT_AND))
+    if (view_is_builtin(ties, IMPEL_BUILTIN_BIT_AND))
         return read_ties(r, ties->children[0], next) && read_ties(r, ties->children[1], next);
     cpu_key_field field;
-    return cpu_is_builtin(ties, IMPEL_BUILTIN_EQUAL) && *next < r->fields.count &&
+    return view_is_builtin(ties, IMPEL_BUILTIN_EQUAL) && *next < r->fields.count &&
            cpu_find_field(&r->keys, ties, &field) &&
            cpu_are_same_field(&field, &r->fields.each[(*next)++]);
 }
@@ -41,7 +41,7 @@ static bool is_opposite(const reading *r, const impel_view *loses, uint32_t firs
 
 static bool read_order(reading *r, const impel_view *less)
 {
-    if (cpu_is_builtin(less, IMPEL_BUILTIN_LESS) || cpu_is_builtin(less, IMPEL_BUILTIN_GREATER)) {
+    if (view_is_builtin(less, IMPEL_BUILTIN_LESS) || view_is_builtin(less, IMPEL_BUILTIN_GREATER)) {
         cpu_key_field *field = &r->fields.each[r->fields.count];
         if (r->fields.count == CPU_MAX_KEY_FIELDS || !cpu_find_field(&r->keys, less, field))
             return false;
@@ -50,12 +50,12 @@ static bool read_order(reading *r, const impel_view *less)
         return true;
     }
     uint32_t first = r->fields.count;
-    if (!cpu_is_builtin(less, IMPEL_BUILTIN_BIT_OR) ||
-        !cpu_is_builtin(less->children[1], IMPEL_BUILTIN_BIT_AND) ||
+    if (!view_is_builtin(less, IMPEL_BUILTIN_BIT_OR) ||
+        !view_is_builtin(less->children[1], IMPEL_BUILTIN_BIT_AND) ||
         !read_order(r, less->children[0]))
         return false;
     const impel_view *ties = less->children[1]->children[0];
-    const bool breaks_ties = cpu_is_builtin(ties, IMPEL_BUILTIN_LOGICAL_NOT)
+    const bool breaks_ties = view_is_builtin(ties, IMPEL_BUILTIN_LOGICAL_NOT)
                                  ? is_opposite(r, ties->children[0], first)
                                  : read_ties(r, ties, &first) && first == r->fields.count;
     return breaks_ties && read_order(r, less->children[1]->children[1]);

@@ -82,16 +82,17 @@ static void add_targets(search *s, const options *given, uint64_t size)
     }
 }
 
-// The shapes that were in use, with one in place of each target's. It is for `free`.
-static char *text_with(const search *s, const tile_shape *shapes)
+// A shape for each target, or for just those that have gained. It is for `free`.
+static char *text_with(const search *s, const tile_shape *shapes, bool only_gains)
 {
     char *text = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
     if (out == NULL)
         abort();
-    fputs(s->known->shapes.text, out);
     for (uint32_t i = 0; i < s->count; i++) {
+        if (only_gains && s->targets[i].gain == 1)
+            continue;
         shape_print(out, s->targets[i].timed->kernel, size_name(s->targets[i].count), shapes[i]);
         fputs(",\n", out);
     }
@@ -128,7 +129,7 @@ static void try_change(search *s, uint32_t change, bool is_first)
         found[i] = (measurement){.timed = tries ? t->timed : NULL, .count = t->count};
         has_any |= tries;
     }
-    char *text = text_with(s, shapes);
+    char *text = text_with(s, shapes, false);
     measure_all(text, found, has_any ? s->count : 0);
     free(text);
     for (uint32_t i = 0; i < s->count; i++) {
@@ -181,7 +182,7 @@ static bool finish(const search *s, facts *known)
         shape_print(stdout, t->timed->kernel, size_name(t->count), t->best);
         puts(t->seconds == 0 ? " could not be timed" : "");
     }
-    char *text = text_with(s, shapes);
+    char *text = text_with(s, shapes, true);
     known->to_save = text;
     const bool saved = untimed < s->count && in_child(save, known);
     free(text);

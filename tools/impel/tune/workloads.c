@@ -18,6 +18,9 @@ IMPEL_MAP(top_bits, uint32_t, (uint32_t, x), IMPEL_CAPTURE(uint32_t, bits),
           { return x >> (32 - bits); });
 IMPEL_PREDICATE(is_even, (uint32_t, x), { return x % 2 == 0; });
 IMPEL_COMPARE(ascends, uint32_t, { return a < b; });
+IMPEL_MAP(narrowed, uint16_t, (uint32_t, x), { return (uint16_t)(x >> 15); });
+IMPEL_STRUCT(quad, (uint32_t, a), (uint32_t, b), (uint32_t, c), (uint32_t, d));
+IMPEL_COMPARE(quad_ascends, quad, { return a.a < b.a; });
 
 impel_status arrays_make(uint64_t count, arrays *made)
 {
@@ -73,6 +76,11 @@ static impel_range wide(impel_range of)
     return impel_reinterpret(uint64_t, of);
 }
 
+static impel_range quads(impel_range of)
+{
+    return impel_reinterpret(quad, of);
+}
+
 static impel_range rows_of(const arrays *on, uint64_t length)
 {
     return impel_rows(on->random.count / length, length);
@@ -99,6 +107,12 @@ static impel_range rows_of(const arrays *on, uint64_t length)
     m(merge_sort, true, impel_sort(p, on->out[0], ascends)) \
     m(merge, true, impel_merge(p, half(on->halves, 0), half(on->halves, 1), on->out[0], \
                                IMPEL_LESS)) \
+    m(merge_narrow, true, impel_merge(p, impel_map(narrowed, half(on->halves, 0)), \
+                                      impel_map(narrowed, half(on->halves, 1)), \
+                                      impel_reinterpret(uint16_t, on->out[0]), IMPEL_LESS)) \
+    m(merge_wide, true, impel_merge(p, quads(half(on->halves, 0)), quads(half(on->halves, 1)), \
+                                    quads(on->out[0]), quad_ascends)) \
+    m(merge_sort_wide, true, impel_sort(p, quads(on->out[0]), quad_ascends)) \
     m(set, true, impel_set_union(p, half(on->halves, 0), half(on->halves, 1), on->out[0], \
                                  IMPEL_LESS, RESULT)) \
     m(find, false, impel_find(p, on->halves, impel_value(UINT32_MAX), RESULT)) \

@@ -1,0 +1,17 @@
+// Questions about the views of task.h that several layers ask.
+#ifndef BASE_VIEW_H
+#define BASE_VIEW_H
+
+#include <impel/task.h>
+
+static inline bool view_is_argument(const impel_view *view, uint32_t position)
+{
+    return view->kind == IMPEL_VIEW_ARGUMENT && view->as.position == position;
+}
+
+static inline bool view_is_builtin(const impel_view *view, impel_builtin builtin)
+{
+    return view->kind == IMPEL_VIEW_BUILTIN && view->as.builtin == builtin;
+}
+
+#endif
