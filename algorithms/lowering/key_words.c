@@ -129,20 +129,28 @@ static bool add_parts(lowering *job, key_parts *parts, function compare, expr ke
     return true;
 }
 
-// Takes the numbers of a `type` from the parts at `*next`. `*bits_left` of the word are still
-// unread.
-static expr unpack(lowering *job, const impel_type *type, expr word, const key_part **next,
-                   uint32_t *bits_left)
+// Takes keys back out of their words.
+typedef struct unpacker {
+    const key_part *next;
+    const expr *word;     // as uint64_t
+    const uint32_t *bits; // that it holds
+    uint32_t bits_read;
+} unpacker;
+
+static expr unpack(lowering *job, const impel_type *type, unpacker *from)
 {
     if (type_is_number(type)) {
-        const key_part *part = (*next)++;
-        *bits_left -= part->bits;
-        const impel_op op = extracted(*bits_left, bits_below(part->bits), part->flip);
-        return expr_cast(job, function_call(job, op, &word, 1), type);
+        const key_part *part = from->next++;
+        if (from->bits_read == *from->bits)
+            *from = (unpacker){from->next, from->word + 1, from->bits + 1, 0};
+        from->bits_read += part->bits;
+        const impel_op op =
+            extracted(*from->bits - from->bits_read, bits_below(part->bits), part->flip);
+        return expr_cast(job, function_call(job, op, from->word, 1), type);
     }
     expr *fields = expr_list(job, type->field_count);
     for (uint32_t i = 0; fields && i < type->field_count; i++)
-        fields[i] = unpack(job, type->fields[i].type, word, next, bits_left);
+        fields[i] = unpack(job, type->fields[i].type, from);
     return expr_zip(job, type, fields);
 }
 
@@ -174,14 +182,18 @@ key_words words_of_keys(lowering *job, const function *less, expr keys)
                               (expr[]){*word, expr_cast(job, part->number, type_u64())}, 2);
         made.bits[made.count - 1] += part->bits;
     }
-    if (made.count != 1)
+    if (made.count == 0 || made.count > 2 || (made.count == 2 && parts.is_lossy))
         return made;
 
-    made.words[0] = expr_cast(job, made.words[0], unsigned_of(made.bits[0]));
-    if (!parts.is_lossy) {
-        expr word = expr_cast(job, expr_argument(job, 0, made.words[0]->type), type_u64());
-        made.unpacked = unpack(job, keys->type, word, &(const key_part *){parts.each},
-                               &(uint32_t){made.bits[0]});
-    }
+    expr *last = &made.words[made.count - 1];
+    *last = expr_cast(job, *last, unsigned_of(made.bits[made.count - 1]));
+    if (parts.is_lossy)
+        return made;
+    expr both = made.count == 1 ? *last : expr_pair(job, made.words[0], *last);
+    expr given = expr_argument(job, 0, both->type);
+    expr wide[2];
+    for (uint32_t i = 0; i < made.count; i++)
+        wide[i] = expr_cast(job, made.count == 1 ? given : expr_field(job, given, i), type_u64());
+    made.unpacked = unpack(job, keys->type, &(unpacker){parts.each, wide, made.bits, 0});
     return made;
 }

@@ -14,8 +14,8 @@ typedef struct key_words {
     expr words[MAX_KEY_WORDS];
     uint32_t bits[MAX_KEY_WORDS]; // how many of a word's low bits are in use
 
-    // If one word holds the whole key, this gives the key back from that word as argument 0.
-    // Otherwise it is NULL.
+    // If one or two words hold the whole key, this gives the key back. Argument 0 is the word, or
+    // the pair of them. Otherwise it is NULL.
     expr unpacked;
 } key_words;
 

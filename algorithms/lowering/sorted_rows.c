@@ -170,10 +170,14 @@ static void sort_by_words(lowering *job, const sort_request *request, const key_
         const impel_segments runs = find_ties(job, &state, i == 1);
         expr is_tied =
             expr_not(job, expr_and(job, state.starts, expr_neighbor(job, state.starts, 1)));
-        expr word = element_at(job, words->words[i], length_fixed(capacity), state.sorted.values);
+        expr word = element_at(job, expr_cast(job, words->words[i], type_u64()),
+                               length_fixed(capacity), state.sorted.values);
         add_map(job, state.length, expr_choose(job, is_tied, word, expr_u64(job, 0)),
                 expr_store_if(job, is_tied, state.sorted.keys));
-        add_sort(job, (sorting){state.length, word_order(job, words, i), &runs}, state.sorted);
+        add_sort(job,
+                 (sorting){state.length,
+                           comparison_up_to(job, type_u64(), bits_below(words->bits[i])), &runs},
+                 state.sorted);
     }
 
     const bool drops_keys =
@@ -181,6 +185,25 @@ static void sort_by_words(lowering *job, const sort_request *request, const key_
     expr given = drops_keys ? request->given.values : rows_joined(job, request->given);
     add_map(job, request->length, gathered(job, request, given, state.sorted.values),
             drops_keys ? request->targets.values : rows_joined(job, request->targets));
+}
+
+// The second word travels with the first, so nothing has to be gathered afterwards.
+static void sort_two_whole_words(lowering *job, const sort_request *request, const key_words *words)
+{
+    const uint64_t capacity = request->length.capacity;
+    const rows both = {words->words[0], words->words[1]};
+    ties state = {request->length, rows_temporary(job, both, capacity),
+                  expr_temporary(job, type_bool(), capacity + 1),
+                  expr_temporary(job, type_for_count(capacity), capacity)};
+    add_row_copy(job, state.length, both, state.sorted);
+    add_sort(job, (sorting){state.length, word_order(job, words, 0), NULL}, state.sorted);
+    const impel_segments runs = find_ties(job, &state, true);
+    add_sort(job, (sorting){state.length, word_order(job, words, 1), &runs},
+             (rows){state.sorted.values, NULL});
+    expr sorted = rows_joined(job, state.sorted);
+    add_map(job, request->length, sorted,
+            expr_store(job, expr_argument(job, 0, sorted->type), words->unpacked,
+                       request->targets.keys));
 }
 
 void add_sorted_rows(lowering *job, const sort_request *request)
@@ -194,6 +217,8 @@ void add_sorted_rows(lowering *job, const sort_request *request)
 
     if (words.count == 1) {
         sort_by_one_word(job, request, &words);
+    } else if (words.unpacked && !request->given.values && capacity >= FEWEST_FOR_MORE_WORDS) {
+        sort_two_whole_words(job, request, &words);
     } else if (words.count > 1 && capacity >= FEWEST_FOR_MORE_WORDS) {
         sort_by_words(job, request, &words);
     } else if (keyed.has_own_keys) {

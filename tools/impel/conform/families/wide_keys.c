@@ -132,6 +132,27 @@ static void integer_columns(trial *t)
     check_sort(t, by, &less, t->round % 2 == 1);
 }
 
+IMPEL_STRUCT(triple, (int32_t, first), (uint32_t, second), (int16_t, third));
+
+// Two words hold all the columns, and give them back.
+static void two_words(trial *t)
+{
+    array *by = updated(input(t, IMPEL_TYPE(triple), t->size));
+    for (uint64_t i = 0; i < by->count; i++) {
+        const halves drawn = draw_halves(t);
+        *(triple *)at(by, i) = (triple){(int32_t)drawn.leading, (uint32_t)(drawn.leading >> 32),
+                                        (int16_t)drawn.trailing};
+    }
+    const relation less =
+        builtin_order(by->type, t->round % 2 == 0 ? IMPEL_BUILTIN_LESS : IMPEL_BUILTIN_GREATER);
+    uint64_t *order = serial_order(&less, by->before, by->type->size, by->count);
+    for (uint64_t i = 0; i < by->count; i++)
+        append(by, at(by, order[i]));
+    free(order);
+    while (trial_next(t))
+        t->status = impel_sort(&t->policy, by->range, less.op);
+}
+
 IMPEL_STRUCT(scored, (uint32_t, group), (float, score), (uint64_t, ignored));
 
 static bool scored_before(const void *a, const void *b)
@@ -206,6 +227,7 @@ static const example examples[] = {
     {"sort_by_key/ties/u64", .describe = wide_integers, .rounds = TIE_SHAPES},
     {"sort_by_key/ties/f64", .describe = wide_floats, .rounds = TIE_SHAPES},
     {"sort_by_key/ties/integer_columns", .describe = integer_columns, .rounds = 2},
+    {"sort/ties/two_words", .describe = two_words, .rounds = TIE_SHAPES},
     {"sort_by_key/ties/float_column", .describe = float_column, .rounds = 2},
     {"sort_by_key/ties/strings", .describe = strings, .rounds = TIE_SHAPES, .high_level = true},
     {"sort_by_key/ties/few_strings", .describe = few_strings, .rounds = TIE_SHAPES},
