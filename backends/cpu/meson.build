@@ -41,6 +41,7 @@ library_sources += files(
   'sorting/counting.c',
   'sorting/merge_sorter.c',
   'sorting/order.c',
+  'sorting/quick_split.c',
   'sorting/radix_bucket.c',
   'sorting/radix_keys.c',
   'sorting/radix_pass.c',

@@ -120,6 +120,37 @@ Test(radix_sort, is_stable_on_skewed_keys)
     }
 }
 
+IMPEL_COMPARE(ascends, uint64_t, { return a < b; });
+IMPEL_MAP(unchanged, uint64_t, (uint64_t, x), { return x; });
+
+static uint64_t nearly_sorted(uint64_t i, uint64_t count)
+{
+    return i % 100 == 0 ? uniform(i, count) % count : i;
+}
+
+// The radix sort is checked above, and shares no code with the splits around pivots.
+Test(merge_sort, agrees_with_the_radix_sort)
+{
+    static uint64_t keys[2][MEDIUM];
+    static uint32_t origins[2][MEDIUM];
+    const size_t maker_count = sizeof makers / sizeof makers[0];
+    for (size_t round = 0; round < 4 * (maker_count + 1); round++) {
+        const key_maker make = round / 4 < maker_count ? makers[round / 4] : nearly_sorted;
+        const uint64_t count = round % 2 == 0 ? MEDIUM : 5003;
+        const impel_op orders[] = {IMPEL_LESS, round & 2 ? impel_by(unchanged, ascends) : ascends};
+        for (size_t way = 0; way < 2; way++) {
+            for (uint32_t i = 0; i < count; i++) {
+                keys[way][i] = make(i, count);
+                origins[way][i] = i;
+            }
+            assert_ok(impel_sort_by_key(NULL, impel_host(keys[way], count),
+                                        impel_host(origins[way], count), orders[way]));
+        }
+        cr_expect_eq(memcmp(keys[0], keys[1], sizeof keys[0]), 0, "round %zu", round);
+        cr_expect_eq(memcmp(origins[0], origins[1], sizeof origins[0]), 0, "round %zu", round);
+    }
+}
+
 IMPEL_COMPARE(no_order, uint32_t, { return (a * 2654435761U + b * 40503U) >> 31; });
 IMPEL_MAP(itself, uint32_t, (uint32_t, x), { return x; });
 

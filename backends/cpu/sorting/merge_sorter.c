@@ -1,5 +1,9 @@
-// The comparison sort. Tiles are sorted in the cache, and then merged in passes that are split
-// evenly among the workers whatever the keys are.
+// The comparison sort. Each worker splits its share of the rows around pivots, until the parts are
+// short enough to be merged side by side. The shares are then merged in passes that are divided
+// evenly among the workers whatever the keys are. Rows that are nearly in order, or that split
+// badly, are only merged.
+#include "backends/cpu/evaluation/flags.h"
+#include "backends/cpu/sorting/quick_split.h"
 #include "backends/cpu/sorting/short_rows.h"
 #include "backends/cpu/sorting/sorter.h"
 
@@ -7,12 +11,17 @@ enum {
     TILE_BYTES = 128 * 1024,
     MAX_TILE = 8192,
     FIRST_RUN = 8, // rows that are sorted without merging
+    LONGEST_UNSPLIT = 64,
+    ROWS_A_DESCENT = 32, // with fewer descents than that, rows are nearly in order
 };
 
 typedef struct merge_sorter {
     cpu_sorter sorter;
     cpu_order_plan order;
     cpu_short_plan short_rows;
+    cpu_split_plan pivots;
+    bool splitting_pays;
+    uint32_t workers;
     uint64_t from_second;
     uint64_t splits;
 } merge_sorter;
@@ -24,6 +33,7 @@ typedef struct sort_run {
     cpu_columns sides[2]; // the task's memory, and the spare
     uint32_t side;        // which holds those runs
     uint64_t *splits;     // for each tile of a pass; see cpu_mend_splits
+    uint64_t row;         // where these start among all the rows that are sorted at once
 } sort_run;
 
 typedef struct run_pair {
@@ -47,12 +57,19 @@ static void merge_rows(const merge_sorter *sort, const run_pair *pair, cpu_runs 
     }
 }
 
-static bool is_sorted(const merge_sorter *sort, const cpu_order *order, cpu_columns rows,
-                      uint64_t count)
+// How many keys are less than the one before. It may stop counting once they are over `enough`.
+static uint64_t count_descents(const merge_sorter *sort, const cpu_order *order, cpu_columns rows,
+                               uint64_t count, uint64_t enough)
 {
     bool *descents = cpu_private(order->worker, sort->from_second);
-    cpu_order_compare(order, count - 1, rows.keys + rows.key_size, rows.keys, descents);
-    return !memchr(descents, true, count - 1);
+    uint64_t found = 0;
+    for (uint64_t done = 0; done + 1 < count && found <= enough; done += sort->sorter.tile) {
+        const uint64_t pairs = cpu_min(sort->sorter.tile, count - 1 - done);
+        const char *keys = cpu_columns_from(rows, done).keys;
+        cpu_order_compare(order, pairs, keys + rows.key_size, keys, descents);
+        found += cpu_count_true(order->worker->level, pairs, descents);
+    }
+    return found;
 }
 
 // Sorts each FIRST_RUN rows of each span, and the fewer that are left at its end.
@@ -133,7 +150,7 @@ static void sort_tile(void *context, const cpu_worker *worker, uint64_t tile)
     if (is_short)
         cpu_sort_short_rows(&run->sort->short_rows, &order,
                             (cpu_short_rows){(uint32_t)count, 1, &(const uint32_t){0}}, sides[0]);
-    if (is_short || is_sorted(run->sort, &order, sides[0], count))
+    if (is_short || count_descents(run->sort, &order, sides[0], count, 0) == 0)
         cpu_columns_copy(sides[run->side], sides[0], count);
     else
         sort_within_tile(run->sort, &order, sides, run->side,
@@ -209,6 +226,134 @@ static void run_tiles(sort_run *run, const cpu_worker *lone_worker, uint64_t cos
         body(run, lone_worker, tile);
 }
 
+static void merge_runs(sort_run *run, const cpu_worker *worker)
+{
+    const uint64_t tile = run->sort->sorter.tile;
+    for (; run->width < run->length; run->width *= 2, run->side ^= 1) {
+        run_tiles(run, worker, run->length / tile, split_tile);
+        for (uint64_t base = 0; base < run->length; base += 2 * run->width)
+            cpu_mend_splits(lengths_at(run, base), tile, run->splits + base / tile);
+        run_tiles(run, worker, run->length, merge_tile);
+    }
+}
+
+// The first runs go to the side from which the last pass ends at home. `row` is the part's place
+// among all that are sorted at once.
+static sort_run open_run(const merge_sorter *sort, cpu_part part, uint64_t width, uint64_t row)
+{
+    // With two places for each tile of the spare copy, sorts that run side by side share none.
+    uint64_t *splits = cpu_shared(sort->sorter.plan, sort->splits);
+    return (sort_run){sort,
+                      part.count,
+                      width,
+                      {part.home, part.spare},
+                      cpu_bit_width((part.count - 1) / width) % 2,
+                      splits + 2 * row / sort->sorter.tile,
+                      row};
+}
+
+static void sort_by_merging(const merge_sorter *sort, const cpu_worker *worker, cpu_part part,
+                            uint64_t row)
+{
+    cpu_bring_home(part);
+    sort_run run = open_run(sort, part, sort->sorter.tile, row);
+    run_tiles(&run, worker, 0, sort_tile);
+    merge_runs(&run, worker);
+}
+
+// The parts of a tile that are left to be merged. Each has at least FIRST_RUN rows, since a shorter
+// one can be sorted together with the next.
+typedef struct leaves {
+    uint64_t bounds[MAX_TILE / FIRST_RUN + 1];
+    uint16_t listed[MAX_TILE / FIRST_RUN];
+    uint64_t listed_count;
+    uint64_t count;
+    uint64_t end; // of the rows so far
+} leaves;
+
+static void end_leaf(leaves *found, bool is_sorted)
+{
+    if (!is_sorted)
+        found->listed[found->listed_count++] = (uint16_t)found->count;
+    found->bounds[++found->count] = found->end;
+}
+
+static void add_leaf(leaves *found, uint64_t rows, bool is_sorted)
+{
+    const uint64_t waiting = found->end - found->bounds[found->count];
+    const bool takes_rest = is_sorted && waiting > 0 && rows >= 2 * (uint64_t)FIRST_RUN;
+    if (takes_rest) {
+        found->end += FIRST_RUN;
+        end_leaf(found, false);
+    }
+    found->end += takes_rest ? rows - FIRST_RUN : rows;
+    if (found->end - found->bounds[found->count] >= FIRST_RUN)
+        end_leaf(found, is_sorted && (takes_rest || waiting == 0));
+}
+
+static void find_leaves(const merge_sorter *sort, const cpu_order *order, cpu_part part,
+                        uint32_t splits_left, leaves *found)
+{
+    for (; part.count > LONGEST_UNSPLIT && splits_left > 0; splits_left--) {
+        const cpu_parts parts = cpu_split_part(&sort->pivots, order, part);
+        find_leaves(sort, order, parts.lesser, splits_left - 1, found);
+        add_leaf(found, parts.equal, true);
+        part = parts.greater;
+    }
+    cpu_bring_home(part);
+    add_leaf(found, part.count, false);
+}
+
+// For a part that fits a tile. Not inlined, since its caller calls itself and `leaves` is large.
+__attribute__((noinline)) static void sort_leaves(const merge_sorter *sort, const cpu_order *order,
+                                                  cpu_part part)
+{
+    leaves found;
+    found.bounds[0] = found.listed_count = found.count = found.end = 0;
+    find_leaves(sort, order, part, 2 * cpu_bit_width(part.count / LONGEST_UNSPLIT), &found);
+    if (found.end > found.bounds[found.count])
+        end_leaf(&found, false);
+    sort_within_tile(sort, order, (const cpu_columns[]){part.home, part.spare}, 0,
+                     (impel_spans){found.listed_count, found.listed, found.bounds, 0},
+                     found.listed);
+}
+
+static void sort_by_splitting(const merge_sorter *sort, const cpu_order *order, cpu_part part,
+                              uint32_t splits_left, uint64_t row)
+{
+    for (; part.count > sort->sorter.tile && splits_left > 0; splits_left--) {
+        const cpu_parts parts = cpu_split_part(&sort->pivots, order, part);
+        sort_by_splitting(sort, order, parts.lesser, splits_left - 1, row);
+        row += part.count - parts.greater.count;
+        part = parts.greater;
+    }
+    if (part.count > sort->sorter.tile)
+        sort_by_merging(sort, order->worker, part, row);
+    else
+        sort_leaves(sort, order, part);
+}
+
+static void sort_share(void *context, const cpu_worker *worker, uint64_t share)
+{
+    const sort_run *run = context;
+    const merge_sorter *sort = run->sort;
+    const uint64_t start = share * run->width;
+    const cpu_part part = {cpu_columns_from(run->sides[0], start),
+                           cpu_columns_from(run->sides[1], start),
+                           cpu_min(run->width, run->length - start), true};
+    cpu_order order;
+    cpu_order_bind(&order, &sort->order, worker);
+    const uint64_t few = part.count / ROWS_A_DESCENT;
+    if (!sort->splitting_pays || part.count <= LONGEST_UNSPLIT ||
+        count_descents(sort, &order, part.home, part.count, few) <= few)
+        sort_by_merging(sort, worker, part, run->row + start);
+    else
+        sort_by_splitting(sort, &order, part, 2 * cpu_bit_width(part.count / sort->sorter.tile),
+                          run->row + start);
+    if (run->side != 0)
+        cpu_columns_copy(part.spare, part.home, part.count);
+}
+
 // `worker` is NULL if all are to help.
 static void sort_rows(const cpu_sorter *sorter, const cpu_worker *worker, cpu_columns rows,
                       uint64_t count, uint64_t spare_row)
@@ -216,24 +361,16 @@ static void sort_rows(const cpu_sorter *sorter, const cpu_worker *worker, cpu_co
     if (count < 2)
         return;
     const merge_sorter *sort = (const merge_sorter *)sorter;
-    sort_run run = {.sort = sort,
-                    .length = count,
-                    .width = sort->sorter.tile,
-                    .sides = {rows, cpu_spare_rows(sorter, rows, spare_row)}};
-    // With two places for each tile of the spare copy, sorts that run side by side share none.
-    run.splits =
-        (uint64_t *)cpu_shared(sorter->plan, sort->splits) + 2 * spare_row / sort->sorter.tile;
-
-    // The tiles go to the side from which the last pass ends in the task's memory.
-    run.side = cpu_bit_width((count - 1) / sort->sorter.tile) % 2;
-    run_tiles(&run, worker, count * cpu_bit_width(sort->sorter.tile), sort_tile);
-    for (; run.width < count; run.width *= 2, run.side ^= 1) {
-        run_tiles(&run, worker, count / sort->sorter.tile, split_tile);
-        for (uint64_t base = 0; base < count; base += 2 * run.width)
-            cpu_mend_splits(lengths_at(&run, base), sort->sorter.tile,
-                            run.splits + base / sort->sorter.tile);
-        run_tiles(&run, worker, count, merge_tile);
-    }
+    const cpu_part all = {rows, cpu_spare_rows(sorter, rows, spare_row), count, true};
+    const uint64_t tiles = cpu_divide_up(count, sorter->tile);
+    const uint64_t width = cpu_divide_up(tiles, worker ? 1 : sort->workers) * sorter->tile;
+    sort_run run = open_run(sort, all, width, spare_row);
+    if (worker)
+        sort_share(&run, worker, 0);
+    else
+        cpu_job_run(sorter->plan, count * cpu_bit_width(sorter->tile), cpu_divide_up(count, width),
+                    sort_share, &run);
+    merge_runs(&run, worker);
 }
 
 static void sort_together(const cpu_sorter *sorter, cpu_columns rows, uint64_t count)
@@ -255,9 +392,14 @@ const cpu_sorter *cpu_plan_merge_sorter(cpu_job *job, const cpu_sort_request *re
     sort->sorter.tile = cpu_tile(TILE_BYTES, row_bytes, cpu_min(capacity, MAX_TILE));
     sort->order = cpu_plan_order(job, request->order.less, data.key_size, sort->sorter.tile);
     sort->short_rows = cpu_plan_short_rows(job, &sort->order, false, data.value_size, capacity);
+    // Vectors cannot pack wider keys, and a merge loop then moves them as quickly.
+    sort->splitting_pays = !cpu_direct_loops(sort->order.program, NULL)->merge ||
+                           (job->compiler.level > 0 && data.key_size <= sizeof(uint64_t));
+    sort->pivots = cpu_plan_splits(job, data.key_size, capacity);
     sort->splits = cpu_reserve_shared(job, 2 * capacity / sort->sorter.tile * sizeof(uint64_t));
     sort->from_second = cpu_reserve_private(job, sort->sorter.tile);
     cpu_limit_workers(job, cpu_divide_up(request->elements, sort->sorter.tile));
     cpu_limit_memory(job, request->elements, row_bytes, CPU_SORT_SCRATCH_PERCENT);
+    sort->workers = job->workers;
     return &sort->sorter;
 }
