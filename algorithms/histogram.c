@@ -6,6 +6,7 @@
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/float_bins.h"
 #include "algorithms/lowering/function.h"
+#include "algorithms/lowering/halves.h"
 #include "algorithms/lowering/integer_bins.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
@@ -80,11 +81,12 @@ impel_status impel_histogram_even(const impel_policy *policy, impel_range sample
     lowering *job = lowering_begin(__func__, policy);
     const sink out = open_counts(job, &counts);
     const source in = open_input(job, "samples", &samples, APART);
-    expr low = open_value(job, "lower", &lower);
-    expr high = open_value(job, "upper", &upper);
+    expr low = half_widened(job, open_value(job, "lower", &lower));
+    expr high = half_widened(job, open_value(job, "upper", &upper));
+    expr sample = half_widened(job, in.elements);
 
-    const impel_type *type = type_for_levels(job, in.elements, low, high);
-    expr sample = expr_convert(job, in.elements, type);
+    const impel_type *type = type_for_levels(job, sample, low, high);
+    sample = expr_convert(job, sample, type);
     low = as_limit(job, low, type);
     high = as_limit(job, high, type);
     check_levels(job, low, high);
@@ -142,7 +144,7 @@ impel_status impel_reduce_by_index(const impel_policy *policy, impel_range indic
                                    impel_op combine)
 {
     lowering *job = lowering_begin(__func__, policy);
-    const sink out = open_output_whole(job, "output", &output);
+    sink out = open_output_whole(job, "output", &output);
     if (out.capacity > INT32_MAX) {
         call_fail(job->call, IMPEL_ERROR_LIMIT,
                   "`output` has %" PRIu64 " bins, which is not below the limit of 2^31",

@@ -22,9 +22,8 @@ static source open_matrix(lowering *job, const impel_range *matrix, uint64_t col
 }
 
 // All of the task but its output. `initial` may be NULL.
-static impel_column_task open_task(lowering *job, const source *in, uint64_t columns,
-                                   const sink *out, const impel_range *initial,
-                                   const impel_op *combine)
+static impel_column_task open_task(lowering *job, const source *in, uint64_t columns, sink *out,
+                                   const impel_range *initial, const impel_op *combine)
 {
     const combiner total = open_combiner(job, combine, out, in->elements->type);
     impel_column_task task = {columns, .combine = combiner_operator(job, &total)};
@@ -37,7 +36,7 @@ impel_status impel_reduce_columns(const impel_policy *policy, impel_range matrix
                                   impel_range output, impel_range initial, impel_op combine)
 {
     lowering *job = lowering_begin(__func__, policy);
-    const sink out = open_output(job, "output", &output, columns);
+    sink out = open_output(job, "output", &output, columns);
     const source in = open_matrix(job, &matrix, columns, APART);
     impel_column_task task = open_task(job, &in, columns, &out, &initial, &combine);
     task.output = write_all(job, &out, task.input->type, length_fixed(columns));
@@ -50,7 +49,7 @@ static impel_status scan_columns(lowering *job, const impel_range *matrix, uint6
                                  const impel_range *output, const impel_range *initial,
                                  const impel_op *combine)
 {
-    const sink out = open_output(job, "output", output, matrix->count);
+    sink out = open_output(job, "output", output, matrix->count);
     const source in = open_matrix(job, matrix, columns, IN_PLACE);
     impel_column_task task = open_task(job, &in, columns, &out, initial, combine);
     task.output = write_all(job, &out, task.input->type, in.length);

@@ -1,5 +1,6 @@
 library_sources += files(
   'copy.c',
+  'group.c',
   'histogram.c',
   'matrix.c',
   'merge.c',
@@ -16,6 +17,7 @@ library_sources += files(
   'expansions/bins.c',
   'expansions/columns.c',
   'expansions/extremes.c',
+  'expansions/halves.c',
   'expansions/rank.c',
   'expansions/runs.c',
   'expansions/search.c',
@@ -28,6 +30,7 @@ library_sources += files(
   'lowering/expression.c',
   'lowering/float_bins.c',
   'lowering/function.c',
+  'lowering/halves.c',
   'lowering/in_place.c',
   'lowering/indices.c',
   'lowering/integer_bins.c',
@@ -47,6 +50,7 @@ library_sources += files(
   'values/buffer.c',
   'values/conversion.c',
   'values/operator.c',
+  'values/random.c',
   'values/range.c',
   'values/view.c',
 )

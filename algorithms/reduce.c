@@ -5,6 +5,7 @@
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
+#include "algorithms/lowering/ordering.h"
 #include "algorithms/lowering/reproducible.h"
 #include "algorithms/lowering/tasks.h"
 
@@ -25,7 +26,7 @@ impel_status impel_reduce(const impel_policy *policy, impel_range input, impel_r
                           impel_op combine, impel_range result)
 {
     lowering *job = lowering_begin(__func__, policy);
-    const sink out = open_result(job, "result", &result);
+    sink out = open_result(job, "result", &result);
     const source in = open_input(job, "input", &input, APART);
     const combiner total = open_combiner(job, &combine, &out, in.elements->type);
     add_total(job, &in, &initial, &total, &out);
@@ -36,7 +37,7 @@ impel_status impel_transform_reduce(const impel_policy *policy, impel_range inpu
                                     impel_range initial, impel_op combine, impel_range result)
 {
     lowering *job = lowering_begin(__func__, policy);
-    const sink out = open_result(job, "result", &result);
+    sink out = open_result(job, "result", &result);
     source in = open_input(job, "input", &input, APART);
     const function map = open_function(job, "op", &op);
     in.name = "op(input)";
@@ -51,7 +52,7 @@ impel_status impel_inner_product(const impel_policy *policy, impel_range first, 
                                  impel_range result)
 {
     lowering *job = lowering_begin(__func__, policy);
-    const sink out = open_result(job, "result", &result);
+    sink out = open_result(job, "result", &result);
     source a = open_input(job, "first", &first, APART);
     source b = open_input(job, "second", &second, APART);
     join_lengths(job, &a, &b);
@@ -95,7 +96,7 @@ impel_status impel_reduce_by_key(const impel_policy *policy, impel_range keys, i
 {
     lowering *job = lowering_begin(__func__, policy);
     const sink run_keys = open_output_up_to(job, "keys_out", &keys_out, keys.count);
-    const sink run_totals = open_output_up_to(job, "values_out", &values_out, keys.count);
+    sink run_totals = open_output_up_to(job, "values_out", &values_out, keys.count);
     const sink run_count = open_result(job, "count", &count);
     source key = open_input(job, "keys", &keys, APART);
     source value = open_input(job, "values", &values, APART);
@@ -151,7 +152,7 @@ static impel_status find_extremes(lowering *job, const impel_range *input, const
     const source in = open_input(job, "input", input, APART);
     function order = open_function(job, "less", less);
 
-    impel_extremes_task task = {.keys = function_take_keys(job, &order, in.elements)};
+    impel_extremes_task task = {.keys = compared_keys(job, &order, in.elements)};
     task.less = function_comparison(job, &order, task.keys->type);
     task.least = min_index ? write_count(job, &least, in.length.capacity) : NULL;
     task.greatest = max_index ? write_count(job, &greatest, in.length.capacity) : NULL;

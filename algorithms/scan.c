@@ -14,7 +14,7 @@ static impel_status scan(lowering *job, task_adder *add_task, const impel_range 
                          const impel_range *output, const impel_op *op, const impel_range *initial,
                          const impel_op *combine)
 {
-    const sink out = open_output(job, "output", output, input->count);
+    sink out = open_output(job, "output", output, input->count);
     source in = open_input(job, "input", input, IN_PLACE);
     if (op) {
         const function map = open_function(job, "op", op);
@@ -75,7 +75,7 @@ static impel_status scan_by_key(lowering *job, const impel_range *keys, const im
                                 const impel_range *output, const impel_range *initial,
                                 const impel_op *equal, const impel_op *combine)
 {
-    const sink out = open_output(job, "output", output, keys->count);
+    sink out = open_output(job, "output", output, keys->count);
     source key = open_input(job, "keys", keys, IN_PLACE);
     source value = open_input(job, "values", values, IN_PLACE);
     join_lengths(job, &key, &value);

@@ -13,7 +13,7 @@ impel_status impel_segmented_reduce(const impel_policy *policy, impel_range inpu
                                     impel_op combine)
 {
     lowering *job = lowering_begin(__func__, policy);
-    const sink out = open_output(job, "output", &output, segments_in(&offsets));
+    sink out = open_output(job, "output", &output, segments_in(&offsets));
     const source in = open_input(job, "input", &input, APART);
     const segmentation segments = open_segments(job, &offsets, in.length);
     const combiner total = open_combiner(job, &combine, &out, in.elements->type);
@@ -45,7 +45,7 @@ static impel_status segmented_extreme(lowering *job, const impel_range *input,
     function order = open_function(job, "less", less);
 
     impel_segmented_extreme_task task = {.segments = segments.bounds, .greatest = greatest};
-    task.keys = function_take_keys(job, &order, in.elements);
+    task.keys = compared_keys(job, &order, in.elements);
     task.less = function_comparison(job, &order, task.keys->type);
     expr target = write_counts(job, &out, last_index_in(&segments, in.length), segments.count);
     task.index = for_each_segment(job, &segments, target, 1);
@@ -72,7 +72,7 @@ static impel_status segmented_scan(lowering *job, const impel_range *input,
                                    const impel_range *offsets, const impel_range *output,
                                    const impel_range *initial, const impel_op *combine)
 {
-    const sink out = open_output(job, "output", output, input->count);
+    sink out = open_output(job, "output", output, input->count);
     const source in = open_input(job, "input", input, IN_PLACE);
     impel_segmented_scan_task task = {.segments = open_segments(job, offsets, in.length).bounds};
     const combiner total = open_combiner(job, combine, &out, in.elements->type);

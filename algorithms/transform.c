@@ -70,14 +70,16 @@ impel_status impel_sequence(const impel_policy *policy, impel_range output, impe
     const sink out = open_output_whole(job, "output", &output);
     expr start = open_value(job, "first", &first);
     const impel_type *type = sink_type(job, &out, start->type);
-    if (!type_is_integer(type) && !type_is_float(type))
+    const impel_type *working = type_is_half(type) ? type_f32() : type;
+    if (!type_is_integer(working) && !type_is_float(working))
         call_fail(job->call, IMPEL_ERROR_TYPE, "`output` has type %s, not a number type",
                   type->name);
 
-    start = convert_argument(job, "first", start, type);
-    expr offset = expr_binary(job, IMPEL_BUILTIN_MULTIPLIES, expr_cast(job, expr_index(job), type),
-                              open_value_as(job, "step", &step, type));
-    write_elements(job, sink_length(job, &out), expr_plus(job, start, offset), &out);
+    start = convert_argument(job, "first", start, working);
+    expr offset = expr_times(job, expr_cast(job, expr_index(job), working),
+                             open_value_as(job, "step", &step, working));
+    write_elements(job, sink_length(job, &out), expr_cast(job, expr_plus(job, start, offset), type),
+                   &out);
     return lowering_finish(job);
 }
 
@@ -90,7 +92,8 @@ impel_status impel_tabulate(const impel_policy *policy, impel_range output, impe
     const impel_type *type = function_argument_type(&map, 0);
     type = type ? type : sink_type(job, &out, type_u64());
     const uint64_t last = out.capacity == 0 ? 0 : out.capacity - 1;
-    if (!type_is_float(type) && (!type_is_number(type) || integer_maximum(type) < last)) {
+    if (!type_is_float(type) && !type_is_half(type) &&
+        (!type_is_number(type) || integer_maximum(type) < last)) {
         call_fail(job->call, IMPEL_ERROR_TYPE,
                   "`op` takes %s, which cannot hold the index %" PRIu64, type->name, last);
     }

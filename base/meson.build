@@ -4,6 +4,7 @@ library_sources += files(
   'entry.c',
   'hash_table.c',
   'operator.c',
+  'own_definitions.c',
   'process.c',
   'quota.c',
   'report.c',

@@ -7,6 +7,7 @@
 
 #include <impel/device.h>
 #include <impel/type.h>
+#include <string.h>
 
 #if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
 #error "Impel's own source needs exact floating-point arithmetic: add -fno-fast-math"
@@ -74,14 +75,47 @@ static inline bool type_is_float(const impel_type *type)
     return traits_of(type)->family == NUMBER_FLOAT;
 }
 
-// Whether it is a float, or has one among its fields at any depth.
+// The floats of 16 bits are no numbers here, but structs with these names.
+#define F16_INFINITY 0x7c00
+#define BF16_INFINITY 0x7f80
+
+// The bits of its infinity, or 0 for any other type.
+static inline uint16_t half_infinity(const impel_type *type)
+{
+    if (type->kind != IMPEL_KIND_STRUCT || type->size != sizeof(uint16_t))
+        return 0;
+    if (strcmp(type->name, "impel_f16") == 0)
+        return F16_INFINITY;
+    return strcmp(type->name, "impel_bf16") == 0 ? BF16_INFINITY : 0;
+}
+
+static inline bool type_is_half(const impel_type *type)
+{
+    return half_infinity(type) != 0;
+}
+
+// Whether it is a number to the user.
+static inline bool type_is_number_or_half(const impel_type *type)
+{
+    return type_is_number(type) || type_is_half(type);
+}
+
+// The bits of a float's infinity, at any width. 0 for any other type.
+static inline uint64_t infinite_bits(const impel_type *type)
+{
+    if (!type_is_float(type))
+        return half_infinity(type);
+    return type->size == sizeof(float) ? UINT64_C(0x7f800000) : UINT64_C(0x7ff0000000000000);
+}
+
+// Whether it is a float of any width, or has one among its fields at any depth.
 static inline bool type_holds_float(const impel_type *type)
 {
     for (uint32_t i = 0; i < type->field_count; i++) {
         if (type_holds_float(type->fields[i].type))
             return true;
     }
-    return type_is_float(type);
+    return infinite_bits(type) != 0;
 }
 
 static inline bool type_is_signed_integer(const impel_type *type)

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "base/hash_table.h"
+#include "base/own_definitions.h"
 #include "base/process.h"
 #include "base/report.h"
 #include "base/token.h"
@@ -75,7 +76,7 @@ static impel_status copy_constant(draft *copy, const impel_definition *from, imp
 
 static impel_status copy_language(draft *copy, const impel_definition *from, impel_definition *to)
 {
-    const size_t taken = copy->helpers_have_languages;
+    const size_t taken = copy->helpers_have_languages || is_own_definition(from);
     IMPEL_TRY(check_reserved("helper", from->reserved + taken, COUNT_OF(from->reserved) - taken));
     if (!from->reserved[0])
         return IMPEL_OK;
@@ -128,6 +129,9 @@ static impel_status reach(draft *copy, const char *text)
         for (const impel_definition *entry = copy->available; entry; entry = entry->next)
             if (starts_name(*text) && entry->name && token_is(text, length, entry->name))
                 IMPEL_TRY(copy_definition(copy, entry));
+        const impel_definition *const own = own_definition(text, length);
+        if (own)
+            IMPEL_TRY(copy_definition(copy, own));
     }
     return IMPEL_OK;
 }
@@ -173,6 +177,9 @@ static impel_status copy_operator(draft *copy, const impel_op_definition *from)
     if (from->result)
         IMPEL_TRY(copy_type(copy, from->result, &to->result));
     IMPEL_TRY(copy_parameters(copy, from));
+    known->op.is_group_kernel = !to->result && to->parameter_count > 2 &&
+                                strcmp(to->parameters[0].type->name, "impel_xyz") == 0 &&
+                                strcmp(to->parameters[1].name, "groups") == 0;
     return reach(copy, from->body);
 }
 

@@ -47,7 +47,8 @@
     m(REDUCE_BY_INDEX, reduce_by_index, t->bins, t->input, t->combine, t->initial, t->output) \
     m(SELECT_IN_PLACE, select_in_place, t->select.input, t->select.keep, t->select.selected, \
       t->select.rejected, t->select.count, t->spare) \
-    m(SEARCH, search, t->sorted_length.count, t->sorted, t->needles, t->is_before, t->output)
+    m(SEARCH, search, t->sorted_length.count, t->sorted, t->needles, t->is_before, t->output) \
+    m(FOR_EACH_GROUP, for_each_group, t->kernel)
 
 #define SEGMENT_VIEWS(t) (t)->segments.length.count, (t)->segments.offsets
 

@@ -48,17 +48,17 @@ static uint32_t nesting_of(const impel_type *type)
     return type_is_number(type) ? 0 : ((const known_type *)type)->nesting;
 }
 
-// Sets the offsets, size and alignment as C would.
+// Sets the offsets and size as C would, and raises the alignment to what the fields need.
 static impel_status lay_out(impel_type *type, impel_field *fields)
 {
     uint64_t size = 0;
-    type->alignment = 1;
     for (uint32_t i = 0; i < type->field_count; i++) {
         const impel_type *const member = fields[i].type;
-        size = round_up(size, member->alignment);
+        const uint32_t alignment = type->layouts ? type->layouts[i].alignment : member->alignment;
+        size = round_up(size, alignment);
         fields[i].offset = (uint32_t)size;
         size += member->size * max_u64(fields[i].length, 1);
-        type->alignment = (uint32_t)max_u64(type->alignment, member->alignment);
+        type->alignment = (uint32_t)max_u64(type->alignment, alignment);
     }
     size = round_up(size, type->alignment);
     const int limit =
@@ -72,7 +72,9 @@ static impel_status lay_out(impel_type *type, impel_field *fields)
 
 static bool same_type(const impel_type *a, const impel_type *b)
 {
-    if (a->kind != b->kind || a->field_count != b->field_count ||
+    if (a->kind != b->kind || a->field_count != b->field_count || a->alignment != b->alignment ||
+        !a->layouts != !b->layouts ||
+        (a->layouts && memcmp(a->layouts, b->layouts, a->field_count * sizeof *a->layouts) != 0) ||
         (a->kind == IMPEL_KIND_STRUCT && strcmp(a->name, b->name) != 0))
         return false;
     for (uint32_t i = 0; i < a->field_count; i++)
@@ -101,9 +103,11 @@ static known_type *keep(const impel_type *type, uint64_t hash, uint32_t nesting)
     known_type *const known = arena_allocate(&kept, sizeof *known);
     impel_field *const fields = arena_allocate(&kept, type->field_count * sizeof *fields);
     const char *const name = keep_name(type);
-    if (!known || !fields || !name)
+    const size_t layout_bytes = type->layouts ? type->field_count * sizeof *type->layouts : 0;
+    impel_field_layout *const layouts = arena_allocate(&kept, layout_bytes);
+    if (!known || !fields || !name || !layouts)
         return NULL;
-    uint64_t kinds = 0;
+    uint64_t kinds = type->layouts ? KIND_OF_UNUSUAL_LAYOUT : 0;
     for (uint32_t i = 0; i < type->field_count; i++) {
         kinds |= type_kinds(type->fields[i].type);
         fields[i] = type->fields[i];
@@ -114,9 +118,17 @@ static known_type *keep(const impel_type *type, uint64_t hash, uint32_t nesting)
     *known = (known_type){*type, .kinds = kinds, .memo = known, .nesting = nesting};
     known->type.name = name;
     known->type.fields = fields;
+    known->type.layouts = type->layouts ? memcpy(layouts, type->layouts, layout_bytes) : NULL;
     known->type.memo = &known->memo;
     hash_table_add(&known_types, &known->link, hash);
     return known;
+}
+
+static uint64_t hash_layout(uint64_t hash, const impel_field_layout *layout)
+{
+    for (size_t i = 0; i < COUNT_OF(layout->inner_lengths); i++)
+        hash = hash_word(hash, layout->inner_lengths[i]);
+    return hash_word(hash, layout->alignment);
 }
 
 static impel_status too_deep(const char *name)
@@ -124,20 +136,25 @@ static impel_status too_deep(const char *name)
     return fail(IMPEL_ERROR_LIMIT, "struct %s is nested over %d deep", name, MAX_NESTING);
 }
 
-// The fields' types are canonical already.
-static impel_status intern(impel_kind kind, const char *name, impel_field *fields, uint32_t count,
+// `type` has its kind and name, and any unusual layout. The fields' types are canonical already.
+static impel_status intern(impel_type type, impel_field *fields, uint32_t count,
                            const impel_type **canonical)
 {
-    impel_type type = {sizeof type, kind, .name = name, .fields = fields, .field_count = count};
+    const char *const name = type.name;
+    type.struct_size = sizeof type;
+    type.fields = fields;
+    type.field_count = count;
     IMPEL_TRY(lay_out(&type, fields));
-    uint64_t hash = kind == IMPEL_KIND_STRUCT ? hash_text(HASH_START, name) : HASH_START;
+    uint64_t hash = type.kind == IMPEL_KIND_STRUCT ? hash_text(HASH_START, name) : HASH_START;
     uint32_t nesting = 0;
     for (uint32_t i = 0; i < count; i++) {
         nesting = (uint32_t)max_u64(nesting, nesting_of(fields[i].type));
         hash = hash_word(hash_word(hash, type_hash(fields[i].type)), fields[i].length);
         hash = hash_text(hash, fields[i].name);
+        if (type.layouts)
+            hash = hash_layout(hash_word(hash, type.alignment), &type.layouts[i]);
     }
-    nesting += kind == IMPEL_KIND_STRUCT;
+    nesting += type.kind == IMPEL_KIND_STRUCT;
     if (nesting > MAX_NESTING)
         return too_deep(name);
 
@@ -156,9 +173,45 @@ static impel_status intern(impel_kind kind, const char *name, impel_field *field
 
 static impel_status resolve(const impel_type *type, uint32_t depth, const impel_type **canonical);
 
-static impel_status resolve_struct(const char *name, const impel_field *fields, uint32_t count,
-                                   uint32_t depth, const impel_type **canonical)
+static bool is_alignment(uint32_t bytes)
 {
+    return __builtin_popcount(bytes) == 1 && bytes <= IMPEL_MAX_ALIGNMENT;
+}
+
+// Gives `made` the layout of an adopted struct, unless IMPEL_STRUCT would have made the same.
+static impel_status adopt_layout(impel_type *made, const impel_type *given,
+                                 const impel_field *resolved)
+{
+    if (given->struct_size <= offsetof(impel_type, layouts) || !given->layouts)
+        return IMPEL_OK;
+    bool is_usual = true;
+    uint32_t widest = 1;
+    for (uint32_t i = 0; i < given->field_count; i++) {
+        const impel_field_layout *const layout = &given->layouts[i];
+        uint64_t row = 1;
+        for (size_t k = 0; k < COUNT_OF(layout->inner_lengths) && layout->inner_lengths[k]; k++)
+            row = min_u64(row * layout->inner_lengths[k], UINT32_MAX);
+        if (!is_alignment(layout->alignment) || !is_alignment(given->alignment) ||
+            resolved[i].length % row != 0 || (layout->inner_lengths[0] && !resolved[i].length))
+            return fail(IMPEL_ERROR_TYPE, "field %s of struct %s has an impossible layout",
+                        resolved[i].name, given->name);
+        widest = (uint32_t)max_u64(widest, layout->alignment);
+        is_usual = is_usual && layout->alignment == resolved[i].type->alignment &&
+                   layout->inner_lengths[0] == 0;
+    }
+    if (!is_usual || widest != given->alignment) {
+        made->layouts = given->layouts;
+        made->alignment = given->alignment;
+    }
+    return IMPEL_OK;
+}
+
+static impel_status resolve_struct(const impel_type *given, uint32_t depth,
+                                   const impel_type **canonical)
+{
+    const char *const name = given->name;
+    const impel_field *const fields = given->fields;
+    const uint32_t count = given->field_count;
     if (!is_identifier(name) || !fields || count == 0)
         return fail(IMPEL_ERROR_ARGUMENT, "a struct needs a C name and at least one field");
     if (count > MAX_FIELDS)
@@ -172,7 +225,9 @@ static impel_status resolve_struct(const char *name, const impel_field *fields, 
         resolved[i] = fields[i];
         IMPEL_TRY(resolve(fields[i].type, depth + 1, &resolved[i].type));
     }
-    return intern(IMPEL_KIND_STRUCT, name, resolved, count, canonical);
+    impel_type made = {.kind = IMPEL_KIND_STRUCT, .name = name};
+    IMPEL_TRY(adopt_layout(&made, given, resolved));
+    return intern(made, resolved, count, canonical);
 }
 
 static impel_status resolve(const impel_type *type, uint32_t depth, const impel_type **canonical)
@@ -186,8 +241,7 @@ static impel_status resolve(const impel_type *type, uint32_t depth, const impel_
     if (type->kind != IMPEL_KIND_STRUCT)
         return fail(IMPEL_ERROR_TYPE, "%d is no kind of element", type->kind);
 
-    const impel_status status =
-        resolve_struct(type->name, type->fields, type->field_count, depth, canonical);
+    const impel_status status = resolve_struct(type, depth, canonical);
     if (!*canonical)
         return status;
     bool natural = type->size == (*canonical)->size;
@@ -218,7 +272,7 @@ impel_status type_tuple(const impel_type *const *columns, uint32_t count, const 
         names[i][i < 10 ? 1 : 2] = (char)('0' + i % 10);
         fields[i] = (impel_field){.name = names[i], .type = columns[i]};
     }
-    return intern(IMPEL_KIND_TUPLE, "a zip", fields, count, tuple);
+    return intern((impel_type){.kind = IMPEL_KIND_TUPLE, .name = "a zip"}, fields, count, tuple);
 }
 
 impel_status impel_type_struct(const char *name, const impel_field *fields, uint32_t field_count,
@@ -226,5 +280,6 @@ impel_status impel_type_struct(const char *name, const impel_field *fields, uint
 {
     if (!type)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_type_struct: `type` is NULL");
-    return resolve_struct(name, fields, field_count, 0, type);
+    const impel_type given = {.name = name, .fields = fields, .field_count = field_count};
+    return resolve_struct(&given, 0, type);
 }

@@ -16,4 +16,7 @@ uint64_t type_hash(const impel_type *type);
 // The kinds of number that a canonical type is or contains, as bits: 1 << kind.
 uint64_t type_kinds(const impel_type *type);
 
+// Among those bits, this one stands for a struct that has `layouts`.
+#define KIND_OF_UNUSUAL_LAYOUT (UINT64_C(1) << 63)
+
 #endif

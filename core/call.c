@@ -92,6 +92,11 @@ void *call_allocate(impel_call *call, size_t bytes)
     return memory;
 }
 
+void call_align_widely(impel_call *call)
+{
+    call->aligns_widely = true;
+}
+
 uint64_t call_reserve(impel_call *call, uint64_t *total, uint64_t bytes)
 {
     const uint64_t at = round_up(*total, PART_ALIGNMENT);
@@ -114,6 +119,7 @@ static const impel_view *add_view(impel_call *call, late_view given, const impel
     if (!added)
         return NULL;
     *added = given;
+    call->aligns_widely = call->aligns_widely || type->alignment > IMPEL_SCRATCH_ALIGNMENT;
     added->view.kind = IMPEL_VIEW_MEMORY;
     added->view.type = type;
     added->next = call->views;
@@ -166,8 +172,13 @@ void call_task(impel_call *call, const impel_task *task, task_expansion *expand)
 
 void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
 {
-    const impel_memory scratch = {borrowed->scratch.handle, borrowed->scratch.offset};
-    stages_bind(call, borrowed, bounce_at);
+    impel_memory scratch = {borrowed->scratch.handle, borrowed->scratch.offset};
+    if (call->aligns_widely) {
+        const bool is_address = device_has(call->device, IMPEL_FEATURE_ADDRESSES);
+        const uint64_t start = (is_address ? (uintptr_t)scratch.handle : 0) + scratch.offset;
+        scratch.offset += round_up(start, IMPEL_MAX_ALIGNMENT) - start;
+    }
+    stages_bind(call, scratch, borrowed->bounce, bounce_at);
     for (late_view *each = call->views; each; each = each->next) {
         if (!each->staged && !each->in_scratch)
             continue;

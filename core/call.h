@@ -46,6 +46,10 @@ bool call_is_on_gpu(const impel_call *call);
 // Zeroed memory, aligned to 16 bytes, that lasts until the call's work is done.
 void *call_allocate(impel_call *call, size_t bytes);
 
+// Says that an element needs more than IMPEL_SCRATCH_ALIGNMENT. The scratch and the copies of host
+// arrays then suit any element.
+void call_align_widely(impel_call *call);
+
 // MEMORY views. Host arrays are staged where the device needs that; overlapping ones share a copy.
 const impel_view *call_storage(impel_call *call, const storage *where, const impel_type *type,
                                uint64_t count, storage_use use);

@@ -113,4 +113,6 @@ void call_plan(impel_call *call)
     call->steps_scratch_at = call_reserve(call, &call->scratch_bytes, largest);
     if (call_ok(call))
         stages_lay_out(call);
+    if (call->aligns_widely && call->scratch_bytes > 0)
+        call->scratch_bytes += IMPEL_MAX_ALIGNMENT - IMPEL_SCRATCH_ALIGNMENT;
 }

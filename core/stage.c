@@ -104,15 +104,16 @@ static route route_for(const impel_call *call, const stage *moved)
 }
 
 // The copy keeps the array's alignment, since merged arrays may have different types.
-static uint64_t skew(const stage *moved)
+static uint64_t skew(const impel_call *call, const stage *moved)
 {
-    return (uintptr_t)moved->host % IMPEL_SCRATCH_ALIGNMENT;
+    return (uintptr_t)moved->host %
+           (call->aligns_widely ? IMPEL_MAX_ALIGNMENT : IMPEL_SCRATCH_ALIGNMENT);
 }
 
 void stages_lay_out(impel_call *call)
 {
     for (stage *each = call->stages; each; each = each->next) {
-        const uint64_t bytes = each->bounce ? 0 : skew(each) + each->bytes;
+        const uint64_t bytes = each->bounce ? 0 : skew(call, each) + each->bytes;
         each->route = route_for(call, each);
         if (each->route >= ROUTE_BOUNCED)
             each->bounce_at = call_reserve(call, &call->bounce_bytes, HEADER_BYTES + bytes);
@@ -129,7 +130,7 @@ static host_copy bounce_copy(const stage *moved, bool inward)
 
 static void bind_bounce(const impel_call *call, stage *moved, const pool_block *pinned, uint64_t at)
 {
-    const uint64_t data_at = at + HEADER_BYTES + skew(moved);
+    const uint64_t data_at = at + HEADER_BYTES + skew(call, moved);
     if (!moved->bounce)
         moved->bounce = (char *)pinned->host + data_at;
     if (moved->route == ROUTE_MAPPED)
@@ -141,15 +142,15 @@ static void bind_bounce(const impel_call *call, stage *moved, const pool_block *
     }
 }
 
-void stages_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
+void stages_bind(impel_call *call, impel_memory scratch, const pool_block *bounce,
+                 uint64_t bounce_at)
 {
     for (stage *each = call->stages; each; each = each->next) {
         if (each->route >= ROUTE_BOUNCED)
-            bind_bounce(call, each, borrowed->bounce, bounce_at + each->bounce_at);
+            bind_bounce(call, each, bounce, bounce_at + each->bounce_at);
         if (!each->place.device)
-            each->place =
-                (storage){call->device, borrowed->scratch.handle,
-                          .offset = borrowed->scratch.offset + each->scratch_at + skew(each)};
+            each->place = (storage){call->device, scratch.handle,
+                                    .offset = scratch.offset + each->scratch_at + skew(call, each)};
     }
 }
 

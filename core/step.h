@@ -75,6 +75,7 @@ struct impel_call {
     uint64_t scratch_bytes;
     uint64_t steps_scratch_at;
     uint64_t bounce_bytes;
+    bool aligns_widely; // see call_align_widely
     bool may_fault;
     faults *faults; // where a worker thread reports
 
@@ -110,7 +111,8 @@ stage *stage_add(impel_call *call, const storage *where, uint64_t bytes, storage
                  bool single);
 void stage_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes);
 void stages_lay_out(impel_call *call);
-void stages_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at);
+void stages_bind(impel_call *call, impel_memory scratch, const pool_block *bounce,
+                 uint64_t bounce_at);
 impel_memory stages_find(const impel_call *call, const char *host);
 bool stages_need_fetch(const impel_call *call);
 impel_status stages_move_on_host(const impel_call *call, bool inward);

@@ -2,6 +2,7 @@
 // functions, or most of libc, and only a GPU would then fail to compile it.
 #include "dialect/check.h"
 
+#include "dialect/phase_rules.h"
 #include "dialect/reader.h"
 #include <stdatomic.h>
 
@@ -57,7 +58,7 @@ static const char *objection_to(const token *read)
     if (*read->text.start == '_')
         return "It belongs to the host's compiler or C library; a macro may have brought it in.";
     return "Share an enumerator with IMPEL_CONSTANT, a variable with IMPEL_CAPTURE, a function "
-           "with IMPEL_FUNCTION and a type with IMPEL_STRUCT.";
+           "with IMPEL_FUNCTION and a type with IMPEL_ADOPT or IMPEL_ADOPT_STRUCT.";
 }
 
 static impel_status check_text(reader *in, const char *file, uint32_t line)
@@ -87,20 +88,25 @@ static impel_status check_texts(reader *in)
             IMPEL_TRY(check_text(in, each->file, each->line));
         }
     }
-    reader_open_body(in);
+    reader_open_body(in, op->definition.body);
     return check_text(in, op->definition.file, op->definition.line);
 }
 
 impel_status dialect_check(const canonical_op *op)
 {
-    if (atomic_load_explicit(&op->is_checked, memory_order_relaxed))
+    if (atomic_load_explicit(&op->is_checked, memory_order_acquire))
         return IMPEL_OK;
     reader in = {.op = op};
     const impel_status status = check_texts(&in);
     if (!reader_release(&in))
         return fail(IMPEL_ERROR_OUT_OF_MEMORY, "out of host memory to check operator %s",
                     op->definition.name);
-    if (status == IMPEL_OK)
-        atomic_store_explicit(&((canonical_op *)op)->is_checked, true, memory_order_relaxed);
-    return status;
+    IMPEL_TRY(status);
+    group_needs needs = {0};
+    if (op->is_group_kernel)
+        IMPEL_TRY(check_phases(op, &needs));
+    canonical_op *const checked = (canonical_op *)op;
+    __atomic_store(&checked->needs, &needs, __ATOMIC_RELAXED);
+    atomic_store_explicit(&checked->is_checked, true, memory_order_release);
+    return IMPEL_OK;
 }

@@ -4,6 +4,22 @@
 #include "base/type.h"
 #include <impel/device.h>
 
+// Writes what follows the name of a member.
+static void add_layout(text_buffer *to, const impel_field *field, const impel_field_layout *layout)
+{
+    uint32_t rows = field->length;
+    size_t rank = 0;
+    for (; layout && rank < COUNT_OF(layout->inner_lengths) && layout->inner_lengths[rank]; rank++)
+        rows /= layout->inner_lengths[rank];
+    if (rows > 0)
+        text_print(to, "[%u]", rows);
+    for (size_t i = 0; i < rank; i++)
+        text_print(to, "[%u]", layout->inner_lengths[i]);
+    if (layout && layout->alignment != field->type->alignment)
+        text_print(to, " __attribute__((%saligned(%u)))",
+                   layout->alignment < field->type->alignment ? "packed, " : "", layout->alignment);
+}
+
 static void declare_struct(declarations *out, const impel_type *type, const char *own_name)
 {
     text_buffer members = {0};
@@ -12,13 +28,13 @@ static void declare_struct(declarations *out, const impel_type *type, const char
         const impel_field *const field = &type->fields[i];
         text_print(&members, "    %s " USER_PREFIX "%s", type_name(out, field->type).text,
                    field->name);
-        if (field->length)
-            text_print(&members, "[%u]", field->length);
+        add_layout(&members, field, type->layouts ? &type->layouts[i] : NULL);
         text_add(&members, ";\n");
         text_print(&checks, " && OFFSET_OF(%s, " USER_PREFIX "%s) == %u", own_name, field->name,
                    field->offset);
     }
-    text_print(&out->types, "typedef struct %s {\n", own_name);
+    const short_text aligned = make_name("__attribute__((aligned(%u))) ", type->alignment);
+    text_print(&out->types, "typedef struct %s%s {\n", type->layouts ? aligned.text : "", own_name);
     text_take(&out->types, &members);
     text_print(&out->types, "} %s;\nASSERT(%s_is_laid_out_as_on_the_host, sizeof(%s) == %u",
                own_name, own_name, own_name, type->size);

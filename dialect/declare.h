@@ -14,7 +14,8 @@
 
 // What one source has declared so far. All zeros is nothing, for a device.
 typedef struct declarations {
-    bool is_for_host; // where an operator can use what it declares `extern`
+    bool is_for_host;    // where an operator can use what it declares `extern`
+    bool has_work_items; // which share a work-group kernel's phases; see kernels/device/phases.cl
     text_buffer types;
     text_buffer library; // the names of the dialect that the operators use
     text_buffer operators;

@@ -4,6 +4,8 @@ library_sources += files(
   'check.c',
   'declare.c',
   'lexeme.c',
+  'phase_rules.c',
+  'phases.c',
   'reader.c',
   'scope.c',
   'translate.c',

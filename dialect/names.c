@@ -137,6 +137,7 @@ const dialect_name dialect_names[] = {
     WORD(NAME_QUALIFIER, "typedef", "typedef")
     WORD(NAME_QUALIFIER, "extern", "extern")
     WORD(NAME_QUALIFIER, "IMPEL_GLOBAL", "IMPEL_GLOBAL")
+    {"IMPEL_IN_GROUP", NAME_QUALIFIER, language_cl, .spelling = "IN_GROUP"},
     IGNORED(inline) IGNORED(register) IGNORED(restrict) IGNORED(__restrict) IGNORED(__restrict__)
     IGNORED(__extension__)
     CONSTANT(NULL, 0) CONSTANT(__null, 0) CONSTANT(nullptr, 0)

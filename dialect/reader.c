@@ -16,14 +16,15 @@ void reader_open(reader *in, const char *text, uint64_t language)
     in->tag_word = in->previous;
 }
 
-void reader_open_body(reader *in)
+void reader_open_body(reader *in, const char *body)
 {
     const impel_op_definition *const op = &in->op->definition;
-    reader_open(in, op->body, op->language);
+    reader_open(in, body, op->language);
     in->braces = 1;
     in->brackets[0].opener = '{';
     for (uint32_t i = 0; i < op->parameter_count; i++)
-        scope_add(&in->own, lexeme_at(op->parameters[i].name), OWN_VALUE, in->braces);
+        scope_add(&in->own, lexeme_at(op->parameters[i].name),
+                  (own_name){.kind = OWN_VALUE, .depth = in->braces});
 }
 
 uint32_t reader_lines_before(const reader *in, const token *read)
@@ -86,6 +87,7 @@ static void close_bracket(reader *in)
 static void pass_symbol(reader *in, lexeme symbol)
 {
     bracket *const here = innermost(in);
+    in->has_star = lexeme_is(symbol, "*");
     if (lexeme_is_among(symbol, "([{")) {
         open_bracket(in, *symbol.start);
     } else if (lexeme_is_among(symbol, ")]}")) {
@@ -191,6 +193,7 @@ static void declare(reader *in, token *next)
     in->expects = EXPECT_ANYTHING;
     in->tag_word.length = 0;
     next->kind = TOKEN_OWN;
+    next->is_declared = true;
     if (block->holds_members)
         return;
     // Outside all braces, a text declares a function or a constant, and in brackets its parameters.
@@ -201,7 +204,10 @@ static void declare(reader *in, token *next)
             return;
     }
     next->kind = block->declares == OWN_EXTERNAL ? TOKEN_EXTERNAL : TOKEN_OWN;
-    scope_add(&in->own, next->text, block->declares, in->braces + is_parameter);
+    scope_add(&in->own, next->text,
+              (own_name){.kind = block->declares,
+                         .depth = in->braces + is_parameter,
+                         .is_pointer = in->has_star});
 }
 
 // Tells C++'s `float(x)` from a declaration with a parenthesis, such as `float (*rows)[2]`.
@@ -246,7 +252,7 @@ static void pass_tag(reader *in, token *next)
     const bool is_defined_here = lexeme_is_among(lexeme_after(next->text), "{;");
     in->expects = EXPECT_DECLARATOR;
     if (is_defined_here)
-        scope_add(&in->own, next->text, OWN_TAG, in->braces);
+        scope_add(&in->own, next->text, (own_name){.kind = OWN_TAG, .depth = in->braces});
     if (scope_find(&in->own, next->text, true))
         next->kind = TOKEN_OWN;
     else if (!in->op || (!share(next, find_definition(in->op, next->text)) &&
@@ -294,6 +300,13 @@ static void pass_qualified_name(reader *in, token *next)
         pass_type(in, next);
 }
 
+// A device knows such a type as a number, so the word `enum` before it must go.
+static bool is_adopted_enum(const reader *in, lexeme name)
+{
+    return in->op && !lexeme_is(lexeme_after(name), "{") && !scope_find(&in->own, name, true) &&
+           find_definition(in->op, name).type;
+}
+
 static void pass_name(reader *in, token *next)
 {
     const lexeme before = in->previous;
@@ -302,6 +315,11 @@ static void pass_name(reader *in, token *next)
     next->kind = TOKEN_OWN;
     if (lexeme_is(before, ".") || lexeme_is(before, "->"))
         return;
+    if (lexeme_is(next->text, "enum") && is_adopted_enum(in, lexeme_after(next->text))) {
+        next->text = lexeme_after(next->text);
+        pass_ordinary_name(in, next);
+        return;
+    }
     if (lexeme_is(next->text, "std") && lexeme_is(lexeme_after(next->text), "::")) {
         next->text = lexeme_after(lexeme_after(next->text));
         pass_qualified_name(in, next);

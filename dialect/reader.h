@@ -24,7 +24,8 @@ typedef struct token {
     lexeme text;
     shared_name shared;
     const dialect_name *row;
-    bool is_cast; // a type, as in C++'s float(x) or pair{a, b}
+    bool is_cast;     // a type, as in C++'s float(x) or pair{a, b}
+    bool is_declared; // here, and not just used
 } token;
 
 // What the reader keeps for each open bracket, and for the outside of them all.
@@ -54,6 +55,7 @@ typedef struct reader {
     lexeme first_word; // of the words that stand together here, as in `static const int`
     lexeme tag_word;   // `struct`, `union` or `enum`, until its brace or its declarator
     expectation expects;
+    bool has_star; // the latest symbol was a `*`
     uint32_t braces;
     uint32_t depth;
     bracket brackets[MAX_BRACKETS];
@@ -63,7 +65,7 @@ typedef struct reader {
 void reader_open(reader *in, const char *text, uint64_t language);
 
 // The same for the operator's body, which sees the parameters.
-void reader_open_body(reader *in);
+void reader_open_body(reader *in, const char *body);
 
 // Returns false at the end of the text. A token lasts until the next text is opened.
 bool reader_next(reader *in, token *next);

@@ -9,9 +9,10 @@ static const own_name *names_of(const scope *in, size_t *count)
     return (const own_name *)in->names.bytes;
 }
 
-void scope_add(scope *to, lexeme name, own_kind kind, uint32_t depth)
+void scope_add(scope *to, lexeme name, own_name added)
 {
-    const own_name added = {to->spellings.length, name.length, kind, depth};
+    added.spelling = to->spellings.length;
+    added.length = name.length;
     text_append(&to->spellings, name.start, name.length);
     text_append(&to->names, (const char *)&added, sizeof added);
 }

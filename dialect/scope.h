@@ -18,6 +18,7 @@ typedef struct own_name {
     size_t length;
     own_kind kind;
     uint32_t depth; // how many braces are around it
+    bool is_pointer;
 } own_name;
 
 // All zeros is empty.
@@ -26,7 +27,8 @@ typedef struct scope {
     text_buffer spellings;
 } scope;
 
-void scope_add(scope *to, lexeme name, own_kind kind, uint32_t depth);
+// `added` needs no spelling or length.
+void scope_add(scope *to, lexeme name, own_name added);
 
 // Forgets the names that lie deeper.
 void scope_leave(scope *from, uint32_t depth);

@@ -3,7 +3,9 @@
 // uses are defined, so the dialect can grow without slowing any compile.
 #include "dialect/translate.h"
 
+#include "base/own_definitions.h"
 #include "base/token.h"
+#include "dialect/phases.h"
 #include "dialect/reader.h"
 
 #define DIALECT_PREFIX "c_"
@@ -119,6 +121,12 @@ static void translate_native_name(text_buffer *to, lexeme name)
     text_append(to, name.start + skipped, name.length - skipped);
 }
 
+// Whether it is one of the names that the phases were rewritten in terms of.
+static bool is_of_phases(const declarations *out, const token *read)
+{
+    return out->has_work_items && read->kind == TOKEN_UNKNOWN;
+}
+
 static void translate_token(declarations *out, const reader *in, const token *read, text_buffer *to)
 {
     const lexeme text = read->text;
@@ -132,7 +140,7 @@ static void translate_token(declarations *out, const reader *in, const token *re
         text_add(to, type_name(out, read->shared.type).text);
     else if (read->kind == TOKEN_SHARED)
         text_add(to, function_name(in->op, "helper", read->shared.helper->name).text);
-    else if (!in->op)
+    else if (!in->op || is_of_phases(out, read))
         translate_native_name(to, text);
     else
         text_print(to, USER_PREFIX "%.*s", (int)text.length, text.start);
@@ -164,7 +172,40 @@ static void declare_signature(declarations *out, const canonical_op *op)
                    parameter->role == IMPEL_ROLE_READS ? "const " : "",
                    type_name(out, parameter->type).text, is_buffer ? "*" : "", parameter->name);
     }
+    if (op->is_group_kernel && out->has_work_items)
+        text_add(to, ", IMPEL_LOCAL u8 *impel__local");
     text_add(to, definition->parameter_count ? ")" : "void)");
+}
+
+static void declare_helper(declarations *out, reader *in, const impel_definition *helper)
+{
+    text_buffer *const to = &out->operators;
+    // A prelude or a kernel may have its own form of one of Impel's helpers, as a macro.
+    const bool may_be_replaced = is_own_definition(helper);
+    if (may_be_replaced) {
+        const char *const name = helper->name + strlen("impel_");
+        const short_text macro = make_name("impel_own_%s", name + (*name == '_'));
+        text_print(to, "#ifdef %s\n#define %s %s\n#else\n", macro.text,
+                   function_name(in->op, "helper", helper->name).text, macro.text);
+    }
+    mark_place(to, in->op->definition.name, helper->file, helper->line);
+    text_add(to, helper->constant ? "" : "IMPEL_FN ");
+    reader_open(in, helper->text, helper_language(in->op, helper));
+    translate(out, in, to);
+    text_add(to, may_be_replaced ? "\n#endif\n" : "\n");
+}
+
+static void open_body(const declarations *out, reader *in)
+{
+    if (!in->op->is_group_kernel || !out->has_work_items) {
+        reader_open_body(in, in->op->definition.body);
+        return;
+    }
+    text_buffer rewritten = {0};
+    write_work_item_body(in->op, &rewritten);
+    reader_open_body(in, rewritten.failed ? "" : rewritten.bytes);
+    in->failed = in->failed || rewritten.failed;
+    text_release(&rewritten);
 }
 
 static void declare_operator(declarations *out, const canonical_op *op)
@@ -173,18 +214,13 @@ static void declare_operator(declarations *out, const canonical_op *op)
     text_buffer *const to = &out->operators;
     reader in = {.op = op};
     for (const impel_definition *each = op->definitions; each; each = each->next) {
-        if (each->type)
-            continue;
-        mark_place(to, definition->name, each->file, each->line);
-        text_add(to, each->constant ? "" : "IMPEL_FN ");
-        reader_open(&in, each->text, helper_language(op, each));
-        translate(out, &in, to);
-        text_add(to, "\n");
+        if (!each->type)
+            declare_helper(out, &in, each);
     }
     mark_place(to, definition->name, definition->file, definition->line);
     declare_signature(out, op);
     text_add(to, " { ");
-    reader_open_body(&in);
+    open_body(out, &in);
     translate(out, &in, to);
     text_add(to, "\n}\n");
     to->failed = !reader_release(&in) || to->failed;

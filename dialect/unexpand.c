@@ -19,6 +19,7 @@ typedef struct phrase {
 
 static const phrase phrases[] = {
     {"__attribute__(())", "IMPEL_GLOBAL"},
+    {"__attribute__((,))", "IMPEL_IN_GROUP"},
     {"(void *)0", "NULL"}, // C++ would not convert it to another pointer
     {"_Pragma($)", ""},
     {"static_cast<$>($)", "(($1)($2))"},

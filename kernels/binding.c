@@ -332,3 +332,8 @@ void kernel_operator(kernel *built, const char *name, const impel_view *view,
 {
     bind(built, (binding){BINDING_OPERATOR, .name = name, .view = view, .type = type});
 }
+
+void kernel_group_action(kernel *built, const char *name, const impel_view *view)
+{
+    bind(built, (binding){BINDING_GROUP_ACTION, .name = name, .view = view});
+}

@@ -41,6 +41,7 @@ typedef enum binding_kind {
     BINDING_TESTER,
     BINDING_WRITER,
     BINDING_OPERATOR,
+    BINDING_GROUP_ACTION,
 } binding_kind;
 
 typedef struct binding {
@@ -210,6 +211,9 @@ void kernel_writer(kernel *built, const char *name, const impel_view *view, acce
 // name(p, a, b), for arguments of `type`.
 void kernel_operator(kernel *built, const char *name, const impel_view *view,
                      const impel_type *type);
+
+// void name(p, IMPEL_LOCAL u8 *arrays, i), which all the work-items of a group call together.
+void kernel_group_action(kernel *built, const char *name, const impel_view *view);
 
 // The rest is for the generator, and for fitting tiles.
 

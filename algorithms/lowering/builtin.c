@@ -17,7 +17,7 @@ static bool is_arithmetic(impel_builtin builtin)
 
 static bool works_on(impel_builtin builtin, const impel_type *type)
 {
-    if (type_is_float(type))
+    if (type_is_float(type) || type_is_half(type))
         return !is_bitwise(builtin);
     if (type_is_number(type))
         return type->kind != IMPEL_KIND_BOOL || !is_arithmetic(builtin);
@@ -106,7 +106,7 @@ expr builtin_apply(lowering *job, const char *name, impel_builtin builtin, expr 
     }
     if (!call_ok(job->call))
         return expr_failed();
-    if (!type_is_number(a->type))
+    if (!type_is_number_or_half(a->type))
         return on_structs(job, name, builtin, a, builtin_is_unary(builtin) ? a : b);
     return builtin_is_unary(builtin) ? expr_unary(job, builtin, a)
                                      : expr_binary(job, builtin, a, b);

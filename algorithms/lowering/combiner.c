@@ -9,8 +9,7 @@ static bool is_associative(impel_builtin builtin)
            (builtin >= IMPEL_BUILTIN_MIN && builtin <= IMPEL_BUILTIN_BIT_XOR);
 }
 
-combiner open_combiner(lowering *job, const impel_op *op, const sink *output,
-                       const impel_type *input)
+combiner open_combiner(lowering *job, const impel_op *op, sink *output, const impel_type *input)
 {
     combiner combine = {open_function(job, "combine", op), NULL};
     const op_record *record = combine.op.record;
@@ -21,6 +20,12 @@ combiner open_combiner(lowering *job, const impel_op *op, const sink *output,
     combine.type = function_result_type(&combine.op);
     if (!combine.type)
         combine.type = sink_type(job, output, input);
+    if (type_is_half(combine.type) &&
+        (function_is_builtin(&combine.op, IMPEL_BUILTIN_PLUS) ||
+         function_is_builtin(&combine.op, IMPEL_BUILTIN_MULTIPLIES))) {
+        output->rounds_to = combine.type;
+        combine.type = type_f32();
+    }
     return combine;
 }
 

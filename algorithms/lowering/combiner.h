@@ -9,9 +9,9 @@ typedef struct combiner {
     const impel_type *type; // of the totals
 } combiner;
 
-// A built-in operator works in the type of `output`, or in `input` if it has none.
-combiner open_combiner(lowering *job, const impel_op *op, const sink *output,
-                       const impel_type *input);
+// A built-in operator works in the type of `output`, or in `input` if it has none. Sums and
+// products of halves work in float, and `output` is then made to round them.
+combiner open_combiner(lowering *job, const impel_op *op, sink *output, const impel_type *input);
 
 // The combination of arguments 0 and 1, for a task.
 expr combiner_operator(lowering *job, const combiner *combine);

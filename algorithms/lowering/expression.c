@@ -1,5 +1,6 @@
 // The expression builder. Folding here keeps plain calls in the shapes that backends run fastest.
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/halves.h"
 #include "base/view.h"
 
 #include <string.h>
@@ -44,6 +45,8 @@ expr expr_make(lowering *job, impel_view view)
     weighed_view *made = call_allocate(job->call, sizeof(*made) + view.child_count * sizeof(expr));
     if (!made)
         return expr_failed();
+    if (view.type && view.type->alignment > IMPEL_SCRATCH_ALIGNMENT)
+        call_align_widely(job->call);
     made->view = view;
     made->view.children = made->children;
     made->weight = 1;
@@ -95,7 +98,10 @@ expr expr_reinterpret(lowering *job, expr memory, uint64_t bytes, const impel_ty
 
 expr expr_constant(lowering *job, const impel_type *type, const void *value)
 {
-    void *copy = call_allocate(job->call, type->size);
+    const uint32_t slack = type->alignment > IMPEL_SCRATCH_ALIGNMENT ? type->alignment : 0;
+    char *copy = call_allocate(job->call, type->size + slack);
+    if (copy && slack)
+        copy += -(uintptr_t)copy % slack;
     if (copy && value)
         memcpy(copy, value, type->size);
     return expr_make(job,
@@ -248,6 +254,11 @@ expr expr_field(lowering *job, expr elements, uint32_t position)
 static expr nested_member(lowering *job, expr memory, uint64_t offset, const impel_type *type)
 {
     const uint32_t size = memory->type->size;
+    if (offset % type->alignment != 0 || memory->type->alignment < type->alignment) {
+        call_fail(job->call, IMPEL_ERROR_TYPE,
+                  "impel_column cannot reach %s two levels into %s, which is packed", type->name,
+                  memory->type->name);
+    }
     if (size % type->size == 0)
         return expr_affine(job, expr_reinterpret(job, memory, offset, type), 0, size / type->size);
     if (type_has_array_field(type)) {
@@ -290,7 +301,10 @@ expr expr_read_column(lowering *job, expr elements, uint32_t position)
     const bool holds_bool =
         position < elements->type->field_count &&
         type_kinds(elements->type->fields[position].type) & type_kinds(type_bool());
-    return holds_bool ? expr_field(job, elements, position) : expr_column(job, elements, position);
+    const bool may_be_packed = elements->kind == IMPEL_VIEW_FIELD &&
+                               type_kinds(elements->children[0]->type) & KIND_OF_UNUSUAL_LAYOUT;
+    return holds_bool || may_be_packed ? expr_field(job, elements, position)
+                                       : expr_column(job, elements, position);
 }
 
 static known known_of(expr value)
@@ -304,11 +318,15 @@ expr expr_cast(lowering *job, expr number, const impel_type *type)
         return number;
     if (number->kind == IMPEL_VIEW_CONSTANT && known_converts(known_of(number), type))
         return converted_constant(job, known_of(number), type);
+    if (type_is_half(number->type) || type_is_half(type))
+        return half_cast(job, number, type);
     return make_with(job, IMPEL_VIEW_CAST, type, 1, &number);
 }
 
 static expr make_builtin(lowering *job, impel_builtin builtin, uint32_t count, const expr *operands)
 {
+    if (type_is_half(operands[0]->type))
+        return half_builtin(job, builtin, operands[0], operands[count - 1]);
     const impel_type *type = builtin_gives_bool(builtin) ? type_bool() : operands[0]->type;
     return expr_make(job,
                      (impel_view){IMPEL_VIEW_BUILTIN, count, type, operands, {.builtin = builtin}});
@@ -418,7 +436,7 @@ expr expr_convert(lowering *job, expr value, const impel_type *type)
 {
     if (value->type == type || !call_ok(job->call))
         return value;
-    if (type_is_number(type))
+    if (type_is_number_or_half(type))
         return expr_cast(job, value, type);
 
     expr *fields = expr_list(job, type->field_count);

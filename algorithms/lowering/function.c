@@ -107,7 +107,8 @@ static uint32_t argument_count(const function *op, const impel_op_definition *de
 
 static bool spreads(const impel_type *given, uint32_t wanted, const impel_op_definition *definition)
 {
-    if (given->field_count != wanted || type_is_number(given) || type_has_array_field(given))
+    if (given->field_count != wanted || type_is_number_or_half(given) ||
+        type_has_array_field(given))
         return false;
     if (wanted > 1)
         return true;
@@ -342,7 +343,18 @@ static expr apply(lowering *job, const function *op, const expr *given, uint32_t
 
 expr function_run(lowering *job, const function *op, expr argument)
 {
+    const impel_op_definition *definition = definition_of(op);
+    if (definition && ((const canonical_op *)definition)->is_group_kernel) {
+        call_fail(job->call, IMPEL_ERROR_TYPE,
+                  "`%s`: %s is a work-group kernel; run it with impel_for_each_group", op->name,
+                  title(op));
+    }
     return apply(job, op, &argument, 1);
+}
+
+expr function_run_group(lowering *job, const function *kernel, expr group, expr groups)
+{
+    return apply(job, kernel, (expr[]){group, groups}, 2);
 }
 
 expr function_apply(lowering *job, const function *op, const expr *arguments, uint32_t count)
@@ -384,7 +396,7 @@ expr function_test(lowering *job, const function *predicate, expr element)
 {
     expr result = function_map(job, predicate, predicate->stencil ? predicate->stencil : element);
     const impel_type *type = result->type;
-    if (function_is_builtin(predicate, IMPEL_BUILTIN_IDENTITY) && type_is_number(type) &&
+    if (function_is_builtin(predicate, IMPEL_BUILTIN_IDENTITY) && type_is_number_or_half(type) &&
         type != type_bool())
         return expr_binary(job, IMPEL_BUILTIN_NOT_EQUAL, result, expr_constant(job, type, NULL));
     return as_condition(job, predicate, result);

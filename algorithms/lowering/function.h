@@ -37,6 +37,7 @@ expr function_map2(lowering *job, const function *op, expr a, expr b);
 
 // The same for an operator that may have no result.
 expr function_run(lowering *job, const function *op, expr argument);
+expr function_run_group(lowering *job, const function *kernel, expr group, expr groups);
 
 // These give bool.
 expr function_test(lowering *job, const function *predicate, expr element);

@@ -4,6 +4,7 @@
 
 #include "algorithms/lowering/arrays.h"
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/halves.h"
 
 enum {
     MAX_PARTS = 64,
@@ -73,6 +74,10 @@ static bool add_number(lowering *job, key_parts *parts, expr number, bool descen
         part.number =
             function_call(job, type->size == sizeof(float) ? float_rank : double_rank, &number, 1);
     }
+    if (type_is_half(type)) {
+        parts->is_lossy = true;
+        part.number = half_rank(job, number);
+    }
     return add_part(parts, part, descending);
 }
 
@@ -114,7 +119,7 @@ static bool add_parts(lowering *job, key_parts *parts, function compare, expr ke
     const bool is_by_columns = record->kind == OP_BY_COLUMNS;
     if (!is_by_columns && !function_is_builtin_order(&compare))
         return false;
-    if (!is_by_columns && type_is_number(type))
+    if (!is_by_columns && type_is_number_or_half(type))
         return add_number(job, parts, compared,
                           function_is_builtin(&compare, IMPEL_BUILTIN_GREATER));
 

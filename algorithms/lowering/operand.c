@@ -135,7 +135,8 @@ void join_lengths(lowering *job, source *a, source *b)
 expr convert_argument(lowering *job, const char *name, expr elements, const impel_type *type)
 {
     if (!expr_converts(elements, type)) {
-        const bool are_numbers = type_is_number(elements->type) && type_is_number(type);
+        const bool are_numbers =
+            type_is_number_or_half(elements->type) && type_is_number_or_half(type);
         call_fail(job->call, IMPEL_ERROR_TYPE, "`%s` has type %s, which does not convert to %s%s",
                   name, elements->type->name, type->name,
                   are_numbers ? " without loss; use impel_cast" : "");
@@ -223,8 +224,12 @@ static expr write_as(lowering *job, const sink *output, const impel_type *type, 
         check_room(job, output);
     if (!output->range || !call_ok(job->call))
         return expr_failed();
-    expr target =
-        translate_write(job, (writing){output->name, output->capacity, use}, output->range, type);
+    expr target = translate_write(job, (writing){output->name, output->capacity, use},
+                                  output->range, output->rounds_to ? output->rounds_to : type);
+    if (output->rounds_to) {
+        expr written = expr_argument(job, 0, type);
+        target = expr_store(job, written, expr_cast(job, written, output->rounds_to), target);
+    }
     const bool may_overflow = output->capacity < output->needed;
     return may_overflow ? expr_gather(job, target, expr_index(job), output->capacity) : target;
 }
@@ -283,7 +288,7 @@ expr write_count(lowering *job, const sink *result, uint64_t maximum)
 expr fitted(lowering *job, expr elements, const sink *output)
 {
     // Taking an operator's struct apart here would run the operator once for each field.
-    if (elements->kind == IMPEL_VIEW_APPLY && !type_is_number(elements->type))
+    if (elements->kind == IMPEL_VIEW_APPLY && !type_is_number_or_half(elements->type))
         return elements;
     const impel_type *type = sink_type(job, output, elements->type);
     return expr_converts(elements, type) ? expr_convert(job, elements, type) : elements;

@@ -28,8 +28,9 @@ typedef struct source_pair {
 typedef struct sink {
     const char *name;
     const range_record *range;
-    uint64_t capacity; // as far as the call can write
-    uint64_t needed;   // if the inputs fill their capacity; 0 if that depends on the data
+    uint64_t capacity;           // as far as the call can write
+    uint64_t needed;             // if the inputs fill their capacity; 0 if that depends on the data
+    const impel_type *rounds_to; // or NULL; what it is given is first cast to this
 } sink;
 
 // The record of a range that can be read, or NULL.

@@ -2,6 +2,7 @@
 #include "algorithms/lowering/ordering.h"
 
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/halves.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
 
@@ -19,7 +20,7 @@ static impel_comparison comparison_of(lowering *job, const function *less, const
     const bool is_by_bits = less->record && less->record->kind == OP_BY_BITS;
     const function inner = is_by_bits ? function_inside_bits(job, less, type) : *less;
     const bool descending = function_is_builtin(&inner, IMPEL_BUILTIN_GREATER);
-    order.by_radix = type_is_number(type) && function_is_builtin_order(&inner);
+    order.by_radix = type_is_number_or_half(type) && function_is_builtin_order(&inner);
     if (order.by_radix) {
         order.begin_bit = is_by_bits ? less->record->begin_bit : 0;
         order.end_bit = (uint16_t)(is_by_bits ? less->record->end_bit : 8 * type->size);
@@ -38,10 +39,8 @@ impel_comparison comparison_up_to(lowering *job, const impel_type *type, uint64_
         .by_radix = true};
 }
 
-static keyed_rows keyed_by(lowering *job, const function *less, rows given, bool needs_less)
+static keyed_rows keyed_by(lowering *job, function compare, expr keys, rows given, bool needs_less)
 {
-    function compare = *less;
-    expr keys = function_take_keys(job, &compare, given.keys);
     keyed_rows keyed = {given, comparison_of(job, &compare, keys->type, needs_less),
                         keys != given.keys};
     if (keyed.has_own_keys) // each key is extracted once, and the row travels with it
@@ -49,14 +48,25 @@ static keyed_rows keyed_by(lowering *job, const function *less, rows given, bool
     return keyed;
 }
 
-keyed_rows open_keyed_rows(lowering *job, const function *less, rows given)
+expr compared_keys(lowering *job, function *compare, expr elements)
 {
-    return keyed_by(job, less, given, true);
+    expr keys = function_take_keys(job, compare, elements);
+    return type_is_half(keys->type) && function_is_builtin_order(compare) ? half_rank(job, keys)
+                                                                          : keys;
 }
 
-keyed_rows open_sorted_rows(lowering *job, const function *less, rows given)
+keyed_rows open_keyed_rows(lowering *job, const function *less, rows given)
 {
-    return keyed_by(job, less, given, false);
+    function compare = *less;
+    expr keys = compared_keys(job, &compare, given.keys);
+    return keyed_by(job, compare, keys, given, true);
+}
+
+keyed_rows open_sorted_rows(lowering *job, const function *less, rows given, bool has_segments)
+{
+    function compare = *less;
+    expr keys = function_take_keys(job, &compare, given.keys);
+    return keyed_by(job, compare, keys, given, has_segments);
 }
 
 rows keyed_targets(lowering *job, const keyed_rows *keyed, rows targets)

@@ -20,10 +20,14 @@ typedef struct keyed_rows {
 // Orders unsigned numbers of `type` of which none is above `maximum`.
 impel_comparison comparison_up_to(lowering *job, const impel_type *type, uint64_t maximum);
 
+// As function_take_keys, but halves in the built-in order become integers, which compare faster.
+expr compared_keys(lowering *job, function *compare, expr elements);
+
 keyed_rows open_keyed_rows(lowering *job, const function *less, rows given);
 
-// The same for add_sort without segments. A radix sort needs no `less`, so none is made for it.
-keyed_rows open_sorted_rows(lowering *job, const function *less, rows given);
+// The same for add_sort, which takes halves as they are. A radix sort without segments needs no
+// `less`, so none is made for it.
+keyed_rows open_sorted_rows(lowering *job, const function *less, rows given, bool has_segments);
 
 // For where results go: the targets that take columns in the form of `keyed`.
 rows keyed_targets(lowering *job, const keyed_rows *keyed, rows targets);

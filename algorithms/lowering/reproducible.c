@@ -8,8 +8,8 @@
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
 
-// A bit for each float-sized place in an element.
-IMPEL_STRUCT(place_set, (uint64_t, bits, IMPEL_MAX_ELEMENT_BYTES / 4 / 64));
+// A bit for each half-sized place in an element.
+IMPEL_STRUCT(place_set, (uint64_t, bits, IMPEL_MAX_ELEMENT_BYTES / 2 / 64));
 
 IMPEL_PREDICATE(is_in_set, (uint64_t, index), IMPEL_CAPTURE(uint32_t, places),
                 IMPEL_CAPTURE(place_set, set), {
@@ -34,7 +34,7 @@ bool must_reproduce(lowering *job, const impel_type *type)
 static expr canonical_nan(lowering *job, const impel_type *type)
 {
     // Every bit of the exponent is set, and the first of the fraction.
-    const uint64_t bits = bits_below(8 * type->size - 1) & ~bits_below(traits_of(type)->digits - 2);
+    const uint64_t bits = infinite_bits(type) | infinite_bits(type) >> 1;
     return expr_constant(job, type, &bits);
 }
 
@@ -43,7 +43,7 @@ static expr with_one_nan(lowering *job, expr value)
     const impel_type *type = value->type;
     if (!type_holds_float(type))
         return value;
-    if (type_is_float(type)) {
+    if (infinite_bits(type)) {
         expr nan = canonical_nan(job, type);
         return expr_choose(job, expr_equal(job, value, nan), nan, value);
     }
@@ -68,25 +68,37 @@ totals_target begin_totals(lowering *job, impel_length length, expr output)
     return totals;
 }
 
-static void find_places(place_set *set, const impel_type *wanted, const impel_type *type,
+// Says whether they all lie at multiples of their size.
+static bool find_places(place_set *set, const impel_type *wanted, const impel_type *type,
                         uint32_t offset)
 {
-    if (type == wanted)
+    if (type == wanted) {
         set->bits[offset / type->size / 64] |= UINT64_C(1) << (offset / type->size % 64);
+        return offset % type->size == 0;
+    }
+    bool are_aligned = true;
     for (uint32_t i = 0; i < type->field_count; i++) {
         const impel_field *field = &type->fields[i];
         for (uint32_t k = 0; k == 0 || k < field->length; k++)
-            find_places(set, wanted, field->type, offset + field->offset + k * field->type->size);
+            are_aligned &= find_places(set, wanted, field->type,
+                                       offset + field->offset + k * field->type->size);
     }
+    return are_aligned;
 }
 
 static void mend_in_memory(lowering *job, const totals_target *totals, const impel_type *type)
 {
-    if (!type_is_float(type) || !(type_kinds(totals->view->type) & type_kinds(type)))
-        return;
     const uint32_t places = totals->view->type->size / type->size;
     place_set set = {{0}};
-    find_places(&set, type, totals->view->type, 0);
+    const bool is_aligned = find_places(&set, type, totals->view->type, 0);
+    if (memcmp(&set, &(place_set){{0}}, sizeof set) == 0)
+        return;
+    if (!is_aligned || totals->view->type->size % type->size != 0) {
+        call_fail(job->call, IMPEL_ERROR_UNSUPPORTED,
+                  "a total of %s cannot be reproducible: it is packed, and has an array of floats",
+                  totals->view->type->name);
+        return;
+    }
     const impel_op op = is_in_set(places, set);
     const function is_float = open_function(job, "combine", &op);
 
@@ -104,7 +116,11 @@ void end_totals(lowering *job, const totals_target *totals)
 {
     if (totals->view == totals->output)
         return;
-    for (uint32_t kind = 1; kind < NUMBER_KINDS; kind++)
-        mend_in_memory(job, totals, impel_type_number((impel_kind)kind));
+    const impel_type *floats[] = {IMPEL_TYPE(float), IMPEL_TYPE(double), IMPEL_TYPE(impel_f16),
+                                  IMPEL_TYPE(impel_bf16)};
+    for (size_t i = 0; i < COUNT_OF(floats); i++) {
+        if (call_check(job->call, type_canonical(floats[i], &floats[i])))
+            mend_in_memory(job, totals, floats[i]);
+    }
     add_map(job, totals->length, totals->view, totals->output);
 }

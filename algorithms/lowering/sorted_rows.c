@@ -208,8 +208,8 @@ static void sort_two_whole_words(lowering *job, const sort_request *request, con
 
 void add_sorted_rows(lowering *job, const sort_request *request)
 {
-    const keyed_rows keyed = (request->segments ? open_keyed_rows : open_sorted_rows)(
-        job, request->less, request->given);
+    const keyed_rows keyed =
+        open_sorted_rows(job, request->less, request->given, request->segments != NULL);
     const uint64_t capacity = request->length.capacity;
     key_words words = {0};
     if (!keyed.order.by_radix && !request->segments && capacity >= FEWEST_FOR_ONE_WORD)

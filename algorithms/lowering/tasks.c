@@ -10,6 +10,7 @@
         expand_##name(&(lowering){.call = call}, task->length, &task->as.name); \
     }
 HIGH_LEVEL_TASKS(EXPANSION)
+EXPANSION(RADIX_SORT, radix_sort, ~)
 
 #define EXPANSION_ENTRY(NAME, name, ...) [IMPEL_PRIMITIVE_##NAME] = run_expansion_##name,
 static task_expansion *const expansions[] = {HIGH_LEVEL_TASKS(EXPANSION_ENTRY)};
@@ -19,7 +20,8 @@ static void add_task(lowering *job, impel_task *task, const expr *views, size_t 
     if (!call_ok(job->call))
         return;
     task->abi_minor = task_abi_minor(task, views, view_count);
-    call_task(job->call, task, expansions[task->primitive]);
+    call_task(job->call, task,
+              task_sorts_halves(task) ? run_expansion_radix_sort : expansions[task->primitive]);
 }
 
 #define DEFINE_ADD(NAME, name, ...)                                                      \

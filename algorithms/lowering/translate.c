@@ -184,7 +184,7 @@ expr translate_read(lowering *job, const char *name, const range_record *range)
 static expr refuse_type(lowering *job, writing how, const impel_type *type, const char *wanted)
 {
     call_fail(job->call, IMPEL_ERROR_TYPE, "`%s` has type %s, which cannot hold every %s%s",
-              how.name, wanted, type->name, type_is_number(type) ? "; use impel_cast" : "");
+              how.name, wanted, type->name, type_is_number_or_half(type) ? "; use impel_cast" : "");
     return expr_failed();
 }
 

@@ -30,11 +30,17 @@ static bool knows_view(const vocabulary *last, const impel_view *view)
     return true;
 }
 
+bool task_sorts_halves(const impel_task *task)
+{
+    return task->primitive == IMPEL_PRIMITIVE_RADIX_SORT &&
+           type_is_half(task->as.radix_sort.keys->type);
+}
+
 uint32_t task_abi_minor(const impel_task *task, const impel_view *const *views, size_t view_count)
 {
     for (uint32_t minor = 0; minor < IMPEL_ABI_MINOR; minor++) {
         const vocabulary *const last = &earlier_versions[minor];
-        bool knows_all = task->primitive <= last->primitive;
+        bool knows_all = task->primitive <= last->primitive && !task_sorts_halves(task);
         for (size_t i = 0; knows_all && i < view_count; i++)
             knows_all = !views[i] || knows_view(last, views[i]);
         if (knows_all)

@@ -8,4 +8,7 @@
 // and number type in `views`. Any of those views may be NULL.
 uint32_t task_abi_minor(const impel_task *task, const impel_view *const *views, size_t view_count);
 
+// Whether it is a radix sort of 16-bit floats, which 1.0 did not have.
+bool task_sorts_halves(const impel_task *task);
+
 #endif

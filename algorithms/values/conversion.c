@@ -2,6 +2,7 @@
 #include "algorithms/values/conversion.h"
 
 #include <float.h>
+#include <impel/operator.h>
 #include <string.h>
 
 _Static_assert(LDBL_MANT_DIG >= 64, "long double must hold every 64-bit integer");
@@ -28,6 +29,10 @@ long double constant_number(known constant)
 {
     number value = {.u64 = 0};
     memcpy(&value, constant.constant, constant.type->size);
+    if (half_infinity(constant.type) == F16_INFINITY)
+        return impel_f16_to_f32((impel_f16){value.u16});
+    if (type_is_half(constant.type))
+        return impel_bf16_to_f32((impel_bf16){value.u16});
     if (constant.type->kind == IMPEL_KIND_BOOL) // any byte but 0 is true
         return value.u8 != 0;
     switch (constant.type->kind) {
@@ -43,6 +48,17 @@ static uint64_t integer_bits(long double value)
     return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
 }
 
+// Goes by way of a float whose last bit is set unless it is exact, and which so rounds as `value`.
+static uint16_t half_bits(long double value, const impel_type *half)
+{
+    const float nearest = (float)value;
+    const bool is_too_large = value < 0 ? nearest < value : nearest > value;
+    const float odd =
+        impel__f32_of_bits((impel__bits_of_f32(nearest) - is_too_large) | (nearest != value));
+    return half_infinity(half) == F16_INFINITY ? impel_f32_to_f16(odd).bits
+                                               : impel_f32_to_bf16(odd).bits;
+}
+
 void constant_convert(known from, const impel_type *to, void *converted)
 {
     const long double value = constant_number(from);
@@ -50,29 +66,42 @@ void constant_convert(known from, const impel_type *to, void *converted)
     switch (to->kind) {
         NUMBER_TYPES(WRITE, ~)
     default:
-        break;
+        result.u16 = half_bits(value, to);
     }
     memcpy(converted, &result, to->size);
 }
 
-static bool every_number_fits(const impel_type *from, const impel_type *to)
+static bool is_any_float(const impel_type *type)
 {
-    if (type_is_float(from) && !type_is_float(to))
-        return false;
-    if (type_is_signed_integer(from) && !type_is_signed_integer(to) && !type_is_float(to))
-        return false;
-    return traits_of(from)->digits <= traits_of(to)->digits;
+    return infinite_bits(type) != 0;
 }
 
+static uint32_t digits_of(const impel_type *type)
+{
+    return type_is_half(type) ? (uint32_t)__builtin_ctz(half_infinity(type)) + 1
+                              : traits_of(type)->digits;
+}
+
+// Of the two halves, one has more digits and the other a wider range.
+static bool every_number_fits(const impel_type *from, const impel_type *to)
+{
+    if (is_any_float(from) && (!is_any_float(to) || type_is_half(to)))
+        return false;
+    if (type_is_signed_integer(from) && !type_is_signed_integer(to) && !is_any_float(to))
+        return false;
+    return digits_of(from) <= digits_of(to);
+}
+
+// A constant is never rounded to a half unasked, since comparing with it would then go wrong.
 static bool constant_fits(known from, const impel_type *to)
 {
     const long double value = constant_number(from);
-    if (type_is_float(to) && type_is_float(from.type))
+    if (type_is_float(to) && is_any_float(from.type))
         return true;
-    if (type_is_float(to)) {
+    if (is_any_float(to)) {
         number rounded;
         constant_convert(from, to, &rounded);
-        return value == constant_number((known){to, &rounded});
+        return value != value || value == constant_number((known){to, &rounded});
     }
 
     const long double highest = integer_maximum(to);
@@ -95,14 +124,15 @@ bool type_has_array_field(const impel_type *type)
 bool types_have_one_shape(const impel_type *a, const impel_type *b)
 {
     return (a->kind == IMPEL_KIND_TUPLE || b->kind == IMPEL_KIND_TUPLE) &&
-           a->field_count == b->field_count && !type_has_array_field(a) && !type_has_array_field(b);
+           a->field_count == b->field_count && !type_has_array_field(a) &&
+           !type_has_array_field(b) && !type_is_half(a) && !type_is_half(b);
 }
 
 bool known_converts(known from, const impel_type *to)
 {
     if (from.type == to)
         return true;
-    if (type_is_number(from.type) && type_is_number(to))
+    if (type_is_number_or_half(from.type) && type_is_number_or_half(to))
         return every_number_fits(from.type, to) || (from.constant && constant_fits(from, to));
     if (!types_have_one_shape(from.type, to))
         return false;

@@ -39,6 +39,11 @@ static inline const impel_type *type_bool(void)
     return impel_type_number(IMPEL_KIND_BOOL);
 }
 
+static inline const impel_type *type_f32(void)
+{
+    return impel_type_number(IMPEL_KIND_F32);
+}
+
 static inline const impel_type *type_u32(void)
 {
     return impel_type_number(IMPEL_KIND_U32);

@@ -293,7 +293,7 @@ static impel_status make_column(impel_range *range, const impel_range *rows, uin
     const impel_type *type = record->type;
     if (!(record->flags & RANGE_READABLE))
         return fail(IMPEL_ERROR_ARGUMENT, "impel_column: the range can only be written");
-    if (type_is_number(type))
+    if (type_is_number_or_half(type))
         return fail(IMPEL_ERROR_TYPE, "impel_column: %s is not a struct or a zip", type->name);
     if (field >= type->field_count) {
         return fail(IMPEL_ERROR_ARGUMENT,
@@ -410,7 +410,7 @@ static impel_status make_cast(impel_range *range, const impel_type *type,
     IMPEL_TRY(range_open(original, &record));
     IMPEL_TRY(type_canonical(type, &type));
     const impel_type *from = record->type ? record->type : type;
-    if (!type_is_number(type) || !type_is_number(from)) {
+    if (!type_is_number_or_half(type) || !type_is_number_or_half(from)) {
         return fail(IMPEL_ERROR_TYPE, "impel_cast converts between numbers, not from %s to %s",
                     from->name, type->name);
     }

@@ -35,7 +35,7 @@
 
 // Room for one element of any type.
 typedef struct cpu_element {
-    _Alignas(16) char bytes[IMPEL_MAX_TUPLE_BYTES];
+    _Alignas(IMPEL_MAX_ALIGNMENT) char bytes[IMPEL_MAX_TUPLE_BYTES];
 } cpu_element;
 
 extern const impel_services *cpu_services;

@@ -13,6 +13,7 @@ library_sources += files(
   'primitives/combiner.c',
   'primitives/extremes.c',
   'primitives/find.c',
+  'primitives/for_each_group.c',
   'primitives/histogram.c',
   'primitives/map.c',
   'primitives/merge.c',

@@ -54,11 +54,21 @@ IMPEL_FN unsigned impel_match8(unsigned value)
 #define impel_keep_apart() asm volatile("")
 #define impel_prefetch(at) asm volatile("prefetch.global.L2 [%0];" : : "l"(at))
 
+#define impel_own_widen_f16 impel_widen_f16
+IMPEL_FN float impel_widen_f16(unsigned short bits)
+{
+    float wide;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(bits));
+    return wide;
+}
+
 #define IMPEL_ATOMIC32(function, at, value) function((unsigned *)(at), (unsigned)(value))
 #define IMPEL_ATOMIC64(function, at, value) \
     ((unsigned long)function((unsigned long long *)(at), (unsigned long long)(value)))
 
 #define impel_local_add32(at, value) IMPEL_ATOMIC32(atomicAdd, at, value)
+#define impel_local_cas32(at, expected, value) \
+    atomicCAS((unsigned *)(at), (unsigned)(expected), (unsigned)(value))
 #define impel_add32(at, value) IMPEL_ATOMIC32(atomicAdd, at, value)
 #define impel_min32(at, value) IMPEL_ATOMIC32(atomicMin, at, value)
 #define impel_max32(at, value) IMPEL_ATOMIC32(atomicMax, at, value)

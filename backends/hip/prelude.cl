@@ -66,6 +66,14 @@ extern __shared__ __attribute__((aligned(16))) unsigned char impel_shared_bytes[
 #define impel_xor64(at, value) IMPEL_ATOMIC64(fetch_xor, at, value)
 #define impel_exchange64(at, value) IMPEL_ATOMIC64(exchange, at, value)
 
+#define impel_local_cas32 impel_swap_in_group
+IMPEL_FN unsigned impel_swap_in_group(volatile void *at, unsigned expected, unsigned value)
+{
+    __hip_atomic_compare_exchange_strong((unsigned *)at, &expected, value, __ATOMIC_RELAXED,
+                                         __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+    return expected;
+}
+
 IMPEL_FN unsigned impel_cas32(volatile void *at, unsigned expected, unsigned value)
 {
     __hip_atomic_compare_exchange_strong((unsigned *)at, &expected, value, __ATOMIC_RELAXED,

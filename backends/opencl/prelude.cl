@@ -30,6 +30,8 @@
 
 #define impel_local_add32(at, value) \
     atomic_add((volatile __local unsigned *)(at), (unsigned)(value))
+#define impel_local_cas32(at, expected, value) \
+    atomic_cmpxchg((volatile __local unsigned *)(at), (unsigned)(expected), (unsigned)(value))
 #define impel_cas32(at, expected, value) \
     atomic_cmpxchg(IMPEL_AT32(at), (unsigned)(expected), (unsigned)(value))
 #define impel_add32(at, value) atomic_add(IMPEL_AT32(at), (unsigned)(value))
@@ -67,6 +69,14 @@
 #define impel_subgroup_barrier() __asm__ volatile("bar.warp.sync -1;" : : : "memory")
 #define impel_sleep(nanoseconds) __asm__ volatile("nanosleep.u32 %0;" : : "r"(nanoseconds))
 #define impel_pause() __asm__ volatile("nanosleep.u32 32;")
+
+#define impel_own_widen_f16 impel_widen_f16
+IMPEL_FN float impel_widen_f16(unsigned short bits)
+{
+    float wide;
+    __asm__("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(bits));
+    return wide;
+}
 
 IMPEL_FN unsigned impel_shuffle(unsigned value, unsigned lane)
 {

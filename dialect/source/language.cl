@@ -8,6 +8,11 @@
 #define STATIC_ASSERT _Static_assert
 #endif
 
+// Where one thread runs a whole group, the group's arrays are ordinary variables.
+#ifndef IN_GROUP
+#define IN_GROUP
+#endif
+
 // A plain char has the sign that it had where the operator was written. Where that is this
 // compiler's own, it stays plain, because C++ lets no other char point to a string.
 #if '\xff' < 0

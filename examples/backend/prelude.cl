@@ -69,6 +69,7 @@ IMPEL_FN unsigned long impel_gather_votes(const unsigned *votes)
 
 #define impel_local_add32(at, value) __sync_fetch_and_add((unsigned *)(at), value)
 #define impel_cas32(at, old, value) __sync_val_compare_and_swap((unsigned *)(at), old, value)
+#define impel_local_cas32 impel_cas32
 #define impel_cas64(at, old, value) __sync_val_compare_and_swap((unsigned long *)(at), old, value)
 
 // Other groups get to run before each store, and so see messages that are half written.

@@ -11,7 +11,8 @@
 //   finds nothing is that length.
 // - Numbers convert where every value survives; a constant converts where its own value does, or
 //   from double to float. Anything else needs impel_cast.
-// - A built-in `combine` works in the output's type, and any other operator in its own.
+// - A built-in `combine` works in the output's type, and any other operator in its own. Sums and
+//   products of 16-bit floats work in `float`, and are rounded as they are written.
 // - A value, or the count of an impel_first, may lie in an output: it is read before that is
 //   written. Any predicate may be an impel_stencil.
 // - In the notes on scratch, "tile states" are a few words for each block of elements that the
@@ -22,11 +23,13 @@
 
 #include "buffer.h"
 #include "copy.h"
+#include "group.h"
 #include "histogram.h"
 #include "interop.h"
 #include "matrix.h"
 #include "merge.h"
 #include "partition.h"
+#include "random.h"
 #include "reduce.h"
 #include "scan.h"
 #include "search.h"

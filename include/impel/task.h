@@ -147,7 +147,8 @@ typedef struct impel_reduce_by_key_task {
 } impel_reduce_by_key_task;
 
 // Sorts numbers stably, in place, in the built-in order. Only unsigned keys have a partial range
-// of bits.
+// of bits. From minor version 1, the keys may also be the structs impel_f16 and impel_bf16; a
+// backend may decline those.
 typedef struct impel_radix_sort_task {
     const impel_view *keys;   // MEMORY
     const impel_view *values; // MEMORY of at most 16 bytes an element, or NULL
@@ -258,8 +259,8 @@ typedef struct impel_segmented_scan_task {
     const impel_view *output;
 } impel_segmented_scan_task;
 
-// An order on keys. `less` always gives it. With `by_radix` the keys are numbers in the built-in
-// order, and the other members say the same in the terms of impel_radix_sort_task.
+// An order on keys. `less` always gives it. With `by_radix` it is the built-in order, and the
+// other members say the same in the terms of impel_radix_sort_task.
 typedef struct impel_comparison {
     const impel_view *less;
     uint16_t begin_bit;
@@ -384,6 +385,13 @@ typedef struct impel_search_task {
     const impel_view *output; // uint64_t
 } impel_search_task;
 
+// Runs a work-group kernel once for each i. `kernel` is an APPLY, whose operator's text has the
+// phases that impel/group.h describes. Read like any other action, it runs group i in one thread.
+typedef struct impel_for_each_group_task {
+    const impel_view *kernel;
+    uint32_t local_bytes; // that its group arrays take
+} impel_for_each_group_task;
+
 typedef enum impel_primitive {
     IMPEL_PRIMITIVE_MAP = 0,
     IMPEL_PRIMITIVE_REDUCE = 1,
@@ -411,6 +419,7 @@ typedef enum impel_primitive {
     IMPEL_PRIMITIVE_REDUCE_BY_INDEX = 23,
     IMPEL_PRIMITIVE_SELECT_IN_PLACE = 24,
     IMPEL_PRIMITIVE_SEARCH = 25,
+    IMPEL_PRIMITIVE_FOR_EACH_GROUP = 26,
 } impel_primitive;
 
 #define IMPEL_PRIMITIVE_SLOTS 32 // with room for later ones
@@ -452,6 +461,7 @@ typedef struct impel_task {
         impel_reduce_by_index_task reduce_by_index;
         impel_select_in_place_task select_in_place;
         impel_search_task search;
+        impel_for_each_group_task for_each_group;
         uint64_t room[16]; // for each of these to grow in, and for fields to follow
     } as;
 } impel_task;

@@ -2,7 +2,8 @@
 
 #define KEY_BITS (8 * sizeof(bits_t))
 #define SIGN_BIT ((bits_t)1 << (KEY_BITS - 1))
-#define INFINITE_BITS ((bits_t)(KEY_BITS == 32 ? 0x7f800000UL : 0x7ff0000000000000UL))
+#define FLOAT_KEYS (INFINITE_KEY != 0)
+#define INFINITE_BITS ((bits_t)INFINITE_KEY)
 #define DIGITS (1 << DIGIT_BITS)
 
 // A key whose every digit is the greatest, to pad the last tile with.

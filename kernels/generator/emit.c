@@ -254,7 +254,8 @@ static short_text read_application(view_code *code, const impel_view *view, cons
     const short_text value = op->result ? start_value(code, view) : make_name("0");
     text_print(&code->body, "%s(", operator_name(&code->out->declared, op).text);
     text_take(&code->body, &arguments);
-    text_add(&code->body, ");\n");
+    text_add(&code->body,
+             !op->result && code->out->declared.has_work_items ? ", arrays);\n" : ");\n");
     return value;
 }
 

@@ -7,6 +7,7 @@
 #include "builtins.cl.h"
 #include "common.cl.h"
 #include "kernels/generator/emit.h"
+#include "phases.cl.h"
 #include "reader.cl.h"
 #include "tester.cl.h"
 #include "tile.cl.h"
@@ -202,6 +203,16 @@ static void add_operator(generator *out, text_buffer *to, const binding *op)
     add_reading(out, to, op->view, (position){{"0UL"}, .arguments = {{"a"}, {"b"}}});
 }
 
+static void add_group_action(generator *out, text_buffer *to, const binding *action)
+{
+    view_code code = {.out = out};
+    out->declared.has_work_items = true;
+    text_print(to, "IMPEL_FN void %s(const params *p, IMPEL_LOCAL u8 *arrays, u64 i)",
+               action->name);
+    emit_read(&code, action->view, &(position){.index = {"i"}});
+    add_body(to, &code, false, (short_text){""});
+}
+
 static void add_binding(generator *out, text_buffer *aliases, text_buffer *functions,
                         const binding *added)
 {
@@ -230,6 +241,9 @@ static void add_binding(generator *out, text_buffer *aliases, text_buffer *funct
         break;
     case BINDING_OPERATOR:
         add_operator(out, functions, added);
+        break;
+    case BINDING_GROUP_ACTION:
+        add_group_action(out, functions, added);
         break;
     default:
         break;
@@ -261,6 +275,7 @@ impel_status generate_source(const kernel *built, const char *prelude, text_buff
     text_add(source, prelude);
     add_defines(built, source);
     text_print(source, "%s%s%s%s", common_cl, access_cl, builtins_cl, atomics_cl);
+    text_add(source, out.declared.has_work_items ? phases_cl : "");
     declarations_finish(&out.declared, source);
     text_add(source, "#line 1 \"bindings\"\n");
     text_take(source, &aliases);

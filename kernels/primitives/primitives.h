@@ -21,7 +21,7 @@ typedef struct primitive {
     m(COLUMN_SCAN, column_scan, ~) m(REDUCE_BY_INDEX, reduce_by_index, ~) \
     m(SCAN_IN_RUNS, scan_in_runs, ~) m(EXTREMES, extremes, ~) \
     m(RUN_LENGTH_DECODE, run_length_decode, ~) m(SELECT_IN_PLACE, select_in_place, ~) \
-    m(SEARCH, search, ~)
+    m(SEARCH, search, ~) m(FOR_EACH_GROUP, for_each_group, ~)
 // clang-format on
 
 #define DECLARE_PRIMITIVE(NAME, name, ...) extern const primitive name##_primitive;
@@ -61,7 +61,8 @@ static inline const impel_type *carried_type(const impel_type *type)
 {
     static const impel_kind by_size[] = {
         [1] = IMPEL_KIND_U8, [2] = IMPEL_KIND_U16, [4] = IMPEL_KIND_U32, [8] = IMPEL_KIND_U64};
-    return type->size == type->alignment ? impel_type_number(by_size[type->size]) : type;
+    const bool is_like_one = type->size == type->alignment && type->size < COUNT_OF(by_size);
+    return is_like_one ? impel_type_number(by_size[type->size]) : type;
 }
 
 // The size of a struct of two members.

@@ -41,7 +41,7 @@ void bind_radix_order(kernel *built, const sort_job *sort)
     const impel_type *const key = sort->keys->type;
     const uint64_t sign = type_is_signed_integer(key) ? UINT64_C(1) << (8 * key->size - 1) : 0;
     kernel_type(built, "bits_t", carried_type(key));
-    kernel_define(built, "FLOAT_KEYS", type_is_float(key));
+    kernel_define(built, "INFINITE_KEY", infinite_bits(key));
     kernel_scalar(built, "flip", sort->order.descending ? ~sign : sign);
     kernel_scalar(built, "begin_bit", sort->order.begin_bit);
     kernel_scalar(built, "end_bit", sort->order.end_bit);

@@ -46,7 +46,8 @@
     m(SCAN_IN_RUNS, scan_in_runs) \
     m(EXTREMES, extremes) \
     m(RUN_LENGTH_DECODE, run_length_decode) \
-    m(SEARCH, search)
+    m(SEARCH, search) \
+    m(FOR_EACH_GROUP, for_each_group)
 // clang-format on
 
 #define TUNED_CONSTANT(NAME, name) TUNED_##NAME,

@@ -43,6 +43,7 @@ const tuning cautious_shapes[TUNED_COUNT] = {
     [TUNED_EXTREMES]            = {256, 64, 1, 16, 0, 2048},
     [TUNED_RUN_LENGTH_DECODE]   = {256, 64, 1, 16, 0, 0},
     [TUNED_SEARCH]              = {256, 64, 1, 16, 0, 512},
+    [TUNED_FOR_EACH_GROUP]      = {256, 16, 1, 16, 0, 0},
 };
 
 const tuning software_shapes[TUNED_COUNT] = {
@@ -86,6 +87,7 @@ const tuning software_shapes[TUNED_COUNT] = {
     [TUNED_EXTREMES]            = {64, 32, 1, 16, 0, 0},
     [TUNED_RUN_LENGTH_DECODE]   = {64, 32, 1, 16, 0, 0},
     [TUNED_SEARCH]              = {64, 16, 1, 16, 0, 0},
+    [TUNED_FOR_EACH_GROUP]      = {64, 16, 1, 16, 0, 0},
 };
 
 static const tuning hopper_large[TUNED_COUNT] = {
@@ -127,6 +129,7 @@ static const tuning hopper_large[TUNED_COUNT] = {
     [TUNED_EXTREMES]            = {256, 128, 4, 16, 1, 2048},
     [TUNED_RUN_LENGTH_DECODE]   = {256, 128, 4, 16, 0, 0},
     [TUNED_SEARCH]              = {256, 64, 4, 16, 0, 512},
+    [TUNED_FOR_EACH_GROUP]      = {256, 16, 4, 16, 0, 0},
 };
 
 static const tuning hopper_small[TUNED_COUNT] = {

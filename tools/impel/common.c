@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 static bool matches_any(const char *const *globs, uint32_t count, const char *name)
@@ -33,12 +34,14 @@ const impel_device_info *selected_device(void)
 
 void *allocate(uint64_t count, uint64_t size)
 {
-    void *memory = calloc(count > 0 ? count : 1, size > 0 ? size : 1);
-    if (memory == NULL) {
+    void *memory = NULL;
+    uint64_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) ||
+        posix_memalign(&memory, IMPEL_MAX_ALIGNMENT, bytes > 0 ? bytes : 1) != 0) {
         fputs("impel: out of host memory\n", stderr);
         exit(EXIT_FAILURE);
     }
-    return memory;
+    return memset(memory, 0, bytes);
 }
 
 double seconds_now(void)

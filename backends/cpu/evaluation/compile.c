@@ -61,6 +61,9 @@ static cpu_step *new_step(builder *b, cpu_step_kind kind, uint32_t size, uint32_
     step->kind = kind;
     step->size = size;
     step->slot = b->program->slot_count++;
+    // There are at least 16 lanes, so this aligns the buffer for any element of this size.
+    if (size % 32 == 0)
+        b->lane_bytes = cpu_divide_up(b->lane_bytes, 4) * 4;
     step->buffer = b->lane_bytes;
     step->input_count = input_count;
     if (kind != STEP_CONSTANT && kind != STEP_STORE)
@@ -461,11 +464,14 @@ static void finish(builder *b, uint64_t most)
     b->compiler->block_bytes =
         cpu_max(b->compiler->block_bytes, cpu_slot_bytes(program) + program->lanes * b->lane_bytes);
 
-    char *block = b->constants ? cpu_allocate(b->compiler, program->lanes * constant_bytes) : NULL;
-    for (cpu_step *step = b->constants; block && step; step = step->constant_before) {
+    for (cpu_step *step = b->constants; step; step = step->constant_before) {
+        const uint64_t slack = step->size % 32 == 0 ? IMPEL_MAX_ALIGNMENT : 0;
+        char *block = cpu_allocate(b->compiler, program->lanes * step->size + slack);
+        if (!block)
+            return;
+        block += slack ? -(uintptr_t)block % slack : 0;
         cpu_copy_pitched(step->size, program->lanes, block, step->size, step->view->as.constant, 0);
         step->constants = block;
-        block += program->lanes * step->size;
     }
 }
 

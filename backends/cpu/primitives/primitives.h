@@ -15,7 +15,8 @@
     m(RUN_LENGTH_DECODE, run_length_decode, ~) m(SCAN_FROM, scan_from, ~) \
     m(SEGMENTED_EXTREME, segmented_extreme, ~) m(SEGMENTED_TOP_K, segmented_top_k, ~) \
     m(COLUMN_REDUCE, column_reduce, ~) m(COLUMN_SCAN, column_scan, ~) \
-    m(REDUCE_BY_INDEX, reduce_by_index, ~) m(SELECT_IN_PLACE, select_in_place, ~)
+    m(REDUCE_BY_INDEX, reduce_by_index, ~) m(SELECT_IN_PLACE, select_in_place, ~) \
+    m(FOR_EACH_GROUP, for_each_group, ~)
 // clang-format on
 
 #define CPU_DECLARE_SLOTS(NAME, name, ...)                                  \

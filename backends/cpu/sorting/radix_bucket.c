@@ -6,8 +6,6 @@
 
 #include "backends/cpu/evaluation/moves.h"
 
-#include <float.h>
-
 enum {
     FEW_ROWS = 12,
     LONE_SPLIT_BITS = 7, // its table is on the stack
@@ -88,9 +86,7 @@ static void sort_ties(const cpu_bucket_sorter *sorter, cpu_columns rows, uint64_
 // The sign and exponent of floats vary, but tell few of them apart.
 static uint32_t weak_bits(const cpu_ranking *ranking, uint64_t varying)
 {
-    const uint32_t fraction_bits =
-        ranking->size == sizeof(float) ? FLT_MANT_DIG - 1 : DBL_MANT_DIG - 1;
-    return ranking->is_float ? cpu_bit_width(varying >> fraction_bits) : 0;
+    return ranking->is_float ? cpu_bit_width(varying >> __builtin_ctzll(ranking->infinity)) : 0;
 }
 
 // Orders the rows by their bits from some place up, and gives that place.

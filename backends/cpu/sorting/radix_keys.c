@@ -14,8 +14,9 @@ enum {
          ? ((r).is_float ? function(4, true, r, __VA_ARGS__) : function(4, false, r, __VA_ARGS__)) \
      : (r).size == 8                                                                               \
          ? ((r).is_float ? function(8, true, r, __VA_ARGS__) : function(8, false, r, __VA_ARGS__)) \
-     : (r).size == 2 ? function(2, false, r, __VA_ARGS__)                                          \
-                     : function(1, false, r, __VA_ARGS__))
+     : (r).size == 2                                                                               \
+         ? ((r).is_float ? function(2, true, r, __VA_ARGS__) : function(2, false, r, __VA_ARGS__)) \
+         : function(1, false, r, __VA_ARGS__))
 
 cpu_ranking cpu_ranking_of(const impel_type *key, impel_comparison order, uint32_t level)
 {
@@ -25,7 +26,8 @@ cpu_ranking cpu_ranking_of(const impel_type *key, impel_comparison order, uint32
     return (cpu_ranking){
         .level = level,
         .size = size,
-        .is_float = type_is_float(key),
+        .is_float = infinite_bits(key) != 0,
+        .infinity = infinite_bits(key),
         .flip = ((uint64_t)is_signed << (8 * size - 1)) ^ (order.descending ? UINT64_MAX : 0),
         .mask = width ? UINT64_MAX >> (64 - width) << order.begin_bit : 0,
     };
@@ -49,10 +51,11 @@ CPU_SPECIALIZED uint32_t rank32(uint32_t size, bool is_float, cpu_ranking r, con
     else
         key = size == 2 ? ((const uint16_t *)keys)[i] : ((const uint8_t *)keys)[i];
     if (is_float) {
-        const uint32_t negative = 0 - (key >> 31);
-        const uint32_t magnitude = key & INT32_MAX;
-        const uint32_t is_nan = 0 - (uint32_t)((int32_t)magnitude > 0x7f800000);
-        key = ((UINT32_C(1) << 31) + ((magnitude ^ negative) - negative)) | is_nan;
+        const uint32_t sign = UINT32_C(1) << (8 * size - 1);
+        const uint32_t negative = 0 - key / sign;
+        const uint32_t magnitude = key & (sign - 1);
+        const uint32_t is_nan = 0 - (uint32_t)((int32_t)magnitude > (int32_t)r.infinity);
+        key = (sign + ((magnitude ^ negative) - negative)) | is_nan;
     }
     return (key ^ (uint32_t)r.flip) & (uint32_t)r.mask;
 }

@@ -9,6 +9,7 @@ typedef struct cpu_ranking {
     uint32_t level;
     uint32_t size;
     bool is_float;
+    uint64_t infinity; // its bits, if the keys are floats
     uint64_t flip;
     uint64_t mask;
 } cpu_ranking;

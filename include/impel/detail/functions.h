@@ -3,7 +3,10 @@
 #ifndef IMPEL_DETAIL_FUNCTIONS_H
 #define IMPEL_DETAIL_FUNCTIONS_H
 
+#include "groups.h"
+#include "halves.h"
 #include "loops.h"
+#include "philox.h"
 
 // The upper 64 bits of the 128-bit product. Devices have no such type, and get their own version.
 IMPEL__HELPER uint64_t impel_mul_high_u64(uint64_t a, uint64_t b)
@@ -38,6 +41,12 @@ IMPEL__HELPER uint64_t impel_mul_high_u64(uint64_t a, uint64_t b)
 #define IMPEL__ON_THE_HOST(R, name, parameters, ...) \
     IMPEL__HELPER R name parameters { IMPEL__EXACT __VA_ARGS__ }
 IMPEL__FUNCTIONS(IMPEL__ON_THE_HOST)
+
+// These are shared with every operator as if by IMPEL_STRUCT and IMPEL_FUNCTION.
+#define IMPEL__OWN_STRUCTS(m) m(impel_f16) m(impel_bf16) m(impel_random_bits) m(impel_xyz)
+#define IMPEL__OWN_HELPERS(m) \
+    IMPEL__HALF_FUNCTIONS(m) IMPEL__RANDOM_FUNCTIONS(m) IMPEL__GROUP_FUNCTIONS(m)
+IMPEL__OWN_HELPERS(IMPEL__ON_THE_HOST)
 // clang-format on
 
 #endif

@@ -25,6 +25,7 @@
     IMPEL__COMPLAIN(name, "there are over 16 parameters")
 #define IMPEL__NOT_FIELDS(name, ...) \
     IMPEL__COMPLAIN(name, "list 1 to 16 fields, each (type, name) or (type, name, length)")
+#define IMPEL__TOO_MANY_FIELDS(name, ...) IMPEL__COMPLAIN(name, "there are over 64 fields")
 
 #define IMPEL__REQUIRE(bit, complaint) IMPEL__JOIN(IMPEL__WHEN_0_, bit)(complaint)
 #define IMPEL__FORBID(bit, complaint) IMPEL__JOIN(IMPEL__WHEN_1_, bit)(complaint)

@@ -61,6 +61,12 @@ struct impel_op_definition {
 #define IMPEL__RESULT_COMPARE(T) IMPEL_TYPE(T)
 #define IMPEL__RESULT_ACTION(T) IMPEL__NULL
 
+#define IMPEL__NEED_RESULT_MAP IMPEL__NEED_DESCRIPTION
+#define IMPEL__NEED_RESULT_PREDICATE(...)
+#define IMPEL__NEED_RESULT_COMBINE(...)
+#define IMPEL__NEED_RESULT_COMPARE(...)
+#define IMPEL__NEED_RESULT_ACTION(...)
+
 #define IMPEL__LOOPS_PREDICATE IMPEL__LOOPS_MAP
 #define IMPEL__SET_PREDICATE IMPEL__SET_MAP
 
@@ -81,6 +87,8 @@ struct impel_op_definition {
                                           __VA_ARGS__), IMPEL__OPERATOR_) \
         (name, _##form, R, IMPEL__TUPLES(__VA_ARGS__), __VA_ARGS__)
 #define IMPEL__OPERATOR_(name, form, R, n, ...) \
+    IMPEL__NEED_RESULT##form(~, R, ~) \
+    IMPEL__EACH(n, IMPEL__NEED_DESCRIPTION, ~, __VA_ARGS__) \
     IMPEL__WARN_OF_FLAGS \
     IMPEL__FIND_LANGUAGE(name) \
     IMPEL__INLINE R impel__body_##name( \

@@ -26,6 +26,8 @@ NUMBER_PREDICATE(int64_t, ((uint64_t)x >> variant & 1) != 0)
 NUMBER_PREDICATE(uint64_t, (x >> variant & 1) != 0)
 NUMBER_PREDICATE(float, x < 2.0F * (float)variant - 0.5F)
 NUMBER_PREDICATE(double, x < 2.0 * (double)variant - 0.5)
+NUMBER_PREDICATE(impel_f16, impel_f16_to_f32(x) < 2.0F * (float)variant - 0.5F)
+NUMBER_PREDICATE(impel_bf16, impel_bf16_to_f32(x) < 2.0F * (float)variant - 0.5F)
 // clang-format on
 
 // One key in 16 is an end of the signed or unsigned range, as a kernel's padding would be.
@@ -41,7 +43,7 @@ void make_integer(const impel_type *type, uint64_t key, uint64_t noise, void *ou
 static void make_float(const impel_type *type, uint64_t key, uint64_t noise, void *out)
 {
     const uint64_t sign = UINT64_C(1) << (8 * type->size - 1);
-    const uint64_t fraction = (UINT64_C(1) << (type->kind == IMPEL_KIND_F32 ? 23 : 52)) - 1;
+    const uint64_t fraction = (UINT64_C(1) << fraction_bits(type)) - 1;
     const uint64_t infinity = (sign - 1) & ~fraction;
     const uint64_t nan = infinity | (noise & (sign | fraction)) | 1;
     const uint64_t specials[] = {noise & sign, nan, infinity, sign | infinity};
@@ -122,6 +124,11 @@ const element number_elements[] = {
     {"f32", NUMBER(float, uint32_t, uint64_t, make_float)},
     {"f64", NUMBER(double, uint32_t, int32_t, make_float), .binary = IMPEL_BUILTIN_MULTIPLIES,
      .less = IMPEL_BUILTIN_GREATER},
+    {"f16", NUMBER(impel_f16, uint32_t, uint32_t, make_float)},
+    {"bf16", NUMBER(impel_bf16, impel_f16, int64_t, make_float), .binary = IMPEL_BUILTIN_MULTIPLIES,
+     .less = IMPEL_BUILTIN_GREATER},
+    {"bf16_max", NUMBER(impel_bf16, uint32_t, uint32_t, make_float), .map = IMPEL_BUILTIN_IDENTITY,
+     .binary = IMPEL_BUILTIN_MIN, .combine = IMPEL_BUILTIN_MAX},
     {"vector", NUMBER(vector, uint32_t, uint32_t, make_vector), .customize = add_by_hand},
     {"f32_min", NUMBER(float, uint32_t, uint32_t, make_float), .map = IMPEL_BUILTIN_IDENTITY,
      .binary = IMPEL_BUILTIN_MAX, .combine = IMPEL_BUILTIN_MIN, .less = IMPEL_BUILTIN_GREATER},

@@ -84,34 +84,58 @@ static void join(const accumulator *sum, const subtotal *left, const subtotal *r
     } else if (!left->present || right->head) {
         assign(sum, out, right);
     } else {
-        apply(sum->combine, &left->value, &right->value, &out->value);
+        apply(&sum->combine, &left->value, &right->value, &out->value);
         out->present = true;
         out->head = left->head;
     }
 }
 
+static void take_term(const accumulator *sum, const void *term, subtotal *to)
+{
+    to->present = true;
+    if (sum->half != NULL)
+        store_float(sum->combine.type, load_float(sum->half, term), &to->value);
+    else
+        memcpy(&to->value, term, sum->size);
+}
+
+static uint32_t element_size(const accumulator *sum)
+{
+    return sum->half != NULL ? sum->half->size : sum->size;
+}
+
+static const void *as_element(accumulator *sum, const subtotal *total)
+{
+    if (sum->half == NULL)
+        return &total->value;
+    store_float(sum->half, load_float(sum->combine.type, &total->value), &sum->rounded);
+    return &sum->rounded;
+}
+
 void accumulator_start(accumulator *sum, const trial *t, const void *initial)
 {
     memset(sum, 0, sizeof *sum);
-    sum->combine = &t->ops.combine;
+    sum->combine = t->ops.combine;
     sum->size = t->element->type->size;
-    sum->reproducible = t->policy.reproducible;
-    if (initial != NULL) {
-        sum->total.present = true;
-        memcpy(&sum->total.value, initial, sum->size);
+    if (is_half(t->element->type) && element_rounds(t->element)) {
+        sum->half = t->element->type;
+        sum->combine.type = IMPEL_TYPE(float);
+        sum->size = sizeof(float);
     }
+    sum->reproducible = t->policy.reproducible;
+    if (initial != NULL)
+        take_term(sum, initial, &sum->total);
     sum->starts[0] = sum->total;
 }
 
-const void *accumulator_add(accumulator *sum, const void *term, bool head)
+// The term is in the block after the last.
+static const void *add_next_block(accumulator *sum, bool head)
 {
     subtotal *block = &sum->blocks[sum->depth];
-    block->present = true;
     block->head = head;
-    memcpy(&block->value, term, sum->size);
     if (!sum->reproducible) {
         join(sum, &sum->total, block, &sum->total);
-        return &sum->total.value;
+        return as_element(sum, &sum->total);
     }
     join(sum, &sum->starts[sum->depth], block, &sum->total);
     for (uint64_t carries = sum->count++; carries % 2 == 1; carries /= 2) {
@@ -121,21 +145,47 @@ const void *accumulator_add(accumulator *sum, const void *term, bool head)
     }
     join(sum, &sum->starts[sum->depth], block, &sum->starts[sum->depth + 1]);
     sum->depth++;
-    return &sum->total.value;
+    return as_element(sum, &sum->total);
 }
 
-const void *accumulator_exclusive(const accumulator *sum)
+const void *accumulator_add(accumulator *sum, const void *term, bool head)
 {
-    return sum->reproducible ? &sum->starts[sum->depth].value : &sum->total.value;
+    take_term(sum, term, &sum->blocks[sum->depth]);
+    return add_next_block(sum, head);
 }
 
-void accumulator_reduce(const accumulator *sum, void *out)
+void accumulator_add_result(accumulator *sum, const operation *op, const void *a, const void *b)
+{
+    operation widened = *op;
+    widened.type = sum->half != NULL ? sum->combine.type : op->type;
+    subtotal *block = &sum->blocks[sum->depth];
+    subtotal second;
+    take_term(sum, a, block);
+    take_term(sum, b, &second);
+    apply(&widened, &block->value, &second.value, &block->value);
+    add_next_block(sum, false);
+}
+
+void accumulator_prefixed(accumulator *sum, const void *initial, void *out)
+{
+    subtotal total;
+    take_term(sum, initial, &total);
+    apply(&sum->combine, &total.value, &sum->total.value, &total.value);
+    memcpy(out, as_element(sum, &total), element_size(sum));
+}
+
+const void *accumulator_exclusive(accumulator *sum)
+{
+    return as_element(sum, sum->reproducible ? &sum->starts[sum->depth] : &sum->total);
+}
+
+void accumulator_reduce(accumulator *sum, void *out)
 {
     subtotal total = {0};
     for (uint32_t i = sum->depth; i > 0; i--)
         join(sum, &sum->blocks[i - 1], &total, &total);
     join(sum, sum->reproducible ? &sum->starts[0] : &sum->total, &total, &total);
-    memcpy(out, &total.value, sum->size);
+    memcpy(out, as_element(sum, &total), element_size(sum));
 }
 
 bool *run_heads(const relation *equal, const array *in)

@@ -20,8 +20,10 @@ typedef struct subtotal {
 
 // Combines elements from left to right, or in reproducible mode in the order that task.h defines.
 typedef struct accumulator {
-    const operation *combine;
+    operation combine;
     uint32_t size;
+    const impel_type *half; // if the elements are halves that are summed as floats; or NULL
+    any_value rounded;      // the latest such sum that was asked for
     bool reproducible;
     uint64_t count;
     subtotal total; // up to and including the latest element
@@ -39,11 +41,17 @@ void accumulator_start(accumulator *sum, const trial *t, const void *initial);
 // Returns the inclusive total.
 const void *accumulator_add(accumulator *sum, const void *term, bool head);
 
+// The same for the term op(a, b), which is not rounded to a half if the totals are not.
+void accumulator_add_result(accumulator *sum, const operation *op, const void *a, const void *b);
+
+// Combines `initial` with the inclusive total.
+void accumulator_prefixed(accumulator *sum, const void *initial, void *out);
+
 // The exclusive total for the next element. It needs an initial value.
-const void *accumulator_exclusive(const accumulator *sum);
+const void *accumulator_exclusive(accumulator *sum);
 
 // What a reduction of the elements so far gives.
-void accumulator_reduce(const accumulator *sum, void *out);
+void accumulator_reduce(accumulator *sum, void *out);
 
 // Where runs of keys start. The caller frees the flags, which are true at the end too.
 bool *run_heads(const relation *equal, const array *in);

@@ -45,6 +45,42 @@ IMPEL_FUNCTION(bulky, bulky_moved, (bulky x, uint32_t amount), {
 });
 IMPEL_FUNCTION(uint32_t, bulky_rank, (bulky x), { return x.step.scale; });
 
+// Types as a program might have them already.
+typedef uint32_t code;
+typedef enum shade {
+    SHADE_LIGHT,
+    SHADE_DARK = 7,
+} shade;
+typedef struct adopted {
+    shade tone;
+    _Alignas(32) affine step;
+    code grid[2][3];
+    const void *owner;
+} adopted;
+typedef struct __attribute__((packed)) packed {
+    uint8_t major;
+    int64_t minor;
+    uint16_t last;
+} packed;
+
+IMPEL_ADOPT(code);
+IMPEL_ADOPT_ENUM(shade, SHADE_LIGHT, SHADE_DARK);
+IMPEL_ADOPT_STRUCT(adopted, (shade, tone), (affine, step), (code, grid, 2, 3), (void, owner));
+IMPEL_ADOPT_STRUCT(packed, (uint8_t, major), (int64_t, minor), (uint16_t, last));
+
+IMPEL_FUNCTION(adopted, adopted_chained, (adopted a, adopted b), {
+    a.tone = a.tone == b.tone ? SHADE_LIGHT : SHADE_DARK;
+    a.step = affine_chained(a.step, b.step);
+    a.grid[1][0] += b.grid[1][0];
+    a.grid[0][2] = b.grid[0][2];
+    return a;
+});
+IMPEL_FUNCTION(adopted, adopted_moved, (adopted x, code amount), {
+    x.grid[x.tone == SHADE_DARK][1] = amount;
+    return x;
+});
+IMPEL_FUNCTION(uint32_t, adopted_rank, (adopted x), { return x.step.scale; });
+
 enum {
     AMOUNT = 12345
 };
@@ -93,6 +129,7 @@ enum {
 STRUCT_OPERATORS(affine)
 STRUCT_OPERATORS(padded)
 STRUCT_OPERATORS(bulky)
+STRUCT_OPERATORS(adopted)
 // clang-format on
 
 static affine affine_from(uint64_t key, uint64_t noise)
@@ -125,6 +162,33 @@ static void make_bulky(const impel_type *type, uint64_t key, uint64_t noise, voi
     made->step = affine_from(key, noise);
     for (uint32_t i = 0; i < COUNT_OF(made->words); i++)
         made->words[i] = (uint32_t)(noise >> i);
+}
+
+static void make_adopted(const impel_type *type, uint64_t key, uint64_t noise, void *out)
+{
+    (void)type;
+    const code low = (code)noise;
+    const code high = (code)(noise >> 32);
+    *(adopted *)out = (adopted){low % 2 ? SHADE_DARK : SHADE_LIGHT,
+                                affine_from(key, noise),
+                                {{low, high, low ^ high}, {~low, ~high, low + high}},
+                                (const void *)(uintptr_t)scramble(noise)};
+}
+
+static void make_packed(const impel_type *type, uint64_t key, uint64_t noise, void *out)
+{
+    (void)type;
+    (void)noise;
+    *(packed *)out =
+        (packed){(uint8_t)(scramble(key) % 5 * 60), (int64_t)key, (uint16_t)(key >> 7)};
+}
+
+IMPEL_PREDICATE(packed_predicate, (packed, x), IMPEL_CAPTURE(uint32_t, variant),
+                { return ((uint64_t)x.minor >> variant & 1) != 0; });
+
+static bool packed_holds(const void *x, uint32_t variant)
+{
+    return ((uint64_t)((const packed *)x)->minor >> variant & 1) != 0;
 }
 
 static void make_pair(const impel_type *type, uint64_t key, uint64_t noise, void *out)
@@ -165,6 +229,8 @@ const element struct_elements[] = {
     {"extracted", STRUCT(affine, uint32_t, uint64_t), .customize = order_by_short_key},
     {"pair", STRUCT(pair, affine, uint64_t)},
     {"padded", STRUCT(padded, pair, int64_t), .customize = padded_operators},
+    {"packed", STRUCT(packed, packed, uint32_t)},
+    {"adopted", STRUCT(adopted, adopted, uint32_t), .customize = adopted_operators},
     {"bulky", STRUCT(bulky, bulky, uint32_t), .customize = bulky_operators},
     {0},
 };

@@ -10,12 +10,25 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a narrow integer is a
 
 bool is_number(const impel_type *type)
 {
-    return type->kind < IMPEL_KIND_STRUCT;
+    return type->kind < IMPEL_KIND_STRUCT || is_half(type);
 }
 
 bool is_float(const impel_type *type)
 {
-    return type->kind == IMPEL_KIND_F32 || type->kind == IMPEL_KIND_F64;
+    return type->kind == IMPEL_KIND_F32 || type->kind == IMPEL_KIND_F64 || is_half(type);
+}
+
+bool is_half(const impel_type *type)
+{
+    return type->kind == IMPEL_KIND_STRUCT && type->size == sizeof(uint16_t) &&
+           (strcmp(type->name, "impel_f16") == 0 || strcmp(type->name, "impel_bf16") == 0);
+}
+
+uint32_t fraction_bits(const impel_type *float_type)
+{
+    if (is_half(float_type))
+        return strcmp(float_type->name, "impel_f16") == 0 ? 10 : 7;
+    return float_type->size == sizeof(float) ? 23 : 52;
 }
 
 bool is_signed(const impel_type *type)
@@ -33,17 +46,20 @@ bool has_array_field(const impel_type *type)
     return false;
 }
 
+// A field of a packed struct may lie at any address.
+#define LOAD(T, at) (*(T *)memcpy(&(T){0}, at, sizeof(T)))
+
 static uint64_t load_bits(const impel_type *type, const void *at)
 {
     switch (type->size) {
     case 1:
-        return *(const uint8_t *)at;
+        return LOAD(uint8_t, at);
     case 2:
-        return *(const uint16_t *)at;
+        return LOAD(uint16_t, at);
     case 4:
-        return *(const uint32_t *)at;
+        return LOAD(uint32_t, at);
     default:
-        return *(const uint64_t *)at;
+        return LOAD(uint64_t, at);
     }
 }
 
@@ -61,17 +77,58 @@ void store_integer(const impel_type *type, uint64_t value, void *at)
         memcpy(at, &value, type->size);
 }
 
+// The halves are worked out from their definition, and not with the library's conversions.
+typedef struct half_format {
+    int32_t fraction;
+    int32_t least_exponent; // of the last place of a subnormal
+    uint32_t infinity;
+} half_format;
+
+static half_format format_of(const impel_type *half)
+{
+    const int32_t fraction = (int32_t)fraction_bits(half);
+    return (half_format){fraction, 2 - (1 << (14 - fraction)) - fraction,
+                         0x8000U - (1U << fraction)};
+}
+
+static double half_value(half_format format, uint32_t bits)
+{
+    const uint32_t size = bits & 0x7fff;
+    const uint32_t exponent = size >> format.fraction;
+    const uint32_t steps = exponent > 0 ? exponent - 1 : 0;
+    const double finite =
+        ldexp(size - (steps << format.fraction), format.least_exponent + (int32_t)steps);
+    const double other = size == format.infinity ? INFINITY : NAN;
+    return copysign(size < format.infinity ? finite : other, bits == size ? 1 : -1);
+}
+
+static uint16_t half_nearest(half_format format, double value)
+{
+    const uint32_t sign = signbit(value) ? 0x8000 : 0;
+    if (!isfinite(value))
+        return (uint16_t)(sign | format.infinity | (isnan(value) ? format.infinity >> 1 : 0));
+    const int32_t leading = value == 0 ? format.least_exponent : ilogb(value);
+    const int32_t steps = (int32_t)fmax(leading - format.fraction - format.least_exponent, 0);
+    const double size = nearbyint(ldexp(fabs(value), -format.least_exponent - steps)) +
+                        ldexp(steps, format.fraction);
+    return (uint16_t)(sign | (uint32_t)fmin(size, format.infinity));
+}
+
 double load_float(const impel_type *type, const void *at)
 {
-    return type->kind == IMPEL_KIND_F32 ? *(const float *)at : *(const double *)at;
+    if (is_half(type))
+        return half_value(format_of(type), LOAD(uint16_t, at));
+    return type->kind == IMPEL_KIND_F32 ? LOAD(float, at) : LOAD(double, at);
 }
 
 void store_float(const impel_type *type, double value, void *at)
 {
-    if (type->kind == IMPEL_KIND_F32)
-        *(float *)at = (float)value;
+    if (is_half(type))
+        memcpy(at, &(uint16_t){half_nearest(format_of(type), value)}, type->size);
+    else if (type->kind == IMPEL_KIND_F32)
+        memcpy(at, &(float){(float)value}, type->size);
     else
-        *(double *)at = value;
+        memcpy(at, &value, type->size);
 }
 
 // Visits a struct's fields, and each element of those that are arrays.
@@ -107,8 +164,8 @@ uint64_t number_rank(const impel_type *type, const void *at)
     const uint64_t bits = load_bits(type, at);
     if (!is_float(type))
         return is_signed(type) ? bits ^ sign : bits;
-    if (isnan(load_float(type, at)))
-        return UINT64_MAX;
+    if ((bits & (sign - 1)) > sign - (UINT64_C(1) << fraction_bits(type)))
+        return UINT64_MAX; // a NaN
     return bits < sign ? sign + bits : sign - (bits - sign);
 }
 

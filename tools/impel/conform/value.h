@@ -6,11 +6,14 @@
 
 // Room for one element of any type.
 typedef struct any_value {
-    _Alignas(16) uint8_t bytes[IMPEL_MAX_ELEMENT_BYTES];
+    _Alignas(IMPEL_MAX_ALIGNMENT) uint8_t bytes[IMPEL_MAX_ELEMENT_BYTES];
 } any_value;
 
+// The first two are also true of the floats of 16 bits.
 bool is_number(const impel_type *type);
 bool is_float(const impel_type *type);
+bool is_half(const impel_type *type);
+uint32_t fraction_bits(const impel_type *float_type);
 bool is_signed(const impel_type *type);
 bool has_array_field(const impel_type *type);
 
@@ -18,6 +21,7 @@ bool has_array_field(const impel_type *type);
 uint64_t load_integer(const impel_type *type, const void *at);
 void store_integer(const impel_type *type, uint64_t value, void *at);
 
+// Storing rounds once, to the nearest even.
 double load_float(const impel_type *type, const void *at);
 void store_float(const impel_type *type, double value, void *at);
 

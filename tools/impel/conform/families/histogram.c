@@ -33,7 +33,7 @@ static void histogram_even(trial *t)
 {
     const impel_type *type = t->element->type;
     const uint64_t room = type->size < 4 ? UINT64_C(100) << (8 * type->size - 8) : 1000000;
-    array *counts = empty_bins(t, is_float(type) ? 4096 : room / 4);
+    array *counts = empty_bins(t, is_half(type) ? 64 : is_float(type) ? 4096 : room / 4);
     const uint64_t span = is_float(type) ? 4 * counts->count : 1 + draw_below(&t->shape, room);
     const int64_t lower = is_signed(type) || is_float(type) ? -(int64_t)(span / 2) : 10;
     const array *samples = keys(t, t->size);
@@ -104,8 +104,8 @@ static void check_bins(trial *t, const array *values, const array *initial)
         const uint64_t bin = integer_at(indices, order[i]);
         if (bin >= bins)
             continue;
-        apply(&t->ops.combine, at(initial, 0),
-              accumulator_add(&sum, at(values, order[i]), bin != previous), expected_at(out, bin));
+        accumulator_add(&sum, at(values, order[i]), bin != previous);
+        accumulator_prefixed(&sum, at(initial, 0), expected_at(out, bin));
         previous = bin;
     }
     free(order);

@@ -33,11 +33,10 @@ static void reduce_columns(trial *t)
     accumulator sum;
     accumulator_start(&sum, t, NULL);
     for (uint64_t column = 0; column < columns; column++) {
-        const void *total = NULL;
         for (uint64_t row = 0; row < rows; row++)
-            total = accumulator_add(&sum, at(in, row * columns + column), row == 0);
-        if (total != NULL)
-            apply(&t->ops.combine, at(initial, 0), total, expected_at(out, column));
+            accumulator_add(&sum, at(in, row * columns + column), row == 0);
+        if (rows > 0)
+            accumulator_prefixed(&sum, at(initial, 0), expected_at(out, column));
         else
             expect(out, column, at(initial, 0));
     }

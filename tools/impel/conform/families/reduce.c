@@ -11,10 +11,10 @@ static array *expect_total(trial *t, const array *initial, const operation *step
     accumulator sum;
     accumulator_start(&sum, t, at(initial, 0));
     for (uint64_t i = 0; i < first->count; i++) {
-        any_value term;
         if (step != NULL)
-            apply(step, at(first, i), at(second, i), &term);
-        accumulator_add(&sum, step != NULL ? &term : at(first, i), false);
+            accumulator_add_result(&sum, step, at(first, i), at(second, i));
+        else
+            accumulator_add(&sum, at(first, i), false);
     }
     array *total = result(t, first->type);
     accumulator_reduce(&sum, expected_at(total, 0));
@@ -257,10 +257,11 @@ static void sum_past_32_bits(trial *t)
 
 static const algorithm algorithms[] = {
     {"reduce", .describe = reduce, .allows = TWIST_REPRODUCIBLE,
-     .everyday = "u8/plain i16/plain i64/plain f32/plain f32_min/plain affine/plain affine/large "
-                 "bulky/plain text/plain "
-                 "pair/zipped u32/views u32/resident u32/overcount f32/reproducible "
-                 "f32/reproducible_large vector/reproducible",
+     .everyday =
+         "u8/plain i16/plain i64/plain f32/plain f32_min/plain affine/plain affine/large "
+         "bulky/plain text/plain f16/plain bf16/plain bf16/reproducible adopted/host packed/plain "
+         "pair/zipped u32/views u32/resident u32/overcount f32/reproducible "
+         "f32/reproducible_large vector/reproducible",
      .primitive = true},
     {"reduce_by_key", .describe = reduce_by_key, .allows = TWIST_SHORT_OUTPUT | TWIST_REPRODUCIBLE,
      .everyday = "f32/plain affine/plain affine/patterns u64/views u32/resident u32/overcount "
@@ -272,7 +273,8 @@ static const algorithm algorithms[] = {
     {"count", .describe = count_equal, .domain = NO_ARRAY_FIELDS},
     {"count_if", .describe = count_if, .allows = TWIST_STENCIL},
     {"min_element", .describe = min_element, .high_level = true},
-    {"max_element", .describe = max_element, .everyday = "f32/patterns", .high_level = true},
+    {"max_element", .describe = max_element, .everyday = "f32/patterns bf16/patterns",
+     .high_level = true},
     {"minmax_element", .describe = minmax_element, .everyday = "affine/patterns",
      .high_level = true},
     {0},

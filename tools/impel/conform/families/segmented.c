@@ -18,14 +18,13 @@ static void segmented_reduce(trial *t)
     array totals = {.type = in->type, .before = allocate(in->count, in->type->size)};
     accumulator sum;
     accumulator_start(&sum, t, NULL);
-    for (uint64_t i = 0; i < in->count; i++)
-        memcpy(at(&totals, i), accumulator_add(&sum, at(in, i), edges[i]), in->type->size);
+    for (uint64_t i = 0; i < in->count; i++) {
+        accumulator_add(&sum, at(in, i), edges[i]);
+        accumulator_prefixed(&sum, at(initial, 0), at(&totals, i));
+    }
     for (uint64_t i = 0; i < all.count; i++) {
         const uint64_t end = segment_end(&all, i);
-        if (segment_begin(&all, i) < end)
-            apply(&t->ops.combine, at(initial, 0), at(&totals, end - 1), expected_at(out, i));
-        else
-            expect(out, i, at(initial, 0));
+        expect(out, i, segment_begin(&all, i) < end ? at(&totals, end - 1) : at(initial, 0));
     }
     free(totals.before);
     free(edges);
@@ -252,13 +251,14 @@ static const algorithm algorithms[] = {
      .everyday = "affine/patterns u32/rows u32/begins_ends"},
     {ON_SEGMENTS(segmented_exclusive_scan), .allows = SCAN_TWISTS, .everyday = "f32/reproducible"},
     {ON_SEGMENTS(segmented_sort), .allows = SEGMENT_TWISTS,
-     .everyday = "affine/patterns u32/rows u32/begins_ends", .primitive = true},
+     .everyday = "affine/patterns u32/rows u32/begins_ends f16/patterns", .primitive = true},
     {ON_SEGMENTS(segmented_sort_by_key), .allows = SEGMENT_TWISTS, .everyday = "f32/patterns"},
     {ON_SEGMENTS(segmented_sort_copy), .allows = SEGMENT_TWISTS},
     {ON_SEGMENTS(segmented_sort_by_key_copy), .allows = SEGMENT_TWISTS},
     {ON_SEGMENTS(segmented_argsort), .allows = SEGMENT_TWISTS, .everyday = "u32/rows"},
     {ON_SEGMENTS(segmented_top_k), .allows = SEGMENT_TWISTS, .everyday = "u32/begins_ends"},
-    {ON_SEGMENTS(segmented_top_k_by_key), .allows = SEGMENT_TWISTS, .everyday = "u32/rows"},
+    {ON_SEGMENTS(segmented_top_k_by_key), .allows = SEGMENT_TWISTS,
+     .everyday = "u32/rows bf16/rows"},
     {0},
 };
 

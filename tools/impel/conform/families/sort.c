@@ -243,12 +243,13 @@ static const algorithm algorithms[] = {
     {"sort", .describe = sort,
      .everyday =
          "u8/plain u64/plain f64/plain u32_bits/plain affine/plain affine/patterns affine/large "
-         "extracted/plain padded/plain text/plain pair/zipped u32/views u32/resident u32/overcount",
+         "extracted/plain padded/plain text/plain pair/zipped u32/views u32/resident u32/overcount "
+         "f16/plain bf16/patterns adopted/plain",
      .primitive = true},
     {"stable_sort", .describe = stable_sort},
     {"sort_by_key", .describe = sort_by_key,
      .everyday = "i16/plain i32/plain f32/plain f32/patterns u64_bits/plain affine/resident "
-                 "bulky/unaligned",
+                 "bulky/unaligned bf16/plain",
      .primitive = true},
     {"stable_sort_by_key", .describe = stable_sort_by_key},
     {"sort_copy", .describe = sort_copy},
@@ -256,7 +257,7 @@ static const algorithm algorithms[] = {
     {"is_sorted", .describe = is_sorted},
     {"is_sorted_until", .describe = is_sorted_until},
     {"argsort", .describe = argsort},
-    {"top_k", .describe = top_k, .everyday = "affine/patterns", .high_level = true},
+    {"top_k", .describe = top_k, .everyday = "affine/patterns f16/patterns", .high_level = true},
     {"top_k_by_key", .describe = top_k_by_key, .high_level = true},
     {"nth_element", .describe = nth_element, .high_level = true},
     {0},

@@ -91,6 +91,8 @@ static void sequence(trial *t)
     any_value next;
     memcpy(&next, at(first, 0), out->type->size);
     for (uint64_t i = 0; i < out->count; i++) {
+        if (is_half(out->type)) // whose own sums would soon be inexact
+            store_float(out->type, -7.5 + 0.25 * (double)i, &next);
         append(out, &next);
         value_apply(out->type, IMPEL_BUILTIN_PLUS, &next, at(step, 0), &next);
     }
