@@ -19,7 +19,8 @@ nvcc_groups = {
   'forms': [cub_args, [
     'cuda/cub_moves.cu', 'cuda/cub_reduce.cu', 'cuda/cub_scan.cu', 'cuda/cub_select.cu',
     'cuda/cub_sort.cu', 'cuda/cub_segmented_sort.cu', 'cuda/cub_segmented_sums.cu',
-    'cuda/cub_segmented_ranks.cu', 'cuda/cub_groups.cu', 'cuda/thrust.cu',
+    'cuda/cub_segmented_ranks.cu', 'cuda/cub_groups.cu', 'cuda/cub_half_sums.cu', 'cuda/thrust.cu',
+    'cuda/tiled.cu',
   ]],
   'pipelines': [cub_args, ['pipelines/with_cub.cu', 'pipelines/with_thrust.cu']],
 }
@@ -70,8 +71,8 @@ common = static_library('common', 'buffers.cpp', 'options.cpp', 'report.cpp', 't
 )
 matrix = static_library('matrix',
   'matrix/elements.cpp', 'matrix/families.cpp', 'matrix/grid.cpp', 'matrix/inputs.cpp',
-  'matrix/matrix.cpp', 'matrix/peer.cpp', 'matrix/row.cpp', 'matrix/trial.cpp',
-  'matrix/workers.cpp',
+  'matrix/kernels.cpp', 'matrix/matrix.cpp', 'matrix/peer.cpp', 'matrix/row.cpp',
+  'matrix/trial.cpp', 'matrix/workers.cpp',
   include_directories: public_include,
   kwargs: user_settings,
 )

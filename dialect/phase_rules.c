@@ -44,10 +44,9 @@ static const char *open_phase(inspection *seen, const phase *opened, lexeme at)
     seen->phase_depth = seen->in.braces;
 
     int64_t width = 0;
-    int64_t height = 1;
-    const bool is_known =
-        constant_value(seen->in.op, opened->width, &width) &&
-        (opened->y.length == 0 || constant_value(seen->in.op, opened->height, &height));
+    int64_t height = 0;
+    const bool is_known = constant_value(seen->in.op, opened->x.most, &width) &&
+                          constant_value(seen->in.op, opened->y.most, &height);
     const uint64_t turns = is_known ? min_u64((uint64_t)(width * height), UINT16_MAX) : UINT16_MAX;
     seen->needs->most_turns = (uint16_t)max_u64(seen->needs->most_turns, turns);
     return NULL;

@@ -36,8 +36,18 @@ static lexeme take_until(lexeme *at, const char *stop)
     return (lexeme){start, (size_t)(at->start - start)};
 }
 
+// `count` is in parentheses.
+static lexeme most_of(lexeme count)
+{
+    lexeme at = lexeme_at(count.start);
+    if (!pass(&at, "(impel__at_most") || !lexeme_is(lexeme_after_group(at), ")"))
+        return count;
+    take(&at);
+    return take_until(&at, ",");
+}
+
 // Moves past the head of a loop from IMPEL__TURNS, whose count is kept in `end`.
-static bool pass_turns(lexeme *at, const char *end, lexeme *index, lexeme *count)
+static bool pass_turns(lexeme *at, const char *end, phase_axis *axis)
 {
     lexeme inside = *at;
     if (!pass(&inside, "for (int32_t"))
@@ -45,17 +55,17 @@ static bool pass_turns(lexeme *at, const char *end, lexeme *index, lexeme *count
     const lexeme name = take(&inside);
     if (!pass(&inside, "= 0,") || !pass(&inside, end) || !pass(&inside, "= (int32_t)"))
         return false;
-    *index = name;
-    *count = take_until(&inside, ";");
+    const lexeme count = take_until(&inside, ";");
+    *axis = (phase_axis){name, count, most_of(count)};
     *at = lexeme_after_group(lexeme_after(*at));
     return true;
 }
 
 bool phase_at(lexeme at, phase *found)
 {
-    *found = (phase){0};
-    pass_turns(&at, "impel__rows", &found->y, &found->height);
-    const bool is_phase = pass_turns(&at, "impel__turns", &found->x, &found->width);
+    *found = (phase){.y = {.count = lexeme_at("1"), .most = lexeme_at("1")}};
+    pass_turns(&at, "impel__rows", &found->y);
+    const bool is_phase = pass_turns(&at, "impel__turns", &found->x);
     found->first = at;
     return is_phase;
 }
@@ -191,23 +201,33 @@ static void write_array(const canonical_op *op, const group_array *array, uint64
         SPAN(array->inner_bounds), offset);
 }
 
+// The turns are laid out by each axis's `most`. Where that is a constant, the compiler can unroll
+// the loop and needs no division.
 static void open_phase(const phase *opened, bool waits_first, text_buffer *to)
 {
-    const bool has_rows = opened->y.length > 0;
-    const lexeme height = has_rows ? opened->height : lexeme_at("1");
-    text_print(to,
-               "{ const int32_t impel__width = (int32_t)%.*s; "
-               "const uint32_t impel__turns = impel__count_turns(impel__width, (int32_t)%.*s); %s",
-               SPAN(opened->width), SPAN(height), waits_first ? "impel__wait(); " : "");
+    const phase_axis *const x = &opened->x;
+    const phase_axis *const y = &opened->y;
+    const bool has_rows = y->index.length > 0;
+    text_print(
+        to,
+        "{ const int32_t impel__width = (int32_t)(%.*s), impel__x_end = (int32_t)%.*s, "
+        "impel__y_end = (int32_t)%.*s; "
+        "const uint32_t impel__turns = impel__count_turns(impel__width, (int32_t)(%.*s)); %s",
+        SPAN(x->most), SPAN(x->count), SPAN(y->count), SPAN(y->most),
+        waits_first ? "impel__wait(); " : "");
     text_add(to, "for (uint32_t impel__done = 0; impel__done < impel__turns; "
                  "impel__done += impel__turns_at_once()) "
                  "if (impel__has_turn(impel__done, impel__turns)) { "
                  "const uint32_t impel__turn = impel__own_turn(impel__done); ");
-    text_print(to, "const int32_t %.*s = (int32_t)(impel__turn%s); ", SPAN(opened->x),
+    text_print(to, "const int32_t %.*s = (int32_t)(impel__turn%s); ", SPAN(x->index),
                has_rows ? " % (uint32_t)impel__width" : "");
     if (has_rows)
         text_print(to, "const int32_t %.*s = (int32_t)(impel__turn / (uint32_t)impel__width); ",
-                   SPAN(opened->y));
+                   SPAN(y->index));
+    if (x->most.start != x->count.start)
+        text_print(to, "if (%.*s < impel__x_end) ", SPAN(x->index));
+    if (has_rows && y->most.start != y->count.start)
+        text_print(to, "if (%.*s < impel__y_end) ", SPAN(y->index));
 }
 
 void write_work_item_body(const canonical_op *op, text_buffer *to)

@@ -7,12 +7,16 @@
 #include "base/text.h"
 #include "dialect/lexeme.h"
 
-// Each lexeme here may span several. A phase of one dimension has no `y` and no `height`.
+// Each lexeme here may span several.
+typedef struct phase_axis {
+    lexeme index; // or nothing, for the rows of a phase of one dimension
+    lexeme count;
+    lexeme most; // the constant of an IMPEL_AT_MOST, or else the count again
+} phase_axis;
+
 typedef struct phase {
-    lexeme x;
-    lexeme width;
-    lexeme y;
-    lexeme height;
+    phase_axis x;
+    phase_axis y;
     lexeme first; // of its statement, which should be a brace
 } phase;
 

@@ -6,8 +6,8 @@ example_common = static_library('example',
 
 # Each is NAME: its dependencies beyond Impel.
 example_programs = {
-  'bfs': [], 'cell_list': [], 'framework': [], 'graph': [], 'group_by': [], 'kmer_count': [],
-  'nosync': [], 'spmv': [], 'two_devices': [],
+  'bfs': [], 'cell_list': [], 'framework': [], 'graph': [], 'group_by': [], 'heat': [],
+  'kmer_count': [], 'nosync': [], 'sample_tokens': [], 'spmv': [], 'two_devices': [],
 }
 mpi = dependency('mpi', language: 'c', required: false, include_type: 'system')
 if mpi.found()

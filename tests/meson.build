@@ -50,6 +50,7 @@ if 'opencl' in plugins
   foreach cases : [
     'u32/plain', 'u32/unaligned', 'u32/large', 'u32/resident', 'u32/rows', 'policy/*', 'bulky/plain',
     'padded/plain', 'text/plain', 'f32/reproducible', 'bad_order', 'odd_bools', 'float_mode/*',
+    'f16/plain', 'adopted/plain', 'halves/*', 'random/*', 'every_atomic', 'three_dimensions',
   ]
     some_cases += ['--filter', '*/' + cases]
   endforeach

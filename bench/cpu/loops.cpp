@@ -1,5 +1,6 @@
 // The plain loops that Impel's single passes replace. Where a branch on the data could be costly,
 // there is a form with it and one without.
+#include "../matrix/tiles.h"
 #include "forms.h"
 
 #include <algorithm>
@@ -324,6 +325,29 @@ const Peer histogram_even("histogram_even", Numbers{}, [](auto element, Job &job
             if (!(sample < decltype(sample){}) && sample < upper)
                 d.y[uint32_t(sample) >> shift]++;
         }
+    });
+});
+
+const Peer stencil("stencil", TypeList<f32>{}, [](auto, Job &job) {
+    offer<f32>(job, "loop", [width = size_t{job.row.length}](auto d) {
+        for (size_t y = 1; y + 1 < d.segments; y++)
+            for (size_t i = y * width + 1; i + 1 < (y + 1) * width; i++)
+                d.x[i] =
+                    SMOOTHED(d.in[i], d.in[i - 1], d.in[i + 1], d.in[i - width], d.in[i + width]);
+    });
+});
+
+const Peer transpose("transpose", TypeList<f32>{}, [](auto, Job &job) {
+    const size_t width = job.row.length;
+    offer<f32>(job, "loop/reads_in_order", [=](auto d) {
+        for (size_t y = 0; y < d.segments; y++)
+            for (size_t x = 0; x < width; x++)
+                d.x[x * d.segments + y] = d.in[y * width + x];
+    });
+    offer<f32>(job, "loop/writes_in_order", [=](auto d) {
+        for (size_t x = 0; x < width; x++)
+            for (size_t y = 0; y < d.segments; y++)
+                d.x[x * d.segments + y] = d.in[y * width + x];
     });
 });
 

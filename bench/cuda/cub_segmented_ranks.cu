@@ -145,7 +145,7 @@ template <class T, int32_t bound, int32_t... looser> void offer_batched_rows(Job
         offer_batched_rows<T, looser...>(job);
 }
 
-const Peer top_k("segmented_top_k", TypeList<f32>{}, [](auto element, Job &job) {
+const auto offer_top_k = [](auto element, Job &job) {
     using T = decltype(element);
     const T *in = job.a;
     T *sorted = job.spare<T>(job.n);
@@ -170,6 +170,8 @@ const Peer top_k("segmented_top_k", TypeList<f32>{}, [](auto element, Job &job) 
         offer_batched<T>(
             job, cuda::args::deferred_sequence{lengths, cuda::args::bounds<0, longest_segment>()});
     }
-});
+};
+const Peer top_k("segmented_top_k", TypeList<f32>{}, offer_top_k);
+const Peer top_k_halves("segmented_top_k", TypeList<bf16>{}, offer_top_k);
 
 } // namespace

@@ -50,7 +50,7 @@ template <class K, class V, class Sort> void offer_pairs(Job &job, const char *n
     });
 }
 
-const Peer sort("segmented_sort", RowSortTypes{}, [](auto element, Job &job) {
+const auto offer_sorts = [](auto element, Job &job) {
     using K = decltype(element);
     const auto starts = segment_starts(job);
     const int32_t n = job.n;
@@ -64,7 +64,9 @@ const Peer sort("segmented_sort", RowSortTypes{}, [](auto element, Job &job) {
             return cub::DeviceSegmentedRadixSort::SortKeys(
                 s.memory, s.bytes, keys, n, segments, starts, starts + 1, 0, 8 * sizeof(K), stream);
         });
-});
+};
+const Peer sort("segmented_sort", RowSortTypes{}, offer_sorts);
+const Peer sort_halves("segmented_sort", TypeList<f16>{}, offer_sorts);
 
 const Peer by_key("segmented_sort_by_key", TypeList<Keyed<f32, u32>>{}, [](auto keyed, Job &job) {
     using K = typename decltype(keyed)::Key;

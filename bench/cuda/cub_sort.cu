@@ -76,16 +76,22 @@ template <class T> void offer_indirect_sort(Job &job)
           [=, &job] { queue_copy(stream_of(job), out, data, n); });
 }
 
-const Peer sort_numbers("sort", Numbers{}, [](auto element, Job &job) {
+const auto offer_radix_sorts = [](auto element, Job &job) {
     using T = decltype(element);
-    if (job.row.op == Op::user)
-        return offer_merge_sort<T>(job, UserLess{});
     const Sorted<T> keys(job, job.x, job.n);
     for (const auto &[bits, width] : count_widths)
         offer(job, std::string("cub/radix") + bits,
               {sort_step(job, radix_sort_of<T>(job, job.n, width), keys)},
               [=] { keys.copy_back(); });
+};
+
+const Peer sort_numbers("sort", Numbers{}, [](auto element, Job &job) {
+    if (job.row.op == Op::user)
+        offer_merge_sort<decltype(element)>(job, UserLess{});
+    else
+        offer_radix_sorts(element, job);
 });
+const Peer sort_halves("sort", Halves{}, offer_radix_sorts);
 
 const Peer sort_by_all_fields("sort", Structs{}, [](auto element, Job &job) {
     using T = decltype(element);
@@ -109,7 +115,7 @@ const Peer sort_by_one_field("sort", TypeList<s12, s16, s32>{}, [](auto element,
     }
 });
 
-const Peer sort_by_key("sort_by_key", SortPairs{}, [](auto keyed, Job &job) {
+const auto offer_pair_sorts = [](auto keyed, Job &job) {
     using K = typename decltype(keyed)::Key;
     using V = typename decltype(keyed)::Value;
     const Sorted<K> keys(job, job.x, job.n);
@@ -120,7 +126,9 @@ const Peer sort_by_key("sort_by_key", SortPairs{}, [](auto keyed, Job &job) {
                   keys.copy_back();
                   values.copy_back();
               });
-});
+};
+const Peer sort_by_key("sort_by_key", SortPairs{}, offer_pair_sorts);
+const Peer sort_by_key_halves("sort_by_key", TypeList<Keyed<bf16, u32>>{}, offer_pair_sorts);
 
 struct Columns {
     u32 *first;
@@ -178,7 +186,7 @@ const Peer sort_zip("sort_zip", TypeList<Keyed<u32, u32>>{}, [](auto, Job &job) 
 
 // CUB's segmented sorts give a segment one block at most, so a few long rows are better sorted one
 // after another. All take as many passes, and so end in the same array.
-const Peer sort_each_row("segmented_sort", RowSortTypes{}, [](auto element, Job &job) {
+const auto offer_row_by_row = [](auto element, Job &job) {
     using T = decltype(element);
     if (job.row.spread != Spread::equal || job.segments > 1024)
         return;
@@ -194,7 +202,9 @@ const Peer sort_each_row("segmented_sort", RowSortTypes{}, [](auto element, Job 
         return cudaSuccess;
     });
     offer(job, "cub/row_by_row", {sort_rows}, [=] { keys.copy_back(); });
-});
+};
+const Peer sort_each_row("segmented_sort", RowSortTypes{}, offer_row_by_row);
+const Peer sort_each_row_halves("segmented_sort", Halves{}, offer_row_by_row);
 
 // DeviceTopK leaves its k in any order, and the row asks for them sorted.
 auto in_any_order(cudaStream_t stream)
@@ -205,7 +215,7 @@ auto in_any_order(cudaStream_t stream)
                                                         execution::output_ordering::unsorted)};
 }
 
-const Peer top_k("top_k", Numbers{}, [](auto element, Job &job) {
+const auto offer_top_k = [](auto element, Job &job) {
     using T = decltype(element);
     const T *in = job.a;
     T *out = job.x;
@@ -218,7 +228,9 @@ const Peer top_k("top_k", Numbers{}, [](auto element, Job &job) {
         return offer(job, "cub", {select});
     offer(job, "cub", {select, sort_step(job, radix_sort_of<T>(job, k), least)},
           [=] { least.copy_back(); });
-});
+};
+const Peer top_k("top_k", Numbers{}, offer_top_k);
+const Peer top_k_halves("top_k", Halves{}, offer_top_k);
 
 const Peer top_k_by_key("top_k_by_key", TypeList<Keyed<f32, u32>>{}, [](auto keyed, Job &job) {
     using K = typename decltype(keyed)::Key;

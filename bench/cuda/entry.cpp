@@ -13,7 +13,7 @@ struct TorchJob {
     const char *type;
     void *stream;
     void *in;
-    void *x;
+    void *x; // or where a total goes
     void *y;
     int64_t n;
     int64_t equal_length; // 0 unless the row has equal segments
@@ -55,7 +55,7 @@ extern "C" int matrix_main(int argc, char **argv, TorchOffer *offer)
                                    row.type.c_str(),
                                    job.stream,
                                    (row.in_place ? job.x : job.a).address,
-                                   job.x.address,
+                                   (row.family == "reduce" ? job.result : job.x).address,
                                    job.y.address,
                                    job.n,
                                    row.spread == Spread::equal ? row.length : 0,

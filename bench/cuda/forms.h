@@ -3,6 +3,7 @@
 #define BENCH_CUDA_FORMS_H
 
 #include "../matrix/peer.h"
+#include "halves.h"
 #include "runtime.h"
 
 #include <cub/device/device_for.cuh>

@@ -1,5 +1,5 @@
 // The radix sorts that the forms and the pipelines use.
-#include "../matrix/peer_types.h"
+#include "halves.h"
 #include "radix.h"
 
 #include <cub/device/device_radix_sort.cuh>
@@ -41,6 +41,9 @@ KEYS(u32);
 KEYS(u64);
 KEYS(f32);
 KEYS(f64);
+KEYS(f16);
+KEYS(bf16);
+PAIRS(bf16, u32);
 PAIRS(u32, u32);
 PAIRS(f32, u32);
 PAIRS(u64, u32);

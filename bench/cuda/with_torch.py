@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the matrix on CUDA, with PyTorch as one more peer for work on rows and for top-k.
+"""Runs the matrix on CUDA, with PyTorch as one more peer for rows, top-k and 16-bit floats.
 
 Usage: bench/cuda/with_torch.py PATH/peers-cuda.so [OPTION]...
 """
@@ -16,8 +16,10 @@ except ImportError:
     torch = None
 
 # PyTorch has few kernels for wide unsigned integers. Sums of signed ones have the same bits.
-TYPE_STRINGS = {"u8": "|u1", "i16": "<i2", "u32": "<i4", "u64": "<i8", "f32": "<f4", "f64": "<f8"}
+TYPE_STRINGS = {"u8": "|u1", "i16": "<i2", "u32": "<i4", "u64": "<i8", "f32": "<f4", "f64": "<f8",
+                "f16": "<f2", "bf16": "<i2"}
 IN_ANOTHER_ORDER = {"u32", "u64"}
+HALVES = {"f16", "bf16"}
 
 Action = Callable[[], object]
 Form = tuple[str, Action, Action]  # its name, what is timed, and what puts its result in place
@@ -38,7 +40,8 @@ Offer = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.POINTER(Job))
 def tensor_at(address: int, element: str, *shape: int) -> "torch.Tensor":
     interface = {"data": (address, False), "shape": shape, "typestr": TYPE_STRINGS[element],
                  "version": 2}
-    return torch.as_tensor(SimpleNamespace(__cuda_array_interface__=interface), device="cuda")
+    tensor = torch.as_tensor(SimpleNamespace(__cuda_array_interface__=interface), device="cuda")
+    return tensor.view(torch.bfloat16) if element == "bf16" else tensor
 
 
 def nothing() -> None:
@@ -89,6 +92,8 @@ FAMILIES = {
     "segmented_top_k": (top_k, 1),
     "segmented_min_element": (least_places, 1),
     "top_k": (top_k, 1),
+    "sort": (sorts, 1),
+    "reduce": (sums, 1),
     "reduce_columns": (sums, 0),
     "scan_columns": (scans, 0),
 }
@@ -96,7 +101,8 @@ FAMILIES = {
 
 def forms_of(job: Job) -> Iterator[Form]:
     family, element = job.family.decode(), job.type.decode()
-    length = job.n if family == "top_k" else job.equal_length
+    is_whole = family == "top_k" or (family in ("sort", "reduce") and element in HALVES)
+    length = job.n if is_whole else job.equal_length
     if family not in FAMILIES or element not in TYPE_STRINGS or length == 0:
         return
     forms, axis = FAMILIES[family]

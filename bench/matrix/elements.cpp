@@ -57,6 +57,21 @@ NUMBER(u64, uint64_t, draw);
 NUMBER(f32, float, (float)(int32_t)(CENTRED(draw) >> 32) / 1024);
 NUMBER(f64, double, (double)CENTRED(draw) / 1024);
 
+// Halves are only ever given the built-in operators.
+#define HALF(name)                                                                                 \
+    IMPEL_MAP(name##_from_draw, impel_##name, (uint64_t, draw),                                    \
+              { return impel_f32_to_##name((float)(int32_t)(CENTRED(draw) >> 32) / (1 << 20)); }); \
+    static const Element name = {#name,       IMPEL_TYPE(impel_##name),                            \
+                                 16,          name##_from_draw,                                    \
+                                 no_operator, no_operator,                                         \
+                                 no_operator, no_operator,                                         \
+                                 no_operator, nullptr,                                             \
+                                 nullptr}
+
+static const impel_op no_operator{};
+HALF(f16);
+HALF(bf16);
+
 // The structs are named for their bytes.
 IMPEL_STRUCT(bytes8, (uint32_t, key), (uint32_t, second));
 IMPEL_STRUCT(bytes12, (uint32_t, key), (uint32_t, second), (uint32_t, third));
@@ -85,7 +100,8 @@ ELEMENT(s32, bytes32, uint64_t, KEY_FIELD, 64, SUM_OF_4,
 
 const Element &element_named(const std::string &name)
 {
-    for (const Element *element : {&u8, &i16, &u32, &u64, &f32, &f64, &s8, &s12, &s16, &s32})
+    for (const Element *element :
+         {&u8, &i16, &u32, &u64, &f16, &bf16, &f32, &f64, &s8, &s12, &s16, &s32})
         if (name == element->name)
             return *element;
     throw std::runtime_error("no element type is named " + name);

@@ -3,6 +3,7 @@
 #include "families.h"
 
 #include "inputs.h"
+#include "kernels.h"
 
 #include <stdexcept>
 
@@ -208,6 +209,9 @@ constexpr Family families[] = {
         return impel_reduce_columns(p, o.a, o.job.row.length, o.x, zero(o.key), plus(o)); }},
     {"scan_columns", addends, none, all_keys, none, Result::none, 0, [](Policy p, In o) {
         return impel_inclusive_scan_columns(p, o.a, o.job.row.length, o.x, plus(o)); }},
+
+    {"stencil", addends, none, all_keys, none, Result::none, 0, run_stencil},
+    {"transpose", keys, none, all_keys, none, Result::none, 0, run_transpose},
 };
 // clang-format on
 

@@ -166,6 +166,24 @@ const std::vector<Sweep> wide = {
     {{"sort_by_key"}, {"u64+u32", "u64+u64"}},
 };
 
+const Names halves = {"f16", "bf16"};
+const std::vector<Sweep> on_halves = {
+    {{"sort", "reduce"}, halves},
+    {{"sort_by_key"}, {"bf16+u32"}},
+    {{"top_k"}, halves, {k({50, 1024})}},
+    {{"segmented_reduce"}, halves, {length({64, 4096, 1 << 17})}},
+    {{"segmented_reduce"}, {"bf16"}, {length({256}), ragged}},
+    {{"segmented_sort"}, {"f16"}, {length({8, 256, 4096, 1 << 17})}},
+    {{"segmented_sort"}, {"f16"}, {length({256}), ragged}},
+    {{"segmented_top_k"}, {"bf16"}, {length({256}), k({8})}},
+    {{"segmented_top_k"}, {"bf16"}, {length({4096, 1 << 17}), k({50})}},
+};
+
+// The length is that of the matrix's rows.
+const std::vector<Sweep> kernels = {
+    {{"stencil", "transpose"}, {"f32"}, {length({2048, 3000, 8192})}},
+};
+
 const std::vector<Sweep> small = {
     {{"reduce", "inclusive_scan", "sort"}, {"u32"}, {blocking}},
     {{"copy_if"}, {"u32"}, {half, blocking}},
@@ -249,7 +267,8 @@ std::vector<Row> all_rows_of(const std::string &group, uint64_t n, uint64_t seed
     if (group == "drawn")
         return draw_rows(n, seed);
     const std::map<std::string, std::vector<Sweep>> tables = {
-        {"grid", grid}, {"table", table}, {"wide", wide}, {"small", small}, {"awkward", awkward}};
+        {"grid", grid},       {"table", table},      {"wide", wide},      {"small", small},
+        {"awkward", awkward}, {"halves", on_halves}, {"kernels", kernels}};
     std::vector<Row> rows = expand(tables.at(group));
     if (group == "awkward")
         for (const Row &row : cross(expand(table), placements))

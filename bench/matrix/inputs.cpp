@@ -7,6 +7,7 @@
 #include "../stir.h"
 
 #include <cmath>
+#include <cstring>
 
 IMPEL_FUNCTION(uint64_t, noise, (uint64_t i, uint64_t salt), { return stir(stir(i + 1) + salt); });
 
@@ -126,7 +127,7 @@ void fill::keys(const Operands &operands, const Element &element, const impel_ra
 void fill::addends(const Operands & /*operands*/, const Element &element, const impel_range &array)
 {
     const Draws draws(array.count, Salt::addends);
-    if (element.type->kind == IMPEL_KIND_F32 || element.type->kind == IMPEL_KIND_F64)
+    if (strchr(element.name, 'f')) // a float of any width
         draws.convert_to_whole(-3, 7, array);
     else
         draws.convert(element, array);

@@ -64,6 +64,10 @@ std::vector<Group> groups_for(const Device &device, bool alone)
         {"grid", "every family, across types and shapes", {large}},
         {"drawn", "shapes between the grid's points; needs --seed", {large}},
     };
+    if (!has_threads)
+        groups.push_back({"kernels", "work-group kernels", {large}});
+    if (is_gpu)
+        groups.push_back({"halves", "floats of 16 bits", {large}});
     if (is_gpu && !alone) {
         groups[0].exponents.push_back(20);
         groups.push_back({"table", "the main algorithms, mostly on 32-bit integers", {20, 24, 28}});

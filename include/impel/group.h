@@ -45,6 +45,10 @@ IMPEL_BEGIN_DECLARATIONS
 #define IMPEL_EACH_2D(x, y, width, height) \
     IMPEL__TURNS(y, impel__rows, height) IMPEL__TURNS(x, impel__turns, width)
 
+// The lesser of the constant `most` and `count`. As a phase's count, it cuts a tile off at the edge
+// of the data. That is faster than a test inside the phase, which keeps the CPU from using vectors.
+#define IMPEL_AT_MOST(most, count) impel__at_most(most, (int32_t)(count))
+
 // Qualifies a pointer into a group array, as IMPEL_GLOBAL does one into a captured buffer.
 #define IMPEL_IN_GROUP __attribute__((, ))
 

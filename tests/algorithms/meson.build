@@ -8,11 +8,14 @@ edge_backends = ['cpu'] + compiled_backends
 criterion_tests += {
   # These calls are refused before any backend sees them.
   'refusals': {
-    'sources': files('bad_arguments.c', 'bad_operators.c', 'bad_ranges.c'),
+    'sources': files('bad_arguments.c', 'bad_kernels.c', 'bad_operators.c', 'bad_ranges.c'),
     'backends': ['cpu'],
   },
   'buffers': {'sources': files('buffers.c'), 'backends': ['cpu']},
-  'algorithms': {'sources': files('edges.c', 'lengths.c', 'views.c'), 'backends': edge_backends},
+  'algorithms': {
+    'sources': files('adopted.c', 'edges.c', 'floats.c', 'lengths.c', 'views.c'),
+    'backends': edge_backends,
+  },
 }
 
 # Almost every seed is a new kernel where kernels are compiled.

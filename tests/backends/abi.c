@@ -49,7 +49,7 @@ LAYOUT(impel_queue_request,
 
 LAYOUT(impel_load,
     AT(struct_size, 0) AT(group_size, 4) AT(local_bytes, 8) AT(name_count, 12) AT(names, 16)
-    AT(binary, 24) AT(binary_bytes, 32))
+    AT(binary, 24) AT(binary_bytes, 32) AT(resident_groups, 40))
 
 LAYOUT(impel_launch,
     AT(struct_size, 0) AT(group_count, 4) AT(group_size, 8) AT(local_bytes, 12)
@@ -162,9 +162,15 @@ LAYOUT(impel_select_in_place_task,
 LAYOUT(impel_search_task,
     AT(sorted_length, 0) AT(sorted, 16) AT(needles, 24) AT(is_before, 32) AT(output, 40))
 
+LAYOUT(impel_for_each_group_task,
+    AT(kernel, 0) AT(local_bytes, 8))
+
 LAYOUT(impel_type,
     AT(struct_size, 0) AT(kind, 4) AT(size, 8) AT(alignment, 12) AT(name, 16) AT(fields, 24)
-    AT(field_count, 32) AT(memo, 40))
+    AT(field_count, 32) AT(memo, 40) AT(layouts, 48))
+
+LAYOUT(impel_field_layout,
+    AT(alignment, 0) AT(inner_lengths, 4))
 
 LAYOUT(impel_field,
     AT(name, 0) AT(type, 8) AT(length, 16) AT(offset, 20))
@@ -182,6 +188,7 @@ Test(abi, fixed_sizes)
 {
     SIZE(impel_memory, 16) SIZE(impel_length, 16) SIZE(impel_primitive_slots, 16)
     SIZE(impel_native_device, 16) SIZE(impel_field, 24) SIZE(impel_parameter, 24)
+    SIZE(impel_field_layout, 16)
     ASSERT_PINNED(sizeof(((impel_task *)0)->as), 128);
 }
 
@@ -191,7 +198,7 @@ Test(abi, growing_structs_end_without_padding)
 {
     ENDS(impel_backend, trace_end) ENDS(impel_services, assist_work) ENDS(impel_plan, fault)
     ENDS(impel_queue_request, native) ENDS(impel_load, reserved) ENDS(impel_launch, words)
-    ENDS(impel_task, as) ENDS(impel_device_info, tile_shapes) ENDS(impel_type, memo)
+    ENDS(impel_task, as) ENDS(impel_device_info, tile_shapes) ENDS(impel_type, layouts)
     ENDS(impel_op_definition, language)
 }
 
@@ -216,6 +223,7 @@ Test(abi, enumerators)
     IS(PRIMITIVE_SCAN_FROM, 18) IS(PRIMITIVE_SEGMENTED_EXTREME, 19)
     IS(PRIMITIVE_SEGMENTED_TOP_K, 20) IS(PRIMITIVE_COLUMN_REDUCE, 21) IS(PRIMITIVE_COLUMN_SCAN, 22)
     IS(PRIMITIVE_REDUCE_BY_INDEX, 23) IS(PRIMITIVE_SELECT_IN_PLACE, 24) IS(PRIMITIVE_SEARCH, 25)
+    IS(PRIMITIVE_FOR_EACH_GROUP, 26)
     IS(VIEW_MEMORY, 1) IS(VIEW_AFFINE, 2) IS(VIEW_GATHER, 3) IS(VIEW_CHOOSE, 4) IS(VIEW_ZIP, 5)
     IS(VIEW_FIELD, 6) IS(VIEW_CONSTANT, 7) IS(VIEW_INDEX, 8) IS(VIEW_ARGUMENT, 9) IS(VIEW_CAST, 10)
     IS(VIEW_BUILTIN, 11) IS(VIEW_APPLY, 12) IS(VIEW_SEARCH, 13) IS(VIEW_DISCARD, 14)

@@ -16,6 +16,7 @@ criterion_tests += {
   'simulator': on_host + {'sources': files('simulator.c'),
     'c_args': ['-DSIM_PATH="@0@"'.format(meson.project_build_root() / 'libimpel-sim.so')]},
   'small-devices': {'sources': files('small_devices.c'), 'backends': ['sim']},
+  'simulated-kernels': {'sources': files('simulated_kernels.c'), 'backends': ['sim']},
   'queues': {'sources': files('queues.c')},
 }
 

@@ -40,8 +40,8 @@ static impel_status run(const char *body)
     const impel_launch launch = {sizeof launch,  GROUPS,         GROUP, GROUP * sizeof(uint32_t),
                                  .words = &word, .word_count = 1};
     assert_ok(sim->compile(NULL, source, &binary, &bytes));
-    const impel_load load = {sizeof load, GROUP, launch.local_bytes, 1, (const char *[]){"kernel"},
-                             binary,      bytes};
+    const impel_load load = {sizeof load, GROUP, launch.local_bytes,  1, (const char *[]){"kernel"},
+                             binary,      bytes, .resident_groups = 1};
     assert_ok(sim->load(NULL, &load, &kernel));
     free(binary);
     return sim->launch(NULL, kernel, &launch);

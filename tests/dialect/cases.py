@@ -70,6 +70,7 @@ LANGUAGE = [
     Use("*p + *q", "int n = i & 7, o = 1; int *__restrict p = &n; int *__restrict__ q = &o;"),
     Use("(_Bool)j + *p + o", "register int o = 1; auto int n = i & 7; int *restrict p = &n;", forms=C),
     Use("*p", "at->i32 = i; IMPEL_GLOBAL const int32_t *p = &at->i32;"),
+    Use("*p", "IMPEL_IN_GROUP const int32_t *p = &i;"),
     Use("__extension__ 1 + (p != NULL)", "int n = 0; int *p = NULL; if (i > 0) p = &n;"),
     Use("(p != nullptr) + (p == __null) * 2", "int n = 0; int *p = i > 0 ? &n : nullptr;", forms=CPP),
     Use("(i and j) + (i or j) * 2 + (not i) * 4"),

@@ -1,5 +1,7 @@
 examples_env = {'EXAMPLES': meson.project_build_root() / 'examples'}
-scripts = {'kmer_count': python, 'sparse': python, 'queries': python, 'ports': python}
+scripts = {
+  'kmer_count': python, 'sparse': python, 'queries': python, 'ports': python, 'numerics': python,
+}
 
 # Debian's NumPy serves Debian's Python, which may not be the first on the path.
 foreach name : ['python3', '/usr/bin/python3']

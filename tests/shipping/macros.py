@@ -28,7 +28,18 @@ MISTAKES = [
     ("IMPEL_STRUCT(m10, (float a), (float, b));", "m10: write (type, name), with a comma"),
     (f"IMPEL_STRUCT(m11, {SEVENTEEN});", "m11: list 1 to 16 fields"),
     ("typedef struct { int a; } plain; IMPEL_MAP(m12, int, (plain, x), { return x.a; });",
-     "IMPEL_STRUCT_or_number_plain"),
+     "put IMPEL_ADOPT(plain) or IMPEL_ADOPT_STRUCT(plain, fields) before this"),
+    ("typedef float real; IMPEL_MAP(m15, real, (real, x), (real, y), { return x * y; });",
+     "put IMPEL_ADOPT(real)"),
+    ("typedef struct { int a; } m16; IMPEL_ADOPT(m16);", "use IMPEL_ADOPT_STRUCT"),
+    ("typedef struct { int a; } m17; IMPEL_ADOPT_STRUCT(m17, (float, a));", "field a is no float"),
+    ("typedef struct { int a[2][3]; } m18; IMPEL_ADOPT_STRUCT(m18, (int, a, 3, 2));", "is no int"),
+    ("typedef struct { int a, b; } m19; IMPEL_ADOPT_STRUCT(m19, (int, b), (int, a));",
+     "m19: list all of its fields, in their order"),
+    ("typedef struct { int a; char b, hidden; } m20; IMPEL_ADOPT_STRUCT(m20, (int, a), (char, b));",
+     "hidden"),
+    ("typedef struct { _Alignas(128) int a; } m21; IMPEL_ADOPT_STRUCT(m21, (int, a));",
+     "m21 is aligned to over 64 bytes"),
     ("IMPEL_STRUCT(m13, (int, a)); impel_range f(m13 *p) { return impel_host(p, 1); }",
      "use_the_macro_that_ends_in_of"),
     ("enum { M14 = 1ULL << 31 }; IMPEL_CONSTANT(M14);", "M14 must fit in an int"),
@@ -44,10 +55,10 @@ class Macros(unittest.TestCase):
             for compiler, name in zip(order, ("main.c", "other.c")):
                 run(*compiler, *FLAGS, level, "-Werror", "-c", UNITS / name, cwd=folder)
             run(cpp, "main.o", "other.o", BUILD / "libimpel.so", f"-Wl,-rpath,{BUILD}", cwd=folder)
-            self.assertEqual(run(folder / "a.out", IMPEL_BACKEND="cpu"), "1 2 10 40\n")
+            self.assertEqual(run(folder / "a.out", IMPEL_BACKEND="cpu"), "5 7 10 40\n")
 
         # On a device, one kernel holds both files' helpers.
-        self.assertEqual(run(folder / "a.out", IMPEL_BACKEND="sim"), "1 2 10 40\n")
+        self.assertEqual(run(folder / "a.out", IMPEL_BACKEND="sim"), "5 7 10 40\n")
 
     def assert_mistakes_are_plain(self, compiler: str) -> None:
         source = "#include <impel/impel.h>\n" + "".join(line + "\n" for line, _ in MISTAKES)

@@ -30,12 +30,12 @@ template <class T> struct kind_of<T, true> {
 }
 #define IMPEL__KIND_OF(T) impel_detail::kind_of<T>::value
 #define IMPEL__HAS_TYPE(member, ...) impel_detail::same<__VA_ARGS__, __typeof__(member)>::value
-#define IMPEL__ALL_ZEROS {}
+#define IMPEL__START_ARRAY(name, first) {}
 #else
 #define IMPEL__ASSOCIATE_KIND(T, described) , T: impel__kind_##described
 #define IMPEL__KIND_OF(T) _Generic(*(T *)0 IMPEL__PLAIN_NUMBERS(IMPEL__ASSOCIATE_KIND), default: 0)
 #define IMPEL__HAS_TYPE(member, ...) __builtin_types_compatible_p(__typeof__(member), __VA_ARGS__)
-#define IMPEL__ALL_ZEROS {0}
+#define IMPEL__START_ARRAY(name, first) {first = impel__given->name first}
 #endif
 
 #define IMPEL__ADOPT(T) \
@@ -97,10 +97,10 @@ template <class T> struct kind_of<T, true> {
 // A field that was left out may lie in what looks like padding. Only an initialiser shows that.
 #define IMPEL__INITIAL(owner, T, ...) IMPEL__BY_RANK(IMPEL__INITIAL_, __VA_ARGS__),
 #define IMPEL__INITIAL_0(name) impel__given->name
-#define IMPEL__INITIAL_1(...) IMPEL__ALL_ZEROS
-#define IMPEL__INITIAL_2 IMPEL__INITIAL_1
-#define IMPEL__INITIAL_3 IMPEL__INITIAL_1
-#define IMPEL__INITIAL_4 IMPEL__INITIAL_1
+#define IMPEL__INITIAL_1(name, ...) IMPEL__START_ARRAY(name, [0])
+#define IMPEL__INITIAL_2(name, ...) IMPEL__START_ARRAY(name, [0][0])
+#define IMPEL__INITIAL_3(name, ...) IMPEL__START_ARRAY(name, [0][0][0])
+#define IMPEL__INITIAL_4(name, ...) IMPEL__START_ARRAY(name, [0][0][0][0])
 #define IMPEL__CHECK_NONE_LEFT_OUT(owner, ...) \
     _Pragma("GCC diagnostic push") \
     _Pragma("GCC diagnostic error \"-Wmissing-field-initializers\"") \

@@ -44,6 +44,9 @@ IMPEL__OWN_STRUCT(impel_xyz, (int32_t, x), (int32_t, y), (int32_t, z))
         return old; \
     })
 #define IMPEL__GROUP_FUNCTIONS(m) \
+    m(int32_t, impel__at_most, (int32_t most, int32_t count), { \
+        return count < most ? count : most; \
+    }) \
     IMPEL__GROUP_ATOMICS(m, i32, int32_t) IMPEL__GROUP_ATOMICS(m, u32, uint32_t) \
     IMPEL__GROUP_ATOMIC(m, add_f32, float, old + value)
 // clang-format on

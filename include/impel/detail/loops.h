@@ -62,20 +62,22 @@ typedef struct impel_loops {
 
 // gcc's range propagation rewrites a test such as `x & 1` into a form that it then cannot vectorise,
 // and its path splitting turns a choice into a branch. A short loop that straddles two cache lines
-// can run at half speed.
+// can run at half speed. A kernel copies short rows, for which a call of memcpy is slower than a loop.
 #ifdef __clang__
-#define IMPEL__OPTIMIZED
+#define IMPEL__OPTIMIZED_WITH(...)
 #define IMPEL__UNROLLED
 #elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 // With a check on every access, vectors would only make the build many times as long.
-#define IMPEL__OPTIMIZED __attribute__((optimize(IMPEL__EXACT_OPTIONS)))
+#define IMPEL__OPTIMIZED_WITH(...) __attribute__((optimize(IMPEL__EXACT_OPTIONS)))
 #define IMPEL__UNROLLED
 #else
-#define IMPEL__OPTIMIZED \
+#define IMPEL__OPTIMIZED_WITH(...) \
     __attribute__((optimize("O3", IMPEL__EXACT_OPTIONS, "no-tree-vrp", "no-split-paths", \
-                            "align-loops=64")))
+                            "align-loops=64" __VA_ARGS__)))
 #define IMPEL__UNROLLED _Pragma("GCC unroll 4") // as clang does unasked
 #endif
+#define IMPEL__OPTIMIZED IMPEL__OPTIMIZED_WITH()
+#define IMPEL__OPTIMIZED_ACTION IMPEL__OPTIMIZED_WITH(, "no-tree-loop-distribute-patterns")
 
 #define IMPEL__HELPER static inline IMPEL__OPTIMIZED IMPEL__CANNOT_FUSE
 #define IMPEL__INLINE __attribute__((always_inline)) static inline IMPEL__OPTIMIZED
@@ -122,9 +124,9 @@ typedef struct impel_loops {
     impel__body_##name(0, a, b IMPEL__PARAMETERS(IMPEL__PASS_, __VA_ARGS__))
 
 #define IMPEL__LOOPS_ACTION(level, name, R, ...) \
-    IMPEL__LOOP(map, level, name, uint64_t impel__n, \
-                const void *const *impel__in IMPEL__MAYBE_UNUSED, \
-                void *impel__out IMPEL__MAYBE_UNUSED) \
+    IMPEL__OPTIMIZED_ACTION IMPEL__LOOP_TARGET_##level static void impel__map##level##_##name( \
+        const void *const *impel__captures IMPEL__MAYBE_UNUSED, uint64_t impel__n, \
+        const void *const *impel__in IMPEL__MAYBE_UNUSED, void *impel__out IMPEL__MAYBE_UNUSED) \
     { \
         IMPEL__PARAMETERS(IMPEL__COLUMN_, __VA_ARGS__) \
         for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) \

@@ -42,6 +42,26 @@ IMPEL_ACTION(tally, (uint32_t, x), IMPEL_WRITES(uint32_t, counts), IMPEL_WRITES(
                  impel_atomic_add_f64(&totals[0], x);
              });
 
+typedef struct odd {
+    uint8_t bin;
+    __attribute__((packed)) uint32_t grid[2][3];
+    _Alignas(32) uint64_t seed;
+} odd;
+IMPEL_ADOPT_STRUCT(odd, (uint8_t, bin), (uint32_t, grid, 2, 3), (uint64_t, seed));
+
+IMPEL_GROUP_KERNEL(find_least, IMPEL_READS(odd, in), IMPEL_WRITES(float, out), {
+    IMPEL_GROUP_ARRAY(uint32_t, least, 16, 16);
+    IMPEL_EACH_2D (x, y, 16, 16) {
+        least[y][x] = UINT32_MAX;
+    }
+    IMPEL_EACH (i, 1000) {
+        impel_group_atomic_min_u32(&least[group.y][in[i].bin % 16], in[i].grid[1][2]);
+    }
+    IMPEL_EACH (i, 16) {
+        out[i] = impel_normal_f32(in[i].seed, least[group.y][i]);
+    }
+});
+
 typedef struct buffers {
     impel_range u8, u32, other_u32, third_u32, fourth_u32, u64, i64, f32, f64, affines, bodies;
     impel_range other_bodies, count;
@@ -122,6 +142,12 @@ static void warm(const buffers *b, const char *only, void (*report)(const char *
     WARM(impel_inclusive_scan_columns(p, impel_slice(b->f32, 0, b->f32.count / 64 * 64), 64, b->f32,
                                       IMPEL_PLUS));
     WARM(impel_reduce_by_index(p, b->u32, b->other_u32, few, zero, IMPEL_PLUS));
+
+    const impel_range halves = impel_reinterpret(impel_f16, b->u32);
+    WARM(impel_sort(p, halves, IMPEL_LESS));
+    WARM(impel_reduce(p, halves, impel_value(0), IMPEL_PLUS, impel_slice(b->f32, 0, 1)));
+    WARM(impel_for_each_group(p, impel_groups(4, 4),
+                              find_least(impel_reinterpret(odd, b->u64), b->f32)));
 }
 
 impel_status warm_every_primitive(uint64_t count, const char *only,

@@ -16,6 +16,11 @@ static impel_status work(const impel_policy *policy, impel_range keys, impel_ran
     IMPEL_TRY(impel_count_if(policy, keys, above(0), kept));
     IMPEL_TRY(impel_for_each(policy, impel_zip(impel_first(keys, kept), impel_constant(0, 4)),
                              tally(impel_host(counts, BINS))));
+    const edge edges[] = {{LEFT, {{0}}, NULL, {0x4080}}, {RIGHT, {{0}}, NULL, {0x40a0}}};
+    IMPEL_TRY(impel_check(impel_random(float, 1, 2), impel_value(edges[0].weight)));
+    IMPEL_TRY(
+        impel_for_each_group(policy, impel_groups(1),
+                             count_sides(impel_host_of(edge, edges, 2), impel_host(counts, BINS))));
     IMPEL_TRY(other_span(impel_map(adjust, impel_map(other_adjust(), keys)), &found));
     printf("%u %u %d %d\n", counts[0], counts[1], found.low, found.high);
     return IMPEL_OK;

@@ -31,6 +31,34 @@ IMPEL_ACTION(tally, (int32_t, x), (int32_t, ignored), IMPEL_WRITES(uint32_t, cou
     impel_atomic_add_u32(bin, 1);
 });
 
+typedef double length;
+typedef enum side {
+    LEFT,
+    RIGHT
+} side;
+typedef struct edge {
+    side facing;
+    length ends[2][3];
+    struct edge *next;
+    impel_bf16 weight;
+} edge;
+IMPEL_ADOPT(length);
+IMPEL_ADOPT_ENUM(side, LEFT, RIGHT);
+IMPEL_ADOPT_STRUCT(edge, (side, facing), (length, ends, 2, 3), (void, next), (impel_bf16, weight));
+IMPEL_GROUP_KERNEL(count_sides, IMPEL_READS(edge, edges), IMPEL_WRITES(uint32_t, counts), {
+    IMPEL_GROUP_ARRAY(uint32_t, own, 1, BINS);
+    IMPEL_EACH (i, BINS) {
+        own[0][i] = 0;
+    }
+    IMPEL_EACH_2D (x, y, 2, groups.y) {
+        IMPEL_IN_GROUP uint32_t *bin = &own[0][edges[x + y].facing == RIGHT];
+        impel_group_atomic_add_u32(bin, (uint32_t)impel_bf16_to_f32(edges[x].weight));
+    }
+    IMPEL_EACH (i, BINS) {
+        counts[i] += own[0][i];
+    }
+});
+
 IMPEL_BEGIN_DECLARATIONS
 impel_op other_adjust(void);
 impel_status other_span(impel_range input, span *result);

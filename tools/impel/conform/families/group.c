@@ -69,9 +69,9 @@ IMPEL_GROUP_KERNEL(transpose, IMPEL_CAPTURE(int32_t, width), IMPEL_CAPTURE(int32
                                continue;
                            tile[y][x] = from[layer + (top + y) * width + left + x];
                        }
-                       IMPEL_EACH_2D (y, x, SIDE, SIDE) {
-                           if (left + x < width && top + y < height)
-                               to[layer + (left + x) * height + top + y] = tile[y][x];
+                       IMPEL_EACH_2D (y, x, IMPEL_AT_MOST(SIDE, height - top),
+                                      IMPEL_AT_MOST(SIDE, width - left)) {
+                           to[layer + (left + x) * height + top + y] = tile[y][x];
                        }
                    });
 
