@@ -3,28 +3,30 @@
 
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/function.h"
-#include "algorithms/lowering/indices.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
 #include "base/operator.h"
 #include <inttypes.h>
 
-// The place of group i, with x varying fastest.
-static expr place_in_grid(lowering *job, impel_grid grid, uint64_t count, const impel_type *type)
+// A GPU divides slowly, and a group may have little other work. For numbers below 2^31, multiplying
+// by 2^63 / divisor, rounded up, gives the same quotient.
+IMPEL_FUNCTION(uint32_t, quotient, (uint32_t number, uint64_t reciprocal), {
+    const uint64_t low = (uint64_t)number * (uint32_t)reciprocal;
+    return (uint32_t)(((uint64_t)number * (uint32_t)(reciprocal >> 32) + (low >> 32)) >> 31);
+});
+
+// The place of a group, with x varying fastest.
+IMPEL_MAP(place_of, impel_xyz, (uint64_t, index), IMPEL_CAPTURE(impel_xyz, size),
+          IMPEL_CAPTURE(uint64_t, over_x), IMPEL_CAPTURE(uint64_t, over_y), {
+              const int32_t row = (int32_t)quotient((uint32_t)index, over_x);
+              const int32_t layer = (int32_t)quotient((uint32_t)row, over_y);
+              const impel_xyz place = {(int32_t)index - row * size.x, row - layer * size.y, layer};
+              return place;
+          });
+
+static uint64_t reciprocal_of(uint64_t divisor)
 {
-    const uint64_t sizes[] = {grid.x, grid.y, grid.z};
-    expr along[COUNT_OF(sizes)];
-    expr index = expr_index(job);
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        expr size = expr_u64(job, max_u64(sizes[i], 1));
-        expr further = index_quotient(job, (index_below){index, count}, size);
-        const bool is_last = i + 1 == COUNT_OF(sizes);
-        along[i] =
-            expr_cast(job, is_last ? index : expr_minus(job, index, expr_times(job, further, size)),
-                      type->fields[i].type);
-        index = further;
-    }
-    return expr_zip(job, type, along);
+    return divide_up(UINT64_C(1) << 63, max_u64(divisor, 1));
 }
 
 static const canonical_op *open_kernel(lowering *job, const function *kernel)
@@ -58,10 +60,11 @@ impel_status impel_for_each_group(const impel_policy *policy, impel_grid grid, i
     const function action = open_function(job, "kernel", &kernel);
     const canonical_op *op = open_kernel(job, &action);
     if (op) {
-        const impel_type *type = function_argument_type(&action, 0);
         const impel_xyz size = {(int32_t)grid.x, (int32_t)grid.y, (int32_t)grid.z};
-        expr run = function_run_group(job, &action, place_in_grid(job, grid, count, type),
-                                      expr_constant(job, type, &size));
+        expr place =
+            function_call(job, place_of(size, reciprocal_of(grid.x), reciprocal_of(grid.y)),
+                          (expr[]){expr_index(job)}, 1);
+        expr run = function_run_group(job, &action, place, expr_constant(job, place->type, &size));
         add_for_each_group_task(job, length_fixed(count),
                                 (impel_for_each_group_task){run, op_group_needs(op).local_bytes});
     }

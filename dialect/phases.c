@@ -201,33 +201,52 @@ static void write_array(const canonical_op *op, const group_array *array, uint64
         SPAN(array->inner_bounds), offset);
 }
 
+static bool is_cut_off(const phase_axis *axis)
+{
+    return axis->index.length > 0 && axis->most.start != axis->count.start;
+}
+
 // The turns are laid out by each axis's `most`. Where that is a constant, the compiler can unroll
 // the loop and needs no division.
-static void open_phase(const phase *opened, bool waits_first, text_buffer *to)
+static void write_turns(const phase *turns, lexeme body, bool tests_ends, text_buffer *to)
 {
-    const phase_axis *const x = &opened->x;
-    const phase_axis *const y = &opened->y;
-    const bool has_rows = y->index.length > 0;
-    text_print(
-        to,
-        "{ const int32_t impel__width = (int32_t)(%.*s), impel__x_end = (int32_t)%.*s, "
-        "impel__y_end = (int32_t)%.*s; "
-        "const uint32_t impel__turns = impel__count_turns(impel__width, (int32_t)(%.*s)); %s",
-        SPAN(x->most), SPAN(x->count), SPAN(y->count), SPAN(y->most),
-        waits_first ? "impel__wait(); " : "");
+    const bool has_rows = turns->y.index.length > 0;
     text_add(to, "for (uint32_t impel__done = 0; impel__done < impel__turns; "
                  "impel__done += impel__turns_at_once()) "
                  "if (impel__has_turn(impel__done, impel__turns)) { "
                  "const uint32_t impel__turn = impel__own_turn(impel__done); ");
-    text_print(to, "const int32_t %.*s = (int32_t)(impel__turn%s); ", SPAN(x->index),
+    text_print(to, "const int32_t %.*s = (int32_t)(impel__turn%s); ", SPAN(turns->x.index),
                has_rows ? " % (uint32_t)impel__width" : "");
     if (has_rows)
         text_print(to, "const int32_t %.*s = (int32_t)(impel__turn / (uint32_t)impel__width); ",
-                   SPAN(y->index));
-    if (x->most.start != x->count.start)
-        text_print(to, "if (%.*s < impel__x_end) ", SPAN(x->index));
-    if (has_rows && y->most.start != y->count.start)
-        text_print(to, "if (%.*s < impel__y_end) ", SPAN(y->index));
+                   SPAN(turns->y.index));
+    if (tests_ends)
+        text_print(to, "if (%.*s < impel__x_end) ", SPAN(turns->x.index));
+    if (tests_ends && has_rows)
+        text_print(to, "if (%.*s < impel__y_end) ", SPAN(turns->y.index));
+    text_print(to, "%.*s } ", SPAN(body));
+}
+
+// A tile that is not cut off gets a loop of its own. With no tests between its turns, a work-item
+// can have the loads of them all under way at once.
+static void write_phase(const phase *turns, lexeme body, bool waits_first, text_buffer *to)
+{
+    text_print(to,
+               "{ const int32_t impel__width = (int32_t)(%.*s), impel__height = (int32_t)(%.*s); "
+               "const uint32_t impel__turns = impel__count_turns(impel__width, impel__height); ",
+               SPAN(turns->x.most), SPAN(turns->y.most));
+    const bool has_ends = is_cut_off(&turns->x) || is_cut_off(&turns->y);
+    if (has_ends)
+        text_print(to, "const int32_t impel__x_end = (int32_t)%.*s, impel__y_end = (int32_t)%.*s; ",
+                   SPAN(turns->x.count), SPAN(turns->y.count));
+    text_add(to, waits_first ? "impel__wait(); " : "");
+    if (has_ends) {
+        text_add(to, "if (impel__x_end < impel__width || impel__y_end < impel__height) { ");
+        write_turns(turns, body, true, to);
+        text_add(to, "} else ");
+    }
+    write_turns(turns, body, false, to);
+    text_add(to, "impel__wait(); } ");
 }
 
 void write_work_item_body(const canonical_op *op, text_buffer *to)
@@ -239,10 +258,9 @@ void write_work_item_body(const canonical_op *op, text_buffer *to)
         group_array array;
         if (phase_at(at, &turns)) {
             text_append(to, copied, (size_t)(at.start - copied));
-            open_phase(&turns, op_group_needs(op).reads_between_phases, to);
             at = lexeme_after_group(turns.first);
-            text_print(to, "%.*s } impel__wait(); } ", (int)(at.start - turns.first.start),
-                       turns.first.start);
+            const lexeme body = {turns.first.start, (size_t)(at.start - turns.first.start)};
+            write_phase(&turns, body, op_group_needs(op).reads_between_phases, to);
             copied = at.start;
         } else if (group_array_at(at, &array)) {
             text_append(to, copied, (size_t)(at.start - copied));

@@ -14,7 +14,7 @@ IMPEL_MAP(regrouped, uint64_t, (uint64_t, index), (uint64_t, divisor),
               uint64_t quotient =
                   ((narrow * (reciprocal & 0xffffffffU) >> 32) + narrow * (reciprocal >> 32)) >> 32;
               if (reciprocal == 0 && divisor != 0)
-                  quotient = divisor == 1 ? index : index / divisor;
+                  quotient = index / divisor;
               return quotient * quotient_step + (index - quotient * divisor) * remainder_step;
           });
 

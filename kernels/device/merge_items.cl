@@ -20,6 +20,20 @@ typedef struct __attribute__((aligned(WIDEST_ACCESS(sizeof(unaligned_entry))))) 
 #endif
 } entry;
 
+// Asked to choose between two structs, AMD's compiler chooses between their addresses, and so keeps
+// them in memory.
+IMPEL_FN entry either(bool is_first, entry first, entry second)
+{
+    if (sizeof(entry) <= 16 || sizeof(entry) > 64)
+        return is_first ? first : second;
+    WORDS_OF(entry, u32) chosen = {{0}}, other = {{0}};
+    chosen.value = first;
+    other.value = second;
+    UNROLLED (i, WORD_COUNT(entry, u32))
+        chosen.words[i] = is_first ? chosen.words[i] : other.words[i];
+    return chosen.value;
+}
+
 #define TILES_AHEAD (AHEAD_BYTES / (TILE * sizeof(entry)))
 #define ENTRIES_A_LINE (CACHE_LINE / sizeof(order_t) + (sizeof(order_t) > CACHE_LINE))
 
@@ -77,7 +91,7 @@ IMPEL_FN stretch merge_items(const params *p, IMPEL_LOCAL const entry *entries, 
                            (second < of.end && less(p, second_entry.key, first_entry.key))
                      : (first >= of.middle) |
                            ((second < of.end) & less(p, second_entry.key, first_entry.key));
-        items[item] = from_second ? second_entry : first_entry;
+        items[item] = either(from_second, second_entry, first_entry);
         const u32 next = min32((from_second ? second : first) + 1, of.end);
         const entry following = entries[next];
         if (from_second) {

@@ -105,8 +105,8 @@ IMPEL_FN void sort_items(const params *p, entry *items, u32 count)
             const entry left = items[i];
             const entry right = items[i + 1];
             const bool swap = i + 1 < count && less(p, right.key, left.key);
-            items[i] = swap ? right : left;
-            items[i + 1] = swap ? left : right;
+            items[i] = either(swap, right, left);
+            items[i + 1] = either(swap, left, right);
         }
     }
 }

@@ -8,7 +8,7 @@
 #if defined(impel_local_cas32) || !SWAPS_IN_GROUP
 #define impel__turns_at_once() GROUP
 #define impel__own_turn(done) ((done) + impel_thread())
-#define impel__has_turn(done, turns) ((turns) % GROUP == 0 || impel__own_turn(done) < (turns))
+#define impel__has_turn(done, turns) ((turns) - (done) >= GROUP || impel__own_turn(done) < (turns))
 #else
 #define impel__turns_at_once() 1
 #define impel__own_turn(done) (done)

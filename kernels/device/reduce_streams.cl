@@ -52,34 +52,6 @@ IMPEL_FN input_t fold_onto(const params *p, input_t total, stream own, u32 begin
     return total;
 }
 
-// The sub-group totals `count` packs from element `first` on, and its first lane gets the result.
-// `total` is only there to have a value before the first pack.
-IMPEL_FN input_t total_middle(const params *p, input_t total, u64 first, u32 count)
-{
-    IMPEL_ROLLED
-    for (u32 done = 0; done < count; done += ROWS * LANES) {
-        u64 firsts[ROWS];
-        input_t totals[ROWS];
-        UNROLLED (row, ROWS)
-            firsts[row] = first + min32(done + row * LANES + lane(), count - 1) * PACK;
-        total_packs(p, firsts, totals);
-        if (done + ROWS * LANES <= count) {
-            const input_t whole = total_whole_rows(p, totals);
-            total = done == 0 ? whole : combine(p, total, whole);
-            continue;
-        }
-        UNROLLED (row, ROWS) {
-            const u32 left = count - min32(done + row * LANES, count);
-            totals[row] = total_team(p, totals[row], LANES, left);
-            if (row == 0 && done == 0)
-                total = totals[row];
-            else if (left > 0)
-                total = combine(p, total, totals[row]);
-        }
-    }
-    return total;
-}
-
 // An empty part gets some value that means nothing.
 IMPEL_FN input_t first_of_part(const params *p, stream own, part whole)
 {
@@ -103,7 +75,7 @@ IMPEL_FN input_t total_part(const params *p, stream own, part whole, input_t tot
         const u32 owner = highest_lane(waiting ^ (waiting - 1));
         const u32 begin = impel_shuffle(middle, owner);
         const u32 packs = (impel_shuffle(whole.end, owner) - begin) / PACK;
-        const input_t found = shuffle_total(total_middle(p, total, own.base + begin, packs), 0);
+        const input_t found = shuffle_total(total_stretch(p, total, own.base + begin, packs), 0);
         if (lane() == owner && whole.begin < middle)
             total = combine(p, total, found);
         else if (lane() == owner)
@@ -208,11 +180,25 @@ KERNEL(cut_segments)
     cut_walk(p);
 }
 
+// Finding a stream's ends takes several loads, one after another. Memory would be idle meanwhile,
+// so this asks for the elements at about the place where the stream will start.
+IMPEL_FN void prefetch_start(const params *p, segment_list all, u32 index)
+{
+    const u64 start = index * (p->share - min64(all.count / p->step, p->share));
+    UNROLLED (round, 2) {
+        const u64 at = start + (round * LANES + lane()) * WORD_COUNT(char[CACHE_LINE], input_t);
+        if (at < all.length)
+            input_prefetch(p, at);
+    }
+}
+
 // Each sub-group takes one of p->step shares.
 KERNEL(reduce_segments)
 {
     PARAMS(p);
     const u32 index = impel_group() * SUBGROUPS + subgroup();
+    if (index < p->step && !EQUAL_ROWS)
+        prefetch_start(p, segments_of(p), index);
     if (index < p->step)
         total_stream(p, segments_of(p), stream_of(p, index));
 }

@@ -150,16 +150,27 @@ static void add_length(generator *out, text_buffer *to, const binding *length)
         text_print(to, "return p->w%u;\n}\n", length->word);
 }
 
+// For the memory that a view reads at its own index.
+static void add_element_prefetch(const kernel *built, text_buffer *to, const impel_view *view)
+{
+    if (view->kind == IMPEL_VIEW_MEMORY)
+        text_print(to, "impel_prefetch(p->w%u + (i) * %u); ", kernel_node(built, view)->word,
+                   view->type->size);
+    for (uint32_t i = 0; i < view->child_count; i++) {
+        if (child_is_direct(view, i, false))
+            add_element_prefetch(built, to, view->children[i]);
+    }
+}
+
 static void add_reader(generator *out, text_buffer *to, const binding *reader)
 {
     const char *const own = reader->name;
     text_print(to, "IMPEL_FN %s_t %s_at(const params *p, u64 i)", own, own);
     add_reading(out, to, reader->view, (position){.index = {"i"}});
     text_print(to, "#define %s_prefetch(p, i) ", own);
-    if (reader->view->kind == IMPEL_VIEW_MEMORY)
-        text_print(to, "impel_prefetch(p->w%u + (i) * sizeof(%s_t))",
-                   kernel_node(out->built, reader->view)->word, own);
-    text_add(to, "\n");
+    text_add(to, "do { ");
+    add_element_prefetch(out->built, to, reader->view);
+    text_add(to, "} while (0)\n");
     if (!reader->tiled)
         return;
     text_print(to, "IMPEL_FN void %s_pack(const params *p, u64 first, %s_t *values)", own, own);

@@ -1,7 +1,8 @@
-// Chooses among device/reduce_rows.cl, reduce_streams.cl and reduce_tiles.cl by the segments' mean
-// length, and launches the one chosen. The last two cope with any lengths.
+// Chooses among device/reduce_rows.cl, reduce_long_rows.cl, reduce_streams.cl and reduce_tiles.cl
+// by the segments' mean length, and launches the one chosen. The last two cope with any lengths.
 #include "kernels/primitives/segment_tile.h"
 
+#include "reduce_long_rows.cl.h"
 #include "reduce_rows.cl.h"
 #include "reduce_streams.cl.h"
 #include "reduce_tiles.cl.h"
@@ -10,6 +11,7 @@
 #include "segment_sums.cl.h"
 #include "segment_tile.cl.h"
 #include "segments.cl.h"
+#include "stretch_total.cl.h"
 #include "team_totals.cl.h"
 #include "whole_rows.cl.h"
 #include "window_scan.cl.h"
@@ -23,10 +25,12 @@ enum {
     MOST_ROWS_AT_ONCE = 4,
     MOST_LONE_STEPS = 16, // for a team of one, which has no totals to trade
     SHORT_SEGMENTS_AT_ONCE = 4,
+    SHORTEST_LONG_ROW = 1024,
+    MOST_GROUP_STEPS = 4, // for a row, if there are too few rows to fill the device
     LEAST_LANE_SHARE = 8, // elements of a stream
 };
 
-// Where the three kernels take over from each other.
+// Where the kernels take over from each other.
 typedef struct crossovers {
     uint32_t most_team_steps;
     uint64_t longest_short_mean; // tiles take the mean lengths between these two
@@ -55,8 +59,14 @@ enum {
 #define ENTRIES "reduce_segments", "cut_segments", "join_parts"
 static const device_source of_rows = {
     "reduce_rows", {segments_cl, team_totals_cl, reduce_rows_cl}, {"reduce_rows"}};
+static const device_source of_long_rows = {
+    "reduce_long_rows",
+    {segments_cl, team_totals_cl, whole_rows_cl, stretch_total_cl, reduce_long_rows_cl},
+    {"reduce_rows"}};
 static const device_source of_streams = {
-    "reduce_streams", {SHARED_FILES, whole_rows_cl, reduce_streams_cl}, {ENTRIES}};
+    "reduce_streams",
+    {SHARED_FILES, whole_rows_cl, stretch_total_cl, reduce_streams_cl},
+    {ENTRIES}};
 static const device_source of_tiles = {
     "reduce_tiles",
     {SHARED_FILES, segment_sums_cl, segment_tile_cl, window_scan_cl, reduce_tiles_cl},
@@ -107,6 +117,41 @@ static impel_status plan_rows(kernel *built, const impel_task *task, uint32_t te
     kernel_define(built, "TEAM", team);
     kernel_keep(built, &groups, sizeof groups);
     return kernel_finish(built, &of_rows, groups.count);
+}
+
+// A shorter row gets a smaller group.
+static demand long_row_demand(const kernel *built, const impel_task *task)
+{
+    const uint32_t bytes = task->as.segmented_reduce.input->type->size;
+    demand needs = {TUNED_LONG_ROW_TOTALS, task->length.capacity, bytes, bytes,
+                    .local_per_subgroup = bytes};
+    const shape largest = kernel_shape_for(built, needs);
+    const uint64_t length = task->as.segmented_reduce.segments.row_length;
+    needs.most_group = largest.lanes;
+    while (needs.most_group < largest.group && (uint64_t)needs.most_group * largest.items < length)
+        needs.most_group *= 2;
+    return needs;
+}
+
+static bool suits_long_rows(const kernel *built, const impel_task *task)
+{
+    const impel_segments *const rows = &task->as.segmented_reduce.segments;
+    const shape fitted = kernel_shape_for(built, long_row_demand(built, task));
+    const bool fills_device =
+        segment_capacity(rows) >= 2 * (uint64_t)kernel_device(built)->compute_units;
+    return rows->row_length > 0 && rows->row_length <= LONGEST_STREAM && fitted.lanes > 1 &&
+           (rows->row_length | rows->first) % fitted.pack == 0 &&
+           (fills_device || rows->row_length <= (uint64_t)MOST_GROUP_STEPS * fitted.tile);
+}
+
+static impel_status plan_long_rows(kernel *built, const impel_task *task)
+{
+    const impel_segments *const rows = &task->as.segmented_reduce.segments;
+    const shares groups = {segment_capacity(rows), .are_apart = true};
+    kernel_fit(built, long_row_demand(built, task));
+    bind_segments(built, task->length, rows);
+    kernel_keep(built, &groups, sizeof groups);
+    return kernel_finish(built, &of_long_rows, groups.count);
 }
 
 static impel_status finish_with_parts(kernel *built, const impel_task *task,
@@ -168,6 +213,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     if (team > 0)
         return plan_rows(built, task, team);
     const uint64_t mean = mean_length(task->length, &reduce->segments);
+    if (mean >= SHORTEST_LONG_ROW && suits_long_rows(built, task))
+        return plan_long_rows(built, task);
     const bool are_short = mean <= limits.longest_short_mean;
     const bool has_lanes = kernel_shape_for(built, team_demand(task, TUNED_LONG_TOTALS)).lanes > 1;
     if (has_lanes && (are_short || mean >= limits.shortest_long_mean))

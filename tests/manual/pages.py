@@ -8,7 +8,7 @@ SOURCE = Path(__file__).resolve().parents[2]
 PAGES = [SOURCE / "README.md", SOURCE / "CONTRIBUTING.md", SOURCE / "examples/README.md",
          *sorted(SOURCE.glob("docs/*.md"))]
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.M | re.S)
-AT_FILE_SCOPE = re.compile(r"#|static |enum |struct |IMPEL_(?!TRY)")
+AT_FILE_SCOPE = re.compile(r"#|static |enum |struct |typedef |IMPEL_(?!TRY)")
 
 
 class Sample(NamedTuple):

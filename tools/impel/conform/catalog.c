@@ -41,7 +41,10 @@ static const variation as_written = {.sweep = SWEEP_EXAMPLE};
 
 bool variation_applies(const algorithm *subject, const element *kind, uint32_t twists)
 {
-    if ((subject->domain == BASE_ONLY && kind != element_at(0)) ||
+    if (subject->domain == CAPTURES_ONLY &&
+        (twists & ~(uint32_t)(TWIST_UNALIGNED | TWIST_HOST)) != 0)
+        return false;
+    if ((subject->domain >= BASE_ONLY && kind != element_at(0)) ||
         (subject->domain == NO_ARRAY_FIELDS && has_array_field(kind->type)) ||
         (subject->domain == NUMBERS_ONLY && !is_number(kind->type)))
         return false;

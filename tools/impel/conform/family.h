@@ -10,7 +10,8 @@ typedef enum domain {
     ANY_ELEMENT,
     NO_ARRAY_FIELDS, // the algorithm uses the built-in equality
     NUMBERS_ONLY,
-    BASE_ONLY, // the description brings its own operators
+    BASE_ONLY,     // the description brings its own operators
+    CAPTURES_ONLY, // the same, and those capture every array, so none has a view or a count
 } domain;
 
 // Every algorithm is run on the base element: at many sizes, on each pattern, unaligned, on host

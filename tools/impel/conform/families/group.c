@@ -267,7 +267,7 @@ static void too_much_local_memory(trial *t)
 }
 
 static const algorithm algorithms[] = {
-    {"for_each_group", .describe = for_each_group, .domain = BASE_ONLY, .high_level = true},
+    {"for_each_group", .describe = for_each_group, .domain = CAPTURES_ONLY, .high_level = true},
     {0},
 };
 
