@@ -14,6 +14,7 @@ library_sources += files(
   'shuffle.c',
   'sort.c',
   'transform.c',
+  'expansions/best_blocks.c',
   'expansions/bins.c',
   'expansions/columns.c',
   'expansions/extremes.c',

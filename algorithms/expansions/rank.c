@@ -4,6 +4,7 @@
 // pivots, or up to the upper one for top_k, are sorted. In the rare case that the sample misleads,
 // the device finds that out and sorts everything. Ties are broken by index throughout, so that
 // equal keys can lie on both sides of a pivot.
+#include "algorithms/expansions/best_blocks.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/ordering.h"
@@ -157,8 +158,10 @@ static rows sorted_front(lowering *job, sorting how, rows all, uint64_t count)
 
 void expand_top_k(lowering *job, impel_length length, const impel_top_k_task *task)
 {
-    const rows front = sorted_front(job, (sorting){length, task->order, NULL},
-                                    (rows){task->keys, task->values}, task->k.capacity);
+    const sorting how = {length, task->order, NULL};
+    if (is_worth_sampling(job, how) && top_k_by_blocks(job, length, task))
+        return;
+    const rows front = sorted_front(job, how, (rows){task->keys, task->values}, task->k.capacity);
     add_row_copy(job, task->k, front, (rows){task->keys_out, task->values_out});
 }
 

@@ -14,8 +14,9 @@ enum {
     FEWEST_FOR_MANY_RESULTS = 24,
     MANY_RESULTS = 129,
     SHORTEST_ROW = 65,
-    MOST_OF_A_WHOLE = 128, // for a larger k, the expansion's sample sets a better bar
-    MOST_LAST_TILES = 4,   // one group takes that many sooner than one more launch would
+    MOST_OF_A_WHOLE = 128, // for a larger k, the expansion narrows the search down first
+    MANY_NARROW_KEYS = 1 << 24,
+    MOST_LAST_TILES = 4, // one group takes that many sooner than one more launch would
     MOST_LEVELS = 32,
 };
 
@@ -160,7 +161,10 @@ static impel_status plan_top(kernel *built, const top_job *top)
 static impel_status plan_whole(kernel *built, const impel_task *task)
 {
     const impel_top_k_task *const top = &task->as.top_k;
-    if (top->k.capacity > MOST_OF_A_WHOLE)
+    // Memory delivers narrow keys faster than this kernel can look at them.
+    const bool is_thin = top->order.by_radix && top->keys->type->size < sizeof(uint32_t) &&
+                         !task->length.count && task->length.capacity >= MANY_NARROW_KEYS;
+    if (top->k.capacity > MOST_OF_A_WHOLE || is_thin)
         return IMPEL_DECLINED;
     return plan_top(built,
                     &(top_job){task, NULL, task->length, 1, 0, top->k, top->keys, top->values,
