@@ -72,7 +72,13 @@ static bool plan_step(impel_call *call, step *planned)
         status = find_taker(call, planned);
     if (status == IMPEL_DECLINED && planned->expand)
         return false;
-    if (status == IMPEL_DECLINED)
+    const uint32_t minor = call->device->backend->slots.abi_minor;
+    if (status == IMPEL_DECLINED && minor < planned->task.abi_minor)
+        call_fail(call, IMPEL_ERROR_UNSUPPORTED,
+                  "%s was built for plugin ABI %d.%u, which has no structs that are packed, "
+                  "over-aligned or hold arrays of several dimensions",
+                  call->device->info.backend, IMPEL_ABI_MAJOR, minor);
+    else if (status == IMPEL_DECLINED)
         call_fail(call, IMPEL_ERROR_UNSUPPORTED,
                   "%s declined the task %s, and has neither a parent nor kernels to take it",
                   call->device->info.backend, task_name(planned->task.primitive));

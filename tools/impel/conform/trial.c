@@ -56,6 +56,18 @@ static void require(trial *t, impel_feature feature)
         trial_skip(t, "the device lacks the feature %s", impel_feature_name(feature));
 }
 
+// A plugin of 1.0 that has no kernels cannot be told of every adopted layout.
+static void require_layout(trial *t, const impel_type *type)
+{
+    any_value one = {{0}};
+    uint64_t bytes = 0;
+    const impel_status status =
+        impel_fill(&(impel_policy){.scratch_bytes = &bytes}, impel_range_host(type, &one, 1, true),
+                   impel_range_constant(type, &one, 1));
+    if (status == IMPEL_ERROR_UNSUPPORTED && strstr(impel_error(), "plugin ABI") != NULL)
+        trial_skip(t, "%s", impel_error());
+}
+
 bool trial_use(trial *t, const char *element_name)
 {
     uint32_t i = 0;
@@ -67,6 +79,8 @@ bool trial_use(trial *t, const char *element_name)
         require(t, IMPEL_FEATURE_F64);
     if (t->policy.reproducible)
         require(t, IMPEL_FEATURE_IEEE);
+    if (t->element->type->layouts != NULL)
+        require_layout(t, t->element->type);
     return trial_check(t, element_operators(t->element, &t->ops));
 }
 
