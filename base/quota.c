@@ -3,10 +3,12 @@
 
 #include "base/report.h"
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/sysinfo.h>
 
 #define CGROUP_ROOT "/sys/fs/cgroup"
 
@@ -96,9 +98,12 @@ static uint64_t cgroup_limit(const char *controller, const char *own_root, limit
     return limit;
 }
 
-uint64_t quota_cgroup_processors(void)
+uint64_t quota_processors(void)
 {
-    return cgroup_limit("cpu", CGROUP_ROOT "/cpu", read_processors);
+    cpu_set_t allowed;
+    const bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    const uint64_t count = max_u64(1, (uint64_t)(known ? CPU_COUNT(&allowed) : get_nprocs()));
+    return min_u64(count, cgroup_limit("cpu", CGROUP_ROOT "/cpu", read_processors));
 }
 
 uint64_t quota_cgroup_bytes(void)

@@ -22,6 +22,7 @@ nvcc_groups = {
     'cuda/cub_segmented_ranks.cu', 'cuda/cub_groups.cu', 'cuda/cub_half_sums.cu', 'cuda/thrust.cu',
     'cuda/tiled.cu',
   ]],
+  'host': [cub_args, ['host/with_thrust.cu']],
   'pipelines': [cub_args, ['pipelines/with_cub.cu', 'pipelines/with_thrust.cu']],
 }
 nvcc_objects = {}
@@ -119,6 +120,11 @@ if nvcc.found() and cccl != ''
     link_with: [matrix, common],
     dependencies: [impel_dep, cuda_runtime],
     kwargs: peer_settings,
+  )
+  executable('peers-host', 'host/main.cpp', nvcc_objects['host'],
+    link_with: common,
+    dependencies: [impel_dep, cuda_runtime],
+    kwargs: user_settings,
   )
   executable('peers-pipelines',
     'pipelines/inputs.cpp', 'pipelines/main.cpp', 'pipelines/with_impel.cpp',

@@ -201,7 +201,7 @@ static impel_status conclude(impel_call *call)
         loan borrowed;
         call_check(call, loan_take(policy, call->stream,
                                    policy_lends_scratch(policy) ? 0 : call->scratch_bytes,
-                                   call->bounce_bytes, false, &borrowed));
+                                   call->ring_bytes + call->bounce_bytes, false, &borrowed));
         loan_return(policy, call->stream, &borrowed, NULL);
     }
     if (policy->scratch_bytes || policy->warm_up)

@@ -6,6 +6,7 @@
 #include "base/references.h"
 #include "base/report.h"
 #include "core/callback.h"
+#include "core/copiers.h"
 #include "core/faults.h"
 #include "core/pool.h"
 #include <sched.h>
@@ -139,8 +140,12 @@ impel_status event_wait(impel_event *event, const char *reason)
     ledger_count(&event->device->ledger, IMPEL_COUNTER_HOST_WAITS);
     log_message(IMPEL_LOG_WAIT, "%s waits for " DEVICE_FORMAT, reason,
                 DEVICE_NAME(&event->device->info));
-    IMPEL_TRY(event->device->backend->synchronous ? event->device->slots->event_wait(event->handle)
-                                                  : wait_in_driver(event));
+    const impel_status status = event->device->backend->synchronous
+                                    ? event->device->slots->event_wait(event->handle)
+                                    : wait_in_driver(event);
+    if (status == IMPEL_ERROR_DEVICE_LOST)
+        copiers_settle(); // the program is now free to release its arrays
+    IMPEL_TRY(status);
     atomic_store_explicit(&event->complete, !event->wrapped, memory_order_release);
     pool_release_excess(event->device);
     return IMPEL_OK;

@@ -124,23 +124,25 @@ static impel_status instantiate(impel_graph *graph, faults *reported_to)
     return IMPEL_OK;
 }
 
-// The calls run one after another, so they share the scratch. Bounce blocks hold their callbacks'
-// arguments, so each call has its own.
+// The calls run one after another, so they share the scratch and the ring. Bounce blocks hold their
+// callbacks' arguments, so each call has its own.
 static impel_status take_scratch(impel_graph *graph)
 {
     uint64_t scratch_bytes = 0;
+    uint64_t ring_bytes = 0;
     uint64_t bounce_bytes = 0;
     for (const impel_call *each = graph->calls; each; each = each->next) {
         scratch_bytes = max_u64(scratch_bytes, each->scratch_bytes);
+        ring_bytes = max_u64(ring_bytes, each->ring_bytes);
         bounce_bytes += round_up(each->bounce_bytes, PART_ALIGNMENT);
     }
     impel_stream *const stream = graph->policy.stream;
-    IMPEL_TRY(
-        loan_take(&graph->policy, stream, scratch_bytes, bounce_bytes, false, &graph->borrowed));
-    bounce_bytes = 0;
+    IMPEL_TRY(loan_take(&graph->policy, stream, scratch_bytes, ring_bytes + bounce_bytes, false,
+                        &graph->borrowed));
+    uint64_t bounce_at = ring_bytes;
     for (impel_call *each = graph->calls; each; each = each->next) {
-        call_bind(each, &graph->borrowed, bounce_bytes);
-        bounce_bytes += round_up(each->bounce_bytes, PART_ALIGNMENT);
+        call_bind(each, &graph->borrowed, bounce_at);
+        bounce_at += round_up(each->bounce_bytes, PART_ALIGNMENT);
     }
     // A hook lends in its stream's order, and the first replay may be on another stream.
     if (graph->borrowed.from_hook)

@@ -1,6 +1,7 @@
 library_sources += files(
   'call.c',
   'callback.c',
+  'copiers.c',
   'device.c',
   'discover.c',
   'event.c',
@@ -10,6 +11,7 @@ library_sources += files(
   'policy.c',
   'pool.c',
   'registry.c',
+  'ring.c',
   'select.c',
   'shelf.c',
   'stage.c',

@@ -1,4 +1,5 @@
 // Moves host arrays to the device before a call's steps, and back after them.
+#include "core/ring.h"
 #include "core/step.h"
 #include "core/transfer.h"
 
@@ -9,6 +10,7 @@
 typedef enum route {
     ROUTE_DIRECT,  // on the stream: it is pinned, or there is no driver
     ROUTE_CALLER,  // a blocking call moves it on the calling thread
+    ROUTE_RING,    // in chunks: by the calling thread if the call blocks, or else on the stream
     ROUTE_BOUNCED, // on the stream, by way of the call's pinned block
     ROUTE_MAPPED,  // to or from the bounce alone, where kernels use it
 } route;
@@ -26,6 +28,8 @@ struct stage {
     char *bounce;              // given from the start in a copy between host arrays
     storage place;             // of the device's copy; given from the start in any other plain copy
     struct host_copy *headers; // in and out, if the call is replayed
+    char *ring;
+    ring_state *trips[2]; // out and in, if the call is replayed
     stage *next;
 };
 
@@ -96,6 +100,9 @@ static route route_for(const impel_call *call, const stage *moved)
         return ROUTE_MAPPED;
     if (moved->pinned || call->device->backend->synchronous)
         return ROUTE_DIRECT;
+    // The driver of a processor copies pageable memory as fast as pinned memory.
+    if (moved->bytes >= RING_MIN_ARRAY_BYTES && (!call->blocking || call_is_on_gpu(call)))
+        return ROUTE_RING;
     if (call->blocking && moved->bytes > SMALL_BYTES)
         return ROUTE_CALLER;
     const bool is_result = moved->single && moved->use == USE_OVERWRITE;
@@ -110,11 +117,26 @@ static uint64_t skew(const impel_call *call, const stage *moved)
            (call->aligns_widely ? IMPEL_MAX_ALIGNMENT : IMPEL_SCRATCH_ALIGNMENT);
 }
 
+static bool is_replayed(const impel_call *call)
+{
+    return call->captured || call->policy.graph;
+}
+
+static void lay_out_ring(impel_call *call, stage *moved)
+{
+    call->ring_bytes = max_u64(call->ring_bytes, ring_bytes(moved->bytes));
+    if (is_replayed(call))
+        moved->bounce_at =
+            call_reserve(call, &call->bounce_bytes, 2 * ring_state_bytes(moved->bytes));
+}
+
 void stages_lay_out(impel_call *call)
 {
     for (stage *each = call->stages; each; each = each->next) {
         const uint64_t bytes = each->bounce ? 0 : skew(call, each) + each->bytes;
         each->route = route_for(call, each);
+        if (each->route == ROUTE_RING)
+            lay_out_ring(call, each);
         if (each->route >= ROUTE_BOUNCED)
             each->bounce_at = call_reserve(call, &call->bounce_bytes, HEADER_BYTES + bytes);
         if (each->route != ROUTE_MAPPED && !each->place.device)
@@ -135,10 +157,25 @@ static void bind_bounce(const impel_call *call, stage *moved, const pool_block *
         moved->bounce = (char *)pinned->host + data_at;
     if (moved->route == ROUTE_MAPPED)
         moved->place = (storage){call->device, pinned->handle, .offset = data_at};
-    if (call->captured || call->policy.graph) {
+    if (is_replayed(call)) {
         moved->headers = (void *)((char *)pinned->host + at);
         moved->headers[false] = bounce_copy(moved, false);
         moved->headers[true] = bounce_copy(moved, true);
+    }
+}
+
+static ring_trip trip_of(const stage *moved, bool inward)
+{
+    return (ring_trip){moved->place, moved->host, moved->bytes, inward, moved->ring};
+}
+
+static void bind_ring(const impel_call *call, stage *moved, const pool_block *pinned, uint64_t at)
+{
+    moved->ring = pinned->host;
+    for (uint32_t inward = 0; inward < 2 && is_replayed(call); inward++) {
+        const ring_trip trip = trip_of(moved, inward);
+        char *const state = moved->ring + at + inward * ring_state_bytes(moved->bytes);
+        moved->trips[inward] = ring_state_init(state, &trip);
     }
 }
 
@@ -151,6 +188,8 @@ void stages_bind(impel_call *call, impel_memory scratch, const pool_block *bounc
         if (!each->place.device)
             each->place = (storage){call->device, scratch.handle,
                                     .offset = scratch.offset + each->scratch_at + skew(call, each)};
+        if (each->route == ROUTE_RING)
+            bind_ring(call, each, bounce, bounce_at + each->bounce_at);
     }
 }
 
@@ -192,10 +231,15 @@ impel_status stages_move_on_host(const impel_call *call, bool inward)
 {
     for (const stage *each = call->stages; each; each = each->next) {
         const storage host = {.handle = each->host};
+        const ring_trip trip = trip_of(each, inward);
         host_copy copy = bounce_copy(each, inward);
-        if (goes(each, inward) && each->route >= ROUTE_BOUNCED)
+        if (!goes(each, inward))
+            continue;
+        if (each->route >= ROUTE_BOUNCED)
             run_host_copy(&copy);
-        else if (goes(each, inward) && each->route == ROUTE_CALLER)
+        else if (each->route == ROUTE_RING)
+            IMPEL_TRY(ring_move(&trip));
+        else if (each->route == ROUTE_CALLER)
             IMPEL_TRY(transfer(inward ? &each->place : &host, inward ? &host : &each->place,
                                each->bytes));
     }
@@ -220,19 +264,26 @@ static impel_status enqueue_bounce(const impel_call *call, const stage *moved, v
     return status;
 }
 
+static impel_status enqueue_stage(const impel_call *call, const stage *moved, void *queue,
+                                  bool inward)
+{
+    if (moved->route == ROUTE_RING) {
+        const ring_trip trip = trip_of(moved, inward);
+        return call->blocking ? IMPEL_OK : ring_enqueue(&trip, moved->trips[inward], queue);
+    }
+    const storage host = {.handle = moved->bounce ? moved->bounce : moved->host};
+    if (inward)
+        IMPEL_TRY(enqueue_bounce(call, moved, queue, true));
+    if (moved->route != ROUTE_MAPPED)
+        IMPEL_TRY(transfer_enqueue(call->device, queue, inward ? &moved->place : &host,
+                                   inward ? &host : &moved->place, moved->bytes));
+    return inward ? IMPEL_OK : enqueue_bounce(call, moved, queue, false);
+}
+
 impel_status stages_enqueue(const impel_call *call, void *queue, bool inward)
 {
-    for (const stage *each = call->stages; each; each = each->next) {
-        if (!goes(each, inward) || each->route == ROUTE_CALLER)
-            continue;
-        const storage host = {.handle = each->bounce ? each->bounce : each->host};
-        if (inward)
-            IMPEL_TRY(enqueue_bounce(call, each, queue, true));
-        if (each->route != ROUTE_MAPPED)
-            IMPEL_TRY(transfer_enqueue(call->device, queue, inward ? &each->place : &host,
-                                       inward ? &host : &each->place, each->bytes));
-        if (!inward)
-            IMPEL_TRY(enqueue_bounce(call, each, queue, false));
-    }
+    for (const stage *each = call->stages; each; each = each->next)
+        if (goes(each, inward) && each->route != ROUTE_CALLER)
+            IMPEL_TRY(enqueue_stage(call, each, queue, inward));
     return IMPEL_OK;
 }

@@ -74,8 +74,9 @@ struct impel_call {
     stage *stages;
     uint64_t scratch_bytes;
     uint64_t steps_scratch_at;
-    uint64_t bounce_bytes;
-    bool aligns_widely; // see call_align_widely
+    uint64_t ring_bytes;   // at the start of its pinned block; see core/ring.h
+    uint64_t bounce_bytes; // in the rest of that block
+    bool aligns_widely;    // see call_align_widely
     bool may_fault;
     faults *faults; // where a worker thread reports
 

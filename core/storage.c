@@ -1,4 +1,5 @@
 // The memory behind the user's buffers, and plain copies between any two places.
+#include "core/ring.h"
 #include "core/step.h"
 
 void *storage_address(const storage *where)
@@ -72,8 +73,12 @@ void call_copy(impel_call *call, const storage *to, const storage *from, uint64_
     const bool foreign =
         (target.device && target.device != device) || (source.device && source.device != device);
     // On a shared out-of-order queue, a driver may hold a queued copy behind others' waiting work.
-    const bool on_host =
-        call->blocking && (foreign || !call->stream->id || (!target.device && !source.device));
+    // A staged copy of a large pageable array is made by the caller in any case.
+    const storage *const outside = target.device ? &source : &target;
+    const bool is_large_and_pageable =
+        !outside->device && !outside->block && bytes >= RING_MIN_ARRAY_BYTES;
+    const bool on_host = call->blocking && (foreign || (!target.device && !source.device) ||
+                                            (!call->stream->id && !is_large_and_pageable));
     if (foreign && !on_host) {
         call_fail(call, IMPEL_ERROR_UNSUPPORTED,
                   "a copy with another GPU's memory passes through the host, and must block");

@@ -195,9 +195,10 @@ impel_status call_submit(impel_call *call)
     if (call->blocking)
         IMPEL_TRY(callback_check_wait(call->device));
     loan borrowed;
-    if (call_check(call, loan_take(&call->policy, call->stream, call->scratch_bytes,
-                                   call->bounce_bytes, !call->captured, &borrowed)))
-        call_bind(call, &borrowed, 0);
+    if (call_check(call,
+                   loan_take(&call->policy, call->stream, call->scratch_bytes,
+                             call->ring_bytes + call->bounce_bytes, !call->captured, &borrowed)))
+        call_bind(call, &borrowed, call->ring_bytes);
 
     impel_event *done = NULL;
     uint64_t ticket = 0;

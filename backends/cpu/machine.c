@@ -14,18 +14,11 @@ enum {
     MAX_THREADS = CPU_SETSIZE
 };
 
-static uint64_t allowed_processors(void)
-{
-    cpu_set_t allowed;
-    const bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-    return cpu_max(1, cpu_min(MAX_THREADS, (uint64_t)(known ? CPU_COUNT(&allowed) : get_nprocs())));
-}
-
 impel_status cpu_machine_threads(uint32_t *threads)
 {
     const char *text = secure_getenv("IMPEL_CPU_THREADS");
     if (!text || !text[0]) {
-        *threads = (uint32_t)cpu_min(allowed_processors(), quota_cgroup_processors());
+        *threads = (uint32_t)cpu_min(MAX_THREADS, quota_processors());
         return IMPEL_OK;
     }
     char *rest;

@@ -8,7 +8,6 @@
 #include "base/linked.h"
 #include "base/references.h"
 #include "base/report.h"
-#include <signal.h>
 
 #define MAX_THREADS 64
 
@@ -52,21 +51,10 @@ static void enter(void)
 
 static void *serve(void *unused);
 
-// The program's signals are for its own threads, but for those that an operator's fault raises.
 static bool start_thread(void)
 {
-    sigset_t all;
-    sigset_t before;
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
-    sigfillset(&all);
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        sigdelset(&all, faults[i]);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread = 0;
-    const bool started = pthread_create(&thread, NULL, serve, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    const bool started = start_library_thread(serve, "impel-stream");
     if (started) {
-        pthread_detach(thread);
         crew.threads++;
         crew.idle_threads++;
     }

@@ -93,6 +93,34 @@ Test(memory, host_arrays_are_read_and_written_in_stream_order)
     cr_assert(is_series(buffer, 0, 1));
 }
 
+// Each is large enough to move in chunks, and the three differ in length.
+Test(memory, large_host_arrays_work_under_every_policy)
+{
+    enum {
+        COUNT = 5 * INTS_IN_A_MIB + 3
+    };
+    static int32_t first[COUNT];
+    static int32_t second[2 * COUNT];
+    static int32_t sums[COUNT + 1];
+    const impel_range evens = impel_strided(ALL(second), 2);
+    impel_graph *graph = NULL;
+    MUST(impel_graph_create(NULL, &graph));
+    MUST(impel_transform(&impel_par(.graph = graph), impel_zip(ALL(first), evens), ALL(sums),
+                         IMPEL_PLUS));
+    MUST(impel_graph_finish(graph));
+    for (int32_t round = 0; round < 4; round++) {
+        for (int32_t i = 0; i < 2 * COUNT; i++)
+            first[i / 2] = second[i] = i + round;
+        const impel_policy policy = {.nosync = round % 2 == 1};
+        MUST(round < 2
+                 ? impel_transform(&policy, impel_zip(ALL(first), evens), ALL(sums), IMPEL_PLUS)
+                 : impel_graph_launch(&policy, graph));
+        MUST(impel_stream_sync(NULL));
+        cr_assert(is_series(impel_host(sums, COUNT), 2 * round + 1, 4) && sums[COUNT] == 0);
+    }
+    impel_graph_release(graph);
+}
+
 Test(memory, a_recorded_copy_between_host_arrays_is_made_at_each_replay)
 {
     int32_t from[] = {1, 2, 3};

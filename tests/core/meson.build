@@ -69,6 +69,12 @@ program_tests += {
   },
   'losses': spied + {'command': [executable('losses', 'losses.c', dependencies: spied_dep)]},
   'stress': {'command': [stress]},
+  'staging': {
+    'command': [executable('staging', 'staging.c', 'slow_link.c',
+      dependencies: [impel_dep] + system_deps,
+    )],
+    'backends': [],
+  },
   'cgroups': {
     'command': [executable('cgroups', 'cgroups.c', dependencies: impel_dep)],
     'backends': ['cpu'],
