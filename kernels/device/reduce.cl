@@ -25,17 +25,21 @@ IMPEL_FN input_t reduce_lanes(const params *p, input_t sum, u32 width, u32 strid
     return sum;
 }
 
-// The same within a work-item, for `count` of its items that are `step` apart.
-IMPEL_FN void reduce_items(const params *p, input_t *items, u32 count, u32 step, u32 stride,
-                           i32 left)
-{
-    UNROLLED (level, LOG2(count)) {
-        UNROLLED (i, count) {
-            const u32 right = i | 1U << level;
-            if (i % (2U << level) == 0 && (i32)(right * stride) < left)
-                items[i * step] = combine(p, items[i * step], items[right * step]);
-        }
+// The same within a work-item, for `count` of its items that are `step` apart. In a function, AMD's
+// compiler would unroll the loops before it knew `count`, and then keep the items in memory.
+#define REDUCE_ITEMS(items, count, step, stride, left)          \
+    UNROLLED (level, LOG2(count)) {                             \
+        UNROLLED (i, count) {                                   \
+            join_items(p, items, i, level, step, stride, left); \
+        }                                                       \
     }
+
+IMPEL_FN void join_items(const params *p, input_t *items, u32 i, u32 level, u32 step, u32 stride,
+                         i32 left)
+{
+    const u32 right = i | 1U << level;
+    if (i % (2U << level) == 0 && (i32)(right * stride) < left)
+        items[i * step] = combine(p, items[i * step], items[right * step]);
 }
 
 // Lane 0 gets the sub-group's sum, in a tile that is whole.
@@ -43,7 +47,7 @@ IMPEL_FN input_t reduce_whole(const params *p, input_t *items)
 {
     input_t rows[ROWS];
     UNROLLED (row, ROWS) {
-        reduce_items(p, items + row * PACK, PACK, 1, 1, TILE);
+        REDUCE_ITEMS(items + row * PACK, PACK, 1, 1, TILE);
         rows[row] = items[row * PACK];
     }
     return total_whole_rows(p, rows);
@@ -54,15 +58,16 @@ IMPEL_FN input_t reduce_part(const params *p, input_t *items, u32 count)
 {
     const i32 left = (i32)count - (i32)offset_of_item(0);
     UNROLLED (row, ROWS)
-        reduce_items(p, items + row * PACK, PACK, 1, 1, left - (i32)(row * LANES * PACK));
+        REDUCE_ITEMS(items + row * PACK, PACK, 1, 1, left - (i32)(row * LANES * PACK));
     // Rows are the inner loop, since NVIDIA's OpenCL unrolls no loop with a long body.
     UNROLLED (level, LOG2(LANES)) {
         UNROLLED (row, ROWS)
             items[row * PACK] =
                 join_lanes(p, items[row * PACK], level, PACK, left - (i32)(row * LANES * PACK));
     }
-    if (lane() == 0)
-        reduce_items(p, items, ROWS, PACK, LANES * PACK, left);
+    if (lane() == 0) {
+        REDUCE_ITEMS(items, ROWS, PACK, LANES * PACK, left);
+    }
     return items[0];
 }
 
@@ -104,7 +109,7 @@ IMPEL_FN input_t gather_tiles(const params *p, IMPEL_LOCAL reduce_shared *shared
         impel_pause();
     }
     const i32 left = (i32)tiles - (i32)first;
-    reduce_items(p, sums, GATHERED, 1, 1, left);
+    REDUCE_ITEMS(sums, GATHERED, 1, 1, left);
     const input_t sum = reduce_lanes(p, sums[0], LANES, GATHERED, left);
     impel_barrier();
     return reduce_group(p, shared, sum, LANES * GATHERED, tiles);

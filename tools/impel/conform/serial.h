@@ -20,19 +20,20 @@ typedef struct subtotal {
 
 // Combines elements from left to right, or in reproducible mode in the order that task.h defines.
 typedef struct accumulator {
-    operation combine;
-    uint32_t size;
-    const impel_type *half; // if the elements are halves that are summed as floats; or NULL
-    any_value rounded;      // the latest such sum that was asked for
-    bool reproducible;
-    uint64_t count;
     subtotal total; // up to and including the latest element
 
     // One entry for each set bit of `count`, highest first: the sum of that aligned block, and the
     // exclusive total at its start.
     subtotal blocks[40];
     subtotal starts[41];
-    uint32_t depth;
+
+    any_value rounded;      // the latest sum of halves that was asked for
+    const impel_type *half; // if the elements are halves that are summed as floats; or NULL
+    uint64_t count;
+    operation combine;
+    uint32_t size;
+    uint32_t depth; // of `blocks`
+    bool reproducible;
 } accumulator;
 
 // `initial` may be NULL.

@@ -51,6 +51,7 @@ typedef enum shade {
     SHADE_LIGHT,
     SHADE_DARK = 7,
 } shade;
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the gaps are what it tests
 typedef struct adopted {
     shade tone;
     _Alignas(32) affine step;
@@ -65,6 +66,7 @@ typedef struct __attribute__((packed)) packed {
 
 IMPEL_ADOPT(code);
 IMPEL_ADOPT_ENUM(shade, SHADE_LIGHT, SHADE_DARK);
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 IMPEL_ADOPT_STRUCT(adopted, (shade, tone), (affine, step), (code, grid, 2, 3), (void, owner));
 IMPEL_ADOPT_STRUCT(packed, (uint8_t, major), (int64_t, minor), (uint16_t, last));
 
