@@ -22,8 +22,12 @@ criterion_tests += {
 
 test('barriers', python, args: files('barriers.py'), suite: 'host')
 
-# Streams and hooks do not depend on the width of a sub-group, so one width has their cases.
-foreach width, command : {'32': conform, '64': conform_native + ['--except', '*/policy/*']}
+# Streams and hooks do not depend on the width of a sub-group, so one width has their cases. It
+# has the random ones too, each of which compiles kernels of its own.
+foreach width, command : {
+  '32': conform_native,
+  '64': conform_native + ['--except', '*/policy/*', '--except', '*/random'],
+}
   program_tests += {'conform-width' + width: {
     'command': command,
     'backends': ['sim'],
@@ -211,7 +215,9 @@ foreach vendor, targets : {'cuda': ['sm_90'], 'hip': ['gfx90a', 'gfx1030']}
     dependencies: [impel_dep] + system_deps + plugins[vendor]['dependencies'],
   )
   foreach target : targets
-    foreach path, disabled : {'': '', '-baseline': 'subgroups,look_back'}
+    # The baseline kernels use no sub-groups, which is where a vendor's targets differ.
+    baseline = target == targets[-1] ? {'-baseline': 'subgroups,look_back'} : {}
+    foreach path, disabled : {'': ''} + baseline
       program_tests += {'compile-' + target + path: {
         'command': [compiler, target], 'backends': [], 'env': {'IMPEL_DISABLE': disabled},
       }}

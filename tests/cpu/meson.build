@@ -23,13 +23,13 @@ endif
 
 program_tests += {
   'conform-portable': {
-    'command': [impel_tool, 'conform'],
+    'command': conform_native,
     'backends': ['cpu'],
     'env': {'IMPEL_DISABLE': 'avx2,avx512', 'IMPEL_CPU_THREADS': '7'},
     'timeout': 1800,
   },
   'conform-avx2': {
-    'command': [impel_tool, 'conform'],
+    'command': conform_native,
     'backends': ['cpu'],
     'env': {'IMPEL_DISABLE': 'avx512'},
     'timeout': 1800,

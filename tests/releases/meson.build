@@ -35,7 +35,9 @@ program_tests += {
   'program-and-plugin-1.0': with_old_plugins + {'command': [old_program], 'backends': ['serial']},
   # The plugin of the ten primitives gets every expansion anyway, so its twins would be repeats.
   'conform-1.0': with_old_plugins + {
-    'command': conform_native, 'backends': ['oldsim', 'serial'], 'timeout': 3600,
+    'command': conform_native + ['--except', '*/random'],
+    'backends': ['oldsim', 'serial'],
+    'timeout': 3600,
   },
 }
 if is_variable('dialect_names')

@@ -60,9 +60,9 @@ class Macros(unittest.TestCase):
         # On a device, one kernel holds both files' helpers.
         self.assertEqual(run(folder / "a.out", IMPEL_BACKEND="sim"), "5 7 10 40\n")
 
-    def assert_mistakes_are_plain(self, compiler: str) -> None:
+    def assert_mistakes_are_plain(self, *compiler: str) -> None:
         source = "#include <impel/impel.h>\n" + "".join(line + "\n" for line, _ in MISTAKES)
-        messages = subprocess.run([compiler, *FLAGS, "-fsyntax-only", "-xc", "-"], input=source,
+        messages = subprocess.run([*compiler, *FLAGS, "-fsyntax-only", "-xc", "-"], input=source,
                                   env=os.environ | {"LC_ALL": "C"}, capture_output=True, text=True,
                                   check=False).stderr
         said = "".join(re.findall(r": (?:error|note): .*", messages))
@@ -79,7 +79,7 @@ class Macros(unittest.TestCase):
     @needs("clang", "clang++")
     def test_clang(self) -> None:
         self.assert_units_work("clang", "clang++")
-        self.assert_mistakes_are_plain("clang")
+        self.assert_mistakes_are_plain("clang", "-ferror-limit=0")
 
 
 main()

@@ -38,7 +38,9 @@ class Wrapped(ConsumerTest):
         source = shutil.copytree(self.repository, self.folder / "source")
         (source / "app.c").write_text(from_manual("c", "return impel_sort(NULL"))
         steps = from_manual("sh", "$HOME/impel") + from_manual("sh", "app.c") + "./a.out"
-        report = run("sh", "-ec", steps, cwd=source, HOME=self.folder / "home", IMPEL_BACKEND="cpu")
+        # The steps are under test, and optimising would triple their time.
+        report = run("sh", "-ec", steps, cwd=source, HOME=self.folder / "home", IMPEL_BACKEND="cpu",
+                     CFLAGS="-O0 -g0")
         self.assertIn("cpu:0", report)
 
     # One build serves both ways, since the library's own objects are the same in each.
