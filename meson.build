@@ -105,6 +105,11 @@ impel_dep = declare_dependency(
   dependencies: libm,
 )
 meson.override_dependency('impel', impel_dep)
+
+mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+if mpi.found()
+  subdir('mpi')
+endif
 if meson.is_subproject()
   subdir_done()
 endif

@@ -72,6 +72,11 @@ impel_status fail(impel_status status, const char *format, ...)
     return status;
 }
 
+impel_status impel_error_set(impel_status status, const char *text)
+{
+    return fail(status, "%s", text ? text : "");
+}
+
 static void read_environment(void)
 {
     const char *const list = secure_getenv("IMPEL_LOG");

@@ -33,6 +33,8 @@ static impel_status consider(const char *folder, const char *file)
         return IMPEL_OK;
     char name[WORD_BYTES] = {0};
     memcpy(name, file + strlen(prefix), length - fixed);
+    if (strcmp(name, "mpi") == 0) // libimpel-mpi.so is a library for programs, and no plugin
+        return IMPEL_OK;
     char path[PATH_MAX];
     if ((size_t)snprintf(path, sizeof path, "%s/%s", folder, file) >= sizeof path)
         return IMPEL_OK;

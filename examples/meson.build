@@ -9,9 +9,8 @@ example_programs = {
   'bfs': [], 'cell_list': [], 'framework': [], 'graph': [], 'group_by': [], 'heat': [],
   'kmer_count': [], 'nosync': [], 'sample_tokens': [], 'spmv': [], 'two_devices': [],
 }
-mpi = dependency('mpi', language: 'c', required: false, include_type: 'system')
 if mpi.found()
-  example_programs += {'mpi_sort': [mpi]}
+  example_programs += {'mpi_sort': [impel_mpi_dep]}
 endif
 
 examples = {}

@@ -24,6 +24,7 @@ MAY_USE = {
     "backends/cuda": ["backends/common"],
     "backends/hip": ["backends/common"],
     "backends/opencl": ["backends/common"],
+    "mpi": [],
     "tools": [],
     "examples": [],
     "bench": [],

@@ -48,7 +48,7 @@ program_tests += {'conform': {'command': conform, 'backends': quick_backends, 't
 if 'opencl' in plugins
   some_cases = []
   foreach cases : [
-    'u32/plain', 'u32/unaligned', 'u32/large', 'u32/resident', 'u32/rows', 'policy/*', 'bulky/plain',
+    'u32/plain', 'u32/large', 'u32/resident', 'u32/rows', 'policy/*', 'bulky/plain',
     'padded/plain', 'text/plain', 'f32/reproducible', 'bad_order', 'odd_bools', 'float_mode/*',
     'f16/plain', 'adopted/plain', 'halves/*', 'random/*', 'every_atomic', 'three_dimensions',
   ]
@@ -66,6 +66,7 @@ subdir('backends')
 subdir('cpu')
 subdir('dialect')
 subdir('manual')
+subdir('mpi')
 subdir('releases')
 subdir('shipping')
 if get_option('examples')

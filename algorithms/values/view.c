@@ -94,6 +94,12 @@ impel_range impel_slice(impel_range range, uint64_t begin, uint64_t count)
     return range_or_failure(make_slice(&result, &range, begin, count), &result);
 }
 
+bool impel_has_device_length(impel_range range)
+{
+    const range_record *record = NULL;
+    return range_open(&range, &record) == IMPEL_OK && (record->flags & RANGE_COUNTED);
+}
+
 static impel_status make_first(impel_range *range, const impel_range *whole,
                                const impel_range *count)
 {

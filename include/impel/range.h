@@ -66,6 +66,9 @@ IMPEL_API impel_range impel_slice(impel_range range, uint64_t begin, uint64_t co
 // runs. This is how one call's count feeds the next without the host waiting for it.
 IMPEL_API impel_range impel_first(impel_range range, impel_range count);
 
+// Whether the range's length is on the device, so that its `count` is only a capacity.
+IMPEL_API bool impel_has_device_length(impel_range range);
+
 // Elements 0, stride, 2 * stride, and so on.
 IMPEL_API impel_range impel_strided(impel_range range, uint64_t stride);
 

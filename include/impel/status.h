@@ -62,6 +62,10 @@ IMPEL_API const char *impel_status_name(impel_status status);
 // for impel_free and the _release functions where they succeed, so cleaning up does not lose it.
 IMPEL_API const char *impel_error(void);
 
+// For libraries that are built on Impel: makes `text` what impel_error gives this thread, and
+// returns `status`. A long message is cut short.
+IMPEL_API impel_status impel_error_set(impel_status status, const char *text);
+
 typedef enum impel_log_topic {
     IMPEL_LOG_SELECT = 1 << 0,  // plugins found, devices chosen and passed over
     IMPEL_LOG_COMPILE = 1 << 1, // every run of a compiler

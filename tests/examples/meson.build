@@ -15,10 +15,9 @@ if 'arrays' not in scripts
   test('example-arrays', skip, args: 'NumPy is not installed')
 endif
 
-mpirun = find_program('mpirun', required: false)
-if 'mpi_sort' in examples and mpirun.found()
+if has_mpi
   scripts += {'mpi_sort': python}
-  examples_env += {'MPIRUN': mpirun.full_path()}
+  examples_env += mpi_env + {'MPIRUN': mpirun.full_path()}
 else
   test('example-mpi_sort', skip, args: 'MPI is not installed')
 endif
