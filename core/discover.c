@@ -7,6 +7,7 @@
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const char prefix[] = "libimpel-";
 static const char suffix[] = ".so";
@@ -23,6 +24,14 @@ __attribute__((constructor)) static void locate_library(void)
         library_path[0] = '\0';
 }
 
+// libimpel-mpi.so is named like a plugin. Unlike one, it has a version, libimpel-mpi.so.1.
+static bool is_mpi_library(const char *name, const char *path)
+{
+    char versioned[PATH_MAX + 2];
+    snprintf(versioned, sizeof versioned, "%s.1", path);
+    return strcmp(name, "mpi") == 0 && access(versioned, F_OK) == 0;
+}
+
 static impel_status consider(const char *folder, const char *file)
 {
     const size_t fixed = strlen(prefix) + strlen(suffix);
@@ -33,12 +42,10 @@ static impel_status consider(const char *folder, const char *file)
         return IMPEL_OK;
     char name[WORD_BYTES] = {0};
     memcpy(name, file + strlen(prefix), length - fixed);
-    if (strcmp(name, "mpi") == 0) // libimpel-mpi.so is a library for programs, and no plugin
-        return IMPEL_OK;
     char path[PATH_MAX];
     if ((size_t)snprintf(path, sizeof path, "%s/%s", folder, file) >= sizeof path)
         return IMPEL_OK;
-    return registry_add_file(name, path);
+    return is_mpi_library(name, path) ? IMPEL_OK : registry_add_file(name, path);
 }
 
 static impel_status search(const char *start, size_t length, const char *below)

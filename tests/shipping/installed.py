@@ -78,6 +78,21 @@ class Installed(ConsumerTest):
                              SYSTEM_LIBRARIES | {"libimpel", "libm"})
         self.assert_counts(project / "a.out", LD_LIBRARY_PATH=self.lib)
 
+    @needs("pkg-config", "mpicc")
+    def test_the_library_for_mpi(self) -> None:
+        if not (self.lib / "libimpel-mpi.so").exists():
+            self.skipTest("libimpel-mpi is left out")
+        self.assertEqual({name for name in global_symbols(self.lib / "libimpel-mpi.so")
+                          if not name.startswith("impel_mpi_")}, set())
+        self.assertNotIn("libimpel-mpi", run(self.prefix / "bin/impel", "info", IMPEL_BACKEND="cpu"))
+        project = self.new_project()
+        (project / "app.c").write_text(
+            "#include <impel-mpi.h>\n"
+            "int main(void) { uint64_t n; return impel_mpi_share(MPI_COMM_WORLD, 1, &n); }\n")
+        run("sh", "-c", "mpicc app.c $(pkg-config --cflags --libs impel-mpi)", cwd=project,
+            PKG_CONFIG_PATH=self.lib / "pkgconfig")
+        self.assertIn("libimpel-mpi", needed_libraries(project / "a.out"))
+
     @needs("cmake")
     def test_cmake(self) -> None:
         project = self.new_project()
