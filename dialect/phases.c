@@ -79,7 +79,8 @@ bool group_array_at(lexeme at, group_array *found)
     if (!pass(&at, "};"))
         return false;
     found->type = take_until(&at, "[");
-    for (lexeme word = lexeme_at(found->type.start); word.start < at.start;)
+    found->name = lexeme_at(found->type.start);
+    for (lexeme word = found->name; word.start < at.start;)
         found->name = take(&word);
     found->type.length = (size_t)(found->name.start - found->type.start);
     at = lexeme_after_group(at);
@@ -123,6 +124,27 @@ static uint32_t rank_of(lexeme symbol)
     return lexeme_is_among(symbol, "*/%") ? 3 : lexeme_is_among(symbol, "+-") ? 2 : 0;
 }
 
+// -1 where C does not define the result. `<` and `>` stand for the shifts.
+static int64_t apply(char symbol, int64_t a, int64_t b)
+{
+    switch (symbol) {
+    case '<':
+        return b < 32 ? a << b : -1;
+    case '>':
+        return b < 32 ? a >> b : -1;
+    case '+':
+        return a + b;
+    case '-':
+        return a - b;
+    case '*':
+        return a * b;
+    case '/':
+        return b != 0 ? a / b : -1;
+    default:
+        return b != 0 ? a % b : -1;
+    }
+}
+
 // Every step stays from 0 to INT32_MAX, where signed and unsigned arithmetic agree.
 static int64_t calculate(calculation *c, uint32_t least_rank)
 {
@@ -132,15 +154,8 @@ static int64_t calculate(calculation *c, uint32_t least_rank)
         if (rank == 1)
             take(&c->at);
         const int64_t b = calculate(c, rank + 1);
-        c->failed |=
-            a < 0 || a > INT32_MAX || (b == 0 && strchr("/%", symbol)) || (rank == 1 && b > 31);
-        if (c->failed)
-            break;
-        a = rank == 1   ? (symbol == '<' ? a << b : a >> b)
-            : rank == 2 ? (symbol == '+' ? a + b : a - b)
-                        : (symbol == '*'   ? a * b
-                           : symbol == '/' ? a / b
-                                           : a % b);
+        c->failed |= a < 0 || a > INT32_MAX;
+        a = c->failed ? 0 : apply(symbol, a, b);
     }
     c->failed |= a < 0 || a > INT32_MAX;
     return a;

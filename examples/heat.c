@@ -113,9 +113,9 @@ static real simulate_plainly(cell *plate, int32_t side, uint64_t steps)
     for (uint64_t done = 0; done < steps; done++) {
         memcpy(before, plate, (size_t)side * (size_t)side * sizeof *plate);
         greatest_change = 0;
-        for (int32_t i = 0; i < side * side; i++) {
-            plate[i] = warmed(before[i], i % side > 0 ? before[i - 1].temperature : 0,
-                              (i + 1) % side > 0 ? before[i + 1].temperature : 0,
+        for (int32_t i = 0, x = 0; i < side * side; i++, x = x + 1 < side ? x + 1 : 0) {
+            plate[i] = warmed(before[i], x > 0 ? before[i - 1].temperature : 0,
+                              x + 1 < side ? before[i + 1].temperature : 0,
                               i >= side ? before[i - side].temperature : 0,
                               i + side < side * side ? before[i + side].temperature : 0);
             greatest_change =

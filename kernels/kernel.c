@@ -204,8 +204,12 @@ static uint64_t most_iterating_items(const kernel *built, demand needs, uint32_t
     return needs.primitive == TUNED_MAP && !gains_from_packs ? 1 : ITERATING_ITEMS;
 }
 
+#define WIDEST_SUBGROUP 64
+
 static shape shape_near(const kernel *built, demand needs, tuning aim, uint32_t widest)
 {
+    if (needs.least_group > 0)
+        aim.group = (uint32_t)round_up(max_u64(aim.group, needs.least_group), WIDEST_SUBGROUP);
     if (needs.most_group > 0)
         aim.group = (uint32_t)min_u64(aim.group, needs.most_group);
     const uint32_t group = aim.group <= built->group_limit && needs.layout == LAYOUT_STRIPED

@@ -35,8 +35,9 @@ typedef struct demand {
     uint32_t most_group; // these three are 0 if there is no limit
     uint32_t most_items;
     uint32_t most_pack;
-    uint32_t least_pack; // elements that a work-item should load side by side, or 0
-    bool passes_through; // a work-item is done with each element soon after it is loaded
+    uint32_t least_group; // whatever a table asks for; the group is then made of whole sub-groups
+    uint32_t least_pack;  // elements that a work-item should load side by side, or 0
+    bool passes_through;  // a work-item is done with each element soon after it is loaded
 } demand;
 
 // Binds a kernel for `request`, and ends with kernel_finish. Or else it returns IMPEL_DECLINED.

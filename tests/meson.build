@@ -44,16 +44,26 @@ foreach name : test_backends
   quick_backends += name == 'opencl' ? [] : [name]
 endforeach
 program_tests += {'conform': {'command': conform, 'backends': quick_backends, 'timeout': 1800}}
-# PoCL takes about a second for each kernel, so it gets every algorithm but only some of the types.
+
+# A share of the cases, for backends that compile slowly: every algorithm on one type, and the
+# algorithms that stand for a primitive at a large size, under each policy and on awkward types.
+some_cases = []
+foreach cases : [
+  'u32/plain', 'u32/resident', 'u32/rows', 'bulky/plain', 'padded/plain', 'text/plain',
+  'f32/reproducible', 'bad_order', 'odd_bools', 'float_mode/*', 'f16/plain', 'adopted/plain',
+  'halves/*', 'random/*', 'every_atomic', 'three_dimensions',
+]
+  some_cases += ['--filter', '*/' + cases]
+endforeach
+foreach algorithm : [
+  'transform', 'reduce', 'inclusive_scan', 'copy_if', 'reduce_by_key', 'sort_by_key', 'merge',
+  'set_union', 'find_if', 'histogram_even', 'top_k', 'lower_bound', 'minmax_element',
+  'run_length_decode', 'reduce_by_index', 'reduce_columns', 'segmented_reduce',
+  'segmented_inclusive_scan', 'segmented_sort', 'segmented_top_k',
+]
+  some_cases += ['--filter', algorithm + '/u32/large', '--filter', algorithm + '/policy/*']
+endforeach
 if 'opencl' in plugins
-  some_cases = []
-  foreach cases : [
-    'u32/plain', 'u32/large', 'u32/resident', 'u32/rows', 'policy/*', 'bulky/plain',
-    'padded/plain', 'text/plain', 'f32/reproducible', 'bad_order', 'odd_bools', 'float_mode/*',
-    'f16/plain', 'adopted/plain', 'halves/*', 'random/*', 'every_atomic', 'three_dimensions',
-  ]
-    some_cases += ['--filter', '*/' + cases]
-  endforeach
   program_tests += {
     'conform-some': {'command': conform_native + some_cases, 'backends': ['opencl'], 'timeout': 1800},
   }

@@ -8,6 +8,8 @@ IMPEL_CONSTANT(STENCIL_HEIGHT);
 IMPEL_CONSTANT(TRANSPOSED_SIDE);
 
 // clang-format off
+// The analyser cannot see that the first phase fills what the second reads.
+// NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult)
 IMPEL_GROUP_KERNEL(stencil, IMPEL_CAPTURE(int32_t, width), IMPEL_CAPTURE(int32_t, height),
                    IMPEL_READS(float, from), IMPEL_WRITES(float, to), {
     IMPEL_GROUP_ARRAY(float, tile, STENCIL_HEIGHT + 2, STENCIL_WIDTH + 2);
@@ -23,6 +25,7 @@ IMPEL_GROUP_KERNEL(stencil, IMPEL_CAPTURE(int32_t, width), IMPEL_CAPTURE(int32_t
             tile[y + 1][x + 1], tile[y + 1][x], tile[y + 1][x + 2], tile[y][x + 1], tile[y + 2][x + 1]);
     }
 });
+// NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 
 IMPEL_GROUP_KERNEL(transpose, IMPEL_CAPTURE(int32_t, width), IMPEL_CAPTURE(int32_t, height),
                    IMPEL_READS(float, from), IMPEL_WRITES(float, to), {

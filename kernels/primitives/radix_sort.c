@@ -37,6 +37,7 @@ static demand alone_demand(const sort_job *sort, tuned row)
     const uint32_t key_bytes = sort->keys->type->size;
     demand needs = radix_tile_demand(sort, impel_type_number(IMPEL_KIND_U32));
     needs.primitive = row;
+    needs.least_group = 0;               // fits_alone turns a small one down
     needs.item_bytes = sizeof(uint32_t); // none are held in registers
     needs.local_per_item =
         2 * (key_bytes + (uint32_t)round_up(value_bytes(sort), sizeof(uint32_t)));

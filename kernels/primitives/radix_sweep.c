@@ -71,7 +71,8 @@ demand radix_tile_demand(const sort_job *sort, const impel_type *state)
                     .local_per_subgroup = SWEEP_DIGITS * sizeof(uint32_t),
                     .local_fixed = (SWEEP_DIGITS + 8) * (state->size + (uint32_t)sizeof(uint32_t)),
                     .least_local = SWEEP_DIGITS * key_bytes * (uint32_t)sizeof(uint32_t),
-                    .layout = LAYOUT_STRIPED};
+                    .layout = LAYOUT_STRIPED,
+                    .least_group = SWEEP_DIGITS}; // a work-item for each digit
 }
 
 void bind_radix_tile(kernel *built, const sort_job *sort, const impel_type *state, spare_copy spare)

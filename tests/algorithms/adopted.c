@@ -11,6 +11,7 @@ typedef enum phase {
 typedef struct vector {
     real x, y;
 } vector;
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the gaps are what it tests
 typedef struct node {
     char initial;
     vector corners[2][2];
@@ -34,6 +35,7 @@ IMPEL_ADOPT(real);
 IMPEL_ADOPT(ticket);
 IMPEL_ADOPT_ENUM(phase, SOLID, LIQUID, GAS);
 IMPEL_ADOPT_STRUCT(vector, (real, x), (real, y));
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 IMPEL_ADOPT_STRUCT(node, (char, initial), (vector, corners, 2, 2), (void, next), (void, tag),
                    (phase, state), (void, visit));
 IMPEL_ADOPT_STRUCT(record, (uint8_t, kind), (double, price), (vector, at));
@@ -111,7 +113,7 @@ Test(adopted, sixty_four_fields)
     wide rows[] = {{.a0 = 1, .h7 = 9}, {.a0 = 2, .h7 = -9}};
     OK(impel_sort(NULL, ALL_OF(wide, rows), impel_by(last_field, IMPEL_LESS)));
     cr_expect(rows[0].a0 == 2 && rows[1].a0 == 1);
-    wide sum;
+    wide sum = {0};
     OK(impel_reduce(NULL, ALL_OF(wide, rows), impel_value_of(wide, {.h7 = 5}), IMPEL_PLUS,
                     impel_result_of(wide, &sum)));
     cr_expect(sum.a0 == 3 && sum.h7 == 5);

@@ -13,7 +13,7 @@ KERNEL(fills_between, { IMPEL_GROUP_ARRAY(int32_t, a, 4); a[0] = 1; IMPEL_EACH(i
 KERNEL(adds_between, { impel_atomic_add_i32(out, 1); });
 KERNEL(sums_outside, { int32_t sum = 0; IMPEL_EACH(i, 8) { sum += out[i]; } IMPEL_EACH(i, 1) { out[i] = sum; } });
 KERNEL(fills_own_array, { int32_t own[8]; IMPEL_EACH(i, 8) { own[i] = i; } IMPEL_EACH(i, 8) { out[i] = own[7 - i]; } });
-KERNEL(skips_turns, { IMPEL_EACH(i, 8) { out[i] = i; i++; } });
+KERNEL(skips_turns, { IMPEL_EACH(i, 8) { out[i] = i; i += 1; } });
 KERNEL(returns, { IMPEL_EACH(i, 8) { if (out[i] > 0) return; out[i] = 1; } });
 KERNEL(breaks, { IMPEL_EACH(i, 8) { if (out[i] > 0) break; out[i] = 1; } });
 KERNEL(nests, { IMPEL_EACH(i, 8) { IMPEL_EACH(j, 8) { out[8 * i + j] = 1; } } });

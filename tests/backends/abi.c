@@ -6,8 +6,9 @@
 
 #define AT(field, offset) ASSERT_PINNED(offsetof(subject, field), offset);
 #define SIZE(type, bytes) ASSERT_PINNED(sizeof(type), bytes);
-#define ENDS(type, last) \
-    cr_expect_eq(offsetof(type, last) + sizeof(((type *)0)->last), sizeof(type), "%s", #type);
+#define ENDS(type, last)                                                                        \
+    cr_expect_eq(offsetof(type, last) + sizeof(__typeof__(((type *)0)->last)[1]), sizeof(type), \
+                 "%s", #type);
 #define IS(name, value) ASSERT_PINNED(IMPEL_##name, value);
 #define LAYOUT(type, fields)  \
     Test(abi, type)           \

@@ -22,11 +22,10 @@ criterion_tests += {
 
 test('barriers', python, args: files('barriers.py'), suite: 'host')
 
-# Streams and hooks do not depend on the width of a sub-group, so one width has their cases. It
-# has the random ones too, each of which compiles kernels of its own.
+# One width of sub-group has every type. The other adds the cases whose paths depend on the width.
 foreach width, command : {
   '32': conform_native,
-  '64': conform_native + ['--except', '*/policy/*', '--except', '*/random'],
+  '64': conform_native + some_cases + ['--filter', '*/ties/*', '--filter', 'segmented_*/plain'],
 }
   program_tests += {'conform-width' + width: {
     'command': command,
@@ -61,6 +60,13 @@ endforeach
 program_tests += {'conform-sort': {
   'command': [impel_tool, 'conform', '--filter', 'sort/*'],
   'backends': ['tally'],
+}}
+
+# A radix sort needs a work-item for each digit, and whole sub-groups, whatever it is tuned to.
+program_tests += {'conform-odd-groups': {
+  'command': conform + ['--filter', 'sort/u32/large', '--filter', 'sort_by_key/u32/large'],
+  'backends': ['sim'],
+  'env': {'IMPEL_TUNE': 'radix_pairs:192:128:4:16:0,radix_keys:300:64:2:16:0'},
 }}
 
 program_tests += {'tune': {

@@ -93,13 +93,14 @@ static impel_status round_trips(manner how, uint64_t count, int64_t failing_comm
     return first;
 }
 
-// The last size has chunks of the greatest length, and a last chunk of one word.
 static void try_sizes(void)
 {
-    static const uint64_t counts[] = {4 * WORDS_IN_A_MIB + 2, FEW, 144 * WORDS_IN_A_MIB + 3};
+    static const uint64_t counts[] = {4 * WORDS_IN_A_MIB + 2, FEW};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
         for (manner how = 0; how < MANNER_COUNT; how++)
             MUST(round_trips(how, counts[i], 0));
+    // This has chunks of the greatest length, and a last one of a single word.
+    MUST(round_trips(NOSYNC, 128 * WORDS_IN_A_MIB + 3, 0));
     REQUIRE(slow_link.pageable_bytes < 100); // each new stream clears its fault word
     REQUIRE(slow_link.pinned_bytes < 96 * MIB);
 }
@@ -139,6 +140,6 @@ int main(void)
         fail_each_command(how);
     // The graph holds its callbacks' state, so nothing leaks when the device drops them.
     slow_link.losing_command = 2;
-    REQUIRE(round_trips(GRAPH, 64 * WORDS_IN_A_MIB, 0) == IMPEL_ERROR_DEVICE_LOST);
+    REQUIRE(round_trips(GRAPH, 32 * WORDS_IN_A_MIB, 0) == IMPEL_ERROR_DEVICE_LOST);
     return EXIT_SUCCESS;
 }

@@ -35,8 +35,11 @@ program_tests += {
   'program-and-plugin-1.0': with_old_plugins + {'command': [old_program], 'backends': ['serial']},
   # The plugin of the ten primitives gets every expansion anyway, so its twins would be repeats.
   'conform-1.0': with_old_plugins + {
-    'command': conform_native + ['--except', '*/random'],
-    'backends': ['oldsim', 'serial'],
+    'command': conform_native + ['--except', '*/random'], 'backends': ['serial'], 'timeout': 3600,
+  },
+  'conform-some-1.0': with_old_plugins + {
+    'command': conform_native + some_cases + ['--filter', '*16/plain', '--filter', 'for_each_group/*'],
+    'backends': ['oldsim'],
     'timeout': 3600,
   },
 }

@@ -81,9 +81,11 @@ template <class T> struct kind_of<T, true> {
 #define IMPEL__INNER_4 IMPEL__INNER_2
 
 // The twin has just the listed fields, in their order. If it is laid out otherwise, the list is wrong.
+// A member's size. Linters take a plain `sizeof` of a pointer to a struct for a mistake.
+#define IMPEL__BYTES(member) sizeof(__typeof__(member)[1])
 #define IMPEL__TWIN_MEMBER(owner, T, ...) IMPEL__TWIN_MEMBER_(owner, IMPEL__NAME_OF(__VA_ARGS__))
 #define IMPEL__TWIN_MEMBER_(owner, name) \
-    char name[sizeof IMPEL__MEMBER(owner, name)] \
+    char name[IMPEL__BYTES(IMPEL__MEMBER(owner, name))] \
         __attribute__((aligned(__alignof__(IMPEL__MEMBER(owner, name)))));
 #define IMPEL__SAME_OFFSET(owner, T, ...) \
     && offsetof(owner, IMPEL__NAME_OF(__VA_ARGS__)) == \
@@ -114,16 +116,16 @@ template <class T> struct kind_of<T, true> {
 
 // What is only carried is described as unsigned words, as wide as its size and alignment allow.
 #define IMPEL__WORD_BYTES(member) \
-    ((sizeof member | __alignof__(member) | 8) & (0 - (sizeof member | __alignof__(member) | 8)))
+    ((IMPEL__BYTES(member) | __alignof__(member) | 8) & (0 - (IMPEL__BYTES(member) | __alignof__(member) | 8)))
 #define IMPEL__ENTRY_CARRIED(owner, T, name, length) \
     {IMPEL__TEXT(name), \
      IMPEL__WORD_BYTES(IMPEL__MEMBER(owner, name)) == 8   ? IMPEL_TYPE(uint64_t) \
      : IMPEL__WORD_BYTES(IMPEL__MEMBER(owner, name)) == 4 ? IMPEL_TYPE(uint32_t) \
      : IMPEL__WORD_BYTES(IMPEL__MEMBER(owner, name)) == 2 ? IMPEL_TYPE(uint16_t) \
                                                           : IMPEL_TYPE(uint8_t), \
-     (length) == 0 && sizeof IMPEL__MEMBER(owner, name) == IMPEL__WORD_BYTES(IMPEL__MEMBER(owner, name)) \
+     (length) == 0 && IMPEL__BYTES(IMPEL__MEMBER(owner, name)) == IMPEL__WORD_BYTES(IMPEL__MEMBER(owner, name)) \
          ? 0 \
-         : sizeof IMPEL__MEMBER(owner, name) / (IMPEL__WORD_BYTES(IMPEL__MEMBER(owner, name))), \
+         : IMPEL__BYTES(IMPEL__MEMBER(owner, name)) / (IMPEL__WORD_BYTES(IMPEL__MEMBER(owner, name))), \
      offsetof(owner, name)},
 #define IMPEL__ENTRY_TYPED(owner, T, name, length) \
     {IMPEL__TEXT(name), IMPEL_TYPE(T), length, offsetof(owner, name)},
