@@ -82,7 +82,7 @@ template <class T> struct kind_of<T, true> {
 
 // The twin has just the listed fields, in their order. If it is laid out otherwise, the list is wrong.
 // A member's size. Linters take a plain `sizeof` of a pointer to a struct for a mistake.
-#define IMPEL__BYTES(member) sizeof(__typeof__(member)[1])
+#define IMPEL__BYTES(member) sizeof(__typeof__(__typeof__(member))[1])
 #define IMPEL__TWIN_MEMBER(owner, T, ...) IMPEL__TWIN_MEMBER_(owner, IMPEL__NAME_OF(__VA_ARGS__))
 #define IMPEL__TWIN_MEMBER_(owner, name) \
     char name[IMPEL__BYTES(IMPEL__MEMBER(owner, name))] \
