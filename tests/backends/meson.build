@@ -224,8 +224,10 @@ foreach vendor, targets : {'cuda': ['sm_90'], 'hip': ['gfx90a', 'gfx1030']}
     # The baseline kernels use no sub-groups, which is where a vendor's targets differ.
     baseline = target == targets[-1] ? {'-baseline': 'subgroups,look_back'} : {}
     foreach path, disabled : {'': ''} + baseline
+      # On a vendor's second target, the scans stand for the rest: they shuffle and look back.
+      calls = path == '' and target != targets[0] ? ['scan'] : []
       program_tests += {'compile-' + target + path: {
-        'command': [compiler, target], 'backends': [], 'env': {'IMPEL_DISABLE': disabled},
+        'command': [compiler, target, calls], 'backends': [], 'env': {'IMPEL_DISABLE': disabled},
       }}
     endforeach
   endforeach

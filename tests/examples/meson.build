@@ -33,9 +33,11 @@ foreach name, target : examples
   example_targets += target
 endforeach
 foreach name, interpreter : scripts
+  # PoCL would spend over a minute compiling the kernels of these two.
+  backends = name in ['sparse', 'mpi_sort'] ? quick_backends : test_backends
   program_tests += {'example-' + name: {
     'command': [interpreter.full_path(), files(name + '.py')],
-    'backends': name == 'cuda_runtime' ? ['cuda'] : test_backends,
+    'backends': name == 'cuda_runtime' ? ['cuda'] : backends,
     'env': examples_env,
     'depends': example_targets,
   }}
