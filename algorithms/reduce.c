@@ -67,29 +67,6 @@ impel_status impel_inner_product(const impel_policy *policy, impel_range first, 
     return lowering_finish(job);
 }
 
-// A scan has the fixed order; each run's total is its last running total.
-static void add_runs_in_fixed_order(lowering *job, impel_length length, const function *equal,
-                                    const impel_reduce_by_key_task *runs)
-{
-    expr totals = expr_temporary(job, runs->values->type, length.capacity);
-    expr is_head = run_starts(job, equal, runs->keys, runs->keys);
-    add_scan_in_runs_task(
-        job, length,
-        (impel_scan_in_runs_task){runs->values, is_head, runs->combine, .output = totals});
-    add_select_task(job, length,
-                    (impel_select_task){.input = totals,
-                                        .keep = run_ends(job, equal, runs->keys, length),
-                                        .selected = runs->values_out,
-                                        .selected_capacity = runs->out_capacity,
-                                        .count = expr_discard(job, type_u64())});
-    add_select_task(job, length,
-                    (impel_select_task){.input = runs->keys,
-                                        .keep = is_head,
-                                        .selected = runs->keys_out,
-                                        .selected_capacity = runs->out_capacity,
-                                        .count = runs->count});
-}
-
 impel_status impel_reduce_by_key(const impel_policy *policy, impel_range keys, impel_range values,
                                  impel_range keys_out, impel_range values_out, impel_op equal,
                                  impel_op combine, impel_range count)
@@ -113,7 +90,7 @@ impel_status impel_reduce_by_key(const impel_policy *policy, impel_range keys, i
     runs.out_capacity = min_u64(run_keys.capacity, run_totals.capacity);
     runs.count = write_count(job, &run_count, key.length.capacity);
     if (must_reproduce(job, total.type))
-        add_runs_in_fixed_order(job, key.length, &same, &runs);
+        expand_reduce_by_key(job, key.length, &runs);
     else
         add_reduce_by_key_task(job, key.length, runs);
     return lowering_finish(job);

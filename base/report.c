@@ -7,12 +7,16 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #define MESSAGE_BYTES 4096
+#define CACHE_LINE_BYTES 64
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 static _Thread_local char message[MESSAGE_BYTES];
 
-static const char *const topic_names[] = {"select", "compile", "cache", "wait", "memory", "call"};
+static const char *const topic_names[] = {"select", "compile", "cache",   "wait",
+                                          "memory", "call",    "progress"};
 static _Atomic uint32_t log_topics = IMPEL_LOG_ALL; // until start_log has read IMPEL_LOG
 static impel_log_callback log_callback;
 static void *log_user;
@@ -132,6 +136,17 @@ void *host_allocate(size_t bytes)
     if (!memory)
         fail(IMPEL_ERROR_OUT_OF_MEMORY, "no host memory for %zu bytes", bytes);
     return memory;
+}
+
+impel_status host_allocate_array(uint64_t bytes, void **memory)
+{
+    const bool huge = bytes >= HUGE_PAGE_BYTES;
+    if (posix_memalign(memory, huge ? HUGE_PAGE_BYTES : CACHE_LINE_BYTES, bytes) != 0)
+        return fail(IMPEL_ERROR_OUT_OF_MEMORY, "no host memory for %lu bytes", bytes);
+    // Scattering passes over large arrays are bound by TLB misses.
+    if (huge)
+        (void)madvise(*memory, bytes, MADV_HUGEPAGE);
+    return IMPEL_OK;
 }
 
 char *host_copy_text(const char *text)

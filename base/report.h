@@ -18,6 +18,10 @@ PRINTF_LIKE(2) void log_message(impel_log_topic topic, const char *format, ...);
 // Zeroed memory; or NULL, with the message for IMPEL_ERROR_OUT_OF_MEMORY set.
 void *host_allocate(size_t bytes);
 char *host_copy_text(const char *text);
+
+// Memory that is not cleared, and is aligned for any element.
+impel_status host_allocate_array(uint64_t bytes, void **memory);
+
 void host_release(void *memory);
 
 // Refuses a struct with anything in its `reserved` array, which a later release may give a meaning.

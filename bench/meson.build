@@ -97,6 +97,7 @@ endforeach
 foreach name, sources : {
   'own-costs': ['own/costs.cpp', 'own/calls.cpp', user_operators],
   'own-first-use': ['own/first_use.cpp', 'own/calls.cpp'],
+  'own-oversize': ['own/oversize.cpp'],
   'own-scaling': ['own/scaling.cpp'],
   'own-matrix': ['own/matrix.cpp'],
 }

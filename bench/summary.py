@@ -18,7 +18,7 @@ from results import Result, grouped, load, mean_ratio, uncapped_mean_ratio
 
 WORST_ROWS = 10
 GROUP_ORDER = ["grid", "drawn", "awkward", "table", "wide", "halves", "kernels", "small",
-               "pipelines", "chain", "host"]
+               "pipelines", "chain", "host", "oversize"]
 
 
 def markdown(columns: list[str], lines: list[list[str]]) -> str:

@@ -4,9 +4,8 @@
 
 // A MEMORY view whose place may be known only once the call has its scratch.
 typedef struct late_view {
-    impel_view view; // first, so that a view leads back here; `offset` is from the start below
-    bool in_scratch;
-    const char *staged; // the host array whose copy it is in
+    impel_view view; // first, so that a view leads back here; `offset` is from the array's start
+    const viewed_array *array; // NULL if the device uses it in place
     struct late_view *next;
 } late_view;
 
@@ -127,6 +126,14 @@ static const impel_view *add_view(impel_call *call, late_view given, const impel
     return &added->view;
 }
 
+static const impel_view *add_array(impel_call *call, viewed_array array, const impel_type *type)
+{
+    viewed_array *const kept = call_allocate(call, sizeof *kept);
+    if (kept)
+        *kept = array;
+    return add_view(call, (late_view){.array = kept}, type);
+}
+
 const impel_view *call_storage(impel_call *call, const storage *where, const impel_type *type,
                                uint64_t count, storage_use use)
 {
@@ -134,17 +141,25 @@ const impel_view *call_storage(impel_call *call, const storage *where, const imp
         call_check(call, device_expect("buffer", where->device, call->device));
     if (!call_ok(call) || where->device || device_has(call->device, IMPEL_FEATURE_HOST_MEMORY))
         return add_view(call, (late_view){.view.as.memory = {where->handle, where->offset}}, type);
-    if (count > 0)
-        stage_add(call, where, bytes_of(type, count), use, count == 1);
-    return add_view(call, (late_view){.staged = count ? storage_address(where) : NULL}, type);
+    if (count == 0)
+        return add_view(call, (late_view){0}, type);
+    stage_add(call, where, bytes_of(type, count), use, count == 1);
+    return add_array(call, (viewed_array){*where, bytes_of(type, count), .use = use}, type);
 }
 
 const impel_view *call_temporary(impel_call *call, const impel_type *type, uint64_t count)
 {
     if (!call_ok(call))
         return NULL;
-    const uint64_t at = call_reserve(call, &call->scratch_bytes, bytes_of(type, count));
-    return add_view(call, (late_view){.view.as.memory.offset = at, .in_scratch = true}, type);
+    const uint64_t bytes = bytes_of(type, count);
+    const storage place = {.offset = call_reserve(call, &call->scratch_bytes, bytes)};
+    return add_array(call, (viewed_array){place, bytes, USE_READ | USE_WRITE, true}, type);
+}
+
+const viewed_array *call_viewed_array(const impel_view *memory, uint64_t *offset)
+{
+    *offset = memory->as.memory.offset;
+    return ((const late_view *)memory)->array;
 }
 
 const impel_view *call_offset(impel_call *call, const impel_view *memory, uint64_t bytes,
@@ -157,17 +172,18 @@ const impel_view *call_offset(impel_call *call, const impel_view *memory, uint64
     return add_view(call, moved, type);
 }
 
-void call_task(impel_call *call, const impel_task *task, task_expansion *expand)
+const impel_task *call_task(impel_call *call, const impel_task *task, task_expansion *expand)
 {
     step *const added = call_allocate(call, sizeof *added);
     if (!added)
-        return;
+        return NULL;
     added->task = *task;
     added->expand = expand;
     added->task.struct_size = sizeof *task;
     added->task.reproducible = call->policy.reproducible;
     *call->work.steps.end = added;
     call->work.steps.end = &added->next;
+    return &added->task;
 }
 
 void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
@@ -180,9 +196,13 @@ void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
     }
     stages_bind(call, scratch, borrowed->bounce, bounce_at);
     for (late_view *each = call->views; each; each = each->next) {
-        if (!each->staged && !each->in_scratch)
+        const viewed_array *const array = each->array;
+        if (!array)
             continue;
-        const impel_memory start = each->staged ? stages_find(call, each->staged) : scratch;
+        const impel_memory start =
+            array->is_temporary
+                ? (impel_memory){scratch.handle, scratch.offset + array->where.offset}
+                : stages_find(call, storage_address(&array->where));
         each->view.as.memory.handle = start.handle;
         each->view.as.memory.offset += start.offset;
     }
@@ -199,9 +219,7 @@ static impel_status conclude(impel_call *call)
     // The user's own scratch needs no warming, and a graph takes its own.
     if (policy->warm_up && call->stream) {
         loan borrowed;
-        call_check(call, loan_take(policy, call->stream,
-                                   policy_lends_scratch(policy) ? 0 : call->scratch_bytes,
-                                   call->ring_bytes + call->bounce_bytes, false, &borrowed));
+        call_borrow(call, policy_lends_scratch(policy) ? 0 : call->scratch_bytes, false, &borrowed);
         loan_return(policy, call->stream, &borrowed, NULL);
     }
     if (policy->scratch_bytes || policy->warm_up)

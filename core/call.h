@@ -59,13 +59,44 @@ const impel_view *call_temporary(impel_call *call, const impel_type *type, uint6
 const impel_view *call_offset(impel_call *call, const impel_view *memory, uint64_t bytes,
                               const impel_type *type);
 
+// The array that a MEMORY view lies in.
+typedef struct viewed_array {
+    storage where; // of its start; a temporary has only its offset in the scratch
+    uint64_t bytes;
+    storage_use use;
+    bool is_temporary;
+} viewed_array;
+
+// For a call that has not been queued. Views of one array give the same pointer. `*offset` gets how
+// many bytes into it the view starts. Gives NULL for memory that the device uses in place.
+const viewed_array *call_viewed_array(const impel_view *memory, uint64_t *offset);
+
 // Adds other steps that together do the work of `task`.
 typedef void task_expansion(impel_call *call, const impel_task *task);
 
 // Adds a step. The task is copied, and gets its `struct_size` and `reproducible` here. If nobody on
 // the device takes it, `expand` replaces it. That is NULL for a basic task, which someone must
-// take.
-void call_task(impel_call *call, const impel_task *task, task_expansion *expand);
+// take. Returns the copy.
+const impel_task *call_task(impel_call *call, const impel_task *task, task_expansion *expand);
+
+// What a call that does not fit its device has to work with.
+typedef struct chunk_terms {
+    const char *name;
+    impel_policy policy; // for its parts: blocking, and on its stream
+    uint64_t room_bytes; // no part can have more scratch than this
+    bool is_forced;      // it may well fit, but IMPEL_DISABLE asks for chunks
+} chunk_terms;
+
+// Does the work of a call by smaller calls, and reports a failure with call_fail. Returns false,
+// with no data touched, if the work cannot be divided so that it fits.
+typedef bool chunked_work(void *user, const chunk_terms *terms);
+
+// Whether the call is of the kind that may work by chunks: it blocks, its device has memory of its
+// own, and its scratch is the pool's.
+bool call_may_need_chunks(const impel_call *call);
+
+// `work` runs inside call_finish, in place of the steps, if there is no memory for those.
+void call_offer_chunks(impel_call *call, chunked_work *work, void *user);
 
 // Adds a plain copy between any two places, other devices included. It is the call's only step.
 void call_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes);

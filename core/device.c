@@ -31,7 +31,16 @@ static uint32_t disabled_features(void)
         disabled |= (uint32_t)list_has_word(list, feature_names[bit]) << bit;
     if (disabled & IMPEL_FEATURE_AVX2)
         disabled |= IMPEL_FEATURE_AVX512;
-    return disabled & ~(uint32_t)(IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_HOST_MEMORY);
+    return disabled & ~(uint32_t)IMPEL_FEATURE_ADDRESSES;
+}
+
+// IMPEL_MEMORY_MIB leaves the rest of a GPU's memory to other programs.
+uint64_t device_memory_cap(const impel_device_info *info)
+{
+    const char *const given = secure_getenv("IMPEL_MEMORY_MIB");
+    const uint64_t mib = given ? strtoul(given, NULL, 10) : 0;
+    const bool is_capped = mib > 0 && mib <= UINT32_MAX;
+    return is_capped && !(info->features & IMPEL_FEATURE_HOST_MEMORY) ? mib << 20 : UINT64_MAX;
 }
 
 static impel_status describe(const backend *owner, uint32_t index, uint32_t count,
@@ -45,6 +54,7 @@ static impel_status describe(const backend *owner, uint32_t index, uint32_t coun
     info->backend = owner->name;
     info->device_count = count;
     info->features &= ~disabled_features();
+    info->memory_bytes = min_u64(info->memory_bytes, device_memory_cap(info));
     if (!(info->features & IMPEL_FEATURE_SUBGROUPS))
         info->subgroup_width = 1;
     if (owner->slots.launch && (info->max_group_size == 0 || info->subgroup_width == 0))

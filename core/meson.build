@@ -7,6 +7,7 @@ library_sources += files(
   'event.c',
   'faults.c',
   'graph.c',
+  'oversize.c',
   'plan.c',
   'policy.c',
   'pool.c',

@@ -23,11 +23,13 @@ typedef struct stock {
     uint64_t largest_bytes; // of any block since a trim
 } stock;
 
-// Under LOCK_POOL, but for the first three.
+// Under LOCK_POOL, but for the first five.
 typedef struct pool {
     bool is_host_memory;
-    uint64_t memory_bytes;  // the device's, or what the process's cgroup allows of it
-    atomic_bool has_excess; // a hint, which spares most waits the lock
+    uint64_t memory_bytes;         // the device's, or what the process's cgroup allows of it
+    uint64_t cap_bytes;            // the most that it may take from the driver, pinned memory aside
+    _Atomic uint64_t capped_bytes; // how much of that it has
+    atomic_bool has_excess;        // a hint, which spares most waits the lock
     uint64_t idle_limit;
     bool is_users_limit;
     stock stocks[2]; // by whether they are pinned
@@ -60,6 +62,7 @@ void pool_start(const impel_device *device)
     made->memory_bytes = device->info.memory_bytes;
     if (made->is_host_memory)
         made->memory_bytes = min_u64(made->memory_bytes, quota_cgroup_bytes());
+    made->cap_bytes = device_memory_cap(&device->info);
     made->idle_limit = default_limit(made);
 }
 
@@ -151,10 +154,12 @@ static void release_to_driver(pool_block *block)
     impel_device *const device = block->device;
     log_message(IMPEL_LOG_MEMORY, DEVICE_FORMAT " releases %lu bytes", DEVICE_NAME(&device->info),
                 block->bytes);
-    if (block->host)
+    if (block->host) {
         device->slots->pinned_release(device->handle, block->host, block->handle);
-    else
+    } else {
         device->slots->memory_release(device->handle, block->handle);
+        device->pool->capped_bytes -= block->bytes;
+    }
     ledger_count(&device->ledger, IMPEL_COUNTER_RELEASES);
     device->ledger.counters[IMPEL_COUNTER_POOL_BYTES] -= block->bytes;
     event_drop(block->busy_until);
@@ -336,6 +341,21 @@ static void count_as_new(pool_block *block, const request *asked)
     unlock(LOCK_POOL);
 }
 
+static impel_status allocate_within_cap(const impel_device *device, uint64_t bytes, void **handle)
+{
+    pool *const of = device->pool;
+    const uint64_t held = atomic_fetch_add(&of->capped_bytes, bytes);
+    const impel_status status =
+        held + bytes > of->cap_bytes
+            ? fail(IMPEL_ERROR_OUT_OF_MEMORY,
+                   "IMPEL_MEMORY_MIB allows %lu bytes, of which %lu are in use", of->cap_bytes,
+                   held)
+            : device->slots->memory_allocate(device->handle, bytes, handle);
+    if (status != IMPEL_OK)
+        of->capped_bytes -= bytes;
+    return status;
+}
+
 static impel_status allocate(impel_device *device, const request *asked, uint64_t bytes,
                              pool_block **block)
 {
@@ -349,7 +369,7 @@ static impel_status allocate(impel_device *device, const request *asked, uint64_
     const impel_status status =
         asked->pinned
             ? device->slots->pinned_allocate(device->handle, bytes, &fresh->host, &fresh->handle)
-            : device->slots->memory_allocate(device->handle, bytes, &fresh->handle);
+            : allocate_within_cap(device, bytes, &fresh->handle);
     if (status != IMPEL_OK) {
         host_release(fresh);
         return status;

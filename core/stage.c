@@ -207,6 +207,14 @@ static bool goes(const stage *moved, bool inward)
     return (moved->use & (inward ? USE_READ | USE_WRITE : USE_WRITE | USE_OVERWRITE)) != 0;
 }
 
+bool stages_hold_array(const impel_call *call)
+{
+    const stage *each = call->stages;
+    while (each && each->single)
+        each = each->next;
+    return each != NULL;
+}
+
 bool stages_need_fetch(const impel_call *call)
 {
     for (const stage *each = call->stages; each && call->blocking; each = each->next)

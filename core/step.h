@@ -78,6 +78,8 @@ struct impel_call {
     uint64_t bounce_bytes; // in the rest of that block
     bool aligns_widely;    // see call_align_widely
     bool may_fault;
+    chunked_work *by_chunks; // or NULL
+    void *chunks_user;
     faults *faults; // where a worker thread reports
 
     impel_call *next; // in its graph
@@ -107,6 +109,11 @@ void call_drop(impel_call *call);
 // plan.c
 void call_plan(impel_call *call);
 
+// oversize.c
+// Borrows the call's scratch. If there is no room for that, the call's work is done here by chunks,
+// which leaves a call with no steps. Even after a failure, `borrowed` is for loan_return.
+bool call_borrow(impel_call *call, uint64_t scratch_bytes, bool in_stream_order, loan *borrowed);
+
 // stage.c
 stage *stage_add(impel_call *call, const storage *where, uint64_t bytes, storage_use use,
                  bool single);
@@ -115,6 +122,7 @@ void stages_lay_out(impel_call *call);
 void stages_bind(impel_call *call, impel_memory scratch, const pool_block *bounce,
                  uint64_t bounce_at);
 impel_memory stages_find(const impel_call *call, const char *host);
+bool stages_hold_array(const impel_call *call); // and not only single elements
 bool stages_need_fetch(const impel_call *call);
 impel_status stages_move_on_host(const impel_call *call, bool inward);
 impel_status stages_enqueue(const impel_call *call, void *queue, bool inward);

@@ -195,9 +195,7 @@ impel_status call_submit(impel_call *call)
     if (call->blocking)
         IMPEL_TRY(callback_check_wait(call->device));
     loan borrowed;
-    if (call_check(call,
-                   loan_take(&call->policy, call->stream, call->scratch_bytes,
-                             call->ring_bytes + call->bounce_bytes, !call->captured, &borrowed)))
+    if (call_borrow(call, call->scratch_bytes, !call->captured, &borrowed))
         call_bind(call, &borrowed, call->ring_bytes);
 
     impel_event *done = NULL;

@@ -32,6 +32,34 @@ void expand_scan_in_runs(lowering *job, impel_length length, const impel_scan_in
     end_totals(job, &totals);
 }
 
+// A scan has the fixed order, and each run's total is its last running total.
+void expand_reduce_by_key(lowering *job, impel_length length, const impel_reduce_by_key_task *task)
+{
+    expr keys = task->keys;
+    expr follows_another = expr_apply(job, task->equal, expr_neighbor(job, keys, -1), keys);
+    expr has_follower = expr_apply(job, task->equal, keys, expr_neighbor(job, keys, 1));
+    expr yes = expr_bool(job, true);
+    expr is_first = expr_first_or(job, yes, expr_not(job, follows_another));
+    expr is_last = expr_choose(job, index_is_last(job, length), yes, expr_not(job, has_follower));
+
+    expr totals = expr_temporary(job, task->values->type, length.capacity);
+    add_scan_in_runs_task(
+        job, length,
+        (impel_scan_in_runs_task){task->values, is_first, task->combine, .output = totals});
+    add_select_task(job, length,
+                    (impel_select_task){.input = totals,
+                                        .keep = is_last,
+                                        .selected = task->values_out,
+                                        .selected_capacity = task->out_capacity,
+                                        .count = expr_discard(job, type_u64())});
+    add_select_task(job, length,
+                    (impel_select_task){.input = keys,
+                                        .keep = is_first,
+                                        .selected = task->keys_out,
+                                        .selected_capacity = task->out_capacity,
+                                        .count = task->count});
+}
+
 // An exclusive scan, whose output combines each total with its own element.
 void expand_scan_from(lowering *job, impel_length length, const impel_scan_from_task *task)
 {

@@ -1,6 +1,8 @@
 // Beginning and ending a lowering.
 #include "algorithms/lowering/lowering.h"
 
+#include "algorithms/chunks/chunks.h"
+
 lowering *lowering_begin(const char *name, const impel_policy *policy)
 {
     // A call that has failed allocates nothing, and needs no more state than itself.
@@ -11,6 +13,10 @@ lowering *lowering_begin(const char *name, const impel_policy *policy)
     if (!job)
         job = &failed;
     job->call = call;
+    if (call_may_need_chunks(call)) {
+        job->outline_end = &job->outline;
+        call_offer_chunks(call, work_by_chunks, job);
+    }
     return job;
 }
 

@@ -14,9 +14,11 @@ typedef const impel_view *expr;
 
 typedef struct lowering {
     impel_call *call;
-    struct footprint *written;    // the memory of the outputs opened so far
-    struct lowered_leaf *leaves;  // so that memory named twice is one view
-    struct lowered_value *values; // likewise for values and counts
+    struct footprint *written;         // the memory of the outputs opened so far
+    struct lowered_leaf *leaves;       // so that memory named twice is one view
+    struct lowered_value *values;      // likewise for values and counts
+    struct outline_item *outline;      // see outline.h
+    struct outline_item **outline_end; // NULL while nothing is to be added to it
 } lowering;
 
 // `name` is the public function's. Never NULL.

@@ -3,6 +3,7 @@
 #include "algorithms/lowering/sorted_rows.h"
 
 #include "algorithms/lowering/key_words.h"
+#include "algorithms/lowering/outline.h"
 #include "algorithms/lowering/segments.h"
 #include "algorithms/lowering/tasks.h"
 
@@ -206,7 +207,7 @@ static void sort_two_whole_words(lowering *job, const sort_request *request, con
                        request->targets.keys));
 }
 
-void add_sorted_rows(lowering *job, const sort_request *request)
+static void add_sort_tasks(lowering *job, const sort_request *request)
 {
     const keyed_rows keyed =
         open_sorted_rows(job, request->less, request->given, request->segments != NULL);
@@ -227,4 +228,13 @@ void add_sorted_rows(lowering *job, const sort_request *request)
         movement move = {request, request->given, .to = request->targets};
         sort_and_move(job, &move, keyed.order);
     }
+}
+
+void add_sorted_rows(lowering *job, const sort_request *request)
+{
+    outline_add(job, (outline_item){.sort = *request});
+    outline_item **const end = job->outline_end;
+    job->outline_end = NULL;
+    add_sort_tasks(job, request);
+    job->outline_end = end;
 }

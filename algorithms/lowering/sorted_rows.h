@@ -6,7 +6,7 @@
 
 typedef struct sort_request {
     impel_length length;
-    const function *less;
+    const function *less; // must last until the call is finished
     rows given;
     rows targets;  // the keys' may be a discard
     bool in_place; // the targets write the elements that are given; otherwise they are apart

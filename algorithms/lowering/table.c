@@ -71,6 +71,12 @@ rows rows_split(lowering *job, expr joined, rows like)
     return (rows){expr_field(job, joined, 0), expr_field(job, joined, 1)};
 }
 
+rows rows_from(lowering *job, rows columns, uint64_t first)
+{
+    expr keys = expr_affine(job, columns.keys, first, 1);
+    return (rows){keys, columns.values ? expr_affine(job, columns.values, first, 1) : NULL};
+}
+
 rows rows_temporary(lowering *job, rows like, uint64_t count)
 {
     expr keys = expr_temporary(job, like.keys->type, count);

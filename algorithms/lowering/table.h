@@ -38,6 +38,9 @@ table open_table_whole_copy(lowering *job, const impel_range *keys, const impel_
 expr rows_joined(lowering *job, rows columns);
 rows rows_split(lowering *job, expr joined, rows like);
 
+// The rows from number `first` on.
+rows rows_from(lowering *job, rows columns, uint64_t first);
+
 rows rows_temporary(lowering *job, rows like, uint64_t count);
 
 // Writes each column of `from` to that of `to`, unless it is there already.

@@ -2,6 +2,7 @@
 #include "algorithms/lowering/tasks.h"
 
 #include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/outline.h"
 #include "algorithms/lowering/version.h"
 
 #define EXPANSION(NAME, name, ...)                                              \
@@ -20,8 +21,9 @@ static void add_task(lowering *job, impel_task *task, const expr *views, size_t 
     if (!call_ok(job->call))
         return;
     task->abi_minor = task_abi_minor(task, views, view_count);
-    call_task(job->call, task,
-              task_sorts_halves(task) ? run_expansion_radix_sort : expansions[task->primitive]);
+    task_expansion *const expand =
+        task_sorts_halves(task) ? run_expansion_radix_sort : expansions[task->primitive];
+    outline_add(job, (outline_item){.task = call_task(job->call, task, expand)});
 }
 
 #define DEFINE_ADD(NAME, name, ...)                                                      \

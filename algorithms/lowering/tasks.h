@@ -15,7 +15,8 @@ ALL_TASKS(DECLARE_ADD)
 #define DECLARE_EXPANSION(NAME, name, ...) \
     void expand_##name(lowering *job, impel_length length, const impel_##name##_task *task);
 HIGH_LEVEL_TASKS(DECLARE_EXPANSION)
-DECLARE_EXPANSION(RADIX_SORT, radix_sort, ~) // for halves
+DECLARE_EXPANSION(RADIX_SORT, radix_sort, ~)       // for halves
+DECLARE_EXPANSION(REDUCE_BY_KEY, reduce_by_key, ~) // for reproducible totals, and for chunks
 
 void add_map(lowering *job, impel_length length, expr input, expr output);
 

@@ -1,29 +1,18 @@
 // The memory slots of a backend whose device memory is host memory.
 #include "base/linked.h"
 #include "base/report.h"
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-#define CACHE_LINE_BYTES 64
-#define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 static impel_status allocate(void *device, uint64_t bytes, void **handle)
 {
     (void)device;
-    const bool huge = bytes >= HUGE_PAGE_BYTES;
-    if (posix_memalign(handle, huge ? HUGE_PAGE_BYTES : CACHE_LINE_BYTES, bytes) != 0)
-        return fail(IMPEL_ERROR_OUT_OF_MEMORY, "no host memory for %lu bytes", bytes);
-    // Scattering passes over large arrays are bound by TLB misses.
-    if (huge)
-        (void)madvise(*handle, bytes, MADV_HUGEPAGE);
-    return IMPEL_OK;
+    return host_allocate_array(bytes, handle);
 }
 
 static void release(void *device, void *handle)
 {
     (void)device;
-    free(handle);
+    host_release(handle);
 }
 
 static impel_status allocate_pinned(void *device, uint64_t bytes, void **host, void **handle)

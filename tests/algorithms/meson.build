@@ -22,6 +22,7 @@ criterion_tests += {
 foreach name, spec : {
   'nesting': [['cpu'], '2000', ''],
   'nesting-expanded': [['cpu'], '2000', 'high_level'],
+  'nesting-chunked': [['cpu'], '2000', 'host_memory,whole_arrays'],
   'nesting-compiled': [compiled_backends, '100', ''],
 }
   program_tests += {name: {
@@ -30,3 +31,16 @@ foreach name, spec : {
     'env': {'LIBIMPEL': libimpel.full_path(), 'IMPEL_DISABLE': spec[2]},
   }}
 endforeach
+
+# Without the feature host_memory, the CPU copies host arrays as a GPU does.
+program_tests += {
+  'conform-chunked': {
+    'command': conform_native + ['--filter', '*/host', '--filter', '*/random'],
+    'backends': ['cpu'],
+    'env': {'IMPEL_DISABLE': 'host_memory,whole_arrays'},
+  },
+  'oversize': {
+    'command': [executable('oversize', 'oversize.c', dependencies: [impel_dep] + system_deps)],
+    'env': {'IMPEL_DISABLE': 'host_memory', 'IMPEL_MEMORY_MIB': '2'},
+  },
+}

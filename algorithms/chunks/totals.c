@@ -1,0 +1,159 @@
+// Chunked tasks that carry totals from one chunk to the next.
+//
+// Reproducible totals are trees over blocks whose lengths are powers of two. So if a chunk's length
+// is one too, its total is a node of the whole array's tree. The rest of that tree is then the same
+// rule again, with the chunks' totals as the elements.
+#include "algorithms/chunks/forms.h"
+
+static uint64_t power_of_two_within(uint64_t limit)
+{
+    return UINT64_C(1) << (63 - __builtin_clzll(limit));
+}
+
+// Adds to the part a reduction of the elements `at`. `initial`, which may be NULL, and `output` are
+// windows already.
+static void add_total(part *piece, expr elements, span at, expr combine, expr initial, expr output)
+{
+    expr input = window_of(piece, elements, at, USE_READ);
+    add_reduce_task(piece->job, length_fixed(at.count),
+                    (impel_reduce_task){input, window_of_value(piece, combine), initial, output});
+}
+
+static expr cell(part *piece, expr array, uint64_t index, storage_use use)
+{
+    return window_of(piece, array, (span){index, 1}, use);
+}
+
+void reduce_by_chunks(series *run, uint64_t length, const impel_task *task)
+{
+    const impel_reduce_task *const whole = &task->as.reduce;
+    const uint64_t chunk_length = power_of_two_within(run->chunk_length);
+    const span chunks = {0, divide_up(length, chunk_length)};
+    expr totals = expr_temporary(run->whole, whole->input->type, chunks.count);
+    for (span at = {0}; series_next(run, length, chunk_length, &at);) {
+        part piece = part_begin(run);
+        add_total(&piece, whole->input, at, whole->combine, NULL,
+                  cell(&piece, totals, at.first / chunk_length, USE_OVERWRITE));
+        part_finish(&piece);
+    }
+    part piece = part_begin(run);
+    expr initial = window_of_value(&piece, whole->initial);
+    add_total(&piece, totals, chunks, whole->combine, initial,
+              window_of_result(&piece, whole->output));
+    part_finish(&piece);
+}
+
+// A scan's state: the total of each chunk, and that of everything before it.
+typedef struct carried {
+    const impel_scan_task *scan;
+    expr totals;
+    expr before;
+} carried;
+
+// Everything before chunk `number` is an earlier such total, and a block of chunks after that.
+// Gives NULL where there is nothing before.
+static expr add_total_before(part *piece, const carried *state, uint64_t number)
+{
+    if (number == 0)
+        return window_of_value(piece, state->scan->initial);
+    const uint64_t block = number & -number;
+    const uint64_t earlier = number - block;
+    expr initial = earlier == 0 ? window_of_value(piece, state->scan->initial)
+                                : cell(piece, state->before, earlier, USE_READ);
+    expr before = cell(piece, state->before, number, USE_WRITE);
+    add_total(piece, state->totals, (span){earlier, block}, state->scan->combine, initial, before);
+    return expr_broadcast(piece->job, before);
+}
+
+// For the tasks scan and scan_from.
+void scan_by_chunks(series *run, uint64_t length, const impel_task *task)
+{
+    const impel_scan_task *const whole = &task->as.scan;
+    const bool is_inclusive = !whole->initial || task->primitive == IMPEL_PRIMITIVE_SCAN_FROM;
+    const uint64_t chunk_length = power_of_two_within(run->chunk_length);
+    const uint64_t chunk_count = divide_up(length, chunk_length);
+    carried state = {whole, .totals = expr_temporary(run->whole, whole->input->type, chunk_count)};
+    state.before = expr_temporary(run->whole, whole->input->type, chunk_count);
+    for (span at = {0}; series_next(run, length, chunk_length, &at);) {
+        const uint64_t number = at.first / chunk_length;
+        part piece = part_begin(run);
+        // The total comes first, since the scan may write over its input.
+        add_total(&piece, whole->input, at, whole->combine, NULL,
+                  cell(&piece, state.totals, number, USE_OVERWRITE));
+        impel_scan_task scan = {.initial = add_total_before(&piece, &state, number)};
+        scan.input = window_of(&piece, whole->input, at, USE_READ);
+        scan.combine = window_of_value(&piece, whole->combine);
+        scan.output = window_of(&piece, whole->output, at, USE_OVERWRITE);
+        if (is_inclusive && scan.initial)
+            add_scan_from_task(piece.job, length_fixed(at.count), scan);
+        else
+            add_scan_task(piece.job, length_fixed(at.count), scan);
+        part_finish(&piece);
+    }
+}
+
+// Sets each of the `bins` to `value`, which is a view of the whole call.
+static void fill_bins(series *run, expr output, span bins, expr value)
+{
+    part piece = part_begin(run);
+    expr each = expr_broadcast(piece.job, window_of_value(&piece, value));
+    add_map(piece.job, length_fixed(bins.count), each,
+            window_of(&piece, output, bins, USE_OVERWRITE));
+    part_finish(&piece);
+}
+
+void histogram_by_chunks(series *run, uint64_t length, const impel_task *task)
+{
+    const impel_histogram_task *const whole = &task->as.histogram;
+    const span bins = {0, whole->bin_count};
+    fill_bins(run, whole->counts, bins, expr_constant(run->whole, whole->counts->type, NULL));
+    for (span at = {0}; series_next(run, length, run->chunk_length, &at);) {
+        part piece = part_begin(run);
+        lowering *const job = piece.job;
+        expr counts = expr_temporary(job, whole->counts->type, bins.count);
+        add_histogram_task(job, length_fixed(at.count),
+                           (impel_histogram_task){window_of(&piece, whole->bins, at, USE_READ),
+                                                  counts, whole->bin_count});
+        expr so_far = window_of(&piece, whole->counts, bins, USE_WRITE);
+        add_map(job, length_fixed(bins.count), expr_plus(job, so_far, counts), so_far);
+        part_finish(&piece);
+    }
+}
+
+// `initial` must count once in all, so a chunk's bins start out empty. They hold pairs, whose first
+// field says whether the second is a total yet. This combines `a` with the total in such a pair.
+static expr combined_with_pair(lowering *job, expr combine, expr a, expr pair)
+{
+    return expr_choose(job, expr_field(job, pair, 0),
+                       expr_apply(job, combine, a, expr_field(job, pair, 1)), a);
+}
+
+void reduce_by_index_by_chunks(series *run, uint64_t length, const impel_task *task)
+{
+    const impel_reduce_by_index_task *const whole = &task->as.reduce_by_index;
+    const span bins = {0, whole->bin_count};
+    expr totals = expr_temporary(run->whole, whole->input->type, bins.count);
+    fill_bins(run, totals, bins, whole->initial);
+    for (span at = {0}; series_next(run, length, run->chunk_length, &at);) {
+        part piece = part_begin(run);
+        lowering *const job = piece.job;
+        expr combine = window_of_value(&piece, whole->combine);
+        expr yes = expr_bool(job, true);
+        impel_reduce_by_index_task pairs = {window_of(&piece, whole->bins, at, USE_READ),
+                                            .bin_count = whole->bin_count};
+        pairs.input = expr_pair(job, yes, window_of(&piece, whole->input, at, USE_READ));
+        expr a = expr_argument(job, 0, pairs.input->type);
+        expr b = expr_argument(job, 1, pairs.input->type);
+        expr both = expr_pair(job, yes, combined_with_pair(job, combine, expr_field(job, a, 1), b));
+        pairs.combine = expr_choose(job, expr_field(job, a, 0), both, b);
+        pairs.initial = expr_constant(job, pairs.input->type, NULL);
+        pairs.output = expr_temporary(job, pairs.input->type, bins.count);
+        add_reduce_by_index_task(job, length_fixed(at.count), pairs);
+
+        expr so_far = window_of(&piece, totals, bins, USE_WRITE);
+        add_map(job, length_fixed(bins.count),
+                combined_with_pair(job, combine, so_far, pairs.output), so_far);
+        part_finish(&piece);
+    }
+    map_by_chunks(run, bins.count, &(impel_task){.as.map = {totals, whole->output}});
+}

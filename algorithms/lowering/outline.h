@@ -1,0 +1,27 @@
+// The outline of a call lists what its algorithm asked for, before any task was expanded. It is
+// kept only for a call that may have to work by chunks, which go by it.
+#ifndef ALGORITHMS_LOWERING_OUTLINE_H
+#define ALGORITHMS_LOWERING_OUTLINE_H
+
+#include "algorithms/lowering/sorted_rows.h"
+
+// One task, or else a whole sort. The tasks of a sort cannot be divided one by one, since some of
+// them gather from all over the input.
+typedef struct outline_item {
+    const impel_task *task;
+    sort_request sort;
+    uint64_t chunk_length; // once it has been chosen
+    struct outline_item *next;
+} outline_item;
+
+static inline void outline_add(lowering *job, outline_item item)
+{
+    outline_item *const added = job->outline_end ? call_allocate(job->call, sizeof item) : NULL;
+    if (!added)
+        return;
+    *added = item;
+    *job->outline_end = added;
+    job->outline_end = &added->next;
+}
+
+#endif
