@@ -1,4 +1,4 @@
-// Moves a large pageable array to or from a device in chunks, through a ring of two pinned slots.
+// Moves a large pageable array to or from a device in portions, through a ring of two pinned slots.
 //
 // The device's copies and the host's handovers take turns, in one order that needs no events:
 //
@@ -14,16 +14,16 @@
 #include "core/device.h"
 #include "core/transfer.h"
 
-// Nothing overlaps the first chunk, which asks for many. Each handover leaves the link idle for
+// Nothing overlaps the first portion, which asks for many. Each handover leaves the link idle for
 // some tens of microseconds, which asks for large ones.
-#define FEWEST_CHUNKS 8
-#define MAX_CHUNK_BYTES ((uint64_t)16 << 20)
+#define FEWEST_PORTIONS 8
+#define MAX_PORTION_BYTES ((uint64_t)16 << 20)
 #define PAGE_BYTES 4096
 
 // The argument of one callback.
 typedef struct handover {
     ring_state *state;
-    uint64_t chunk;
+    uint64_t portion;
 } handover;
 
 struct ring_state {
@@ -35,35 +35,35 @@ struct ring_state {
     handover handovers[];        // if it is queued
 };
 
-static uint64_t chunk_bytes(uint64_t array_bytes)
+static uint64_t portion_bytes(uint64_t array_bytes)
 {
-    return min_u64(MAX_CHUNK_BYTES, round_up(array_bytes / FEWEST_CHUNKS + 1, PAGE_BYTES));
+    return min_u64(MAX_PORTION_BYTES, round_up(array_bytes / FEWEST_PORTIONS + 1, PAGE_BYTES));
 }
 
-static uint64_t chunk_count(uint64_t array_bytes)
+static uint64_t portion_count(uint64_t array_bytes)
 {
-    return (array_bytes - 1) / chunk_bytes(array_bytes) + 1;
+    return (array_bytes - 1) / portion_bytes(array_bytes) + 1;
 }
 
 uint64_t ring_bytes(uint64_t array_bytes)
 {
-    return 2 * chunk_bytes(array_bytes);
+    return 2 * portion_bytes(array_bytes);
 }
 
-typedef struct chunk_place {
+typedef struct portion_place {
     storage on_device;
     storage slot;
     char *in_array;
     uint64_t bytes;
-} chunk_place;
+} portion_place;
 
-static chunk_place locate(const ring_trip *trip, uint64_t chunk)
+static portion_place locate(const ring_trip *trip, uint64_t portion)
 {
-    const uint64_t whole = chunk_bytes(trip->bytes);
-    const uint64_t start = chunk * whole;
-    chunk_place found = {
+    const uint64_t whole = portion_bytes(trip->bytes);
+    const uint64_t start = portion * whole;
+    portion_place found = {
         .on_device = trip->place,
-        .slot = {.handle = trip->ring + chunk % 2 * whole},
+        .slot = {.handle = trip->ring + portion % 2 * whole},
         .in_array = trip->host + start,
         .bytes = min_u64(whole, trip->bytes - start),
     };
@@ -71,24 +71,24 @@ static chunk_place locate(const ring_trip *trip, uint64_t chunk)
     return found;
 }
 
-static void start_threads_on(ring_state *state, uint64_t chunk)
+static void start_threads_on(ring_state *state, uint64_t portion)
 {
-    const chunk_place at = locate(&state->trip, chunk);
+    const portion_place at = locate(&state->trip, portion);
     if (state->trip.inward)
         copiers_start(&state->running, at.slot.handle, at.in_array, at.bytes);
     else
         copiers_start(&state->running, at.in_array, at.slot.handle, at.bytes);
 }
 
-static void hand_over(ring_state *state, uint64_t chunk)
+static void hand_over(ring_state *state, uint64_t portion)
 {
     const bool inward = state->trip.inward;
-    const bool is_last = chunk + 1 == chunk_count(state->trip.bytes);
-    if (inward && chunk == 0)
+    const bool is_last = portion + 1 == portion_count(state->trip.bytes);
+    if (inward && portion == 0)
         start_threads_on(state, 0);
     copiers_finish(&state->running);
     if (!inward || !is_last)
-        start_threads_on(state, inward ? chunk + 1 : chunk);
+        start_threads_on(state, inward ? portion + 1 : portion);
     if (is_last || state->cut_short)
         copiers_finish(&state->running);
 }
@@ -97,14 +97,15 @@ impel_status ring_move(const ring_trip *trip)
 {
     ring_state state = {.trip = *trip};
     impel_status status = IMPEL_OK;
-    for (uint64_t chunk = 0; chunk < chunk_count(trip->bytes) && status == IMPEL_OK; chunk++) {
-        const chunk_place at = locate(trip, chunk);
+    for (uint64_t portion = 0; portion < portion_count(trip->bytes) && status == IMPEL_OK;
+         portion++) {
+        const portion_place at = locate(trip, portion);
         if (trip->inward)
-            hand_over(&state, chunk);
+            hand_over(&state, portion);
         status = trip->inward ? transfer(&at.on_device, &at.slot, at.bytes)
                               : transfer(&at.slot, &at.on_device, at.bytes);
         if (!trip->inward && status == IMPEL_OK)
-            hand_over(&state, chunk);
+            hand_over(&state, portion);
     }
     copiers_finish(&state.running);
     return status;
@@ -112,15 +113,15 @@ impel_status ring_move(const ring_trip *trip)
 
 uint64_t ring_state_bytes(uint64_t array_bytes)
 {
-    return sizeof(ring_state) + chunk_count(array_bytes) * sizeof(handover);
+    return sizeof(ring_state) + portion_count(array_bytes) * sizeof(handover);
 }
 
 ring_state *ring_state_init(void *memory, const ring_trip *trip)
 {
     ring_state *const state = memory;
     *state = (ring_state){.trip = *trip, .is_lasting = true, .references = 1};
-    for (uint64_t chunk = 0; chunk < chunk_count(trip->bytes); chunk++)
-        state->handovers[chunk] = (handover){state, chunk};
+    for (uint64_t portion = 0; portion < portion_count(trip->bytes); portion++)
+        state->handovers[portion] = (handover){state, portion};
     return state;
 }
 
@@ -133,33 +134,33 @@ static void drop(ring_state *state)
 static void run_handover(void *user)
 {
     const handover *const due = user;
-    hand_over(due->state, due->chunk);
+    hand_over(due->state, due->portion);
     drop(due->state);
 }
 
-static impel_status enqueue_handover(ring_state *state, uint64_t chunk, void *queue)
+static impel_status enqueue_handover(ring_state *state, uint64_t portion, void *queue)
 {
     const impel_backend *const slots = state->trip.place.device->slots;
     state->references++;
     const impel_status status =
-        slots->queue_callback(queue, run_handover, &state->handovers[chunk]);
+        slots->queue_callback(queue, run_handover, &state->handovers[portion]);
     if (status != IMPEL_OK)
         state->references--;
     return status;
 }
 
-static impel_status enqueue_chunks(ring_state *state, void *queue)
+static impel_status enqueue_portions(ring_state *state, void *queue)
 {
     const ring_trip *const trip = &state->trip;
     const impel_device *const device = trip->place.device;
-    for (uint64_t chunk = 0; chunk < chunk_count(trip->bytes); chunk++) {
-        const chunk_place at = locate(trip, chunk);
+    for (uint64_t portion = 0; portion < portion_count(trip->bytes); portion++) {
+        const portion_place at = locate(trip, portion);
         if (trip->inward) {
-            IMPEL_TRY(enqueue_handover(state, chunk, queue));
+            IMPEL_TRY(enqueue_handover(state, portion, queue));
             IMPEL_TRY(transfer_enqueue(device, queue, &at.on_device, &at.slot, at.bytes));
         } else {
             IMPEL_TRY(transfer_enqueue(device, queue, &at.slot, &at.on_device, at.bytes));
-            IMPEL_TRY(enqueue_handover(state, chunk, queue));
+            IMPEL_TRY(enqueue_handover(state, portion, queue));
         }
     }
     return IMPEL_OK;
@@ -175,7 +176,7 @@ impel_status ring_enqueue(const ring_trip *trip, ring_state *lasting, void *queu
         state = ring_state_init(memory, trip);
         state->is_lasting = false;
     }
-    const impel_status status = enqueue_chunks(state, queue);
+    const impel_status status = enqueue_portions(state, queue);
     // No thread may still be copying once the stream has passed the part that was queued.
     if (status != IMPEL_OK) {
         state->cut_short = true;

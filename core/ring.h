@@ -1,4 +1,4 @@
-// Moves a large pageable array to or from a device in chunks, through a ring of two pinned slots.
+// Moves a large pageable array to or from a device in portions, through a ring of two pinned slots.
 // While the device copies one slot, the threads of core/copiers.h fill or empty the other.
 #ifndef CORE_RING_H
 #define CORE_RING_H

@@ -10,7 +10,7 @@
 typedef enum route {
     ROUTE_DIRECT,  // on the stream: it is pinned, or there is no driver
     ROUTE_CALLER,  // a blocking call moves it on the calling thread
-    ROUTE_RING,    // in chunks: by the calling thread if the call blocks, or else on the stream
+    ROUTE_RING,    // in portions: by the calling thread if the call blocks, or else on the stream
     ROUTE_BOUNCED, // on the stream, by way of the call's pinned block
     ROUTE_MAPPED,  // to or from the bounce alone, where kernels use it
 } route;

@@ -88,8 +88,7 @@ static uint32_t power_of_two_below(uint64_t value)
     return 1U << (63 - __builtin_clzl(max_u64(value, 1)));
 }
 
-// The size of the largest element that tiles move in packs, or 0 if there is none.
-static uint32_t widest_packed(const kernel *built)
+uint32_t kernel_widest_packed(const kernel *built)
 {
     uint32_t widest = 0;
     const node *const nodes = built->nodes.items;
@@ -255,7 +254,7 @@ static inline tuning aim_for(const kernel *built, demand needs)
 shape kernel_shape_for(const kernel *built, demand needs)
 {
     const tuning aim = aim_for(built, needs);
-    return shape_near(built, needs, aim, widest_packed(built));
+    return shape_near(built, needs, aim, kernel_widest_packed(built));
 }
 
 bool kernel_is_roomy(const kernel *built, demand needs)
@@ -306,7 +305,7 @@ shape kernel_fit(kernel *built, demand needs)
 {
     const impel_device_info *const device = kernel_device(built);
     const tuning aim = aim_for(built, needs);
-    const uint32_t widest = widest_packed(built);
+    const uint32_t widest = kernel_widest_packed(built);
     const shape fitted = shape_near(built, needs, aim, widest);
 
     built->shape = fitted;

@@ -67,6 +67,9 @@ uint32_t kernel_group_limit(const kernel *built);
 shape kernel_fit(kernel *built, demand needs);
 shape kernel_shape(const kernel *built);
 
+// The size of the largest element that tiles move in packs, or 0 if there is none.
+uint32_t kernel_widest_packed(const kernel *built);
+
 tuning kernel_tuning(const kernel *built, tuned row, uint64_t capacity);
 
 // The number of elements at which a path starts or stops being the better one.

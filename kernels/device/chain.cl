@@ -81,7 +81,7 @@ IMPEL_FN u32 chain_tile(const params *p, IMPEL_LOCAL chain_shared *shared)
     u32 tile = impel_group();
     if (!HAS_ORDERED_GROUPS && p->tiles != 1) {
         if (impel_thread() == 0)
-            shared->tile = impel_add32((IMPEL_GLOBAL u32 *)p->states, 1U);
+            shared->tile = take_ticket(p);
         impel_barrier();
         tile = shared->tile;
     }

@@ -50,7 +50,7 @@ IMPEL_FN input_t reduce_whole(const params *p, input_t *items)
         REDUCE_ITEMS(items + row * PACK, PACK, 1, 1, TILE);
         rows[row] = items[row * PACK];
     }
-    return total_whole_rows(p, rows);
+    return total_whole_rows(p, rows, ROWS * LANES);
 }
 
 // The same in a tile of `count` elements.

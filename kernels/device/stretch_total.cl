@@ -1,9 +1,9 @@
-// Totals a stretch of whole packs with one sub-group.
+// Totals a stretch of elements with one sub-group.
 
-// The sub-group totals `count` packs from element `first` on, and its first lane gets the result.
-// `total` is only there to have a value before the first pack.
-IMPEL_FN input_t total_stretch(const params *p, input_t total, u64 first, u32 count)
+// The first lane gets the total of `count` packs from element `first` on.
+IMPEL_FN input_t total_of_packs(const params *p, u64 first, u32 count)
 {
+    ZEROED(input_t, total);
     IMPEL_ROLLED
     for (u32 done = 0; done < count; done += ROWS * LANES) {
         u64 firsts[ROWS];
@@ -11,19 +11,34 @@ IMPEL_FN input_t total_stretch(const params *p, input_t total, u64 first, u32 co
         UNROLLED (row, ROWS)
             firsts[row] = first + min32(done + row * LANES + lane(), count - 1) * PACK;
         total_packs(p, firsts, totals);
-        if (done + ROWS * LANES <= count) {
-            const input_t whole = total_whole_rows(p, totals);
-            total = done == 0 ? whole : combine(p, total, whole);
-            continue;
-        }
-        UNROLLED (row, ROWS) {
-            const u32 left = count - min32(done + row * LANES, count);
-            totals[row] = total_team(p, totals[row], LANES, left);
-            if (row == 0 && done == 0)
-                total = totals[row];
-            else if (left > 0)
-                total = combine(p, total, totals[row]);
-        }
+        const input_t further = total_whole_rows(p, totals, count - done);
+        total = done > 0 ? combine(p, total, further) : further;
+    }
+    return total;
+}
+
+// The first lane gets the total of `count` elements, which are at least one. The few before the
+// first whole pack and after the last take a lane each, and are loaded before the packs so that
+// nothing waits for them.
+IMPEL_FN input_t total_stretch(const params *p, u64 first, u32 count)
+{
+    const u32 head = WHOLE_PACKS ? 0 : min32((0U - (u32)first) % PACK, count);
+    const u32 tail = WHOLE_PACKS ? 0 : (count - head) % PACK;
+    const u32 packs = (count - head) / PACK;
+    ZEROED(input_t, total);
+    input_t last = total;
+    if (head > 0)
+        total = input_at(p, first + min32(lane(), head - 1));
+    if (tail > 0)
+        last = input_at(p, first + (count - tail + min32(lane(), tail - 1)));
+    const input_t middle = total_of_packs(p, first + head, packs);
+    if (head > 0)
+        total = total_team(p, total, PACK, head);
+    if (packs > 0)
+        total = head > 0 ? combine(p, total, middle) : middle;
+    if (tail > 0) {
+        last = total_team(p, last, PACK, tail);
+        total = tail < count ? combine(p, total, last) : last;
     }
     return total;
 }

@@ -11,7 +11,12 @@
 #define TAG_OWN 1       // the total of this tile
 #define TAG_INCLUSIVE 2 // and of all before it
 
-// The first word hands out tickets, where those are needed.
+// The first word hands out tickets, which number the groups in the order in which they start.
+IMPEL_FN u32 take_ticket(const params *p)
+{
+    return impel_add32((IMPEL_GLOBAL u32 *)p->states, 1U);
+}
+
 IMPEL_FN IMPEL_GLOBAL u64 *state_of(const params *p, u32 tile)
 {
     return p->states + 2 + (u64)tile * STATE_WORDS;

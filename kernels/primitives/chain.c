@@ -16,7 +16,8 @@ demand chain_demand(demand needs, uint32_t sum_bytes, uint32_t link_bytes)
 
 void chain_bind(kernel *built, uint64_t tiles, uint32_t link_bytes, bool may_look_back)
 {
-    states_bind(built, tiles, link_bytes, may_look_back && states_can_pass(built, link_bytes));
+    states_bind(built, tiles, link_bytes,
+                may_look_back && states_can_pass(built, kernel_shape(built), link_bytes));
     kernel_scalar(built, "tiles", tiles);
 }
 

@@ -19,7 +19,7 @@ static const device_source source = {"find",
 // Groups that start in any order could leave the last one waiting for some that have no room.
 static bool can_wait(const kernel *built)
 {
-    return states_can_pass(built, sizeof(uint32_t)) &&
+    return states_can_pass(built, kernel_shape(built), sizeof(uint32_t)) &&
            kernel_has(built, IMPEL_FEATURE_ORDERED_GROUPS);
 }
 

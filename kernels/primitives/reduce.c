@@ -26,7 +26,8 @@ static uint64_t last_level_of(const kernel *built, const impel_task *task)
 {
     const uint32_t bytes = task->as.reduce.input->type->size;
     uint64_t tiles = tiles_for(built, task->length.capacity);
-    if (states_can_pass(built, bytes) && states_fit_buffer(built, tiles, bytes) &&
+    if (states_can_pass(built, kernel_shape(built), bytes) &&
+        states_fit_buffer(built, tiles, bytes) &&
         tiles <= (uint64_t)GATHERED * kernel_shape(built).group)
         return 0;
     uint64_t level = 0;
@@ -53,7 +54,8 @@ static impel_status plan(kernel *built, const impel_task *task)
 
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     const uint64_t last_level = last_level_of(built, task);
-    states_bind(built, last_level == 0 ? tiles : 1, bytes, states_can_pass(built, bytes));
+    states_bind(built, last_level == 0 ? tiles : 1, bytes,
+                states_can_pass(built, kernel_shape(built), bytes));
     kernel_scalar(built, "last_level", last_level);
     kernel_scratch(built, "even_partials", "input_t", last_level > 0 ? tiles : 0, bytes);
     kernel_scratch(built, "odd_partials", "input_t", last_level > 1 ? tiles_for(built, tiles) : 0,

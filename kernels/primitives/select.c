@@ -37,7 +37,7 @@ static impel_status plan(kernel *built, const impel_task *task)
                           .least_pack = bytes <= sizeof(uint64_t) ? LEAST_PACK : 0};
     kernel_fit(built, chain_demand(needs, sizeof(uint32_t), link_bytes));
     const uint64_t tiles = tiles_for(built, capacity);
-    if (in_place && tiles > 1 && !states_can_pass(built, link_bytes))
+    if (in_place && tiles > 1 && !states_can_pass(built, kernel_shape(built), link_bytes))
         return IMPEL_DECLINED;
     kernel_define(built, "IN_PLACE", in_place);
     chain_bind(built, tiles, link_bytes, true);

@@ -19,9 +19,9 @@ static uint64_t words_for(uint64_t tiles, uint32_t link_bytes)
     return tiles > 1 ? 2 + tiles * divide_up(link_bytes, sizeof(uint32_t)) : 0;
 }
 
-bool states_can_pass(const kernel *built, uint32_t link_bytes)
+bool states_can_pass(const kernel *built, shape fitted, uint32_t link_bytes)
 {
-    return kernel_has(built, IMPEL_FEATURE_LOOK_BACK) && built->shape.lanes > 1 &&
+    return kernel_has(built, IMPEL_FEATURE_LOOK_BACK) && fitted.lanes > 1 &&
            link_bytes <= MAX_LINK_BYTES;
 }
 

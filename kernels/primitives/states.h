@@ -14,8 +14,8 @@ enum {
     STATE_ENTRIES
 };
 
-// Whether tiles may wait for links of this size. Call after kernel_fit.
-bool states_can_pass(const kernel *built, uint32_t link_bytes);
+// Whether tiles may wait for links of this size.
+bool states_can_pass(const kernel *built, shape fitted, uint32_t link_bytes);
 
 // Whether the stream's look-back buffer is there to use, and holds a link for each tile.
 bool states_fit_buffer(const kernel *built, uint64_t tiles, uint32_t link_bytes);

@@ -32,8 +32,7 @@
     m(TIES, ties) /* of a sort by leading digits */ \
     m(SEGMENTED_REDUCE, segmented_reduce) /* by tiles */ \
     m(ROW_TOTALS, row_totals) \
-    m(LONG_ROW_TOTALS, long_row_totals) \
-    m(SHORT_TOTALS, short_totals) /* these two are for reducing segments as streams */ \
+    m(SHORT_TOTALS, short_totals) /* these two are for reducing segments in batches */ \
     m(LONG_TOTALS, long_totals) \
     m(SEGMENTED_SCAN, segmented_scan) \
     m(SHORT_SEGMENTS, short_segments) /* these two are for sorting them by comparison in local memory */ \

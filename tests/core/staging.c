@@ -99,7 +99,7 @@ static void try_sizes(void)
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
         for (manner how = 0; how < MANNER_COUNT; how++)
             MUST(round_trips(how, counts[i], 0));
-    // This has chunks of the greatest length, and a last one of a single word.
+    // This has portions of the greatest length, and a last one of a single word.
     MUST(round_trips(NOSYNC, 128 * WORDS_IN_A_MIB + 3, 0));
     REQUIRE(slow_link.pageable_bytes < 100); // each new stream clears its fault word
     REQUIRE(slow_link.pinned_bytes < 96 * MIB);

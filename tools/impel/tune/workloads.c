@@ -135,8 +135,6 @@ static impel_range rows_of(const arrays *on, uint64_t length)
                                                   ZERO, IMPEL_PLUS)) \
     m(long_totals, false, impel_segmented_min_element(p, on->random, rows_of(on, 8191), \
                                                       on->out[0], IMPEL_LESS)) \
-    m(long_row_totals, false, impel_segmented_reduce(p, on->random, rows_of(on, 16384), on->out[0], \
-                                                     ZERO, IMPEL_PLUS)) \
     m(row_totals, false, impel_segmented_reduce(p, on->random, rows_of(on, 256), on->out[0], ZERO, \
                                                 IMPEL_PLUS)) \
     m(segmented_scan, false, impel_segmented_inclusive_scan(p, on->random, on->offsets, \

@@ -1,0 +1,369 @@
+// The totals of segments, in one launch and with no search before the usual work can begin.
+//
+// A team takes a batch of p->batch consecutive segments. The team is a sub-group, or for long
+// segments a whole group, whose batch is one segment.
+//
+// A batch with more than p->most_light elements is heavy, and would hold everything up. Its team
+// leaves it alone. Other teams each look after a window of p->window elements, and total what the
+// heavy batches have in it, which is usually nothing. A segment that leaves a window has its part
+// published, and the window in which it ends joins the parts.
+
+#define TEAMS (BY_GROUP ? 1 : SUBGROUPS)
+
+// A lane folds a segment up to this long alone.
+#define LONGEST_FOLDED 48
+#define FOLDED_AT_ONCE 4
+
+#define PARTS_AT_ONCE 4
+
+typedef struct {
+    input_t totals[SUBGROUPS];
+    u32 ticket;
+} batch_shared;
+
+// The work of a team on one batch: its elements from `low` on, of which there are `count`.
+typedef struct {
+    u64 first_segment;
+    u32 segment_count;
+    u64 low;
+    u32 count;
+    bool has_end; // of the batch
+} slice;
+
+// What a window has of the segments that cross its ends. The first lane of the team has these.
+typedef struct {
+    input_t leaving;
+    input_t arrived;
+    u64 arrived_segment;
+    bool has_arrived;
+} crossings;
+
+// A segment's elements in a slice, counted from the slice's first.
+typedef struct {
+    u32 begin;
+    u32 count;
+    bool arrives; // from before the slice
+    bool leaves;
+    bool is_ours; // it has elements here, or is empty and lies here
+} part;
+
+IMPEL_FN u64 batch_start(const params *p, segment_list all, u64 batch)
+{
+    return segment_start(p, all, min64(batch * p->batch, all.count));
+}
+
+// A window takes its share of a heavy batch, and a batch's own team all of a light one.
+IMPEL_FN slice slice_of(const params *p, segment_list all, u64 batch, bool is_window, u64 window)
+{
+    const u64 begin = batch_start(p, all, batch);
+    const u64 end = batch_start(p, all, batch + 1);
+    if (begin > end)
+        raise(p, FAULT_INDEX);
+    const u64 low = is_window && window * p->window > begin ? window * p->window : begin;
+    const u64 high = is_window ? min64((window + 1) * p->window, end) : end;
+    const bool is_heavy = end - begin > p->most_light;
+    const bool has_work = is_window ? is_heavy && low < high : !is_heavy;
+    slice own = {batch * p->batch, 0, low, (u32)(high - low), high == end};
+    if (has_work && own.first_segment < all.count)
+        own.segment_count = (u32)min64(all.count - own.first_segment, p->batch);
+    return own;
+}
+
+IMPEL_FN u32 place_in(slice own, u64 element)
+{
+    return element > own.low ? (u32)min64(element - own.low, own.count) : 0;
+}
+
+IMPEL_FN part part_of(const params *p, segment_list all, slice own, u32 number, bool is_window)
+{
+    const segment_bounds bounds =
+        bounds_of(p, own.first_segment + min32(number, own.segment_count - 1));
+    const u64 begin = bounds.begin - own.low;
+    const u64 end = bounds.end - own.low;
+    part found = {(u32)begin, (u32)(end - begin), false, false, true};
+    bool is_good = EQUAL_ROWS || (begin <= end) & (end <= own.count);
+    if (is_window) {
+        const u64 high = own.low + own.count;
+        is_good = are_good(all, bounds);
+        found.begin = place_in(own, bounds.begin);
+        found.count = place_in(own, bounds.end) - found.begin;
+        found.arrives = bounds.begin < own.low;
+        found.leaves = bounds.end > high;
+        found.is_ours = found.count > 0 ||
+                        (!found.arrives && !found.leaves && (bounds.begin < high || own.has_end));
+    }
+    if (!is_good)
+        raise(p, FAULT_INDEX);
+    found.is_ours = found.is_ours && is_good && number < own.segment_count;
+    found.count = found.is_ours ? found.count : 0;
+    return found;
+}
+
+IMPEL_FN bool crosses(part found)
+{
+    return found.is_ours && (found.arrives || found.leaves);
+}
+
+// Delivers the segment's total, if that is whole. An empty part's is zero bytes.
+IMPEL_FN void finish_part(const params *p, u64 segment, part found, input_t total)
+{
+#if has_initial
+    const input_t initial = initial_at(p, 0);
+    total = found.count > 0 ? combine(p, initial, total) : initial;
+#endif
+    if (found.is_ours && !crosses(found))
+        output_put(p, segment, total);
+}
+
+IMPEL_FN void note_crossing(crossings *crossed, u64 segment, bool leaves, input_t total)
+{
+    if (leaves) {
+        crossed->leaving = total;
+    } else {
+        crossed->arrived = total;
+        crossed->arrived_segment = segment;
+        crossed->has_arrived = true;
+    }
+}
+
+#if BY_GROUP
+
+// Each sub-group totals a stretch that starts at a pack. This is a barrier.
+IMPEL_FN void total_slice(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
+                          slice own, bool is_window, crossings *crossed)
+{
+    const u32 count = own.segment_count > 0 ? own.count : 0;
+    const u32 lead = WHOLE_PACKS ? 0 : (u32)own.low % PACK;
+    const u32 each = (lead + count + GROUP * PACK - 1) / (GROUP * PACK) * (LANES * PACK);
+    const u32 begin = subgroup() == 0 ? lead : subgroup() * each;
+    const u32 end = min32((subgroup() + 1) * each, lead + count);
+    if (begin < end) {
+        const input_t total = total_stretch(p, own.low + (begin - lead), end - begin);
+        if (lane() == 0)
+            shared->totals[subgroup()] = total;
+    }
+    impel_barrier();
+    if (subgroup() == 0 && own.segment_count > 0) {
+        const part found = part_of(p, all, own, 0, is_window);
+        const u32 stretches = count_lanes(vote(count > 0 && lane() * each < lead + count));
+        ZEROED(input_t, total);
+        if (count > 0)
+            total =
+                total_team(p, shared->totals[min32(lane(), stretches - 1)], SUBGROUPS, stretches);
+        if (lane() == 0)
+            finish_part(p, own.first_segment, found, total);
+        if (crosses(found))
+            note_crossing(crossed, own.first_segment, found.leaves, total);
+    }
+}
+
+#else
+
+IMPEL_FN input_t fold_alone(const params *p, u64 at, u32 count)
+{
+    ZEROED(input_t, total);
+    if (count > 0)
+        total = input_at(p, at);
+    IMPEL_ROLLED
+    for (i32 left = (i32)count - 1; left > 0; left -= FOLDED_AT_ONCE, at += FOLDED_AT_ONCE) {
+        input_t next[FOLDED_AT_ONCE];
+        UNROLLED (k, FOLDED_AT_ONCE)
+            if ((i32)k < left)
+                next[k] = input_at(p, at + 1 + k);
+        UNROLLED (k, FOLDED_AT_ONCE)
+            if ((i32)k < left)
+                total = combine(p, total, next[k]);
+    }
+    return total;
+}
+
+IMPEL_FN bool needs_subgroup(part found)
+{
+    return found.count > LONGEST_FOLDED || crosses(found);
+}
+
+// Each lane folds short segments alone. Says whether it has left any out.
+IMPEL_FN bool total_short_parts(const params *p, segment_list all, slice own, bool is_window)
+{
+    bool has_others = false;
+    IMPEL_ROLLED
+    for (u32 number = lane(); number < own.segment_count; number += LANES) {
+        const part found = part_of(p, all, own, number, is_window);
+        if (needs_subgroup(found))
+            has_others = true;
+        else
+            finish_part(p, own.first_segment + number, found,
+                        fold_alone(p, own.low + found.begin, found.count));
+    }
+    return has_others;
+}
+
+// The sub-group takes the others together, one after another.
+IMPEL_FN void total_long_parts(const params *p, segment_list all, slice own, bool is_window,
+                               crossings *crossed)
+{
+    IMPEL_ROLLED
+    for (u32 done = 0; done < own.segment_count; done += LANES) {
+        const part found = part_of(p, all, own, done + lane(), is_window);
+        const lane_mask crossing = is_window ? vote(crosses(found)) : 0;
+        IMPEL_ROLLED
+        for (lane_mask waiting = vote(needs_subgroup(found)); waiting != 0;
+             waiting &= waiting - 1) {
+            const u32 owner = highest_lane(waiting ^ (waiting - 1));
+            const u64 segment = own.first_segment + done + owner;
+            const input_t total = total_stretch(p, own.low + impel_shuffle(found.begin, owner),
+                                                impel_shuffle(found.count, owner));
+            if (crossing >> owner & 1)
+                note_crossing(crossed, segment, impel_shuffle((u32)found.leaves, owner), total);
+            else if (lane() == 0)
+                deliver(p, segment, total);
+        }
+    }
+}
+
+// These are two loops so that the first, which is often all there is, needs few registers.
+IMPEL_FN void total_slice(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
+                          slice own, bool is_window, crossings *crossed)
+{
+    if (vote(total_short_parts(p, all, own, is_window)) != 0)
+        total_long_parts(p, all, own, is_window, crossed);
+}
+
+#endif
+
+#if LOOK_BACK
+
+// The last batch that does not start after `element`, or else the first. Each half of the sub-group
+// has an element of its own, and probes evenly spaced batches.
+IMPEL_FN u64 batch_at(const params *p, segment_list all, u64 element)
+{
+    const u32 probes = LANES / 2;
+    const lane_mask own_half = (((lane_mask)1 << probes) - 1) << lane() / probes * probes;
+    u64 low = 0;
+    for (u64 high = p->batch_count; vote(high - low > 1);) {
+        const u64 stride = divide_up(high - low, probes + 1);
+        const u64 probe = low + (lane() % probes + 1) * stride;
+        const bool has_started =
+            probe < high && probe * p->batch < all.count && batch_start(p, all, probe) <= element;
+        low += count_lanes(own_half & vote(has_started)) * stride;
+        high = min64(high, low + stride);
+    }
+    return low;
+}
+
+// The first lane gets the total of what the windows from `first` to `end` - 1 published.
+IMPEL_FN input_t join_parts(const params *p, u32 first, u32 end)
+{
+    ZEROED(input_t, total);
+    IMPEL_ROLLED
+    for (u32 from = first; from < end; from += LANES * PARTS_AT_ONCE) {
+        const u32 own = from + lane() * PARTS_AT_ONCE;
+        input_t parts[PARTS_AT_ONCE];
+        for (;;) {
+            bool is_waiting = false;
+            UNROLLED (k, PARTS_AT_ONCE)
+                is_waiting |= inspect(p, min32(own + k, end - 1), &parts[k]) == TAG_NONE;
+            if (vote(is_waiting) == 0)
+                break;
+            impel_pause();
+        }
+        UNROLLED (k, PARTS_AT_ONCE)
+            if (k > 0 && own + k < end)
+                parts[0] = combine(p, parts[0], parts[k]);
+        const input_t further =
+            total_team(p, parts[0], LANES, (end - from + PARTS_AT_ONCE - 1) / PARTS_AT_ONCE);
+        total = from > first ? combine(p, total, further) : further;
+    }
+    return total;
+}
+
+DEFINE_SHUFFLE(shuffle_batch, u64)
+
+// A heavy batch is at least as long as a window, so only those at the window's ends can be heavy.
+// Every window publishes something, so that bad offsets cannot leave another waiting for ever.
+IMPEL_FN void total_window(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
+                           u32 group)
+{
+    if (!HAS_ORDERED_GROUPS) {
+        if (impel_thread() == 0)
+            shared->ticket = take_ticket(p);
+        impel_barrier();
+        group = shared->ticket;
+    }
+    const u32 window = group * TEAMS + subgroup() % TEAMS;
+    const u64 found =
+        batch_at(p, all, window * p->window + (lane() < LANES / 2 ? 0 : p->window - 1));
+    const u64 last = shuffle_batch(found, LANES - 1);
+    ZEROED(crossings, crossed);
+    IMPEL_ROLLED
+    for (u64 batch = shuffle_batch(found, 0);; batch = last) {
+        total_slice(p, shared, all, slice_of(p, all, batch, true, window), true, &crossed);
+        if (BY_GROUP)
+            impel_barrier();
+        if (batch == last)
+            break;
+    }
+    if (impel_thread() % (GROUP / TEAMS) == 0)
+        publish(p, window, crossed.leaving, TAG_OWN);
+    impel_barrier(); // so that no sub-group waits for another of its own group
+    if (crossed.has_arrived) {
+        const u32 first = (u32)(segment_start(p, all, crossed.arrived_segment) / p->window);
+        const input_t before = join_parts(p, min32(first, window), window);
+        if (lane() == 0)
+            deliver(p, crossed.arrived_segment, combine(p, before, crossed.arrived));
+    }
+}
+
+#endif
+
+// A team's loads depend on each other, so memory would often be idle. Each team therefore asks for
+// as much as it has itself, from further on, to be brought into the shared cache.
+IMPEL_FN void prefetch_further(const params *p, segment_list all, slice own)
+{
+    const u32 member = impel_thread() % (GROUP / TEAMS);
+    const u32 line = CACHE_LINE / INPUT_BYTES;
+    const u64 first = own.low + AHEAD_BYTES / INPUT_BYTES;
+    const u32 count = own.segment_count > 0 && first + own.count <= all.length ? own.count : 0;
+    IMPEL_ROLLED
+    for (u32 at = member * line; at < count; at += GROUP / TEAMS * line)
+        input_prefetch(p, first + at);
+#if !EQUAL_ROWS
+    const u32 number = member * (CACHE_LINE / sizeof(u64));
+    if (number < own.segment_count && own.first_segment + p->segments_ahead + number < all.count)
+        offsets_prefetch(p, own.first_segment + p->segments_ahead + number);
+#endif
+}
+
+IMPEL_FN void total_batch(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
+                          u32 group)
+{
+    const slice own = slice_of(p, all, (u64)group * TEAMS + subgroup() % TEAMS, false, 0);
+    if (AHEAD_BYTES > 0)
+        prefetch_further(p, all, own);
+    crossings none;
+    total_slice(p, shared, all, own, false, &none);
+}
+
+// The groups of windows alternate with the first groups of batches. So heavy work starts early, and
+// memory is busy while the windows search.
+KERNEL(reduce_batches)
+{
+    SHARED(batch_shared, shared);
+    PARAMS(p);
+    const segment_list all = segments_of(p);
+    u32 group = impel_group();
+    bool is_window = false;
+#if LOOK_BACK
+    const u32 windows = (u32)p->window_groups;
+    const u32 pairs = min32(windows, (u32)p->step - windows);
+    is_window = group < 2 * pairs ? group % 2 == 0 : windows > pairs;
+    group = group < 2 * pairs ? group / 2 : group - pairs;
+#endif
+    if (!is_window && all.count > 0)
+        total_batch(p, shared, all, group);
+#if LOOK_BACK
+    else if (all.count > 0)
+        total_window(p, shared, all, group);
+#endif
+    end_tile();
+}
