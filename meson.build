@@ -33,6 +33,7 @@ library_sources = []
 plugins = {}
 subdir('base')
 subdir('dialect')
+subdir('packs')
 subdir('core')
 subdir('algorithms')
 subdir('kernels')
@@ -110,9 +111,6 @@ mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type
 if mpi.found()
   subdir('mpi')
 endif
-if meson.is_subproject()
-  subdir_done()
-endif
 
 # The way up from an installed folder, so that the installed tree refers to itself relatively.
 up_to_prefix = {}
@@ -126,12 +124,18 @@ endforeach
 
 tool_sources = []
 subdir('tools/impel')
-impel_tool = executable('impel', tool_sources,
-  c_args: strict_args,
+impel_tool = executable('impel', tool_sources, pack_sources,
+  c_args: strict_args + exact_args,
+  include_directories: source_include,
   dependencies: [impel_dep] + system_deps,
-  install: true,
+  build_by_default: not meson.is_subproject(),
+  install: not meson.is_subproject(),
   install_rpath: '$ORIGIN' / up_to_prefix['bindir'] / get_option('libdir'),
 )
+meson.override_find_program('impel', impel_tool)
+if meson.is_subproject()
+  subdir_done()
+endif
 
 alias_target('product', impel_tool, plugin_targets)
 subdir('packaging')

@@ -55,6 +55,8 @@ library_sources += files(
   'lowering/tasks.c',
   'lowering/translate.c',
   'lowering/version.c',
+  'notes/notes.c',
+  'notes/sizes.c',
   'values/buffer.c',
   'values/conversion.c',
   'values/operator.c',

@@ -78,6 +78,26 @@ bool call_is_on_gpu(const impel_call *call)
     return call->device && call->device->info.kind < IMPEL_DEVICE_CPU;
 }
 
+bool call_makes_kernels(const impel_call *call)
+{
+    return call->device && (call->device->slots->launch || notes_are_taken());
+}
+
+static bool takes_notes(const impel_device *device)
+{
+    return notes_are_taken() && device->backend->entry == notes_plugin;
+}
+
+bool call_is_noted(const impel_call *call)
+{
+    return call_ok(call) && notes_are_taken() && !takes_notes(call->device);
+}
+
+const char *call_name(const impel_call *call)
+{
+    return call->name;
+}
+
 bool call_is_reproducible(const impel_call *call)
 {
     return call->policy.reproducible;
@@ -137,7 +157,8 @@ static const impel_view *add_array(impel_call *call, viewed_array array, const i
 const impel_view *call_storage(impel_call *call, const storage *where, const impel_type *type,
                                uint64_t count, storage_use use)
 {
-    if (call_ok(call) && where->device)
+    // Notes are taken of calls on other devices, whose buffers they never touch.
+    if (call_ok(call) && where->device && !takes_notes(call->device))
         call_check(call, device_expect("buffer", where->device, call->device));
     if (!call_ok(call) || where->device || device_has(call->device, IMPEL_FEATURE_HOST_MEMORY))
         return add_view(call, (late_view){.view.as.memory = {where->handle, where->offset}}, type);

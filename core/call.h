@@ -43,6 +43,14 @@ bool call_is_reproducible(const impel_call *call);
 // Whether its device is a GPU, where each task costs some microseconds however little it does.
 bool call_is_on_gpu(const impel_call *call);
 
+// Whether its operators may be compiled into kernels, for its device or for a pack.
+bool call_makes_kernels(const impel_call *call);
+
+// Whether `impel pack` or `impel check` wants to know of the call.
+bool call_is_noted(const impel_call *call);
+
+const char *call_name(const impel_call *call);
+
 // Zeroed memory, aligned to 16 bytes, that lasts until the call's work is done.
 void *call_allocate(impel_call *call, size_t bytes);
 
@@ -81,7 +89,6 @@ const impel_task *call_task(impel_call *call, const impel_task *task, task_expan
 
 // What a call that does not fit its device has to work with.
 typedef struct chunk_terms {
-    const char *name;
     impel_policy policy; // for its parts: blocking, and on its stream
     uint64_t room_bytes; // no part can have more scratch than this
     bool is_forced;      // it may well fit, but IMPEL_DISABLE asks for chunks

@@ -62,6 +62,23 @@ static impel_status describe(const backend *owner, uint32_t index, uint32_t coun
     return IMPEL_OK;
 }
 
+// Without a compiler, only a device that a pack serves is of any use.
+static impel_status check_compiler(backend *probed)
+{
+    const impel_status status =
+        probed->slots.compiler_status ? probed->slots.compiler_status() : IMPEL_OK;
+    if (status == IMPEL_OK || status == IMPEL_ERROR_OUT_OF_MEMORY)
+        return status;
+    host_release((char *)probed->no_compiler); // of an attempt that ran out of memory
+    probed->no_compiler = host_copy_text(impel_error());
+    if (!probed->no_compiler)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
+    for (uint32_t index = 0; index < probed->info.device_count; index++)
+        if (packs_serve(&probed->slots, probed->info.devices[index]))
+            return IMPEL_OK;
+    return fail(status, "%s", probed->no_compiler);
+}
+
 impel_status describe_devices(backend *probed)
 {
     uint32_t count = 0;
@@ -80,7 +97,7 @@ impel_status describe_devices(backend *probed)
         list[index] = &infos[index];
     }
     probed->info.device_count = count;
-    return IMPEL_OK;
+    return check_compiler(probed);
 }
 
 impel_status backend_check_fork(const backend *owner)
@@ -123,6 +140,7 @@ static impel_status add_device(const backend *owner, uint32_t index,
     added->slots = &owner->slots;
     added->info = *owner->info.devices[index];
     added->wrapped = native != NULL;
+    added->ledger.no_compiler = owner->no_compiler;
     if (native || owner->slots.device_native)
         added->native = native ? *native : owner->slots.device_native(added->handle);
     pool_start(added);
@@ -138,6 +156,8 @@ impel_status device_open(const backend *owner, uint32_t index, impel_device **de
     for (*device = open_devices; *device; *device = (*device)->next)
         if ((*device)->backend == owner && (*device)->info.index == index && !(*device)->wrapped)
             return IMPEL_OK;
+    if (owner->no_compiler && !packs_serve(&owner->slots, owner->info.devices[index]))
+        return fail(IMPEL_ERROR_NO_BACKEND, "no pack serves it, and %s", owner->no_compiler);
     return add_device(owner, index, NULL, device);
 }
 

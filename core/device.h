@@ -21,10 +21,10 @@ struct impel_device {
     struct pool *pool;
 };
 
-// These need LOCK_REGISTRY.
 // The most memory that the library may take on such a device, or UINT64_MAX.
 uint64_t device_memory_cap(const impel_device_info *info);
 
+// These need LOCK_REGISTRY.
 impel_status describe_devices(backend *probed);
 impel_status device_open(const backend *owner, uint32_t index, impel_device **device);
 

@@ -20,5 +20,6 @@ library_sources += files(
   'stream.c',
   'submit.c',
   'table.c',
+  'tool.c',
   'transfer.c',
 )

@@ -31,8 +31,7 @@ static bool try_chunks(impel_call *call, bool is_forced)
         return false;
     const uint64_t needed = call->scratch_bytes;
     const uint64_t memory = call->device->info.memory_bytes;
-    chunk_terms terms = {call->name, call->policy, is_forced ? memory : min_u64(memory, needed - 1),
-                         is_forced};
+    chunk_terms terms = {call->policy, is_forced ? memory : min_u64(memory, needed - 1), is_forced};
     terms.policy.stream = call->stream;
     terms.policy.done = NULL;
 

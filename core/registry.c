@@ -120,6 +120,8 @@ impel_status registry_start(void)
         return IMPEL_OK;
     for (size_t i = 0; i < COUNT_OF(builtin); i++)
         IMPEL_TRY(add_entry(builtin[i]));
+    if (notes_are_taken())
+        IMPEL_TRY(add_entry(notes_plugin));
     IMPEL_TRY(discover_plugins());
     started = true;
     return IMPEL_OK;

@@ -18,9 +18,10 @@ typedef struct backend {
     backend_stage stage;
     impel_backend slots;
     const struct backend *parent;
-    bool synchronous;    // its queues are the library's worker queues
-    bool resolving;      // guards against a circle of parents
-    uint32_t generation; // of the process that probed it
+    bool synchronous;        // its queues are the library's worker queues
+    const char *no_compiler; // why it has none, or NULL
+    bool resolving;          // guards against a circle of parents
+    uint32_t generation;     // of the process that probed it
     impel_backend_info info;
     impel_backend_info left_out; // what is said of it while IMPEL_BACKEND does not name it
     struct backend *next;

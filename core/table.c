@@ -44,6 +44,7 @@ static const slot groups[][20] = {
     {NEEDED(graph_begin), NEEDED(graph_end), NEEDED(graph_launch), NEEDED(graph_release)},
     {NEEDED(queue_is_captured), NEEDED(capture_hold)},
     {NEEDED(trace_begin), NEEDED(trace_end)},
+    {NEEDED(target_describe), NEEDED(target_compile), NEEDED(target_rank), NEEDED(compiler_status)},
 };
 // clang-format on
 

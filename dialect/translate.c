@@ -11,15 +11,10 @@
 #define DIALECT_PREFIX "c_"
 #define NATIVE_PREFIX "native_"
 
-short_text place_label(const char *operator_name)
-{
-    return make_name("operator %.64s, ", operator_name);
-}
-
 // The only part of the source that depends on where an operator was written.
 static void mark_place(text_buffer *to, const char *operator_name, const char *file, uint32_t line)
 {
-    text_print(to, "#line %u \"%s", line ? line : 1, place_label(operator_name).text);
+    text_print(to, "#line %u \"" PLACE_LABEL "%.64s, ", line ? line : 1, operator_name);
     for (const unsigned char *at = (const unsigned char *)file; *at; at++) {
         if (*at < ' ' || *at > '~' || strchr("\"\\?", *at))
             text_print(to, "\\%03o", *at);

@@ -9,8 +9,11 @@
 // the structs, helpers and names of the dialect that it uses.
 short_text operator_name(declarations *out, const impel_op_definition *definition);
 
-// How a place in an operator's text is labelled for the compiler.
-short_text place_label(const char *operator_name);
+// Each place in an operator's text is marked for the compiler by a line of this form. The marks of
+// its helpers come first, with its name and their own places.
+//
+//     #line LINE "operator NAME, FILE"
+#define PLACE_LABEL "operator "
 
 // Appends a compiler's log, with the names in it as the user wrote them.
 void add_without_prefixes(text_buffer *to, const char *log);

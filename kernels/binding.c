@@ -56,17 +56,19 @@ static uint16_t add_word(kernel *built, uint64_t value, const impel_memory *memo
     return (uint16_t)(built->words.count - 1);
 }
 
-kernel *kernel_begin(impel_plan *plan, uint32_t group_limit, first_room *room)
+kernel *kernel_begin(impel_plan *plan, kernel_target target, uint32_t group_limit, first_room *room)
 {
     kernel *const built = plan_allocate(plan, sizeof *built);
     if (!built)
         return NULL;
     built->plan = plan;
+    built->target = target;
     built->group_limit = group_limit;
     built->bindings = (item_list){room->bindings, 0, COUNT_OF(room->bindings)};
     built->nodes = (item_list){room->nodes, 0, COUNT_OF(room->nodes)};
     built->words = (item_list){room->words, 0, COUNT_OF(room->words)};
     built->signature = (item_list){room->signature, 0, COUNT_OF(room->signature)};
+    sign(built, (uintptr_t)target.packed);
     add_word(built, 0, NULL);
     add_word(built, 0, NULL);
     add_word(built, 0, &plan->fault);

@@ -97,9 +97,17 @@ typedef struct tile_states {
     uint32_t epoch_word;
 } tile_states;
 
+// What a kernel is planned for: the device itself, or a pack's target that the device can run.
+typedef struct kernel_target {
+    const impel_device_info *info;
+    const struct shape_table *shapes;
+    const struct packed_target *packed; // if its kernels must come from there; or NULL
+    bool is_noted; // its kernels are only written down, so the disk cache has no part in them
+} kernel_target;
+
 typedef struct kernel {
     impel_plan *plan;
-    const struct shape_table *shapes;
+    kernel_target target;
     impel_status status;
     uint32_t group_limit;
     bool too_large; // it compiled, but cannot run in groups of this size
@@ -131,19 +139,20 @@ typedef struct first_room {
     uint64_t signature[192];
 } first_room;
 
-kernel *kernel_begin(impel_plan *plan, uint32_t group_limit, first_room *room);
+kernel *kernel_begin(impel_plan *plan, kernel_target target, uint32_t group_limit,
+                     first_room *room);
 
 // Keeps only what launches need, so that the room can go.
 impel_status kernel_end(kernel *built);
 
 static inline const impel_device_info *kernel_device(const kernel *built)
 {
-    return built->plan->info;
+    return built->target.info;
 }
 
 static inline bool kernel_has(const kernel *built, impel_feature feature)
 {
-    return (built->plan->info->features & feature) != 0;
+    return (built->target.info->features & feature) != 0;
 }
 
 // Whether a view or an operator that is bound so far has a loop.

@@ -1,11 +1,14 @@
 // Compiled kernels on disk.
 //
 // An entry is a header, the whole key, and the binary. The key is the device, its compiler and the
-// source; a reader compares all of it, so the hash in the file's name only has to spread entries.
+// source without places; a reader compares all of it, so the hash in the file's name only has to
+// spread entries.
 #include "kernels/disk_cache.h"
 
 #include "base/hash.h"
-#include "base/text.h"
+#include "base/linked.h"
+#include "kernels/generator/places.h"
+#include "packs/tool.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -16,6 +19,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define FORMAT UINT64_C(0x01006c65706d69) // "impel", then the version
@@ -23,6 +27,7 @@
 #define MAX_ENTRY_BYTES ((int64_t)256 << 20)
 #define NAME_BYTES 64
 #define EXPECTED_WRITERS 32
+#define KEY_LINES 4 // before the source
 
 static const char *const markers[] = {
     [DISK_KERNEL] = ".impel-kernel", [DISK_SHAPES] = ".impel-shapes"};
@@ -75,24 +80,59 @@ static bool is_private(const struct stat *status)
     return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
 }
 
-// The folder's descriptor, or -1.
-static int open_folder(bool create)
+// Gives the folder's descriptor, or else -1 and the reason.
+static int try_folder(bool create, char path[PATH_MAX], const char **reason)
 {
-    char path[PATH_MAX];
-    if (limit_bytes() == 0 || !folder_path(path))
+    path[0] = '\0';
+    if (!folder_path(path) || limit_bytes() == 0) {
+        *reason = limit_bytes() == 0 ? "IMPEL_CACHE_MIB is 0"
+                  : path[0]          ? "its path is too long"
+                                     : "none of IMPEL_CACHE_DIR, XDG_CACHE_HOME and HOME is set";
         return -1;
+    }
     if (create)
         make_folders(path);
     const int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     struct stat status;
-    if (folder >= 0 && fstat(folder, &status) == 0 && is_private(&status))
+    if (folder < 0 || fstat(folder, &status) != 0)
+        *reason = errno == ENOENT && create ? "it cannot be made" : strerror(errno);
+    else if (!is_private(&status))
+        *reason = status.st_uid == geteuid() ? "other users can write to it"
+                                             : "it belongs to another user";
+    else
         return folder;
-    if (folder >= 0 || create)
-        log_message(IMPEL_LOG_CACHE, "%s is not used: %s", path,
-                    folder >= 0 ? "other users can write to it" : "it cannot be opened");
     if (folder >= 0)
         close(folder);
     return -1;
+}
+
+static impel_status refuse_folder(const char *path, const char *reason)
+{
+    return fail(IMPEL_ERROR_UNSUPPORTED, "%s is not used: %s", path[0] ? path : "a cache folder",
+                reason);
+}
+
+// The folder's descriptor, or -1. A reader says nothing, since a write follows each miss.
+static int open_folder(bool create)
+{
+    char path[PATH_MAX];
+    const char *reason = NULL;
+    const int folder = try_folder(create, path, &reason);
+    if (folder < 0 && create) {
+        (void)refuse_folder(path, reason);
+        log_message(IMPEL_LOG_CACHE, "%s", impel_error());
+    }
+    return folder;
+}
+
+impel_status disk_cache_folder(char *path)
+{
+    const char *reason = NULL;
+    const int folder = try_folder(true, path, &reason);
+    if (folder < 0)
+        return refuse_folder(path, reason);
+    close(folder);
+    return IMPEL_OK;
 }
 
 static uint64_t checksum(const void *data, size_t bytes)
@@ -198,6 +238,43 @@ static bool next_stored(DIR *listing, stored *found)
     return false;
 }
 
+// The key of an entry of this version, for host_release; or NULL.
+static char *read_key(int folder, const stored *entry)
+{
+    const int file = openat(folder, entry->name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    header head;
+    const bool has_key = file >= 0 && read_all(file, &head, sizeof head) && head.format == FORMAT &&
+                         head.key_bytes < entry->bytes;
+    char *key = has_key ? host_allocate(head.key_bytes + 1) : NULL;
+    if (key && !read_all(file, key, head.key_bytes)) {
+        host_release(key);
+        key = NULL;
+    }
+    if (file >= 0)
+        close(file);
+    return key;
+}
+
+void disk_cache_visit(void (*visit)(void *user, const cached_kernel *entry), void *user)
+{
+    const int folder = open_folder(false);
+    DIR *const listing = folder < 0 ? NULL : fdopendir(folder);
+    if (!listing)
+        return;
+    for (stored each; next_stored(listing, &each);) {
+        char *const key = read_key(folder, &each);
+        char *rest = key;
+        const char *lines[KEY_LINES];
+        for (uint32_t i = 0; i < KEY_LINES; i++)
+            lines[i] = strsep(&rest, "\n");
+        const short_text device = make_name("%s %s", rest ? lines[0] : "", rest ? lines[1] : "");
+        const short_text title = source_title(rest ? rest : "");
+        visit(user, &(cached_kernel){each.name, device.text, title.text, rest, each.bytes});
+        host_release(key);
+    }
+    closedir(listing);
+}
+
 static int by_use(const void *left, const void *right)
 {
     const int64_t a = ((const stored *)left)->used;
@@ -266,8 +343,9 @@ static bool write_entry(int folder, const char *name, const text_buffer *key, co
                         size_t bytes)
 {
     char draft[2 * NAME_BYTES];
-    (void)snprintf(draft, sizeof draft, "%s.%d", name, gettid());
+    (void)snprintf(draft, sizeof draft, "%s.%ld", name, syscall(SYS_gettid));
     const header head = {FORMAT, key->length, bytes, checksum(binary, bytes)};
+    errno = key->failed ? ENOMEM : EFBIG;
     if (key->failed || !may_write(sizeof head + key->length + bytes))
         return false;
     (void)unlinkat(folder, draft, 0);
@@ -278,8 +356,10 @@ static bool write_entry(int folder, const char *name, const text_buffer *key, co
     bool written = write_all(file, &head, sizeof head) &&
                    write_all(file, key->bytes, key->length) && write_all(file, binary, bytes);
     written = close(file) == 0 && written && renameat(folder, draft, folder, name) == 0;
+    const int cause = errno;
     if (!written)
         (void)unlinkat(folder, draft, 0);
+    errno = cause;
     return written;
 }
 
@@ -293,7 +373,7 @@ bool disk_cache_write(const impel_device_info *device, disk_entry kind, const ch
     text_buffer key = make_key(device, kind, source, name);
     const bool written = write_entry(folder, name, &key, binary, bytes);
     if (!written)
-        log_message(IMPEL_LOG_CACHE, "%s could not be written", name);
+        log_message(IMPEL_LOG_CACHE, "%s could not be written: %s", name, strerror(errno));
     account_for(folder, sizeof(header) + key.length + bytes);
     text_release(&key);
     close(folder);

@@ -32,18 +32,16 @@ void kernel_define_cluster(kernel *built, uint32_t groups)
 }
 
 // Only a compiled kernel shows how large its groups can be, and whether its cluster fits.
-impel_status kernel_plan(impel_plan *plan, kernel_planner *planner, const void *request,
-                         kernel **made)
+impel_status kernel_plan(impel_plan *plan, kernel_target target, kernel_planner *planner,
+                         const void *request, kernel **made)
 {
     const uint64_t scratch_before = plan->scratch_bytes;
-    const shape_table *const shapes = shape_table_of(plan);
     bool avoids_clusters = false;
-    for (uint32_t limit = plan->info->max_group_size;;) {
+    for (uint32_t limit = target.info->max_group_size;;) {
         first_room room;
-        kernel *const built = *made = kernel_begin(plan, limit, &room);
-        if (!built || !shapes)
+        kernel *const built = *made = kernel_begin(plan, target, limit, &room);
+        if (!built)
             return IMPEL_ERROR_OUT_OF_MEMORY;
-        built->shapes = shapes;
         built->avoids_clusters = avoids_clusters;
         plan->scratch_bytes = scratch_before;
         const impel_status status = planner(built, request);
@@ -60,7 +58,7 @@ impel_status kernel_plan(impel_plan *plan, kernel_planner *planner, const void *
 
 impel_status kernel_plan_next(kernel *built, kernel_planner *planner, const void *request)
 {
-    return kernel_plan(built->plan, planner, request, &built->next);
+    return kernel_plan(built->plan, built->target, planner, request, &built->next);
 }
 
 const kernel *kernel_next(const kernel *built)
@@ -131,9 +129,9 @@ static uint32_t items_up_to(layout arranged, uint64_t most)
 // memory. With under a third of them, the tiles would be too small to be worth it.
 static shape shrink_to_share(const kernel *built, demand needs, shape fitted, uint32_t resident)
 {
-    if (built->shapes->unit_local_bytes == 0 || needs.local_per_item == 0)
+    if (built->target.shapes->unit_local_bytes == 0 || needs.local_per_item == 0)
         return fitted;
-    const uint64_t share = built->shapes->unit_local_bytes / resident;
+    const uint64_t share = built->target.shapes->unit_local_bytes / resident;
     const uint32_t fewest = items_up_to(needs.layout, divide_up(fitted.items, 3));
     fitted.lanes = lanes_for(built, needs, fitted.group);
     while (fitted.items > fewest && local_bytes_for(needs, fitted) > share)
@@ -229,7 +227,7 @@ static shape shape_near(const kernel *built, demand needs, tuning aim, uint32_t 
 
 tuning kernel_tuning(const kernel *built, tuned row, uint64_t capacity)
 {
-    return tuning_for(built->shapes, row, capacity);
+    return tuning_for(built->target.shapes, row, capacity);
 }
 
 uint64_t kernel_crossover(const kernel *built, tuned row, uint64_t capacity)

@@ -44,8 +44,8 @@ typedef struct demand {
 typedef impel_status kernel_planner(kernel *built, const void *request);
 
 // Runs the planner, and again with smaller groups if the kernel turns out too large for the device.
-impel_status kernel_plan(impel_plan *plan, kernel_planner *planner, const void *request,
-                         kernel **made);
+impel_status kernel_plan(impel_plan *plan, kernel_target target, kernel_planner *planner,
+                         const void *request, kernel **made);
 
 // For a task that needs kernels of several shapes: plans one more, after kernel_finish of `built`.
 impel_status kernel_plan_next(kernel *built, kernel_planner *planner, const void *request);

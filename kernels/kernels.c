@@ -1,6 +1,8 @@
 // Fits the primitives to the algorithm slots.
+#include "kernels/kernels.h"
+
 #include "base/linked.h"
-#include "kernels/binding.h"
+#include "kernels/packs/targets.h"
 #include "kernels/primitives/primitives.h"
 
 #define ENTRY(NAME, name, ...) [IMPEL_PRIMITIVE_##NAME] = &name##_primitive,
@@ -12,15 +14,32 @@ static impel_status plan_primitive(kernel *built, const void *request)
     return primitives[task->primitive]->plan(built, task);
 }
 
-static impel_status plan_task(const impel_task *task, impel_plan *plan)
+impel_status kernels_plan_for(kernel_target target, const impel_task *task, impel_plan *plan)
 {
     kernel *built = NULL;
     if (!primitives[task->primitive])
         return IMPEL_DECLINED;
+    if (!target.shapes)
+        return IMPEL_ERROR_OUT_OF_MEMORY;
     plan->scratch_bytes = 0;
-    const impel_status status = kernel_plan(plan, plan_primitive, task, &built);
+    plan->may_fault = false;
+    const impel_status status = kernel_plan(plan, target, plan_primitive, task, &built);
     plan->state = built;
     return status;
+}
+
+// A pack's kernels have the shapes of its target, so the task is planned for that. The device's own
+// shapes, tuned or not, are for what no pack has.
+static impel_status plan_task(const impel_task *task, impel_plan *plan)
+{
+    for (const packed_target *each = packed_targets_of(plan); each; each = each->next) {
+        const impel_status status = kernels_plan_for(
+            (kernel_target){&each->info, &each->shapes, .packed = each}, task, plan);
+        if (status != IMPEL_ERROR_UNSUPPORTED)
+            return status;
+    }
+    return kernels_plan_for((kernel_target){plan->info, .shapes = shape_table_of(plan)}, task,
+                            plan);
 }
 
 static impel_status enqueue_task(const impel_task *task, const impel_plan *plan, void *queue)

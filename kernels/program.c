@@ -5,8 +5,9 @@
 #include "base/linked.h"
 #include "base/process.h"
 #include "kernels/disk_cache.h"
-#include "kernels/generator/blame.h"
 #include "kernels/generator/generator.h"
+#include "kernels/generator/places.h"
+#include "kernels/packs/targets.h"
 #include <string.h>
 #include <time.h>
 
@@ -16,6 +17,7 @@ typedef struct program {
     const struct program *next;
     const device_source *source;
     bool too_large;
+    bool is_missing; // from the pack that it was looked for in
     void *entries[MAX_ENTRIES];
     uint32_t signature_count;
     uint64_t signature[];
@@ -67,22 +69,22 @@ static impel_status load(const kernel *built, const void *binary, size_t bytes, 
     return loaded->too_large ? IMPEL_OK : status;
 }
 
-static bool load_from_disk(const kernel *built, const char *source, program *loaded)
+// Takes a binary from a pack or from the disk cache, and releases it.
+static impel_status load_found(const kernel *built, void *binary, size_t bytes, program *loaded)
 {
-    void *binary = NULL;
-    size_t bytes = 0;
-    if (!disk_cache_read(kernel_device(built), DISK_KERNEL, source, &binary, &bytes))
-        return false;
-    const bool usable = load(built, binary, bytes, loaded) == IMPEL_OK;
+    const bool is_packed = built->target.packed != NULL;
+    const char *const place = is_packed ? "in a pack" : "on disk";
+    const impel_status status = load(built, binary, bytes, loaded);
     host_release(binary);
-    if (usable) {
-        ledger_count(plan_ledger(built->plan), IMPEL_COUNTER_DISK_HITS);
-        log_message(IMPEL_LOG_CACHE, "%s: hit on disk", built->source->name);
+    if (status == IMPEL_OK) {
+        ledger_count(plan_ledger(built->plan),
+                     is_packed ? IMPEL_COUNTER_PACK_HITS : IMPEL_COUNTER_DISK_HITS);
+        log_message(IMPEL_LOG_CACHE, "%s: hit %s", built->source->name, place);
     } else {
-        log_message(IMPEL_LOG_CACHE, "%s: the entry on disk does not load: %s", built->source->name,
-                    impel_error());
+        log_message(IMPEL_LOG_CACHE, "%s: the entry %s does not load: %s", built->source->name,
+                    place, impel_error());
     }
-    return usable;
+    return status;
 }
 
 static int64_t milliseconds(void)
@@ -92,8 +94,17 @@ static int64_t milliseconds(void)
     return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static impel_status compile(const kernel *built, const char *source, program *loaded)
+static impel_status compile(const kernel *built, const char *source, const char *key,
+                            program *loaded)
 {
+    const char *const no_compiler = plan_ledger(built->plan)->no_compiler;
+    if (no_compiler)
+        return fail(
+            IMPEL_ERROR_UNSUPPORTED,
+            "no pack has its kernel %s for %s, and that cannot be compiled here. Run "
+            "`impel pack --add` on a program that makes this call, or install the compiler: "
+            "%s",
+            source_title(source).text, kernel_device(built)->architecture, no_compiler);
     const int64_t start = milliseconds();
     void *binary = NULL;
     size_t bytes = 0;
@@ -103,13 +114,44 @@ static impel_status compile(const kernel *built, const char *source, program *lo
     log_message(IMPEL_LOG_COMPILE, "%s for " DEVICE_FORMAT " took %ld ms", built->source->name,
                 DEVICE_NAME(kernel_device(built)), milliseconds() - start);
     if (status == IMPEL_ERROR_COMPILE)
-        return explain_compile_error(built);
+        return explain_compile_error(source, kernel_device(built)->backend);
     IMPEL_TRY(status);
     status = load(built, binary, bytes, loaded);
     if (status == IMPEL_OK)
-        disk_cache_write(kernel_device(built), DISK_KERNEL, source, binary, bytes);
+        disk_cache_write(kernel_device(built), DISK_KERNEL, key, binary, bytes);
     host_release(binary);
     return status;
+}
+
+static impel_status take_from_pack(const kernel *built, const char *key, program *loaded)
+{
+    void *binary = NULL;
+    size_t bytes = 0;
+    IMPEL_TRY(packed_target_read(built->target.packed, key, &binary, &bytes));
+    if (!binary)
+        log_message(IMPEL_LOG_CACHE, "%s: not among the kernels for %s in %s", built->source->name,
+                    built->target.packed->name, built->target.packed->from->origin);
+    const impel_status status = binary ? load_found(built, binary, bytes, loaded) : IMPEL_DECLINED;
+    // These two refusals may pass, so they are not remembered.
+    if (status == IMPEL_ERROR_OUT_OF_MEMORY || status == IMPEL_ERROR_UNSUPPORTED)
+        return status;
+    loaded->is_missing = status != IMPEL_OK;
+    return IMPEL_OK;
+}
+
+static impel_status obtain(const kernel *built, const char *source, const char *key,
+                           program *loaded)
+{
+    void *binary = NULL;
+    size_t bytes = 0;
+    if (built->target.packed)
+        return take_from_pack(built, key, loaded);
+    if (built->target.is_noted)
+        return built->plan->backend->compile(built->plan->device, source, &binary, &bytes);
+    if (disk_cache_read(kernel_device(built), DISK_KERNEL, key, &binary, &bytes) &&
+        load_found(built, binary, bytes, loaded) == IMPEL_OK)
+        return IMPEL_OK;
+    return compile(built, source, key, loaded);
 }
 
 static impel_status build(const kernel *built, program *made)
@@ -121,8 +163,13 @@ static impel_status build(const kernel *built, program *made)
     ledger_count(plan_ledger(built->plan), IMPEL_COUNTER_SOURCES);
     impel_status status =
         generate_source(built, built->plan->backend->prelude(built->plan->device), &source);
-    if (status == IMPEL_OK && !load_from_disk(built, source.bytes, made))
-        status = compile(built, source.bytes, made);
+    text_buffer key = {0};
+    if (status == IMPEL_OK)
+        add_without_places(&key, source.bytes);
+    if (status == IMPEL_OK)
+        status =
+            key.failed ? IMPEL_ERROR_OUT_OF_MEMORY : obtain(built, source.bytes, key.bytes, made);
+    text_release(&key);
     text_release(&source);
     return status;
 }
@@ -158,6 +205,8 @@ impel_status program_find(kernel *built)
         IMPEL_TRY(add(built, bucket, &found));
     built->entries = found->entries;
     built->too_large = found->too_large;
+    if (found->is_missing)
+        return IMPEL_ERROR_UNSUPPORTED; // kernels.c goes on to other targets, and never shows this
     if (found->too_large)
         return fail(IMPEL_ERROR_UNSUPPORTED, "%s lacks the registers or local memory to run %s",
                     kernel_device(built)->name, built->source->name);

@@ -14,9 +14,10 @@ MAY_USE = {
     "include": [],
     "base": [],
     "dialect": ["base"],
-    "core": ["base"],
+    "packs": [],
+    "core": ["base", "packs"],
     "algorithms": ["core/call.h", "base", "dialect/check.h"],
-    "kernels": ["base", "dialect"],
+    "kernels": ["base", "dialect", "packs"],
     "backends/defaults": ["base"],
     "backends/common": [],
     "backends/cpu": ["backends/common", "dialect/translate.h", "base/number.h", "base/tasks.h", "base/view.h", "base/quota.h",
@@ -25,13 +26,14 @@ MAY_USE = {
     "backends/hip": ["backends/common"],
     "backends/opencl": ["backends/common"],
     "mpi": [],
-    "tools": [],
+    "tools": ["packs"],
     "examples": [],
     "bench": [],
 }
 # These lie below the algorithms, so the headers that declare those are closed to them.
-BELOW_THE_API = ("base", "dialect", "core", "kernels", "backends")
-LOW_HEADERS = {"backend.h", "task.h", "device.h", "operator.h", "type.h", "status.h", "tuning.h"}
+BELOW_THE_API = ("base", "dialect", "packs", "core", "kernels", "backends")
+LOW_HEADERS = {"backend.h", "task.h", "device.h", "operator.h", "type.h", "status.h", "tuning.h",
+               "pack.h"}
 WITHOUT_CYCLES = ("dialect", "kernels")
 
 # Each closes a cycle when it is appended to its file.

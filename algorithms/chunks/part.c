@@ -21,7 +21,7 @@ void series_report(const series *run, const char *work, uint64_t done, uint64_t 
     if (!run->is_rehearsal && length > 1)
         log_message(IMPEL_LOG_PROGRESS,
                     "%s, step %" PRIu32 " of %" PRIu32 ": %s %" PRIu64 " of %" PRIu64 " elements",
-                    run->terms.name, run->step, run->step_count, work, done, length);
+                    call_name(run->whole->call), run->step, run->step_count, work, done, length);
 }
 
 // Chunks differ only at the two ends, but for a scan's, which need the most where their number is 3

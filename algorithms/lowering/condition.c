@@ -30,9 +30,9 @@ expr run_ends(lowering *job, const function *equal, expr keys, impel_length leng
                        expr_not(job, goes_on));
 }
 
-void add_count(lowering *job, impel_length length, expr condition, const sink *count)
+static void add_count_in(lowering *job, const impel_type *type, impel_length length, expr condition,
+                         const sink *count)
 {
-    const impel_type *type = type_for_count(length.capacity);
     const impel_type *wanted = sink_count_type(job, count, length.capacity);
     expr total = expr_argument(job, 0, type);
     expr output =
@@ -40,6 +40,15 @@ void add_count(lowering *job, impel_length length, expr condition, const sink *c
     add_reduce_task(job, length,
                     (impel_reduce_task){expr_cast(job, condition, type), sum_operator(job, type),
                                         NULL, output});
+}
+
+void add_count(lowering *job, impel_length length, expr condition, const sink *count)
+{
+    // A pack needs the kernels of both types, whatever the length is now.
+    if (call_is_noted(job->call))
+        add_count_in(job, length.capacity <= UINT32_MAX ? type_u64() : type_u32(), length_fixed(0),
+                     condition, count);
+    add_count_in(job, type_for_count(length.capacity), length, condition, count);
 }
 
 void add_first_index(lowering *job, impel_length length, expr condition, const sink *index)

@@ -92,7 +92,7 @@ expr half_builtin(lowering *job, impel_builtin builtin, expr a, expr b)
         break;
     }
     // A GPU widens a half in one instruction, while the CPU compares more integers at a time.
-    if (builtin_gives_bool(builtin) && call_is_on_gpu(job->call))
+    if (builtin_gives_bool(builtin) && call_makes_kernels(job->call))
         return expr_binary(job, builtin, as_float(job, a), as_float(job, b));
     if (builtin_gives_bool(builtin))
         return expr_binary(job, builtin, half_rank(job, a), half_rank(job, b));

@@ -2,6 +2,7 @@
 #include "algorithms/lowering/lowering.h"
 
 #include "algorithms/chunks/chunks.h"
+#include "algorithms/notes/notes.h"
 
 lowering *lowering_begin(const char *name, const impel_policy *policy)
 {
@@ -13,15 +14,17 @@ lowering *lowering_begin(const char *name, const impel_policy *policy)
     if (!job)
         job = &failed;
     job->call = call;
-    if (call_may_need_chunks(call)) {
-        job->outline_end = &job->outline;
+    if (call_may_need_chunks(call))
         call_offer_chunks(call, work_by_chunks, job);
-    }
+    if (call_may_need_chunks(call) || call_is_noted(call))
+        job->outline_end = &job->outline;
     return job;
 }
 
 impel_status lowering_finish(lowering *job)
 {
+    if (job->outline && call_is_noted(job->call))
+        note_call(job);
     return call_finish(job->call);
 }
 

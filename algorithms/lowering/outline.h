@@ -1,5 +1,5 @@
 // The outline of a call lists what its algorithm asked for, before any task was expanded. It is
-// kept only for a call that may have to work by chunks, which go by it.
+// kept only for a call that may have to work by chunks, or whose kernels are wanted for a pack.
 #ifndef ALGORITHMS_LOWERING_OUTLINE_H
 #define ALGORITHMS_LOWERING_OUTLINE_H
 

@@ -16,14 +16,19 @@ EXPANSION(RADIX_SORT, radix_sort, ~)
 #define EXPANSION_ENTRY(NAME, name, ...) [IMPEL_PRIMITIVE_##NAME] = run_expansion_##name,
 static task_expansion *const expansions[] = {HIGH_LEVEL_TASKS(EXPANSION_ENTRY)};
 
+const impel_task *add_task_again(lowering *job, const impel_task *task)
+{
+    task_expansion *const expand =
+        task_sorts_halves(task) ? run_expansion_radix_sort : expansions[task->primitive];
+    return call_task(job->call, task, expand);
+}
+
 static void add_task(lowering *job, impel_task *task, const expr *views, size_t view_count)
 {
     if (!call_ok(job->call))
         return;
     task->abi_minor = task_abi_minor(task, views, view_count);
-    task_expansion *const expand =
-        task_sorts_halves(task) ? run_expansion_radix_sort : expansions[task->primitive];
-    outline_add(job, (outline_item){.task = call_task(job->call, task, expand)});
+    outline_add(job, (outline_item){.task = add_task_again(job, task)});
 }
 
 #define DEFINE_ADD(NAME, name, ...)                                                      \

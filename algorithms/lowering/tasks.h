@@ -18,6 +18,9 @@ HIGH_LEVEL_TASKS(DECLARE_EXPANSION)
 DECLARE_EXPANSION(RADIX_SORT, radix_sort, ~)       // for halves
 DECLARE_EXPANSION(REDUCE_BY_KEY, reduce_by_key, ~) // for reproducible totals, and for chunks
 
+// Adds a copy of a task that some call has had added already, and gives the copy.
+const impel_task *add_task_again(lowering *job, const impel_task *task);
+
 void add_map(lowering *job, impel_length length, expr input, expr output);
 
 // Evaluates `elements` into a temporary, and gives that.

@@ -15,6 +15,13 @@ static inline bool info_has_resources(const impel_device_info *info)
     return info->struct_size > offsetof(impel_device_info, tile_shapes);
 }
 
+// For the `probe` slot, and a status that says whether a compiler was found. From 1.1 on, the
+// library asks about that by itself, since a pack may have the kernels.
+static inline impel_status unless_packs_may_serve(impel_status compiler)
+{
+    return compiler == IMPEL_ERROR_NO_BACKEND && core->abi_minor >= 1 ? IMPEL_OK : compiler;
+}
+
 // Runs a function that the `queue_callback` slot was given.
 void run_callback(void (*function)(void *user), void *user);
 

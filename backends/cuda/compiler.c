@@ -10,6 +10,7 @@
 #include <limits.h>
 #include <nvrtc.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 _Static_assert((int)RTC_OUT_OF_MEMORY == NVRTC_ERROR_OUT_OF_MEMORY &&
@@ -45,6 +46,7 @@ static struct {
     uint32_t oldest_capability;
     int major;
     int minor;
+    bool is_open;
 } setup;
 
 // The newest architecture that NVRTC knows and that a GPU of this capability runs, or 0.
@@ -52,6 +54,8 @@ static uint32_t best_target(uint32_t capability)
 {
     int known[MAX_ARCHITECTURES];
     int count = 0;
+    if (!setup.is_open) // so only packs give kernels, and those may be for this very GPU
+        return capability;
     if (count_architectures(&count) != NVRTC_SUCCESS || count > MAX_ARCHITECTURES ||
         list_architectures(known) != NVRTC_SUCCESS)
         return 0;
@@ -102,7 +106,10 @@ static const char *objection(const char *path)
     memcpy(&function, &compiler.version, sizeof function);
     if (!load_builtins(dladdr(function, &found) ? found.dli_fname : path))
         return "its libnvrtc-builtins is missing";
-    return objection_to_target(setup.oldest_capability);
+    setup.is_open = true;
+    const char *const fault = objection_to_target(setup.oldest_capability);
+    setup.is_open = !fault;
+    return fault;
 }
 
 impel_status cuda_compiler_open(int driver_version, uint32_t capability)
@@ -124,6 +131,12 @@ impel_status cuda_compiler_open(int driver_version, uint32_t capability)
     return IMPEL_OK;
 }
 
+impel_status cuda_compiler_status(void)
+{
+    return setup.is_open ? IMPEL_OK
+                         : cuda_compiler_open(setup.driver_version, setup.oldest_capability);
+}
+
 impel_status cuda_compiler_check_target(uint32_t capability)
 {
     const char *fault = objection_to_target(capability);
@@ -134,10 +147,10 @@ impel_status cuda_compiler_check_target(uint32_t capability)
 }
 
 // Returns the form of the output: machine code for a GPU that NVRTC knows, else PTX for the driver.
-static const rtc_output *choose_options(uint32_t capability, char options[RTC_OPTION_BYTES])
+static const rtc_output *choose_options(cuda_target asked, char options[RTC_OPTION_BYTES])
 {
-    const uint32_t target = best_target(capability);
-    const bool native = target == capability;
+    const uint32_t target = best_target(asked.capability);
+    const bool native = target == asked.capability && !asked.wants_ptx;
     const int version = 100 * setup.major + setup.minor;
     // Operator bodies are C. C++20 has its designated initialisers, and diagnostic 2361 is for the
     // narrowing in braces that C allows. The log of ptxas shows each kernel's registers and spills.
@@ -150,31 +163,60 @@ static const rtc_output *choose_options(uint32_t capability, char options[RTC_OP
     return native ? &cubin : &ptx;
 }
 
-void cuda_compiler_describe(uint32_t capability, impel_device_info *info)
+bool cuda_compiler_knows(uint32_t capability)
+{
+    return best_target(capability) == capability;
+}
+
+static void name_compiler(cuda_target target, char *name, size_t bytes)
 {
     char options[RTC_OPTION_BYTES];
-    (void)choose_options(capability, options);
-    (void)snprintf(info->architecture, sizeof info->architecture, "sm_%u", capability);
-    (void)snprintf(info->compiler, sizeof info->compiler, "NVRTC %d.%d, driver %d.%d, %s",
-                   setup.major, setup.minor, setup.driver_version / 1000,
-                   setup.driver_version % 1000 / 10, options);
+    char driver[32] = "";
+    (void)choose_options(target, options);
+    if (setup.driver_version != ANY_DRIVER)
+        (void)snprintf(driver, sizeof driver, "driver %d.%d, ", setup.driver_version / 1000,
+                       setup.driver_version % 1000 / 10);
+    if (setup.is_open)
+        (void)snprintf(name, bytes, "NVRTC %d.%d, %s%s", setup.major, setup.minor, driver, options);
+    else
+        (void)snprintf(name, bytes, "%swithout NVRTC, so only packs give kernels", driver);
+}
+
+impel_status cuda_compiler_check_output(const char *name)
+{
+    static const char start[] = "NVRTC ";
+    char *dot = NULL;
+    const bool is_known = strncmp(name, start, strlen(start)) == 0;
+    const long major = is_known ? strtol(name + strlen(start), &dot, 10) : LONG_MAX;
+    const long minor = is_known && *dot ? strtol(dot + 1, NULL, 10) : 0;
+    const long driver_major = setup.driver_version / 1000;
+    const bool is_too_new =
+        major > driver_major || (major == driver_major && strstr(name, "-arch=compute_") &&
+                                 minor > setup.driver_version % 1000 / 10);
+    return is_too_new
+               ? core->fail(IMPEL_ERROR_UNSUPPORTED, "the driver is too old for code from %s", name)
+               : IMPEL_OK;
+}
+
+void cuda_compiler_describe(cuda_target target, impel_device_info *info)
+{
+    const uint32_t capability = target.capability;
+    (void)snprintf(info->architecture, sizeof info->architecture, "%s_%u",
+                   target.wants_ptx ? "compute" : "sm", capability);
+    name_compiler(target, info->compiler, sizeof info->compiler);
     // The hardware starts groups in order, though the programming guide does not promise it.
     info->features = IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_MAPS_PINNED | IMPEL_FEATURE_F64 |
                      IMPEL_FEATURE_IEEE | IMPEL_FEATURE_ATOMICS_64 | IMPEL_FEATURE_SUBGROUPS |
                      IMPEL_FEATURE_LOOK_BACK | IMPEL_FEATURE_ORDERED_GROUPS;
     info->subgroup_width = 32;
     // red.async came with CUDA 12.1.
-    if (best_target(capability) >= 90 && 100 * setup.major + setup.minor >= 1201 &&
+    if (best_target(capability) >= 90 &&
+        (!setup.is_open || 100 * setup.major + setup.minor >= 1201) &&
         setup.driver_version >= 12010) {
         info->features |= IMPEL_FEATURE_CLUSTERS;
         info->cluster_groups = PORTABLE_CLUSTER_GROUPS;
     }
     info->argument_bytes = KERNEL_ARGUMENT_BYTES;
-}
-
-bool cuda_kernels_await_earlier(uint32_t capability)
-{
-    return best_target(capability) >= 90;
 }
 
 const char *cuda_prelude(void *device)
@@ -206,10 +248,10 @@ static impel_status fetch_mended(const rtc_compiler *nvrtc, const rtc_output *ou
     return status;
 }
 
-impel_status cuda_compile(uint32_t capability, const char *source, void **binary, size_t *bytes)
+impel_status cuda_compile(cuda_target target, const char *source, void **binary, size_t *bytes)
 {
     char options[RTC_OPTION_BYTES];
-    const rtc_output *output = choose_options(capability, options);
+    const rtc_output *output = choose_options(target, options);
     const size_t size = strlen(source) + 1;
     char *rewritten = core->allocate(size);
     if (!rewritten)

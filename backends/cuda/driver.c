@@ -1,6 +1,8 @@
 // CUDA's side of gpu_driver: its symbols, and the operations in which HIP differs.
 #include "driver.h"
 
+#include "compiler.h"
+
 #include <cuda.h>
 
 GPU_SAME(GPU_OUT_OF_MEMORY, CUDA_ERROR_OUT_OF_MEMORY);
@@ -184,6 +186,14 @@ static gpu_result function_prepare(void *function, uint32_t group_size, uint32_t
     return result == CUDA_SUCCESS ? grow_stacks(function) : (gpu_result)result;
 }
 
+static bool function_awaits_earlier(void *function)
+{
+    int built_for = 0;
+    return cuda_driver.function_attribute(&built_for, CU_FUNC_ATTRIBUTE_PTX_VERSION, function) ==
+               GPU_SUCCESS &&
+           built_for >= FIRST_THAT_AWAITS;
+}
+
 // Programmatic dependent launch, which saves about 0.6 microseconds.
 static gpu_result launch_early(void *stream, void *function, const impel_launch *shape,
                                void **arguments)
@@ -210,6 +220,7 @@ gpu_driver cuda_driver = {
     .words_allocate = words_allocate,
     .stream_wait_word = stream_wait_word,
     .function_prepare = function_prepare,
+    .function_awaits_earlier = function_awaits_earlier,
     .launch_early = launch_early,
 };
 

@@ -21,7 +21,7 @@ elif not (cc.has_header('nvrtc.h', args: cuda_args, required: get_option('cuda')
       required: get_option('cuda')))
   left_out += {'cuda': 'it needs cuda.h and nvrtc.h, from CUDA 12 or later'}
 else
-  cuda_compiler_sources = [files('compiler.c', 'literals.c'), ptx_sources,
+  cuda_compiler_sources = [files('compiler.c', 'literals.c', 'targets.c'), ptx_sources,
     embed.process('prelude.cl', preserve_path_from: meson.project_source_root())]
   cuda_driver_sources = files('driver.c')
   plugins += {'cuda': {

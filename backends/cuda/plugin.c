@@ -1,6 +1,7 @@
 // The CUDA backend: finds NVIDIA's devices, and leaves the rest to the code shared with HIP.
 #include "compiler.h"
 #include "driver.h"
+#include "targets.h"
 
 #include <cuda.h>
 #if __has_include(<nvtx3/nvToolsExt.h>)
@@ -35,13 +36,13 @@ static impel_status probe(uint32_t *device_count)
         oldest = capability(ordinal) < oldest ? capability(ordinal) : oldest;
     if (oldest < capability(0) && cuda_compiler_open(version, oldest) == IMPEL_OK)
         return IMPEL_OK;
-    return cuda_compiler_open(version, capability(0));
+    return unless_packs_may_serve(cuda_compiler_open(version, capability(0)));
 }
 
 static impel_status describe(uint32_t index, impel_device_info *info)
 {
     const int ordinal = (int)index;
-    cuda_compiler_describe(capability(ordinal), info);
+    cuda_compiler_describe((cuda_target){.capability = capability(ordinal)}, info);
     info->kind = attribute(ordinal, CU_DEVICE_ATTRIBUTE_INTEGRATED) ? IMPEL_DEVICE_INTEGRATED_GPU
                                                                     : IMPEL_DEVICE_DISCRETE_GPU;
     info->compute_units = attribute(ordinal, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
@@ -70,7 +71,7 @@ static impel_status open_in_context(void *context, int ordinal, void **device)
     };
     const bool has_pools = attribute(ordinal, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED);
     IMPEL_TRY(gpu_device_create(&cuda_driver, context, ordinal, has_pools ? &pool : NULL, device));
-    ((gpu_device *)*device)->launches_early = cuda_kernels_await_earlier(capability(ordinal));
+    ((gpu_device *)*device)->launches_early = capability(ordinal) >= FIRST_THAT_AWAITS;
     return IMPEL_OK;
 }
 
@@ -101,7 +102,13 @@ static impel_native_device device_native(void *opaque)
 
 static impel_status compile(void *device, const char *source, void **binary, size_t *bytes)
 {
-    return cuda_compile(capability(((gpu_device *)device)->ordinal), source, binary, bytes);
+    const cuda_target target = {.capability = capability(((gpu_device *)device)->ordinal)};
+    return cuda_compile(target, source, binary, bytes);
+}
+
+static impel_status target_rank(uint32_t index, const impel_device_info *target, uint32_t *rank)
+{
+    return cuda_target_rank(capability((int)index), target, rank);
 }
 
 #ifdef NVTX_VERSION
@@ -129,6 +136,10 @@ const impel_backend *impel_plugin(const impel_services *services)
         .open = open_device,
         .prelude = cuda_prelude,
         .compile = compile,
+        .target_describe = cuda_target_describe,
+        .target_compile = cuda_target_compile,
+        .target_rank = target_rank,
+        .compiler_status = cuda_compiler_status,
         .device_wrap = device_wrap,
         .device_native = device_native,
 #ifdef NVTX_VERSION

@@ -21,6 +21,7 @@ enum {
 static rtc_compiler compiler = {.title = "hiprtc"};
 static rtc_output code_object;
 static int version;
+static bool is_open;
 
 #define SYMBOL(field, name, parameters) {"hiprtc" #name, &compiler.field, SYMBOL_REQUIRED},
 static const library_symbol symbols[] = {
@@ -77,7 +78,13 @@ impel_status hip_compiler_open(int runtime_version)
                           compiler.explain(result));
     (void)compiler.destroy(&program);
     compiler_watch_exit();
+    is_open = true;
     return IMPEL_OK;
+}
+
+impel_status hip_compiler_status(void)
+{
+    return is_open ? IMPEL_OK : hip_compiler_open(version);
 }
 
 static int processor_length(const hip_target *target)
@@ -87,7 +94,7 @@ static int processor_length(const hip_target *target)
 
 impel_status hip_compiler_check_target(const hip_target *target)
 {
-    void *manager = open_code_object_manager(RTLD_NOLOAD);
+    void *manager = is_open ? open_code_object_manager(RTLD_NOLOAD) : NULL;
     void *found[] = {manager ? dlsym(manager, "amd_comgr_get_isa_count") : NULL,
                      manager ? dlsym(manager, "amd_comgr_get_isa_name") : NULL};
     struct {
@@ -131,6 +138,9 @@ void hip_compiler_describe(const hip_target *target, impel_device_info *info)
     (void)snprintf(info->compiler, sizeof info->compiler, "hiprtc of HIP %d.%d.%d, %s",
                    version / HIP_MAJOR_UNIT, version % HIP_MAJOR_UNIT / HIP_MINOR_UNIT,
                    version % HIP_MINOR_UNIT, options);
+    if (!is_open)
+        (void)snprintf(info->compiler, sizeof info->compiler,
+                       "without hiprtc, so only packs give kernels");
     // Groups are not ordered: a card of several dies deals them out, and each die runs its own.
     info->features = IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_MAPS_PINNED | IMPEL_FEATURE_F64 |
                      IMPEL_FEATURE_IEEE | IMPEL_FEATURE_ATOMICS_64 | IMPEL_FEATURE_SUBGROUPS |

@@ -21,6 +21,9 @@ impel_status hip_compiler_check_clash(void);
 // Opens the hiprtc that belongs to this version of the runtime.
 impel_status hip_compiler_open(int runtime_version);
 
+// Fails as hip_compiler_open did. All but hip_compile may be called even so.
+impel_status hip_compiler_status(void);
+
 // hiprtc aborts or crashes on a target that it does not know, so this comes before any compile.
 impel_status hip_compiler_check_target(const hip_target *target);
 

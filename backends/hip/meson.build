@@ -10,7 +10,7 @@ elif not cc.has_header_symbol('hip/hip_runtime_api.h', 'hipMemPoolCreate', args:
     required: get_option('hip'))
   left_out += {'hip': 'it needs the headers of HIP 5.2 or later (Debian: libamdhip64-dev)'}
 else
-  hip_compiler_sources = [files('compiler.c'),
+  hip_compiler_sources = [files('compiler.c', 'targets.c'),
     embed.process('prelude.cl', preserve_path_from: meson.project_source_root())]
   plugins += {'hip': {
     'sources': [files('driver.c', 'plugin.c'), hip_compiler_sources, plugin_sources, gpu_sources,

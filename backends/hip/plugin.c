@@ -1,6 +1,7 @@
 // The HIP backend: finds AMD's devices, and leaves the rest to the code shared with CUDA.
 #include "compiler.h"
 #include "driver.h"
+#include "targets.h"
 
 #include <hip/hip_runtime_api.h>
 
@@ -32,7 +33,7 @@ static impel_status probe(uint32_t *device_count)
     IMPEL_TRY(gpu_check(&hip_driver, hip_driver.device_count(&count), "count its devices"));
     if (count == 0)
         return core->fail(IMPEL_ERROR_NO_BACKEND, "there is no AMD device");
-    IMPEL_TRY(hip_compiler_open(version));
+    IMPEL_TRY(unless_packs_may_serve(hip_compiler_open(version)));
 
     impel_status status = IMPEL_OK;
     usable_count = 0;
@@ -101,6 +102,14 @@ static impel_status compile(void *device, const char *source, void **binary, siz
     return hip_compile(&target, source, binary, bytes);
 }
 
+static impel_status target_rank(uint32_t index, const impel_device_info *target, uint32_t *rank)
+{
+    hip_target own;
+    IMPEL_TRY(find_target(ordinals[index], &own));
+    *rank = 0;
+    return hip_target_check(&own, target);
+}
+
 const impel_backend *impel_plugin(const impel_services *services)
 {
     static impel_backend backend = {
@@ -114,6 +123,10 @@ const impel_backend *impel_plugin(const impel_services *services)
         .open = open_device,
         .prelude = hip_prelude,
         .compile = compile,
+        .target_describe = hip_target_describe,
+        .target_compile = hip_target_compile,
+        .target_rank = target_rank,
+        .compiler_status = hip_compiler_status,
         .device_wrap = device_wrap,
         .device_native = device_native,
     };

@@ -256,6 +256,25 @@ struct impel_backend {
     // Named ranges of the calling thread's time, for the vendor's profiler.
     void (*trace_begin)(const char *name);
     void (*trace_end)(void);
+
+    // Kernel packs, from minor version 1. Without this group, a pack can be made only for a device
+    // that is present, and serves only devices with the same name and compiler.
+    //
+    // A target is a kind of GPU, such as "sm_90". The first two slots are called in a process that
+    // does not probe the backend, and that passes NULL to `prelude`.
+
+    // Opens the compiler, and fills the zeroed `info` from `name` on with what every GPU has that
+    // can run the target's code. IMPEL_DECLINED says that the name is not one of this backend's.
+    impel_status (*target_describe)(const char *target, impel_device_info *info);
+    // As `compile`, after `target_describe`.
+    impel_status (*target_compile)(const char *target, const char *source, void **binary,
+                                   size_t *bytes);
+    // Fails unless device `index` can load what was compiled for `target`, which is from `describe`
+    // or `target_describe` on any machine. Of several, the one with the highest rank is preferred.
+    impel_status (*target_rank)(uint32_t index, const impel_device_info *target, uint32_t *rank);
+    // Fails if `probe` found no compiler. A plugin with this slot lets `probe` succeed all the same
+    // if the library has minor version 1, which then uses the devices that a pack serves.
+    impel_status (*compiler_status)(void);
 };
 
 // Returns the plugin's table, which lasts as long as the process; or NULL, after services->fail, if

@@ -100,6 +100,7 @@ typedef enum impel_counter {
     IMPEL_COUNTER_POOL_BYTES = 8,      // now held from the driver, in use or not
     IMPEL_COUNTER_POOL_IDLE_BYTES = 9, // of those, kept for reuse
     IMPEL_COUNTER_POOL_PEAK_BYTES = 10,
+    IMPEL_COUNTER_PACK_HITS = 11, // of the kernel sources generated, those found in a pack
 } impel_counter;
 
 IMPEL_API uint64_t impel_device_counter(impel_device *device, impel_counter counter);

@@ -28,6 +28,7 @@
 #include "interop.h"
 #include "matrix.h"
 #include "merge.h"
+#include "pack.h"
 #include "partition.h"
 #include "random.h"
 #include "reduce.h"

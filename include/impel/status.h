@@ -69,7 +69,7 @@ IMPEL_API impel_status impel_error_set(impel_status status, const char *text);
 typedef enum impel_log_topic {
     IMPEL_LOG_SELECT = 1 << 0,   // plugins found, devices chosen and passed over
     IMPEL_LOG_COMPILE = 1 << 1,  // every run of a compiler
-    IMPEL_LOG_CACHE = 1 << 2,    // kernel cache hits and faults
+    IMPEL_LOG_CACHE = 1 << 2,    // hits and faults of the kernel cache and of packs
     IMPEL_LOG_WAIT = 1 << 3,     // every point where the host waits
     IMPEL_LOG_MEMORY = 1 << 4,   // memory taken from and returned to the driver
     IMPEL_LOG_CALL = 1 << 5,     // each algorithm call

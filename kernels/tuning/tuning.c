@@ -85,10 +85,15 @@ static void take_text(shape_table *table, const char *text, const char *source)
         (void)snprintf(table->origin + length, sizeof table->origin - length, ", then %s", source);
 }
 
-void shape_table_build(const impel_device_info *device, shape_table *table)
+void shape_table_build_untuned(const impel_device_info *device, shape_table *table)
 {
     (void)snprintf(table->origin, sizeof table->origin, "%s", take_built_in(device, table));
     take_text(table, device->tile_shapes, "the plugin's");
+}
+
+void shape_table_build(const impel_device_info *device, shape_table *table)
+{
+    shape_table_build_untuned(device, table);
     char *const saved = saved_shapes_read(device);
     take_text(table, saved, "`impel tune`");
     host_release(saved);

@@ -19,7 +19,7 @@ static void set_up(void)
     core = borrow_services();
     if (cuda_compiler_open(NEWEST_DRIVER, KNOWN_GPU) != IMPEL_OK)
         cr_skip_test("NVRTC is not installed");
-    cuda_compiler_describe(KNOWN_GPU, &info);
+    cuda_compiler_describe((cuda_target){.capability = KNOWN_GPU}, &info);
     const long major = strtol(info.compiler + strlen("NVRTC "), &dot, 10);
     cr_assert_eq(*dot, '.');
     nvrtc_version = (int)(1000 * major + 10 * strtol(dot + 1, NULL, 10));
@@ -31,7 +31,8 @@ static void assert_output(uint32_t capability, const char *part)
 {
     void *binary = NULL;
     size_t bytes = 0;
-    assert_ok(cuda_compile(capability, "extern \"C\" __global__ void empty() {}", &binary, &bytes));
+    assert_ok(cuda_compile((cuda_target){.capability = capability},
+                           "extern \"C\" __global__ void empty() {}", &binary, &bytes));
     cr_assert(memmem(binary, bytes, part, strlen(part)));
     core->release(binary);
 }

@@ -1,11 +1,33 @@
 // Filters, the selected device, memory and the clock.
 #include "common.h"
+#include "packs/tool.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#define TOOL_RELEASE                 \
+    IMPEL__TEXT(IMPEL_VERSION_MAJOR) \
+    "." IMPEL__TEXT(IMPEL_VERSION_MINOR) "." IMPEL__TEXT(IMPEL_VERSION_PATCH)
+
+int refuse(const char *problem, const char *culprit)
+{
+    fprintf(stderr, "impel: %s '%s'\nTry 'impel --help'.\n", problem, culprit);
+    return EXIT_USAGE;
+}
+
+const tool_services *tool_library(void)
+{
+    const tool_services *const services = impel__tool_services(TOOL_RELEASE);
+    if (!services) {
+        fprintf(stderr, "impel: this command is of release %s, but its library of %s\n",
+                TOOL_RELEASE, impel_version());
+        exit(EXIT_FAILURE);
+    }
+    return services;
+}
 
 static bool matches_any(const char *const *globs, uint32_t count, const char *name)
 {

@@ -23,7 +23,14 @@ typedef struct options {
     uint64_t seconds;
     uint64_t shard; // from 0
     uint64_t shard_count;
-    uint64_t jobs;
+    uint64_t jobs;       // 0 if it was not given
+    const char *targets; // these four are NULL if they were not given
+    const char *output;
+    const char *embedding;
+    const char *shown;
+    char *const *operands; // what follows the options, up to a NULL
+    bool add;
+    bool clear;
     bool full;
     bool json;
     bool list;
@@ -36,6 +43,15 @@ int command_info(const options *given);
 int command_conform(const options *given);
 int command_bench(const options *asked);
 int command_tune(const options *given);
+int command_pack(const options *given);
+int command_check(const options *given);
+int command_cache(const options *given);
+
+// Complains of the command line, and returns EXIT_USAGE.
+int refuse(const char *problem, const char *culprit);
+
+// What packs/tool.h describes. The command ends if the library is of another release.
+const struct tool_services *tool_library(void);
 
 bool options_select(const options *given, const char *name);
 

@@ -38,6 +38,25 @@ static const char usage[] =
     "  --reset           Remove the saved shapes, and tune nothing.\n"
     "  --list            Print the shapes in use, and tune nothing.\n"
     "\n"
+    "impel pack [OPTION]... -- PROGRAM [ARGUMENT]...\n"
+    "                  Run a program, and compile the kernels of its calls into a pack.\n"
+    "  --target LIST     The GPUs to compile for, such as sm_80,sm_90,gfx90a,opencl:0.\n"
+    "  -o, --output FILE The pack to write.\n"
+    "  --add             Keep the kernels that the pack has. Its targets are the default.\n"
+    "  --embed FILE      Also write a C file that makes the pack part of a program.\n"
+    "  --jobs N          Compile in N processes. The default is one for each core.\n"
+    "impel pack --list PACK\n"
+    "                  Print a pack's targets and kernels.\n"
+    "\n"
+    "impel check [OPTION]... -- PROGRAM [ARGUMENT]...\n"
+    "                  Run a program, and fail if a GPU's compiler refuses one of its kernels.\n"
+    "  --target LIST     The GPUs to compile for. The default is every compiler present.\n"
+    "  --jobs N          Compile in N processes. The default is one for each core.\n"
+    "\n"
+    "impel cache       List the compiled kernels in the cache.\n"
+    "  --show NAME       Print the source of the kernel whose name starts so.\n"
+    "  --clear           Remove them all. The shapes that `impel tune` saved stay.\n"
+    "\n"
     "IMPEL_BACKEND selects the device, as in IMPEL_BACKEND=cuda, opencl:1 or hip,cpu.\n"
     "The exit status is 0 for success, 1 for a failure and 2 for a bad command line.\n";
 
@@ -48,27 +67,25 @@ static const struct option known_options[] = {
     {"json", no_argument, NULL, 'j'},         {"list", no_argument, NULL, 'l'},
     {"verbose", no_argument, NULL, 'v'},      {"help", no_argument, NULL, 'h'},
     {"jobs", required_argument, NULL, 'w'},   {"seconds", required_argument, NULL, 't'},
-    {"reset", no_argument, NULL, 'r'},        {NULL, 0, NULL, 0},
+    {"reset", no_argument, NULL, 'r'},        {"target", required_argument, NULL, 'g'},
+    {"output", required_argument, NULL, 'o'}, {"add", no_argument, NULL, 'd'},
+    {"embed", required_argument, NULL, 'e'},  {"show", required_argument, NULL, 'u'},
+    {"clear", no_argument, NULL, 'c'},        {NULL, 0, NULL, 0},
 };
 
 typedef struct command {
     const char *name;
     const char *accepts; // codes from known_options
     int (*run)(const options *given);
+    bool has_operands;
 } command;
 
 static const command commands[] = {
-    {"info", "j", command_info},
-    {"conform", "fxspwalv", command_conform},
-    {"bench", "fnjl", command_bench},
-    {"tune", "fntrl", command_tune},
+    {"info", "j", command_info, false},      {"conform", "fxspwalv", command_conform, false},
+    {"bench", "fnjl", command_bench, false}, {"tune", "fntrl", command_tune, false},
+    {"pack", "godewl", command_pack, true},  {"check", "gw", command_check, true},
+    {"cache", "ucl", command_cache, false},
 };
-
-static int refuse(const char *problem, const char *culprit)
-{
-    fprintf(stderr, "impel: %s '%s'\nTry 'impel --help'.\n", problem, culprit);
-    return EXIT_USAGE;
-}
 
 // Reads a decimal number that ends at `terminator`.
 static bool parse_number(const char *text, char terminator, uint64_t *number)
@@ -126,7 +143,21 @@ static const char *take_option(int code, const char *value, options *given)
         return parse_size(value, &given->jobs) && given->jobs <= MAX_JOBS
                    ? NULL
                    : "--jobs takes a number from 1 to 1024, not";
+    case 'g':
+        given->targets = value;
+        return NULL;
+    case 'o':
+        given->output = value;
+        return NULL;
+    case 'e':
+        given->embedding = value;
+        return NULL;
+    case 'u':
+        given->shown = value;
+        return NULL;
     default:
+        given->add |= code == 'd';
+        given->clear |= code == 'c';
         given->full |= code == 'a';
         given->json |= code == 'j';
         given->list |= code == 'l';
@@ -144,12 +175,14 @@ static int print_usage(void)
 
 static int run_command(const command *chosen, int argc, char **argv)
 {
-    options given = {.seed = 1, .seconds = 270, .shard_count = 1, .jobs = 1};
+    options given = {.seed = 1, .seconds = 270, .shard_count = 1};
     while (optind < argc) {
         const char *word = argv[optind];
-        const int code = getopt_long(argc, argv, "+:h", known_options, NULL);
+        const int code = getopt_long(argc, argv, "+:ho:", known_options, NULL);
         if (code == 'h')
             return print_usage();
+        if (code == -1 && chosen->has_operands)
+            break;
         if (code == -1)
             return refuse("unexpected argument", word);
         if (code == ':')
@@ -160,6 +193,9 @@ static int run_command(const command *chosen, int argc, char **argv)
         if (problem != NULL)
             return refuse(problem, optarg);
     }
+    given.operands = argv + optind;
+    if (chosen->has_operands && optind == argc)
+        return refuse(given.list ? "a pack must follow" : "a program must follow", chosen->name);
     return chosen->run(&given);
 }
 

@@ -161,7 +161,9 @@ typedef struct gpu_driver {
     // Optional. Does whatever the function's first launch would otherwise have to. Gives
     // GPU_OUT_OF_RESOURCES if the device could never run it.
     gpu_result (*function_prepare)(void *function, uint32_t group_size, uint32_t local_bytes);
-    // For a device that `launches_early`: the kernel may start before the one before it has ended.
+    // These two are for a device that `launches_early`. Whether the function was built to wait.
+    bool (*function_awaits_earlier)(void *function);
+    // The kernel may start before the one before it has ended.
     gpu_result (*launch_early)(void *stream, void *function, const impel_launch *shape,
                                void **arguments);
 } gpu_driver;

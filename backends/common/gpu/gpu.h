@@ -22,9 +22,12 @@ typedef struct gpu_device {
     const gpu_driver *driver;
     void *context;
     int ordinal;
-    void *pool;          // NULL without stream-ordered memory
-    void *pool_stream;   // never has work, so that allocating and freeing on it wait for none
-    bool launches_early; // its kernels start by waiting for earlier ones
+    void *pool;        // NULL without stream-ordered memory
+    void *pool_stream; // never has work, so that allocating and freeing on it wait for none
+
+    // All of its kernels start by waiting for earlier ones, so they may be launched before those
+    // end.
+    atomic_bool launches_early;
 
     // User events not yet signalled and callbacks not yet finished. While there are any, waiting
     // for the whole device could last for ever.

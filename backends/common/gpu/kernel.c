@@ -37,6 +37,10 @@ static impel_status load(void *opaque, const impel_load *request, void **kernels
     for (uint32_t i = 0; i < request->name_count && status == IMPEL_OK; i++)
         status = load_function(driver, module, request->names[i], request->group_size,
                                request->local_bytes, &kernels[i]);
+    // A pack may have kernels for an older GPU, which cannot wait.
+    if (status == IMPEL_OK && device->launches_early &&
+        !driver->function_awaits_earlier(kernels[0]))
+        device->launches_early = false;
     if (status != IMPEL_OK && result == GPU_SUCCESS)
         (void)driver->module_unload(module);
     gpu_leave(&visit);

@@ -19,6 +19,7 @@ enum {
     DEVICE_HAS_POOLS = 115,
 
     FUNCTION_MAX_THREADS = 0,
+    FUNCTION_PTX_VERSION = 5,
     FUNCTION_CLUSTER_WIDTH = 11,
 
     POINTER_MEMORY_TYPE = 2,
@@ -215,6 +216,7 @@ DRIVER_FUNCTION(cuModuleGetFunction, const kernel **function, const kernel *modu
 DRIVER_FUNCTION(cuFuncGetAttribute, int *value, int attribute, const kernel *function)
 {
     *value = attribute == FUNCTION_MAX_THREADS     ? 1024
+             : attribute == FUNCTION_PTX_VERSION   ? 90
              : attribute == FUNCTION_CLUSTER_WIDTH ? function->cluster_groups
                                                    : 0;
     return SUCCESS;

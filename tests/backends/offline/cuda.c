@@ -2,26 +2,20 @@
 #include "offline.h"
 
 #include "backends/cuda/compiler.h"
+#include "backends/cuda/targets.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static uint32_t capability;
+static const char *opened;
 
 const uint32_t vendor_stack_limit = 64;
 
 impel_status vendor_open(const char *target, impel_device_info *info)
 {
-    enum {
-        NEWEST_DRIVER = 99000
-    };
-    capability = (uint32_t)strtoul(target + strcspn(target, "0123456789"), NULL, 10);
-    IMPEL_TRY(cuda_compiler_open(NEWEST_DRIVER, capability));
-    cuda_compiler_describe(capability, info);
-    info->compute_units = 132;
-    info->local_bytes = 227 << 10;
-    return IMPEL_OK;
+    opened = target;
+    return cuda_target_describe(target, info);
 }
 
 const char *vendor_prelude(void *device)
@@ -65,7 +59,7 @@ impel_status vendor_compile(const char *source, program_usage *usage)
     void *binary = NULL;
     size_t bytes = 0;
     impel_log_set(read_line, usage, IMPEL_LOG_COMPILE);
-    const impel_status status = cuda_compile(capability, source, &binary, &bytes);
+    const impel_status status = cuda_target_compile(opened, source, &binary, &bytes);
     impel_log_set(NULL, NULL, 0);
     core->release(binary);
     return status;

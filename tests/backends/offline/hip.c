@@ -2,31 +2,23 @@
 #include "offline.h"
 
 #include "backends/hip/compiler.h"
+#include "backends/hip/targets.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static hip_target card;
+static const char *opened;
+static uint32_t wave_width;
 
 // hiprtc 5.2 keeps up to this much there in scans and comparison sorts of structs.
 const uint32_t vendor_stack_limit = 128;
 
 impel_status vendor_open(const char *target, impel_device_info *info)
 {
-    snprintf(card.name, sizeof card.name, "%s", target);
-    card.wave_width = strncmp(target, "gfx1", 4) == 0 ? 32 : 64;
-    impel_status status = IMPEL_ERROR_NO_BACKEND;
-    for (int major = 7; major >= 5 && status != IMPEL_OK; major--)
-        status = hip_compiler_open(major * HIP_MAJOR_UNIT);
-    IMPEL_TRY(status);
-    IMPEL_TRY(hip_compiler_check_target(&card));
-    hip_compiler_describe(&card, info);
-    info->compute_units = 104;
-    info->local_bytes = info->unit_local_bytes = 64 << 10;
-    info->unit_registers = 65536;
-    info->unit_work_items = 2048;
-    info->cache_bytes = 8 << 20;
-    return IMPEL_OK;
+    opened = target;
+    const impel_status status = hip_target_describe(target, info);
+    wave_width = info->subgroup_width;
+    return status;
 }
 
 const char *vendor_prelude(void *device)
@@ -89,7 +81,7 @@ static impel_status read_metadata(cursor in, program_usage *usage)
         const uint32_t width = read_number(&in, ".wavefront_size");
         if (!in.at)
             break;
-        if (width != card.wave_width)
+        if (width != wave_width)
             return core->fail(IMPEL_ERROR_SYSTEM, "%s has waves of %u", kernel->name, width);
     }
     return IMPEL_OK;
@@ -99,7 +91,7 @@ impel_status vendor_compile(const char *source, program_usage *usage)
 {
     void *binary = NULL;
     size_t bytes = 0;
-    IMPEL_TRY(hip_compile(&card, source, &binary, &bytes));
+    IMPEL_TRY(hip_target_compile(opened, source, &binary, &bytes));
     const impel_status status = read_metadata((cursor){binary, (uint8_t *)binary + bytes}, usage);
     core->release(binary);
     return status;

@@ -32,10 +32,7 @@ static impel_status describe(uint32_t index, impel_device_info *info)
 {
     (void)index;
     *info = described;
-    snprintf(info->name, sizeof info->name, "absent %s", target);
-    info->kind = IMPEL_DEVICE_DISCRETE_GPU; // for the tile shapes of the real one
     info->memory_bytes = (uint64_t)64 << 30;
-    info->max_group_size = 1024;
     return IMPEL_OK;
 }
 

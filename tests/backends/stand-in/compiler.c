@@ -99,7 +99,8 @@ hiprtcResult compile_program(program *built, int count, const char *const *optio
 {
     if (count == 0 || strcmp(options[0], "--offload-arch=gfx1030") != 0)
         return HIPRTC_ERROR_INVALID_OPTION;
-    if (cuda_compile(target, built->source, &built->code, &built->code_bytes) == IMPEL_OK)
+    if (cuda_compile((cuda_target){.capability = target}, built->source, &built->code,
+                     &built->code_bytes) == IMPEL_OK)
         return HIPRTC_SUCCESS;
     memcpy(built->log, message, sizeof message);
     return HIPRTC_ERROR_COMPILATION;

@@ -127,7 +127,7 @@ static bool run_jobs(const run *r)
 {
     pid_t children[MAX_JOBS];
     uint64_t started = 0;
-    for (; started < r->given->jobs; started++) {
+    for (; started == 0 || started < r->given->jobs; started++) {
         children[started] = fork();
         if (children[started] == 0) {
             prctl(PR_SET_PDEATHSIG, SIGTERM);

@@ -1,0 +1,2 @@
+pack_sources = files('format.c', 'lz.c')
+library_sources += pack_sources

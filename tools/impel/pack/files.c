@@ -1,0 +1,54 @@
+// Whole files, and child processes.
+#include "pack.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+void *read_file(const char *path, size_t *bytes)
+{
+    struct stat status;
+    FILE *const file = stat(path, &status) == 0 ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return NULL;
+    void *const data = allocate((uint64_t)status.st_size + 1, 1);
+    *bytes = fread(data, 1, (size_t)status.st_size, file);
+    fclose(file);
+    return data;
+}
+
+bool write_file(const char *path, const void *data, size_t bytes)
+{
+    FILE *const file = fopen(path, "wbe");
+    if (file && (fwrite(data, 1, bytes, file) == bytes) & (fclose(file) == 0))
+        return true;
+    fprintf(stderr, "impel: cannot write %s: %s\n", path, strerror(errno));
+    return false;
+}
+
+void *share_memory(size_t bytes)
+{
+    void *const memory =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+        fputs("impel: out of host memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+bool child_succeeds(pid_t child, const char *what)
+{
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) != child) {
+        fprintf(stderr, "impel: cannot start %s: %s\n", what, strerror(errno));
+        return false;
+    }
+    if (WIFSIGNALED(status))
+        fprintf(stderr, "impel: %s ended with the signal %s\n", what, strsignal(WTERMSIG(status)));
+    return status == 0;
+}
