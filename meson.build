@@ -49,7 +49,7 @@ seal = [find_program('packaging/seal'), find_program('objcopy')]
 # Plugins are built here so that they lie beside the library, where it looks for them.
 plugin_targets = []
 builtin_objects = []
-builtin_list = ['X(cpu)']
+builtin_names = ['cpu']
 foreach name, plugin : plugins
   settings = {
     'sources': plugin['sources'],
@@ -65,7 +65,7 @@ foreach name, plugin : plugins
       output: entry + '.o',
       command: [seal, entry, '@OUTPUT@', cc.cmd_array(), '@INPUT@'],
     )
-    builtin_list += 'X(@0@)'.format(name)
+    builtin_names += name
   else
     plugin_targets += shared_module('impel-' + name, c_args: strict_args, kwargs: settings,
       install: true,
@@ -75,7 +75,7 @@ foreach name, plugin : plugins
 endforeach
 configure_file(
   output: 'builtin_backends.h',
-  configuration: {'BUILTIN_BACKENDS': ' '.join(builtin_list)},
+  configuration: {'BUILTIN_BACKENDS': 'X(' + ') X('.join(builtin_names) + ')'},
 )
 
 exports = meson.current_source_dir() / 'packaging/exports.map'
@@ -104,6 +104,7 @@ impel_dep = declare_dependency(
   link_with: get_option('default_library') == 'static' ? libimpel_static : libimpel,
   include_directories: public_include,
   dependencies: libm,
+  variables: {'builtin_backends': ' '.join(builtin_names)},
 )
 meson.override_dependency('impel', impel_dep)
 

@@ -15,4 +15,7 @@ foreach name, plugin : plugins
 endforeach
 foreach name, reason : left_out
   summary(name, 'left out: ' + reason, section: 'Plugins')
+  if get_option('builtin_backends') and get_option(name).auto()
+    warning('The backend @0@ is left out: @1@. Say -D@0@=enabled or -D@0@=disabled.'.format(name, reason))
+  endif
 endforeach

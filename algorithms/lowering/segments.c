@@ -62,6 +62,9 @@ static segmentation open_offsets(lowering *job, const impel_range *range, impel_
         numbers.start + (range->count - 1) * numbers.stride <= elements.capacity) {
         bounds.row_length = numbers.stride;
         bounds.first = numbers.start;
+        // The same view for rows of any length, so that they can share kernels.
+        bounds.offsets = expr_plus(job, expr_u64(job, numbers.start),
+                                   expr_times(job, expr_index(job), expr_u64(job, numbers.stride)));
     }
     return (segmentation){bounds, segment_count(job, bounds), NULL};
 }

@@ -121,6 +121,10 @@ if get_option('b_sanitize') == 'none' and not get_option('b_coverage')
     }}
   endforeach
 endif
+program_tests += {'fuzz-pack': {
+  'command': files('fuzz/run', 'fuzz/pack.c', '../../packs/format.c', '../../packs/lz.c'),
+  'backends': [],
+}}
 program_tests += {'fuzz-readers': {
   'command': files('fuzz/run', 'fuzz/readers.c', '../../examples/common/fasta.c',
     '../../examples/common/lines.c', '../../examples/common/matrix_market.c'),
