@@ -58,7 +58,7 @@ class Manual(unittest.TestCase):
 
     def test_every_sample_is_in_a_language_that_is_tested(self) -> None:
         """thrust.py runs those in C++, and the shipping tests those for CMake and Meson."""
-        known = {"c", "cpp", "sh", "cmake", "ini", "text"}
+        known = {"c", "cpp", "sh", "cmake", "meson", "ini", "text"}
         self.assertEqual([str(sample) for sample in samples() if sample.language not in known], [])
 
     def run_program(self, sample: Sample, folder: Path) -> None:

@@ -9,5 +9,6 @@ program_tests += {'packs': {
     shared_module('impel-paper', 'paper.c', include_directories: public_include),
     shared_module('no-compilers', 'no_compilers.c', dependencies: system_deps),
     get_variable('hollow', []),
+    get_variable('stand_ins', {}).get('hip6', []),
   ],
 }}

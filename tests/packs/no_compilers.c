@@ -7,6 +7,15 @@ void *dlopen(const char *file, int mode)
     void *(*real)(const char *, int) = NULL;
     void *const symbol = dlsym(RTLD_NEXT, "dlopen");
     memcpy((void *)&real, (const void *)&symbol, sizeof real);
-    const int is_hidden = file && (strstr(file, "libnvrtc") || strstr(file, "libhiprtc"));
+    // The runtime of HIP has hiprtc in it too, so it is found only the first time.
+    static void *hip_runtime;
+    const int is_hip = file && strstr(file, "libamdhip64");
+    if (is_hip && (!hip_runtime || mode & RTLD_NOLOAD)) {
+        void *const found = real(file, mode);
+        hip_runtime = found ? found : hip_runtime;
+        return found;
+    }
+    const int is_hidden =
+        is_hip || (file && (strstr(file, "libnvrtc") || strstr(file, "libhiprtc")));
     return real(is_hidden ? "/absent/compiler.so" : file, mode);
 }

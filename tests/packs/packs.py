@@ -14,6 +14,9 @@ BUILD = Path(os.environ["BUILD"])
 HERE = BUILD / "tests/packs"
 IMPEL, APP = BUILD / "impel", HERE / "app"
 SOURCE = Path(__file__).resolve().parent
+HOLLOW = BUILD / "tests/backends/hollow"
+WITHOUT_COMPILERS = {"LD_PRELOAD": HERE / "libno-compilers.so", "IMPEL_LOG": "cache",
+                     "ASAN_OPTIONS": "verify_asan_link_order=0"}
 
 
 class Case(unittest.TestCase):
@@ -131,11 +134,22 @@ class Vendors(Case):
     def test_amd(self):
         self.assertRegex(self.make("gfx90a"), r"gfx90a: \d+ kernels, \d+ KiB, for hip")
 
+    def test_amd_without_hiprtc(self):
+        stand_in = BUILD / "tests/backends/stand-in/hip6"
+        if not (stand_in / "libamdhip64.so.6").exists():
+            self.skipTest("the stand-in for HIP needs the CUDA and HIP plugins")
+        bare = WITHOUT_COMPILERS | {"IMPEL_BACKEND": "hip", "IMPEL_PACKS": self.pack,
+                                    "LD_LIBRARY_PATH": f"{stand_in}:{HOLLOW}"}
+        self.make("gfx90a")
+        self.assertRegex(self.refuse(APP, **bare),
+                         r"(?s)gfx90a does not run on gfx1030.*cannot use hiprtc")
+        self.make("gfx1030")
+        self.assertIn("on hip: 0 compiled, 1 from packs", self.succeed(APP, **bare))
+
     # The hollow driver stands for an sm_90 card, but runs no kernel.
     def test_nvidia_without_nvrtc(self):
         self.assertRegex(self.make("sm_80,sm_90"), r"sm_80: \d.*\nsm_90: \d.*\ncompute_80: \d")
-        bare = {"LD_PRELOAD": HERE / "libno-compilers.so", "IMPEL_LOG": "cache", "IMPEL_BACKEND": "cuda",
-                "LD_LIBRARY_PATH": BUILD / "tests/backends/hollow", "ASAN_OPTIONS": "verify_asan_link_order=0"}
+        bare = WITHOUT_COMPILERS | {"IMPEL_BACKEND": "cuda", "LD_LIBRARY_PATH": HOLLOW}
         self.assertIn("cannot use NVRTC", self.refuse(APP, **bare))
         bare["IMPEL_PACKS"] = self.pack
         output = self.succeed(APP, 1 << 22, **bare)
