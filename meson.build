@@ -100,13 +100,20 @@ libimpel_static = static_library('impel',
   install: true,
 )
 
-impel_dep = declare_dependency(
-  link_with: get_option('default_library') == 'static' ? libimpel_static : libimpel,
-  include_directories: public_include,
-  dependencies: libm,
-  variables: {'builtin_backends': ' '.join(builtin_names)},
-)
+for_users = {
+  'include_directories': public_include,
+  'dependencies': libm,
+  'variables': {'builtin_backends': ' '.join(builtin_names)},
+}
+static_dep = declare_dependency(link_with: libimpel_static, kwargs: for_users)
+impel_dep = static_dep
+if get_option('default_library') != 'static'
+  impel_dep = declare_dependency(link_with: libimpel, kwargs: for_users)
+endif
 meson.override_dependency('impel', impel_dep)
+if get_option('default_library') == 'shared' # Meson has seen to this for the other values
+  meson.override_dependency('impel', static_dep, static: true)
+endif
 
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
 if mpi.found()

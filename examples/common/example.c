@@ -28,7 +28,7 @@ void check(impel_status status)
 
 void *resize(void *memory, uint64_t count, size_t size)
 {
-    memory = reallocarray(memory, count > 0 ? count : 1, size);
+    memory = count < SIZE_MAX / size ? realloc(memory, (count + 1) * size) : NULL;
     if (!memory)
         fail("out of host memory");
     return memory;

@@ -30,7 +30,7 @@ foreach name : ['use_worker_queues', 'call_begin', 'call_finish', 'arena_recycle
   wraps += '-Wl,--wrap=' + name
 endforeach
 spied_dep = declare_dependency(
-  link_with: shared_library('spied', 'spy.c', builtin_objects,
+  link_with: shared_library('spied', 'spy.c',
     objects: libimpel.extract_all_objects(recursive: false),
     include_directories: source_include,
     dependencies: system_deps,
@@ -111,7 +111,7 @@ executable('primitives', 'primitives.c', workload, dependencies: impel_dep)
 
 # clang links the fuzzers, and has its own runtimes for instrumented code.
 if get_option('b_sanitize') == 'none' and not get_option('b_coverage')
-  parts = static_library('parts', builtin_objects,
+  parts = static_library('parts',
     objects: libimpel.extract_all_objects(recursive: false),
   )
   foreach name, source : {'selection': 'core/select.c', 'cache': 'kernels/disk_cache.c'}

@@ -14,6 +14,10 @@ BUILD = Path(os.environ["BUILD"])
 HERE = BUILD / "tests/packs"
 IMPEL, APP = BUILD / "impel", HERE / "app"
 SOURCE = Path(__file__).resolve().parent
+# Meson has put the make-believe drivers on this path.
+os.environ["LD_LIBRARY_PATH"] = ":".join(
+    folder for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":")
+    if not Path(folder).is_relative_to(BUILD / "tests"))
 HOLLOW = BUILD / "tests/backends/hollow"
 WITHOUT_COMPILERS = {"LD_PRELOAD": HERE / "libno-compilers.so", "IMPEL_LOG": "cache",
                      "ASAN_OPTIONS": "verify_asan_link_order=0"}
