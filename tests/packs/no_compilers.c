@@ -1,5 +1,7 @@
-// For LD_PRELOAD: a machine on which NVRTC and hiprtc cannot be loaded.
+// For LD_PRELOAD: a machine on which the library that HIDDEN names, such as libnvrtc, cannot be
+// loaded.
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 void *dlopen(const char *file, int mode)
@@ -15,7 +17,6 @@ void *dlopen(const char *file, int mode)
         hip_runtime = found ? found : hip_runtime;
         return found;
     }
-    const int is_hidden =
-        is_hip || (file && (strstr(file, "libnvrtc") || strstr(file, "libhiprtc")));
+    const int is_hidden = is_hip || (file && strstr(file, getenv("HIDDEN")));
     return real(is_hidden ? "/absent/compiler.so" : file, mode);
 }

@@ -142,7 +142,7 @@ class Vendors(Case):
         stand_in = BUILD / "tests/backends/stand-in/hip6"
         if not (stand_in / "libamdhip64.so.6").exists():
             self.skipTest("the stand-in for HIP needs the CUDA and HIP plugins")
-        bare = WITHOUT_COMPILERS | {"IMPEL_BACKEND": "hip", "IMPEL_PACKS": self.pack,
+        bare = WITHOUT_COMPILERS | {"HIDDEN": "libhiprtc", "IMPEL_BACKEND": "hip", "IMPEL_PACKS": self.pack,
                                     "LD_LIBRARY_PATH": f"{stand_in}:{HOLLOW}"}
         self.make("gfx90a")
         self.assertRegex(self.refuse(APP, **bare),
@@ -153,7 +153,7 @@ class Vendors(Case):
     # The hollow driver stands for an sm_90 card, but runs no kernel.
     def test_nvidia_without_nvrtc(self):
         self.assertRegex(self.make("sm_80,sm_90"), r"sm_80: \d.*\nsm_90: \d.*\ncompute_80: \d")
-        bare = WITHOUT_COMPILERS | {"IMPEL_BACKEND": "cuda", "LD_LIBRARY_PATH": HOLLOW}
+        bare = WITHOUT_COMPILERS | {"HIDDEN": "libnvrtc", "IMPEL_BACKEND": "cuda", "LD_LIBRARY_PATH": HOLLOW}
         self.assertIn("cannot use NVRTC", self.refuse(APP, **bare))
         bare["IMPEL_PACKS"] = self.pack
         output = self.succeed(APP, 1 << 22, **bare)

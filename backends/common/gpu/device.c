@@ -1,6 +1,8 @@
 // Opening a device, and turning the driver's results into statuses.
 #include "gpu.h"
 
+#include <time.h>
+
 static impel_status status_of(const gpu_driver *driver, gpu_result result)
 {
     switch (result) {
@@ -68,8 +70,11 @@ impel_status gpu_device_create(const gpu_driver *driver, void *context, int ordi
         .ordinal = ordinal,
         .user_event_lock = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .signalled = PTHREAD_COND_INITIALIZER,
     };
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&made->signalled, &steady);
     if (pool_properties && driver->pool_create && driver->pool_allocate && driver->pool_release) {
         const impel_status status = create_pool(made, pool_properties);
         if (status != IMPEL_OK) {

@@ -95,8 +95,7 @@ bool gpu_await_gates(gpu_device *device, uint32_t milliseconds)
     const uint64_t shut = device->gates_shut;
     int error = 0;
     while (device->gates_opened < shut && error == 0)
-        error =
-            pthread_cond_clockwait(&device->signalled, &device->lock, CLOCK_MONOTONIC, &deadline);
+        error = pthread_cond_timedwait(&device->signalled, &device->lock, &deadline);
     const bool opened = device->gates_opened >= shut;
     pthread_mutex_unlock(&device->lock);
     return opened;
