@@ -45,12 +45,24 @@ static shared_copy **link_to(const shared_copy *copy)
     return link;
 }
 
+// Pieces that are claimed one after another lie far apart. Where the target is new memory, threads
+// would otherwise all fault on the same huge page, and wait while it is cleared.
+static uint64_t next_piece_start(const shared_copy *copy)
+{
+    const uint64_t claimed = copy->claimed_bytes / PIECE_BYTES;
+    const uint64_t stripe = copy->bytes / PIECE_BYTES / MAX_COPIERS;
+    if (claimed >= stripe * MAX_COPIERS)
+        return copy->claimed_bytes;
+    return (claimed % MAX_COPIERS * stripe + claimed / MAX_COPIERS) * PIECE_BYTES;
+}
+
 // Needs the lock, and lets go of it while it copies.
 static void copy_piece(shared_copy *copy)
 {
-    char *const to = copy->to + copy->claimed_bytes;
-    const char *const from = copy->from + copy->claimed_bytes;
-    const uint64_t bytes = min_u64(PIECE_BYTES, copy->bytes - copy->claimed_bytes);
+    const uint64_t start = next_piece_start(copy);
+    char *const to = copy->to + start;
+    const char *const from = copy->from + start;
+    const uint64_t bytes = min_u64(PIECE_BYTES, copy->bytes - start);
     copy->claimed_bytes += bytes;
     if (copy->claimed_bytes == copy->bytes)
         *link_to(copy) = copy->next;

@@ -10,7 +10,6 @@
 #include "core/ring.h"
 
 #include "base/references.h"
-#include "core/copiers.h"
 #include "core/device.h"
 #include "core/transfer.h"
 
@@ -32,58 +31,50 @@ struct ring_state {
     atomic_bool cut_short;       // queuing failed, so any handover may be the last
     bool is_lasting;             // if not, it is from host_allocate, and counts its references
     _Atomic uint32_t references; // one for each queued handover, and one for whoever queues them
-    handover handovers[];        // if it is queued
+    handover handovers[];
 };
 
-static uint64_t portion_bytes(uint64_t array_bytes)
+uint64_t ring_slot_bytes(uint64_t total_bytes)
 {
-    return min_u64(MAX_PORTION_BYTES, round_up(array_bytes / FEWEST_PORTIONS + 1, PAGE_BYTES));
+    return min_u64(MAX_PORTION_BYTES, round_up(total_bytes / FEWEST_PORTIONS + 1, PAGE_BYTES));
 }
 
-static uint64_t portion_count(uint64_t array_bytes)
+static uint64_t portion_count(const ring_trip *trip)
 {
-    return (array_bytes - 1) / portion_bytes(array_bytes) + 1;
+    return divide_up(trip->bytes, trip->slot_bytes);
 }
 
-uint64_t ring_bytes(uint64_t array_bytes)
+// Slots take turns, so `turn` says which one the portion gets.
+static ring_portion locate(const ring_trip *trip, uint64_t portion, uint64_t turn)
 {
-    return 2 * portion_bytes(array_bytes);
-}
-
-typedef struct portion_place {
-    storage on_device;
-    storage slot;
-    char *in_array;
-    uint64_t bytes;
-} portion_place;
-
-static portion_place locate(const ring_trip *trip, uint64_t portion)
-{
-    const uint64_t whole = portion_bytes(trip->bytes);
-    const uint64_t start = portion * whole;
-    portion_place found = {
+    const uint64_t start = portion * trip->slot_bytes;
+    ring_portion found = {
         .on_device = trip->place,
-        .slot = {.handle = trip->ring + portion % 2 * whole},
+        .slot = {.handle = trip->ring + turn % 2 * trip->slot_bytes},
         .in_array = trip->host + start,
-        .bytes = min_u64(whole, trip->bytes - start),
+        .bytes = min_u64(trip->slot_bytes, trip->bytes - start),
     };
     found.on_device.offset += start;
     return found;
 }
 
+static void start_threads(shared_copy *running, ring_portion at, bool inward)
+{
+    if (inward)
+        copiers_start(running, at.slot.handle, at.in_array, at.bytes);
+    else
+        copiers_start(running, at.in_array, at.slot.handle, at.bytes);
+}
+
 static void start_threads_on(ring_state *state, uint64_t portion)
 {
-    const portion_place at = locate(&state->trip, portion);
-    if (state->trip.inward)
-        copiers_start(&state->running, at.slot.handle, at.in_array, at.bytes);
-    else
-        copiers_start(&state->running, at.in_array, at.slot.handle, at.bytes);
+    start_threads(&state->running, locate(&state->trip, portion, portion), state->trip.inward);
 }
 
 static void hand_over(ring_state *state, uint64_t portion)
 {
     const bool inward = state->trip.inward;
-    const bool is_last = portion + 1 == portion_count(state->trip.bytes);
+    const bool is_last = portion + 1 == portion_count(&state->trip);
     if (inward && portion == 0)
         start_threads_on(state, 0);
     copiers_finish(&state->running);
@@ -93,34 +84,46 @@ static void hand_over(ring_state *state, uint64_t portion)
         copiers_finish(&state->running);
 }
 
-impel_status ring_move(const ring_trip *trip)
+static void send(ring_convoy *convoy, ring_portion filled)
 {
-    ring_state state = {.trip = *trip};
-    impel_status status = IMPEL_OK;
-    for (uint64_t portion = 0; portion < portion_count(trip->bytes) && status == IMPEL_OK;
-         portion++) {
-        const portion_place at = locate(trip, portion);
-        if (trip->inward)
-            hand_over(&state, portion);
-        status = trip->inward ? transfer(&at.on_device, &at.slot, at.bytes)
-                              : transfer(&at.slot, &at.on_device, at.bytes);
-        if (!trip->inward && status == IMPEL_OK)
-            hand_over(&state, portion);
-    }
-    copiers_finish(&state.running);
-    return status;
+    if (filled.bytes > 0 && convoy->status == IMPEL_OK)
+        convoy->status = transfer(&filled.on_device, &filled.slot, filled.bytes);
 }
 
-uint64_t ring_state_bytes(uint64_t array_bytes)
+void ring_move(ring_convoy *convoy, const ring_trip *trip)
 {
-    return sizeof(ring_state) + portion_count(array_bytes) * sizeof(handover);
+    for (uint64_t i = 0; i < portion_count(trip) && convoy->status == IMPEL_OK; i++) {
+        const ring_portion at = locate(trip, i, convoy->portion_count++);
+        if (!trip->inward)
+            convoy->status = transfer(&at.slot, &at.on_device, at.bytes);
+        copiers_finish(&convoy->running);
+        if (convoy->status == IMPEL_OK)
+            start_threads(&convoy->running, at, trip->inward);
+        if (trip->inward) {
+            send(convoy, convoy->filling);
+            convoy->filling = at;
+        }
+    }
+}
+
+impel_status ring_finish(ring_convoy *convoy)
+{
+    if (convoy->portion_count > 0)
+        copiers_finish(&convoy->running);
+    send(convoy, convoy->filling);
+    return convoy->status;
+}
+
+uint64_t ring_state_bytes(const ring_trip *trip)
+{
+    return sizeof(ring_state) + portion_count(trip) * sizeof(handover);
 }
 
 ring_state *ring_state_init(void *memory, const ring_trip *trip)
 {
     ring_state *const state = memory;
     *state = (ring_state){.trip = *trip, .is_lasting = true, .references = 1};
-    for (uint64_t portion = 0; portion < portion_count(trip->bytes); portion++)
+    for (uint64_t portion = 0; portion < portion_count(trip); portion++)
         state->handovers[portion] = (handover){state, portion};
     return state;
 }
@@ -153,8 +156,8 @@ static impel_status enqueue_portions(ring_state *state, void *queue)
 {
     const ring_trip *const trip = &state->trip;
     const impel_device *const device = trip->place.device;
-    for (uint64_t portion = 0; portion < portion_count(trip->bytes); portion++) {
-        const portion_place at = locate(trip, portion);
+    for (uint64_t portion = 0; portion < portion_count(trip); portion++) {
+        const ring_portion at = locate(trip, portion, portion);
         if (trip->inward) {
             IMPEL_TRY(enqueue_handover(state, portion, queue));
             IMPEL_TRY(transfer_enqueue(device, queue, &at.on_device, &at.slot, at.bytes));
@@ -170,7 +173,7 @@ impel_status ring_enqueue(const ring_trip *trip, ring_state *lasting, void *queu
 {
     ring_state *state = lasting;
     if (!state) {
-        void *const memory = host_allocate(ring_state_bytes(trip->bytes));
+        void *const memory = host_allocate(ring_state_bytes(trip));
         if (!memory)
             return IMPEL_ERROR_OUT_OF_MEMORY;
         state = ring_state_init(memory, trip);

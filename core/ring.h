@@ -4,6 +4,7 @@
 #define CORE_RING_H
 
 #include "core/call.h"
+#include "core/copiers.h"
 
 // Below this, waking the threads costs more than they save.
 #define RING_MIN_ARRAY_BYTES ((uint64_t)4 << 20)
@@ -13,19 +14,39 @@ typedef struct ring_trip {
     char *host;
     uint64_t bytes;
     bool inward; // from the host to the device
-    char *ring;  // ring_bytes of the device's pinned memory, which the next trip may use again
+    char *ring;  // two slots of the device's pinned memory, which the next trip may use again
+    uint64_t slot_bytes;
 } ring_trip;
 
-// At most 32 MiB, however large the array is.
-uint64_t ring_bytes(uint64_t array_bytes);
+// For a call whose trips move this much in all. At most 16 MiB, however much that is.
+uint64_t ring_slot_bytes(uint64_t total_bytes);
 
-// Makes the trip on the calling thread, as transfer() would.
-impel_status ring_move(const ring_trip *trip);
+// A part of a trip that fits a slot.
+typedef struct ring_portion {
+    storage on_device;
+    storage slot;
+    char *in_array;
+    uint64_t bytes;
+} ring_portion;
+
+// Trips in one direction that the calling thread makes, as transfer() would. Each overlaps the one
+// before, so many short ones take no longer than a long one. All zeros is a convoy of none.
+typedef struct ring_convoy {
+    shared_copy running;
+    ring_portion filling; // on the way in, what the threads are at; otherwise it has no bytes
+    uint64_t portion_count;
+    impel_status status;
+} ring_convoy;
+
+void ring_move(ring_convoy *convoy, const ring_trip *trip);
+
+// Waits for the trips, and returns the first failure.
+impel_status ring_finish(ring_convoy *convoy);
 
 // What the callbacks of a queued trip share. A graph runs them many times, so it keeps that in
 // ring_state_bytes of memory that lasts as long as its scratch.
 typedef struct ring_state ring_state;
-uint64_t ring_state_bytes(uint64_t array_bytes);
+uint64_t ring_state_bytes(const ring_trip *trip);
 ring_state *ring_state_init(void *memory, const ring_trip *trip);
 
 // Queues a trip. `lasting` is its state if it is part of a graph, and otherwise NULL.

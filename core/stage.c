@@ -94,17 +94,19 @@ void stage_copy(impel_call *call, const storage *to, const storage *from, uint64
         added->bounce = storage_address(to);
 }
 
-static route route_for(const impel_call *call, const stage *moved)
+// `pageable_bytes` are those of all the call's arrays.
+static route route_for(const impel_call *call, const stage *moved, uint64_t pageable_bytes)
 {
     if (moved->bounce)
         return ROUTE_MAPPED;
     if (moved->pinned || call->device->backend->synchronous)
         return ROUTE_DIRECT;
-    // The driver of a processor copies pageable memory as fast as pinned memory.
-    if (moved->bytes >= RING_MIN_ARRAY_BYTES && (!call->blocking || call_is_on_gpu(call)))
+    if (!call->blocking && moved->bytes >= RING_MIN_ARRAY_BYTES)
         return ROUTE_RING;
+    // The driver of a processor copies pageable memory as fast as pinned memory.
     if (call->blocking && moved->bytes > SMALL_BYTES)
-        return ROUTE_CALLER;
+        return pageable_bytes >= RING_MIN_ARRAY_BYTES && call_is_on_gpu(call) ? ROUTE_RING
+                                                                              : ROUTE_CALLER;
     const bool is_result = moved->single && moved->use == USE_OVERWRITE;
     return is_result && device_has(call->device, IMPEL_FEATURE_MAPS_PINNED) ? ROUTE_MAPPED
                                                                             : ROUTE_BOUNCED;
@@ -122,21 +124,30 @@ static bool is_replayed(const impel_call *call)
     return call->captured || call->policy.graph;
 }
 
-static void lay_out_ring(impel_call *call, stage *moved)
+static ring_trip trip_of(const impel_call *call, const stage *moved, bool inward)
 {
-    call->ring_bytes = max_u64(call->ring_bytes, ring_bytes(moved->bytes));
+    return (ring_trip){moved->place, moved->host, moved->bytes,
+                       inward,       moved->ring, call->ring_bytes / 2};
+}
+
+static void lay_out_ring(impel_call *call, stage *moved, uint64_t pageable_bytes)
+{
+    call->ring_bytes = 2 * ring_slot_bytes(pageable_bytes);
+    const ring_trip trip = trip_of(call, moved, true);
     if (is_replayed(call))
-        moved->bounce_at =
-            call_reserve(call, &call->bounce_bytes, 2 * ring_state_bytes(moved->bytes));
+        moved->bounce_at = call_reserve(call, &call->bounce_bytes, 2 * ring_state_bytes(&trip));
 }
 
 void stages_lay_out(impel_call *call)
 {
+    uint64_t pageable_bytes = 0;
+    for (const stage *each = call->stages; each; each = each->next)
+        pageable_bytes += each->pinned ? 0 : each->bytes;
     for (stage *each = call->stages; each; each = each->next) {
         const uint64_t bytes = each->bounce ? 0 : skew(call, each) + each->bytes;
-        each->route = route_for(call, each);
+        each->route = route_for(call, each, pageable_bytes);
         if (each->route == ROUTE_RING)
-            lay_out_ring(call, each);
+            lay_out_ring(call, each, pageable_bytes);
         if (each->route >= ROUTE_BOUNCED)
             each->bounce_at = call_reserve(call, &call->bounce_bytes, HEADER_BYTES + bytes);
         if (each->route != ROUTE_MAPPED && !each->place.device)
@@ -164,17 +175,12 @@ static void bind_bounce(const impel_call *call, stage *moved, const pool_block *
     }
 }
 
-static ring_trip trip_of(const stage *moved, bool inward)
-{
-    return (ring_trip){moved->place, moved->host, moved->bytes, inward, moved->ring};
-}
-
 static void bind_ring(const impel_call *call, stage *moved, const pool_block *pinned, uint64_t at)
 {
     moved->ring = pinned->host;
     for (uint32_t inward = 0; inward < 2 && is_replayed(call); inward++) {
-        const ring_trip trip = trip_of(moved, inward);
-        char *const state = moved->ring + at + inward * ring_state_bytes(moved->bytes);
+        const ring_trip trip = trip_of(call, moved, inward);
+        char *const state = moved->ring + at + inward * ring_state_bytes(&trip);
         moved->trips[inward] = ring_state_init(state, &trip);
     }
 }
@@ -237,21 +243,24 @@ static void run_host_copy_once(void *user)
 
 impel_status stages_move_on_host(const impel_call *call, bool inward)
 {
-    for (const stage *each = call->stages; each; each = each->next) {
+    ring_convoy convoy = {0};
+    impel_status status = IMPEL_OK;
+    for (const stage *each = call->stages; each && status == IMPEL_OK; each = each->next) {
         const storage host = {.handle = each->host};
-        const ring_trip trip = trip_of(each, inward);
+        const ring_trip trip = trip_of(call, each, inward);
         host_copy copy = bounce_copy(each, inward);
         if (!goes(each, inward))
             continue;
         if (each->route >= ROUTE_BOUNCED)
             run_host_copy(&copy);
         else if (each->route == ROUTE_RING)
-            IMPEL_TRY(ring_move(&trip));
+            ring_move(&convoy, &trip);
         else if (each->route == ROUTE_CALLER)
-            IMPEL_TRY(transfer(inward ? &each->place : &host, inward ? &host : &each->place,
-                               each->bytes));
+            status =
+                transfer(inward ? &each->place : &host, inward ? &host : &each->place, each->bytes);
     }
-    return IMPEL_OK;
+    const impel_status moved = ring_finish(&convoy);
+    return status == IMPEL_OK ? moved : status;
 }
 
 // A blocking call makes this copy itself.
@@ -276,7 +285,7 @@ static impel_status enqueue_stage(const impel_call *call, const stage *moved, vo
                                   bool inward)
 {
     if (moved->route == ROUTE_RING) {
-        const ring_trip trip = trip_of(moved, inward);
+        const ring_trip trip = trip_of(call, moved, inward);
         return call->blocking ? IMPEL_OK : ring_enqueue(&trip, moved->trips[inward], queue);
     }
     const storage host = {.handle = moved->bounce ? moved->bounce : moved->host};

@@ -15,6 +15,7 @@
 #define FOLDED_AT_ONCE 4
 
 #define PARTS_AT_ONCE 4
+#define MOST_PREFETCHED (AHEAD_BYTES / 32)
 
 typedef struct {
     input_t totals[SUBGROUPS];
@@ -317,13 +318,16 @@ IMPEL_FN void total_window(const params *p, IMPEL_LOCAL batch_shared *shared, se
 #endif
 
 // A team's loads depend on each other, so memory would often be idle. Each team therefore asks for
-// as much as it has itself, from further on, to be brought into the shared cache.
+// as much as it has itself, from further on, to be brought into the shared cache. A long slice
+// keeps memory busy by itself, and that much from every team would overflow the cache.
 IMPEL_FN void prefetch_further(const params *p, segment_list all, slice own)
 {
     const u32 member = impel_thread() % (GROUP / TEAMS);
     const u32 line = CACHE_LINE / INPUT_BYTES;
     const u64 first = own.low + AHEAD_BYTES / INPUT_BYTES;
-    const u32 count = own.segment_count > 0 && first + own.count <= all.length ? own.count : 0;
+    const bool is_wanted = own.segment_count > 0 && own.count <= MOST_PREFETCHED / INPUT_BYTES &&
+                           first + own.count <= all.length;
+    const u32 count = is_wanted ? own.count : 0;
     IMPEL_ROLLED
     for (u32 at = member * line; at < count; at += GROUP / TEAMS * line)
         input_prefetch(p, first + at);
@@ -338,7 +342,7 @@ IMPEL_FN void total_batch(const params *p, IMPEL_LOCAL batch_shared *shared, seg
                           u32 group)
 {
     const slice own = slice_of(p, all, (u64)group * TEAMS + subgroup() % TEAMS, false, 0);
-    if (AHEAD_BYTES > 0)
+    if (AHEAD_BYTES > 0 && !(BY_GROUP && EQUAL_ROWS))
         prefetch_further(p, all, own);
     crossings none;
     total_slice(p, shared, all, own, false, &none);

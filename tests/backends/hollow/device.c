@@ -88,7 +88,7 @@ DRIVER_FUNCTION(cuDeviceGetName, char *name, int size)
 DRIVER_FUNCTION(cuDeviceGetAttribute, int *value, unsigned attribute)
 {
     static const int known[] = {
-        [DEVICE_MAX_THREADS] = 1024,   [DEVICE_LOCAL_BYTES] = 48 << 10,
+        [DEVICE_MAX_THREADS] = 1024,   [DEVICE_LOCAL_BYTES] = 64 << 10,
         [DEVICE_WARP_SIZE] = 32,       [DEVICE_MULTIPROCESSORS] = 16,
         [DEVICE_CAPABILITY_MAJOR] = 9, [DEVICE_MOST_LOCAL_BYTES] = 227 << 10,
         [DEVICE_HAS_POOLS] = 1,
