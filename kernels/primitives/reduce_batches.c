@@ -47,12 +47,10 @@ static tuned row_for(batch_team team)
     return team == TEAM_GROUP ? TUNED_LONG_TOTALS : TUNED_SHORT_TOTALS;
 }
 
-// A shorter segment gets a smaller group.
 static demand demand_of(const kernel *built, const impel_task *task, batch_team team)
 {
-    const impel_segmented_reduce_task *const reduce = &task->as.segmented_reduce;
-    const uint32_t bytes = reduce->input->type->size;
-    demand needs = {row_for(team),
+    const uint32_t bytes = task->as.segmented_reduce.input->type->size;
+    return (demand){row_for(team),
                     task->length.capacity,
                     bytes,
                     bytes,
@@ -60,14 +58,15 @@ static demand demand_of(const kernel *built, const impel_task *task, batch_team 
                     .most_pack = kernel_device(built)->subgroup_width,
                     .least_pack = 2,
                     .passes_through = true};
-    if (team == TEAM_SUBGROUP)
-        return needs;
-    const shape largest = kernel_shape_for(built, needs);
-    const uint64_t mean = mean_length(task->length, &reduce->segments);
-    needs.most_group = largest.lanes;
-    while (needs.most_group < largest.group && (uint64_t)needs.most_group * largest.items < mean)
-        needs.most_group *= 2;
-    return needs;
+}
+
+// A shorter segment gets a smaller group.
+static uint32_t group_for(shape largest, uint64_t mean)
+{
+    uint32_t group = largest.lanes;
+    while (group < largest.group && (uint64_t)group * largest.items < mean)
+        group *= 2;
+    return group;
 }
 
 // With few segments, batches are short enough to give every sub-group of the device one.
@@ -110,17 +109,17 @@ static batching batching_for(const impel_task *task, batch_team team, shape fitt
     return made;
 }
 
-bool batches_can_run(const kernel *built, const impel_task *task, batch_team team)
-{
-    const shape fitted = kernel_shape_for(built, demand_of(built, task, team));
-    return states_can_pass(built, fitted, task->as.segmented_reduce.input->type->size);
-}
-
 impel_status batches_plan(kernel *built, const impel_task *task, batch_team team)
 {
     const impel_segments *const segments = &task->as.segmented_reduce.segments;
     const impel_type *const total = task->as.segmented_reduce.input->type;
-    const shape fitted = kernel_fit(built, demand_of(built, task, team));
+    const uint64_t mean = mean_length(task->length, segments);
+    demand needs = demand_of(built, task, team);
+    const shape largest = kernel_shape_for(built, needs);
+    if (!states_can_pass(built, largest, total->size))
+        return IMPEL_DECLINED;
+    needs.most_group = team == TEAM_GROUP ? group_for(largest, mean) : 0;
+    const shape fitted = kernel_fit(built, needs);
     const batching made = batching_for(task, team, fitted, kernel_filling_groups(built));
     const uint64_t windows = made.window_groups * made.teams;
     bind_segments(built, task->length, segments);
@@ -135,8 +134,7 @@ impel_status batches_plan(kernel *built, const impel_task *task, batch_team team
     const uint64_t ahead_bytes =
         (uint64_t)kernel_tuning(built, row_for(team), task->length.capacity).ahead_kib << 10;
     kernel_define(built, "INPUT_BYTES", input_bytes);
-    kernel_scalar(built, "segments_ahead",
-                  ahead_bytes / input_bytes / max_u64(mean_length(task->length, segments), 1));
+    kernel_scalar(built, "segments_ahead", ahead_bytes / input_bytes / max_u64(mean, 1));
     kernel_scalar(built, "batch", made.batch);
     kernel_scalar(built, "batch_count", made.batch_count);
     kernel_scalar(built, "most_light", made.most_light);

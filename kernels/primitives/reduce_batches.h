@@ -10,7 +10,7 @@ typedef enum batch_team {
     TEAM_GROUP,
 } batch_team;
 
-bool batches_can_run(const kernel *built, const impel_task *task, batch_team team);
+// Declines, with nothing more bound, unless the device has sub-groups and look-back for the totals.
 impel_status batches_plan(kernel *built, const impel_task *task, batch_team team);
 
 bool batches_were_planned(const kernel *built);

@@ -127,15 +127,18 @@ static impel_status plan(kernel *built, const impel_task *task)
 
     const crossovers limits = crossovers_for(reduce->input);
     const uint64_t mean = mean_length(task->length, &reduce->segments);
-    const batch_team team = mean >= SHORTEST_FOR_A_GROUP ? TEAM_GROUP : TEAM_SUBGROUP;
-    const bool suits_batches = mean <= limits.longest_short_mean ||
-                               mean >= limits.shortest_long_mean || team == TEAM_GROUP;
-    const bool takes_batches = suits_batches && batches_can_run(built, task, team);
-    const uint32_t lanes =
+    if (mean >= SHORTEST_FOR_A_GROUP) {
+        const impel_status status = batches_plan(built, task, TEAM_GROUP);
+        return status == IMPEL_DECLINED ? plan_tiles(built, task) : status;
+    }
+    const uint32_t team =
         reduce->segments.row_length > 0 ? team_for(built, task, limits.most_team_steps) : 0;
-    if (lanes > 0 && !(takes_batches && team == TEAM_GROUP))
-        return plan_rows(built, task, lanes);
-    return takes_batches ? batches_plan(built, task, team) : plan_tiles(built, task);
+    if (team > 0)
+        return plan_rows(built, task, team);
+    const bool suits_tiles = mean > limits.longest_short_mean && mean < limits.shortest_long_mean;
+    const impel_status status =
+        suits_tiles ? IMPEL_DECLINED : batches_plan(built, task, TEAM_SUBGROUP);
+    return status == IMPEL_DECLINED ? plan_tiles(built, task) : status;
 }
 
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
