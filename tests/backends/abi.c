@@ -30,7 +30,8 @@ LAYOUT(impel_backend,
     AT(device_native, 784) AT(queue_native, 792) AT(event_wrap, 800) AT(event_native, 808)
     AT(memory_extent, 816) AT(graph_begin, 824) AT(graph_end, 832) AT(graph_launch, 840)
     AT(graph_release, 848) AT(queue_is_captured, 856) AT(capture_hold, 864) AT(trace_begin, 872)
-    AT(trace_end, 880))
+    AT(trace_end, 880) AT(target_describe, 888) AT(target_compile, 896) AT(target_rank, 904)
+    AT(compiler_status, 912))
 
 LAYOUT(impel_services,
     AT(struct_size, 0) AT(abi_major, 4) AT(abi_minor, 8) AT(fail, 16) AT(log, 24) AT(allocate, 32)
@@ -197,7 +198,7 @@ Test(abi, fixed_sizes)
 // fails here until it is pinned above.
 Test(abi, growing_structs_end_without_padding)
 {
-    ENDS(impel_backend, trace_end) ENDS(impel_services, assist_work) ENDS(impel_plan, fault)
+    ENDS(impel_backend, compiler_status) ENDS(impel_services, assist_work) ENDS(impel_plan, fault)
     ENDS(impel_queue_request, native) ENDS(impel_load, reserved) ENDS(impel_launch, words)
     ENDS(impel_task, as) ENDS(impel_device_info, tile_shapes) ENDS(impel_type, layouts)
     ENDS(impel_op_definition, language)
