@@ -25,7 +25,7 @@ library_sources += files(
   'expansions/bins.c',
   'expansions/columns.c',
   'expansions/extremes.c',
-  'expansions/halves.c',
+  'expansions/radix.c',
   'expansions/rank.c',
   'expansions/runs.c',
   'expansions/search.c',

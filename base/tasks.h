@@ -48,7 +48,8 @@
     m(SELECT_IN_PLACE, select_in_place, t->select.input, t->select.keep, t->select.selected, \
       t->select.rejected, t->select.count, t->spare) \
     m(SEARCH, search, t->sorted_length.count, t->sorted, t->needles, t->is_before, t->output) \
-    m(FOR_EACH_GROUP, for_each_group, t->kernel)
+    m(FOR_EACH_GROUP, for_each_group, t->kernel) \
+    m(RADIX_SORT_BY, radix_sort_by, t->elements, t->key)
 
 #define SEGMENT_VIEWS(t) (t)->segments.length.count, (t)->segments.offsets
 

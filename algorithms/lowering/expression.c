@@ -1,6 +1,7 @@
 // The expression builder. Folding here keeps plain calls in the shapes that backends run fastest.
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/halves.h"
+#include "base/operator.h"
 #include "base/view.h"
 
 #include <string.h>
@@ -161,6 +162,15 @@ static expr make_affine(lowering *job, expr elements, uint64_t start, uint64_t s
     return expr_make(
         job,
         (impel_view){IMPEL_VIEW_AFFINE, 1, elements->type, &elements, {.affine = {start, stride}}});
+}
+
+bool expr_reads_afar(expr view)
+{
+    bool reads = view->kind == IMPEL_VIEW_GATHER || view->kind == IMPEL_VIEW_SEARCH ||
+                 (view->kind == IMPEL_VIEW_APPLY && op_captures_buffer(view->as.op));
+    for (uint32_t i = 0; i < view->child_count; i++)
+        reads = reads || expr_reads_afar(view->children[i]);
+    return reads;
 }
 
 expr *expr_list(lowering *job, uint32_t count)

@@ -36,6 +36,9 @@ expr expr_gather(lowering *job, expr elements, expr index, uint64_t bound);
 // The first j below `count` where `goes_on` is false at j, with `needle` as its argument 2.
 expr expr_search(lowering *job, expr needle, expr count, expr goes_on);
 
+// Whether a view may read elements that are far from its own index.
+bool expr_reads_afar(expr view);
+
 // Structs and tuples.
 
 // Room for `count` fields; NULL, which expr_zip then takes, if the call has failed.

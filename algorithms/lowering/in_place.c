@@ -2,8 +2,8 @@
 // that is not certain, the selection takes the way through a copy at once.
 #include "algorithms/lowering/in_place.h"
 
+#include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/tasks.h"
-#include "base/operator.h"
 
 static bool is_plain(expr elements)
 {
@@ -13,21 +13,11 @@ static bool is_plain(expr elements)
     return plain;
 }
 
-// Whether a view may read elements that are far from its own index.
-static bool reads_afar(expr view)
-{
-    bool reads = view->kind == IMPEL_VIEW_GATHER || view->kind == IMPEL_VIEW_SEARCH ||
-                 (view->kind == IMPEL_VIEW_APPLY && op_captures_buffer(view->as.op));
-    for (uint32_t i = 0; i < view->child_count; i++)
-        reads = reads || reads_afar(view->children[i]);
-    return reads;
-}
-
 void add_selection_in_place(lowering *job, impel_length length, impel_select_task select,
                             expr spare)
 {
     const impel_select_in_place_task task = {select, spare};
-    if (is_plain(select.input) && is_plain(select.selected) && !reads_afar(select.keep))
+    if (is_plain(select.input) && is_plain(select.selected) && !expr_reads_afar(select.keep))
         add_select_in_place_task(job, length, task);
     else
         expand_select_in_place(job, length, &task);

@@ -95,6 +95,28 @@ static void sort_by_own_keys(lowering *job, const sort_request *request, expr ke
     sort_and_move(job, &move, order);
 }
 
+// Small elements can be sorted alone, if their keys can be worked out again whenever they are
+// needed. Returns false, and adds no task, if these cannot.
+static bool sort_by_mapped_keys(lowering *job, const sort_request *request, impel_comparison order)
+{
+    expr elements = request->targets.keys;
+    if (!order.by_radix || order.begin_bit == order.end_bit || request->segments ||
+        request->given.values || elements->kind != IMPEL_VIEW_MEMORY ||
+        elements->type->size > MAX_CARRIED_BYTES)
+        return false;
+    function compare = *request->less;
+    expr key = function_take_keys(job, &compare, expr_argument(job, 0, elements->type));
+    if (!type_is_number(key->type) || expr_reads_afar(key))
+        return false;
+    if (key->type == type_bool())
+        key = expr_cast(job, key, impel_type_number(IMPEL_KIND_U8));
+    add_row_copy(job, request->length, request->given, request->targets);
+    add_radix_sort_by_task(job, request->length,
+                           (impel_radix_sort_by_task){elements, key, order.begin_bit, order.end_bit,
+                                                      order.descending});
+    return true;
+}
+
 static impel_comparison word_order(lowering *job, const key_words *words, uint32_t position)
 {
     return comparison_up_to(job, words->words[position]->type, bits_below(words->bits[position]));
@@ -223,7 +245,8 @@ static void add_sort_tasks(lowering *job, const sort_request *request)
     } else if (words.count > 1 && capacity >= FEWEST_FOR_MORE_WORDS) {
         sort_by_words(job, request, &words);
     } else if (keyed.has_own_keys) {
-        sort_by_own_keys(job, request, keyed.columns.keys, keyed.order);
+        if (!sort_by_mapped_keys(job, request, keyed.order))
+            sort_by_own_keys(job, request, keyed.columns.keys, keyed.order);
     } else {
         movement move = {request, request->given, .to = request->targets};
         sort_and_move(job, &move, keyed.order);

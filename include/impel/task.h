@@ -392,6 +392,15 @@ typedef struct impel_for_each_group_task {
     uint32_t local_bytes; // that its group arrays take
 } impel_for_each_group_task;
 
+// Sorts the elements stably, in place, as impel_radix_sort_task would with their keys beside them.
+typedef struct impel_radix_sort_by_task {
+    const impel_view *elements; // MEMORY of at most 16 bytes an element
+    const impel_view *key;      // a number, but no bool, from argument 0 alone; it reads no memory
+    uint32_t begin_bit;
+    uint32_t end_bit;
+    bool descending;
+} impel_radix_sort_by_task;
+
 typedef enum impel_primitive {
     IMPEL_PRIMITIVE_MAP = 0,
     IMPEL_PRIMITIVE_REDUCE = 1,
@@ -420,6 +429,7 @@ typedef enum impel_primitive {
     IMPEL_PRIMITIVE_SELECT_IN_PLACE = 24,
     IMPEL_PRIMITIVE_SEARCH = 25,
     IMPEL_PRIMITIVE_FOR_EACH_GROUP = 26,
+    IMPEL_PRIMITIVE_RADIX_SORT_BY = 27,
 } impel_primitive;
 
 #define IMPEL_PRIMITIVE_SLOTS 32 // with room for later ones
@@ -462,6 +472,7 @@ typedef struct impel_task {
         impel_select_in_place_task select_in_place;
         impel_search_task search;
         impel_for_each_group_task for_each_group;
+        impel_radix_sort_by_task radix_sort_by;
         uint64_t room[16]; // for each of these to grow in, and for fields to follow
     } as;
 } impel_task;

@@ -76,13 +76,14 @@ IMPEL_FN void move_home(const params *p, u64 start, u64 groups, u64 length)
         value_t values[MOVED];
         UNROLLED (item, MOVED) {
             const u64 i = min64(first + item * GROUP, length - 1);
-            keys[item] = p->spare_keys[i];
+            if (!MAPS_KEYS)
+                keys[item] = p->spare_keys[i];
             if (HAS_VALUES)
                 values[item] = p->spare_values[i];
         }
         UNROLLED (item, MOVED) {
             const u64 i = first + item * GROUP;
-            if (i < length)
+            if (i < length && !MAPS_KEYS)
                 p->keys[i] = keys[item];
             if (i < length && HAS_VALUES)
                 p->values[i] = values[item];

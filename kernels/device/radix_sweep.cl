@@ -3,6 +3,9 @@
 // where its keys with digit d go. A pass whose digit is the same in every key does nothing.
 //
 // Long segments are sorted the same way, each with its own tiles and counts: see pieces.cl.
+//
+// With MAPS_KEYS there is no array of keys. Each key is worked out from its value when it is
+// needed.
 
 #if WIDE_COUNTS
 #define load_state impel_load64
@@ -37,7 +40,7 @@ typedef WIDENED(value_t) widened_value;
 
 typedef struct {
     union {
-        bits_t keys[TILE];
+        bits_t keys[MAPS_KEYS ? 1 : TILE];
         widened_value values[HAS_VALUES ? TILE : 1];
     } sorted;
     ranking ranking;
@@ -85,26 +88,71 @@ IMPEL_FN u32 first_place(tile_span span)
     return subgroup() * rows_of(span) * LANES + lane();
 }
 
-IMPEL_FN void load_keys(const params *p, IMPEL_GLOBAL const bits_t *from, tile_span span,
-                        bits_t *keys)
+#if MAPS_KEYS
+
+IMPEL_FN bits_t key_of(const params *p, value_t value)
 {
-    from += span.first + first_place(span);
+    union {
+        mapped_t number;
+        bits_t bits;
+    } key;
+    key.number = mapped(p, value, value);
+    return key.bits;
+}
+
+// Places past the end get the tile's last value again, but a key that sorts last.
+IMPEL_FN void load_keys(const params *p, buffers from, tile_span span, bits_t *keys,
+                        value_t *values)
+{
+    IMPEL_GLOBAL const value_t *const first = from.values + span.first;
+    if (span.count == TILE) {
+        UNROLLED (item, ITEMS) {
+            LOAD_ELEMENT(value_t, values[item], first + first_place(span), item * LANES)
+        }
+    } else {
+        UNROLLED (item, ITEMS)
+            values[item] = first[min32(first_place(span) + item * LANES, span.count - 1)];
+    }
+    UNROLLED (item, ITEMS)
+        keys[item] =
+            first_place(span) + item * LANES < span.count ? key_of(p, values[item]) : last_key(p);
+}
+
+#else
+
+// The values are not loaded until the keys have been written.
+IMPEL_FN void load_keys(const params *p, buffers from, tile_span span, bits_t *keys,
+                        value_t *unused)
+{
+    IMPEL_GLOBAL const bits_t *const own = from.keys + span.first + first_place(span);
     if (span.count == TILE) {
         UNROLLED (item, ITEMS)
-            keys[item] = from[item * LANES];
+            keys[item] = own[item * LANES];
     } else {
         UNROLLED (item, ITEMS)
             keys[item] = item < rows_of(span) && first_place(span) + item * LANES < span.count
-                             ? from[item * LANES]
+                             ? own[item * LANES]
                              : last_key(p);
     }
+}
+
+#endif
+
+IMPEL_FN bits_t given_key(const params *p, u64 i)
+{
+#if MAPS_KEYS
+    return key_of(p, p->values[i]);
+#else
+    return p->keys[i];
+#endif
 }
 
 IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile_span span,
                          u32 first_pass)
 {
     bits_t keys[ITEMS];
-    load_keys(p, p->keys, span, keys);
+    value_t values[ITEMS];
+    load_keys(p, buffers_after(p, 0), span, keys, values);
     for (u32 pass = first_pass; pass < p->passes; pass++) {
         const digit_place place = place_of(p, pass);
         EACH_KEY (item, span)
@@ -126,7 +174,7 @@ IMPEL_FN void hand_in_counts(const params *p, IMPEL_LOCAL count_shared *shared, 
             continue;
         shared->counts[pass][digit] = 0;
         add_count(&summary_of(p, own.segment)->counts[pass][digit], (state_t)count);
-        if (digit != digit_of(place_of(p, pass), p->keys[own.begin]))
+        if (digit != digit_of(place_of(p, pass), given_key(p, own.begin)))
             impel_store32(&summary_of(p, own.segment)->varies[pass], 1U);
     }
     impel_barrier();
@@ -213,20 +261,32 @@ IMPEL_FN u32 take_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
 #endif
 }
 
+// A value of 12 bytes, say, takes three accesses. Its runs are written as runs of such words, so
+// that each store fills whole lines.
+#define RUN_WORDS                                                                            \
+    (sizeof(value_t) > 4 && WIDEST_ACCESS(sizeof(value_t)) == 4 && __alignof__(value_t) == 4 \
+         ? sizeof(value_t) / 4                                                               \
+         : 1)
+
 // Writes `length` sorted elements from place `first` on, in stores that each stay within a cache
 // line of the output. Runs are short, and a store across two lines costs as much as two.
 #define RUN_ROWS 3
 IMPEL_FN void write_run(IMPEL_LOCAL const sweep_shared *shared, buffers to, u32 first, u32 length,
                         state_t target, bool of_values)
 {
-    const u32 skew = (u32)target % LANES;
+    const u32 words = of_values ? RUN_WORDS : 1;
+    const u32 skew = (u32)target * words % LANES;
+    length *= words;
     IMPEL_ROLLED
     for (u32 done = 0; done < skew + length; done += RUN_ROWS * LANES) {
         const i32 at = (i32)(done + lane() - skew);
         UNROLLED (row, RUN_ROWS) {
             if ((u32)at + row * LANES >= length)
                 continue;
-            if (of_values) {
+            if (words > 1) {
+                ((IMPEL_GLOBAL u32 *)(to.values + target) + at)[row * LANES] =
+                    ((IMPEL_LOCAL const u32 *)(shared->sorted.values + first) + at)[row * LANES];
+            } else if (of_values) {
                 STORE_ELEMENT(value_t, to.values + target + at, row * LANES,
                               (shared->sorted.values + first + at)[row * LANES].value)
             } else {
@@ -269,16 +329,19 @@ IMPEL_FN u32 count_digits(IMPEL_LOCAL sweep_shared *shared, digit_place place, t
 }
 
 // Sorts the keys into local memory, from the work-item's `count` of its digit. `ranks` gets their
-// places, two to a word.
+// places, two to a word. With MAPS_KEYS, their values go there in their stead.
 IMPEL_FN u32 sort_keys(IMPEL_LOCAL sweep_shared *shared, u32 count, tile_span span,
-                       const bits_t *keys, u32 *ranks)
+                       const bits_t *keys, const value_t *values, u32 *ranks)
 {
     // Read back, or the compiler would keep every key's digit from the counting, and spill them.
     const digit_place place = shared->place;
     const u32 start = start_ranks(&shared->ranking, count);
     EACH_KEY (item, span) {
         const u32 rank = take_rank(&shared->ranking, digit_of(place, keys[item]));
-        shared->sorted.keys[rank] = keys[item];
+        if (MAPS_KEYS)
+            shared->sorted.values[rank].value = values[item];
+        else
+            shared->sorted.keys[rank] = keys[item];
         ranks[item / 2] = item % 2 == 0 ? rank : ranks[item / 2] | rank << 16;
     }
     return start;
@@ -307,10 +370,20 @@ IMPEL_FN void sort_values(IMPEL_LOCAL sweep_shared *shared, IMPEL_GLOBAL const v
 
 // The other way to write a tile: each work-item finds the places of its own share of the sorted
 // keys, and remembers their digits for the values.
-IMPEL_FN void write_each(IMPEL_LOCAL sweep_shared *shared, buffers from, buffers to, tile_span span,
-                         const u32 *ranks)
+IMPEL_FN void write_each(const params *p, IMPEL_LOCAL sweep_shared *shared, buffers from,
+                         buffers to, tile_span span, const u32 *ranks)
 {
     const digit_place place = shared->place;
+#if MAPS_KEYS
+    UNROLLED (item, ITEMS) {
+        const u32 at = item * GROUP + impel_thread();
+        if (at >= span.count)
+            continue;
+        const value_t value = shared->sorted.values[at].value;
+        const u32 digit = digit_of(place, key_of(p, value));
+        STORE_ELEMENT(value_t, to.values, (state_t)(shared->ranking.shifts[digit] + at), value)
+    }
+#else
     u32 digits[(ITEMS + 3) / 4] = {0};
     UNROLLED (item, ITEMS) {
         const u32 at = item * GROUP + impel_thread();
@@ -332,6 +405,7 @@ IMPEL_FN void write_each(IMPEL_LOCAL sweep_shared *shared, buffers from, buffers
         }
     }
 #endif
+#endif
 }
 
 IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 pass, u32 moves,
@@ -342,9 +416,14 @@ IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 
     const buffers from = buffers_after(p, moves);
     const bool has_digit = impel_thread() < DIGITS;
     bits_t keys[ITEMS];
-    load_keys(p, from.keys, span, keys);
-    prefetch_ahead((IMPEL_GLOBAL const char *)(from.keys + own.begin), sizeof(bits_t), own.tile,
-                   length_of(p) - own.begin);
+    value_t values[ITEMS];
+    load_keys(p, from, span, keys, values);
+    if (MAPS_KEYS)
+        prefetch_ahead((IMPEL_GLOBAL const char *)from.values, sizeof(value_t), own.tile,
+                       length_of(p));
+    else
+        prefetch_ahead((IMPEL_GLOBAL const char *)(from.keys + own.begin), sizeof(bits_t), own.tile,
+                       length_of(p) - own.begin);
 
     // Padding is counted too, but only in the last tile, whose counts nobody reads.
     const u32 count = count_digits(shared, place, span, keys);
@@ -359,8 +438,8 @@ IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 
     if (has_digit)
         publish(p, tile, moves, own.tile == 0 ? TAG_INCLUSIVE : TAG_OWN, before + count);
     u32 ranks[(ITEMS + 1) / 2];
-    const u32 start = sort_keys(shared, count, span, keys, ranks);
-    if (HAS_VALUES)
+    const u32 start = sort_keys(shared, count, span, keys, values, ranks);
+    if (HAS_VALUES && !MAPS_KEYS)
         prefetch_tile((IMPEL_GLOBAL const char *)(from.values + own.begin), sizeof(value_t),
                       own.tile, length_of(p) - own.begin);
 
@@ -377,10 +456,10 @@ IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 
 
     const buffers to = buffers_after(p, moves + 1);
     if (!WRITES_BY_RUNS) {
-        write_each(shared, from, to, span, ranks);
+        write_each(p, shared, from, to, span, ranks);
     } else {
-        write_sorted(shared, to, span, false);
-        if (HAS_VALUES) {
+        write_sorted(shared, to, span, MAPS_KEYS);
+        if (HAS_VALUES && !MAPS_KEYS) {
             sort_values(shared, from.values, span, ranks);
             write_sorted(shared, to, span, true);
         }

@@ -90,6 +90,17 @@ static impel_status plan_baseline(kernel *built, const sort_job *sort)
     return kernel_finish(built, &baseline, sweepers);
 }
 
+// How many groups sort the input in one launch, or 0 if it is too long for that.
+static uint32_t groups_alone(const kernel *built, const sort_job *sort)
+{
+    if (fits_alone(built, sort, TUNED_RADIX_GROUP, 1))
+        return 1;
+    const uint32_t groups = kernel_cluster_groups(built);
+    const bool fits = groups > 1 && sort->keys->type->size >= sizeof(uint32_t) &&
+                      fits_alone(built, sort, TUNED_RADIX_CLUSTER, groups);
+    return fits ? groups : 0;
+}
+
 static impel_status plan(kernel *built, const impel_task *task)
 {
     const impel_radix_sort_task *const asked = &task->as.radix_sort;
@@ -98,14 +109,30 @@ static impel_status plan(kernel *built, const impel_task *task)
                                      asked->descending, .by_radix = true}};
     if (!sweep_suits(built, task->length.capacity))
         return plan_baseline(built, &sort);
-    if (fits_alone(built, &sort, TUNED_RADIX_GROUP, 1))
-        return plan_alone(built, &sort, TUNED_RADIX_GROUP, 1);
-    const uint32_t groups = kernel_cluster_groups(built);
-    if (groups > 1 && sort.keys->type->size >= sizeof(uint32_t) &&
-        fits_alone(built, &sort, TUNED_RADIX_CLUSTER, groups))
-        return plan_alone(built, &sort, TUNED_RADIX_CLUSTER, groups);
+    const uint32_t groups = groups_alone(built, &sort);
+    if (groups > 0)
+        return plan_alone(built, &sort, groups > 1 ? TUNED_RADIX_CLUSTER : TUNED_RADIX_GROUP,
+                          groups);
     return leading_digits_suit(built, &sort) ? leading_digits_plan(built, &sort)
                                              : sweep_plan(built, &sort, NULL);
+}
+
+// Only the sweep over all digits maps keys. Where another form is better, the expansion gets that.
+static impel_status plan_by(kernel *built, const impel_task *task)
+{
+    const impel_radix_sort_by_task *const asked = &task->as.radix_sort_by;
+    sort_job sort = {task->length, asked->key, asked->elements,
+                     .order = {NULL, (uint16_t)asked->begin_bit, (uint16_t)asked->end_bit,
+                               asked->descending, .by_radix = true}};
+    if (!sweep_suits(built, task->length.capacity) || groups_alone(built, &sort) > 0 ||
+        leading_digits_suit(built, &sort))
+        return IMPEL_DECLINED;
+    sort.maps_keys = true;
+    kernel_type(built, "mapped_t", asked->key->type);
+    kernel_operator(built, "mapped", asked->key, asked->elements->type);
+    if (kernel_iterates(built)) // running a loop in every pass costs more than moving its result
+        return IMPEL_DECLINED;
+    return sweep_plan(built, &sort, NULL);
 }
 
 static impel_status launch_baseline(const kernel *built, const impel_task *task, void *queue)
@@ -134,3 +161,4 @@ static impel_status launch(kernel *built, const impel_task *task, void *queue)
 }
 
 const primitive radix_sort_primitive = {plan, launch};
+const primitive radix_sort_by_primitive = {plan_by, launch};

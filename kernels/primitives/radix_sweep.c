@@ -64,9 +64,11 @@ demand radix_tile_demand(const sort_job *sort, const impel_type *state)
         (uint32_t)max_u64(key_bytes, sort->values ? sort->values->type->size : 0);
     const tuned for_keys = key_bytes > sizeof(uint32_t) ? TUNED_RADIX_WIDE : TUNED_RADIX_KEYS;
     const tuned for_pairs = bytes > sizeof(uint64_t) ? TUNED_RADIX_WIDE_VALUES : TUNED_RADIX_PAIRS;
-    return (demand){sort->values ? for_pairs : for_keys,
+    const tuned for_values = sort->maps_keys ? TUNED_RADIX_MAPPED : for_pairs;
+    return (demand){sort->values ? for_values : for_keys,
                     sort->length.capacity,
-                    bytes,
+                    sort->maps_keys ? (uint32_t)max_u64(bytes, sizeof(uint32_t)) + key_bytes
+                                    : bytes,
                     .local_per_item = bytes,
                     .local_per_subgroup = SWEEP_DIGITS * sizeof(uint32_t),
                     .local_fixed = (SWEEP_DIGITS + 8) * (state->size + (uint32_t)sizeof(uint32_t)),
@@ -100,6 +102,9 @@ static uint64_t bind_sample(kernel *built, uint64_t capacity, uint64_t leading)
 // so little memory that its extra instructions cost more than it saves.
 static bool writes_by_runs(const kernel *built, const sort_job *sort)
 {
+    if (sort->maps_keys)
+        return kernel_shape(built).tile * sort->values->type->size >
+               2 * sizeof(uint32_t) * LONGEST_SHORT_RUN * SWEEP_DIGITS;
     return kernel_shape(built).tile > LONGEST_SHORT_RUN * SWEEP_DIGITS &&
            (sort->values || sort->keys->type->size > sizeof(uint32_t));
 }

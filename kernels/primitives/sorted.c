@@ -9,6 +9,8 @@ enum {
 
 static const impel_type *value_type_of(const sort_job *sort)
 {
+    if (sort->maps_keys)
+        return sort->values->type;
     return sort->values ? carried_type(sort->values->type) : impel_type_number(IMPEL_KIND_U8);
 }
 
@@ -21,7 +23,8 @@ spare_copy spare_for(kernel *built, const sort_job *sort, uint64_t count)
 {
     if (sort->spare)
         return *sort->spare;
-    const uint64_t keys = kernel_reserve(built, count, sort->keys->type->size);
+    const uint64_t keys =
+        kernel_reserve(built, sort->maps_keys ? 0 : count, sort->keys->type->size);
     return (spare_copy){keys,
                         kernel_reserve(built, sort->values ? count : 0, value_type_of(sort)->size)};
 }
@@ -30,7 +33,7 @@ void bind_sorted(kernel *built, const char *key_name, const sort_job *sort, spar
 {
     kernel_define(built, "HAS_VALUES", sort->values != NULL);
     kernel_type(built, "value_t", value_type_of(sort));
-    kernel_pointer(built, "keys", key_name, &sort->keys->as.memory);
+    kernel_pointer(built, "keys", key_name, sort->maps_keys ? NULL : &sort->keys->as.memory);
     kernel_pointer(built, "values", "value_t", sort->values ? &sort->values->as.memory : NULL);
     kernel_scratch_at(built, "spare_keys", key_name, spare.keys);
     kernel_scratch_at(built, "spare_values", "value_t", spare.values);
@@ -42,6 +45,7 @@ void bind_radix_order(kernel *built, const sort_job *sort)
     const uint64_t sign = type_is_signed_integer(key) ? UINT64_C(1) << (8 * key->size - 1) : 0;
     kernel_type(built, "bits_t", carried_type(key));
     kernel_define(built, "INFINITE_KEY", infinite_bits(key));
+    kernel_define(built, "MAPS_KEYS", sort->maps_keys);
     kernel_scalar(built, "flip", sort->order.descending ? ~sign : sign);
     kernel_scalar(built, "begin_bit", sort->order.begin_bit);
     kernel_scalar(built, "end_bit", sort->order.end_bit);

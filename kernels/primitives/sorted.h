@@ -32,6 +32,7 @@ typedef struct sort_job {
     const impel_segments *segments; // of a segmented sort
     long_list listed;
     const spare_copy *spare; // one that an earlier kernel has set aside, or NULL
+    bool maps_keys;          // `keys` is no memory, but gives the key of a value that is argument 0
 } sort_job;
 
 // Of a key together with its value.

@@ -17,6 +17,7 @@
     m(RADIX_KEYS, radix_keys) \
     m(RADIX_WIDE, radix_wide) /* 64-bit keys alone */ \
     m(RADIX_PAIRS, radix_pairs) \
+    m(RADIX_MAPPED, radix_mapped) /* elements whose keys are worked out from them */ \
     m(RADIX_GROUP, radix_group) \
     m(RADIX_CLUSTER, radix_cluster) \
     m(RADIX_BASELINE, radix_baseline) \

@@ -167,6 +167,9 @@ LAYOUT(impel_search_task,
 LAYOUT(impel_for_each_group_task,
     AT(kernel, 0) AT(local_bytes, 8))
 
+LAYOUT(impel_radix_sort_by_task,
+    AT(elements, 0) AT(key, 8) AT(begin_bit, 16) AT(end_bit, 20) AT(descending, 24))
+
 LAYOUT(impel_type,
     AT(struct_size, 0) AT(kind, 4) AT(size, 8) AT(alignment, 12) AT(name, 16) AT(fields, 24)
     AT(field_count, 32) AT(memo, 40) AT(layouts, 48))
@@ -225,7 +228,7 @@ Test(abi, enumerators)
     IS(PRIMITIVE_SCAN_FROM, 18) IS(PRIMITIVE_SEGMENTED_EXTREME, 19)
     IS(PRIMITIVE_SEGMENTED_TOP_K, 20) IS(PRIMITIVE_COLUMN_REDUCE, 21) IS(PRIMITIVE_COLUMN_SCAN, 22)
     IS(PRIMITIVE_REDUCE_BY_INDEX, 23) IS(PRIMITIVE_SELECT_IN_PLACE, 24) IS(PRIMITIVE_SEARCH, 25)
-    IS(PRIMITIVE_FOR_EACH_GROUP, 26)
+    IS(PRIMITIVE_FOR_EACH_GROUP, 26) IS(PRIMITIVE_RADIX_SORT_BY, 27)
     IS(VIEW_MEMORY, 1) IS(VIEW_AFFINE, 2) IS(VIEW_GATHER, 3) IS(VIEW_CHOOSE, 4) IS(VIEW_ZIP, 5)
     IS(VIEW_FIELD, 6) IS(VIEW_CONSTANT, 7) IS(VIEW_INDEX, 8) IS(VIEW_ARGUMENT, 9) IS(VIEW_CAST, 10)
     IS(VIEW_BUILTIN, 11) IS(VIEW_APPLY, 12) IS(VIEW_SEARCH, 13) IS(VIEW_DISCARD, 14)

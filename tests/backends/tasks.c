@@ -73,8 +73,11 @@ static const char *const intents[] = {
     "scan_from/1 ",       "segmented_extreme/1 ",
     "segmented_top_k/1 ", "column_reduce/1 ",
     "column_scan/1 ",     "reduce_by_index/1 ",
-    "select_in_place/1 ", "search/1 ",
+    "select_in_place/1 ", "radix_sort_by/1 ",
+    "search/1 ",
 };
+
+IMPEL_MAP(last_digit, uint8_t, (uint32_t, x), { return (uint8_t)(x % 10); });
 
 static impel_status call_algorithm(const impel_policy *policy, size_t which)
 {
@@ -116,6 +119,8 @@ static impel_status call_algorithm(const impel_policy *policy, size_t which)
         return impel_reduce_by_index(policy, a, b, few, impel_value(0), IMPEL_PLUS);
     case 14:
         return impel_unique_by_key(policy, a, b, IMPEL_EQUAL, result);
+    case 15:
+        return impel_sort(policy, a, impel_by(last_digit, IMPEL_LESS));
     default:
         return impel_upper_bound(policy, few, a, b, IMPEL_LESS);
     }

@@ -28,6 +28,7 @@ tool_sources += files(
   'conform/families/select.c',
   'conform/families/sort.c',
   'conform/families/transform.c',
+  'conform/families/mapped_keys.c',
   'conform/families/wide_keys.c',
   'conform/families/workload.c',
   'conform/gate.c',

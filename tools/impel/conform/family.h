@@ -46,7 +46,8 @@ typedef struct family {
 #define FAMILIES(each) \
     each(copy) each(transform) each(reduce) each(scan) each(search) each(select) each(partition) \
     each(sort) each(merge) each(segmented) each(histogram) each(workload) each(float_mode) \
-    each(bad_orders) each(odd_bools) each(matrix) each(wide_keys) each(group) each(halves) each(random)
+    each(bad_orders) each(odd_bools) each(matrix) each(wide_keys) each(group) each(halves) each(random) \
+    each(mapped_keys)
 // clang-format on
 
 #define DECLARE_FAMILY(name) extern const family name##_family;

@@ -104,6 +104,7 @@ static impel_range rows_of(const arrays *on, uint64_t length)
     m(radix_keys, true, impel_sort(p, on->out[0], IMPEL_LESS)) \
     m(radix_wide, true, impel_sort(p, wide(on->out[0]), IMPEL_LESS)) \
     m(radix_pairs, true, impel_sort_by_key(p, on->out[0], on->out[1], IMPEL_LESS)) \
+    m(radix_mapped, true, impel_sort(p, on->out[0], impel_by(narrowed, IMPEL_LESS))) \
     m(merge_sort, true, impel_sort(p, on->out[0], ascends)) \
     m(merge, true, impel_merge(p, half(on->halves, 0), half(on->halves, 1), on->out[0], \
                                IMPEL_LESS)) \

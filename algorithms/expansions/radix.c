@@ -1,10 +1,11 @@
-// Expands a radix sort of 16-bit floats, which 1.0 did not have, into one of their ranks.
+// Expands the radix sorts that 1.0 did not have into its own.
 #include "algorithms/lowering/halves.h"
 
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/ordering.h"
 #include "algorithms/lowering/tasks.h"
 
+// Of 16-bit floats, which are sorted by their ranks.
 void expand_radix_sort(lowering *job, impel_length length, const impel_radix_sort_task *task)
 {
     expr whole = rows_joined(job, (rows){task->keys, task->values});
@@ -14,4 +15,13 @@ void expand_radix_sort(lowering *job, impel_length length, const impel_radix_sor
     const rows sorted = sorted_in_place(job, (sorting){length, order, NULL}, (rows){ranks, whole});
     if (sorted.values != whole)
         add_map(job, length, sorted.values, whole);
+}
+
+void expand_radix_sort_by(lowering *job, impel_length length, const impel_radix_sort_by_task *task)
+{
+    expr keys =
+        materialize(job, length, expr_apply(job, task->key, task->elements, task->elements));
+    add_radix_sort_task(job, length,
+                        (impel_radix_sort_task){keys, task->elements, task->begin_bit,
+                                                task->end_bit, task->descending});
 }
