@@ -11,6 +11,7 @@
 struct faults {
     _Atomic uint32_t references;
     pool_block *word; // pinned where kernels can reach that, so that the host reads it for nothing
+    pool_block *copy; // otherwise, pinned memory for faults_fetch
     impel_event *retired;
     _Atomic uint64_t issued;
     _Atomic uint64_t collected;
@@ -42,6 +43,8 @@ impel_status faults_create(impel_device *device, faults **created)
     made->references = 1;
     impel_status status = pool_take(device, sizeof(uint32_t),
                                     device_has(device, IMPEL_FEATURE_MAPS_PINNED), 0, &made->word);
+    if (status == IMPEL_OK && !made->word->host && !device->backend->synchronous)
+        status = pool_take(device, sizeof(uint32_t), true, 0, &made->copy);
     if (status == IMPEL_OK)
         status = clear_word(made);
     if (status == IMPEL_OK)
@@ -62,6 +65,7 @@ void faults_drop(faults *dropped)
     if (!dropped || !drop_reference(&dropped->references))
         return;
     pool_return(dropped->word, dropped->retired, 0);
+    pool_return(dropped->copy, dropped->retired, 0);
     event_drop(dropped->retired);
     host_release(dropped->message);
     host_release(dropped);
@@ -80,6 +84,23 @@ impel_memory faults_word(const faults *of)
 uint64_t faults_ticket(faults *of, bool may_fault)
 {
     return may_fault ? ++of->issued : of->issued;
+}
+
+bool faults_fetch(faults *of, uint64_t ticket, void *queue)
+{
+    if (!of->copy || of->collected >= ticket)
+        return false;
+    const storage word = word_storage(of);
+    return transfer_enqueue(word.device, queue, &(storage){.handle = of->copy->host}, &word,
+                            sizeof(uint32_t)) == IMPEL_OK;
+}
+
+// A fault that the copy shows is left for faults_collect to read again, since another thread may
+// have reported it meanwhile.
+void faults_use_fetched(faults *of, uint64_t ticket)
+{
+    if (__atomic_load_n((uint32_t *)of->copy->host, __ATOMIC_RELAXED) == 0)
+        of->collected = max_u64(of->collected, ticket);
 }
 
 void faults_defer(faults *of, impel_status status)

@@ -19,6 +19,11 @@ impel_memory faults_word(const faults *of);
 // word can cost a trip to the device, and is skipped once a ticket has been collected.
 uint64_t faults_ticket(faults *of, bool may_fault);
 
+// That trip takes less time if it is queued before the wait. The first of these queues it, if it
+// will be needed, and says whether it did. If so, call the second once the queue has got that far.
+bool faults_fetch(faults *of, uint64_t ticket, void *queue);
+void faults_use_fetched(faults *of, uint64_t ticket);
+
 // Keeps a failure of work that ran on a worker thread, with that thread's message.
 void faults_defer(faults *of, impel_status status);
 

@@ -380,7 +380,10 @@ static impel_status sync_stream(impel_stream *stream)
     const uint64_t ticket = stream_ticket(stream, false);
     lane *claimed = NULL;
     IMPEL_TRY(stream_claim(stream, (wait_list){.whole_stream = true}, &claimed));
+    const bool is_fetched = faults_fetch(stream->faults, ticket, claimed->queue);
     IMPEL_TRY(stream_finish(stream, claimed, "impel_stream_sync"));
+    if (is_fetched)
+        faults_use_fetched(stream->faults, ticket);
     return faults_collect(stream->faults, ticket);
 }
 

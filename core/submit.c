@@ -145,8 +145,14 @@ static void hold_for_capture(impel_call *call, loan *borrowed, void *queue)
         faults_keep(call->stream->faults);
 }
 
+// What a queued call needs in order to learn of faults: see faults.h.
+typedef struct receipt {
+    uint64_t ticket;
+    bool is_fetched;
+} receipt;
+
 // `*done` may be set even on failure, for the part that was queued.
-static void queue_call(impel_call *call, loan *borrowed, uint64_t *ticket, impel_event **done)
+static void queue_call(impel_call *call, loan *borrowed, receipt *got, impel_event **done)
 {
     impel_stream *const stream = call->stream;
     lane *claimed = NULL;
@@ -158,7 +164,8 @@ static void queue_call(impel_call *call, loan *borrowed, uint64_t *ticket, impel
         call_check(call, enqueue(call, claimed->queue));
     if (call->captured)
         hold_for_capture(call, borrowed, claimed->queue);
-    *ticket = stream_ticket(stream, call->may_fault);
+    got->ticket = stream_ticket(stream, call->may_fault);
+    got->is_fetched = call->blocking && faults_fetch(stream->faults, got->ticket, claimed->queue);
     const impel_status ended = stream_unclaim(stream, claimed, ending_of(call, borrowed), done);
     call_check(call, ended);
     // Without an event nothing can tell when a driver is done with the memory, so it is never
@@ -170,14 +177,18 @@ static void queue_call(impel_call *call, loan *borrowed, uint64_t *ticket, impel
         graph_end_replay(call->work.replayed, *done, is_unmarked);
 }
 
-static void finish_blocking(impel_call *call, impel_event *done, uint64_t ticket)
+static void finish_blocking(impel_call *call, impel_event *done, receipt got)
 {
     // A worker queue refuses a wait that would deadlock. The call cannot start before the code that
     // made it has returned, and by then its arrays may be gone.
-    if (!call_check(call, wait_for(call, done)))
+    if (!call_check(call, wait_for(call, done))) {
         call->withdrawn = true;
-    else if (call_check(call, stages_move_on_host(call, false)))
-        call_check(call, faults_collect(call->stream->faults, ticket));
+        return;
+    }
+    if (got.is_fetched)
+        faults_use_fetched(call->stream->faults, got.ticket);
+    if (call_check(call, stages_move_on_host(call, false)))
+        call_check(call, faults_collect(call->stream->faults, got.ticket));
 }
 
 static void hand_out(impel_call *call, impel_event *done, uint64_t ticket)
@@ -199,13 +210,13 @@ impel_status call_submit(impel_call *call)
         call_bind(call, &borrowed, call->ring_bytes);
 
     impel_event *done = NULL;
-    uint64_t ticket = 0;
+    receipt got = {0};
     if (call_ok(call) && call_check(call, work_on_host(call)))
-        queue_call(call, &borrowed, &ticket, &done);
+        queue_call(call, &borrowed, &got, &done);
     if (done && call->blocking)
-        finish_blocking(call, done, ticket);
+        finish_blocking(call, done, got);
     if (call_ok(call) && done && call->policy.done)
-        hand_out(call, done, ticket);
+        hand_out(call, done, got.ticket);
 
     impel_event *const in_flight = call->captured ? NULL : done;
     loan_return(&call->policy, call->stream, &borrowed, in_flight);
