@@ -184,8 +184,10 @@ IMPEL_FN void prefetch_entries(const params *p, bool from_spare, u64 first, u64 
     const u64 end = min64(first + TILE, length);
     if (AHEAD_BYTES == 0)
         return;
+#if !MAPS_KEYS
     for (u64 i = first + impel_thread() * ENTRIES_A_LINE; i < end; i += GROUP * ENTRIES_A_LINE)
         impel_prefetch((from_spare ? p->spare_keys : p->keys) + i);
+#endif
 #if HAS_VALUES
     const u32 step = CACHE_LINE / sizeof(value_t);
     for (u64 i = first + impel_thread() * step; i < end; i += GROUP * step)

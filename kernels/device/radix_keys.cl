@@ -52,6 +52,29 @@ IMPEL_FN u32 digit_of(digit_place place, bits_t key)
     return ((u32)(number_of(place, key) >> place.shift) ^ place.flip) & place.mask;
 }
 
+// With MAPS_KEYS there is no array of keys. Each is worked out from its value when it is needed.
+#if MAPS_KEYS
+IMPEL_FN bits_t key_of(const params *p, value_t value)
+{
+    union {
+        mapped_t number;
+        bits_t bits;
+    } key;
+    key.number = mapped(p, value, value);
+    return key.bits;
+}
+#endif
+
+// Of the data in the caller's arrays.
+IMPEL_FN bits_t key_at(const params *p, u64 i)
+{
+#if MAPS_KEYS
+    return key_of(p, p->values[i]);
+#else
+    return p->keys[i];
+#endif
+}
+
 typedef struct {
     IMPEL_GLOBAL bits_t *keys;
     IMPEL_GLOBAL value_t *values;

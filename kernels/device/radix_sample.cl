@@ -28,7 +28,7 @@ IMPEL_FN bits_t sampled_number(const params *p, u64 length, u32 sample, u32 whic
     const u64 mixed = (2 * sample + which + 1) * 0x9e3779b97f4a7c15UL;
     const u64 i = sample * width + ((mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9UL >> 24) % width;
     const bits_t compared = ~(bits_t)0 >> (KEY_BITS - p->end_bit);
-    return (number_of(place_of(p, 0), p->keys[i]) & compared) >> p->begin_bit;
+    return (number_of(place_of(p, 0), key_at(p, i)) & compared) >> p->begin_bit;
 }
 
 // Each work-item notes the digit in which its key first differs from the nearest of the others.

@@ -3,9 +3,6 @@
 // where its keys with digit d go. A pass whose digit is the same in every key does nothing.
 //
 // Long segments are sorted the same way, each with its own tiles and counts: see pieces.cl.
-//
-// With MAPS_KEYS there is no array of keys. Each key is worked out from its value when it is
-// needed.
 
 #if WIDE_COUNTS
 #define load_state impel_load64
@@ -90,16 +87,6 @@ IMPEL_FN u32 first_place(tile_span span)
 
 #if MAPS_KEYS
 
-IMPEL_FN bits_t key_of(const params *p, value_t value)
-{
-    union {
-        mapped_t number;
-        bits_t bits;
-    } key;
-    key.number = mapped(p, value, value);
-    return key.bits;
-}
-
 // Places past the end get the tile's last value again, but a key that sorts last.
 IMPEL_FN void load_keys(const params *p, buffers from, tile_span span, bits_t *keys,
                         value_t *values)
@@ -138,15 +125,6 @@ IMPEL_FN void load_keys(const params *p, buffers from, tile_span span, bits_t *k
 
 #endif
 
-IMPEL_FN bits_t given_key(const params *p, u64 i)
-{
-#if MAPS_KEYS
-    return key_of(p, p->values[i]);
-#else
-    return p->keys[i];
-#endif
-}
-
 IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile_span span,
                          u32 first_pass)
 {
@@ -174,7 +152,7 @@ IMPEL_FN void hand_in_counts(const params *p, IMPEL_LOCAL count_shared *shared, 
             continue;
         shared->counts[pass][digit] = 0;
         add_count(&summary_of(p, own.segment)->counts[pass][digit], (state_t)count);
-        if (digit != digit_of(place_of(p, pass), given_key(p, own.begin)))
+        if (digit != digit_of(place_of(p, pass), key_at(p, own.begin)))
             impel_store32(&summary_of(p, own.segment)->varies[pass], 1U);
     }
     impel_barrier();
@@ -419,8 +397,8 @@ IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 
     value_t values[ITEMS];
     load_keys(p, from, span, keys, values);
     if (MAPS_KEYS)
-        prefetch_ahead((IMPEL_GLOBAL const char *)from.values, sizeof(value_t), own.tile,
-                       length_of(p));
+        prefetch_ahead((IMPEL_GLOBAL const char *)(from.values + own.begin), sizeof(value_t),
+                       own.tile, length_of(p) - own.begin);
     else
         prefetch_ahead((IMPEL_GLOBAL const char *)(from.keys + own.begin), sizeof(bits_t), own.tile,
                        length_of(p) - own.begin);

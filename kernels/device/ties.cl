@@ -8,18 +8,23 @@
 IMPEL_FN entry load_entry(const params *p, bool from_spare, u64 i)
 {
     entry found;
-    found.key = (from_spare ? p->spare_keys : p->keys)[i] ^ COMPARED_FLIP(p);
 #if HAS_VALUES
-    found.value = (from_spare ? p->spare_values : p->values)[i];
+    LOAD_ELEMENT(value_t, found.value, from_spare ? p->spare_values : p->values, i)
+#endif
+#if MAPS_KEYS
+    found.key = key_of(p, found.value) ^ COMPARED_FLIP(p);
+#else
+    found.key = (from_spare ? p->spare_keys : p->keys)[i] ^ COMPARED_FLIP(p);
 #endif
     return found;
 }
 
 IMPEL_FN void store_entry(const params *p, u64 i, entry stored)
 {
-    p->keys[i] = stored.key ^ COMPARED_FLIP(p);
+    if (!MAPS_KEYS)
+        p->keys[i] = stored.key ^ COMPARED_FLIP(p);
 #if HAS_VALUES
-    p->values[i] = stored.value;
+    STORE_ELEMENT(value_t, p->values, i, stored.value)
 #endif
 }
 
@@ -86,7 +91,7 @@ KERNEL(order_tiles)
 IMPEL_FN bits_t leading_digits(const params *p, u64 i)
 {
     const u32 shift = (u32)p->begin_bit + leading_of(p)->first_pass * DIGIT_BITS;
-    return (number_of(place_of(p, 0), p->keys[i]) & p->compared_bits) >> shift;
+    return (number_of(place_of(p, 0), key_at(p, i)) & p->compared_bits) >> shift;
 }
 
 // How many of the `most` keys after key `from`, or with a `direction` of -1 before it, tie with it.

@@ -1,6 +1,7 @@
 // Chooses the radix sort: device/radix_alone.cl for a small input, and otherwise the sweep, by
 // leading digits if the keys are wide. Without sub-groups and look-back, device/radix_baseline.cl
 // does all sizes.
+#include "base/operator.h"
 #include "kernels/primitives/radix_sweep.h"
 #include "kernels/primitives/ties.h"
 
@@ -101,6 +102,12 @@ static uint32_t groups_alone(const kernel *built, const sort_job *sort)
     return fits ? groups : 0;
 }
 
+static impel_status plan_sweep(kernel *built, const sort_job *sort)
+{
+    return leading_digits_suit(built, sort) ? leading_digits_plan(built, sort)
+                                            : sweep_plan(built, sort, NULL);
+}
+
 static impel_status plan(kernel *built, const impel_task *task)
 {
     const impel_radix_sort_task *const asked = &task->as.radix_sort;
@@ -113,11 +120,21 @@ static impel_status plan(kernel *built, const impel_task *task)
     if (groups > 0)
         return plan_alone(built, &sort, groups > 1 ? TUNED_RADIX_CLUSTER : TUNED_RADIX_GROUP,
                           groups);
-    return leading_digits_suit(built, &sort) ? leading_digits_plan(built, &sort)
-                                             : sweep_plan(built, &sort, NULL);
+    return plan_sweep(built, &sort);
 }
 
-// Only the sweep over all digits maps keys. Where another form is better, the expansion gets that.
+static bool has_loop(const impel_view *view)
+{
+    const canonical_op *op = NULL;
+    bool found = view->kind == IMPEL_VIEW_APPLY && op_canonical(view->as.op, &op) == IMPEL_OK &&
+                 op->iterates;
+    for (uint32_t i = 0; i < view->child_count; i++)
+        found = found || has_loop(view->children[i]);
+    return found;
+}
+
+// Only the sweep maps keys, which it does in every pass. With a loop in the map, that would cost
+// more than moving the keys does.
 static impel_status plan_by(kernel *built, const impel_task *task)
 {
     const impel_radix_sort_by_task *const asked = &task->as.radix_sort_by;
@@ -125,14 +142,10 @@ static impel_status plan_by(kernel *built, const impel_task *task)
                      .order = {NULL, (uint16_t)asked->begin_bit, (uint16_t)asked->end_bit,
                                asked->descending, .by_radix = true}};
     if (!sweep_suits(built, task->length.capacity) || groups_alone(built, &sort) > 0 ||
-        leading_digits_suit(built, &sort))
+        has_loop(asked->key))
         return IMPEL_DECLINED;
     sort.maps_keys = true;
-    kernel_type(built, "mapped_t", asked->key->type);
-    kernel_operator(built, "mapped", asked->key, asked->elements->type);
-    if (kernel_iterates(built)) // running a loop in every pass costs more than moving its result
-        return IMPEL_DECLINED;
-    return sweep_plan(built, &sort, NULL);
+    return plan_sweep(built, &sort);
 }
 
 static impel_status launch_baseline(const kernel *built, const impel_task *task, void *queue)

@@ -33,6 +33,11 @@ void bind_sorted(kernel *built, const char *key_name, const sort_job *sort, spar
 {
     kernel_define(built, "HAS_VALUES", sort->values != NULL);
     kernel_type(built, "value_t", value_type_of(sort));
+    kernel_define(built, "MAPS_KEYS", sort->maps_keys);
+    if (sort->maps_keys) {
+        kernel_type(built, "mapped_t", sort->keys->type);
+        kernel_operator(built, "mapped", sort->keys, sort->values->type);
+    }
     kernel_pointer(built, "keys", key_name, sort->maps_keys ? NULL : &sort->keys->as.memory);
     kernel_pointer(built, "values", "value_t", sort->values ? &sort->values->as.memory : NULL);
     kernel_scratch_at(built, "spare_keys", key_name, spare.keys);
@@ -45,7 +50,6 @@ void bind_radix_order(kernel *built, const sort_job *sort)
     const uint64_t sign = type_is_signed_integer(key) ? UINT64_C(1) << (8 * key->size - 1) : 0;
     kernel_type(built, "bits_t", carried_type(key));
     kernel_define(built, "INFINITE_KEY", infinite_bits(key));
-    kernel_define(built, "MAPS_KEYS", sort->maps_keys);
     kernel_scalar(built, "flip", sort->order.descending ? ~sign : sign);
     kernel_scalar(built, "begin_bit", sort->order.begin_bit);
     kernel_scalar(built, "end_bit", sort->order.end_bit);

@@ -78,8 +78,8 @@ static relation builtin_order(const impel_type *type, impel_builtin builtin)
     return (relation){impel_op_builtin(builtin), type, builtin, NULL};
 }
 
-// The bits are any at all, so doubles include NaNs.
-static void sort_numbers(trial *t, const impel_type *type, impel_builtin builtin)
+// Each element starts with 64 bits of key. They are any at all, so doubles include NaNs.
+static array *wide_input(trial *t, const impel_type *type)
 {
     // A GPU sorts fewer than 2^22 keys by all their digits.
     t->size = impel_device_describe(NULL)->kind < IMPEL_DEVICE_CPU ? 4200007 : 2 * t->size;
@@ -89,6 +89,12 @@ static void sort_numbers(trial *t, const impel_type *type, impel_builtin builtin
         const uint64_t bits = drawn.leading << 32 | (uint32_t)drawn.trailing;
         memcpy(at(by, i), &bits, sizeof bits);
     }
+    return by;
+}
+
+static void sort_numbers(trial *t, const impel_type *type, impel_builtin builtin)
+{
+    array *by = wide_input(t, type);
     const relation less = builtin_order(type, builtin);
     check_sort(t, by, &less, false);
 }
@@ -102,6 +108,28 @@ static void wide_floats(trial *t)
 {
     if (trial_use(t, "f64"))
         sort_numbers(t, IMPEL_TYPE(double), IMPEL_BUILTIN_GREATER);
+}
+
+IMPEL_STRUCT(stamped, (int64_t, time), (uint64_t, serial));
+IMPEL_MAP(time_of, int64_t, (stamped, x), { return x.time; });
+
+static bool is_earlier(const void *a, const void *b)
+{
+    return ((const stamped *)a)->time < ((const stamped *)b)->time;
+}
+
+static void wide_field(trial *t)
+{
+    array *range = updated(wide_input(t, IMPEL_TYPE(stamped)));
+    for (uint64_t i = 0; i < range->count; i++)
+        ((stamped *)at(range, i))->serial = i;
+    const relation less = {impel_by(time_of, IMPEL_LESS), .serial = is_earlier};
+    uint64_t *order = serial_order(&less, range->before, sizeof(stamped), range->count);
+    for (uint64_t i = 0; i < range->count; i++)
+        append(range, at(range, order[i]));
+    free(order);
+    while (trial_next(t))
+        t->status = impel_sort(&t->policy, range->range, less.op);
 }
 
 IMPEL_STRUCT(date, (int16_t, year), (uint8_t, month), (bool, is_late), (int32_t, serial));
@@ -226,6 +254,7 @@ static void equal_strings(trial *t)
 static const example examples[] = {
     {"sort_by_key/ties/u64", .describe = wide_integers, .rounds = TIE_SHAPES},
     {"sort_by_key/ties/f64", .describe = wide_floats, .rounds = TIE_SHAPES},
+    {"sort/ties/wide_field", .describe = wide_field, .rounds = TIE_SHAPES},
     {"sort_by_key/ties/integer_columns", .describe = integer_columns, .rounds = 2},
     {"sort/ties/two_words", .describe = two_words, .rounds = TIE_SHAPES},
     {"sort_by_key/ties/float_column", .describe = float_column, .rounds = 2},
