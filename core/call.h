@@ -105,6 +105,11 @@ bool call_may_need_chunks(const impel_call *call);
 // `work` runs inside call_finish, in place of the steps, if there is no memory for those.
 void call_offer_chunks(impel_call *call, chunked_work *work, void *user);
 
+// Host memory for that work. It is from the CPU's pool, since the first writes to new memory would
+// take a third of a sort's time. Returns false if the call has failed.
+bool call_take_host_memory(impel_call *call, uint64_t bytes, storage *taken);
+void call_return_host_memory(const storage *taken);
+
 // Adds a plain copy between any two places, other devices included. It is the call's only step.
 void call_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes);
 

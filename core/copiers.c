@@ -6,8 +6,8 @@
 #include "base/report.h"
 #include <string.h>
 
-// Eight threads fill a PCIe 5 link.
-#define MAX_COPIERS 8
+// A server's core copies only 4 to 5 GB/s, so it takes about this many to fill a PCIe 5 link.
+#define MAX_COPIERS 14
 
 // A thread takes this much of a copy at a time.
 #define PIECE_BYTES ((uint64_t)256 << 10)

@@ -1,6 +1,7 @@
 // What happens to a call whose host arrays do not fit the device: it works by chunks if it can, and
 // is otherwise refused.
 #include "base/words.h"
+#include "core/pool.h"
 #include "core/step.h"
 #include <stdlib.h>
 
@@ -23,6 +24,22 @@ void call_offer_chunks(impel_call *call, chunked_work *work, void *user)
 {
     call->by_chunks = work;
     call->chunks_user = user;
+}
+
+bool call_take_host_memory(impel_call *call, uint64_t bytes, storage *taken)
+{
+    impel_device *cpu = NULL;
+    pool_block *block = NULL;
+    if (!call_check(call, impel_device_open("cpu", &cpu)) ||
+        !call_check(call, pool_take(cpu, bytes, false, 0, &block)))
+        return false;
+    *taken = (storage){.handle = block->handle, .block = block};
+    return true;
+}
+
+void call_return_host_memory(const storage *taken)
+{
+    pool_return(taken->block, NULL, 0);
 }
 
 static bool try_chunks(impel_call *call, bool is_forced)

@@ -6,7 +6,7 @@
 
 typedef struct host_temporary {
     const viewed_array *array;
-    void *memory;
+    storage memory;
     struct host_temporary *next;
 } host_temporary;
 
@@ -83,19 +83,19 @@ void *series_address(series *run, expr temporary)
     if (!found) {
         impel_call *const call = run->whole->call;
         found = call_allocate(call, sizeof *found);
-        if (!found || !call_check(call, host_allocate_array(array->bytes + 1, &found->memory)))
+        if (!found || !call_take_host_memory(call, array->bytes, &found->memory))
             return NULL;
         found->array = array;
         found->next = run->temporaries;
         run->temporaries = found;
     }
-    return (char *)found->memory + offset;
+    return (char *)found->memory.handle + offset;
 }
 
 void series_end(series *run)
 {
     for (const host_temporary *each = run->temporaries; each; each = each->next)
-        host_release(each->memory);
+        call_return_host_memory(&each->memory);
     if (run->has_faulted)
         call_fail(run->whole->call, IMPEL_ERROR_FAULT, "%s", run->fault ? run->fault : "a fault");
     host_release(run->fault);
