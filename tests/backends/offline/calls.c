@@ -28,6 +28,7 @@ IMPEL_MAP(energy, double, (body, each), IMPEL_CAPTURE(float, limit), IMPEL_READS
     const float capped = fminf(expf(length_of(each)), limit);
     return isnan(capped) ? INFINITY : fabs(pow(each.mass, 2)) * floorf(capped) * *weight;
 });
+IMPEL_MAP(shift_of, float, (affine, x), { return x.shift; });
 IMPEL_COMPARE(nearer, body, { return length_of(a) < length_of(b); });
 IMPEL_COMPARE(by_tens, uint32_t, { return a / 10 < b / 10; });
 IMPEL_PREDICATE(above, (uint32_t, x), IMPEL_CAPTURE(uint32_t, limit), { return x > limit; });
@@ -108,6 +109,7 @@ static void warm(const buffers *b, const char *only, void (*report)(const char *
     WARM(impel_sort_by_key(p, impel_slice(b->f32, 0, few.count), few, IMPEL_LESS));
     WARM(impel_sort(p, b->u64, IMPEL_LESS));
     WARM(impel_sort_by_key(p, b->f32, b->u32, IMPEL_GREATER));
+    WARM(impel_sort(p, b->affines, impel_by(shift_of, IMPEL_LESS)));
     WARM(impel_sort(p, b->u32, by_tens));
     WARM(impel_sort_by_key(p, b->bodies, b->u32, nearer));
 
