@@ -64,8 +64,8 @@ IMPEL_FN void store_quads(IMPEL_GLOBAL quad *to, const quad *own, u32 count)
      (u64)(array) % WIDEST_ACCESS(sizeof(T)) == 0)
 #define LOAD_WIDENED(T, to, array, i) { \
         typedef WIDENED(T) widened; \
-        const widened loaded = ((IMPEL_GLOBAL const widened *)(array))[i]; \
-        to = loaded.value; \
+        const widened widened_load = ((IMPEL_GLOBAL const widened *)(array))[i]; \
+        to = widened_load.value; \
     }
 #define LOAD_ELEMENT(T, to, array, i) \
     if (CAN_WIDEN(T, array)) { \
@@ -77,8 +77,8 @@ IMPEL_FN void store_quads(IMPEL_GLOBAL quad *to, const quad *own, u32 count)
 #define STORE_ELEMENT(T, array, i, from) \
     if (CAN_WIDEN(T, array)) { \
         typedef WIDENED(T) widened; \
-        const widened stored = {from}; \
-        ((IMPEL_GLOBAL widened *)(array))[i] = stored; \
+        const widened widened_store = {from}; \
+        ((IMPEL_GLOBAL widened *)(array))[i] = widened_store; \
         impel_keep_apart(); \
     } else { \
         ((IMPEL_GLOBAL T *)(array))[i] = from; \
