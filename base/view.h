@@ -14,4 +14,12 @@ static inline bool view_is_builtin(const impel_view *view, impel_builtin builtin
     return view->kind == IMPEL_VIEW_BUILTIN && view->as.builtin == builtin;
 }
 
+// Whether it is IMPEL_LESS or IMPEL_GREATER on arguments 0 and 1, which are then numbers.
+static inline bool view_is_builtin_order(const impel_view *view)
+{
+    return (view_is_builtin(view, IMPEL_BUILTIN_LESS) ||
+            view_is_builtin(view, IMPEL_BUILTIN_GREATER)) &&
+           view_is_argument(view->children[0], 0) && view_is_argument(view->children[1], 1);
+}
+
 #endif

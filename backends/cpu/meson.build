@@ -19,6 +19,7 @@ library_sources += files(
   'primitives/merge.c',
   'primitives/nth_element.c',
   'primitives/number_extremes.c',
+  'primitives/number_sets.c',
   'primitives/reduce.c',
   'primitives/reduce_by_index.c',
   'primitives/reduce_by_key.c',

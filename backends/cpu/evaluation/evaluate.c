@@ -25,7 +25,7 @@ typedef struct machine {
     uint64_t lanes;
     const void **values; // by slot
     char *buffers;
-    const cpu_step *last; // a call that puts its values straight into `results`
+    const cpu_step *last; // a step that puts its values straight into `results`
     void *results;
 } machine;
 
@@ -406,18 +406,26 @@ static void move_elements(const cpu_program *program, uint64_t count, void *to, 
         memmove(to, from, count * program->size);
 }
 
+static inline const cpu_step *last_step(const cpu_step *result)
+{
+    const cpu_step *const gathered =
+        result && result->kind == STEP_GATHER ? result->nested[0].result : NULL;
+    if (gathered && gathered->kind == STEP_LOAD)
+        return gathered;
+    return result && result->kind == STEP_CALL ? result : NULL;
+}
+
 // The lanes have `indices`, or if that is NULL they count up from `start`.
 CPU_SPECIALIZED void run_program(const cpu_worker *worker, const cpu_program *program,
                                  uint64_t start, const uint64_t *indices, uint64_t count,
                                  const void *a, const void *b, void *results)
 {
-    const cpu_step *result = program->steps.result;
     machine m = {
         .worker = worker,
         .lanes = program->lanes,
         .values = (const void **)worker->blocks,
         .buffers = worker->blocks + cpu_slot_bytes(program),
-        .last = result && result->kind == STEP_CALL ? result : NULL,
+        .last = last_step(program->steps.result),
     };
     const char *const arguments[2] = {a, b};
     for (uint64_t done = 0; done < count; done += m.lanes) {

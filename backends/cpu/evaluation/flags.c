@@ -231,6 +231,12 @@ uint64_t cpu_compress(uint32_t level IMPEL__MAYBE_UNUSED, uint32_t size, uint64_
         kept = compress_by_masks(size, done, to, from, flags, wanted);
     }
 #endif
+    if (cpu_compresses_exactly(level, size)) {
+        for (; done < count; done++) {
+            if (flags[done] == wanted)
+                memmove((char *)to + kept++ * size, (const char *)from + done * size, size);
+        }
+    }
     return kept + CPU_BY_SIZE(compress, size, count - done, (char *)to + kept * size,
                               (const char *)from + done * size, flags + done, wanted);
 }

@@ -1,6 +1,7 @@
 // The merge primitive, which is also the set operations. Each worker merges one tile of the output,
 // and a set operation then packs what it keeps of that.
 #include "backends/cpu/evaluation/flags.h"
+#include "backends/cpu/primitives/number_sets.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/sorting/order.h"
 #include "backends/cpu/threads/relay.h"
@@ -28,6 +29,7 @@ typedef struct merge_job {
     merge_column keys;
     merge_column values; // of size 0 if there are none
     cpu_order_plan order;
+    const cpu_set_loops *set_loops; // or NULL
     uint32_t keep;
     uint64_t out_capacity;
     uint64_t tile;
@@ -90,7 +92,9 @@ impel_status cpu_plan_merge(const impel_task *task, impel_plan *plan)
     merge->splits =
         cpu_reserve_shared(job, cpu_divide_up(capacity, merge->tile) * sizeof(uint64_t));
     merge->from_second = cpu_reserve_private(job, merge->tile);
-    if (asked->keep != IMPEL_KEEP_ALL) {
+    if (asked->keep != IMPEL_KEEP_ALL && !asked->first_values)
+        merge->set_loops = cpu_set_loops_for(asked->less);
+    if (asked->keep != IMPEL_KEEP_ALL && !merge->set_loops) {
         merge->flags = cpu_reserve_private(job, merge->tile);
         merge->leads = cpu_reserve_private(job, 2 * merge->tile * sizeof(int16_t));
     }
@@ -192,18 +196,47 @@ static int16_t within_reach(int64_t number)
     return (int16_t)(number < -reach ? -reach : number > reach ? reach : number);
 }
 
-// Flags what a set operation keeps. Its first and last groups may reach into other tiles.
-static void choose_kept(const merge_tile *tile, cpu_split end, const char *keys, bool *flags)
+static cpu_set_edges edges_of(const merge_tile *tile, cpu_split end, const void *first_key,
+                              const void *last_key)
 {
     const merge_column *inputs = &tile->merge->keys;
+    const cpu_split from = tile->from;
+    return (cpu_set_edges){
+        first_key, last_key,
+        .lead = count_equal(tile, inputs->first, first_key, from.first, from.first, false) -
+                count_equal(tile, inputs->second, first_key, from.second, from.second, false),
+        .to_come = count_equal(tile, inputs->second, last_key, tile->to.second,
+                               end.second - tile->to.second, true)};
+}
+
+// Writes what a set operation on numbers keeps, and counts that.
+static uint64_t keep_numbers(const merge_tile *tile, cpu_split end, char *output)
+{
+    const merge_job *merge = tile->merge;
+    const uint64_t size = merge->keys.size;
+    const cpu_runs keys = read_runs(tile, &merge->keys);
+    const char *first_key = keys.first_count > 0 ? keys.first : keys.second;
+    const char *last_key =
+        keys.first_count > 0 ? keys.first + (keys.first_count - 1) * size : keys.second;
+    if (keys.second_count > 0) {
+        const char *last_second = keys.second + (keys.second_count - 1) * size;
+        first_key = cpu_order_less(&tile->order, keys.second, first_key) ? keys.second : first_key;
+        last_key = cpu_order_less(&tile->order, last_key, last_second) ? last_second : last_key;
+    }
+    return cpu_set_of_numbers(merge->set_loops, &tile->order, merge->keep, keys,
+                              edges_of(tile, end, first_key, last_key), output);
+}
+
+// Flags what any other set operation keeps of the merged keys.
+static void choose_kept(const merge_tile *tile, cpu_split end, const char *keys, bool *flags)
+{
+    const uint64_t size = tile->merge->keys.size;
     const uint64_t last = tile->count - 1;
-    cpu_order_compare(&tile->order, last, keys, keys + inputs->size, flags);
+    cpu_order_compare(&tile->order, last, keys, keys + size, flags);
     flags[last] = false;
-    const int64_t lead =
-        count_equal(tile, inputs->first, keys, tile->from.first, tile->from.first, false) -
-        count_equal(tile, inputs->second, keys, tile->from.second, tile->from.second, false);
-    const int64_t to_come = count_equal(tile, inputs->second, keys + last * inputs->size,
-                                        tile->to.second, end.second - tile->to.second, true);
+    const cpu_set_edges edges = edges_of(tile, end, keys, keys + last * size);
+    const int64_t lead = edges.lead;
+    const int64_t to_come = edges.to_come;
     // If both are far, only their difference matters.
     const int64_t lesser = lead < to_come ? lead : to_come;
     const int64_t excess = lesser > FAR ? lesser - FAR : 0;
@@ -253,16 +286,20 @@ static void run_tile(void *context, const cpu_worker *worker, uint64_t index)
         keys = cpu_destination(merge->keys.output, start, keys);
         values = merge->values.size ? cpu_destination(merge->values.output, start, values) : NULL;
     }
-    merge_columns(&tile, keys, values);
+    if (merge->set_loops)
+        count = keep_numbers(&tile, run->end, keys);
+    else
+        merge_columns(&tile, keys, values);
 
-    if (merge->keep != IMPEL_KEEP_ALL) {
+    if (merge->keep != IMPEL_KEEP_ALL && !merge->set_loops) {
         bool *flags = cpu_private(worker, merge->flags);
         choose_kept(&tile, run->end, keys, flags);
         if (merge->values.size)
             cpu_compress(worker->level, merge->values.size, count, values, values, flags, true);
         count = cpu_compress(worker->level, merge->keys.size, count, keys, keys, flags, true);
-        start = cpu_relay_add(&run->relay, index, count);
     }
+    if (merge->keep != IMPEL_KEEP_ALL)
+        start = cpu_relay_add(&run->relay, index, count);
     cpu_write_within(worker, merge->keys.output, merge->out_capacity, start, count, keys);
     if (merge->values.size)
         cpu_write_within(worker, merge->values.output, merge->out_capacity, start, count, values);

@@ -86,9 +86,7 @@ static const cpu_extreme_loops loops[NUMBER_KINDS][IMPEL__LEVEL_COUNT][2] = {NUM
 const cpu_extreme_loops *cpu_extreme_loops_for(const impel_view *less, bool greatest,
                                                uint32_t level)
 {
-    if (less->kind != IMPEL_VIEW_BUILTIN ||
-        (less->as.builtin != IMPEL_BUILTIN_LESS && less->as.builtin != IMPEL_BUILTIN_GREATER) ||
-        !view_is_argument(less->children[0], 0) || !view_is_argument(less->children[1], 1))
+    if (!view_is_builtin_order(less))
         return NULL;
     const bool is_reversed = less->as.builtin == IMPEL_BUILTIN_GREATER;
     const cpu_extreme_loops *found =

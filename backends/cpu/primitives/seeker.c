@@ -4,6 +4,7 @@
 
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/structs/order_loops.h"
 
 #include <string.h>
 
@@ -125,6 +126,25 @@ static void challenge_by_best(const cpu_seeker *seeker, const cpu_order *order, 
     }
 }
 
+// For structs in a built-in order.
+static void challenge_by_lead(const cpu_seeker *seeker, const cpu_key_lead *lead, uint64_t part,
+                              bool is_first, uint64_t start, uint64_t count, const char *keys)
+{
+    const char *best[CPU_SIDES] = {NULL, NULL};
+    for (cpu_side side = CPU_LEAST; side < CPU_SIDES; side++) {
+        if (seeker->wants[side])
+            best[side] = is_first ? keys : champion_of(seeker, part, side)->key;
+    }
+    cpu_improve_extremes(lead, seeker->order.size, count, keys, best);
+    for (cpu_side side = CPU_LEAST; side < CPU_SIDES; side++) {
+        champion *const holder = champion_of(seeker, part, side);
+        if (best[side] && best[side] != holder->key) {
+            holder->tile_start = start;
+            memcpy(holder->key, best[side], seeker->order.size);
+        }
+    }
+}
+
 static void find_champions(const cpu_seeker *seeker, const cpu_worker *worker, uint64_t part,
                            uint64_t begin, uint64_t end)
 {
@@ -133,10 +153,13 @@ static void find_champions(const cpu_seeker *seeker, const cpu_worker *worker, u
     cpu_order_bind(&order, &seeker->order, worker);
     const bool has_loop =
         seeker->built_in[CPU_LEAST] || (order.loops->best_of_spans && !seeker->is_number);
+    const cpu_key_lead *lead = cpu_integer_lead(order.loops, order.captures, size, worker->level);
     for (uint64_t start = begin; start < end; start += seeker->tile) {
         const uint64_t count = cpu_min(seeker->tile, end - start);
         const void *keys = read_tile(seeker, worker, start, count);
-        for (cpu_side wanted = CPU_LEAST; wanted < CPU_SIDES; wanted++) {
+        if (lead)
+            challenge_by_lead(seeker, lead, part, start == begin, start, count, keys);
+        for (cpu_side wanted = CPU_LEAST; !lead && wanted < CPU_SIDES; wanted++) {
             if (!seeker->wants[wanted])
                 continue;
             champion *best = champion_of(seeker, part, wanted);

@@ -10,6 +10,7 @@ enum {
     TILE_BYTES = 16 * 1024,
     LONGEST_MEAN = 96,   // longer ragged segments are worth a call each, with its vector loops
     LONGEST_FOLDED = 64, // more floats are first added in pairs, which vectorises
+    SIP_BYTES = 512,     // that are read between fetches of what lies a tile further on
 };
 
 typedef struct segmented_job {
@@ -21,6 +22,7 @@ typedef struct segmented_job {
     bool halves_rows;
     uint64_t block;    // the most segments in a batch
     uint64_t initials; // a block of copies
+    uint64_t sip;
     uint64_t totals;
     uint64_t halves; // room for a tile
 } segmented_job;
@@ -47,6 +49,7 @@ impel_status cpu_plan_segmented_reduce(const impel_task *task, impel_plan *plan)
     if (!loops->reduce)
         return cpu_job_decline(job);
     reduce->halves_rows = loops->pair && type_is_number(type);
+    reduce->sip = 2 * cpu_divide_up(SIP_BYTES / 2, type->size);
     reduce->block = cpu_min(CPU_SEGMENT_BLOCK, asked->segments.length.capacity);
     reduce->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
     reduce->output = cpu_compile_write(&job->compiler, asked->output, reduce->block);
@@ -66,16 +69,44 @@ typedef struct folder {
     uint64_t size;
     const char *initials;
     const char *input;
+    uint64_t sip; // an even number of elements, or UINT64_MAX if the input needs no fetching
     char *halves; // the room that is still free
     char *totals;
 } folder;
 
+// Takes the next sip of the input, of which `left` elements remain.
+static uint64_t sip_input(const folder *f, const char *elements, uint64_t left)
+{
+    const uint64_t taken = cpu_min(f->sip, left);
+    if (f->sip != UINT64_MAX)
+        cpu_prefetch((const void *)((uintptr_t)elements + TILE_BYTES), taken * f->size);
+    return taken;
+}
+
+static void pair_input(const folder *f, uint64_t pairs, const char *elements, char *sums)
+{
+    for (uint64_t done = 0, taken; done < 2 * pairs; done += taken) {
+        taken = sip_input(f, elements + done * f->size, 2 * pairs - done);
+        f->combiner.loops->pair(f->combiner.captures, taken / 2, elements + done * f->size,
+                                sums + done / 2 * f->size);
+    }
+}
+
 static void fold(const folder *f, uint64_t length, const char *elements, char *total)
 {
     const cpu_combiner *combiner = &f->combiner;
-    const bool by_pairs = f->reduce->halves_rows && combiner->plan->as_tree;
-    for (char *sums = f->halves; by_pairs && length > LONGEST_FOLDED; sums += length * f->size) {
-        combiner->loops->pair(combiner->captures, length / 2, elements, sums);
+    if (!f->reduce->halves_rows || !combiner->plan->as_tree || length <= LONGEST_FOLDED) {
+        for (uint64_t taken; length > 0; length -= taken, elements += taken * f->size) {
+            taken = sip_input(f, elements, length);
+            combiner->loops->reduce(combiner->captures, taken, elements, total);
+        }
+        return;
+    }
+    for (char *sums = f->halves; length > LONGEST_FOLDED; sums += length * f->size) {
+        if (sums == f->halves)
+            pair_input(f, length / 2, elements, sums);
+        else
+            combiner->loops->pair(combiner->captures, length / 2, elements, sums);
         // This also copies the last element when it is not left over, which saves a branch.
         cpu_copy_element((uint32_t)f->size, sums + length / 2 * f->size,
                          elements + (length - 1) * f->size);
@@ -110,11 +141,16 @@ static void fold_batch(const folder *f, const cpu_batch *batch)
     impel_spans left = cpu_spans_longer_than(batch, 0);
     if (!has_loop || left.count < batch->count)
         memcpy(f->totals, f->initials, batch->count * f->size);
+    if (!has_loop) {
+        fold_each(f, left);
+        return;
+    }
+    // The processor fetches ahead by itself only if spans come in order, and not too quickly.
     cpu_lookahead ahead = {0};
-    if (!cpu_batch_is_in_order(batch) || !has_loop)
+    if (!cpu_batch_is_in_order(batch) || f->size > sizeof(uint64_t))
         ahead = cpu_look_past(batch, combiner->plan->size, reducer->capacity, reducer->input, NULL);
     while (left.count > 0)
-        (has_loop ? fold_short : fold_each)(f, cpu_take_spans(&left, &ahead));
+        fold_short(f, cpu_take_spans(&left, &ahead));
 }
 
 // While rows have an even length, one vector loop can add the neighbours in all of them.
@@ -124,7 +160,8 @@ static void halve_and_fold(folder *f, const cpu_batch *batch)
     uint64_t length = batch->common_length;
     for (; length % 2 == 0; f->halves += length * batch->count * f->size) {
         length /= 2;
-        combiner->loops->pair(combiner->captures, length * batch->count, f->input, f->halves);
+        pair_input(f, length * batch->count, f->input, f->halves);
+        f->sip = UINT64_MAX;
         f->input = f->halves;
     }
     if (length == 1) {
@@ -154,6 +191,7 @@ static void reduce_batch(void *context, const cpu_worker *worker, const cpu_batc
     f.initials = run->initials;
     f.input = cpu_read(worker, reducer->input, batch->bounds[0], cpu_batch_elements(batch),
                        cpu_private(worker, reducer->buffer));
+    f.sip = cpu_uncached(reducer->input, reducer->capacity, 0) ? reduce->sip : UINT64_MAX;
     f.halves = cpu_private(worker, reduce->halves);
     f.totals = cpu_destination(reduce->output, batch->first, cpu_private(worker, reduce->totals));
     cpu_combiner_bind(&f.combiner, &reducer->combiner, worker);

@@ -82,10 +82,22 @@ impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
     return cpu_job_finish(job);
 }
 
-static void write_side(const select_run *run, const cpu_worker *worker, const select_side *side,
-                       uint64_t start, uint64_t count)
+// Where to pack a side of a tile of `length` elements. A lone worker knows that it goes to element
+// `start`, and packs wide elements straight there. In place, they then pass no element that is
+// still to be read, and the one before the next tile can only be written over by itself.
+static char *packing_place(const select_job *select, const cpu_worker *worker,
+                           const select_side *side, uint64_t start, uint64_t length)
 {
-    const void *packed = cpu_private(worker, side->packed);
+    void *buffer = cpu_private(worker, side->packed);
+    const bool goes_straight = side->output && select->job.workers == 1 &&
+                               start + length <= side->capacity &&
+                               cpu_compresses_exactly(worker->level, select->size);
+    return goes_straight ? cpu_destination(side->output, start, buffer) : buffer;
+}
+
+static void write_side(const select_run *run, const cpu_worker *worker, const select_side *side,
+                       const void *packed, uint64_t start, uint64_t count)
+{
     // In place, the memory that is written has often just been read, and is still in the cache.
     const bool was_read = run->select->in_place && side == &run->select->selected;
     if (start + count <= side->capacity && !was_read && run->select->job.workers > 1 &&
@@ -114,8 +126,9 @@ static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
     const uint32_t size = select->size;
     const uint64_t start = tile * select->tile;
     const uint64_t length = cpu_min(select->tile, run->length - start);
-    char *selected = cpu_private(worker, select->selected.packed);
-    char *rejected = cpu_private(worker, select->rejected.packed);
+    const uint64_t known = select->job.workers == 1 ? run->relay.count : 0;
+    char *selected = packing_place(select, worker, &select->selected, known, length);
+    char *rejected = packing_place(select, worker, &select->rejected, start - known, length);
     bool *flags = cpu_private(worker, select->flags);
 
     // Workers that wait for one another take the tiles in turn.
@@ -124,7 +137,6 @@ static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
     const uint64_t block =
         ahead ? cpu_tile(cpu_max(SIP_BYTES, SIP * (uint64_t)size), size, select->block)
               : select->block;
-    const uint64_t known = select->job.workers == 1 ? run->relay.count : 0;
     uint64_t kept = 0;
     for (uint64_t done = 0; done < length; done += block) {
         const uint64_t count = cpu_min(block, length - done);
@@ -133,14 +145,15 @@ static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
         const void *values = cpu_read(worker, select->input, start + done, count,
                                       cpu_private(worker, select->values));
         cpu_evaluate(worker, select->keep, start + done, count, values, NULL, flags);
+        // The rejected come first, since packing the others may write over them.
+        if (select->rejected.output) {
+            const uint64_t failed = cpu_compress(
+                worker->level, size, count, rejected + (done - kept) * size, values, flags, false);
+            fetch_output(run, &select->rejected, start - known + done - kept, failed);
+        }
         const uint64_t passed =
             cpu_compress(worker->level, size, count, selected + kept * size, values, flags, true);
         fetch_output(run, &select->selected, known + kept, passed);
-        if (select->rejected.output) {
-            cpu_compress(worker->level, size, count, rejected + (done - kept) * size, values, flags,
-                         false);
-            fetch_output(run, &select->rejected, start - known + done - kept, count - passed);
-        }
         kept += passed;
     }
 
@@ -153,9 +166,9 @@ static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
     // which the next tile may be reading.
     if (select->in_place && before + kept == start + length)
         return;
-    write_side(run, worker, &select->selected, before, kept);
+    write_side(run, worker, &select->selected, selected, before, kept);
     if (select->rejected.output)
-        write_side(run, worker, &select->rejected, start - before, length - kept);
+        write_side(run, worker, &select->rejected, rejected, start - before, length - kept);
 }
 
 impel_status cpu_run_select(const impel_task *task, const impel_plan *plan, void *queue)

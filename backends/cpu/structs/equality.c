@@ -35,13 +35,19 @@ CPU_SPECIALIZED void compare(uint32_t size, uint64_t count, const uint8_t *restr
     }
 }
 
-IMPEL__OPTIMIZED static void map(const void *const *captures, uint64_t count,
-                                 const void *const *arguments, void *results)
+CPU_SPECIALIZED void map(const masked_bytes *bytes, uint64_t count, const void *const *arguments,
+                         void *results)
 {
-    const masked_bytes *bytes = captures[0];
     if (bytes->size >= sizeof(uint32_t))
         CPU_BY_SIZE(compare, bytes->size, count, bytes->mask, arguments[0], arguments[1], results);
 }
+IMPEL__LEVELS(CPU_VERSION, void, map,
+              (const void *const *captures, uint64_t count, const void *const *arguments,
+               void *results),
+              map(captures[0], count, arguments, results))
+
+#define LOOPS(level, name) {.map = name##_##level},
+static const impel_loops loops[] = {IMPEL__LEVELS(LOOPS, map)};
 
 static bool read_fields(cpu_operands *operands, const impel_view *equal, masked_bytes *bytes)
 {
@@ -61,7 +67,6 @@ static bool read_fields(cpu_operands *operands, const impel_view *equal, masked_
 
 const impel_view *cpu_fuse_equality(cpu_compiler *compiler, const impel_view *equal)
 {
-    static const impel_loops loops = {.map = map};
     cpu_operands operands = {0};
     masked_bytes found = {0};
     masked_bytes *kept =
@@ -69,5 +74,5 @@ const impel_view *cpu_fuse_equality(cpu_compiler *compiler, const impel_view *eq
     if (!kept)
         return NULL;
     *kept = found;
-    return cpu_fused_view(compiler, equal->type, &operands, 2, &loops, 1, kept);
+    return cpu_fused_view(compiler, equal->type, &operands, 2, loops, IMPEL__LEVEL_COUNT, kept);
 }

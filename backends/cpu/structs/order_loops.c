@@ -194,3 +194,58 @@ const impel_loops *cpu_field_loops(const cpu_key_fields *fields, uint32_t key_si
     lead->fields = fields;
     return forms[shape];
 }
+
+const cpu_key_lead *cpu_integer_lead(const impel_loops *loops, const void *const *captures,
+                                     uint32_t key_size, uint32_t level)
+{
+    const size_t row = key_size / 4;
+    for (form shape = SINGLE; row < sizeof loops_by_size / sizeof *loops_by_size && shape < OTHER;
+         shape++) {
+        if (loops_by_size[row][shape] && loops == &loops_by_size[row][shape][level])
+            return captures[0];
+    }
+    return NULL;
+}
+
+// A lone integer's rotation, which SINGLE leaves out, changes no order.
+CPU_SPECIALIZED uint64_t rank_at(uint32_t size, cpu_key_lead lead, const char *key)
+{
+    uint64_t word = 0;
+    memcpy(&word, key, cpu_min(size, sizeof word));
+    return rank_of(PAIR, lead, word);
+}
+
+CPU_SPECIALIZED bool precedes_in_tie(uint32_t size, cpu_key_lead lead, const char *a, const char *b)
+{
+    return memcmp(a, b, size) != 0 && is_less_by_fields(lead.fields, a, b);
+}
+
+// A side that is not wanted gets a bar that hardly any key reaches.
+CPU_SPECIALIZED void improve(uint32_t size, cpu_key_lead lead, uint64_t count, const char *keys,
+                             const char **best)
+{
+    const char *least = best[0];
+    const char *greatest = best[1];
+    uint64_t low = least ? rank_at(size, lead, least) : 0;
+    uint64_t high = greatest ? rank_at(size, lead, greatest) : UINT64_MAX;
+    for (const char *key = keys; key < keys + count * size; key += size) {
+        const uint64_t rank = rank_at(size, lead, key);
+        if (rank <= low && least && (rank < low || precedes_in_tie(size, lead, key, least))) {
+            least = key;
+            low = rank;
+        }
+        if (rank >= high && greatest &&
+            (rank > high || precedes_in_tie(size, lead, greatest, key))) {
+            greatest = key;
+            high = rank;
+        }
+    }
+    best[0] = least;
+    best[1] = greatest;
+}
+
+void cpu_improve_extremes(const cpu_key_lead *lead, uint32_t key_size, uint64_t count,
+                          const void *keys, const char *best[2])
+{
+    CPU_BY_SIZE(improve, key_size, *lead, count, keys, best);
+}

@@ -32,4 +32,13 @@ typedef struct cpu_key_lead {
 const impel_loops *cpu_field_loops(const cpu_key_fields *fields, uint32_t key_size,
                                    cpu_key_lead *lead);
 
+// The lead that `loops` capture, if they are among those and it is of integers. Otherwise NULL.
+const cpu_key_lead *cpu_integer_lead(const impel_loops *loops, const void *const *captures,
+                                     uint32_t key_size, uint32_t level);
+
+// `best` points to the least and the greatest key so far, or is NULL for a side that is not wanted.
+// Each is moved to the first of `keys` that is better than it and the rest, in one pass.
+void cpu_improve_extremes(const cpu_key_lead *lead, uint32_t key_size, uint64_t count,
+                          const void *keys, const char *best[2]);
+
 #endif

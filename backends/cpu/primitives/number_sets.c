@@ -1,0 +1,197 @@
+// Each step compares the next key of each input, and must wait for the step before. So a tile is
+// cut into a few strands, between groups of equal keys, and their steps take turns.
+#include "backends/cpu/primitives/number_sets.h"
+
+#include "base/view.h"
+#include <string.h>
+
+enum {
+    STRANDS = 3, // the most that fit the registers
+    FEWEST_STEPS_TOGETHER = 8,
+};
+
+typedef struct strand {
+    const char *first;
+    const char *second;
+    char *output;
+    const char *first_end;
+    const char *second_end;
+} strand;
+
+// A step takes the first input's key, the second's, or both if they are equal. For each of those
+// cases, this has the bytes that it writes.
+typedef struct kept_bytes {
+    uint64_t by_taken[4]; // bit 0 of the index stands for the first input, and bit 1 for the second
+} kept_bytes;
+
+// Each takes `steps` steps, for which both inputs must have keys enough.
+struct cpu_set_loops {
+    void (*together)(kept_bytes keep, uint64_t steps, strand *strands);
+    void (*alone)(kept_bytes keep, uint64_t steps, strand *one);
+};
+
+// NaNs come last.
+#define ASCENDS(a, b) (!((a) >= (b)) & ((a) == (a)))
+#define DESCENDS(a, b) ASCENDS(b, a)
+
+// clang-format off
+#define DEFINE_ORDER(name, T, Bits, goes_before) \
+    CPU_SPECIALIZED strand step_##name(const kept_bytes *keep, strand at) \
+    { \
+        union { T number; Bits bits; } a, b; \
+        memcpy(&a, at.first, sizeof a); \
+        memcpy(&b, at.second, sizeof b); \
+        const uint64_t takes_first = !goes_before(b.number, a.number); \
+        const uint64_t takes_second = !goes_before(a.number, b.number); \
+        const Bits taken = takes_first ? a.bits : b.bits; \
+        memcpy(at.output, &taken, sizeof taken); \
+        at.output += keep->by_taken[takes_first + 2 * takes_second]; \
+        at.first += takes_first * sizeof(T); \
+        at.second += takes_second * sizeof(T); \
+        return at; \
+    } \
+    static void together_##name(kept_bytes keep, uint64_t steps, strand *strands) \
+    { \
+        strand own[STRANDS] = {strands[0], strands[1], strands[2]}; \
+        for (; steps > 0; steps--) { \
+            _Pragma("GCC unroll 3") for (uint32_t i = 0; i < STRANDS; i++) \
+                own[i] = step_##name(&keep, own[i]); \
+        } \
+        _Pragma("GCC unroll 3") for (uint32_t i = 0; i < STRANDS; i++) \
+            strands[i] = own[i]; \
+    } \
+    static void alone_##name(kept_bytes keep, uint64_t steps, strand *one) \
+    { \
+        strand own = *one; \
+        for (; steps > 0; steps--) \
+            own = step_##name(&keep, own); \
+        *one = own; \
+    }
+
+#define DEFINE_TYPE(KIND, name, T, FAMILY, bits, ...) \
+    DEFINE_ORDER(less_##name, T, uint##bits##_t, ASCENDS) \
+    DEFINE_ORDER(greater_##name, T, uint##bits##_t, DESCENDS)
+NUMBER_TYPES(DEFINE_TYPE, ~) // NOLINT(misc-redundant-expression)
+
+#define ROW(KIND, name, ...) \
+    [IMPEL_KIND_##KIND] = {{together_less_##name, alone_less_##name}, \
+                           {together_greater_##name, alone_greater_##name}},
+static const cpu_set_loops all_loops[NUMBER_KINDS][2] = {NUMBER_TYPES(ROW, ~)};
+// clang-format on
+
+const cpu_set_loops *cpu_set_loops_for(const impel_view *less)
+{
+    return view_is_builtin_order(less) ? &all_loops[less->children[0]->type->kind]
+                                                   [less->as.builtin == IMPEL_BUILTIN_GREATER]
+                                       : NULL;
+}
+
+// How many of `count` keys go before `key`, or with `or_equal` do not go after it.
+static uint64_t count_before(const cpu_order *order, const char *keys, uint64_t count,
+                             const void *key, bool or_equal)
+{
+    uint64_t low = 0;
+    for (uint64_t high = count; low < high;) {
+        const uint64_t middle = low + (high - low) / 2;
+        const char *const probe = keys + middle * order->plan->size;
+        if (or_equal ? !cpu_order_less(order, key, probe) : cpu_order_less(order, probe, key))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// Cuts at keys of the longer input. A strand's output starts where its keys would in a merge.
+static void cut_strands(const cpu_order *order, cpu_runs keys, char *output, strand *strands)
+{
+    const uint64_t size = order->plan->size;
+    for (uint32_t i = 0; i < STRANDS; i++) {
+        const bool first_is_longer = keys.first_count > keys.second_count;
+        const uint64_t longer = cpu_max(keys.first_count, keys.second_count);
+        cpu_split taken = {keys.first_count, keys.second_count};
+        if (i + 1 < STRANDS && longer > 0) {
+            const char *const key =
+                (first_is_longer ? keys.first : keys.second) + longer / (STRANDS - i) * size;
+            taken.first = count_before(order, keys.first, keys.first_count, key, false);
+            taken.second = count_before(order, keys.second, keys.second_count, key, false);
+        }
+        strands[i] = (strand){keys.first, keys.second, output, keys.first + taken.first * size,
+                              keys.second + taken.second * size};
+        output += (taken.first + taken.second) * size;
+        keys = (cpu_runs){strands[i].first_end, strands[i].second_end,
+                          keys.first_count - taken.first, keys.second_count - taken.second, 1};
+    }
+}
+
+static uint64_t safe_steps(const strand *strands, uint32_t count, uint64_t size)
+{
+    uint64_t bytes = UINT64_MAX;
+    for (const strand *each = strands; each < strands + count; each++)
+        bytes = cpu_min(bytes, cpu_min((uint64_t)(each->first_end - each->first),
+                                       (uint64_t)(each->second_end - each->second)));
+    return bytes >> __builtin_ctzll(size);
+}
+
+static char *append_if(bool is_kept, char *output, const char *begin, const char *end)
+{
+    const size_t bytes = is_kept ? (size_t)(end - begin) : 0;
+    if (bytes > 0)
+        memmove(output, begin, bytes);
+    return output + bytes;
+}
+
+// For keys whose groups are whole. Returns the end of the output.
+static char *combine_whole(const cpu_set_loops *loops, const cpu_order *order, uint32_t keep,
+                           cpu_runs keys, char *output)
+{
+    const uint64_t size = order->plan->size;
+    const kept_bytes kept = {{0, keep & IMPEL_KEEP_FIRST_UNMATCHED ? size : 0,
+                              keep & IMPEL_KEEP_SECOND_UNMATCHED ? size : 0,
+                              keep & IMPEL_KEEP_FIRST_MATCHED ? size : 0}};
+    strand strands[STRANDS];
+    cut_strands(order, keys, output, strands);
+    const char *const starts[STRANDS] = {strands[0].output, strands[1].output, strands[2].output};
+    for (uint64_t steps; (steps = safe_steps(strands, STRANDS, size)) >= FEWEST_STEPS_TOGETHER;)
+        loops->together(kept, steps, strands);
+    for (uint32_t i = 0; i < STRANDS; i++) {
+        strand *const own = &strands[i];
+        for (uint64_t steps; (steps = safe_steps(own, 1, size)) > 0;)
+            loops->alone(kept, steps, own);
+        output = append_if(true, output, starts[i], own->output);
+        output = append_if(keep & IMPEL_KEEP_FIRST_UNMATCHED, output, own->first, own->first_end);
+        output =
+            append_if(keep & IMPEL_KEEP_SECOND_UNMATCHED, output, own->second, own->second_end);
+    }
+    return output;
+}
+
+uint64_t cpu_set_of_numbers(const cpu_set_loops *loops, const cpu_order *order, uint32_t keep,
+                            cpu_runs keys, cpu_set_edges edges, char *output)
+{
+    // Keys that the first input gave to earlier tiles have their partners first.
+    const uint64_t size = order->plan->size;
+    const uint64_t waiting = edges.lead > 0 ? (uint64_t)edges.lead : 0;
+    const uint64_t claimed = count_before(order, keys.second, cpu_min(keys.second_count, waiting),
+                                          edges.first_key, true);
+    keys.second += claimed * size;
+    keys.second_count -= claimed;
+    uint64_t to_come = (uint64_t)edges.to_come;
+    if (!cpu_order_less(order, edges.first_key, edges.last_key))
+        to_come -= cpu_min(to_come, waiting - claimed);
+
+    // Those at the end that find no partner here may find one in a later tile.
+    const uint64_t firsts =
+        keys.first_count - count_before(order, keys.first, keys.first_count, edges.last_key, false);
+    const uint64_t seconds = keys.second_count - count_before(order, keys.second, keys.second_count,
+                                                              edges.last_key, false);
+    const uint64_t left_over = firsts - cpu_min(firsts, seconds);
+    keys.first_count -= left_over;
+    const char *const left = keys.first + keys.first_count * size;
+    const char *const unmatched = left + cpu_min(left_over, to_come) * size;
+
+    char *end = combine_whole(loops, order, keep, keys, output);
+    end = append_if(keep & IMPEL_KEEP_FIRST_MATCHED, end, left, unmatched);
+    end = append_if(keep & IMPEL_KEEP_FIRST_UNMATCHED, end, unmatched, left + left_over * size);
+    return (uint64_t)(end - output) / size;
+}
