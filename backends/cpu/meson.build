@@ -41,6 +41,7 @@ library_sources += files(
   'primitives/top_k.c',
   'primitives/vector_segments.c',
   'sorting/counting.c',
+  'sorting/few_keys.c',
   'sorting/merge_sorter.c',
   'sorting/order.c',
   'sorting/quick_split.c',

@@ -50,8 +50,20 @@ static uint64_t far_apart_bits(uint64_t i, uint64_t count)
     return uniform(i, count) & UINT64_C(0xe000000700000107);
 }
 
-static const key_maker makers[] = {uniform,         reversed, few_values,
-                                   every_magnitude, outliers, far_apart_bits};
+// No stretch of the keys has many values, but together they have.
+static uint64_t drifting_values(uint64_t i, uint64_t count)
+{
+    return mixed(i * 300 / count + mixed(i) % 2);
+}
+
+// As floats, two of these are zeros that must keep their order.
+static uint64_t either_sign(uint64_t i, uint64_t count)
+{
+    return uniform(i, count) & 0x80000001;
+}
+
+static const key_maker makers[] = {uniform,  reversed,       few_values,      every_magnitude,
+                                   outliers, far_apart_bits, drifting_values, either_sign};
 
 static int32_t compare_keys(impel_kind kind, const void *keys, uint64_t i, uint64_t j)
 {

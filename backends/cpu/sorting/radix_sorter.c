@@ -2,6 +2,7 @@
 // then sorts in its cache, so most rows cross the memory bus only twice. A bucket that holds too
 // much of the work for one worker is split again by all.
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/sorting/few_keys.h"
 #include "backends/cpu/sorting/radix_bucket.h"
 #include "backends/cpu/sorting/radix_sample.h"
 #include "backends/cpu/sorting/sorter.h"
@@ -206,13 +207,20 @@ static void sort_spans(const cpu_sorter *sorter, const cpu_worker *worker, cpu_c
     }
 }
 
+static bool sort_if_few(const radix_sorter *radix, cpu_columns rows, uint64_t count)
+{
+    return rows.value_size == 0 && rows.key_size >= sizeof(uint32_t) &&
+           cpu_sort_few_keys(radix->sorter.plan, radix->workers, &radix->ranking, rows.keys, count,
+                             cpu_spare_rows(&radix->sorter, rows, 0).keys);
+}
+
 static void sort_together(const cpu_sorter *sorter, cpu_columns rows, uint64_t count)
 {
     const radix_sorter *radix = (const radix_sorter *)sorter;
     if (count <= radix->cache_count) {
         const cpu_worker caller = cpu_worker_at(sorter->plan, 0);
         sort_alone(sorter, &caller, rows, count, 0);
-    } else if (!is_sorted(radix, rows, count)) {
+    } else if (!is_sorted(radix, rows, count) && !sort_if_few(radix, rows, count)) {
         const uint64_t fair_share =
             cpu_max(radix->cache_count, cpu_min(MAX_LONE_ROWS, count / radix->workers / 4));
         split_together(radix, whole_bucket(radix, rows, count, 0), fair_share,

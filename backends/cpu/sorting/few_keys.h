@@ -1,0 +1,12 @@
+// Sorts keys that take few different values, and have nothing beside them, by counting each value.
+#ifndef BACKENDS_CPU_FEW_KEYS_H
+#define BACKENDS_CPU_FEW_KEYS_H
+
+#include "backends/cpu/sorting/radix_keys.h"
+
+// For keys of 4 or 8 bytes. `spare` has room for as many, and there are at most `workers`. Returns
+// false, with the keys as they were, if they do not suit.
+bool cpu_sort_few_keys(const impel_plan *plan, uint32_t workers, const cpu_ranking *ranking,
+                       char *keys, uint64_t count, void *spare);
+
+#endif
