@@ -86,6 +86,14 @@ static impel_range rows_of(const arrays *on, uint64_t length)
     return impel_rows(on->random.count / length, length);
 }
 
+// A smaller tile may suit short segments, and yet be too small for common rows, which then take
+// half as long again. So both count.
+static impel_status sort_segments(const impel_policy *policy, const arrays *on, impel_op less)
+{
+    IMPEL_TRY(impel_segmented_sort(policy, on->out[0], on->offsets, less));
+    return impel_segmented_sort(policy, on->out[1], rows_of(on, 4096), less);
+}
+
 #define ZERO impel_value(0U)
 #define RESULT first(on->results, 1)
 
@@ -140,8 +148,8 @@ static impel_range rows_of(const arrays *on, uint64_t length)
                                                 IMPEL_PLUS)) \
     m(segmented_scan, false, impel_segmented_inclusive_scan(p, on->random, on->offsets, \
                                                             on->out[0], IMPEL_PLUS)) \
-    m(radix_segments, true, impel_segmented_sort(p, on->out[0], on->offsets, IMPEL_LESS)) \
-    m(short_segments, true, impel_segmented_sort(p, on->out[0], on->offsets, ascends)) \
+    m(radix_segments, true, sort_segments(p, on, IMPEL_LESS)) \
+    m(short_segments, true, sort_segments(p, on, ascends)) \
     m(top_k, false, impel_top_k(p, on->random, first(on->out[0], 50), IMPEL_LESS, RESULT)) \
     m(columns, false, impel_reduce_columns(p, on->random, 1024, on->out[0], ZERO, IMPEL_PLUS))
 // clang-format on
