@@ -76,7 +76,7 @@ typedef struct launch_word {
 
 // Every kernel's first parameters.
 enum {
-    WORD_STEP,
+    WORD_LAUNCH_VALUE,
     WORD_ALIGNED,
     WORD_FAULT,
     FIXED_WORDS

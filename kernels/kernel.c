@@ -359,7 +359,7 @@ uint64_t kernel_resident_groups(const kernel *built, uint64_t tiles)
 }
 
 impel_status kernel_launch(const kernel *built, void *queue, uint32_t entry, uint64_t groups,
-                           uint64_t step_value)
+                           uint64_t launch_value)
 {
     if (groups == 0)
         return IMPEL_OK;
@@ -385,7 +385,7 @@ impel_status kernel_launch(const kernel *built, void *queue, uint32_t entry, uin
             handles[launch.handle_count++] = memory->handle;
         misaligned |= values[i] & words[i].pack_mask;
     }
-    values[WORD_STEP] = step_value;
+    values[WORD_LAUNCH_VALUE] = launch_value;
     values[WORD_ALIGNED] = misaligned == 0;
 
     ledger_count(plan_ledger(built->plan), IMPEL_COUNTER_LAUNCHES);

@@ -86,9 +86,9 @@ bool kernel_is_roomy(const kernel *built, demand needs);
 impel_status kernel_finish(kernel *built, const device_source *source, uint64_t most_groups);
 const device_source *kernel_source(const kernel *built);
 
-// Launches one of the source's entries with u64 p->step. No groups is no launch.
+// Launches one of the source's entries with u64 p->launch_value. No groups is no launch.
 impel_status kernel_launch(const kernel *built, void *queue, uint32_t entry, uint64_t groups,
-                           uint64_t step_value);
+                           uint64_t launch_value);
 
 // Enough groups to fill the device.
 uint64_t kernel_filling_groups(const kernel *built);

@@ -151,9 +151,9 @@ IMPEL_FN u32 chain_tile(const params *p, IMPEL_LOCAL chain_shared *shared)
 
 IMPEL_FN bool chain_announce(const params *p, u32 tile, link_t total)
 {
-    if (p->step == STEP_TOTALS && impel_thread() == 0)
+    if (p->launch_value == STEP_TOTALS && impel_thread() == 0)
         totals_of(p)[tile] = total;
-    return p->step == STEP_WORK;
+    return p->launch_value == STEP_WORK;
 }
 
 // Every work-item reads it. Were one to do so in each branch, PoCL might skip that work-item.
@@ -161,7 +161,7 @@ IMPEL_FN link_t chain_before(const params *p, IMPEL_LOCAL chain_shared *shared, 
                              link_t total)
 {
     link_t before = total;
-    if (tile > 0 && p->step == STEP_WORK)
+    if (tile > 0 && p->launch_value == STEP_WORK)
         before = totals_of(p)[p->tiles + tile];
 #if HAS_SEED
     else
@@ -185,19 +185,20 @@ IMPEL_FN void fold_subtrees(const params *p, u32 tile)
     totals_of(p)[p->tiles + tile] = before;
 }
 
-// Each group sums 2 * GROUP subtrees of `step` tiles. With a step of 0, it folds them instead.
+// Each group sums 2 * GROUP subtrees of `launch_value` tiles. With a value of 0, it folds them
+// instead.
 KERNEL(sum_totals)
 {
     PARAMS(p);
     const u64 tiles = divide_up(chain_length(p), TILE);
     const u64 own = (u64)impel_group() * GROUP + impel_thread();
-    if (p->step == 0 && own > 0 && own < tiles)
+    if (p->launch_value == 0 && own > 0 && own < tiles)
         fold_subtrees(p, (u32)own);
     for (u32 distance = 1; distance <= GROUP; distance *= 2) {
-        const u64 end = 2 * (own + 1) * p->step;
+        const u64 end = 2 * (own + 1) * p->launch_value;
         if (end > 0 && (own + 1) % distance == 0 && end <= tiles)
             totals_of(p)[end - 1] =
-                join(p, totals_of(p)[end - 1 - distance * p->step], totals_of(p)[end - 1]);
+                join(p, totals_of(p)[end - 1 - distance * p->launch_value], totals_of(p)[end - 1]);
         impel_barrier();
     }
     end_tile();

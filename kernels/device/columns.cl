@@ -20,11 +20,11 @@ IMPEL_FN level level_of(const params *p)
                  p->first_height,
                  p->levels,
                  p->levels,
-                 p->step == p->last_level,
+                 p->launch_value == p->last_level,
                  0,
                  0};
     u64 most_rows = p->most_rows;
-    for (u64 i = 0; i < p->step; i++) {
+    for (u64 i = 0; i < p->launch_value; i++) {
         own.rows = divide_up(own.rows, own.height);
         most_rows = divide_up(most_rows, own.height);
         own.height = p->later_height;
@@ -39,14 +39,14 @@ IMPEL_FN level level_of(const params *p)
 
 IMPEL_FN input_t element_of(const params *p, level own, u64 i)
 {
-    return p->step == 0 ? input_at(p, i) : own.matrix[i];
+    return p->launch_value == 0 ? input_at(p, i) : own.matrix[i];
 }
 
 // Loads several rows before it uses any, so that the loads overlap. Rows past `end` repeat the
 // last.
 IMPEL_FN void load_batch(const params *p, level own, u64 row, u64 end, input_t *items)
 {
-    if (p->step == 0 && row + BATCH <= end) {
+    if (p->launch_value == 0 && row + BATCH <= end) {
         UNROLLED (i, BATCH)
             items[i] = input_at(p, (row + i) * p->columns + own.column);
     } else {
@@ -93,7 +93,7 @@ KERNEL(fold_strips)
 IMPEL_FN void scan_strip(const params *p, level own, u64 first)
 {
     const u64 end = min64(first + own.height, own.rows);
-    const bool is_exclusive = has_initial && p->step == 0;
+    const bool is_exclusive = has_initial && p->launch_value == 0;
     bool has_total = own.strip > 0;
     ZEROED(input_t, total);
     if (has_total)
@@ -114,7 +114,7 @@ IMPEL_FN void scan_strip(const params *p, level own, u64 first)
             total = has_total ? combine(p, before, items[i]) : items[i];
             has_total = true;
             const u64 at = (row + i) * p->columns + own.column;
-            if (p->step > 0)
+            if (p->launch_value > 0)
                 own.matrix[at] = total;
             else
                 output_put(p, at, has_initial ? before : total);

@@ -117,27 +117,27 @@ IMPEL_FN IMPEL_GLOBAL extremes *partials_of(const params *p)
     return (IMPEL_GLOBAL extremes *)p->partials;
 }
 
-// There are `step` groups. One alone finishes the task.
+// There are `launch_value` groups. One alone finishes the task.
 IMPEL_FN void search_tiles(const params *p, IMPEL_LOCAL extremes_shared *shared, u64 length)
 {
     extremes found = first_key(p);
     IMPEL_ROLLED
-    for (u64 tile = impel_group(); tile * TILE < length; tile += p->step) {
+    for (u64 tile = impel_group(); tile * TILE < length; tile += p->launch_value) {
         const tile_span span = span_of(p, tile, length);
         found = span.wide ? visit_tile(p, found, known_as(span, true))
                           : visit_tile(p, found, known_as(span, false));
     }
     join_group(p, shared, found);
-    if (impel_thread() == 0 && p->step > 1)
+    if (impel_thread() == 0 && p->launch_value > 1)
         partials_of(p)[impel_group()] = shared->found[0];
-    if (impel_thread() == 0 && p->step == 1)
+    if (impel_thread() == 0 && p->launch_value == 1)
         deliver(p, shared->found[0].least.index, shared->found[0].greatest.index);
 }
 
 IMPEL_FN void join_partials(const params *p, IMPEL_LOCAL extremes_shared *shared)
 {
-    extremes found = partials_of(p)[impel_thread() % (u32)p->step];
-    for (u32 group = impel_thread() + GROUP; group < p->step; group += GROUP)
+    extremes found = partials_of(p)[impel_thread() % (u32)p->launch_value];
+    for (u32 group = impel_thread() + GROUP; group < p->launch_value; group += GROUP)
         found = joined(p, found, partials_of(p)[group]);
     join_group(p, shared, found);
     if (impel_thread() == 0)

@@ -57,7 +57,7 @@ KERNEL(find_tile)
     if (impel_thread() == 0)
         shared->hit_count = 0;
     u64 end = tiles;
-    for (u64 tile = impel_group(); tile < end; tile += p->step) {
+    for (u64 tile = impel_group(); tile < end; tile += p->launch_value) {
         impel_barrier();
         // An atomic that changes nothing, since not every device has an atomic load.
         const u32 best = impel_thread() == 0 ? impel_or32(p->best_tile, 0U) : 0;
@@ -87,13 +87,13 @@ IMPEL_FN u32 least_in_group(IMPEL_LOCAL find_shared *shared, u32 own)
     return own;
 }
 
-// Group g looks at tile g, or with a `step` at the tile that find_tile has chosen.
+// Group g looks at tile g, or with a `launch_value` at the tile that find_tile has chosen.
 KERNEL(find_element)
 {
     SHARED(find_shared, shared);
     PARAMS(p);
     const u64 length = length_of(p);
-    const tile_span span = span_of(p, p->step == 0 ? impel_group() : *p->best_tile, length);
+    const tile_span span = span_of(p, p->launch_value == 0 ? impel_group() : *p->best_tile, length);
     u32 hit = least_in_group(shared, span.count == 0 ? NO_HIT : first_hit(p, span));
     u64 first = span.first;
     const bool is_last = impel_group() + 1 == p->last_groups;

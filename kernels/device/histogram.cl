@@ -95,7 +95,7 @@ KERNEL(histogram_count)
     clear_slots(shared->counts, 0);
 #endif
 
-    for (u64 tile = impel_group(); tile * TILE < length; tile += p->step) {
+    for (u64 tile = impel_group(); tile * TILE < length; tile += p->launch_value) {
         prefetch_next_turn(p, tile, length);
         count_tile(p, shared, span_of(p, tile, length));
     }

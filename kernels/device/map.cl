@@ -22,14 +22,15 @@ IMPEL_FN void map_tile(const params *p, tile_span span)
     }
 }
 
-// With a length on the device, most tiles may be empty, so `step` groups take turns over them.
+// With a length on the device, most tiles may be empty, so `launch_value` groups take turns over
+// them.
 KERNEL(map_tiles)
 {
     PARAMS(p);
     const u64 length = length_of(p);
 #if TAKES_TURNS
     IMPEL_ROLLED
-    for (u64 tile = impel_group(); tile * TILE < length; tile += p->step)
+    for (u64 tile = impel_group(); tile * TILE < length; tile += p->launch_value)
         map_tile(p, span_of(p, tile, length));
 #else
     map_tile(p, span_of(p, impel_group(), length));

@@ -43,8 +43,8 @@ typedef struct {
 
 IMPEL_FN run_pair pair_of(const params *p, piece own)
 {
-    const u64 width = (u64)TILE << p->step;
-    const u64 skipped = ((u64)own.tile >> (p->step + 1)) * 2 * width;
+    const u64 width = (u64)TILE << p->launch_value;
+    const u64 skipped = ((u64)own.tile >> (p->launch_value + 1)) * 2 * width;
     run_pair pair;
     pair.begin = own.begin + skipped;
     pair.first_count = min64(width, own.length - skipped);
@@ -141,7 +141,7 @@ IMPEL_FN void sort_tile(const params *p, IMPEL_LOCAL sort_shared *shared, piece 
 KERNEL(list_tiles)
 {
     PARAMS(p);
-    list_pieces(p, (u32)p->step);
+    list_pieces(p, (u32)p->launch_value);
 }
 
 // The number of listed tiles is only known here, so p->takers groups take turns over them.
@@ -170,9 +170,10 @@ IMPEL_FN cut find_cut(const params *p, u64 tile, bool stores)
     if (tile >= piece_count(p))
         return found;
     const piece own = piece_of(p, (u32)tile);
-    if (p->step < passes_of(p, own)) {
+    if (p->launch_value < passes_of(p, own)) {
         const run_pair pair = pair_of(p, own);
-        IMPEL_GLOBAL const order_t *const keys = keys_at(p, is_home(p, own, p->step)) + pair.begin;
+        IMPEL_GLOBAL const order_t *const keys =
+            keys_at(p, is_home(p, own, p->launch_value)) + pair.begin;
         const u64 taken = span_of_piece(p, own).first - pair.begin;
         FAR_SPLIT(split, taken, pair.first_count, pair.second_count, keys[i],
                   keys[pair.first_count + j])
@@ -202,7 +203,7 @@ IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL sort_shared *shared, u32 t
                          is_last ? pair.first_count : p->splits[tile + 1], pair.second_count);
     own.first += pair.begin;
     own.second += pair.begin + pair.first_count;
-    const bool home = is_home(p, part, p->step);
+    const bool home = is_home(p, part, p->launch_value);
     const u32 first_seen = first_torn_split(p);
     clear_tears(&shared->torn);
     load_share(p, shared->entries, home, own, true);
@@ -226,7 +227,7 @@ KERNEL(merge_runs)
     PARAMS(p);
     const u32 count = piece_count(p);
     EACH_OWN_TILE (tile, count)
-        if (p->step < passes_of(p, piece_of(p, tile)))
+        if (p->launch_value < passes_of(p, piece_of(p, tile)))
             merge_tile(p, shared, tile, piece_of(p, tile));
     end_tile();
 }

@@ -49,8 +49,8 @@ KERNEL(radix_count)
     SHARED(radix_shared, shared);
     PARAMS(p);
     const stretch own = own_stretch(p);
-    const digit_place place = place_of(p, (u32)p->step);
-    IMPEL_GLOBAL const bits_t *const keys = buffers_after(p, (u32)p->step).keys;
+    const digit_place place = place_of(p, (u32)p->launch_value);
+    IMPEL_GLOBAL const bits_t *const keys = buffers_after(p, (u32)p->launch_value).keys;
     for (u32 digit = 0; digit < DIGITS; digit++)
         *own_rank(shared, digit) = 0;
     for (u64 i = own.first + impel_thread(); i < own.end; i += GROUP)
@@ -139,9 +139,9 @@ KERNEL(radix_move)
     SHARED(radix_shared, shared);
     PARAMS(p);
     const stretch own = own_stretch(p);
-    const digit_place place = place_of(p, (u32)p->step);
-    const buffers from = buffers_after(p, (u32)p->step);
-    const buffers to = buffers_after(p, (u32)p->step + 1);
+    const digit_place place = place_of(p, (u32)p->launch_value);
+    const buffers from = buffers_after(p, (u32)p->launch_value);
+    const buffers to = buffers_after(p, (u32)p->launch_value + 1);
     for (u32 digit = impel_thread(); digit < DIGITS; digit += GROUP)
         shared->next[digit] = p->counts[digit * p->sweepers + impel_group()];
 

@@ -51,15 +51,15 @@ IMPEL_FN IMPEL_GLOBAL summary *summary_of(const params *p, u32 segment)
     return (IMPEL_GLOBAL summary *)p->summary + segment;
 }
 
-// The launch has `step` groups.
+// The launch has `launch_value` groups.
 KERNEL(radix_clear)
 {
     PARAMS(p);
     const u32 segments = long_segment_count(p);
     const u64 count = (u64)(segments + (segments == 0)) * (sizeof(summary) / sizeof(u32));
-    for (u64 at = impel_group() * GROUP + impel_thread(); at < count; at += p->step * GROUP)
+    for (u64 at = impel_group() * GROUP + impel_thread(); at < count; at += p->launch_value * GROUP)
         p->summary[at] = 0;
-    list_pieces(p, (u32)p->step);
+    list_pieces(p, (u32)p->launch_value);
 #if SKIPS_LOW_DIGITS
     if (impel_thread() < sizeof(leading) / sizeof(u32))
         p->leading[impel_thread()] = 0;
@@ -233,7 +233,7 @@ IMPEL_FN u32 take_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
     return impel_group();
 #else
     if (impel_thread() == 0)
-        shared->tile = impel_add32(&summary_of(p, 0)->tickets[p->step], 1U);
+        shared->tile = impel_add32(&summary_of(p, 0)->tickets[p->launch_value], 1U);
     impel_barrier();
     return shared->tile;
 #endif
@@ -447,7 +447,7 @@ IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 
 // Says whether there was a tile left to take.
 IMPEL_FN bool sweep_next_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
 {
-    const u32 pass = (u32)p->step;
+    const u32 pass = (u32)p->launch_value;
     const u32 tile = take_tile(p, shared);
     const bool exists = tile < piece_count(p);
     if (exists) {
@@ -465,14 +465,15 @@ KERNEL(radix_sweep)
     SHARED(sweep_shared, shared);
     PARAMS(p);
 #if TAKES_TURNS
-    bool goes_on = WHOLE_INPUT ? summary_of(p, 0)->varies[p->step] != 0 : piece_count(p) > 0;
+    bool goes_on =
+        WHOLE_INPUT ? summary_of(p, 0)->varies[p->launch_value] != 0 : piece_count(p) > 0;
     IMPEL_ROLLED
     while (goes_on) {
         goes_on = sweep_next_tile(p, shared);
         impel_barrier();
     }
 #else
-    if (!WHOLE_INPUT || summary_of(p, 0)->varies[p->step])
+    if (!WHOLE_INPUT || summary_of(p, 0)->varies[p->launch_value])
         sweep_next_tile(p, shared);
 #endif
     end_tile();

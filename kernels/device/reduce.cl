@@ -133,8 +133,8 @@ IMPEL_FN void finish_empty(const params *p)
 
 IMPEL_FN void deliver(const params *p, input_t sum)
 {
-    if (p->step < p->last_level) {
-        partials_of(p, p->step)[impel_group()] = sum;
+    if (p->launch_value < p->last_level) {
+        partials_of(p, p->launch_value)[impel_group()] = sum;
         return;
     }
 #if has_initial
@@ -158,7 +158,7 @@ IMPEL_FN input_t load_and_reduce(const params *p, bool from_input, tile_span spa
         input_load(p, known_as(span, false), items);
     } else {
         UNROLLED (item, ITEMS)
-            items[item] = partials_of(p, p->step - 1)[index_of_item(span, item)];
+            items[item] = partials_of(p, p->launch_value - 1)[index_of_item(span, item)];
     }
     if (span.count == TILE)
         return reduce_whole(p, items);
@@ -187,12 +187,12 @@ IMPEL_FN void reduce_tile(const params *p, IMPEL_LOCAL reduce_shared *shared, bo
 IMPEL_FN void reduce_level(const params *p, IMPEL_LOCAL reduce_shared *shared, bool from_input)
 {
     u64 length = length_of(p);
-    for (u64 level = 0; !from_input && level < p->step; level++)
+    for (u64 level = 0; !from_input && level < p->launch_value; level++)
         length = divide_up(length, TILE);
     const tile_span span = span_of(p, impel_group(), length);
     if (span.count > 0)
         reduce_tile(p, shared, from_input, span, length);
-    else if (p->step == p->last_level && impel_thread() == 0 && impel_group() == 0)
+    else if (p->launch_value == p->last_level && impel_thread() == 0 && impel_group() == 0)
         finish_empty(p);
 }
 

@@ -359,7 +359,7 @@ KERNEL(reduce_batches)
     bool is_window = false;
 #if LOOK_BACK
     const u32 windows = (u32)p->window_groups;
-    const u32 pairs = min32(windows, (u32)p->step - windows);
+    const u32 pairs = min32(windows, (u32)p->launch_value - windows);
     is_window = group < 2 * pairs ? group % 2 == 0 : windows > pairs;
     group = group < 2 * pairs ? group / 2 : group - pairs;
 #endif

@@ -110,7 +110,7 @@ KERNEL(reduce_runs)
     const tile_span span = span_of(p, tile, length);
     if (span.count > 0)
         reduce_tile(p, shared, tile, span, length);
-    else if (tile == 0 && impel_thread() == 0 && p->step == STEP_WORK)
+    else if (tile == 0 && impel_thread() == 0 && p->launch_value == STEP_WORK)
         count_put(p, 0, 0);
     end_tile();
 }

@@ -143,7 +143,7 @@ KERNEL(search_tiles)
     const tally_t all = (tally_t)sorted_count(p);
     copy_tree(p, shared, all);
     IMPEL_ROLLED
-    for (u64 tile = impel_group(); tile * TILE < length; tile += p->step)
+    for (u64 tile = impel_group(); tile * TILE < length; tile += p->launch_value)
         search_tile(p, shared, all, span_of(p, tile, length));
     end_tile();
 }

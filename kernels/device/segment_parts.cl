@@ -36,12 +36,12 @@ IMPEL_FN input_t join_last_parts(const params *p, u32 first, u32 count)
     return total_team(p, total, LANES, (count + each - 1) / each);
 }
 
-// Each sub-group looks after one of p->step shares.
+// Each sub-group looks after one of p->launch_value shares.
 KERNEL(join_parts)
 {
     PARAMS(p);
     const u64 share = (u64)impel_group() * SUBGROUPS + subgroup();
-    const u32 count = share < p->step ? p->crossed[share] : 0;
+    const u32 count = share < p->launch_value ? p->crossed[share] : 0;
     if (count > 0) {
         const u64 segment = cut_before(p, share).segment;
         const input_t last = p->first_parts[share];

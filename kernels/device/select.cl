@@ -84,7 +84,7 @@ KERNEL(select_tiles)
     const tile_span span = span_of(p, tile, length);
     if (span.count > 0)
         select_tile(p, shared, tile, span, length);
-    else if (tile == 0 && impel_thread() == 0 && p->step == STEP_WORK)
+    else if (tile == 0 && impel_thread() == 0 && p->launch_value == STEP_WORK)
         report_count(p, 0, true);
     end_tile();
 }

@@ -52,6 +52,6 @@ KERNEL(clear_states)
 {
     PARAMS(p);
     const u64 at = (u64)impel_group() * GROUP + impel_thread();
-    if (at < p->step)
+    if (at < p->launch_value)
         p->states[at] = 0;
 }

@@ -68,7 +68,7 @@ IMPEL_FN u64 tied_length(const params *p)
     return leading_of(p)->first_pass > 0 ? length_of(p) : 0;
 }
 
-// The launch's `step` groups take turns over the tiles.
+// The launch's `launch_value` groups take turns over the tiles.
 KERNEL(order_tiles)
 {
     SHARED(local_sort_shared, shared);
@@ -79,11 +79,11 @@ KERNEL(order_tiles)
     if (impel_group() == 0 && impel_thread() == 0)
         crossings_of(p)->count = 0;
     IMPEL_ROLLED
-    for (u64 tile = impel_group(); tile * TILE < length; tile += p->step) {
+    for (u64 tile = impel_group(); tile * TILE < length; tile += p->launch_value) {
         if (impel_thread() == 0)
             p->is_claimed[tile] = 0;
         sort_stretch(p, shared, from_spare, tile * TILE, (u32)min64(length - tile * TILE, TILE),
-                     (tile + p->step) * TILE);
+                     (tile + p->launch_value) * TILE);
     }
     end_tile();
 }
@@ -132,7 +132,7 @@ KERNEL(order_crossings)
     PARAMS(p);
     const u32 count = crossings_of(p)->count;
     IMPEL_ROLLED
-    for (u32 i = impel_group(); i < count; i += (u32)p->step) {
+    for (u32 i = impel_group(); i < count; i += (u32)p->launch_value) {
         const listed_segment run = crossing_runs_of(p)[i];
         if (run.length > TILE && impel_thread() == 0)
             list_long_segment(p, run.begin, run.length);

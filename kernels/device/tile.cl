@@ -142,6 +142,6 @@ IMPEL_FN void prefetch_ahead(IMPEL_GLOBAL const char *elements, u32 size, u64 ti
 #define prefetch_inputs(p, tile, length) prefetch_memory(p, tile, AHEAD_BYTES, length)
 
 // Tiles that do not wait keep memory busy by their own loads, unless they are THIN. This is for a
-// group that takes turns over such tiles with `step` - 1 others.
+// group that takes turns over such tiles with `launch_value` - 1 others.
 #define prefetch_next_turn(p, tile, length) \
-    (THIN ? prefetch_memory(p, (tile) + (p)->step, 0, length) : (void)0)
+    (THIN ? prefetch_memory(p, (tile) + (p)->launch_value, 0, length) : (void)0)

@@ -162,11 +162,11 @@ IMPEL_FN search offer_tile(const params *p, IMPEL_LOCAL top_shared *shared, sear
     tile_span span = {own.first + start, min32(own.count - start, TILE), false};
     span.wide = span.count == TILE && p->aligned && span.first % PACK == 0;
     keys_t items[ITEMS];
-    if (p->step == 0) {
+    if (p->launch_value == 0) {
         keys_load(p, span, items);
     } else {
         UNROLLED (item, ITEMS)
-            items[item] = keys_after(p, p->step - 1)[index_of_item(span, item)];
+            items[item] = keys_after(p, p->launch_value - 1)[index_of_item(span, item)];
     }
     item_flags flags = ~(item_flags)0 >> (8 * sizeof flags - ITEMS);
     if (span.count < TILE) {
@@ -179,12 +179,12 @@ IMPEL_FN search offer_tile(const params *p, IMPEL_LOCAL top_shared *shared, sear
 IMPEL_FN void deliver(const params *p, chunk own, u32 rank, candidate found)
 {
     u64 index = own.first + found.place;
-    if (has_values && p->step > 0)
-        index = indices_after(p, p->step - 1)[index];
+    if (has_values && p->launch_value > 0)
+        index = indices_after(p, p->launch_value - 1)[index];
     if (!own.is_final) {
-        keys_after(p, p->step)[own.results + rank] = found.key;
+        keys_after(p, p->launch_value)[own.results + rank] = found.key;
         if (has_values)
-            indices_after(p, p->step)[own.results + rank] = index;
+            indices_after(p, p->launch_value)[own.results + rank] = index;
         return;
     }
     keys_out_put(p, own.results + rank, found.key);

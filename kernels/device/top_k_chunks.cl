@@ -1,4 +1,4 @@
-// Cuts rows or segments into the chunks of top_k.cl. p->step is the level.
+// Cuts rows or segments into the chunks of top_k.cl. p->launch_value is the level.
 
 typedef struct {
     u64 first;   // in this level's keys
@@ -23,19 +23,19 @@ IMPEL_FN chunk chunk_of(const params *p)
     u64 pitch = p->row_capacity;
     chunk own;
     own.k = (u32)wanted_count(p);
-    for (u64 level = 0; level < p->step; level++) {
+    for (u64 level = 0; level < p->launch_value; level++) {
         const u64 each = chunk_length(p, level);
         length = length / each * own.k + min64(length % each, own.k);
         pitch = divide_up(pitch, each) * p->most_wanted;
     }
-    const u64 each = chunk_length(p, p->step);
+    const u64 each = chunk_length(p, p->launch_value);
     const u32 chunks = (u32)divide_up(pitch, each);
     const u64 row = impel_group() / chunks;
     const u64 start = impel_group() % chunks * each;
-    own.first = (p->step == 0 ? p->first_offset : 0) + row * pitch + start;
+    own.first = (p->launch_value == 0 ? p->first_offset : 0) + row * pitch + start;
     own.count = own.k == 0 ? 0 : (u32)min64(length - min64(length, start), each);
     own.results = row * chunks * p->most_wanted + (u64)(impel_group() % chunks) * own.k;
-    own.is_final = p->step == p->last_level;
+    own.is_final = p->launch_value == p->last_level;
     return own;
 }
 
@@ -97,7 +97,7 @@ IMPEL_FN chunk chunk_in_slot(const params *p, segment_list all, u64 slot)
 IMPEL_FN chunk chunk_of(const params *p)
 {
     const u64 group = impel_group();
-    if (p->step > 0) {
+    if (p->launch_value > 0) {
         const slot_work work = ((IMPEL_GLOBAL const slot_work *)p->slot_work)[group];
         return chunk_between(p, group * p->most_wanted, group * p->most_wanted + work.count,
                              work.segment, true);

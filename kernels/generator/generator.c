@@ -51,7 +51,7 @@ static void add_defines(const kernel *built, text_buffer *to)
 // What the device source calls a word, and what it points to, if anything.
 static short_text word_name(const kernel *built, uint32_t index, const char **element)
 {
-    static const char *const fixed[FIXED_WORDS] = {"step", "aligned", "fault"};
+    static const char *const fixed[FIXED_WORDS] = {"launch_value", "aligned", "fault"};
     *element = index == WORD_FAULT ? "u32" : "char";
     if (index < FIXED_WORDS)
         return make_name("%s", fixed[index]);
