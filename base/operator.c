@@ -88,7 +88,7 @@ static impel_status copy_language(draft *copy, const impel_definition *from, imp
     return IMPEL_OK;
 }
 
-static impel_status reach(draft *copy, const char *text);
+static impel_status copy_named_definitions(draft *copy, const char *text);
 
 static impel_status copy_definition(draft *copy, const impel_definition *found)
 {
@@ -110,7 +110,7 @@ static impel_status copy_definition(draft *copy, const impel_definition *found)
         IMPEL_TRY(copy_constant(copy, found, entry));
     } else if (found->text) {
         IMPEL_TRY(copy_text(copy, found->text, &entry->text));
-        IMPEL_TRY(reach(copy, found->text));
+        IMPEL_TRY(copy_named_definitions(copy, found->text));
     } else {
         IMPEL_TRY(copy_type(copy, found->type, &entry->type));
     }
@@ -120,7 +120,7 @@ static impel_status copy_definition(draft *copy, const impel_definition *found)
 }
 
 // Copies the definitions that `text` names.
-static impel_status reach(draft *copy, const char *text)
+static impel_status copy_named_definitions(draft *copy, const char *text)
 {
     for (size_t length = 0; *text; text += length) {
         length = token_length(text);
@@ -180,7 +180,7 @@ static impel_status copy_operator(draft *copy, const impel_op_definition *from)
     known->op.is_group_kernel = !to->result && to->parameter_count > 2 &&
                                 strcmp(to->parameters[0].type->name, "impel_xyz") == 0 &&
                                 strcmp(to->parameters[1].name, "groups") == 0;
-    return reach(copy, from->body);
+    return copy_named_definitions(copy, from->body);
 }
 
 static bool same_definitions(const impel_definition *a, const impel_definition *b)

@@ -44,12 +44,12 @@ void lock_wait(lock_name name, pthread_cond_t *condition)
 
 bool start_library_thread(void *(*run)(void *unused), const char *name)
 {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     sigset_t blocked;
     sigset_t before;
     sigfillset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        sigdelset(&blocked, faults[i]);
+    for (size_t i = 0; i < COUNT_OF(fault_signals); i++)
+        sigdelset(&blocked, fault_signals[i]);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
     pthread_t thread = 0;
     const bool started = pthread_create(&thread, NULL, run, NULL) == 0;

@@ -207,15 +207,15 @@ const impel_task *call_task(impel_call *call, const impel_task *task, task_expan
     return &added->task;
 }
 
-void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at)
+void call_bind(impel_call *call, const call_scratch *borrowed, uint64_t bounce_at)
 {
-    impel_memory scratch = {borrowed->scratch.handle, borrowed->scratch.offset};
+    impel_memory scratch = {borrowed->block.handle, borrowed->block.offset};
     if (call->aligns_widely) {
         const bool is_address = device_has(call->device, IMPEL_FEATURE_ADDRESSES);
         const uint64_t start = (is_address ? (uintptr_t)scratch.handle : 0) + scratch.offset;
         scratch.offset += round_up(start, IMPEL_MAX_ALIGNMENT) - start;
     }
-    stages_bind(call, scratch, borrowed->bounce, bounce_at);
+    stages_bind(call, scratch, borrowed->pinned, bounce_at);
     for (late_view *each = call->views; each; each = each->next) {
         const viewed_array *const array = each->array;
         if (!array)
@@ -239,9 +239,9 @@ static impel_status conclude(impel_call *call)
         *policy->scratch_bytes = call->scratch_bytes;
     // The user's own scratch needs no warming, and a graph takes its own.
     if (policy->warm_up && call->stream) {
-        loan borrowed;
+        call_scratch borrowed;
         call_borrow(call, policy_lends_scratch(policy) ? 0 : call->scratch_bytes, false, &borrowed);
-        loan_return(policy, call->stream, &borrowed, NULL);
+        scratch_return(policy, call->stream, &borrowed, NULL);
     }
     if (policy->scratch_bytes || policy->warm_up)
         return IMPEL_OK;

@@ -15,7 +15,7 @@ struct impel_event {
     _Atomic uint32_t waiters, pollers; // threads in the backend's wait, and in event_poll's query
     struct faults *faults;             // of its stream, if the user can wait for it
     uint64_t stream_serial;            // of the out-of-order stream that recorded it, or 0
-    struct lane *lane;                 // of that stream
+    struct stream_queue *queue;        // of that stream
     uint64_t ticket;                   // see faults_ticket
 };
 

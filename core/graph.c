@@ -20,7 +20,7 @@ struct impel_graph {
     bool finished;
     bool ready; // finishing it worked
     bool may_fault;
-    loan borrowed;
+    call_scratch borrowed;
 
     pthread_mutex_t lock; // held while a replay is queued; guards the rest
     impel_event *last;
@@ -137,8 +137,8 @@ static impel_status take_scratch(impel_graph *graph)
         bounce_bytes += round_up(each->bounce_bytes, PART_ALIGNMENT);
     }
     impel_stream *const stream = graph->policy.stream;
-    IMPEL_TRY(loan_take(&graph->policy, stream, scratch_bytes, ring_bytes + bounce_bytes, false,
-                        &graph->borrowed));
+    IMPEL_TRY(scratch_borrow(&graph->policy, stream, scratch_bytes, ring_bytes + bounce_bytes,
+                             false, &graph->borrowed));
     uint64_t bounce_at = ring_bytes;
     for (impel_call *each = graph->calls; each; each = each->next) {
         call_bind(each, &graph->borrowed, bounce_at);
@@ -182,7 +182,7 @@ impel_status graph_enqueue(impel_graph *graph, void *queue, faults *reported_to)
 void graph_end_replay(impel_graph *graph, impel_event *done, bool is_unmarked)
 {
     if (is_unmarked)
-        graph->borrowed = (loan){0};
+        graph->borrowed = (call_scratch){0};
     if (done) {
         event_drop(graph->last);
         graph->last = event_keep(done);
@@ -230,7 +230,7 @@ static void return_scratch(impel_graph *graph)
     else if (graph->last)
         (void)stream_mark(stream, (wait_list){&graph->last, 1, false}, END_WITH_EVENT, &done);
     done = done ? done : event_keep(graph->last);
-    loan_return(&graph->policy, stream, &graph->borrowed, done);
+    scratch_return(&graph->policy, stream, &graph->borrowed, done);
     for (const impel_call *each = graph->calls; each; each = each->next)
         pool_return(call_freed(each), done, 0);
     event_drop(done);

@@ -72,25 +72,26 @@ static const char *why_not_by_chunks(const impel_call *call)
                           : "only a blocking call can work by chunks";
 }
 
-bool call_borrow(impel_call *call, uint64_t scratch_bytes, bool in_stream_order, loan *borrowed)
+bool call_borrow(impel_call *call, uint64_t scratch_bytes, bool in_stream_order,
+                 call_scratch *borrowed)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_environment);
-    *borrowed = (loan){0};
+    *borrowed = (call_scratch){0};
     if (chunks_are_forced && try_chunks(call, true))
         return call_ok(call);
 
     const uint64_t pinned_bytes = call->ring_bytes + call->bounce_bytes;
-    const impel_status status = loan_take(&call->policy, call->stream, scratch_bytes, pinned_bytes,
-                                          in_stream_order, borrowed);
+    const impel_status status = scratch_borrow(&call->policy, call->stream, scratch_bytes,
+                                               pinned_bytes, in_stream_order, borrowed);
     const bool lacks_device_memory = status == IMPEL_ERROR_OUT_OF_MEMORY &&
-                                     (pinned_bytes == 0 || borrowed->bounce) &&
+                                     (pinned_bytes == 0 || borrowed->pinned) &&
                                      !policy_lends_scratch(&call->policy);
     if (!lacks_device_memory || !stages_hold_array(call))
         return call_check(call, status);
 
-    loan_return(&call->policy, call->stream, borrowed, NULL);
-    *borrowed = (loan){0};
+    scratch_return(&call->policy, call->stream, borrowed, NULL);
+    *borrowed = (call_scratch){0};
     char *const cause = host_copy_text(impel_error());
     if (!try_chunks(call, false))
         call_fail(call, status, "it needs %lu bytes on a device that has %lu, and %s (%s)",

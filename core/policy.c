@@ -65,7 +65,7 @@ static impel_status use_workspace(const impel_device *device, impel_block worksp
 }
 
 static impel_status ask_hook(const impel_hooks *hooks, impel_stream *stream, uint64_t bytes,
-                             loan *borrowed)
+                             call_scratch *borrowed)
 {
     impel_block block = {.bytes = bytes};
     const library_visit paused = library_pause();
@@ -74,7 +74,7 @@ static impel_status ask_hook(const impel_hooks *hooks, impel_stream *stream, uin
     if (status != IMPEL_OK)
         return fail(IMPEL_ERROR_HOOK, "the get_temporary hook refused %lu bytes with %s", bytes,
                     impel_status_name(status));
-    borrowed->scratch = block;
+    borrowed->block = block;
     borrowed->from_hook = true;
     if (!block.handle || block.bytes < bytes || !is_aligned(stream->device, block))
         return fail(IMPEL_ERROR_HOOK,
@@ -92,34 +92,35 @@ static impel_status ask_pool(impel_stream *stream, uint64_t bytes, bool pinned,
                : pool_take(stream->device, bytes, pinned, 0, block);
 }
 
-impel_status loan_take(const impel_policy *policy, impel_stream *stream, uint64_t scratch_bytes,
-                       uint64_t bounce_bytes, bool in_stream_order, loan *borrowed)
+impel_status scratch_borrow(const impel_policy *policy, impel_stream *stream,
+                            uint64_t scratch_bytes, uint64_t pinned_bytes, bool in_stream_order,
+                            call_scratch *borrowed)
 {
-    *borrowed = (loan){0};
-    if (bounce_bytes > 0)
-        IMPEL_TRY(ask_pool(stream, bounce_bytes, true, in_stream_order, &borrowed->bounce));
+    *borrowed = (call_scratch){0};
+    if (pinned_bytes > 0)
+        IMPEL_TRY(ask_pool(stream, pinned_bytes, true, in_stream_order, &borrowed->pinned));
     if (scratch_bytes == 0)
         return IMPEL_OK;
     if (policy->workspace.handle) {
-        borrowed->scratch = policy->workspace;
+        borrowed->block = policy->workspace;
         return use_workspace(stream->device, policy->workspace, scratch_bytes);
     }
     if (policy->hooks && policy->hooks->get_temporary)
         return ask_hook(policy->hooks, stream, scratch_bytes, borrowed);
     IMPEL_TRY(ask_pool(stream, scratch_bytes, false, in_stream_order, &borrowed->pooled));
-    borrowed->scratch = (impel_block){borrowed->pooled->handle, 0, borrowed->pooled->bytes};
+    borrowed->block = (impel_block){borrowed->pooled->handle, 0, borrowed->pooled->bytes};
     return IMPEL_OK;
 }
 
-void loan_return(const impel_policy *policy, impel_stream *stream, const loan *borrowed,
-                 impel_event *done)
+void scratch_return(const impel_policy *policy, impel_stream *stream, const call_scratch *borrowed,
+                    impel_event *done)
 {
     if (borrowed->from_hook) {
         const library_visit paused = library_pause();
-        policy->hooks->return_temporary(policy->hooks->user, stream, done, borrowed->scratch);
+        policy->hooks->return_temporary(policy->hooks->user, stream, done, borrowed->block);
         library_resume(paused);
     }
     const uint64_t order = stream ? stream_order(stream) : 0;
     pool_return(borrowed->pooled, done, order);
-    pool_return(borrowed->bounce, done, order);
+    pool_return(borrowed->pinned, done, order);
 }

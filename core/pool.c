@@ -8,7 +8,7 @@
 #include "core/event.h"
 #include <unistd.h>
 
-#define PATIENCE_MS 1000
+#define MAX_WAIT_FOR_ROOM_MS 1000
 
 // Unless the user sets a limit, idle memory stays within this share of all memory, and within this
 // many times the peak in use.
@@ -16,12 +16,12 @@
 #define IDLE_PEAKS 3
 
 // A pool's memory of one kind.
-typedef struct stock {
-    shelf idle;
+typedef struct subpool {
+    idle_blocks idle;
     uint64_t taken_bytes;   // the `needed_bytes` of the blocks that are not idle
     uint64_t peak_bytes;    // the most in use at once, by takers and by queued work, since a trim
     uint64_t largest_bytes; // of any block since a trim
-} stock;
+} subpool;
 
 // Under LOCK_POOL, but for the first five.
 typedef struct pool {
@@ -32,7 +32,7 @@ typedef struct pool {
     atomic_bool has_excess;        // a hint, which spares most waits the lock
     uint64_t idle_limit;
     bool is_users_limit;
-    stock stocks[2]; // by whether they are pinned
+    subpool subpools[2]; // by whether they are pinned
 } pool;
 
 typedef struct request {
@@ -66,12 +66,12 @@ void pool_start(const impel_device *device)
     made->idle_limit = default_limit(made);
 }
 
-static stock *stock_of(const impel_device *device, bool pinned)
+static subpool *subpool_of(const impel_device *device, bool pinned)
 {
-    return &device->pool->stocks[pinned];
+    return &device->pool->subpools[pinned];
 }
 
-static uint64_t idle_bytes(const stock *of)
+static uint64_t idle_bytes(const subpool *of)
 {
     return of->idle.free_bytes + of->idle.busy_bytes;
 }
@@ -80,7 +80,8 @@ static uint64_t idle_bytes(const stock *of)
 static void publish_idle_bytes(impel_device *device)
 {
     atomic_store_explicit(&device->ledger.counters[IMPEL_COUNTER_POOL_IDLE_BYTES],
-                          idle_bytes(stock_of(device, false)) + idle_bytes(stock_of(device, true)),
+                          idle_bytes(subpool_of(device, false)) +
+                              idle_bytes(subpool_of(device, true)),
                           memory_order_relaxed);
 }
 
@@ -92,17 +93,17 @@ static void drop_block(pool_block *block)
 
 // Asks the backend about a sample of the busy blocks, and returns whether any has become free. A
 // query may block, so the lock is let go meanwhile, and other threads may take those blocks.
-static bool poll_sample(shelf *idle)
+static bool poll_sample(idle_blocks *idle)
 {
     pool_block *sample[SAMPLE_BLOCKS];
     impel_event *events[SAMPLE_BLOCKS];
     uint32_t asked = 0;
     bool any_freed = false;
     lock(LOCK_POOL);
-    const uint32_t count = shelf_sample_busy(idle, sample);
+    const uint32_t count = idle_sample_busy(idle, sample);
     for (uint32_t i = 0; i < count; i++) {
         pool_block *const block = sample[i];
-        any_freed |= shelf_update(idle, block);
+        any_freed |= idle_update(idle, block);
         if (block->state == BLOCK_BUSY && !block->captured) {
             block->references++;
             sample[asked] = block;
@@ -119,7 +120,7 @@ static bool poll_sample(shelf *idle)
     }
     lock(LOCK_POOL);
     for (uint32_t i = 0; i < asked; i++) {
-        any_freed |= shelf_update(idle, sample[i]);
+        any_freed |= idle_update(idle, sample[i]);
         drop_block(sample[i]);
     }
     unlock(LOCK_POOL);
@@ -127,14 +128,14 @@ static bool poll_sample(shelf *idle)
 }
 
 // Stops at the first sample that frees nothing, so that many held calls cost each new one little.
-static void poll_some(shelf *idle)
+static void poll_some(idle_blocks *idle)
 {
     while (poll_sample(idle))
         continue;
 }
 
 // Returns whether any block is still busy with work that will end.
-static bool poll_all(shelf *idle)
+static bool poll_all(idle_blocks *idle)
 {
     lock(LOCK_POOL);
     const uint64_t samples = divide_up(idle->busy_count, SAMPLE_BLOCKS / 2);
@@ -175,21 +176,21 @@ static bool may_release(const impel_device *device, bool pinned, bool pinned_too
 }
 
 // Under LOCK_POOL.
-static bool has_excess(const pool *of, const stock *kind)
+static bool has_excess(const pool *of, const subpool *kind)
 {
-    return idle_bytes(&of->stocks[false]) + idle_bytes(&of->stocks[true]) > of->idle_limit ||
+    return idle_bytes(&of->subpools[false]) + idle_bytes(&of->subpools[true]) > of->idle_limit ||
            (!of->is_users_limit && idle_bytes(kind) > IDLE_PEAKS * kind->peak_bytes);
 }
 
 // Releases free blocks, the least recently used first, and returns whether there were any.
-static bool release_free(impel_device *device, stock *kind, bool only_excess)
+static bool release_free(impel_device *device, subpool *kind, bool only_excess)
 {
     for (bool released = false;; released = true) {
         lock(LOCK_POOL);
         const bool wanted = !only_excess || has_excess(device->pool, kind);
-        pool_block *const block = wanted ? shelf_oldest_free(&kind->idle) : NULL;
+        pool_block *const block = wanted ? idle_oldest_free(&kind->idle) : NULL;
         if (block) {
-            shelf_remove(&kind->idle, block);
+            idle_remove(&kind->idle, block);
             publish_idle_bytes(device);
         } else if (wanted && only_excess) {
             device->pool->has_excess = true;
@@ -207,8 +208,8 @@ void pool_release_excess(impel_device *device)
         return;
     device->pool->has_excess = false;
     for (uint32_t pinned = 0; pinned < 2 && may_release(device, pinned, false); pinned++) {
-        poll_some(&stock_of(device, pinned)->idle);
-        release_free(device, stock_of(device, pinned), true);
+        poll_some(&subpool_of(device, pinned)->idle);
+        release_free(device, subpool_of(device, pinned), true);
     }
 }
 
@@ -224,8 +225,8 @@ static shrinking shrink(impel_device *device, bool only_excess, bool pinned_too)
     bool any_busy = false;
     bool any_released = false;
     for (uint32_t pinned = 0; pinned < 2 && may_release(device, pinned, pinned_too); pinned++) {
-        any_busy |= poll_all(&stock_of(device, pinned)->idle);
-        any_released |= release_free(device, stock_of(device, pinned), only_excess);
+        any_busy |= poll_all(&subpool_of(device, pinned)->idle);
+        any_released |= release_free(device, subpool_of(device, pinned), only_excess);
     }
     if (any_released)
         return SHRANK;
@@ -236,7 +237,8 @@ static shrinking shrink(impel_device *device, bool only_excess, bool pinned_too)
 // may be waiting for this very thread.
 bool pool_makes_room(impel_device *device, impel_status status, bool pinned_too)
 {
-    for (int waited = 0; status == IMPEL_ERROR_OUT_OF_MEMORY && waited < PATIENCE_MS; waited++) {
+    for (int waited = 0; status == IMPEL_ERROR_OUT_OF_MEMORY && waited < MAX_WAIT_FOR_ROOM_MS;
+         waited++) {
         const shrinking outcome = shrink(device, false, pinned_too);
         if (outcome != SHRINKS_LATER)
             return outcome == SHRANK;
@@ -246,7 +248,7 @@ bool pool_makes_room(impel_device *device, impel_status status, bool pinned_too)
 }
 
 // Under LOCK_POOL.
-static void count_as_taken(stock *kind, pool_block *block, uint64_t bytes)
+static void count_as_taken(subpool *kind, pool_block *block, uint64_t bytes)
 {
     block->freed = false;
     block->needed_bytes = min_u64(size_class(bytes), block->bytes);
@@ -259,13 +261,13 @@ static void count_as_taken(stock *kind, pool_block *block, uint64_t bytes)
 static pool_block *take_idle(impel_device *device, const request *asked, uint64_t most,
                              uint64_t most_if_busy)
 {
-    stock *const kind = stock_of(device, asked->pinned);
+    subpool *const kind = subpool_of(device, asked->pinned);
     lock(LOCK_POOL);
-    pool_block *block = shelf_find_busy(&kind->idle, asked->order, asked->bytes, most_if_busy);
+    pool_block *block = idle_find_busy(&kind->idle, asked->order, asked->bytes, most_if_busy);
     if (!block)
-        block = shelf_find_free(&kind->idle, asked->bytes, most);
+        block = idle_find_free(&kind->idle, asked->bytes, most);
     if (block) {
-        shelf_remove(&kind->idle, block);
+        idle_remove(&kind->idle, block);
         publish_idle_bytes(device);
         count_as_taken(kind, block, asked->bytes);
     }
@@ -282,7 +284,7 @@ static pool_block *take_idle(impel_device *device, const request *asked, uint64_
 // many sizes then each had a block of their own, they would push each other's out for ever.
 static bool is_crowded(const impel_device *device, bool pinned)
 {
-    const stock *const kind = stock_of(device, pinned);
+    const subpool *const kind = subpool_of(device, pinned);
     lock(LOCK_POOL);
     const bool crowded =
         idle_bytes(kind) + kind->taken_bytes > (IDLE_PEAKS - 1) * kind->peak_bytes ||
@@ -297,7 +299,7 @@ static pool_block *reuse(impel_device *device, const request *asked)
     pool_block *block = take_idle(device, asked, wanted, 2 * wanted);
     if (block)
         return block;
-    poll_some(&stock_of(device, asked->pinned)->idle);
+    poll_some(&subpool_of(device, asked->pinned)->idle);
     const uint64_t most =
         asked->brief && is_crowded(device, asked->pinned) ? LARGEST_BLOCK : 2 * wanted;
     return take_idle(device, asked, most, most);
@@ -310,11 +312,11 @@ static uint64_t new_block_size(const impel_device *device, const request *asked)
     const uint64_t wanted = size_class(asked->bytes);
     if (may_release(device, asked->pinned, false))
         return wanted;
-    stock *const kind = stock_of(device, asked->pinned);
+    subpool *const kind = subpool_of(device, asked->pinned);
     lock(LOCK_POOL);
     const bool outgrows =
         wanted > kind->largest_bytes &&
-        kind->idle.free_bytes + shelf_busy_bytes(&kind->idle, asked->order) >= wanted;
+        kind->idle.free_bytes + idle_busy_bytes(&kind->idle, asked->order) >= wanted;
     unlock(LOCK_POOL);
     return outgrows ? 2 * wanted : wanted;
 }
@@ -322,7 +324,7 @@ static uint64_t new_block_size(const impel_device *device, const request *asked)
 static void count_as_new(pool_block *block, const request *asked)
 {
     impel_device *const device = block->device;
-    stock *const kind = stock_of(device, asked->pinned);
+    subpool *const kind = subpool_of(device, asked->pinned);
     _Atomic uint64_t *const counters = device->ledger.counters;
     const uint64_t limit = default_limit(device->pool);
     ledger_count(&device->ledger, IMPEL_COUNTER_ALLOCATIONS);
@@ -335,7 +337,7 @@ static void count_as_new(pool_block *block, const request *asked)
     count_as_taken(kind, block, asked->bytes);
     // The busy blocks have just been polled, so they are in use. Those of the request's own stream
     // do not count: their work ends before this block's begins.
-    const uint64_t in_flight = kind->idle.busy_bytes - shelf_busy_bytes(&kind->idle, asked->order);
+    const uint64_t in_flight = kind->idle.busy_bytes - idle_busy_bytes(&kind->idle, asked->order);
     kind->peak_bytes = max_u64(kind->peak_bytes, kind->taken_bytes + in_flight);
     kind->largest_bytes = max_u64(kind->largest_bytes, block->bytes);
     unlock(LOCK_POOL);
@@ -415,7 +417,7 @@ void pool_return(pool_block *block, impel_event *done, uint64_t order)
     if (!block)
         return;
     impel_device *const device = block->device;
-    stock *const kind = stock_of(device, block->host != NULL);
+    subpool *const kind = subpool_of(device, block->host != NULL);
     if (done) {
         event_drop(block->busy_until);
         block->busy_until = done->complete ? NULL : event_keep(done);
@@ -424,9 +426,9 @@ void pool_return(pool_block *block, impel_event *done, uint64_t order)
     lock(LOCK_POOL);
     block->freed = true;
     kind->taken_bytes -= block->needed_bytes;
-    shelf_add(&kind->idle, block);
+    idle_add(&kind->idle, block);
     publish_idle_bytes(device);
-    if (has_excess(device->pool, device->backend->synchronous ? kind : stock_of(device, false)))
+    if (has_excess(device->pool, device->backend->synchronous ? kind : subpool_of(device, false)))
         device->pool->has_excess = true;
     unlock(LOCK_POOL);
     pool_release_excess(device);
@@ -468,7 +470,7 @@ impel_status impel_pool_trim(impel_device *device)
     shrink(device, false, true);
     lock(LOCK_POOL);
     for (uint32_t pinned = 0; pinned < 2; pinned++) {
-        stock *const kind = stock_of(device, pinned);
+        subpool *const kind = subpool_of(device, pinned);
         kind->peak_bytes = kind->taken_bytes + kind->idle.busy_bytes;
         kind->largest_bytes = 0;
     }

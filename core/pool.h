@@ -4,7 +4,7 @@
 #define CORE_POOL_H
 
 #include "core/device.h"
-#include "core/shelf.h"
+#include "core/idle_blocks.h"
 
 // An empty pool, from host_allocate. pool_start sets its limit, once its device has its `info`.
 struct pool *pool_allocate(void);

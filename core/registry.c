@@ -34,7 +34,7 @@ static impel_status open_file(backend *opened)
 static void give_up(backend *unusable)
 {
     const char *const reason = host_copy_text(impel_error());
-    unusable->stage = BACKEND_UNUSABLE;
+    unusable->state = BACKEND_UNUSABLE;
     unusable->info.reason = reason ? reason : "out of memory";
     unusable->info.device_count = 0;
     log_message(IMPEL_LOG_SELECT, "%s is not usable: %s", unusable->name, unusable->info.reason);
@@ -42,9 +42,9 @@ static void give_up(backend *unusable)
 
 static void load(backend *loaded)
 {
-    if (loaded->stage != BACKEND_FOUND)
+    if (loaded->state != BACKEND_FOUND)
         return;
-    loaded->stage = BACKEND_LOADED;
+    loaded->state = BACKEND_LOADED;
     if (open_file(loaded) != IMPEL_OK) {
         fail(IMPEL_ERROR_NO_BACKEND, "%s is refused: %s", loaded->info.path, impel_error());
         loaded->slots = (impel_backend){0};
@@ -97,7 +97,7 @@ static impel_status add_entry(impel_plugin_entry entry)
     backend *added = registry_find(slots.name);
     if (added && added->entry == entry)
         return IMPEL_OK;
-    if (added && added->stage == BACKEND_PROBED)
+    if (added && added->state == BACKEND_PROBED)
         return fail(IMPEL_ERROR_ARGUMENT, "a backend named %s is in use already", slots.name);
     added = added ? added : append(slots.name);
     if (!added)
@@ -106,7 +106,7 @@ static impel_status add_entry(impel_plugin_entry entry)
     added->info = (impel_backend_info){sizeof added->info, .name = added->name, .reason = ""};
     added->entry = entry;
     added->slots = slots;
-    added->stage = BACKEND_LOADED;
+    added->state = BACKEND_LOADED;
     return IMPEL_OK;
 }
 
@@ -178,7 +178,7 @@ static impel_status complete(backend *probed)
 impel_status backend_probe(backend *probed)
 {
     load(probed);
-    if (probed->stage == BACKEND_LOADED) {
+    if (probed->state == BACKEND_LOADED) {
         probed->resolving = true;
         probed->info.reason = "";
         probed->generation = process_generation();
@@ -186,7 +186,7 @@ impel_status backend_probe(backend *probed)
         probed->resolving = false;
         probed->info.usable = status == IMPEL_OK;
         if (status == IMPEL_OK) {
-            probed->stage = BACKEND_PROBED;
+            probed->state = BACKEND_PROBED;
         } else if (status == IMPEL_ERROR_OUT_OF_MEMORY) {
             probed->info.reason = "out of memory"; // which may pass, so it is probed again
             return status;
@@ -194,7 +194,7 @@ impel_status backend_probe(backend *probed)
             give_up(probed);
         }
     }
-    if (probed->stage == BACKEND_UNUSABLE)
+    if (probed->state == BACKEND_UNUSABLE)
         return fail(IMPEL_ERROR_NO_BACKEND, "%s", probed->info.reason);
     return backend_check_fork(probed);
 }

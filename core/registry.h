@@ -5,17 +5,17 @@
 #include "base/words.h"
 #include <impel/backend.h>
 
-typedef enum backend_stage {
+typedef enum backend_state {
     BACKEND_FOUND,  // only its name and path are known
     BACKEND_LOADED, // its own table is read
     BACKEND_PROBED, // its slots are complete, and its devices described
     BACKEND_UNUSABLE,
-} backend_stage;
+} backend_state;
 
 typedef struct backend {
     char name[WORD_BYTES];
     impel_plugin_entry entry; // NULL until its file is opened
-    backend_stage stage;
+    backend_state state;
     impel_backend slots;
     const struct backend *parent;
     bool synchronous;        // its queues are the library's worker queues

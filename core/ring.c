@@ -26,7 +26,7 @@ typedef struct handover {
 } handover;
 
 struct ring_state {
-    ring_trip trip;
+    ring_transfer array;
     shared_copy running;
     atomic_bool cut_short;       // queuing failed, so any handover may be the last
     bool is_lasting;             // if not, it is from host_allocate, and counts its references
@@ -39,28 +39,28 @@ uint64_t ring_slot_bytes(uint64_t total_bytes)
     return min_u64(MAX_PORTION_BYTES, round_up(total_bytes / FEWEST_PORTIONS + 1, PAGE_BYTES));
 }
 
-static uint64_t portion_count(const ring_trip *trip)
+static uint64_t portion_count(const ring_transfer *array)
 {
-    return divide_up(trip->bytes, trip->slot_bytes);
+    return divide_up(array->bytes, array->slot_bytes);
 }
 
 // Slots take turns, so `turn` says which one the portion gets.
-static ring_portion locate(const ring_trip *trip, uint64_t portion, uint64_t turn)
+static ring_portion locate(const ring_transfer *array, uint64_t portion, uint64_t turn)
 {
-    const uint64_t start = portion * trip->slot_bytes;
+    const uint64_t start = portion * array->slot_bytes;
     ring_portion found = {
-        .on_device = trip->place,
-        .slot = {.handle = trip->ring + turn % 2 * trip->slot_bytes},
-        .in_array = trip->host + start,
-        .bytes = min_u64(trip->slot_bytes, trip->bytes - start),
+        .on_device = array->place,
+        .slot = {.handle = array->ring + turn % 2 * array->slot_bytes},
+        .in_array = array->host + start,
+        .bytes = min_u64(array->slot_bytes, array->bytes - start),
     };
     found.on_device.offset += start;
     return found;
 }
 
-static void start_threads(shared_copy *running, ring_portion at, bool inward)
+static void start_threads(shared_copy *running, ring_portion at, bool to_device)
 {
-    if (inward)
+    if (to_device)
         copiers_start(running, at.slot.handle, at.in_array, at.bytes);
     else
         copiers_start(running, at.in_array, at.slot.handle, at.bytes);
@@ -68,62 +68,62 @@ static void start_threads(shared_copy *running, ring_portion at, bool inward)
 
 static void start_threads_on(ring_state *state, uint64_t portion)
 {
-    start_threads(&state->running, locate(&state->trip, portion, portion), state->trip.inward);
+    start_threads(&state->running, locate(&state->array, portion, portion), state->array.to_device);
 }
 
 static void hand_over(ring_state *state, uint64_t portion)
 {
-    const bool inward = state->trip.inward;
-    const bool is_last = portion + 1 == portion_count(&state->trip);
-    if (inward && portion == 0)
+    const bool to_device = state->array.to_device;
+    const bool is_last = portion + 1 == portion_count(&state->array);
+    if (to_device && portion == 0)
         start_threads_on(state, 0);
     copiers_finish(&state->running);
-    if (!inward || !is_last)
-        start_threads_on(state, inward ? portion + 1 : portion);
+    if (!to_device || !is_last)
+        start_threads_on(state, to_device ? portion + 1 : portion);
     if (is_last || state->cut_short)
         copiers_finish(&state->running);
 }
 
-static void send(ring_convoy *convoy, ring_portion filled)
+static void send(ring_pipeline *pipeline, ring_portion filled)
 {
-    if (filled.bytes > 0 && convoy->status == IMPEL_OK)
-        convoy->status = transfer(&filled.on_device, &filled.slot, filled.bytes);
+    if (filled.bytes > 0 && pipeline->status == IMPEL_OK)
+        pipeline->status = transfer(&filled.on_device, &filled.slot, filled.bytes);
 }
 
-void ring_move(ring_convoy *convoy, const ring_trip *trip)
+void ring_move(ring_pipeline *pipeline, const ring_transfer *array)
 {
-    for (uint64_t i = 0; i < portion_count(trip) && convoy->status == IMPEL_OK; i++) {
-        const ring_portion at = locate(trip, i, convoy->portion_count++);
-        if (!trip->inward)
-            convoy->status = transfer(&at.slot, &at.on_device, at.bytes);
-        copiers_finish(&convoy->running);
-        if (convoy->status == IMPEL_OK)
-            start_threads(&convoy->running, at, trip->inward);
-        if (trip->inward) {
-            send(convoy, convoy->filling);
-            convoy->filling = at;
+    for (uint64_t i = 0; i < portion_count(array) && pipeline->status == IMPEL_OK; i++) {
+        const ring_portion at = locate(array, i, pipeline->portion_count++);
+        if (!array->to_device)
+            pipeline->status = transfer(&at.slot, &at.on_device, at.bytes);
+        copiers_finish(&pipeline->running);
+        if (pipeline->status == IMPEL_OK)
+            start_threads(&pipeline->running, at, array->to_device);
+        if (array->to_device) {
+            send(pipeline, pipeline->filling);
+            pipeline->filling = at;
         }
     }
 }
 
-impel_status ring_finish(ring_convoy *convoy)
+impel_status ring_finish(ring_pipeline *pipeline)
 {
-    if (convoy->portion_count > 0)
-        copiers_finish(&convoy->running);
-    send(convoy, convoy->filling);
-    return convoy->status;
+    if (pipeline->portion_count > 0)
+        copiers_finish(&pipeline->running);
+    send(pipeline, pipeline->filling);
+    return pipeline->status;
 }
 
-uint64_t ring_state_bytes(const ring_trip *trip)
+uint64_t ring_state_bytes(const ring_transfer *array)
 {
-    return sizeof(ring_state) + portion_count(trip) * sizeof(handover);
+    return sizeof(ring_state) + portion_count(array) * sizeof(handover);
 }
 
-ring_state *ring_state_init(void *memory, const ring_trip *trip)
+ring_state *ring_state_init(void *memory, const ring_transfer *array)
 {
     ring_state *const state = memory;
-    *state = (ring_state){.trip = *trip, .is_lasting = true, .references = 1};
-    for (uint64_t portion = 0; portion < portion_count(trip); portion++)
+    *state = (ring_state){.array = *array, .is_lasting = true, .references = 1};
+    for (uint64_t portion = 0; portion < portion_count(array); portion++)
         state->handovers[portion] = (handover){state, portion};
     return state;
 }
@@ -143,7 +143,7 @@ static void run_handover(void *user)
 
 static impel_status enqueue_handover(ring_state *state, uint64_t portion, void *queue)
 {
-    const impel_backend *const slots = state->trip.place.device->slots;
+    const impel_backend *const slots = state->array.place.device->slots;
     state->references++;
     const impel_status status =
         slots->queue_callback(queue, run_handover, &state->handovers[portion]);
@@ -154,11 +154,11 @@ static impel_status enqueue_handover(ring_state *state, uint64_t portion, void *
 
 static impel_status enqueue_portions(ring_state *state, void *queue)
 {
-    const ring_trip *const trip = &state->trip;
-    const impel_device *const device = trip->place.device;
-    for (uint64_t portion = 0; portion < portion_count(trip); portion++) {
-        const ring_portion at = locate(trip, portion, portion);
-        if (trip->inward) {
+    const ring_transfer *const array = &state->array;
+    const impel_device *const device = array->place.device;
+    for (uint64_t portion = 0; portion < portion_count(array); portion++) {
+        const ring_portion at = locate(array, portion, portion);
+        if (array->to_device) {
             IMPEL_TRY(enqueue_handover(state, portion, queue));
             IMPEL_TRY(transfer_enqueue(device, queue, &at.on_device, &at.slot, at.bytes));
         } else {
@@ -169,14 +169,14 @@ static impel_status enqueue_portions(ring_state *state, void *queue)
     return IMPEL_OK;
 }
 
-impel_status ring_enqueue(const ring_trip *trip, ring_state *lasting, void *queue)
+impel_status ring_enqueue(const ring_transfer *array, ring_state *lasting, void *queue)
 {
     ring_state *state = lasting;
     if (!state) {
-        void *const memory = host_allocate(ring_state_bytes(trip));
+        void *const memory = host_allocate(ring_state_bytes(array));
         if (!memory)
             return IMPEL_ERROR_OUT_OF_MEMORY;
-        state = ring_state_init(memory, trip);
+        state = ring_state_init(memory, array);
         state->is_lasting = false;
     }
     const impel_status status = enqueue_portions(state, queue);

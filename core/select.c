@@ -14,7 +14,7 @@ typedef struct reasons {
 
 static _Atomic(impel_device *) default_device;
 
-static void note(reasons *so_far, const char *candidate)
+static void add_reason(reasons *so_far, const char *candidate)
 {
     log_message(IMPEL_LOG_SELECT, "passed over %s: %s", candidate, impel_error());
     if (so_far->length < sizeof so_far->text)
@@ -107,7 +107,7 @@ static impel_status open_listed(const char *source, const char *list, impel_devi
     for (char entry[WORD_BYTES]; next_word(&rest, entry);) {
         if (open_entry(entry, device) == IMPEL_OK)
             return IMPEL_OK;
-        note(&failures, entry);
+        add_reason(&failures, entry);
     }
     return fail(IMPEL_ERROR_NO_BACKEND, "no usable backend in %s\"%.200s\": %s", source, list,
                 failures.length ? failures.text : "it names none");
@@ -130,7 +130,7 @@ static impel_status open_best(impel_device **device)
                 return IMPEL_OK;
             if (status != IMPEL_DECLINED &&
                 (probed == IMPEL_OK || kind == IMPEL_DEVICE_DISCRETE_GPU))
-                note(&failures, each->name);
+                add_reason(&failures, each->name);
         }
     }
     return fail(IMPEL_ERROR_NO_BACKEND, "no backend is usable: %s", failures.text);
@@ -178,7 +178,7 @@ const impel_backend_info *impel_backend_describe(uint32_t index)
     const impel_backend_info *info = found ? &found->info : NULL;
     if (found && is_requested(found)) {
         (void)backend_probe(found); // the outcome is in `info`
-    } else if (found && found->stage < BACKEND_PROBED) {
+    } else if (found && found->state < BACKEND_PROBED) {
         found->left_out = found->info;
         found->left_out.reason = "not opened, because IMPEL_BACKEND does not name it";
         info = &found->left_out;

@@ -29,7 +29,7 @@ struct stage {
     storage place;             // of the device's copy; given from the start in any other plain copy
     struct host_copy *headers; // in and out, if the call is replayed
     char *ring;
-    ring_state *trips[2]; // out and in, if the call is replayed
+    ring_state *ring_states[2]; // out and in, if the call is replayed
     stage *next;
 };
 
@@ -113,7 +113,7 @@ static route route_for(const impel_call *call, const stage *moved, uint64_t page
 }
 
 // The copy keeps the array's alignment, since merged arrays may have different types.
-static uint64_t skew(const impel_call *call, const stage *moved)
+static uint64_t misalignment(const impel_call *call, const stage *moved)
 {
     return (uintptr_t)moved->host %
            (call->aligns_widely ? IMPEL_MAX_ALIGNMENT : IMPEL_SCRATCH_ALIGNMENT);
@@ -124,18 +124,18 @@ static bool is_replayed(const impel_call *call)
     return call->captured || call->policy.graph;
 }
 
-static ring_trip trip_of(const impel_call *call, const stage *moved, bool inward)
+static ring_transfer ring_transfer_of(const impel_call *call, const stage *moved, bool to_device)
 {
-    return (ring_trip){moved->place, moved->host, moved->bytes,
-                       inward,       moved->ring, call->ring_bytes / 2};
+    return (ring_transfer){moved->place, moved->host, moved->bytes,
+                           to_device,    moved->ring, call->ring_bytes / 2};
 }
 
 static void lay_out_ring(impel_call *call, stage *moved, uint64_t pageable_bytes)
 {
     call->ring_bytes = 2 * ring_slot_bytes(pageable_bytes);
-    const ring_trip trip = trip_of(call, moved, true);
+    const ring_transfer array = ring_transfer_of(call, moved, true);
     if (is_replayed(call))
-        moved->bounce_at = call_reserve(call, &call->bounce_bytes, 2 * ring_state_bytes(&trip));
+        moved->bounce_at = call_reserve(call, &call->bounce_bytes, 2 * ring_state_bytes(&array));
 }
 
 void stages_lay_out(impel_call *call)
@@ -144,7 +144,7 @@ void stages_lay_out(impel_call *call)
     for (const stage *each = call->stages; each; each = each->next)
         pageable_bytes += each->pinned ? 0 : each->bytes;
     for (stage *each = call->stages; each; each = each->next) {
-        const uint64_t bytes = each->bounce ? 0 : skew(call, each) + each->bytes;
+        const uint64_t bytes = each->bounce ? 0 : misalignment(call, each) + each->bytes;
         each->route = route_for(call, each, pageable_bytes);
         if (each->route == ROUTE_RING)
             lay_out_ring(call, each, pageable_bytes);
@@ -155,15 +155,15 @@ void stages_lay_out(impel_call *call)
     }
 }
 
-static host_copy bounce_copy(const stage *moved, bool inward)
+static host_copy bounce_copy(const stage *moved, bool to_device)
 {
-    return inward ? (host_copy){moved->bounce, moved->host, moved->bytes}
-                  : (host_copy){moved->host, moved->bounce, moved->bytes};
+    return to_device ? (host_copy){moved->bounce, moved->host, moved->bytes}
+                     : (host_copy){moved->host, moved->bounce, moved->bytes};
 }
 
 static void bind_bounce(const impel_call *call, stage *moved, const pool_block *pinned, uint64_t at)
 {
-    const uint64_t data_at = at + HEADER_BYTES + skew(call, moved);
+    const uint64_t data_at = at + HEADER_BYTES + misalignment(call, moved);
     if (!moved->bounce)
         moved->bounce = (char *)pinned->host + data_at;
     if (moved->route == ROUTE_MAPPED)
@@ -178,24 +178,25 @@ static void bind_bounce(const impel_call *call, stage *moved, const pool_block *
 static void bind_ring(const impel_call *call, stage *moved, const pool_block *pinned, uint64_t at)
 {
     moved->ring = pinned->host;
-    for (uint32_t inward = 0; inward < 2 && is_replayed(call); inward++) {
-        const ring_trip trip = trip_of(call, moved, inward);
-        char *const state = moved->ring + at + inward * ring_state_bytes(&trip);
-        moved->trips[inward] = ring_state_init(state, &trip);
+    for (uint32_t to_device = 0; to_device < 2 && is_replayed(call); to_device++) {
+        const ring_transfer array = ring_transfer_of(call, moved, to_device);
+        char *const state = moved->ring + at + to_device * ring_state_bytes(&array);
+        moved->ring_states[to_device] = ring_state_init(state, &array);
     }
 }
 
-void stages_bind(impel_call *call, impel_memory scratch, const pool_block *bounce,
+void stages_bind(impel_call *call, impel_memory scratch, const pool_block *pinned,
                  uint64_t bounce_at)
 {
     for (stage *each = call->stages; each; each = each->next) {
         if (each->route >= ROUTE_BOUNCED)
-            bind_bounce(call, each, bounce, bounce_at + each->bounce_at);
+            bind_bounce(call, each, pinned, bounce_at + each->bounce_at);
         if (!each->place.device)
-            each->place = (storage){call->device, scratch.handle,
-                                    .offset = scratch.offset + each->scratch_at + skew(call, each)};
+            each->place =
+                (storage){call->device, scratch.handle,
+                          .offset = scratch.offset + each->scratch_at + misalignment(call, each)};
         if (each->route == ROUTE_RING)
-            bind_ring(call, each, bounce, bounce_at + each->bounce_at);
+            bind_ring(call, each, pinned, bounce_at + each->bounce_at);
     }
 }
 
@@ -208,9 +209,9 @@ impel_memory stages_find(const impel_call *call, const char *host)
                           found->place.offset + (uint64_t)(host - found->host)};
 }
 
-static bool goes(const stage *moved, bool inward)
+static bool is_copied(const stage *moved, bool to_device)
 {
-    return (moved->use & (inward ? USE_READ | USE_WRITE : USE_WRITE | USE_OVERWRITE)) != 0;
+    return (moved->use & (to_device ? USE_READ | USE_WRITE : USE_WRITE | USE_OVERWRITE)) != 0;
 }
 
 bool stages_hold_array(const impel_call *call)
@@ -221,10 +222,10 @@ bool stages_hold_array(const impel_call *call)
     return each != NULL;
 }
 
-bool stages_need_fetch(const impel_call *call)
+bool stages_need_host_copy_in(const impel_call *call)
 {
     for (const stage *each = call->stages; each && call->blocking; each = each->next)
-        if (goes(each, true) && each->route != ROUTE_DIRECT)
+        if (is_copied(each, true) && each->route != ROUTE_DIRECT)
             return true;
     return false;
 }
@@ -241,66 +242,67 @@ static void run_host_copy_once(void *user)
     host_release(user);
 }
 
-impel_status stages_move_on_host(const impel_call *call, bool inward)
+impel_status stages_move_on_host(const impel_call *call, bool to_device)
 {
-    ring_convoy convoy = {0};
+    ring_pipeline pipeline = {0};
     impel_status status = IMPEL_OK;
     for (const stage *each = call->stages; each && status == IMPEL_OK; each = each->next) {
         const storage host = {.handle = each->host};
-        const ring_trip trip = trip_of(call, each, inward);
-        host_copy copy = bounce_copy(each, inward);
-        if (!goes(each, inward))
+        const ring_transfer array = ring_transfer_of(call, each, to_device);
+        host_copy copy = bounce_copy(each, to_device);
+        if (!is_copied(each, to_device))
             continue;
         if (each->route >= ROUTE_BOUNCED)
             run_host_copy(&copy);
         else if (each->route == ROUTE_RING)
-            ring_move(&convoy, &trip);
+            ring_move(&pipeline, &array);
         else if (each->route == ROUTE_CALLER)
-            status =
-                transfer(inward ? &each->place : &host, inward ? &host : &each->place, each->bytes);
+            status = transfer(to_device ? &each->place : &host, to_device ? &host : &each->place,
+                              each->bytes);
     }
-    const impel_status moved = ring_finish(&convoy);
+    const impel_status moved = ring_finish(&pipeline);
     return status == IMPEL_OK ? moved : status;
 }
 
 // A blocking call makes this copy itself.
 static impel_status enqueue_bounce(const impel_call *call, const stage *moved, void *queue,
-                                   bool inward)
+                                   bool to_device)
 {
     if (call->blocking || moved->route < ROUTE_BOUNCED)
         return IMPEL_OK;
     if (moved->headers)
-        return call_back(call, queue, run_host_copy, &moved->headers[inward]);
+        return call_enqueue_callback(call, queue, run_host_copy, &moved->headers[to_device]);
     host_copy *const copy = host_allocate(sizeof *copy);
     if (!copy)
         return IMPEL_ERROR_OUT_OF_MEMORY;
-    *copy = bounce_copy(moved, inward);
-    const impel_status status = call_back(call, queue, run_host_copy_once, copy);
+    *copy = bounce_copy(moved, to_device);
+    const impel_status status = call_enqueue_callback(call, queue, run_host_copy_once, copy);
     if (status != IMPEL_OK)
         host_release(copy);
     return status;
 }
 
 static impel_status enqueue_stage(const impel_call *call, const stage *moved, void *queue,
-                                  bool inward)
+                                  bool to_device)
 {
     if (moved->route == ROUTE_RING) {
-        const ring_trip trip = trip_of(call, moved, inward);
-        return call->blocking ? IMPEL_OK : ring_enqueue(&trip, moved->trips[inward], queue);
+        const ring_transfer array = ring_transfer_of(call, moved, to_device);
+        return call->blocking ? IMPEL_OK
+                              : ring_enqueue(&array, moved->ring_states[to_device], queue);
     }
     const storage host = {.handle = moved->bounce ? moved->bounce : moved->host};
-    if (inward)
+    if (to_device)
         IMPEL_TRY(enqueue_bounce(call, moved, queue, true));
     if (moved->route != ROUTE_MAPPED)
-        IMPEL_TRY(transfer_enqueue(call->device, queue, inward ? &moved->place : &host,
-                                   inward ? &host : &moved->place, moved->bytes));
-    return inward ? IMPEL_OK : enqueue_bounce(call, moved, queue, false);
+        IMPEL_TRY(transfer_enqueue(call->device, queue, to_device ? &moved->place : &host,
+                                   to_device ? &host : &moved->place, moved->bytes));
+    return to_device ? IMPEL_OK : enqueue_bounce(call, moved, queue, false);
 }
 
-impel_status stages_enqueue(const impel_call *call, void *queue, bool inward)
+impel_status stages_enqueue(const impel_call *call, void *queue, bool to_device)
 {
     for (const stage *each = call->stages; each; each = each->next)
-        if (goes(each, inward) && each->route != ROUTE_CALLER)
-            IMPEL_TRY(enqueue_stage(call, each, queue, inward));
+        if (is_copied(each, to_device) && each->route != ROUTE_CALLER)
+            IMPEL_TRY(enqueue_stage(call, each, queue, to_device));
     return IMPEL_OK;
 }

@@ -19,12 +19,12 @@ typedef struct step {
 typedef struct stage stage;
 
 // What a call, or a graph, has borrowed.
-typedef struct loan {
-    impel_block scratch;
+typedef struct call_scratch {
+    impel_block block;
     pool_block *pooled; // if the scratch is the pool's
     bool from_hook;
-    pool_block *bounce;
-} loan;
+    pool_block *pinned;
+} call_scratch;
 
 // What a call does in its turn on the stream.
 typedef enum work_kind {
@@ -103,7 +103,7 @@ static inline pool_block *call_freed(const impel_call *call)
 
 // call.c
 uint64_t call_reserve(impel_call *call, uint64_t *total, uint64_t bytes);
-void call_bind(impel_call *call, const loan *borrowed, uint64_t bounce_at);
+void call_bind(impel_call *call, const call_scratch *borrowed, uint64_t bounce_at);
 void call_drop(impel_call *call);
 
 // plan.c
@@ -112,20 +112,21 @@ void call_plan(impel_call *call);
 // oversize.c
 // Borrows the call's scratch. If there is no room for that, the call's work is done here by chunks,
 // which leaves a call with no steps. Even after a failure, `borrowed` is for loan_return.
-bool call_borrow(impel_call *call, uint64_t scratch_bytes, bool in_stream_order, loan *borrowed);
+bool call_borrow(impel_call *call, uint64_t scratch_bytes, bool in_stream_order,
+                 call_scratch *borrowed);
 
 // stage.c
 stage *stage_add(impel_call *call, const storage *where, uint64_t bytes, storage_use use,
                  bool single);
 void stage_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes);
 void stages_lay_out(impel_call *call);
-void stages_bind(impel_call *call, impel_memory scratch, const pool_block *bounce,
+void stages_bind(impel_call *call, impel_memory scratch, const pool_block *pinned,
                  uint64_t bounce_at);
 impel_memory stages_find(const impel_call *call, const char *host);
 bool stages_hold_array(const impel_call *call); // and not only single elements
-bool stages_need_fetch(const impel_call *call);
-impel_status stages_move_on_host(const impel_call *call, bool inward);
-impel_status stages_enqueue(const impel_call *call, void *queue, bool inward);
+bool stages_need_host_copy_in(const impel_call *call);
+impel_status stages_move_on_host(const impel_call *call, bool to_device);
+impel_status stages_enqueue(const impel_call *call, void *queue, bool to_device);
 
 // policy.c
 // Checks a policy, and runs its get_stream hook. A policy that records has no stream.
@@ -133,16 +134,17 @@ impel_status policy_resolve(const impel_policy *policy, impel_device **device,
                             impel_stream **stream);
 bool policy_lends_scratch(const impel_policy *policy);
 // Even after a failure, `borrowed` is for loan_return.
-impel_status loan_take(const impel_policy *policy, impel_stream *stream, uint64_t scratch_bytes,
-                       uint64_t bounce_bytes, bool in_stream_order, loan *borrowed);
-void loan_return(const impel_policy *policy, impel_stream *stream, const loan *borrowed,
-                 impel_event *done);
+impel_status scratch_borrow(const impel_policy *policy, impel_stream *stream,
+                            uint64_t scratch_bytes, uint64_t pinned_bytes, bool in_stream_order,
+                            call_scratch *borrowed);
+void scratch_return(const impel_policy *policy, impel_stream *stream, const call_scratch *borrowed,
+                    impel_event *done);
 
 // submit.c
 impel_status call_submit(impel_call *call);
 impel_status call_enqueue(impel_call *call, void *queue, faults *reported_to);
-impel_status call_back(const impel_call *call, void *queue, void (*function)(void *user),
-                       void *user);
+impel_status call_enqueue_callback(const impel_call *call, void *queue,
+                                   void (*function)(void *user), void *user);
 
 // graph.c
 impel_status graph_device(const impel_graph *graph, impel_device **device);

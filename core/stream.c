@@ -9,11 +9,11 @@
 #include "core/pool.h"
 
 // Past this, a call shares a lane, and may wait for more than its wait list.
-#define MAX_LANES 1024
+#define MAX_QUEUES 1024
 
 // How many lanes a call asks about before it adds one. Asking about them all would make the time to
 // queue many held calls quadratic.
-#define POLLED_LANES 16
+#define POLLED_QUEUES 16
 
 static _Atomic uint64_t last_id;
 
@@ -28,13 +28,13 @@ impel_status device_queue(impel_device *device, impel_queue_request *request, vo
 
 static void destroy(impel_stream *stream)
 {
-    for (lane *each = &stream->lanes, *next = NULL; each; each = next) {
+    for (stream_queue *each = &stream->first_queue, *next = NULL; each; each = next) {
         next = each->next;
         event_drop(each->tail);
         host_release(each->spare);
-        if (each->queue && stream->generation == process_generation())
-            stream->device->slots->queue_release(each->queue);
-        if (each != &stream->lanes)
+        if (each->handle && stream->generation == process_generation())
+            stream->device->slots->queue_release(each->handle);
+        if (each != &stream->first_queue)
             host_release(each);
     }
     faults_drop(stream->faults);
@@ -70,12 +70,12 @@ static impel_status create(impel_device *device, impel_queue_request request, bo
     void *queue = NULL;
     impel_status status = device_queue(device, &request, &queue);
     if (status == IMPEL_OK) {
-        made->lanes.queue = queue;
+        made->first_queue.handle = queue;
         made->per_thread = request.per_thread;
         made->serial = ++last_id;
         made->id = request.out_of_order ? 0 : made->serial;
-        made->lane_count = 1;
-        made->latest_lane = made->polled_lane = &made->lanes;
+        made->queue_count = 1;
+        made->latest_queue = made->polled_queue = &made->first_queue;
         status = has_faults ? faults_create(device, &made->faults) : IMPEL_OK;
     }
     if (status != IMPEL_OK) {
@@ -161,127 +161,133 @@ uint64_t stream_ticket(const impel_stream *stream, bool may_fault)
 bool stream_is_captured(const impel_stream *stream)
 {
     const impel_backend *const slots = stream->device->slots;
-    return slots->queue_is_captured && slots->queue_is_captured(stream->lanes.queue);
+    return slots->queue_is_captured && slots->queue_is_captured(stream->first_queue.handle);
 }
 
-static lane *first_unclaimed(impel_stream *stream)
+static stream_queue *first_unclaimed(impel_stream *stream)
 {
-    lane *found = &stream->lanes;
+    stream_queue *found = &stream->first_queue;
     while (found && found->claimed)
         found = found->next;
     return found;
 }
 
-static bool is_idle(const lane *candidate)
+static bool is_idle(const stream_queue *candidate)
 {
     return !candidate->claimed && !candidate->unmarked && event_poll(candidate->tail);
 }
 
 // Goes round the lanes, from where the last search stopped.
-static lane *poll_lanes(impel_stream *stream, uint32_t most)
+static stream_queue *poll_queues(impel_stream *stream, uint32_t most)
 {
-    for (uint32_t i = 0; i < most && i < stream->lane_count; i++) {
-        lane *const next = stream->polled_lane->next;
-        stream->polled_lane = next ? next : &stream->lanes;
-        if (stream->polled_lane != stream->latest_lane && is_idle(stream->polled_lane))
-            return stream->polled_lane;
+    for (uint32_t i = 0; i < most && i < stream->queue_count; i++) {
+        stream_queue *const next = stream->polled_queue->next;
+        stream->polled_queue = next ? next : &stream->first_queue;
+        if (stream->polled_queue != stream->latest_queue && is_idle(stream->polled_queue))
+            return stream->polled_queue;
     }
     return NULL;
 }
 
 // A lane that holds nothing but what the call waits for anyway, or NULL.
-static lane *find_lane(impel_stream *stream, wait_list waits)
+static stream_queue *find_queue(impel_stream *stream, wait_list waits)
 {
     for (uint32_t i = 0; i < waits.count; i++) {
         const impel_event *const awaited = waits.events[i];
-        lane *const ended = awaited->stream_serial == stream->serial ? awaited->lane : NULL;
+        stream_queue *const ended =
+            awaited->stream_serial == stream->serial ? awaited->queue : NULL;
         if (ended && ended->tail == awaited && !ended->claimed && !ended->unmarked)
             return ended;
     }
-    return is_idle(stream->latest_lane) ? stream->latest_lane : poll_lanes(stream, POLLED_LANES);
+    return is_idle(stream->latest_queue) ? stream->latest_queue
+                                         : poll_queues(stream, POLLED_QUEUES);
 }
 
 // Sharing a lane may hold a call up for ever, so every lane is asked about first. That is not done
 // again until the program has signalled or waited for something, and so has reason to expect room.
-static lane *find_lane_at_limit(impel_stream *stream)
+static stream_queue *find_queue_at_limit(impel_stream *stream)
 {
     const impel_device *const device = stream->device;
     const uint64_t progress =
         1 + device->signals + device->ledger.counters[IMPEL_COUNTER_HOST_WAITS];
-    lane *const idle = stream->full_at == progress ? NULL : poll_lanes(stream, stream->lane_count);
+    stream_queue *const idle =
+        stream->full_at == progress ? NULL : poll_queues(stream, stream->queue_count);
     stream->full_at = idle ? 0 : progress;
     return idle ? idle : first_unclaimed(stream);
 }
 
-static impel_status add_lane(impel_stream *stream, lane **picked)
+static impel_status add_queue(impel_stream *stream, stream_queue **picked)
 {
-    lane *const added = host_allocate(sizeof *added);
+    stream_queue *const added = host_allocate(sizeof *added);
     if (!added)
         return IMPEL_ERROR_OUT_OF_MEMORY;
-    impel_queue_request request = {.out_of_order = true, .sibling = stream->lanes.queue};
-    const impel_status status = device_queue(stream->device, &request, &added->queue);
+    impel_queue_request request = {.out_of_order = true, .sibling = stream->first_queue.handle};
+    const impel_status status = device_queue(stream->device, &request, &added->handle);
     if (status != IMPEL_OK) {
         host_release(added);
         return status;
     }
     // Behind the lane that was polled last, so that it is the last to be polled next.
-    added->next = stream->polled_lane->next;
-    *picked = stream->polled_lane = stream->polled_lane->next = added;
-    stream->lane_count++;
+    added->next = stream->polled_queue->next;
+    *picked = stream->polled_queue = stream->polled_queue->next = added;
+    stream->queue_count++;
     return IMPEL_OK;
 }
 
-static impel_status pick_lane(impel_stream *stream, wait_list waits, lane **picked)
+static impel_status pick_queue(impel_stream *stream, wait_list waits, stream_queue **picked)
 {
-    *picked = waits.whole_stream ? first_unclaimed(stream) : find_lane(stream, waits);
-    if (!*picked && stream->lane_count >= MAX_LANES)
-        *picked = find_lane_at_limit(stream);
+    *picked = waits.whole_stream ? first_unclaimed(stream) : find_queue(stream, waits);
+    if (!*picked && stream->queue_count >= MAX_QUEUES)
+        *picked = find_queue_at_limit(stream);
     if (!*picked)
-        IMPEL_TRY(add_lane(stream, picked));
-    stream->latest_lane = *picked;
+        IMPEL_TRY(add_queue(stream, picked));
+    stream->latest_queue = *picked;
     return IMPEL_OK;
 }
 
 // Whatever marking the end of a call needs is got before any of its work is queued.
-static impel_status prepare(impel_device *device, lane *chosen)
+static impel_status prepare(impel_device *device, stream_queue *chosen)
 {
     if (!chosen->spare)
         chosen->spare = event_blank(device);
     if (!chosen->spare)
         return IMPEL_ERROR_OUT_OF_MEMORY;
-    return device->slots->queue_prepare ? device->slots->queue_prepare(chosen->queue) : IMPEL_OK;
+    return device->slots->queue_prepare ? device->slots->queue_prepare(chosen->handle) : IMPEL_OK;
 }
 
 // Starts a prepared lane's work. `*done` gets an event for it if one is made, else NULL.
-static impel_status start(const impel_backend *slots, lane *started, ending end, impel_event **done)
+static impel_status start(const impel_backend *slots, stream_queue *started, ending end,
+                          impel_event **done)
 {
     impel_status status = IMPEL_OK;
     *done = NULL;
     if (end != END_QUIETLY)
-        status = slots->queue_record(started->queue, end & ~(uint32_t)END_WITH_EVENT,
+        status = slots->queue_record(started->handle, end & ~(uint32_t)END_WITH_EVENT,
                                      &started->spare->handle);
     if (end != END_QUIETLY && status == IMPEL_OK) {
         *done = started->spare;
         started->spare = NULL;
     }
-    const impel_status flushed = slots->queue_flush ? slots->queue_flush(started->queue) : IMPEL_OK;
+    const impel_status flushed =
+        slots->queue_flush ? slots->queue_flush(started->handle) : IMPEL_OK;
     return status == IMPEL_OK ? flushed : status;
 }
 
 // Under the stream's lock.
-static void set_tail(const impel_stream *stream, lane *ended, impel_event *done)
+static void set_tail(const impel_stream *stream, stream_queue *ended, impel_event *done)
 {
     ended->unmarked = !done;
     ended->follower = NULL;
     if (done) {
         done->stream_serial = stream->serial;
-        done->lane = ended;
+        done->queue = ended;
         event_drop(ended->tail);
         ended->tail = event_keep(done);
     }
 }
 
-static impel_status follow_lane(const impel_stream *stream, const lane *follower, lane *other)
+static impel_status follow_queue(const impel_stream *stream, const stream_queue *follower,
+                                 stream_queue *other)
 {
     impel_device *const device = stream->device;
     if (other->unmarked && !other->claimed) {
@@ -293,16 +299,16 @@ static impel_status follow_lane(const impel_stream *stream, const lane *follower
         IMPEL_TRY(status);
     }
     if (other->follower != follower)
-        IMPEL_TRY(event_follow(other->tail, follower->queue));
+        IMPEL_TRY(event_follow(other->tail, follower->handle));
     other->follower = follower;
     return IMPEL_OK;
 }
 
-impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
+impel_status stream_claim(impel_stream *stream, wait_list waits, stream_queue **claimed)
 {
     pthread_mutex_lock(&stream->lock);
-    *claimed = &stream->lanes;
-    impel_status status = stream->id ? IMPEL_OK : pick_lane(stream, waits, claimed);
+    *claimed = &stream->first_queue;
+    impel_status status = stream->id ? IMPEL_OK : pick_queue(stream, waits, claimed);
     if (status == IMPEL_OK)
         status = prepare(stream->device, *claimed);
     if (status != IMPEL_OK) {
@@ -311,10 +317,11 @@ impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
     }
     (*claimed)->claimed = true;
     for (uint32_t i = 0; i < waits.count && status == IMPEL_OK; i++)
-        status = event_follow(waits.events[i], (*claimed)->queue);
-    for (lane *other = &stream->lanes; other && waits.whole_stream; other = other->next)
+        status = event_follow(waits.events[i], (*claimed)->handle);
+    for (stream_queue *other = &stream->first_queue; other && waits.whole_stream;
+         other = other->next)
         if (other != *claimed && status == IMPEL_OK)
-            status = follow_lane(stream, *claimed, other);
+            status = follow_queue(stream, *claimed, other);
     if (!stream->id)
         pthread_mutex_unlock(&stream->lock);
     // A lane that took part of the wait list must not look free.
@@ -325,7 +332,8 @@ impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed)
     return status;
 }
 
-impel_status stream_unclaim(impel_stream *stream, lane *claimed, ending end, impel_event **done)
+impel_status stream_unclaim(impel_stream *stream, stream_queue *claimed, ending end,
+                            impel_event **done)
 {
     const impel_status status =
         start(stream->device->slots, claimed, stream->id ? end : end | END_WITH_EVENT, done);
@@ -353,7 +361,7 @@ static impel_status wait_and_drop(impel_event *event, const char *reason)
     return status;
 }
 
-impel_status stream_finish(impel_stream *stream, lane *claimed, const char *reason)
+impel_status stream_finish(impel_stream *stream, stream_queue *claimed, const char *reason)
 {
     impel_event *done = NULL;
     const impel_status started = stream_unclaim(stream, claimed, END_AWAITED, &done);
@@ -366,7 +374,7 @@ impel_status stream_finish(impel_stream *stream, lane *claimed, const char *reas
 impel_status stream_mark(impel_stream *stream, wait_list waits, ending end, impel_event **done)
 {
     *done = NULL;
-    lane *claimed = NULL;
+    stream_queue *claimed = NULL;
     IMPEL_TRY(stream_claim(stream, waits, &claimed));
     return stream_unclaim(stream, claimed, end | END_WITH_EVENT, done);
 }
@@ -378,9 +386,9 @@ static impel_status sync_stream(impel_stream *stream)
     if (stream_is_captured(stream))
         return fail(IMPEL_ERROR_UNSUPPORTED, "impel_stream_sync: the stream is being captured");
     const uint64_t ticket = stream_ticket(stream, false);
-    lane *claimed = NULL;
+    stream_queue *claimed = NULL;
     IMPEL_TRY(stream_claim(stream, (wait_list){.whole_stream = true}, &claimed));
-    const bool is_fetched = faults_fetch(stream->faults, ticket, claimed->queue);
+    const bool is_fetched = faults_fetch(stream->faults, ticket, claimed->handle);
     IMPEL_TRY(stream_finish(stream, claimed, "impel_stream_sync"));
     if (is_fetched)
         faults_use_fetched(stream->faults, ticket);
@@ -428,6 +436,6 @@ impel_status impel_stream_native(impel_stream *stream, void **native)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_stream_native: `native` is NULL");
     if (!stream->device->slots->queue_native)
         return no_native(stream->device->backend, "streams");
-    *native = stream->device->slots->queue_native(stream->lanes.queue);
+    *native = stream->device->slots->queue_native(stream->first_queue.handle);
     return IMPEL_OK;
 }

@@ -6,15 +6,15 @@
 #include "core/event.h"
 #include <pthread.h>
 
-typedef struct lane {
-    void *queue;
+typedef struct stream_queue {
+    void *handle;
     bool claimed;
     bool unmarked;      // it has work past `tail`; both are for an out-of-order stream alone
     impel_event *tail;  // the end of its latest call
     impel_event *spare; // made before work is queued, so that its end can always be marked
-    const struct lane *follower; // a lane that has been made to wait for `tail`, or NULL
-    struct lane *next;
-} lane;
+    const struct stream_queue *follower; // a lane that has been made to wait for `tail`, or NULL
+    struct stream_queue *next;
+} stream_queue;
 
 struct impel_stream {
     impel_device *device;
@@ -25,14 +25,14 @@ struct impel_stream {
     uint32_t generation;
     struct faults *faults; // NULL in a device's transfer stream
     pthread_mutex_t lock;  // in order: held while a call is queued; out of order: guards `lanes`
-    lane lanes;
+    stream_queue first_queue;
 
     // For an out-of-order stream, to find a lane in a time that does not grow with their number.
     uint64_t serial; // never reused
-    uint32_t lane_count;
-    lane *latest_lane; // of the latest call
-    lane *polled_lane; // where the search for an idle one stopped
-    uint64_t full_at;  // see find_lane_at_limit
+    uint32_t queue_count;
+    stream_queue *latest_queue; // of the latest call
+    stream_queue *polled_queue; // where the search for an idle one stopped
+    uint64_t full_at;           // see find_lane_at_limit
 };
 
 typedef struct wait_list {
@@ -60,7 +60,7 @@ uint64_t stream_ticket(const impel_stream *stream, bool may_fault);
 bool stream_is_captured(const impel_stream *stream);
 
 // Takes a lane on which the next work follows `waits`, and all that the stream's order asks.
-impel_status stream_claim(impel_stream *stream, wait_list waits, lane **claimed);
+impel_status stream_claim(impel_stream *stream, wait_list waits, stream_queue **claimed);
 
 typedef enum ending {
     END_QUIETLY = 0,
@@ -70,10 +70,11 @@ typedef enum ending {
 } ending;
 
 // Gives the lane back. `*done` gets an event for its end if one is made, else NULL.
-impel_status stream_unclaim(impel_stream *stream, lane *claimed, ending end, impel_event **done);
+impel_status stream_unclaim(impel_stream *stream, stream_queue *claimed, ending end,
+                            impel_event **done);
 
 // Gives the lane back, and waits for its work. `reason` is for the log.
-impel_status stream_finish(impel_stream *stream, lane *claimed, const char *reason);
+impel_status stream_finish(impel_stream *stream, stream_queue *claimed, const char *reason);
 
 // An event for `waits` and the stream's order alone.
 impel_status stream_mark(impel_stream *stream, wait_list waits, ending end, impel_event **done);

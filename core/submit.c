@@ -4,8 +4,8 @@
 #include "core/transfer.h"
 
 // On a synchronous backend the whole call is a callback already.
-impel_status call_back(const impel_call *call, void *queue, void (*function)(void *user),
-                       void *user)
+impel_status call_enqueue_callback(const impel_call *call, void *queue,
+                                   void (*function)(void *user), void *user)
 {
     if (!call->device->backend->synchronous)
         return call->device->slots->queue_callback(queue, function, user);
@@ -39,7 +39,8 @@ impel_status call_enqueue(impel_call *call, void *queue, faults *reported_to)
                    : transfer_enqueue(call->device, queue, &call->work.copy.to,
                                       &call->work.copy.from, call->work.copy.bytes);
     case WORK_CALLBACK:
-        return call_back(call, queue, call->work.callback.function, call->work.callback.user);
+        return call_enqueue_callback(call, queue, call->work.callback.function,
+                                     call->work.callback.user);
     case WORK_REPLAY:
         return graph_enqueue(call->work.replayed, queue, reported_to);
     case WORK_FREE: // the block goes back with the event that ends the call
@@ -108,7 +109,7 @@ static wait_list waits_of(const impel_call *call)
 // What the calling thread does itself must follow the stream and the wait list too.
 static impel_status work_on_host(impel_call *call)
 {
-    if (!copies_on_host(call) && !stages_need_fetch(call))
+    if (!copies_on_host(call) && !stages_need_host_copy_in(call))
         return IMPEL_OK;
     impel_event *turn = NULL;
     impel_status status = stream_mark(call->stream, waits_of(call), awaited(call), &turn);
@@ -121,10 +122,10 @@ static impel_status work_on_host(impel_call *call)
     return stages_move_on_host(call, true);
 }
 
-static ending ending_of(const impel_call *call, const loan *borrowed)
+static ending ending_of(const impel_call *call, const call_scratch *borrowed)
 {
     const bool lent =
-        borrowed->pooled || borrowed->bounce || borrowed->from_hook || call->kind == WORK_FREE;
+        borrowed->pooled || borrowed->pinned || borrowed->from_hook || call->kind == WORK_FREE;
     ending end = call->blocking ? awaited(call) : END_QUIETLY;
     if (call->policy.done)
         end |= END_TIMED;
@@ -134,50 +135,52 @@ static ending ending_of(const impel_call *call, const loan *borrowed)
 }
 
 // The user's graph keeps using the memory after this call has returned.
-static void hold_for_capture(impel_call *call, loan *borrowed, void *queue)
+static void hold_for_capture(impel_call *call, call_scratch *borrowed, void *queue)
 {
-    pool_block *const blocks[] = {borrowed->pooled, borrowed->bounce, call_freed(call)};
+    pool_block *const blocks[] = {borrowed->pooled, borrowed->pinned, call_freed(call)};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         call_check(call, pool_return_after_capture(blocks[i], queue));
-    borrowed->pooled = borrowed->bounce = NULL;
+    borrowed->pooled = borrowed->pinned = NULL;
     // So does the fault word, which is too small to be worth tracking.
     if (call->may_fault)
         faults_keep(call->stream->faults);
 }
 
 // What a queued call needs in order to learn of faults: see faults.h.
-typedef struct receipt {
+typedef struct fault_check {
     uint64_t ticket;
     bool is_fetched;
-} receipt;
+} fault_check;
 
 // `*done` may be set even on failure, for the part that was queued.
-static void queue_call(impel_call *call, loan *borrowed, receipt *got, impel_event **done)
+static void queue_call(impel_call *call, call_scratch *borrowed, fault_check *check,
+                       impel_event **done)
 {
     impel_stream *const stream = call->stream;
-    lane *claimed = NULL;
+    stream_queue *claimed = NULL;
     if (!call_check(call, stream_claim(stream, waits_of(call), &claimed)))
         return;
     if (call->kind == WORK_REPLAY)
-        call_check(call, graph_begin_replay(call->work.replayed, claimed->queue, stream->faults));
+        call_check(call, graph_begin_replay(call->work.replayed, claimed->handle, stream->faults));
     if (call_ok(call))
-        call_check(call, enqueue(call, claimed->queue));
+        call_check(call, enqueue(call, claimed->handle));
     if (call->captured)
-        hold_for_capture(call, borrowed, claimed->queue);
-    got->ticket = stream_ticket(stream, call->may_fault);
-    got->is_fetched = call->blocking && faults_fetch(stream->faults, got->ticket, claimed->queue);
+        hold_for_capture(call, borrowed, claimed->handle);
+    check->ticket = stream_ticket(stream, call->may_fault);
+    check->is_fetched =
+        call->blocking && faults_fetch(stream->faults, check->ticket, claimed->handle);
     const impel_status ended = stream_unclaim(stream, claimed, ending_of(call, borrowed), done);
     call_check(call, ended);
     // Without an event nothing can tell when a driver is done with the memory, so it is never
     // reused.
     const bool is_unmarked = !*done && ended != IMPEL_OK && ended != IMPEL_ERROR_DEVICE_LOST;
     if (is_unmarked)
-        *borrowed = (loan){0};
+        *borrowed = (call_scratch){0};
     if (call->kind == WORK_REPLAY)
         graph_end_replay(call->work.replayed, *done, is_unmarked);
 }
 
-static void finish_blocking(impel_call *call, impel_event *done, receipt got)
+static void finish_blocking(impel_call *call, impel_event *done, fault_check check)
 {
     // A worker queue refuses a wait that would deadlock. The call cannot start before the code that
     // made it has returned, and by then its arrays may be gone.
@@ -185,10 +188,10 @@ static void finish_blocking(impel_call *call, impel_event *done, receipt got)
         call->withdrawn = true;
         return;
     }
-    if (got.is_fetched)
-        faults_use_fetched(call->stream->faults, got.ticket);
+    if (check.is_fetched)
+        faults_use_fetched(call->stream->faults, check.ticket);
     if (call_check(call, stages_move_on_host(call, false)))
-        call_check(call, faults_collect(call->stream->faults, got.ticket));
+        call_check(call, faults_collect(call->stream->faults, check.ticket));
 }
 
 static void hand_out(impel_call *call, impel_event *done, uint64_t ticket)
@@ -205,21 +208,21 @@ impel_status call_submit(impel_call *call)
                                              "nosync calls, and no impel_graph_launch");
     if (call->blocking)
         IMPEL_TRY(callback_check_wait(call->device));
-    loan borrowed;
+    call_scratch borrowed;
     if (call_borrow(call, call->scratch_bytes, !call->captured, &borrowed))
         call_bind(call, &borrowed, call->ring_bytes);
 
     impel_event *done = NULL;
-    receipt got = {0};
+    fault_check check = {0};
     if (call_ok(call) && call_check(call, work_on_host(call)))
-        queue_call(call, &borrowed, &got, &done);
+        queue_call(call, &borrowed, &check, &done);
     if (done && call->blocking)
-        finish_blocking(call, done, got);
+        finish_blocking(call, done, check);
     if (call_ok(call) && done && call->policy.done)
-        hand_out(call, done, got.ticket);
+        hand_out(call, done, check.ticket);
 
     impel_event *const in_flight = call->captured ? NULL : done;
-    loan_return(&call->policy, call->stream, &borrowed, in_flight);
+    scratch_return(&call->policy, call->stream, &borrowed, in_flight);
     if (call_ok(call) && !call->captured)
         pool_return(call_freed(call), in_flight, 0);
     event_drop(done);

@@ -23,10 +23,10 @@ static impel_status transfer_on(impel_device *device, const storage *to, const s
     if (device->backend->synchronous)
         return transfer_enqueue(device, device->handle, to, from, bytes);
     impel_stream *stream = NULL;
-    lane *claimed = NULL;
+    stream_queue *claimed = NULL;
     IMPEL_TRY(device_transfer_stream(device, &stream));
     IMPEL_TRY(stream_claim(stream, (wait_list){0}, &claimed));
-    const impel_status queued = transfer_enqueue(device, claimed->queue, to, from, bytes);
+    const impel_status queued = transfer_enqueue(device, claimed->handle, to, from, bytes);
     const impel_status status = stream_finish(stream, claimed, "a copy to or from the host");
     return queued == IMPEL_OK ? status : queued;
 }

@@ -5,8 +5,8 @@
 // when that ends, so the pool asks it about a few busy blocks at a time.
 //
 // Everything here needs LOCK_POOL, but for size_class and class_index.
-#ifndef CORE_SHELF_H
-#define CORE_SHELF_H
+#ifndef CORE_IDLE_BLOCKS_H
+#define CORE_IDLE_BLOCKS_H
 
 #include "base/hash_table.h"
 #include <impel/backend.h>
@@ -49,7 +49,7 @@ typedef struct pool_block {
 } pool_block;
 
 // All zeros is an empty shelf.
-typedef struct shelf {
+typedef struct idle_blocks {
     uint64_t free_bytes;
     linked_list free;
     linked_list free_by_size[CLASS_COUNT];
@@ -59,7 +59,7 @@ typedef struct shelf {
     linked_list busy;
     list_link *next_sampled; // NULL stands for the oldest
     hash_table busy_by_order;
-} shelf;
+} idle_blocks;
 
 // The size of a new block for `bytes`. There are sixteen sizes to each doubling, so a slowly
 // growing request reuses blocks, and wastes under 7%.
@@ -69,25 +69,25 @@ uint64_t size_class(uint64_t bytes);
 uint32_t class_index(uint64_t bytes);
 
 // Puts a taken block among the free ones if its work is known to be done, or else the busy ones.
-void shelf_add(shelf *to, pool_block *block);
-void shelf_remove(shelf *from, pool_block *block);
+void idle_add(idle_blocks *to, pool_block *block);
+void idle_remove(idle_blocks *from, pool_block *block);
 
 // Moves a busy block to the free ones if its work is known to be done, and says whether it did.
-bool shelf_update(shelf *of, pool_block *block);
+bool idle_update(idle_blocks *of, pool_block *block);
 
 // Each gives the smallest block that has from `least` to `most` bytes, or NULL, and leaves it
 // there.
-pool_block *shelf_find_free(shelf *of, uint64_t least, uint64_t most);
-pool_block *shelf_find_busy(shelf *of, uint64_t order, uint64_t least, uint64_t most);
+pool_block *idle_find_free(idle_blocks *of, uint64_t least, uint64_t most);
+pool_block *idle_find_busy(idle_blocks *of, uint64_t order, uint64_t least, uint64_t most);
 
 // The one that has been free for longest, or NULL.
-pool_block *shelf_oldest_free(const shelf *of);
+pool_block *idle_oldest_free(const idle_blocks *of);
 
 // The size of all blocks that are busy in that stream_order.
-uint64_t shelf_busy_bytes(shelf *of, uint64_t order);
+uint64_t idle_busy_bytes(idle_blocks *of, uint64_t order);
 
 // Gives every busy block if there are few, and returns their number. Otherwise half of the sample
 // is the newest ones, and the other half goes round the rest, moving on with each call.
-uint32_t shelf_sample_busy(shelf *of, pool_block *sample[SAMPLE_BLOCKS]);
+uint32_t idle_sample_busy(idle_blocks *of, pool_block *sample[SAMPLE_BLOCKS]);
 
 #endif

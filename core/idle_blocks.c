@@ -1,5 +1,5 @@
 // Idle blocks, kept by age, by size and by the stream that last used them.
-#include "core/shelf.h"
+#include "core/idle_blocks.h"
 
 #include "base/report.h"
 #include "core/event.h"
@@ -14,8 +14,8 @@ uint64_t size_class(uint64_t bytes)
     if (bytes <= SMALLEST_BLOCK)
         return SMALLEST_BLOCK;
     const uint64_t power = UINT64_C(1) << floor_log2(bytes);
-    const uint64_t step = max_u64(power / CLASSES_PER_DOUBLING, SMALLEST_BLOCK);
-    return (bytes + step - 1) & ~(step - 1);
+    const uint64_t spacing = max_u64(power / CLASSES_PER_DOUBLING, SMALLEST_BLOCK);
+    return (bytes + spacing - 1) & ~(spacing - 1);
 }
 
 uint32_t class_index(uint64_t bytes)
@@ -24,8 +24,9 @@ uint32_t class_index(uint64_t bytes)
         return 0;
     const uint64_t size = size_class(min_u64(bytes, LARGEST_BLOCK));
     const uint32_t doublings = floor_log2(size);
-    const uint32_t steps = (uint32_t)(size * CLASSES_PER_DOUBLING >> doublings);
-    return (doublings - SMALLEST_BLOCK_LOG) * CLASSES_PER_DOUBLING + steps - CLASSES_PER_DOUBLING;
+    const uint32_t sixteenths = (uint32_t)(size * CLASSES_PER_DOUBLING >> doublings);
+    return (doublings - SMALLEST_BLOCK_LOG) * CLASSES_PER_DOUBLING + sixteenths -
+           CLASSES_PER_DOUBLING;
 }
 
 static uint64_t class_bytes(uint32_t index)
@@ -39,7 +40,7 @@ static bool is_known_free(const pool_block *block)
     return !block->captured && (!block->busy_until || block->busy_until->complete);
 }
 
-void shelf_add(shelf *to, pool_block *block)
+void idle_add(idle_blocks *to, pool_block *block)
 {
     if (is_known_free(block)) {
         block->state = BLOCK_FREE;
@@ -56,7 +57,7 @@ void shelf_add(shelf *to, pool_block *block)
         hash_table_add(&to->busy_by_order, &block->by_order, block->busy_order);
 }
 
-void shelf_remove(shelf *from, pool_block *block)
+void idle_remove(idle_blocks *from, pool_block *block)
 {
     if (block->state == BLOCK_FREE) {
         from->free_bytes -= block->bytes;
@@ -74,17 +75,17 @@ void shelf_remove(shelf *from, pool_block *block)
     block->state = BLOCK_TAKEN;
 }
 
-bool shelf_update(shelf *of, pool_block *block)
+bool idle_update(idle_blocks *of, pool_block *block)
 {
     if (block->state != BLOCK_BUSY || !is_known_free(block))
         return false;
-    shelf_remove(of, block);
-    shelf_add(of, block);
+    idle_remove(of, block);
+    idle_add(of, block);
     return true;
 }
 
 // A block that was allocated when memory was short may be smaller than the rest of its class.
-pool_block *shelf_find_free(shelf *of, uint64_t least, uint64_t most)
+pool_block *idle_find_free(idle_blocks *of, uint64_t least, uint64_t most)
 {
     most = min_u64(most, 2 * of->free_bytes); // no class above that can have a block
     for (uint32_t index = class_index(least); index < CLASS_COUNT && class_bytes(index) <= most;
@@ -99,7 +100,7 @@ pool_block *shelf_find_free(shelf *of, uint64_t least, uint64_t most)
 }
 
 // One order has few blocks, since its calls hand them on to each other.
-pool_block *shelf_find_busy(shelf *of, uint64_t order, uint64_t least, uint64_t most)
+pool_block *idle_find_busy(idle_blocks *of, uint64_t order, uint64_t least, uint64_t most)
 {
     pool_block *best = NULL;
     for (hash_link *each = hash_table_first(&of->busy_by_order, order); each;
@@ -111,12 +112,12 @@ pool_block *shelf_find_busy(shelf *of, uint64_t order, uint64_t least, uint64_t 
     return best;
 }
 
-pool_block *shelf_oldest_free(const shelf *of)
+pool_block *idle_oldest_free(const idle_blocks *of)
 {
     return of->free.oldest ? CONTAINER_OF(of->free.oldest, pool_block, by_age) : NULL;
 }
 
-uint64_t shelf_busy_bytes(shelf *of, uint64_t order)
+uint64_t idle_busy_bytes(idle_blocks *of, uint64_t order)
 {
     uint64_t bytes = 0;
     for (hash_link *each = hash_table_first(&of->busy_by_order, order); each;
@@ -125,7 +126,7 @@ uint64_t shelf_busy_bytes(shelf *of, uint64_t order)
     return bytes;
 }
 
-uint32_t shelf_sample_busy(shelf *of, pool_block *sample[SAMPLE_BLOCKS])
+uint32_t idle_sample_busy(idle_blocks *of, pool_block *sample[SAMPLE_BLOCKS])
 {
     const uint32_t count = (uint32_t)min_u64(of->busy_count, SAMPLE_BLOCKS);
     const uint32_t in_turn = of->busy_count > SAMPLE_BLOCKS ? SAMPLE_BLOCKS / 2 : 0;
