@@ -15,6 +15,12 @@ static const range_record *plain_memory(const sink *output)
     return range && range->kind == RANGE_MEMORY ? range : NULL;
 }
 
+static bool can_copy_as_bytes(const range_record *from, const range_record *to_memory)
+{
+    return from->kind == RANGE_MEMORY && from->type == to_memory->type &&
+           from->count <= to_memory->count;
+}
+
 impel_status impel_copy(const impel_policy *policy, impel_range input, impel_range output)
 {
     lowering *job = lowering_begin(__func__, policy);
@@ -22,8 +28,7 @@ impel_status impel_copy(const impel_policy *policy, impel_range input, impel_ran
     const range_record *from = open_readable(job, "input", &input);
     const range_record *to = plain_memory(&out);
 
-    if (from && to && from->kind == RANGE_MEMORY && from->type == to->type &&
-        from->count <= to->count) {
+    if (from && to && can_copy_as_bytes(from, to)) {
         if (!check_aliasing(job, "input", from, IN_PLACE))
             call_copy(job->call, range_storage(to), range_storage(from),
                       from->count * from->type->size);
@@ -53,7 +58,8 @@ static expr open_gathered(lowering *job, const impel_range *input, const source 
                           const sink *output)
 {
     const source in = open_input(job, "input", input, APART);
-    return element_at(job, fitted(job, in.elements, output), in.length, indices->elements);
+    return element_at(job, convert_for_output(job, in.elements, output), in.length,
+                      indices->elements);
 }
 
 impel_status impel_gather(const impel_policy *policy, impel_range indices, impel_range input,
@@ -105,7 +111,7 @@ static expr open_scattered(lowering *job, const impel_range *input, const impel_
     *in = open_input(job, "input", input, APART);
     source at = open_indices(job, "indices", indices);
     join_lengths(job, in, &at);
-    in->elements = fitted(job, in->elements, &out);
+    in->elements = convert_for_output(job, in->elements, &out);
     return expr_gather(job, write_some(job, &out, in->elements->type), at.elements, out.capacity);
 }
 
@@ -139,7 +145,7 @@ impel_status impel_reverse(const impel_policy *policy, impel_range range)
     back.target = elements_reversed(job, front.target, front.length);
 
     const affine odd_indices = {1, 2};
-    add_swap(job, length_stepped(job, front.length, odd_indices, front.length.capacity / 2), &front,
+    add_swap(job, length_strided(job, front.length, odd_indices, front.length.capacity / 2), &front,
              &back);
     return lowering_finish(job);
 }

@@ -57,11 +57,11 @@ static void open_values(lowering *job, columns values, const sink *output, sourc
 {
     source first = open_input(job, "first_values", values.first, APART);
     join_lengths(job, first_keys, &first);
-    first.elements = fitted(job, first.elements, output);
+    first.elements = convert_for_output(job, first.elements, output);
     if (values.second) {
         source second = open_input(job, "second_values", values.second, APART);
         join_lengths(job, second_keys, &second);
-        second.elements = fitted(job, second.elements, output);
+        second.elements = convert_for_output(job, second.elements, output);
         join_types(job, &first, &second);
         merge->second_values = second.elements;
     } else {

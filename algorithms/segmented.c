@@ -209,7 +209,7 @@ static impel_status segmented_top_k(lowering *job, const impel_range *keys,
     rows targets = {write_among(job, &key_out, given.keys->type, places), NULL};
     targets.keys = for_each_segment(job, &segments, targets.keys, k);
     if (values) {
-        given.values = fitted(job, value.elements, &value_out);
+        given.values = convert_for_output(job, value.elements, &value_out);
         targets.values = write_among(job, &value_out, given.values->type, places);
         targets.values = for_each_segment(job, &segments, targets.values, k);
     }

@@ -187,7 +187,7 @@ impel_status impel_run_length_decode(const impel_policy *policy, impel_range val
     const bool is_kept = out.range && !(out.range->flags & RANGE_ENDLESS);
     if (is_kept) {
         const impel_length length = {out.capacity, total};
-        expr repeated = fitted(job, value.elements, &out);
+        expr repeated = convert_for_output(job, value.elements, &out);
         add_run_length_decode_task(
             job, length,
             (impel_run_length_decode_task){run.length, ends, repeated,

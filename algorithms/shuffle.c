@@ -65,7 +65,8 @@ impel_status impel_shuffle_copy(const impel_policy *policy, impel_range input, i
     lowering *job = lowering_begin(__func__, policy);
     const sink out = open_output(job, "output", &output, input.count);
     const source in = open_input(job, "input", &input, APART);
-    write_elements(job, in.length, shuffled(job, fitted(job, in.elements, &out), in.length, seed),
+    write_elements(job, in.length,
+                   shuffled(job, convert_for_output(job, in.elements, &out), in.length, seed),
                    &out);
     return lowering_finish(job);
 }

@@ -83,6 +83,13 @@ impel_status impel_sequence(const impel_policy *policy, impel_range output, impe
     return lowering_finish(job);
 }
 
+// A float type is always accepted, although it may round the index.
+static bool can_take_index(const impel_type *type, uint64_t index)
+{
+    return type_is_float(type) || type_is_half(type) ||
+           (type_is_number(type) && integer_maximum(type) >= index);
+}
+
 impel_status impel_tabulate(const impel_policy *policy, impel_range output, impel_op op)
 {
     lowering *job = lowering_begin(__func__, policy);
@@ -92,8 +99,7 @@ impel_status impel_tabulate(const impel_policy *policy, impel_range output, impe
     const impel_type *type = function_argument_type(&map, 0);
     type = type ? type : sink_type(job, &out, type_u64());
     const uint64_t last = out.capacity == 0 ? 0 : out.capacity - 1;
-    if (!type_is_float(type) && !type_is_half(type) &&
-        (!type_is_number(type) || integer_maximum(type) < last)) {
+    if (!can_take_index(type, last)) {
         call_fail(job->call, IMPEL_ERROR_TYPE,
                   "`op` takes %s, which cannot hold the index %" PRIu64, type->name, last);
     }
@@ -112,7 +118,7 @@ impel_status impel_adjacent_difference(const impel_policy *policy, impel_range i
 
     expr elements = in.is_overwritten ? materialize(job, in.length, in.elements) : in.elements;
     expr difference = function_map2(job, &subtract, elements, expr_neighbor(job, elements, -1));
-    difference = fitted(job, difference, &out);
+    difference = convert_for_output(job, difference, &out);
     expr first = convert_argument(job, "input", elements, difference->type);
     write_elements(job, in.length, expr_first_or(job, first, difference), &out);
     return lowering_finish(job);
@@ -151,7 +157,7 @@ impel_status impel_replace_copy(const impel_policy *policy, impel_range input, i
     const sink out = open_output(job, "output", &output, input.count);
     const source in = open_input(job, "input", &input, APART);
     expr condition = equals_value(job, in.elements, "old_value", &old_value);
-    expr kept = fitted(job, in.elements, &out);
+    expr kept = convert_for_output(job, in.elements, &out);
     write_elements(job, in.length, replaced(job, kept, condition, &new_value), &out);
     return lowering_finish(job);
 }
@@ -163,7 +169,7 @@ impel_status impel_replace_copy_if(const impel_policy *policy, impel_range input
     const sink out = open_output(job, "output", &output, input.count);
     source in = open_input(job, "input", &input, APART);
     expr condition = passes_predicate(job, &in, &predicate);
-    expr kept = fitted(job, in.elements, &out);
+    expr kept = convert_for_output(job, in.elements, &out);
     write_elements(job, in.length, replaced(job, kept, condition, &new_value), &out);
     return lowering_finish(job);
 }

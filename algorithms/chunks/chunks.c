@@ -85,79 +85,79 @@ static impel_length length_of(const outline_item *item)
     return item->task ? item->task->length : item->sort.length;
 }
 
-static void run_item(series *run, const outline_item *item)
+static void run_item(series *parts, const outline_item *item)
 {
-    const uint64_t length = series_length(run, length_of(item));
-    run->chunk_length = item->chunk_length;
+    const uint64_t length = series_length(parts, length_of(item));
+    parts->chunk_length = item->chunk_length;
     if (item->task)
-        forms[item->task->primitive](run, length, item->task);
+        forms[item->task->primitive](parts, length, item->task);
     else
-        sort_by_chunks(run, length, &item->sort);
+        sort_by_chunks(parts, length, &item->sort);
 }
 
 // Rehearses the item with shorter and shorter chunks until they fit. Returns whether they did.
-static bool choose_chunk_length(series *run, outline_item *item)
+static bool choose_chunk_length(series *parts, outline_item *item)
 {
     const uint64_t capacity = length_of(item).capacity;
-    item->chunk_length = max_u64(capacity / (run->terms.is_forced ? FORCED_CHUNKS : 1), 1);
+    item->chunk_length = max_u64(capacity / (parts->terms.is_forced ? FORCED_CHUNKS : 1), 1);
     for (;;) {
-        run->needed_bytes = 0;
-        run_item(run, item);
-        if (series_goes_on(run))
+        parts->needed_bytes = 0;
+        run_item(parts, item);
+        if (series_goes_on(parts))
             return true;
-        if (!call_ok(run->whole->call) || item->chunk_length <= SHORTEST_CHUNK)
+        if (!call_ok(parts->whole->call) || item->chunk_length <= SHORTEST_CHUNK)
             return false;
         // Scratch is about in proportion to the length. The extra cut makes sure of progress.
-        const double share = (double)run->terms.room_bytes / (double)run->needed_bytes * 0.97;
+        const double share = (double)parts->terms.room_bytes / (double)parts->needed_bytes * 0.97;
         item->chunk_length =
             max_u64((uint64_t)((double)item->chunk_length * share), SHORTEST_CHUNK);
     }
 }
 
 // Returns how large a workspace the parts need, or 0 if they cannot be made to fit in `room`.
-static uint64_t rehearse(series *run, uint64_t room)
+static uint64_t rehearse(series *parts, uint64_t room)
 {
-    run->terms.room_bytes = room - min_u64(room / SPARE_SHARE + SPARE_BYTES, room);
+    parts->terms.room_bytes = room - min_u64(room / SPARE_SHARE + SPARE_BYTES, room);
     uint64_t most = 1;
-    for (outline_item *item = run->whole->outline; item; item = item->next) {
-        if (!choose_chunk_length(run, item))
+    for (outline_item *item = parts->whole->outline; item; item = item->next) {
+        if (!choose_chunk_length(parts, item))
             return 0;
-        most = max_u64(most, run->needed_bytes);
+        most = max_u64(most, parts->needed_bytes);
     }
     return most + most / SPARE_SHARE + SPARE_BYTES;
 }
 
 // All parts share one workspace, so none of them can find the device's memory gone. Only trying
 // tells how much of that is free, and how large a buffer the device allows.
-static bool take_workspace(series *run, storage *workspace)
+static bool take_workspace(series *parts, storage *workspace)
 {
-    for (uint64_t bytes = rehearse(run, run->terms.room_bytes); bytes > 0;
-         bytes = rehearse(run, bytes - divide_up(bytes, 4))) {
-        const impel_status status = storage_allocate(&run->terms.policy, bytes, false, workspace);
+    for (uint64_t bytes = rehearse(parts, parts->terms.room_bytes); bytes > 0;
+         bytes = rehearse(parts, bytes - divide_up(bytes, 4))) {
+        const impel_status status = storage_allocate(&parts->terms.policy, bytes, false, workspace);
         if (status == IMPEL_OK)
-            run->terms.policy.workspace = (impel_block){workspace->handle, 0, bytes};
+            parts->terms.policy.workspace = (impel_block){workspace->handle, 0, bytes};
         if (status != IMPEL_ERROR_OUT_OF_MEMORY)
-            return call_check(run->whole->call, status);
+            return call_check(parts->whole->call, status);
     }
     return false;
 }
 
 bool work_by_chunks(void *job, const chunk_terms *terms)
 {
-    series run = {job, *terms, .is_rehearsal = true, .step_count = prepare_outline(job)};
-    run.terms.policy.warm_up = false;
+    series parts = {job, *terms, .is_rehearsal = true, .item_count = prepare_outline(job)};
+    parts.terms.policy.warm_up = false;
     storage workspace;
-    if (run.step_count == 0 || !take_workspace(&run, &workspace))
-        return !call_ok(run.whole->call);
+    if (parts.item_count == 0 || !take_workspace(&parts, &workspace))
+        return !call_ok(parts.whole->call);
 
-    run.is_rehearsal = false;
-    const outline_item *const first = terms->policy.warm_up ? NULL : run.whole->outline;
-    for (const outline_item *item = first; item && series_goes_on(&run); item = item->next) {
-        run.step++;
-        run_item(&run, item);
+    parts.is_rehearsal = false;
+    const outline_item *const first = terms->policy.warm_up ? NULL : parts.whole->outline;
+    for (const outline_item *item = first; item && series_goes_on(&parts); item = item->next) {
+        parts.item_number++;
+        run_item(&parts, item);
     }
-    series_end(&run);
-    call_check(run.whole->call,
+    series_end(&parts);
+    call_check(parts.whole->call,
                storage_release(&(impel_policy){.stream = terms->policy.stream}, &workspace));
     return true;
 }

@@ -1,10 +1,10 @@
 // Chunked tasks that treat each element on its own.
 #include "algorithms/chunks/forms.h"
 
-void map_by_chunks(series *run, uint64_t length, const impel_task *task)
+void map_by_chunks(series *parts, uint64_t length, const impel_task *task)
 {
-    for (span at = {0}; series_next(run, length, run->chunk_length, &at);) {
-        part piece = part_begin(run);
+    for (span at = {0}; series_next(parts, length, parts->chunk_length, &at);) {
+        part piece = part_begin(parts);
         expr input = window_of(&piece, task->as.map.input, at, USE_READ);
         add_map(piece.job, length_fixed(at.count), input,
                 window_of(&piece, task->as.map.output, at, USE_OVERWRITE));
@@ -12,47 +12,48 @@ void map_by_chunks(series *run, uint64_t length, const impel_task *task)
     }
 }
 
-static void write_number(series *run, uint64_t number, expr output)
+static void write_number(series *parts, uint64_t number, expr output)
 {
-    part piece = part_begin(run);
+    part piece = part_begin(parts);
     add_map(piece.job, length_fixed(1), expr_u64(piece.job, number),
             window_of_result(&piece, output));
     part_finish(&piece);
 }
 
-void find_by_chunks(series *run, uint64_t length, const impel_task *task)
+void find_by_chunks(series *parts, uint64_t length, const impel_task *task)
 {
     uint64_t index = length;
-    for (span at = {0}; index == length && series_next(run, length, run->chunk_length, &at);) {
+    for (span at = {0}; index == length && series_next(parts, length, parts->chunk_length, &at);) {
         uint64_t in_chunk = at.count;
-        part piece = part_begin(run);
+        part piece = part_begin(parts);
         expr found = window_of(&piece, task->as.find.found, at, USE_READ);
         add_find_task(piece.job, length_fixed(at.count),
                       (impel_find_task){found, part_result(&piece, &in_chunk)});
         part_finish(&piece);
         index = in_chunk < at.count ? at.first + in_chunk : length;
     }
-    write_number(run, index, task->as.find.index);
+    write_number(parts, index, task->as.find.index);
 }
 
 // Where the next `most` elements go in an output that has been given `given` so far.
-static span room_after(const series *run, uint64_t given, uint64_t most, uint64_t capacity)
+static span room_after(const series *parts, uint64_t given, uint64_t most, uint64_t capacity)
 {
-    if (run->is_rehearsal)
+    if (parts->is_rehearsal)
         return (span){REHEARSED_PLACE, min_u64(most, capacity)};
     const uint64_t first = min_u64(given, capacity);
     return (span){first, min_u64(most, capacity - first)};
 }
 
-void select_by_chunks(series *run, uint64_t length, const impel_task *task)
+void select_by_chunks(series *parts, uint64_t length, const impel_task *task)
 {
     const impel_select_task *const whole = &task->as.select;
     uint64_t kept = 0;
-    for (span at = {0}; series_next(run, length, run->chunk_length, &at);) {
-        const span selected = room_after(run, kept, at.count, whole->selected_capacity);
-        const span rejected = room_after(run, at.first - kept, at.count, whole->rejected_capacity);
+    for (span at = {0}; series_next(parts, length, parts->chunk_length, &at);) {
+        const span selected = room_after(parts, kept, at.count, whole->selected_capacity);
+        const span rejected =
+            room_after(parts, at.first - kept, at.count, whole->rejected_capacity);
         uint64_t kept_now = 0;
-        part piece = part_begin(run);
+        part piece = part_begin(parts);
         impel_select_task select = {.selected_capacity = selected.count,
                                     .rejected_capacity = rejected.count};
         select.input = window_of(&piece, whole->input, at, USE_READ);
@@ -64,5 +65,5 @@ void select_by_chunks(series *run, uint64_t length, const impel_task *task)
         part_finish(&piece);
         kept += kept_now;
     }
-    write_number(run, kept, whole->count);
+    write_number(parts, kept, whole->count);
 }

@@ -5,7 +5,7 @@
 #include "algorithms/chunks/window.h"
 #include "algorithms/lowering/sorted_rows.h"
 
-typedef void chunked_form(series *run, uint64_t length, const impel_task *task);
+typedef void chunked_form(series *parts, uint64_t length, const impel_task *task);
 
 // elements.c
 chunked_form map_by_chunks, find_by_chunks, select_by_chunks;
@@ -17,6 +17,6 @@ chunked_form reduce_by_chunks, scan_by_chunks, histogram_by_chunks, reduce_by_in
 chunked_form top_k_by_chunks;
 
 // sort.c
-void sort_by_chunks(series *run, uint64_t length, const sort_request *request);
+void sort_by_chunks(series *parts, uint64_t length, const sort_request *request);
 
 #endif

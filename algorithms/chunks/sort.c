@@ -24,7 +24,7 @@ typedef struct run_state {
 } run_state;
 
 typedef struct merger {
-    series *run;
+    series *parts;
     const sort_request *request;
     rows runs;
     uint64_t run_count;
@@ -55,8 +55,8 @@ static span block_of(const merger *merge, const run_state *state, uint64_t block
 static void copy_keys(const merger *merge, expr to, uint64_t position, span from)
 {
     const uint64_t size = to->type->size;
-    const char *const keys = series_address(merge->run, merge->runs.keys);
-    char *const target = series_address(merge->run, to);
+    const char *const keys = series_address(merge->parts, merge->runs.keys);
+    char *const target = series_address(merge->parts, to);
     if (keys && target)
         memcpy(target + position * size, keys + from.first * size, from.count * size);
 }
@@ -69,12 +69,12 @@ static span first_key_of(const merger *merge, uint64_t block)
 
 static void order_blocks(const merger *merge)
 {
-    series *const run = merge->run;
+    series *const parts = merge->parts;
     const span all = {0, merge->block_count};
-    expr first_keys = expr_temporary(run->whole, merge->runs.keys->type, all.count);
-    for (uint64_t block = 0; block < all.count && !run->is_rehearsal; block++)
+    expr first_keys = expr_temporary(parts->whole, merge->runs.keys->type, all.count);
+    for (uint64_t block = 0; block < all.count && !parts->is_rehearsal; block++)
         copy_keys(merge, first_keys, block, first_key_of(merge, block));
-    part piece = part_begin(run);
+    part piece = part_begin(parts);
     const rows given = {window_of(&piece, first_keys, all, USE_READ), expr_index(piece.job)};
     const rows targets = {expr_discard(piece.job, first_keys->type),
                           window_of(&piece, merge->block_order, all, USE_OVERWRITE)};
@@ -86,7 +86,7 @@ static void order_blocks(const merger *merge)
 static void find_cuts(const merger *merge, uint64_t bounding_run)
 {
     const uint64_t key_count = merge->run_count * merge->block_length;
-    part piece = part_begin(merge->run);
+    part piece = part_begin(merge->parts);
     lowering *const job = piece.job;
     expr keys = window_of(&piece, merge->last_blocks, (span){0, key_count + 1}, USE_READ);
     expr bound = expr_affine(job, keys, key_count, 0);
@@ -133,7 +133,7 @@ static void take_before(const merger *merge, uint64_t block)
               first_key_of(merge, block));
     find_cuts(merge, block / merge->blocks_per_run);
 
-    const uint64_t *const cuts = series_address(merge->run, merge->cuts);
+    const uint64_t *const cuts = series_address(merge->parts, merge->cuts);
     for (uint64_t i = 0; cuts && i < merge->run_count; i++) {
         run_state *const state = &merge->states[i];
         const span last = last_block_of(merge, state);
@@ -147,7 +147,7 @@ static uint64_t write_round(const merger *merge, uint64_t written)
     span out = {written, 0};
     for (uint64_t i = 0; i < merge->run_count; i++)
         out.count += merge->states[i].taken.count;
-    part piece = part_begin(merge->run);
+    part piece = part_begin(merge->parts);
     lowering *const job = piece.job;
     const rows together = rows_temporary(job, merge->runs, out.count);
     uint64_t filled = 0;
@@ -178,11 +178,11 @@ static void rehearse_round(const merger *merge, uint64_t length)
 
 static void merge_in_rounds(const merger *merge, uint64_t length)
 {
-    series *const run = merge->run;
-    const uint64_t *const order = series_address(run, merge->block_order);
+    series *const parts = merge->parts;
+    const uint64_t *const order = series_address(parts, merge->block_order);
     const uint64_t blocks_per_round = merge->round_length / merge->block_length - merge->run_count;
     uint64_t written = 0;
-    for (uint64_t next = 0; next < merge->block_count && series_goes_on(run);) {
+    for (uint64_t next = 0; next < merge->block_count && series_goes_on(parts);) {
         // A sort that has faulted on a bad comparison may have left any numbers in the order.
         const uint64_t last = merge->block_count - 1;
         for (const uint64_t end = min_u64(next + blocks_per_round, last + 1); next < end; next++) {
@@ -195,7 +195,7 @@ static void merge_in_rounds(const merger *merge, uint64_t length)
         for (uint64_t i = 0; next > last && i < merge->run_count; i++)
             take_up_to(&merge->states[i], merge->states[i].length);
         written += write_round(merge, written);
-        series_report(run, "has merged", written, length);
+        series_report(parts, "has merged", written, length);
     }
 }
 
@@ -203,7 +203,7 @@ static void merge_in_rounds(const merger *merge, uint64_t length)
 static bool size_blocks(merger *merge, uint64_t length)
 {
     // A round has its rows on the device once more than a run has: as they arrive, and together.
-    const uint64_t run_length = merge->run->chunk_length;
+    const uint64_t run_length = merge->parts->chunk_length;
     merge->round_length = max_u64(run_length - run_length / 4, 2);
     merge->run_count = divide_up(length, run_length);
     const uint64_t half = merge->round_length / 2;
@@ -216,18 +216,18 @@ static bool size_blocks(merger *merge, uint64_t length)
     return merge->run_count <= half / merge->block_length;
 }
 
-void sort_by_chunks(series *run, uint64_t length, const sort_request *request)
+void sort_by_chunks(series *parts, uint64_t length, const sort_request *request)
 {
-    lowering *const whole = run->whole;
-    merger merge = {run, request, .runs = rows_temporary(whole, request->given, length)};
+    lowering *const whole = parts->whole;
+    merger merge = {parts, request, .runs = rows_temporary(whole, request->given, length)};
     if (length == 0)
         return;
     if (!size_blocks(&merge, length)) {
-        run->needed_bytes = UINT64_MAX;
+        parts->needed_bytes = UINT64_MAX;
         return;
     }
-    for (span at = {0}; series_next(run, length, run->chunk_length, &at);) {
-        part piece = part_begin(run);
+    for (span at = {0}; series_next(parts, length, parts->chunk_length, &at);) {
+        part piece = part_begin(parts);
         const rows given = window_of_rows(&piece, request->given, at, USE_READ);
         add_sort_into(&piece, request->less, given, at.count,
                       window_of_rows(&piece, merge.runs, at, USE_OVERWRITE));
@@ -239,14 +239,15 @@ void sort_by_chunks(series *run, uint64_t length, const sort_request *request)
         expr_temporary(whole, merge.runs.keys->type, merge.run_count * merge.block_length + 1);
     merge.cuts = expr_temporary(whole, type_u64(), merge.run_count);
     merge.states = call_allocate(whole->call, merge.run_count * sizeof *merge.states);
-    if (!series_goes_on(run))
+    if (!series_goes_on(parts))
         return;
     for (uint64_t i = 0; i < merge.run_count; i++) {
-        const uint64_t start = i * run->chunk_length;
-        merge.states[i] = (run_state){start, .length = min_u64(run->chunk_length, length - start)};
+        const uint64_t start = i * parts->chunk_length;
+        merge.states[i] =
+            (run_state){start, .length = min_u64(parts->chunk_length, length - start)};
     }
     order_blocks(&merge);
-    if (run->is_rehearsal)
+    if (parts->is_rehearsal)
         rehearse_round(&merge, length);
     else
         merge_in_rounds(&merge, length);

@@ -11,17 +11,17 @@ static void add_best(part *piece, impel_comparison order, rows from, uint64_t co
         (impel_top_k_task){from.keys, from.values, order, length_fixed(k), to.keys, to.values});
 }
 
-void top_k_by_chunks(series *run, uint64_t length, const impel_task *task)
+void top_k_by_chunks(series *parts, uint64_t length, const impel_task *task)
 {
     const impel_top_k_task *const whole = &task->as.top_k;
-    const uint64_t k = min_u64(series_length(run, whole->k), length);
+    const uint64_t k = min_u64(series_length(parts, whole->k), length);
     const rows given = {whole->keys, whole->values};
-    const rows best = rows_temporary(run->whole, given, k);
-    for (span at = {0}; k > 0 && series_next(run, length, run->chunk_length, &at);) {
+    const rows best = rows_temporary(parts->whole, given, k);
+    for (span at = {0}; k > 0 && series_next(parts, length, parts->chunk_length, &at);) {
         const span old = {0, min_u64(k, at.first)};
         const uint64_t fresh = min_u64(k, at.count);
         const span kept = {0, min_u64(k, old.count + fresh)};
-        part piece = part_begin(run);
+        part piece = part_begin(parts);
         lowering *const job = piece.job;
         const rows candidates = rows_temporary(job, given, old.count + fresh);
         const rows so_far = window_of_rows(&piece, best, kept, USE_WRITE);
@@ -32,6 +32,7 @@ void top_k_by_chunks(series *run, uint64_t length, const impel_task *task)
         part_finish(&piece);
     }
     const rows targets = {whole->keys_out, whole->values_out};
-    const impel_map_task copy = {rows_joined(run->whole, best), rows_joined(run->whole, targets)};
-    map_by_chunks(run, k, &(impel_task){.as.map = copy});
+    const impel_map_task copy = {rows_joined(parts->whole, best),
+                                 rows_joined(parts->whole, targets)};
+    map_by_chunks(parts, k, &(impel_task){.as.map = copy});
 }

@@ -19,24 +19,24 @@ static void add_total(part *piece, expr elements, span at, expr combine, expr in
                     (impel_reduce_task){input, window_of_value(piece, combine), initial, output});
 }
 
-static expr cell(part *piece, expr array, uint64_t index, storage_use use)
+static expr window_of_element(part *piece, expr array, uint64_t index, storage_use use)
 {
     return window_of(piece, array, (span){index, 1}, use);
 }
 
-void reduce_by_chunks(series *run, uint64_t length, const impel_task *task)
+void reduce_by_chunks(series *parts, uint64_t length, const impel_task *task)
 {
     const impel_reduce_task *const whole = &task->as.reduce;
-    const uint64_t chunk_length = power_of_two_within(run->chunk_length);
+    const uint64_t chunk_length = power_of_two_within(parts->chunk_length);
     const span chunks = {0, divide_up(length, chunk_length)};
-    expr totals = expr_temporary(run->whole, whole->input->type, chunks.count);
-    for (span at = {0}; series_next(run, length, chunk_length, &at);) {
-        part piece = part_begin(run);
+    expr totals = expr_temporary(parts->whole, whole->input->type, chunks.count);
+    for (span at = {0}; series_next(parts, length, chunk_length, &at);) {
+        part piece = part_begin(parts);
         add_total(&piece, whole->input, at, whole->combine, NULL,
-                  cell(&piece, totals, at.first / chunk_length, USE_OVERWRITE));
+                  window_of_element(&piece, totals, at.first / chunk_length, USE_OVERWRITE));
         part_finish(&piece);
     }
-    part piece = part_begin(run);
+    part piece = part_begin(parts);
     expr initial = window_of_value(&piece, whole->initial);
     add_total(&piece, totals, chunks, whole->combine, initial,
               window_of_result(&piece, whole->output));
@@ -59,27 +59,28 @@ static expr add_total_before(part *piece, const carried *state, uint64_t number)
     const uint64_t block = number & -number;
     const uint64_t earlier = number - block;
     expr initial = earlier == 0 ? window_of_value(piece, state->scan->initial)
-                                : cell(piece, state->before, earlier, USE_READ);
-    expr before = cell(piece, state->before, number, USE_WRITE);
+                                : window_of_element(piece, state->before, earlier, USE_READ);
+    expr before = window_of_element(piece, state->before, number, USE_WRITE);
     add_total(piece, state->totals, (span){earlier, block}, state->scan->combine, initial, before);
     return expr_broadcast(piece->job, before);
 }
 
 // For the tasks scan and scan_from.
-void scan_by_chunks(series *run, uint64_t length, const impel_task *task)
+void scan_by_chunks(series *parts, uint64_t length, const impel_task *task)
 {
     const impel_scan_task *const whole = &task->as.scan;
     const bool is_inclusive = !whole->initial || task->primitive == IMPEL_PRIMITIVE_SCAN_FROM;
-    const uint64_t chunk_length = power_of_two_within(run->chunk_length);
+    const uint64_t chunk_length = power_of_two_within(parts->chunk_length);
     const uint64_t chunk_count = divide_up(length, chunk_length);
-    carried state = {whole, .totals = expr_temporary(run->whole, whole->input->type, chunk_count)};
-    state.before = expr_temporary(run->whole, whole->input->type, chunk_count);
-    for (span at = {0}; series_next(run, length, chunk_length, &at);) {
+    carried state = {whole,
+                     .totals = expr_temporary(parts->whole, whole->input->type, chunk_count)};
+    state.before = expr_temporary(parts->whole, whole->input->type, chunk_count);
+    for (span at = {0}; series_next(parts, length, chunk_length, &at);) {
         const uint64_t number = at.first / chunk_length;
-        part piece = part_begin(run);
+        part piece = part_begin(parts);
         // The total comes first, since the scan may write over its input.
         add_total(&piece, whole->input, at, whole->combine, NULL,
-                  cell(&piece, state.totals, number, USE_OVERWRITE));
+                  window_of_element(&piece, state.totals, number, USE_OVERWRITE));
         impel_scan_task scan = {.initial = add_total_before(&piece, &state, number)};
         scan.input = window_of(&piece, whole->input, at, USE_READ);
         scan.combine = window_of_value(&piece, whole->combine);
@@ -93,22 +94,22 @@ void scan_by_chunks(series *run, uint64_t length, const impel_task *task)
 }
 
 // Sets each of the `bins` to `value`, which is a view of the whole call.
-static void fill_bins(series *run, expr output, span bins, expr value)
+static void fill_bins(series *parts, expr output, span bins, expr value)
 {
-    part piece = part_begin(run);
+    part piece = part_begin(parts);
     expr each = expr_broadcast(piece.job, window_of_value(&piece, value));
     add_map(piece.job, length_fixed(bins.count), each,
             window_of(&piece, output, bins, USE_OVERWRITE));
     part_finish(&piece);
 }
 
-void histogram_by_chunks(series *run, uint64_t length, const impel_task *task)
+void histogram_by_chunks(series *parts, uint64_t length, const impel_task *task)
 {
     const impel_histogram_task *const whole = &task->as.histogram;
     const span bins = {0, whole->bin_count};
-    fill_bins(run, whole->counts, bins, expr_constant(run->whole, whole->counts->type, NULL));
-    for (span at = {0}; series_next(run, length, run->chunk_length, &at);) {
-        part piece = part_begin(run);
+    fill_bins(parts, whole->counts, bins, expr_constant(parts->whole, whole->counts->type, NULL));
+    for (span at = {0}; series_next(parts, length, parts->chunk_length, &at);) {
+        part piece = part_begin(parts);
         lowering *const job = piece.job;
         expr counts = expr_temporary(job, whole->counts->type, bins.count);
         add_histogram_task(job, length_fixed(at.count),
@@ -128,14 +129,14 @@ static expr combined_with_pair(lowering *job, expr combine, expr a, expr pair)
                        expr_apply(job, combine, a, expr_field(job, pair, 1)), a);
 }
 
-void reduce_by_index_by_chunks(series *run, uint64_t length, const impel_task *task)
+void reduce_by_index_by_chunks(series *parts, uint64_t length, const impel_task *task)
 {
     const impel_reduce_by_index_task *const whole = &task->as.reduce_by_index;
     const span bins = {0, whole->bin_count};
-    expr totals = expr_temporary(run->whole, whole->input->type, bins.count);
-    fill_bins(run, totals, bins, whole->initial);
-    for (span at = {0}; series_next(run, length, run->chunk_length, &at);) {
-        part piece = part_begin(run);
+    expr totals = expr_temporary(parts->whole, whole->input->type, bins.count);
+    fill_bins(parts, totals, bins, whole->initial);
+    for (span at = {0}; series_next(parts, length, parts->chunk_length, &at);) {
+        part piece = part_begin(parts);
         lowering *const job = piece.job;
         expr combine = window_of_value(&piece, whole->combine);
         expr yes = expr_bool(job, true);
@@ -155,5 +156,5 @@ void reduce_by_index_by_chunks(series *run, uint64_t length, const impel_task *t
                 combined_with_pair(job, combine, so_far, pairs.output), so_far);
         part_finish(&piece);
     }
-    map_by_chunks(run, bins.count, &(impel_task){.as.map = {totals, whole->output}});
+    map_by_chunks(parts, bins.count, &(impel_task){.as.map = {totals, whole->output}});
 }

@@ -16,13 +16,13 @@ typedef struct window {
 } window;
 
 // The use of a child of which only some elements, or some bytes, are written.
-static storage_use in_part(storage_use use)
+static storage_use partial_use(storage_use use)
 {
     return use == USE_READ ? USE_READ : USE_WRITE;
 }
 
 // The smallest span that holds start + i * stride for each i of `at`.
-static span stepped(span at, uint64_t start, uint64_t stride)
+static span strided_span(span at, uint64_t start, uint64_t stride)
 {
     const bool goes_down = stride > INT64_MAX;
     const uint64_t first = start + at.first * stride;
@@ -35,11 +35,16 @@ static span stepped(span at, uint64_t start, uint64_t stride)
     return (span){goes_down ? first - distance : first, distance + 1};
 }
 
+static bool starts_below_zero(span at)
+{
+    return at.first > INT64_MAX;
+}
+
 // The indices of `at` that are from 0 to below `count`.
 static span clipped(span at, uint64_t count)
 {
-    const uint64_t negatives = at.first > INT64_MAX ? min_u64(-at.first, at.count) : 0;
-    const uint64_t first = at.first > INT64_MAX ? 0 : min_u64(at.first, count);
+    const uint64_t negatives = starts_below_zero(at) ? min_u64(-at.first, at.count) : 0;
+    const uint64_t first = starts_below_zero(at) ? 0 : min_u64(at.first, count);
     return (span){first, min_u64(at.count - negatives, count - first)};
 }
 
@@ -55,18 +60,18 @@ static expr window_of_memory(part *piece, expr memory, span at, storage_use use)
     const uint64_t count = (array->bytes - min_u64(offset, array->bytes)) / type->size;
     const span held = clipped(at, count);
     expr copy = NULL;
-    if (piece->run->is_rehearsal) {
+    if (piece->parts->is_rehearsal) {
         // This is as large as the window's copy can be, wherever the window comes to lie.
         copy = expr_temporary(
             job, type, min_u64(at.count, count) + divide_up(IMPEL_MAX_ALIGNMENT, type->size));
     } else {
         storage where = array->is_temporary
-                            ? (storage){.handle = series_address(piece->run, memory)}
+                            ? (storage){.handle = series_address(piece->parts, memory)}
                             : array->where;
         where.offset += (array->is_temporary ? 0 : offset) + held.first * type->size;
         copy = expr_storage(job, &where, type, held.count, use);
     }
-    return at.first > INT64_MAX ? expr_neighbor(job, copy, (int64_t)at.first) : copy;
+    return starts_below_zero(at) ? expr_neighbor(job, copy, (int64_t)at.first) : copy;
 }
 
 static bool uses_argument(expr view)
@@ -116,19 +121,20 @@ static expr without_checks(expr index, uint64_t bound)
 
 // A gather that only shifts or reverses its elements, by a count that is on the device, still needs
 // no more than a span of them.
-static span gathered_span(series *run, expr gather, span at)
+static span gathered_span(series *parts, expr gather, span at)
 {
     expr index = without_checks(gather->children[1], gather->as.bound);
     uint64_t slope = 0;
     if (uses_argument(index) || !find_slope(index, &slope))
         return (span){0, min_u64(gather->as.bound, everything.count)};
-    return stepped(at, index->kind == IMPEL_VIEW_INDEX ? 0 : series_fetch(run, index), slope);
+    return strided_span(at, index->kind == IMPEL_VIEW_INDEX ? 0 : series_fetch(parts, index),
+                        slope);
 }
 
 static expr window_of_gather(part *piece, expr gather, span at, storage_use use)
 {
-    const span inner = gathered_span(piece->run, gather, at);
-    expr elements = window_of(piece, gather->children[0], inner, in_part(use));
+    const span inner = gathered_span(piece->parts, gather, at);
+    expr elements = window_of(piece, gather->children[0], inner, partial_use(use));
     return expr_gather(piece->job, expr_affine(piece->job, elements, -inner.first, 1),
                        window_of(piece, gather->children[1], at, USE_READ), gather->as.bound);
 }
@@ -137,9 +143,9 @@ static expr window_of_affine(part *piece, expr affine_view, span at, storage_use
 {
     const uint64_t start = affine_view->as.affine.start;
     const uint64_t stride = affine_view->as.affine.stride;
-    const span inner = stepped(at, start, stride);
+    const span inner = strided_span(at, start, stride);
     expr elements = window_of(piece, affine_view->children[0], inner,
-                              inner.count == at.count ? use : in_part(use));
+                              inner.count == at.count ? use : partial_use(use));
     return expr_affine(piece->job, elements, start + at.first * stride - inner.first, stride);
 }
 
@@ -152,7 +158,7 @@ static expr window_of_child(part *piece, expr view, uint32_t position, span at, 
     case IMPEL_VIEW_CONVERT:
         return window_of(piece, child, at, position == 0 ? use : USE_READ);
     case IMPEL_VIEW_CHOOSE:
-        return window_of(piece, child, at, position == 0 ? USE_READ : in_part(use));
+        return window_of(piece, child, at, position == 0 ? USE_READ : partial_use(use));
     case IMPEL_VIEW_SEARCH:
         return window_of(piece, child, position == 2 ? everything : at, USE_READ);
     case IMPEL_VIEW_APPLY: {
@@ -179,7 +185,7 @@ static expr make_window(part *piece, expr view, span at, storage_use use)
     case IMPEL_VIEW_GATHER:
         return window_of_gather(piece, view, at, use);
     case IMPEL_VIEW_FIELD: {
-        expr whole = window_of(piece, view->children[0], at, in_part(use));
+        expr whole = window_of(piece, view->children[0], at, partial_use(use));
         return use == USE_READ ? expr_field(job, whole, view->as.position)
                                : expr_column(job, whole, view->as.position);
     }

@@ -45,14 +45,14 @@ IMPEL_MAP(pivot_place, uint64_t, (uint64_t, count), IMPEL_CAPTURE(uint64_t, rank
               return expected + (uint64_t)(direction * (4 * deviation + 8));
           });
 
-typedef struct survey {
+typedef struct sampling {
     impel_length length;
     impel_comparison order;
     expr keys;
     expr indices;
     rows samples; // keys and their indices, sorted
     impel_length sample_count;
-} survey;
+} sampling;
 
 static bool is_worth_sampling(lowering *job, sorting how)
 {
@@ -60,9 +60,9 @@ static bool is_worth_sampling(lowering *job, sorting how)
     return how.length.capacity >= (sorts_fast ? SMALLEST_SAMPLED_FOR_GPU_RADIX : SMALLEST_SAMPLED);
 }
 
-static survey take_samples(lowering *job, sorting how, expr keys)
+static sampling take_samples(lowering *job, sorting how, expr keys)
 {
-    survey taken = {.length = how.length, .order = how.order, .keys = keys};
+    sampling taken = {.length = how.length, .order = how.order, .keys = keys};
     const uint64_t capacity = taken.length.capacity;
     taken.indices = expr_cast(job, expr_index(job), type_for_count(capacity));
 
@@ -86,7 +86,7 @@ static survey take_samples(lowering *job, sorting how, expr keys)
 
 // Whether each element comes after the pivot on that side of `rank`. A pivot outside the sample
 // lies beyond every element.
-static expr follows_pivot(lowering *job, const survey *taken, uint64_t rank, side which)
+static expr follows_pivot(lowering *job, const sampling *taken, uint64_t rank, side which)
 {
     const uint64_t samples = taken->sample_count.capacity;
     const impel_op op = pivot_place(rank, samples, which);
@@ -148,7 +148,7 @@ static rows sorted_front(lowering *job, sorting how, rows all, uint64_t count)
     if (!is_worth_sampling(job, how) || count > length.capacity / 2)
         return sorted_copy(job, how, all);
 
-    const survey taken = take_samples(job, how, all.keys);
+    const sampling taken = take_samples(job, how, all.keys);
     expr is_near = expr_not(job, follows_pivot(job, &taken, count, ABOVE));
     const rows front = rows_temporary(job, all, length.capacity);
     expr kept = add_packing(job, length, rows_joined(job, all), is_near, rows_joined(job, front));
@@ -170,7 +170,7 @@ static void split_at_rank(lowering *job, sorting how, rows all, rows targets, ui
 {
     const impel_length length = how.length;
     const uint64_t capacity = length.capacity;
-    const survey taken = take_samples(job, how, all.keys);
+    const sampling taken = take_samples(job, how, all.keys);
     expr past_lower = follows_pivot(job, &taken, rank, BELOW);
     expr past_upper = follows_pivot(job, &taken, rank, ABOVE);
 

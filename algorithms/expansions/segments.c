@@ -29,7 +29,7 @@ static expr ends_of(lowering *job, impel_segments segments)
     return expr_neighbor(job, segments.offsets, 1);
 }
 
-static expr is_filled(lowering *job, impel_segments segments)
+static expr is_nonempty(lowering *job, impel_segments segments)
 {
     return expr_less(job, segments.offsets, ends_of(job, segments));
 }
@@ -37,9 +37,9 @@ static expr is_filled(lowering *job, impel_segments segments)
 static expr segment_result(lowering *job, const impel_segmented_reduce_task *task, expr total)
 {
     if (!task->initial)
-        return expr_choose(job, is_filled(job, task->segments), total,
+        return expr_choose(job, is_nonempty(job, task->segments), total,
                            expr_constant(job, total->type, NULL));
-    return expr_choose(job, is_filled(job, task->segments),
+    return expr_choose(job, is_nonempty(job, task->segments),
                        expr_apply(job, task->combine, task->initial, total), task->initial);
 }
 
@@ -66,7 +66,7 @@ static void reduce_as_runs(lowering *job, impel_length covered, expr is_head,
     expr result = segment_result(job, task, element_at(job, totals, length_fixed(most_runs), run));
     expr has_leading_run = expr_less(job, expr_u64(job, 0), segments_start(job, task->segments));
     add_scan_task(job, count,
-                  (impel_scan_task){.input = expr_cast(job, is_filled(job, task->segments), type),
+                  (impel_scan_task){.input = expr_cast(job, is_nonempty(job, task->segments), type),
                                     .combine = sum_operator(job, type),
                                     .initial = expr_cast(job, has_leading_run, type),
                                     .output = expr_store(job, run, result, task->output)});

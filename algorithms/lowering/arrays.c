@@ -81,20 +81,20 @@ column_pieces pieces_of_column(lowering *job, expr whole, uint32_t position)
     const impel_field *field = &whole->type->fields[position];
     const uint32_t size = field->type->size;
     const bool packs = type_is_integer(field->type) && size < sizeof(uint64_t);
-    const uint32_t step = packs ? (uint32_t)sizeof(uint64_t) / size : 1;
-    const uint32_t count = field->length == 0 ? 1 : (uint32_t)divide_up(field->length, step);
+    const uint32_t per_piece = packs ? (uint32_t)sizeof(uint64_t) / size : 1;
+    const uint32_t count = field->length == 0 ? 1 : (uint32_t)divide_up(field->length, per_piece);
     expr *pieces = expr_list(job, count);
     if (!pieces)
         return (column_pieces){0};
 
     if (field->length == 0)
         pieces[0] = expr_field(job, whole, position);
-    for (uint32_t first = 0; first < field->length; first += step) {
+    for (uint32_t first = 0; first < field->length; first += per_piece) {
         const piece_place place = {(uint16_t)whole->type->size,
                                    (uint16_t)(field->offset + first * size), (uint16_t)size,
-                                   (uint8_t)(packs ? min_u64(step, field->length - first) : 0),
+                                   (uint8_t)(packs ? min_u64(per_piece, field->length - first) : 0),
                                    type_is_signed_integer(field->type)};
-        pieces[first / step] = read_piece(job, whole, field, first, place);
+        pieces[first / per_piece] = read_piece(job, whole, field, first, place);
     }
     return (column_pieces){pieces, count};
 }

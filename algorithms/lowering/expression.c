@@ -164,12 +164,12 @@ static expr make_affine(lowering *job, expr elements, uint64_t start, uint64_t s
         (impel_view){IMPEL_VIEW_AFFINE, 1, elements->type, &elements, {.affine = {start, stride}}});
 }
 
-bool expr_reads_afar(expr view)
+bool expr_has_random_access(expr view)
 {
     bool reads = view->kind == IMPEL_VIEW_GATHER || view->kind == IMPEL_VIEW_SEARCH ||
                  (view->kind == IMPEL_VIEW_APPLY && op_captures_buffer(view->as.op));
     for (uint32_t i = 0; i < view->child_count; i++)
-        reads = reads || expr_reads_afar(view->children[i]);
+        reads = reads || expr_has_random_access(view->children[i]);
     return reads;
 }
 
@@ -185,9 +185,9 @@ expr expr_affine(lowering *job, expr elements, uint64_t start, uint64_t stride)
     if (elements->kind == IMPEL_VIEW_MEMORY && stride == 1 && start <= INT64_MAX)
         return expr_reinterpret(job, elements, start * elements->type->size, elements->type);
     if (elements->kind == IMPEL_VIEW_AFFINE) {
-        const uint64_t step = elements->as.affine.stride;
-        return expr_affine(job, elements->children[0], elements->as.affine.start + start * step,
-                           stride * step);
+        const uint64_t inner_stride = elements->as.affine.stride;
+        return expr_affine(job, elements->children[0],
+                           elements->as.affine.start + start * inner_stride, stride * inner_stride);
     }
     if (elements->kind != IMPEL_VIEW_ZIP)
         return make_affine(job, elements, start, stride);

@@ -37,7 +37,7 @@ expr expr_gather(lowering *job, expr elements, expr index, uint64_t bound);
 expr expr_search(lowering *job, expr needle, expr count, expr goes_on);
 
 // Whether a view may read elements that are far from its own index.
-bool expr_reads_afar(expr view);
+bool expr_has_random_access(expr view);
 
 // Structs and tuples.
 

@@ -105,7 +105,8 @@ static uint32_t argument_count(const function *op, const impel_op_definition *de
     return count;
 }
 
-static bool spreads(const impel_type *given, uint32_t wanted, const impel_op_definition *definition)
+static bool takes_fields_as_arguments(const impel_type *given, uint32_t wanted,
+                                      const impel_op_definition *definition)
 {
     if (given->field_count != wanted || type_is_number_or_half(given) ||
         type_has_array_field(given))
@@ -118,10 +119,11 @@ static bool spreads(const impel_type *given, uint32_t wanted, const impel_op_def
 
 // Fills `fitted` with as many arguments as the operator takes.
 static bool fit_arguments(lowering *job, const function *op, const impel_op_definition *definition,
-                          const expr *given, uint32_t count, expr *fitted)
+                          const expr *given, uint32_t count, expr *arguments)
 {
     const uint32_t wanted = argument_count(op, definition);
-    const bool is_spread = count == 1 && spreads(given[0]->type, wanted, definition);
+    const bool is_spread =
+        count == 1 && takes_fields_as_arguments(given[0]->type, wanted, definition);
     if (!is_spread && count != wanted) {
         if (count == 1) {
             call_fail(job->call, IMPEL_ERROR_TYPE,
@@ -135,7 +137,7 @@ static bool fit_arguments(lowering *job, const function *op, const impel_op_defi
         return false;
     }
     for (uint32_t i = 0; i < wanted; i++)
-        fitted[i] = is_spread ? expr_field(job, given[0], i) : given[i];
+        arguments[i] = is_spread ? expr_field(job, given[0], i) : given[i];
     return call_ok(job->call);
 }
 

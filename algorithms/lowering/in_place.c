@@ -17,7 +17,7 @@ void add_selection_in_place(lowering *job, impel_length length, impel_select_tas
                             expr spare)
 {
     const impel_select_in_place_task task = {select, spare};
-    if (is_plain(select.input) && is_plain(select.selected) && !expr_reads_afar(select.keep))
+    if (is_plain(select.input) && is_plain(select.selected) && !expr_has_random_access(select.keep))
         add_select_in_place_task(job, length, task);
     else
         expand_select_in_place(job, length, &task);

@@ -102,7 +102,7 @@ static expr bin_in_known_span(lowering *job, expr samples, uint32_t lower, uint6
 }
 
 // Whether every sample is so near the limits that offsets modulo 2^32 cannot be mistaken.
-static bool stays_near(const impel_type *type, long double lower, long double upper)
+static bool offsets_fit_32_bits(const impel_type *type, long double lower, long double upper)
 {
     if (!type_is_integer(type) || type->size > sizeof(uint32_t))
         return false;
@@ -132,7 +132,8 @@ expr integer_bin(lowering *job, expr samples, expr lower, expr upper, expr bins)
 
     const uint64_t first = bits_of(number_of(lower));
     const uint64_t span = bits_of(number_of(upper)) - first;
-    if (stays_near(samples->type, number_of(lower), number_of(upper)) && span <= UINT64_C(1) << 32)
+    if (offsets_fit_32_bits(samples->type, number_of(lower), number_of(upper)) &&
+        span <= UINT64_C(1) << 32)
         return bin_in_known_span(job, expr_cast(job, samples, type_u32()), (uint32_t)first, span,
                                  count);
     if (span > UINT32_MAX)

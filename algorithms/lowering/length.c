@@ -4,7 +4,7 @@
 #include "algorithms/lowering/expression.h"
 
 // Past every capacity and bound.
-static expr faulty(lowering *job)
+static expr out_of_bounds(lowering *job)
 {
     return expr_u64(job, UINT64_MAX);
 }
@@ -32,26 +32,26 @@ impel_length length_joined(lowering *job, impel_length a, impel_length b)
     if (!a.count || !b.count || a.count == b.count)
         return a.count ? a : b;
     expr agree = expr_equal(job, a.count, b.count);
-    return (impel_length){a.capacity, expr_choose(job, agree, a.count, faulty(job))};
+    return (impel_length){a.capacity, expr_choose(job, agree, a.count, out_of_bounds(job))};
 }
 
 // `count`, unless the length that it was made from is a fault.
 static expr derived_count(lowering *job, impel_length origin, expr count)
 {
     expr overflows = expr_less(job, expr_u64(job, origin.capacity), origin.count);
-    return expr_choose(job, overflows, faulty(job), count);
+    return expr_choose(job, overflows, out_of_bounds(job), count);
 }
 
 impel_length length_shortened(lowering *job, impel_length length, expr count)
 {
     if (length.count) {
         expr too_many = expr_less(job, length.count, count);
-        count = derived_count(job, length, expr_choose(job, too_many, faulty(job), count));
+        count = derived_count(job, length, expr_choose(job, too_many, out_of_bounds(job), count));
     }
     return (impel_length){length.capacity, count};
 }
 
-impel_length length_stepped(lowering *job, impel_length length, affine indices, uint64_t capacity)
+impel_length length_strided(lowering *job, impel_length length, affine indices, uint64_t capacity)
 {
     if (!length.count)
         return length_fixed(capacity);
@@ -61,8 +61,8 @@ impel_length length_stepped(lowering *job, impel_length length, affine indices, 
     if (indices.stride != 1) {
         expr one = expr_u64(job, 1);
         expr stride = expr_u64(job, indices.stride);
-        expr steps = expr_binary(job, IMPEL_BUILTIN_DIVIDES, expr_minus(job, count, one), stride);
-        count = expr_plus(job, steps, one);
+        expr strides = expr_binary(job, IMPEL_BUILTIN_DIVIDES, expr_minus(job, count, one), stride);
+        count = expr_plus(job, strides, one);
     }
     count = expr_binary(job, IMPEL_BUILTIN_MIN, count, expr_u64(job, capacity));
     count = expr_choose(job, expr_less(job, start, length.count), count, expr_u64(job, 0));
@@ -91,7 +91,7 @@ impel_length length_shorter(lowering *job, impel_length a, impel_length b)
 {
     const uint64_t capacity = min_u64(a.capacity, b.capacity);
     if (!a.count || !b.count)
-        return length_stepped(job, a.count ? a : b, (affine){0, 1}, capacity);
+        return length_strided(job, a.count ? a : b, (affine){0, 1}, capacity);
     expr count = expr_binary(job, IMPEL_BUILTIN_MIN, a.count, b.count);
     return (impel_length){capacity, derived_count(job, a, derived_count(job, b, count))};
 }
@@ -101,7 +101,7 @@ expr element_at(lowering *job, expr elements, impel_length length, expr index)
     index = expr_cast(job, index, type_u64());
     if (length.count) {
         expr is_inside = expr_less(job, index, length_checked(job, length));
-        index = expr_choose(job, is_inside, index, faulty(job));
+        index = expr_choose(job, is_inside, index, out_of_bounds(job));
     }
     return expr_gather(job, elements, index, length.capacity);
 }

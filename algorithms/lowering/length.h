@@ -24,7 +24,7 @@ impel_length length_joined(lowering *job, impel_length a, impel_length b);
 impel_length length_shortened(lowering *job, impel_length length, expr count);
 
 // How many of `capacity` indices start, start + stride and so on are below `length`.
-impel_length length_stepped(lowering *job, impel_length length, affine indices, uint64_t capacity);
+impel_length length_strided(lowering *job, impel_length length, affine indices, uint64_t capacity);
 
 // `factor` times the length.
 impel_length length_multiplied(lowering *job, impel_length length, uint64_t factor);

@@ -285,7 +285,7 @@ expr write_count(lowering *job, const sink *result, uint64_t maximum)
     return write_counts(job, result, maximum, length_fixed(1));
 }
 
-expr fitted(lowering *job, expr elements, const sink *output)
+expr convert_for_output(lowering *job, expr elements, const sink *output)
 {
     // Taking an operator's struct apart here would run the operator once for each field.
     if (elements->kind == IMPEL_VIEW_APPLY && !type_is_number_or_half(elements->type))
@@ -300,6 +300,6 @@ void write_elements(lowering *job, impel_length length, expr elements, const sin
     sink room = *output;
     if (length.count && room.capacity < room.needed)
         room.needed = length.capacity = room.capacity;
-    elements = fitted(job, elements, &room);
+    elements = convert_for_output(job, elements, &room);
     add_map(job, length, elements, write_all(job, &room, elements->type, length));
 }

@@ -99,7 +99,7 @@ expr write_counts(lowering *job, const sink *output, uint64_t maximum, impel_len
 expr write_count(lowering *job, const sink *result, uint64_t maximum);
 
 // Converts to the output's type here if possible, since a constant converts by its value.
-expr fitted(lowering *job, expr elements, const sink *output);
+expr convert_for_output(lowering *job, expr elements, const sink *output);
 
 // Adds the map that writes `elements` to `output`.
 void write_elements(lowering *job, impel_length length, expr elements, const sink *output);

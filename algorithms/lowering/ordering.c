@@ -43,7 +43,7 @@ static keyed_rows keyed_by(lowering *job, function compare, expr keys, rows give
 {
     keyed_rows keyed = {given, comparison_of(job, &compare, keys->type, needs_less),
                         keys != given.keys};
-    if (keyed.has_own_keys) // each key is extracted once, and the row travels with it
+    if (keyed.has_derived_keys) // each key is extracted once, and the row travels with it
         keyed.columns = (rows){keys, rows_joined(job, given)};
     return keyed;
 }
@@ -71,7 +71,7 @@ keyed_rows open_sorted_rows(lowering *job, const function *less, rows given, boo
 
 rows keyed_targets(lowering *job, const keyed_rows *keyed, rows targets)
 {
-    if (!keyed->has_own_keys)
+    if (!keyed->has_derived_keys)
         return targets;
     return (rows){expr_discard(job, keyed->columns.keys->type), rows_joined(job, targets)};
 }
@@ -95,7 +95,7 @@ void add_sort(lowering *job, sorting how, rows memory)
     }
 }
 
-static expr sortable(lowering *job, expr column, uint64_t count, ownership owned)
+static expr memory_to_sort(lowering *job, expr column, uint64_t count, ownership owned)
 {
     if (column->kind == IMPEL_VIEW_MEMORY && owned == MAY_REORDER)
         return column;
@@ -108,8 +108,8 @@ static rows sort_by_index(lowering *job, sorting how, rows unsorted, ownership o
     const impel_length length = how.length;
     const uint64_t count = length.capacity;
     const rows indexed = {unsorted.keys, expr_cast(job, expr_index(job), type_for_count(count))};
-    const rows memory = {sortable(job, indexed.keys, count, owned),
-                         sortable(job, indexed.values, count, owned)};
+    const rows memory = {memory_to_sort(job, indexed.keys, count, owned),
+                         memory_to_sort(job, indexed.values, count, owned)};
     expr values =
         owned == MAY_REORDER ? materialize(job, length, unsorted.values) : unsorted.values;
     add_row_copy(job, length, indexed, memory);
@@ -122,9 +122,9 @@ static rows sort_columns(lowering *job, sorting how, rows unsorted, ownership ow
     if (unsorted.values && unsorted.values->type->size > MAX_CARRIED_BYTES)
         return sort_by_index(job, how, unsorted, owned);
 
-    rows memory = {sortable(job, unsorted.keys, how.length.capacity, owned), NULL};
+    rows memory = {memory_to_sort(job, unsorted.keys, how.length.capacity, owned), NULL};
     if (unsorted.values)
-        memory.values = sortable(job, unsorted.values, how.length.capacity, owned);
+        memory.values = memory_to_sort(job, unsorted.values, how.length.capacity, owned);
     add_row_copy(job, how.length, unsorted, memory);
     add_sort(job, how, memory);
     return memory;

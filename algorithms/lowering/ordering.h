@@ -13,8 +13,8 @@ enum {
 typedef struct keyed_rows {
     rows columns;
     impel_comparison order;
-    bool has_own_keys; // the keys were made from the user's, and the user's whole rows are the
-                       // values
+    bool has_derived_keys; // the keys were made from the user's, and the user's whole rows are the
+                           // values
 } keyed_rows;
 
 // Orders unsigned numbers of `type` of which none is above `maximum`.

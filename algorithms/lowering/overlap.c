@@ -12,8 +12,8 @@ typedef struct footprint {
     uint64_t stride; // modulo 2^64
     uint64_t width;
     uint64_t count;
-    bool is_scattered; // data decides which of the pieces are used, and in which order
-    uint64_t order;    // see `reach`
+    bool is_scattered;   // data decides which of the pieces are used, and in which order
+    uint64_t order_hash; // see `reach`
 } footprint;
 
 enum {
@@ -34,13 +34,13 @@ typedef struct member {
 } member;
 
 // What the views around a range use of it.
-typedef struct reach {
+typedef struct usage {
     affine indices;
     uint64_t count;
     bool is_scattered;
-    const member *part; // NULL for whole elements
-    uint64_t order;     // a hash of the views that repeat or transpose it; 0 if there are none
-} reach;
+    const member *part;  // NULL for whole elements
+    uint64_t order_hash; // a hash of the views that repeat or transpose it; 0 if there are none
+} usage;
 
 static const void *space_of(const storage *where)
 {
@@ -51,7 +51,7 @@ static const void *space_of(const storage *where)
     return has_addresses ? (const void *)where->device : where->handle;
 }
 
-static footprint memory_footprint(const range_record *memory, reach used)
+static footprint memory_footprint(const range_record *memory, usage used)
 {
     const storage *where = range_storage(memory);
     const impel_type *type = memory->type;
@@ -61,7 +61,7 @@ static footprint memory_footprint(const range_record *memory, reach used)
         .stride = used.indices.stride * type->size,
         .count = used.count,
         .is_scattered = used.is_scattered,
-        .order = used.order,
+        .order_hash = used.order_hash,
     };
     for (const member *part = used.part; part; part = part->inner) {
         print.start += type->fields[part->position].offset;
@@ -71,41 +71,46 @@ static footprint memory_footprint(const range_record *memory, reach used)
     return print;
 }
 
-static reach moved(reach used, affine by)
+static usage moved(usage used, affine by)
 {
     used.indices =
         (affine){by.start + used.indices.start * by.stride, used.indices.stride * by.stride};
     return used;
 }
 
-static reach scattered_over(const range_record *range, reach used)
+static usage scattered_over(const range_record *range, usage used)
 {
-    return (reach){{0, 1}, used.count == 0 ? 0 : range->count, true, used.part, 0};
+    return (usage){{0, 1}, used.count == 0 ? 0 : range->count, true, used.part, 0};
+}
+
+static bool uses_whole_regrouping(const range_record *view, usage used)
+{
+    const uint64_t copies = view->kind == RANGE_TRANSPOSED ? 1 : range_regrouping(view)->factor;
+    return used.count > 0 && used.count >= range_child(view, 0)->count * copies;
 }
 
 // Which elements a part of such a view uses is not worked out, so that is left to the caller.
-static reach regrouped(const range_record *view, reach used)
+static usage regrouped(const range_record *view, usage used)
 {
     const range_record *const inner = range_child(view, 0);
     const uint64_t factor = range_regrouping(view)->factor;
-    if (used.count == 0 ||
-        used.count < inner->count * (view->kind == RANGE_TRANSPOSED ? 1 : factor))
+    if (!uses_whole_regrouping(view, used))
         return scattered_over(inner, used);
-    const uint64_t how = hash_word(hash_word(used.order, view->kind), factor);
-    return (reach){{0, 1},
+    const uint64_t how = hash_word(hash_word(used.order_hash, view->kind), factor);
+    return (usage){{0, 1},
                    inner->count,
                    used.is_scattered,
                    used.part,
                    hash_word(how, used.indices.stride) | 1};
 }
 
-static reach with_part(reach used, const member *part)
+static usage with_part(usage used, const member *part)
 {
     used.part = part;
     return used;
 }
 
-static void collect(footprints *found, const range_record *range, reach used)
+static void collect(footprints *found, const range_record *range, usage used)
 {
     const range_record *const inner = range_child(range, 0);
     switch (range->kind) {
@@ -159,7 +164,7 @@ static void collect_first(footprints *found, const range_record *range, uint64_t
 {
     found->count = 0;
     found->is_written = is_written;
-    collect(found, range, (reach){.indices = {0, 1}, .count = count});
+    collect(found, range, (usage){.indices = {0, 1}, .count = count});
 }
 
 static bool runs_backward(const footprint *print)
@@ -187,7 +192,7 @@ static uint64_t piece_after(const footprint *print, uint64_t address)
 }
 
 // Tries the pieces of one against the other, until their places in its pitch repeat.
-static bool meet(const footprint *sparse, const footprint *dense)
+static bool intersect(const footprint *sparse, const footprint *dense)
 {
     uint64_t shift = 0;
     for (uint64_t piece = piece_after(sparse, lowest(dense)); piece < sparse->count; piece++) {
@@ -207,16 +212,17 @@ static bool meet(const footprint *sparse, const footprint *dense)
 static overlap_kind compare(const footprint *a, const footprint *b)
 {
     if (a->space != b->space || a->count == 0 || b->count == 0 ||
-        !(pitch(a) >= pitch(b) ? meet(a, b) : meet(b, a)))
+        !(pitch(a) >= pitch(b) ? intersect(a, b) : intersect(b, a)))
         return OVERLAP_NONE;
     if (a->is_scattered || b->is_scattered)
         return OVERLAP_POSSIBLE;
-    if (a->order != b->order)
+    if (a->order_hash != b->order_hash)
         return OVERLAP_OTHER;
     const uint64_t begin = min_u64(a->start, b->start);
     const uint64_t end = max_u64(a->start + a->width, b->start + b->width);
-    const bool keep_step = a->stride == b->stride || (a->count == 1 && b->count == 1);
-    return keep_step && end - begin <= max_u64(pitch(a), pitch(b)) ? OVERLAP_EXACT : OVERLAP_OTHER;
+    const bool same_stride = a->stride == b->stride || (a->count == 1 && b->count == 1);
+    return same_stride && end - begin <= max_u64(pitch(a), pitch(b)) ? OVERLAP_EXACT
+                                                                     : OVERLAP_OTHER;
 }
 
 static void compare_with_outputs(const lowering *job, const footprint *print, overlap *worst)

@@ -17,10 +17,10 @@ IMPEL_PREDICATE(is_in_set, (uint64_t, index), IMPEL_CAPTURE(uint32_t, places),
                     return (set.bits[place / 64] >> place % 64 & 1) != 0;
                 });
 
-static bool hides_float(const impel_type *type)
+static bool has_floats_and_array(const impel_type *type)
 {
     for (uint32_t i = 0; i < type->field_count; i++) {
-        if (hides_float(type->fields[i].type))
+        if (has_floats_and_array(type->fields[i].type))
             return true;
     }
     return type_has_array_field(type) && type_holds_float(type);
@@ -38,7 +38,7 @@ static expr canonical_nan(lowering *job, const impel_type *type)
     return expr_constant(job, type, &bits);
 }
 
-static expr with_one_nan(lowering *job, expr value)
+static expr with_canonical_nans(lowering *job, expr value)
 {
     const impel_type *type = value->type;
     if (!type_holds_float(type))
@@ -49,7 +49,7 @@ static expr with_one_nan(lowering *job, expr value)
     }
     expr *fields = expr_list(job, type->field_count);
     for (uint32_t i = 0; fields && i < type->field_count; i++)
-        fields[i] = with_one_nan(job, expr_field(job, value, i));
+        fields[i] = with_canonical_nans(job, expr_field(job, value, i));
     return expr_zip(job, type, fields);
 }
 
@@ -58,11 +58,11 @@ totals_target begin_totals(lowering *job, impel_length length, expr output)
     totals_target totals = {output, output, length};
     if (!must_reproduce(job, output->type))
         return totals;
-    if (hides_float(output->type)) {
+    if (has_floats_and_array(output->type)) {
         totals.view = expr_temporary(job, output->type, length.capacity);
     } else {
         expr total = expr_argument(job, 0, output->type);
-        totals.view = expr_store(job, total, with_one_nan(job, total), output);
+        totals.view = expr_store(job, total, with_canonical_nans(job, total), output);
         totals.output = totals.view;
     }
     return totals;
@@ -86,7 +86,8 @@ static bool find_places(place_set *set, const impel_type *wanted, const impel_ty
     return are_aligned;
 }
 
-static void mend_in_memory(lowering *job, const totals_target *totals, const impel_type *type)
+static void replace_nans_in_memory(lowering *job, const totals_target *totals,
+                                   const impel_type *type)
 {
     const uint32_t places = totals->view->type->size / type->size;
     place_set set = {{0}};
@@ -120,7 +121,7 @@ void end_totals(lowering *job, const totals_target *totals)
                                   IMPEL_TYPE(impel_bf16)};
     for (size_t i = 0; i < COUNT_OF(floats); i++) {
         if (call_check(job->call, type_canonical(floats[i], &floats[i])))
-            mend_in_memory(job, totals, floats[i]);
+            replace_nans_in_memory(job, totals, floats[i]);
     }
     add_map(job, totals->length, totals->view, totals->output);
 }

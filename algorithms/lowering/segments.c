@@ -152,7 +152,7 @@ expr for_each_segment(lowering *job, const segmentation *segments, expr target, 
 
 impel_length segment_count(lowering *job, impel_segments segments)
 {
-    return length_stepped(job, segments.length, (affine){1, 1},
+    return length_strided(job, segments.length, (affine){1, 1},
                           segments_for(segments.length.capacity));
 }
 
@@ -168,7 +168,7 @@ expr segments_start(lowering *job, impel_segments segments)
 {
     const uint64_t one = min_u64(segments.length.capacity, 1);
     return element_last(job, segments.offsets,
-                        length_stepped(job, segments.length, (affine){0, 1}, one));
+                        length_strided(job, segments.length, (affine){0, 1}, one));
 }
 
 expr from_first_segment(lowering *job, impel_segments segments)
@@ -186,14 +186,14 @@ expr inside_segments(lowering *job, impel_segments segments, impel_length elemen
     const uint64_t mark_count = elements.capacity + 1;
     expr marks = materialize(job, length_fixed(mark_count), expr_integer(job, byte, NO_MARK));
     const impel_length count =
-        length_stepped(job, segments.length, (affine){1, 2}, segments.length.capacity / 2);
+        length_strided(job, segments.length, (affine){1, 2}, segments.length.capacity / 2);
     expr begins = expr_affine(job, segments.offsets, 0, 2);
     expr ends = expr_affine(job, segments.offsets, 1, 2);
-    expr is_filled = expr_less(job, begins, ends);
+    expr is_nonempty = expr_less(job, begins, ends);
     add_map(job, count, expr_integer(job, byte, GAP_STARTS),
-            expr_store_if(job, is_filled, expr_gather(job, marks, ends, mark_count)));
+            expr_store_if(job, is_nonempty, expr_gather(job, marks, ends, mark_count)));
     add_map(job, count, expr_integer(job, byte, SEGMENT_STARTS),
-            expr_store_if(job, is_filled, expr_gather(job, marks, begins, mark_count)));
+            expr_store_if(job, is_nonempty, expr_gather(job, marks, begins, mark_count)));
 
     const expr arguments[] = {expr_argument(job, 0, byte), expr_argument(job, 1, byte)};
     add_scan_task(

@@ -21,17 +21,27 @@ typedef struct movement {
     expr is_inside; // of the segments; made when it is first needed
 } movement;
 
-static expr home_or_temporary(lowering *job, expr target, uint64_t count)
+static expr memory_to_sort(lowering *job, expr target, uint64_t count)
 {
     return target->kind == IMPEL_VIEW_MEMORY ? target : expr_temporary(job, target->type, count);
 }
 
+static bool writes_only_values(const sort_request *request)
+{
+    return request->given.values && request->targets.keys->kind == IMPEL_VIEW_DISCARD;
+}
+
+// False for a temporary and for a discard.
+static bool is_final_target(const movement *move, expr view)
+{
+    return (view == move->to.keys || view == move->to.values) && view->kind != IMPEL_VIEW_DISCARD;
+}
+
 // Makes one of the caller's targets leave the elements outside the segments alone.
-static expr guarded(lowering *job, movement *move, expr from, expr to)
+static expr only_inside_segments(lowering *job, movement *move, expr from, expr to)
 {
     const sort_request *request = move->request;
-    if (from == to || (to != move->to.keys && to != move->to.values) ||
-        to->kind == IMPEL_VIEW_DISCARD || segments_start_at_zero(*request->segments))
+    if (from == to || !is_final_target(move, to) || segments_start_at_zero(*request->segments))
         return to;
     if (!move->is_inside)
         move->is_inside = inside_segments(job, *request->segments, request->length);
@@ -41,8 +51,8 @@ static expr guarded(lowering *job, movement *move, expr from, expr to)
 static void copy_rows(lowering *job, movement *move, rows from, rows to)
 {
     if (move->request->segments) {
-        to.keys = guarded(job, move, from.keys, to.keys);
-        to.values = guarded(job, move, from.values, to.values);
+        to.keys = only_inside_segments(job, move, from.keys, to.keys);
+        to.values = only_inside_segments(job, move, from.values, to.values);
     }
     add_row_copy(job, move->request->length, from, to);
 }
@@ -67,14 +77,14 @@ static void sort_and_move(lowering *job, movement *move, impel_comparison order)
     const uint64_t count = request->length.capacity;
     const bool is_bulky = move->from.values && move->from.values->type->size > MAX_CARRIED_BYTES;
     rows carried = move->from;
-    rows memory = {home_or_temporary(job, move->to.keys, count), NULL};
+    rows memory = {memory_to_sort(job, move->to.keys, count), NULL};
     expr sorted_values = NULL;
     if (is_bulky) {
         carried.values = index_in(job, request);
         memory.values = expr_temporary(job, carried.values->type, count);
         sorted_values = gathered(job, request, move->from.values, memory.values);
     } else if (carried.values) {
-        sorted_values = memory.values = home_or_temporary(job, move->to.values, count);
+        sorted_values = memory.values = memory_to_sort(job, move->to.values, count);
     }
     copy_rows(job, move, carried, memory);
     add_sort(job, (sorting){request->length, order, request->segments}, memory);
@@ -82,11 +92,10 @@ static void sort_and_move(lowering *job, movement *move, impel_comparison order)
 }
 
 // Sorts by `keys`, which were made from the given ones and cannot give them back.
-static void sort_by_own_keys(lowering *job, const sort_request *request, expr keys,
-                             impel_comparison order)
+static void sort_by_derived_keys(lowering *job, const sort_request *request, expr keys,
+                                 impel_comparison order)
 {
-    const bool drops_keys =
-        request->given.values && request->targets.keys->kind == IMPEL_VIEW_DISCARD;
+    const bool drops_keys = writes_only_values(request);
     movement move = {
         request,
         {keys, drops_keys ? request->given.values : rows_joined(job, request->given)},
@@ -95,18 +104,24 @@ static void sort_by_own_keys(lowering *job, const sort_request *request, expr ke
     sort_and_move(job, &move, order);
 }
 
+static bool sorts_one_array_of_small_elements(const sort_request *request)
+{
+    expr elements = request->targets.keys;
+    return !request->segments && !request->given.values && elements->kind == IMPEL_VIEW_MEMORY &&
+           elements->type->size <= MAX_CARRIED_BYTES;
+}
+
 // Small elements can be sorted alone, if their keys can be worked out again whenever they are
 // needed. Returns false, and adds no task, if these cannot.
 static bool sort_by_mapped_keys(lowering *job, const sort_request *request, impel_comparison order)
 {
     expr elements = request->targets.keys;
-    if (!order.by_radix || order.begin_bit == order.end_bit || request->segments ||
-        request->given.values || elements->kind != IMPEL_VIEW_MEMORY ||
-        elements->type->size > MAX_CARRIED_BYTES)
+    if (!order.by_radix || order.begin_bit == order.end_bit ||
+        !sorts_one_array_of_small_elements(request))
         return false;
     function compare = *request->less;
     expr key = function_take_keys(job, &compare, expr_argument(job, 0, elements->type));
-    if (!type_is_number(key->type) || expr_reads_afar(key))
+    if (!type_is_number(key->type) || expr_has_random_access(key))
         return false;
     if (key->type == type_bool())
         key = expr_cast(job, key, impel_type_number(IMPEL_KIND_U8));
@@ -126,7 +141,7 @@ static void sort_by_one_word(lowering *job, const sort_request *request, const k
 {
     expr word = words->words[0];
     if (!words->unpacked || request->targets.keys->kind == IMPEL_VIEW_DISCARD) {
-        sort_by_own_keys(job, request, word, word_order(job, words, 0));
+        sort_by_derived_keys(job, request, word, word_order(job, words, 0));
         return;
     }
     expr unpacking =
@@ -203,8 +218,7 @@ static void sort_by_words(lowering *job, const sort_request *request, const key_
                  state.sorted);
     }
 
-    const bool drops_keys =
-        request->given.values && request->targets.keys->kind == IMPEL_VIEW_DISCARD;
+    const bool drops_keys = writes_only_values(request);
     expr given = drops_keys ? request->given.values : rows_joined(job, request->given);
     add_map(job, request->length, gathered(job, request, given, state.sorted.values),
             drops_keys ? request->targets.values : rows_joined(job, request->targets));
@@ -244,9 +258,9 @@ static void add_sort_tasks(lowering *job, const sort_request *request)
         sort_two_whole_words(job, request, &words);
     } else if (words.count > 1 && capacity >= FEWEST_FOR_MORE_WORDS) {
         sort_by_words(job, request, &words);
-    } else if (keyed.has_own_keys) {
+    } else if (keyed.has_derived_keys) {
         if (!sort_by_mapped_keys(job, request, keyed.order))
-            sort_by_own_keys(job, request, keyed.columns.keys, keyed.order);
+            sort_by_derived_keys(job, request, keyed.columns.keys, keyed.order);
     } else {
         movement move = {request, request->given, .to = request->targets};
         sort_and_move(job, &move, keyed.order);

@@ -29,7 +29,7 @@ table open_table_copy(lowering *job, const impel_range *keys, const impel_range 
     if (values) {
         source value = open_input(job, "values", values, APART);
         join_lengths(job, &opened.keys, &value);
-        opened.elements.values = fitted(job, value.elements, &value_out);
+        opened.elements.values = convert_for_output(job, value.elements, &value_out);
         opened.targets.values = write_some(job, &value_out, opened.elements.values->type);
     }
     return opened;
@@ -49,7 +49,7 @@ table open_table_whole_copy(lowering *job, const impel_range *keys, const impel_
     if (values) {
         source value = open_input(job, "values", values, APART);
         join_lengths(job, &opened.keys, &value);
-        opened.elements.values = fitted(job, value.elements, &opened.values_out);
+        opened.elements.values = convert_for_output(job, value.elements, &opened.values_out);
         opened.targets.values =
             write(job, &opened.values_out, opened.elements.values->type, opened.keys.length);
     }

@@ -77,7 +77,7 @@ impel_length translate_length(lowering *job, const char *name, const range_recor
     if (range->kind == RANGE_FIRST)
         return length_shortened(job, length, translate_count(job, name, range_child(range, 1)));
     if (range->kind == RANGE_AFFINE)
-        return length_stepped(job, length, *range_affine(range), range->count);
+        return length_strided(job, length, *range_affine(range), range->count);
     if (range->kind == RANGE_TRANSPOSED)
         return length_of_whole_rows(job, length, range_regrouping(range)->factor);
     if (range_regroups(range))
@@ -113,8 +113,8 @@ static expr reindex(lowering *job, const char *name, const range_record *view, e
 static expr read_counting(lowering *job, const char *name, const range_record *range)
 {
     expr first = translate_value(job, name, range_child(range, 0));
-    expr steps = expr_affine(job, expr_index(job), range_affine(range)->start, 1);
-    return expr_plus(job, first, expr_cast(job, steps, range->type));
+    expr indices = expr_affine(job, expr_index(job), range_affine(range)->start, 1);
+    return expr_plus(job, first, expr_cast(job, indices, range->type));
 }
 
 static expr read_zip(lowering *job, const char *name, const range_record *range)
@@ -228,7 +228,7 @@ static expr write_cast(lowering *job, writing how, const range_record *range)
 }
 
 // For a view that leaves some of its child's bytes alone, or that may reach any element.
-static writing in_part(writing how)
+static writing partial_writing(writing how)
 {
     const storage_use kept = how.use & USE_READ;
     return (writing){how.name, UINT64_MAX, kept | USE_WRITE};
@@ -237,7 +237,7 @@ static writing in_part(writing how)
 static expr write_column(lowering *job, writing how, const range_record *range)
 {
     const range_record *rows = range_child(range, 0);
-    return expr_column(job, translate_write(job, in_part(how), rows, rows->type),
+    return expr_column(job, translate_write(job, partial_writing(how), rows, rows->type),
                        (uint32_t)range->held[0]);
 }
 
@@ -246,7 +246,7 @@ static expr write_reversed(lowering *job, writing how, const range_record *range
                            const impel_type *type)
 {
     const range_record *forward = range_child(range, 0);
-    expr target = translate_write(job, in_part(how), forward, type);
+    expr target = translate_write(job, partial_writing(how), forward, type);
     impel_length length = translate_length(job, how.name, forward);
     length.count = length_checked(job, length);
     return elements_reversed(job, target, length);
@@ -279,7 +279,7 @@ expr translate_write(lowering *job, writing how, const range_record *range, cons
         return translate_write(job, how, range_child(range, 0), type);
     default:
         return reindex(job, how.name, range,
-                       translate_write(job, in_part(how), range_child(range, 0), type));
+                       translate_write(job, partial_writing(how), range_child(range, 0), type));
     }
 }
 

@@ -18,9 +18,15 @@ static const vocabulary earlier_versions[] = {
 };
 _Static_assert(COUNT_OF(earlier_versions) == IMPEL_ABI_MINOR, "each earlier version has a row");
 
+// type_kinds sets bit k for impel_kind k. KIND_OF_UNUSUAL_LAYOUT counts as a later kind too.
+static bool has_kind_after(const impel_type *type, impel_kind last)
+{
+    return type_kinds(type) >> last > 1;
+}
+
 static bool knows_view(const vocabulary *last, const impel_view *view)
 {
-    if (view->kind > last->view || type_kinds(view->type) >> last->number > 1 ||
+    if (view->kind > last->view || has_kind_after(view->type, last->number) ||
         (view->kind == IMPEL_VIEW_BUILTIN && view->as.builtin > last->builtin))
         return false;
     for (uint32_t i = 0; i < view->child_count; i++) {

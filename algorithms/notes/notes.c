@@ -17,14 +17,14 @@ enum {
 };
 
 // One item of an outline, for one target.
-typedef struct survey {
+typedef struct noted_item {
     const impel_call *call;
     const outline_item *item;
     impel_device *target;
-} survey;
+} noted_item;
 
 // Returns a hash of the kernels that the item needs. Only its own sizes must be possible.
-static uint64_t plan_at(const survey *of, const sizes *given)
+static uint64_t plan_at(const noted_item *of, const sizes *given)
 {
     uint64_t scratch_bytes = 0;
     const impel_policy policy = {.device = of->target,
@@ -43,13 +43,13 @@ typedef struct probe {
     uint64_t kernels;
 } probe;
 
-static probe probe_at(const survey *of, sizes others, uint64_t length)
+static probe probe_at(const noted_item *of, sizes others, uint64_t length)
 {
     others.length = length;
     return (probe){length, plan_at(of, &others)};
 }
 
-static void bisect(const survey *of, sizes others, probe low, probe high)
+static void bisect(const noted_item *of, sizes others, probe low, probe high)
 {
     if (low.kernels == high.kernels ||
         high.length - low.length <= max_u64(low.length / FINEST_SHARE, 1))
@@ -59,7 +59,7 @@ static void bisect(const survey *of, sizes others, probe low, probe high)
     bisect(of, others, middle, high);
 }
 
-static void try_lengths(const survey *of, sizes others, uint64_t longest)
+static void try_lengths(const noted_item *of, sizes others, uint64_t longest)
 {
     probe low = probe_at(of, others, 0);
     for (uint64_t length = 1; length <= longest; length *= 2) {
@@ -86,7 +86,7 @@ static uint64_t next_k(uint64_t k)
     return (k & (k - 1)) == 0 ? k + 1 : 2 * (k - 1);
 }
 
-static void try_sizes(const survey *of)
+static void try_sizes(const noted_item *of)
 {
     const sizes most = greatest_sizes(of->item);
     for (sizes each = {.k = 1}; each.k <= most.k; each.k = next_k(each.k)) {
@@ -99,7 +99,7 @@ static void try_sizes(const survey *of)
 
 // A program may make one call a million times. Two items count as the same if they need the same
 // kernels at a few sizes.
-static bool is_new(const survey *of)
+static bool is_new(const noted_item *of)
 {
     static _Atomic uint64_t tried[REMEMBERED];
     const sizes most = greatest_sizes(of->item);
@@ -113,7 +113,7 @@ static bool is_new(const survey *of)
 
 void note_call(lowering *job)
 {
-    survey of = {.call = job->call};
+    noted_item of = {.call = job->call};
     for (uint32_t index = 0, count = 1; index < count; index++) {
         if (impel_device_open(make_name(NOTES_BACKEND ":%u", index).text, &of.target) != IMPEL_OK) {
             notes_add_refusal(NULL);

@@ -14,14 +14,14 @@ typedef struct size_fields {
     uint64_t *columns;
     uint32_t *bins;
     uint64_t *k;
-    uint64_t *companion; // a second length, which is planned by its sum with the first
+    uint64_t *second_length; // a second length, which is planned by its sum with the first
 } size_fields;
 
 static size_fields fields_of(impel_task *task)
 {
     switch (task->primitive) {
     case IMPEL_PRIMITIVE_MERGE:
-        return (size_fields){.companion = &task->as.merge.second_length.capacity};
+        return (size_fields){.second_length = &task->as.merge.second_length.capacity};
     case IMPEL_PRIMITIVE_RUN_LENGTH_DECODE:
         return (size_fields){.keys = &task->as.run_length_decode.runs.capacity};
     case IMPEL_PRIMITIVE_SEARCH:
@@ -98,8 +98,8 @@ static void resize_task(impel_task *task, const sizes *given)
         *has.columns = given->width;
         length = round_up(length, given->width);
     }
-    if (has.companion) {
-        *has.companion = length / 2;
+    if (has.second_length) {
+        *has.second_length = length / 2;
         length -= length / 2;
     }
     task->length.capacity = length;
