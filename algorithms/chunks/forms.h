@@ -1,10 +1,11 @@
-// The chunked forms of the tasks. Each gives the results that its task would.
+// A task's chunked form does the task's work one chunk at a time, and gives the same results.
 #ifndef ALGORITHMS_CHUNKS_FORMS_H
 #define ALGORITHMS_CHUNKS_FORMS_H
 
 #include "algorithms/chunks/window.h"
 #include "algorithms/lowering/sorted_rows.h"
 
+// `length` is the task's actual length, which the host has already read if it was on the device.
 typedef void chunked_form(series *parts, uint64_t length, const impel_task *task);
 
 // elements.c

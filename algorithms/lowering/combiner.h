@@ -1,4 +1,5 @@
-// The associative operators of reductions and scans.
+// A combiner is the associative operator of a reduction or a scan, with the type that it
+// accumulates in.
 #ifndef ALGORITHMS_LOWERING_COMBINER_H
 #define ALGORITHMS_LOWERING_COMBINER_H
 
@@ -9,11 +10,12 @@ typedef struct combiner {
     const impel_type *type; // of the totals
 } combiner;
 
-// A built-in operator works in the type of `output`, or in `input` if it has none. Sums and
-// products of halves work in float, and `output` is then made to round them.
+// A user's operator accumulates in its result type. A built-in one uses the type of `output`, or
+// `input` if the output takes any type. Sums and products of halves accumulate in float; `output`
+// is then changed so that it rounds each total to a half.
 combiner open_combiner(lowering *job, const impel_op *op, sink *output, const impel_type *input);
 
-// The combination of arguments 0 and 1, for a task.
+// The operator in the form that a task takes: a view that combines arguments 0 and 1.
 expr combiner_operator(lowering *job, const combiner *combine);
 
 #endif

@@ -1,4 +1,5 @@
-// An algorithm's operator arguments, and how they are applied to expressions.
+// Opens the operators that an algorithm is given, and applies them to expressions. A `function` is
+// an operator that has been checked.
 #ifndef ALGORITHMS_LOWERING_FUNCTION_H
 #define ALGORITHMS_LOWERING_FUNCTION_H
 
@@ -7,13 +8,14 @@
 typedef struct function {
     const char *name;               // of the parameter, for error messages
     const op_record *record;        // NULL if the call has failed
-    const impel_type *operand_type; // what a built-in one works in; NULL for its operands' type
+    const impel_type *operand_type; // what a built-in operator works in, or NULL: its operands'
     expr stencil;                   // what a predicate tests in place of the elements, or NULL
 } function;
 
 function open_function(lowering *job, const char *name, const impel_op *op);
 
-// A stencil's length is joined with that of `input`, and it may be where `input` may be.
+// Like open_function, but also accepts impel_stencil. The stencil must be as long as `input` (see
+// join_lengths), and follows the same rule as `input` on overlapping the outputs.
 function open_predicate(lowering *job, const char *name, const impel_op *op, source *input);
 
 // The built-in equality, for the algorithms that take a value in place of an operator.
@@ -30,29 +32,33 @@ bool function_is_builtin(const function *op, impel_builtin builtin);
 // Whether it is IMPEL_LESS or IMPEL_GREATER.
 bool function_is_builtin_order(const function *op);
 
-// An operator of several arguments takes them from the fields of a single one.
+// These apply an operator that has a result. If it takes several arguments and is given one struct
+// or tuple, the fields become its arguments.
 expr function_apply(lowering *job, const function *op, const expr *arguments, uint32_t count);
 expr function_map(lowering *job, const function *op, expr argument);
 expr function_map2(lowering *job, const function *op, expr a, expr b);
 
-// The same for an operator that may have no result.
+// These also accept an action, which has no result. The second is for a work-group kernel.
 expr function_run(lowering *job, const function *op, expr argument);
 expr function_run_group(lowering *job, const function *kernel, expr group, expr groups);
 
-// These give bool.
+// These fail the call unless the result is a bool. As a predicate, IMPEL_IDENTITY tests whether a
+// number is not zero.
 expr function_test(lowering *job, const function *predicate, expr element);
 expr function_compare(lowering *job, const function *compare, expr a, expr b);
 
-// A comparison of arguments 0 and 1, for a task.
+// The comparison in the form that a task takes: a view that compares arguments 0 and 1.
 expr function_comparison(lowering *job, const function *compare, const impel_type *type);
 
-// Peels impel_by off a comparison: gives the keys of `elements`, and leaves what compares keys.
+// If `*compare` is impel_by(key, inner), returns key(elements) and sets `*compare` to `inner`,
+// repeating for a nested impel_by. Otherwise returns `elements`.
 expr function_take_keys(lowering *job, function *compare, expr elements);
 
 // Checks that impel_by_bits suits `type`, and gives the comparison inside it.
 function function_inside_bits(lowering *job, const function *by_bits, const impel_type *type);
 
-// Checks that impel_by_columns suits `type`, and gives the number of its comparisons, or else 0.
+// Checks that impel_by_columns suits `type`, and returns how many comparisons it has. Returns 0 if
+// the call has failed.
 uint32_t function_compared_columns(lowering *job, const function *by_columns,
                                    const impel_type *type);
 function function_for_column(const function *by_columns, uint32_t position);

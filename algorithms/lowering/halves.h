@@ -1,20 +1,21 @@
-// Floats of 16 bits. To a backend they are structs, so every cast and built-in operator on them
-// becomes operators on their bits or on floats.
+// Casts and built-in operators for halves, the 16-bit floats impel_f16 and impel_bf16. A backend
+// sees a half as a struct, so these become ordinary operators on its bits or on floats.
 #ifndef ALGORITHMS_LOWERING_HALVES_H
 #define ALGORITHMS_LOWERING_HALVES_H
 
 #include "algorithms/lowering/lowering.h"
 
-// A uint16_t that sorts as the half does. Both zeros give one number, and so do all NaNs.
+// The half's rank: a uint16_t that sorts as the half does. +0 and -0 have the same rank, and so do
+// all NaNs.
 expr half_rank(lowering *job, expr half);
 
-// A half as a float. Anything else stays as it is.
+// Converts a half to float. A value of any other type is returned unchanged.
 expr half_widened(lowering *job, expr value);
 
-// The number or the `type` is a half. The result is rounded once, to the nearest even.
+// A cast from or to a half. The result is rounded only once: to nearest, with ties to even.
 expr half_cast(lowering *job, expr number, const impel_type *type);
 
-// `b` is `a` for an operator of one argument.
+// A built-in operator on halves. For a unary one, pass the operand as both `a` and `b`.
 expr half_builtin(lowering *job, impel_builtin builtin, expr a, expr b);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "algorithms/lowering/lowering.h"
 
-// A uint64_t index, and a number that it is known to stay below.
+// A uint64_t index, with an exclusive upper bound. A small bound allows a faster division.
 typedef struct index_below {
     expr index;
     uint64_t bound;
@@ -16,7 +16,8 @@ expr index_remainder(lowering *job, index_below index, expr divisor);
 // The number of rows in a matrix, at every index.
 expr matrix_rows(lowering *job, impel_length length, uint64_t columns);
 
-// Where an element of a matrix is stored, from its `index` when it is read column after column.
+// Converts an index in column-major order to the element's position in a matrix that is stored in
+// row-major order.
 expr index_transposed(lowering *job, index_below index, impel_length length, uint64_t columns);
 
 #endif

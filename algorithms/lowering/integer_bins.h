@@ -4,8 +4,9 @@
 
 #include "algorithms/lowering/lowering.h"
 
-// Gives uint32_t: at least `bins` for a sample that is outside the limits. `lower` and `upper` have
-// one type, to which the samples convert. Constant limits are in order.
+// Gives each sample's bin as a uint32_t, which is at least `bins` for a sample outside the limits.
+// `lower` and `upper` must have the same type, and the samples must convert to it. If both are
+// constants, `lower` must be below `upper`.
 expr integer_bin(lowering *job, expr samples, expr lower, expr upper, expr bins);
 
 #endif

@@ -1,4 +1,4 @@
-// Keys of several columns, packed into unsigned words that a radix sort can take.
+// Packs keys of several columns into unsigned words, so that a radix sort can sort them.
 #ifndef ALGORITHMS_LOWERING_KEY_WORDS_H
 #define ALGORITHMS_LOWERING_KEY_WORDS_H
 
@@ -8,14 +8,14 @@ enum {
     MAX_KEY_WORDS = 8
 };
 
-// Compared one after another, the words order the keys as their comparison does.
+// Comparing the words lexicographically gives the same order as the keys' comparison.
 typedef struct key_words {
     uint32_t count; // 0 if the comparison is not made of built-in orders, or the keys are too wide
     expr words[MAX_KEY_WORDS];
     uint32_t bits[MAX_KEY_WORDS]; // how many of a word's low bits are in use
 
-    // If one or two words hold the whole key, this gives the key back. Argument 0 is the word, or
-    // the pair of them. Otherwise it is NULL.
+    // An expression that rebuilds the key from argument 0, which is the only word or the pair of
+    // words. NULL unless one or two words hold the whole key without loss.
     expr unpacked;
 } key_words;
 

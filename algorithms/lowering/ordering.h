@@ -1,35 +1,40 @@
-// Sorting any views with the sort tasks, which work on plain memory with small values.
+// The sort tasks take only plain memory, with small values. These functions sort any views with
+// them, and describe a user's comparison in the terms that tasks use.
 #ifndef ALGORITHMS_LOWERING_ORDERING_H
 #define ALGORITHMS_LOWERING_ORDERING_H
 
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/table.h"
 
+// The largest value that a sort task can move along with its key.
 enum {
     MAX_CARRIED_BYTES = 16
 };
 
-// Rows in the form that the tasks take, where the order compares the keys themselves.
+// Rows in the form that tasks take, where `order` compares the keys directly, with no impel_by.
 typedef struct keyed_rows {
     rows columns;
     impel_comparison order;
-    bool has_derived_keys; // the keys were made from the user's, and the user's whole rows are the
-                           // values
+    bool has_derived_keys; // the keys were computed from the user's; the user's whole rows are then
+                           // the values
 } keyed_rows;
 
-// Orders unsigned numbers of `type` of which none is above `maximum`.
+// The ascending order of unsigned numbers of `type`, none above `maximum`. A radix sort can then
+// skip the higher bits.
 impel_comparison comparison_up_to(lowering *job, const impel_type *type, uint64_t maximum);
 
-// As function_take_keys, but halves in the built-in order become integers, which compare faster.
+// Like function_take_keys, but halves in a built-in order become their ranks, since integers
+// compare faster.
 expr compared_keys(lowering *job, function *compare, expr elements);
 
 keyed_rows open_keyed_rows(lowering *job, const function *less, rows given);
 
-// The same for add_sort, which takes halves as they are. A radix sort without segments needs no
-// `less`, so none is made for it.
+// Like open_keyed_rows, but for add_sort, which takes halves as they are. A radix sort without
+// segments does not use `order.less`, so that is left NULL for it.
 keyed_rows open_sorted_rows(lowering *job, const function *less, rows given, bool has_segments);
 
-// For where results go: the targets that take columns in the form of `keyed`.
+// Adapts the user's `targets` so that they accept the columns of `keyed`. Derived keys are
+// discarded.
 rows keyed_targets(lowering *job, const keyed_rows *keyed, rows targets);
 
 // One sort: of how many rows, in which order, and whether each segment is sorted on its own.
@@ -39,13 +44,14 @@ typedef struct sorting {
     const impel_segments *segments; // or NULL
 } sorting;
 
-// Adds the task that sorts `memory` in place. Its values have at most MAX_CARRIED_BYTES.
+// Adds the task that sorts `memory` in place. Each value may have at most MAX_CARRIED_BYTES.
 void add_sort(lowering *job, sorting how, rows memory);
 
 // Gives views of the rows in sorted order. They may read `unsorted`, which is left alone.
 rows sorted_copy(lowering *job, sorting how, rows unsorted);
 
-// The same, but the results share nothing with `unsorted` unless they are its views, sorted.
+// Like sorted_copy, but a column that is plain memory may be sorted where it is. Each result is
+// either that column itself or independent of `unsorted`, so it is safe to copy back.
 rows sorted_in_place(lowering *job, sorting how, rows unsorted);
 
 #endif

@@ -5,12 +5,12 @@
 
 #include "algorithms/lowering/sorted_rows.h"
 
-// One task, or else a whole sort. The tasks of a sort cannot be divided one by one, since some of
-// them gather from all over the input.
+// One task, or a whole sort if `task` is NULL. A sort is a single item because its tasks cannot
+// each be split into chunks: some of them gather from all over the input.
 typedef struct outline_item {
     const impel_task *task;
     sort_request sort;
-    uint64_t chunk_length; // once it has been chosen
+    uint64_t chunk_length; // set by the rehearsal, if the call works by chunks
     struct outline_item *next;
 } outline_item;
 

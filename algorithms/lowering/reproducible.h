@@ -1,10 +1,12 @@
-// What reproducible mode adds to the fixed order of the reduce and scan tasks: one canonical NaN.
+// Makes the NaNs in totals the same on every device. Reproducible mode needs this as well as the
+// fixed order of the reduce and scan tasks.
 #ifndef ALGORITHMS_LOWERING_REPRODUCIBLE_H
 #define ALGORITHMS_LOWERING_REPRODUCIBLE_H
 
 #include "algorithms/lowering/lowering.h"
 
-// Whether totals of `type` must have the fixed order, which no other task gives.
+// Whether totals of `type` must be combined in the fixed order. Of the basic tasks, only reduce and
+// scan have that order.
 bool must_reproduce(lowering *job, const impel_type *type);
 
 typedef struct totals_target {
@@ -13,7 +15,8 @@ typedef struct totals_target {
     impel_length length;
 } totals_target;
 
-// These go before and after the task that writes `length` totals, which then reach `output`.
+// Call these before and after adding the task that writes `length` totals. The task writes to
+// `view`, and the totals reach `output`, with canonical NaNs if must_reproduce holds.
 totals_target begin_totals(lowering *job, impel_length length, expr output);
 void end_totals(lowering *job, const totals_target *totals);
 

@@ -1,4 +1,4 @@
-// What every sorting algorithm does: take any rows and any order, and write the rows in that order.
+// The lowering that all sorting algorithms share: write any rows to their targets, in any order.
 #ifndef ALGORITHMS_LOWERING_SORTED_ROWS_H
 #define ALGORITHMS_LOWERING_SORTED_ROWS_H
 
@@ -8,8 +8,8 @@ typedef struct sort_request {
     impel_length length;
     const function *less; // must last until the call is finished
     rows given;
-    rows targets;  // the keys' may be a discard
-    bool in_place; // the targets write the elements that are given; otherwise they are apart
+    rows targets;  // `targets.keys` may be a discard
+    bool in_place; // `targets` are the same elements as `given`; otherwise they do not overlap
     const impel_segments *segments; // or NULL. The length then ends with the last segment.
 } sort_request;
 

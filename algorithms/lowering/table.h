@@ -4,24 +4,27 @@
 
 #include "algorithms/lowering/operand.h"
 
+// Two columns of equal length. A row is one key with its value.
 typedef struct rows {
-    expr keys;   // the elements, where there are no values
+    expr keys;   // or simply the elements, for an algorithm without values
     expr values; // or NULL
 } rows;
 
+// The opened keys and values of a call: `elements` reads them, and `targets` writes the results.
 typedef struct table {
     source keys; // with the length of both columns
     rows elements;
     rows targets;
     uint64_t capacity; // of the targets
-    sink keys_out;     // these two are only for a copy
+    sink keys_out;     // keys_out and values_out are not set by open_table
     sink values_out;
 } table;
 
 // Rows that are both input and output. `values` may be NULL.
 table open_table(lowering *job, const impel_range *keys, const impel_range *values);
 
-// Rows of which up to `most` go to other ranges. `values` and `values_out` may be NULL.
+// Input rows, of which up to `most` are written to separate outputs. `values` and `values_out` may
+// be NULL.
 table open_table_copy(lowering *job, const impel_range *keys, const impel_range *values,
                       const impel_range *keys_out, const impel_range *values_out, uint64_t most);
 
@@ -29,12 +32,13 @@ table open_table_copy(lowering *job, const impel_range *keys, const impel_range 
 typedef expr output_writer(lowering *job, const sink *output, const impel_type *type,
                            impel_length length);
 
-// The same where the outputs need room for every row.
+// Like open_table_copy, but the outputs must have room for every row.
 table open_table_whole_copy(lowering *job, const impel_range *keys, const impel_range *values,
                             const impel_range *keys_out, const impel_range *values_out,
                             output_writer *write);
 
-// Both columns as one view, and back. `like` says whether there are values.
+// rows_joined makes one view of (key, value) pairs, or just gives the keys if there are no values.
+// rows_split undoes that; `like` tells it whether there are values.
 expr rows_joined(lowering *job, rows columns);
 rows rows_split(lowering *job, expr joined, rows like);
 
@@ -43,7 +47,7 @@ rows rows_from(lowering *job, rows columns, uint64_t first);
 
 rows rows_temporary(lowering *job, rows like, uint64_t count);
 
-// Writes each column of `from` to that of `to`, unless it is there already.
+// Copies each column of `from` to that of `to`. Skips a column that is the same view in both.
 void add_row_copy(lowering *job, impel_length length, rows from, rows to);
 
 #endif

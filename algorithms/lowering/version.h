@@ -1,4 +1,4 @@
-// Which version of the plugin ABI a task needs. A plugin from before that is never offered it.
+// Works out which version of the plugin ABI a task needs, so that no older plugin is offered it.
 #ifndef ALGORITHMS_LOWERING_VERSION_H
 #define ALGORITHMS_LOWERING_VERSION_H
 
@@ -8,7 +8,7 @@
 // and number type in `views`. Any of those views may be NULL.
 uint32_t task_abi_minor(const impel_task *task, const impel_view *const *views, size_t view_count);
 
-// Whether it is a radix sort of 16-bit floats, which 1.0 did not have.
+// Whether the task is a radix sort of 16-bit floats, which version 1.0 of the ABI did not have.
 bool task_sorts_halves(const impel_task *task);
 
 #endif

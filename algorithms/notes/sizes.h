@@ -1,4 +1,5 @@
-// An item of a call's outline, as it would be with arguments of other sizes.
+// Resizes an item of a call's outline, so that it can be planned as if its arguments had other
+// sizes.
 #ifndef ALGORITHMS_NOTES_SIZES_H
 #define ALGORITHMS_NOTES_SIZES_H
 
@@ -10,10 +11,11 @@ typedef struct sizes {
     uint64_t k;     // of a top-k
 } sizes;
 
-// The greatest sizes that the item can have. A size that it does not have is 1.
+// The greatest sizes that the item can have. A size that does not apply to the item is 1.
 sizes greatest_sizes(const outline_item *item);
 
-// Adds the item's tasks to `job`, with the `given` sizes, or its own if that is NULL.
+// Adds the item's tasks to `job` with the `given` sizes. If `given` is NULL, the item keeps its
+// own.
 void add_resized(lowering *job, const outline_item *item, const sizes *given);
 
 #endif

@@ -1,4 +1,4 @@
-// Which types, and which constants, convert without being asked to.
+// The rules for implicit conversion: which types, and which constants, convert without impel_cast.
 #ifndef ALGORITHMS_VALUES_CONVERSION_H
 #define ALGORITHMS_VALUES_CONVERSION_H
 
@@ -12,16 +12,19 @@ typedef struct known {
 
 bool known_converts(known from, const impel_type *to);
 
-// Stores a number that known_converts accepts as type `to`.
+// Converts the constant number `from` to type `to`, and stores it in `*converted`. known_converts
+// must accept the conversion.
 void constant_convert(known from, const impel_type *to, void *converted);
 
-// Exact for every number type.
+// The value of a constant number. A long double holds every number type exactly.
 long double constant_number(known constant);
 
-// The one of their two types that holds both values, or NULL. A constant gives way.
+// Whichever of the two types can hold both values, or NULL if neither can. If both can and only one
+// value is a constant, the other value's type is chosen.
 const impel_type *known_common_type(known a, known b);
 
-// Whether a tuple can stand for a struct or a tuple, or the other way round, if their fields can.
+// Whether `a` and `b` can convert field by field, provided that their fields convert. At least one
+// must be a tuple, and they must have the same number of fields, none of them an array.
 bool types_have_one_shape(const impel_type *a, const impel_type *b);
 
 bool type_has_array_field(const impel_type *type);
@@ -29,6 +32,7 @@ bool type_has_array_field(const impel_type *type);
 // The largest value of an integer type or bool.
 uint64_t integer_maximum(const impel_type *type);
 
+// A mask of the lowest `end` bits.
 static inline uint64_t bits_below(uint32_t end)
 {
     return end >= 64 ? UINT64_MAX : (UINT64_C(1) << end) - 1;

@@ -1,7 +1,9 @@
-// What an impel_range and an impel_op hold: a tree of records, each followed by its children.
+// The private contents of an impel_range and an impel_op. Each holds a tree of records, stored in
+// preorder: a record is followed by its children.
 //
-// Records have canonical types and no pointers to each other, so they are copied as plain words. A
-// failed record stands alone: whatever is made from it becomes a copy of it.
+// Records have canonical types and no pointers to each other, so they can be copied as plain words.
+// A failed record has no children, and any range or operator that is built from it carries the same
+// failure.
 #ifndef ALGORITHMS_VALUES_RECORD_H
 #define ALGORITHMS_VALUES_RECORD_H
 
@@ -27,7 +29,7 @@ typedef enum range_kind {
     RANGE_MAP,      // holds an `op_record`
     RANGE_MAP_INTO, // holds an `op_record`
     RANGE_COLUMN,   // holds the field's position, in one word
-    RANGE_REPEATED, // these three hold a `regrouping`
+    RANGE_REPEATED, // this and the next two hold a `regrouping`
     RANGE_TILED,
     RANGE_TRANSPOSED,
 } range_kind;
@@ -37,15 +39,15 @@ typedef enum range_flag {
     RANGE_WRITABLE = 1 << 1,
     RANGE_COUNTED = 1 << 2, // its length is on the device
     RANGE_ENDLESS = 1 << 3, // it discards everything, and so has no length of its own
-    RANGE_OWNED = 1 << 4,   // it is just what impel_range_alloc gave
+    RANGE_OWNED = 1 << 4,   // it came straight from impel_range_alloc, so it can be freed
 } range_flag;
 
 typedef struct OVERLAY range_record {
     uint8_t kind;
     uint8_t flags;
     uint16_t child_count;
-    uint16_t own_words;
-    uint16_t words;         // with its children
+    uint16_t own_words;     // the record's size in 64-bit words, without its children
+    uint16_t words;         // its size with its children
     const impel_type *type; // NULL if it depends on what is written to the range
     uint64_t count;
     uint64_t held[];
@@ -61,7 +63,7 @@ typedef enum op_kind {
     OP_STENCIL,    // holds the predicate's record, and then the stencil's
 } op_kind;
 
-// All but the definition is zero for the constants that the operator macros make.
+// The operator macros make constants in which every member but `definition` is zero.
 typedef struct OVERLAY op_record {
     const impel_op_definition *definition;
     uint8_t kind;
@@ -82,9 +84,10 @@ typedef struct OVERLAY affine {
     uint64_t stride;
 } affine;
 
+// The parameters of impel_repeated, impel_tiled or impel_transposed.
 typedef struct OVERLAY regrouping {
-    affine indices;  // of a slice, among the elements of the whole view
-    uint64_t factor; // the repeats, or the matrix's columns
+    affine indices;  // where a slice of the view lies in the unsliced view
+    uint64_t factor; // the number of copies, or of the matrix's columns
 } regrouping;
 
 typedef struct OVERLAY captured_buffer {
@@ -92,7 +95,8 @@ typedef struct OVERLAY captured_buffer {
     uint64_t count;
 } captured_buffer;
 
-// These give the record of a user's value, or else the mistake that it carries.
+// These get the root record of a user's range or operator. If that is invalid, or carries a failure
+// from when it was built, they return the error.
 impel_status range_open(const impel_range *range, const range_record **record);
 impel_status op_open(const impel_op *op, const op_record **record);
 
@@ -103,21 +107,22 @@ impel_range range_or_failure(impel_status status, impel_range *range);
 impel_status range_start(impel_range *range, range_kind kind, const impel_type *type,
                          uint64_t count, uint32_t flags, const void *held, size_t held_bytes);
 
-// Finds the canonical form of `type`, and the size of `count` such elements.
+// Replaces `*type` with its canonical form, and gives the size of `count` such elements in
+// `*bytes`.
 impel_status range_measure(const impel_type **type, uint64_t count, uint64_t *bytes);
 
-// The tuple of `columns`, which must be within the limit on a user's elements.
+// Makes the tuple type of `columns`. Fails if it is larger than IMPEL_MAX_ELEMENT_BYTES.
 impel_status range_tuple(const impel_type *const *columns, uint32_t count,
                          const impel_type **tuple);
 
 // Checks that `record` is one readable element.
 impel_status range_check_single(const range_record *record, const char *role);
 
-// The type of what `op` makes of each element of `input`.
+// The element type of impel_map(op, input).
 impel_status op_result_type(const op_record *op, const range_record *input,
                             const impel_type **result);
 
-// The type that `op` takes when it writes to `target`; NULL if that is up to the writer.
+// The element type of impel_map_into(op, target). NULL if it depends on what is written.
 impel_status op_input_type(const op_record *op, const range_record *target,
                            const impel_type **input);
 
@@ -170,7 +175,8 @@ static inline const op_record *op_inner(const op_record *record)
     return (const op_record *)record->held;
 }
 
-// What follows a record inside the one that holds it.
+// The next sibling of `record` inside the operator that holds both. After a stencil's predicate,
+// that is a range_record.
 static inline const void *op_next(const op_record *record)
 {
     return record->held + record->held_words;
