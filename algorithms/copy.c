@@ -6,7 +6,7 @@
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
 
-// The memory of an output that is nothing more, or NULL.
+// The output's record if it is plain memory, ignoring any impel_first around it. Otherwise NULL.
 static const range_record *plain_memory(const sink *output)
 {
     const range_record *range = output->range;
@@ -72,7 +72,8 @@ impel_status impel_gather(const impel_policy *policy, impel_range indices, impel
     return lowering_finish(job);
 }
 
-// Whether each element of `stencil` passes. Its length joins that of `with`.
+// Whether each element of `stencil` passes. The stencil must be as long as `with`; see
+// join_lengths.
 static expr open_condition(lowering *job, const impel_range *stencil, const impel_op *predicate,
                            source *with)
 {
@@ -103,7 +104,8 @@ impel_status impel_gather_if(const impel_policy *policy, impel_range indices, im
     return lowering_finish(job);
 }
 
-// Gives the target at each element's index.
+// Opens the arguments of a scatter, and stores the input in `*in`. Returns a view whose element i
+// is output[indices[i]].
 static expr open_scattered(lowering *job, const impel_range *input, const impel_range *indices,
                            const impel_range *output, source *in)
 {

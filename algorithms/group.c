@@ -1,4 +1,5 @@
-// Work-group kernels. A kernel is an action on the place of a group, so its expansion is a map.
+// Runs work-group kernels. A kernel is an action whose argument is its group's position in the
+// grid, so its expansion is a map over the groups.
 #include <impel/group.h>
 
 #include "algorithms/lowering/expression.h"
@@ -15,7 +16,8 @@ IMPEL_FUNCTION(uint32_t, quotient, (uint32_t number, uint64_t reciprocal), {
     return (uint32_t)(((uint64_t)number * (uint32_t)(reciprocal >> 32) + (low >> 32)) >> 31);
 });
 
-// The place of a group, with x varying fastest.
+// A group's position in the grid, from its index, with x varying fastest. `over_x` and `over_y` are
+// the reciprocals of the grid's sizes.
 IMPEL_MAP(place_of, impel_xyz, (uint64_t, index), IMPEL_CAPTURE(impel_xyz, size),
           IMPEL_CAPTURE(uint64_t, over_x), IMPEL_CAPTURE(uint64_t, over_y), {
               const int32_t row = (int32_t)quotient((uint32_t)index, over_x);

@@ -42,7 +42,8 @@ static void add_counts(lowering *job, impel_length length, expr bins, const sink
         add_map(job, bin_count, expr_cast(job, tallies, type), target);
 }
 
-// The first type that holds the samples and both ends, so that 256 can end a range of bytes.
+// The first candidate type that holds the samples and both limits. It may be wider than the
+// samples, so that 256 can be the upper limit for bytes. bool itself is never chosen.
 static const impel_type *type_for_levels(lowering *job, expr samples, expr lower, expr upper)
 {
     const impel_type *const candidates[] = {samples->type, impel_type_number(IMPEL_KIND_I64),
@@ -59,7 +60,8 @@ static const impel_type *type_for_levels(lowering *job, expr samples, expr lower
     return type_u64();
 }
 
-// A constant limit of float samples keeps its own precision.
+// Converts a limit to `type`. A constant limit for float samples is left as it is, so that it loses
+// no precision.
 static expr as_limit(lowering *job, expr limit, const impel_type *type)
 {
     const bool is_kept = limit->kind == IMPEL_VIEW_CONSTANT && type_is_float(type);
@@ -118,7 +120,8 @@ impel_status impel_histogram_range(const impel_policy *policy, impel_range sampl
     expr is_below = builtin_apply(job, "samples", IMPEL_BUILTIN_LESS, sample, edge.elements);
     expr edge_count = length_checked(job, edge.length);
     expr reached = expr_search(job, in.elements, edge_count, expr_not(job, is_below));
-    // Having reached no edge, or all of them, a sample gets a bin past the last.
+    // The bin is the number of edges reached, minus 1. For a sample below the first edge, or at or
+    // above the last, that must come out past the last bin.
     if (edge.length.count)
         reached = expr_choose(job, expr_less(job, reached, edge_count), reached, expr_u64(job, 0));
     add_counts(
@@ -128,7 +131,8 @@ impel_status impel_histogram_range(const impel_policy *policy, impel_range sampl
     return lowering_finish(job);
 }
 
-// A negative index, or one that needs 64 bits, comes out as some number past the bins.
+// Narrows the indices to uint32_t. One that is negative or does not fit becomes a number past the
+// last bin.
 static expr bin_of_index(lowering *job, const source *indices, uint64_t bin_count)
 {
     expr index = indices->elements;

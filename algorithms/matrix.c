@@ -1,4 +1,4 @@
-// Work down the columns of a matrix. Each algorithm is one high-level task.
+// Reductions and scans down the columns of a matrix. Each algorithm is one high-level task.
 #include <impel/matrix.h>
 
 #include "algorithms/lowering/combiner.h"
@@ -21,7 +21,7 @@ static source open_matrix(lowering *job, const impel_range *matrix, uint64_t col
     return in;
 }
 
-// All of the task but its output. `initial` may be NULL.
+// Fills in everything in the task except its output. `initial` may be NULL.
 static impel_column_task open_task(lowering *job, const source *in, uint64_t columns, sink *out,
                                    const impel_range *initial, const impel_op *combine)
 {

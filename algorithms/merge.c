@@ -1,4 +1,4 @@
-// Merges and set operations: one merge task that differs only in which elements it keeps.
+// Merges and set operations. Each is one merge task; they differ only in which elements it keeps.
 #include <impel/merge.h>
 
 #include "algorithms/lowering/expression.h"
@@ -51,7 +51,7 @@ static expr write_merged(lowering *job, const sink *output, const impel_type *ty
     return write_all(job, output, type, length_fixed(output->capacity));
 }
 
-// Gives the keys their values' lengths too.
+// Opens the values into `merge`, and joins their lengths with those of their keys.
 static void open_values(lowering *job, columns values, const sink *output, source *first_keys,
                         source *second_keys, impel_merge_task *merge)
 {

@@ -7,8 +7,9 @@
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
 
-// The rejected elements wait at the front of a temporary, and then follow the accepted ones. If
-// those cannot be packed in place, they pass through its back.
+// The selection puts the rejected elements at the front of a temporary, and a map then copies them
+// back after the accepted ones. If the accepted ones cannot be packed in place, the back of the
+// same temporary serves as their spare room.
 static impel_status partition(lowering *job, const impel_range *range, const impel_op *predicate,
                               const impel_range *count)
 {
@@ -45,7 +46,7 @@ impel_status impel_stable_partition(const impel_policy *policy, impel_range rang
     return partition(lowering_begin(__func__, policy), &range, &predicate, &count);
 }
 
-// Selects from `input` into `output`, and counts nothing yet.
+// A selection from `input` into `output`. Its count is discarded unless the caller sets it.
 static impel_select_task selection_into(lowering *job, const source *input, expr keep,
                                         const sink *output)
 {
@@ -115,7 +116,8 @@ impel_status impel_is_partitioned(const impel_policy *policy, impel_range input,
     return lowering_finish(job);
 }
 
-// Three passes over the input move no more bytes than two with a temporary between them.
+// Each output has its own selection. Three passes over the input move no more bytes than two passes
+// with a temporary between them.
 impel_status impel_three_way_partition(const impel_policy *policy, impel_range input,
                                        impel_range first, impel_range second, impel_range rest,
                                        impel_op in_first, impel_op in_second,

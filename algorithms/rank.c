@@ -12,7 +12,8 @@ static impel_status top_k(lowering *job, const impel_range *keys, const impel_ra
                           const impel_op *less, const impel_range *count)
 {
     const sink count_out = open_result(job, "count", count);
-    // The keys' output says how many are wanted, unless it has no length.
+    // k is the length of `keys_out`, or of `values_out` if the keys go to impel_discard, which has
+    // no length.
     const bool is_by_values = values && keys_out->count == UINT64_MAX;
     const uint64_t wanted =
         min_u64(is_by_values ? values_out->count : keys_out->count, keys->count);

@@ -85,7 +85,8 @@ static impel_status scan_by_key(lowering *job, const impel_range *keys, const im
 
     expr is_edge = initial ? run_ends(job, &same, key.elements, length)
                            : run_starts(job, &same, key.elements, key.elements);
-    // A key's neighbour may be overwritten before it is compared.
+    // If the output overwrites the keys, a key could change before its neighbour is compared with
+    // it. So find all the edges first.
     if (key.is_overwritten)
         is_edge = materialize(job, length, is_edge);
 

@@ -1,4 +1,4 @@
-// Searches: through any range with an early exit, or by bisection in a sorted one.
+// Searches: linear ones that stop at the first match, and binary searches in a sorted range.
 #include <impel/search.h>
 
 #include "algorithms/lowering/condition.h"
@@ -112,7 +112,8 @@ impel_status impel_mismatch(const impel_policy *policy, impel_range first, impel
     return lowering_finish(job);
 }
 
-// The keys of both ranges, and the order of keys.
+// The arguments of a binary search. Any impel_by has been applied, so both sources hold keys, and
+// `less` compares keys.
 typedef struct bisection {
     source sorted;
     source needles;
@@ -133,7 +134,8 @@ static bisection open_bisection(lowering *job, const impel_range *sorted,
     search.needles = open_input(job, "needles", needles, APART);
     const function order = open_function(job, "less", less);
 
-    // A constant converts by its value, which the search's argument does not show.
+    // Convert the needles now. Whether a constant converts depends on its value, and inside the
+    // search a needle is only an argument, whose value is unknown.
     if (expr_converts(search.needles.elements, search.sorted.elements->type))
         search.needles.elements =
             expr_convert(job, search.needles.elements, search.sorted.elements->type);
@@ -148,7 +150,7 @@ typedef enum bound {
     UPPER,
 } bound;
 
-// Whether a sorted key comes before the needle's bound.
+// Whether a sorted key comes before the needle's lower or upper bound.
 static expr is_before(lowering *job, const bisection *search, bound wanted, expr key, expr needle)
 {
     if (wanted == LOWER)

@@ -1,4 +1,5 @@
-// The algorithms on segments. Each is one high-level task, but for what its views need.
+// The segmented algorithms. Each is one high-level task, plus any tasks that prepare its offsets
+// and move its data.
 #include <impel/segmented.h>
 
 #include "algorithms/lowering/combiner.h"

@@ -1,4 +1,5 @@
-// Algorithms that keep some elements.
+// Stream compaction: the algorithms that keep some elements and pack them together. Also run-length
+// encoding and decoding.
 #include <impel/select.h>
 
 #include "algorithms/lowering/condition.h"
@@ -15,7 +16,8 @@ typedef struct selection {
     expr key; // of the row that is being tested
 } selection;
 
-// The outputs are NULL in place, and the values are NULL without keys.
+// `keys_out` and `values_out` are NULL for a selection in place. `values` and `values_out` are NULL
+// except in the _by_key forms.
 static selection open_selection(lowering *job, const impel_range *keys, const impel_range *values,
                                 const impel_range *keys_out, const impel_range *values_out,
                                 const impel_range *count)

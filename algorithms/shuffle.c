@@ -1,4 +1,5 @@
-// Shuffles: a gather through a permutation that each element computes for itself from the seed.
+// A shuffle is a gather through a pseudorandom permutation. Each element computes its own source
+// index from the seed, so the permutation is never stored.
 #include <impel/copy.h>
 
 #include "algorithms/lowering/expression.h"
@@ -12,9 +13,10 @@ IMPEL_FUNCTION(uint64_t, shuffle_mix, (uint64_t x), {
     return x ^ (x >> 32);
 });
 
-// A Feistel network permutes the numbers of `bits` bits, and applying it until the result is below
-// `count` permutes those below `count`. Short halves need more rounds to look random. The network's
-// permutations are all even, and the final addition makes half of them odd.
+// A Feistel network permutes the numbers of `bits` bits. Applying it until the result is below
+// `count` (cycle walking) permutes the numbers below `count`. With few bits, it needs more rounds
+// to look random. A Feistel network gives only even permutations, so the final addition makes them
+// odd for half of the keys.
 //
 // Users rely on a seed's permutation staying the same, so none of this may change.
 IMPEL_MAP(shuffled_index, uint64_t, (uint64_t, index), (uint64_t, count),

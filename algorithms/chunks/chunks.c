@@ -6,12 +6,13 @@
 #include "algorithms/lowering/reproducible.h"
 
 enum {
-    SHORTEST_CHUNK = 1024, // with less room than this needs, a call is refused
-    FORCED_CHUNKS = 5,
+    SHORTEST_CHUNK = 1024, // a call is refused if even chunks of this length do not fit
+    FORCED_CHUNKS = 5,     // about how many to make when IMPEL_DISABLE asks for chunks
 };
 
-// The workspace has this much more than the rehearsal needed. A chunk that comes out shorter, by a
-// count on the device, may take a path that needs a little more.
+// The workspace is larger than the rehearsal needed, by 1 / SPARE_SHARE plus SPARE_BYTES. A count
+// on the device can make a chunk shorter than rehearsed, and a shorter chunk may take a path that
+// needs a little more scratch.
 enum {
     SPARE_SHARE = 16,
     SPARE_BYTES = 16 << 10,
@@ -29,7 +30,8 @@ static chunked_form *const forms[IMPEL_PRIMITIVE_SLOTS] = {
     [IMPEL_PRIMITIVE_TOP_K] = top_k_by_chunks,
 };
 
-// Adds the task's expansion, if all of that has chunked forms. Returns whether it did.
+// Adds the task's expansion, if it is one that leads only to tasks with chunked forms. Returns
+// whether it did.
 static bool add_expansion(lowering *job, const impel_task *task)
 {
 #define EXPAND(NAME, name)                                \
@@ -53,15 +55,16 @@ static bool has_form(lowering *job, const outline_item *item)
     const impel_task *const task = item->task;
     if (!task)
         return !item->sort.segments;
-    // The fixed order of such totals is that of one sort of the whole input.
+    // A reproducible reduce_by_index takes its order from one sort of the whole input, so it cannot
+    // be split.
     if (task->primitive == IMPEL_PRIMITIVE_REDUCE_BY_INDEX &&
         must_reproduce(job, task->as.reduce_by_index.input->type))
         return false;
     return forms[task->primitive] != NULL;
 }
 
-// Expands the outline until each item has a chunked form. Returns how many there are, or 0 if some
-// item cannot have one.
+// Expands the outline until each item has a chunked form. Returns the number of items, or 0 if some
+// item cannot be chunked.
 static uint32_t prepare_outline(lowering *job)
 {
     uint32_t count = 0;
@@ -107,7 +110,8 @@ static bool choose_chunk_length(series *parts, outline_item *item)
             return true;
         if (!call_ok(parts->whole->call) || item->chunk_length <= SHORTEST_CHUNK)
             return false;
-        // Scratch is about in proportion to the length. The extra cut makes sure of progress.
+        // Scratch is roughly proportional to the length. Cutting 3% more makes sure that the loop
+        // makes progress.
         const double share = (double)parts->terms.room_bytes / (double)parts->needed_bytes * 0.97;
         item->chunk_length =
             max_u64((uint64_t)((double)item->chunk_length * share), SHORTEST_CHUNK);
@@ -127,8 +131,9 @@ static uint64_t rehearse(series *parts, uint64_t room)
     return most + most / SPARE_SHARE + SPARE_BYTES;
 }
 
-// All parts share one workspace, so none of them can find the device's memory gone. Only trying
-// tells how much of that is free, and how large a buffer the device allows.
+// Allocates one workspace for all the parts, so that none can run out of device memory half-way.
+// The only way to learn how much is free, and how large a buffer may be, is to try. So each failure
+// is followed by a rehearsal with a quarter less.
 static bool take_workspace(series *parts, storage *workspace)
 {
     for (uint64_t bytes = rehearse(parts, parts->terms.room_bytes); bytes > 0;

@@ -1,4 +1,4 @@
-// Chunked tasks that treat each element on its own.
+// The chunked forms of map, find and select, which treat each element on its own.
 #include "algorithms/chunks/forms.h"
 
 void map_by_chunks(series *parts, uint64_t length, const impel_task *task)
@@ -35,7 +35,8 @@ void find_by_chunks(series *parts, uint64_t length, const impel_task *task)
     write_number(parts, index, task->as.find.index);
 }
 
-// Where the next `most` elements go in an output that has been given `given` so far.
+// The span for up to `most` more elements, in an output of `capacity` that has been sent `given`
+// elements so far.
 static span room_after(const series *parts, uint64_t given, uint64_t most, uint64_t capacity)
 {
     if (parts->is_rehearsal)

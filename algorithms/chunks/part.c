@@ -25,8 +25,9 @@ void series_report(const series *parts, const char *work, uint64_t done, uint64_
                     done, length);
 }
 
-// Chunks differ only at the two ends, but for a scan's, which need the most where their number is 3
-// or a power of two. So a rehearsal takes chunks 0 to 4, then 8, 16 and so on, and the last.
+// Most chunks need the same scratch, so a rehearsal skips them. The first and last can differ, and
+// a scan's chunks need the most when their number is 3 or a power of two. So a rehearsal takes
+// chunks 0 to 4, then 8, 16 and so on, and the last.
 bool series_next(const series *parts, uint64_t length, uint64_t chunk_length, span *chunk)
 {
     uint64_t first = chunk->first + chunk->count;
@@ -57,7 +58,8 @@ uint64_t series_fetch(series *parts, expr number)
     add_map(piece.job, length_fixed(1), window_of_value(&piece, number),
             part_result(&piece, &value));
     part_finish(&piece);
-    // Windows at equal places would share a copy, which they cannot count on in the real run.
+    // Each made-up number is different. Otherwise two windows at the same position would share a
+    // copy in the rehearsal, and it could need less scratch than the real run.
     return parts->is_rehearsal ? ++parts->made_up_count * REHEARSED_PLACE : value;
 }
 

@@ -1,17 +1,18 @@
 // A chunked sort makes sorted runs in host memory, and then merges them all at once, in rounds.
 //
-// Each run is cut into blocks, and the blocks are put in the order of their first keys. A round
-// admits the next few blocks in that order. The first key of the block after them is its bound: no
-// row that has not been admitted goes before that. So the round takes from each run the rows that
-// go before the bound, sorts them together, and writes them out. The rows that it leaves are all in
-// the last block that each run had admitted, so the next round cannot grow beyond a known size.
+// Each run is cut into blocks, and all the blocks are ordered by their first keys. A round admits
+// the next few blocks in that order. The first key of the following block is the round's bound: no
+// row outside the admitted blocks sorts before it. So the round takes from each run the rows that
+// sort before the bound, sorts them together, and writes them out. The admitted rows that are left
+// over all lie in each run's last admitted block, which limits the size of the next round.
 //
 // Among equal keys, the rows of an earlier run go first throughout, which makes the sort stable.
 #include "algorithms/chunks/forms.h"
 
 #include <string.h>
 
-// What a round leaves over is at most this share of it, if there are few enough runs.
+// The rows that a round leaves over are at most 1 / LEFTOVER_SHARE of its length, if there are few
+// enough runs.
 enum {
     LEFTOVER_SHARE = 256
 };
@@ -19,7 +20,7 @@ enum {
 typedef struct run_state {
     uint64_t start; // in the temporary that holds all the runs
     uint64_t length;
-    uint64_t admitted; // blocks
+    uint64_t admitted; // how many of the run's blocks have been admitted
     span taken;        // the rows for this round, counted from `start`
 } run_state;
 
@@ -35,7 +36,7 @@ typedef struct merger {
     uint64_t block_count;
     expr block_order; // the blocks' numbers, by their first keys
     expr last_blocks; // the keys of each run's last admitted block, and then the bound
-    expr cuts;        // how many of each of those go before the bound
+    expr cuts;        // for each run, how many keys of that block sort before the bound
 } merger;
 
 static void add_sort_into(part *piece, const function *less, rows given, uint64_t count,
@@ -82,7 +83,8 @@ static void order_blocks(const merger *merge)
     part_finish(&piece);
 }
 
-// Only the device can compare keys, so it bisects the last blocks, one for each index.
+// Fills `cuts`. Only the device can compare keys, so it does a binary search in each run's last
+// block. `bounding_run` is the run that the bound comes from, which decides ties.
 static void find_cuts(const merger *merge, uint64_t bounding_run)
 {
     const uint64_t key_count = merge->run_count * merge->block_length;
@@ -105,7 +107,8 @@ static void find_cuts(const merger *merge, uint64_t bounding_run)
     part_finish(&piece);
 }
 
-// A run that has had no block admitted stands with its first, and takes nothing from it.
+// The run's last admitted block. If it has none yet, its first block serves as a placeholder, and
+// no rows are taken from it.
 static span last_block_of(const merger *merge, const run_state *state)
 {
     return block_of(merge, state, state->admitted - (state->admitted > 0));
@@ -141,7 +144,8 @@ static void take_before(const merger *merge, uint64_t block)
     }
 }
 
-// Sorts what has been taken into the targets from `written` on, and returns how much that was.
+// Sorts the rows that this round has taken, and writes them to the targets from index `written` on.
+// Returns their number.
 static uint64_t write_round(const merger *merge, uint64_t written)
 {
     span out = {written, 0};
@@ -202,7 +206,8 @@ static void merge_in_rounds(const merger *merge, uint64_t length)
 // Returns false if there are too many runs for a round to take a block from each.
 static bool size_blocks(merger *merge, uint64_t length)
 {
-    // A round has its rows on the device once more than a run has: as they arrive, and together.
+    // A round is shorter than a run, because it needs one more copy of its rows on the device: they
+    // are staged run by run, and then copied into one array.
     const uint64_t run_length = merge->parts->chunk_length;
     merge->round_length = max_u64(run_length - run_length / 4, 2);
     merge->run_count = divide_up(length, run_length);

@@ -1,5 +1,6 @@
-// A chunked top-k keeps the best rows so far. Each chunk's own best are put after them, which keeps
-// ties in order, and the best of those are the next.
+// A chunked top-k keeps the best k rows so far. Each chunk's own best rows are appended to those,
+// and a second top-k picks the new best from both. Putting the earlier rows first keeps ties in
+// order.
 #include "algorithms/chunks/forms.h"
 
 static void add_best(part *piece, impel_comparison order, rows from, uint64_t count, rows to,

@@ -1,8 +1,8 @@
 // Chunked tasks that carry totals from one chunk to the next.
 //
-// Reproducible totals are trees over blocks whose lengths are powers of two. So if a chunk's length
-// is one too, its total is a node of the whole array's tree. The rest of that tree is then the same
-// rule again, with the chunks' totals as the elements.
+// A reproducible total is a binary tree over blocks whose lengths are powers of two. So if the
+// chunk length is a power of two, each chunk's total is a node of the whole array's tree. Combining
+// the chunks' totals by the same rule gives the rest of that tree.
 #include "algorithms/chunks/forms.h"
 
 static uint64_t power_of_two_within(uint64_t limit)
@@ -10,8 +10,8 @@ static uint64_t power_of_two_within(uint64_t limit)
     return UINT64_C(1) << (63 - __builtin_clzll(limit));
 }
 
-// Adds to the part a reduction of the elements `at`. `initial`, which may be NULL, and `output` are
-// windows already.
+// Adds to the part a reduction of the span `at` of `elements`. `elements` and `combine` are views
+// of the whole call. `initial`, which may be NULL, and `output` are already windows.
 static void add_total(part *piece, expr elements, span at, expr combine, expr initial, expr output)
 {
     expr input = window_of(piece, elements, at, USE_READ);
@@ -43,15 +43,17 @@ void reduce_by_chunks(series *parts, uint64_t length, const impel_task *task)
     part_finish(&piece);
 }
 
-// A scan's state: the total of each chunk, and that of everything before it.
+// A chunked scan's state. For each chunk, `totals` has its own total, and `before` the total of
+// everything before it.
 typedef struct carried {
     const impel_scan_task *scan;
     expr totals;
     expr before;
 } carried;
 
-// Everything before chunk `number` is an earlier such total, and a block of chunks after that.
-// Gives NULL where there is nothing before.
+// Gives the total of everything before chunk `number`, or NULL if there is nothing. It follows the
+// reproducible order of impel_scan_task, as a Fenwick tree does: the total before an earlier chunk
+// is combined with the totals of a power-of-two block of chunks.
 static expr add_total_before(part *piece, const carried *state, uint64_t number)
 {
     if (number == 0)
@@ -121,8 +123,8 @@ void histogram_by_chunks(series *parts, uint64_t length, const impel_task *task)
     }
 }
 
-// `initial` must count once in all, so a chunk's bins start out empty. They hold pairs, whose first
-// field says whether the second is a total yet. This combines `a` with the total in such a pair.
+// `initial` must be counted only once, so each chunk's bins start out empty. A bin is a (has_total,
+// total) pair. This combines `a` with the pair's total, or gives `a` if the pair has none.
 static expr combined_with_pair(lowering *job, expr combine, expr a, expr pair)
 {
     return expr_choose(job, expr_field(job, pair, 0),

@@ -1,12 +1,14 @@
-// Follows a span of indices down through a view, to find what it touches of each array.
+// Makes windows. It follows a span of indices down through a view, to find which elements of each
+// array the span touches.
 #include "algorithms/chunks/window.h"
 
 #include "base/view.h"
 
-// Where the indices cannot be foreseen, all of an array is needed.
+// The span for indices that the host cannot predict: the whole array.
 static const span everything = {0, INT64_MAX};
 
-// Views share children, and so do their windows.
+// A window that has been made already. Views share children, and remembering windows keeps those
+// shared.
 typedef struct window {
     expr view;
     span at;
@@ -15,7 +17,8 @@ typedef struct window {
     struct window *next;
 } window;
 
-// The use of a child of which only some elements, or some bytes, are written.
+// The use to pass on to a child of which only some elements, or some bytes, are accessed. Such a
+// child is never overwritten completely.
 static storage_use partial_use(storage_use use)
 {
     return use == USE_READ ? USE_READ : USE_WRITE;
@@ -61,7 +64,8 @@ static expr window_of_memory(part *piece, expr memory, span at, storage_use use)
     const span held = clipped(at, count);
     expr copy = NULL;
     if (piece->parts->is_rehearsal) {
-        // This is as large as the window's copy can be, wherever the window comes to lie.
+        // Stand in for the staged copy with a temporary that is as large as the copy can be, at any
+        // position and alignment.
         copy = expr_temporary(
             job, type, min_u64(at.count, count) + divide_up(IMPEL_MAX_ALIGNMENT, type->size));
     } else {
@@ -82,7 +86,8 @@ static bool uses_argument(expr view)
     return uses;
 }
 
-// Whether the view grows by the same amount from each index to the next. That is `*slope`.
+// Whether the view changes by the same amount from each index to the next. If so, `*slope` is that
+// amount.
 static bool find_slope(expr view, uint64_t *slope)
 {
     const expr *const children = view->children;
@@ -110,7 +115,8 @@ static bool find_slope(expr view, uint64_t *slope)
     return is_flat;
 }
 
-// A choice between an index and a constant that is out of bounds is only a check of that index.
+// Strips the bounds checks from an index. Such a check is a CHOOSE between the index and a constant
+// that is out of bounds.
 static expr without_checks(expr index, uint64_t bound)
 {
     while (index->kind == IMPEL_VIEW_CHOOSE && index->children[2]->kind == IMPEL_VIEW_CONSTANT &&
@@ -119,8 +125,8 @@ static expr without_checks(expr index, uint64_t bound)
     return index;
 }
 
-// A gather that only shifts or reverses its elements, by a count that is on the device, still needs
-// no more than a span of them.
+// The span of elements that a gather reads or writes. In general that is all of them. But a gather
+// that only shifts or reverses them, by a count on the device, needs just a slice.
 static span gathered_span(series *parts, expr gather, span at)
 {
     expr index = without_checks(gather->children[1], gather->as.bound);

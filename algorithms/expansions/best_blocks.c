@@ -1,6 +1,6 @@
-// One pass finds each block's best key, which takes little work for each element. Every one of the
-// first k keys then lies in one of the k blocks whose best keys come first. Equal keys count in the
-// order of their blocks, so that holds for ties too.
+// The input is cut into blocks, and one cheap pass finds each block's best key, the one that sorts
+// first. The top k keys all lie in the k blocks with the best such keys, so only those blocks are
+// searched. Ties between blocks go to the earlier one, which keeps the result stable.
 #include "algorithms/expansions/best_blocks.h"
 
 #include "algorithms/lowering/expression.h"
@@ -11,7 +11,7 @@
 
 enum {
     SHORTEST_BLOCK_BITS = 6,
-    WIDEST_KEY = 4, // the two searches that follow take too long with more bytes
+    WIDEST_KEY = 4, // in bytes; the two smaller top-k tasks take too long with wider keys
 };
 
 // The candidates are the chosen blocks, one after another, and then the elements after the last
@@ -22,7 +22,8 @@ IMPEL_MAP(place_of_candidate, uint64_t, (uint64_t, candidate), (uint64_t, block)
 IMPEL_MAP(block_of, uint64_t, (uint64_t, index), IMPEL_CAPTURE(uint32_t, bits),
           { return index >> bits; });
 
-// There are about as many blocks as candidates.
+// The log2 of the block length. It makes the number of blocks about equal to the number of
+// candidates.
 static uint32_t block_bits_for(uint64_t count, uint64_t k)
 {
     return (uint32_t)(63 - __builtin_clzll(max_u64(count / k, 1))) / 2;

@@ -1,4 +1,4 @@
-// Expands the reduction into bins: a stable sort by bin makes each bin a segment.
+// Expands reduce_by_index. A stable sort by bin makes each bin a segment, for a segmented reduce.
 #include "algorithms/lowering/ordering.h"
 #include "algorithms/lowering/segments.h"
 #include "algorithms/lowering/tasks.h"
@@ -6,7 +6,7 @@
 void expand_reduce_by_index(lowering *job, impel_length length,
                             const impel_reduce_by_index_task *task)
 {
-    // Whatever is left out goes to one more bin, after the last segment.
+    // Elements whose bin is out of range go to one extra bin, which sorts after the last segment.
     expr bins = expr_binary(job, IMPEL_BUILTIN_MIN, task->bins,
                             expr_integer(job, type_u32(), task->bin_count));
     const sorting how = {length, comparison_up_to(job, type_u32(), task->bin_count), NULL};

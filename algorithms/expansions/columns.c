@@ -1,5 +1,5 @@
-// Expansions of the work down a matrix's columns: each column is a segment of the transposed
-// matrix.
+// Expands the reduction and the scan of a matrix's columns. Each column is a segment of the
+// transposed matrix.
 #include "algorithms/lowering/indices.h"
 #include "algorithms/lowering/segments.h"
 #include "algorithms/lowering/tasks.h"

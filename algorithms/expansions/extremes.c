@@ -16,7 +16,8 @@ static expr winner(lowering *job, expr less, extreme wanted, expr earlier, expr 
     return expr_choose(job, later_wins, later, earlier);
 }
 
-// Takes an entry, and writes its index. With no entries the total is zero bytes, which gives 0.
+// An output that takes a (key, index) entry and writes its index. An empty input reduces to all
+// zero bytes, which gives index 0.
 static expr index_writer(lowering *job, const impel_type *entry_type, expr index)
 {
     expr entry = expr_argument(job, 0, entry_type);
@@ -56,7 +57,8 @@ void expand_extremes(lowering *job, impel_length length, const impel_extremes_ta
                                                   : find_one(job, task, entries));
 }
 
-// The total of an empty segment is zero bytes, and so has an index that may lie before the segment.
+// An empty segment reduces to all zero bytes, so its index of 0 may lie before the segment. Taking
+// the maximum with the segment's begin makes the result 0.
 void expand_segmented_extreme(lowering *job, impel_length length,
                               const impel_segmented_extreme_task *task)
 {

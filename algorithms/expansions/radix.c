@@ -1,11 +1,11 @@
-// Expands the radix sorts that 1.0 did not have into its own.
+// Expands the radix sorts that version 1.0 of the plugin ABI lacks into plain radix sorts.
 #include "algorithms/lowering/halves.h"
 
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/ordering.h"
 #include "algorithms/lowering/tasks.h"
 
-// Of 16-bit floats, which are sorted by their ranks.
+// Only a sort of 16-bit floats is expanded. It becomes a sort by their integer ranks.
 void expand_radix_sort(lowering *job, impel_length length, const impel_radix_sort_task *task)
 {
     expr whole = rows_joined(job, (rows){task->keys, task->values});

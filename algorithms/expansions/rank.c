@@ -1,9 +1,9 @@
 // Expansions of top_k and nth_element.
 //
-// A sorted sample gives a pivot on each side of the wanted rank, and only the elements between the
-// pivots, or up to the upper one for top_k, are sorted. In the rare case that the sample misleads,
-// the device finds that out and sorts everything. Ties are broken by index throughout, so that
-// equal keys can lie on both sides of a pivot.
+// A sorted sample of the keys gives a pivot on each side of the wanted rank. Only the elements
+// between the pivots are then sorted; for top_k, all those up to the upper pivot. In the rare case
+// that the rank falls outside them, the device detects it and sorts everything. Ties are broken by
+// index throughout, so that equal keys can lie on both sides of a pivot.
 #include "algorithms/expansions/best_blocks.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
@@ -22,7 +22,8 @@ typedef enum side {
     ABOVE = 1,
 } side;
 
-// One index from each of `samples` equal strata, moved about so that periodic data is covered too.
+// Stratified sampling: one index from each of `samples` equal slices of the input. The position
+// within a slice is hashed, so that periodic data is sampled fairly too.
 IMPEL_MAP(sample_index, uint64_t, (uint64_t, sample), (uint64_t, count),
           IMPEL_CAPTURE(uint64_t, samples), {
               const uint64_t width = count / samples;
@@ -30,8 +31,8 @@ IMPEL_MAP(sample_index, uint64_t, (uint64_t, sample), (uint64_t, count),
               return width == 0 ? start : start + (sample * 0x9e3779b97f4a7c15UL >> 24) % width;
           });
 
-// Four standard deviations and a few places from where `rank` should fall in the sorted sample.
-// That may be outside it, on either side.
+// The pivot's position in the sorted sample: four standard deviations plus 8 places away from where
+// `rank` is expected, in `direction`. It may be beyond either end of the sample.
 IMPEL_MAP(pivot_place, uint64_t, (uint64_t, count), IMPEL_CAPTURE(uint64_t, rank),
           IMPEL_CAPTURE(uint64_t, samples), IMPEL_CAPTURE(int64_t, direction), {
               uint64_t expected = samples;
@@ -84,8 +85,8 @@ static sampling take_samples(lowering *job, sorting how, expr keys)
     return taken;
 }
 
-// Whether each element comes after the pivot on that side of `rank`. A pivot outside the sample
-// lies beyond every element.
+// Whether each element comes after the pivot on the side `which` of `rank`. A pivot that is outside
+// the sample counts as below every element, or above every one.
 static expr follows_pivot(lowering *job, const sampling *taken, uint64_t rank, side which)
 {
     const uint64_t samples = taken->sample_count.capacity;
@@ -129,8 +130,8 @@ typedef struct choice {
     impel_length length;
 } choice;
 
-// Sorts the `count` rows in `chosen`; or, if they have `missed` the rank, all the rows in their
-// place.
+// Sorts the `count` rows in `chosen`. If `missed` holds, the wanted rank is not among them, so
+// `all` the rows are copied into `chosen` and sorted instead.
 static choice sorted_choice(lowering *job, sorting how, rows all, rows chosen, expr count,
                             expr missed)
 {
@@ -165,7 +166,8 @@ void expand_top_k(lowering *job, impel_length length, const impel_top_k_task *ta
     add_row_copy(job, task->k, front, (rows){task->keys_out, task->values_out});
 }
 
-// The rows up to the lower pivot, then those up to the upper one, sorted, and then the rest.
+// Writes the rows up to the lower pivot, then the rows between the pivots, and then the rest. Only
+// the middle group is sorted.
 static void split_at_rank(lowering *job, sorting how, rows all, rows targets, uint64_t rank)
 {
     const impel_length length = how.length;
@@ -174,7 +176,7 @@ static void split_at_rank(lowering *job, sorting how, rows all, rows targets, ui
     expr past_lower = follows_pivot(job, &taken, rank, BELOW);
     expr past_upper = follows_pivot(job, &taken, rank, ABOVE);
 
-    // Keys that are not written back need not be kept for the rows that are not sorted.
+    // If the keys are discarded, the two unsorted groups need to keep only their values.
     const bool drops_keys = all.values && targets.keys->kind == IMPEL_VIEW_DISCARD;
     expr kept = drops_keys ? all.values : rows_joined(job, all);
     expr target = drops_keys ? targets.values : rows_joined(job, targets);
@@ -186,7 +188,8 @@ static void split_at_rank(lowering *job, sorting how, rows all, rows targets, ui
                     expr_and(job, past_lower, expr_not(job, past_upper)), rows_joined(job, inner));
     expr after = add_packing(job, length, kept, past_upper, elements_reversed(job, outer, length));
 
-    // An order that contradicts itself can put a row on both sides. Sorting them all loses none.
+    // A comparison that contradicts itself can put a row in two groups. The counts then do not add
+    // up, and all the rows are sorted instead, so that none is lost.
     expr packed = expr_plus(job, expr_plus(job, before, inside), after);
     expr is_inside = expr_less(job, expr_minus(job, expr_u64(job, rank), before), inside);
     expr missed =

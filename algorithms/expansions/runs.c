@@ -4,8 +4,8 @@
 #include "algorithms/lowering/reproducible.h"
 #include "algorithms/lowering/tasks.h"
 
-// A plain scan of (restarts, total) pairs. In an exclusive scan no total includes the last value of
-// a run, so `initial` takes its place.
+// Becomes a plain scan of (restarts, total) pairs. In an exclusive scan, no total includes the last
+// value of a run. So that value is replaced by `initial`, from which the next run then starts.
 void expand_scan_in_runs(lowering *job, impel_length length, const impel_scan_in_runs_task *task)
 {
     impel_scan_task scan = {0};
@@ -32,7 +32,8 @@ void expand_scan_in_runs(lowering *job, impel_length length, const impel_scan_in
     end_totals(job, &totals);
 }
 
-// A scan has the fixed order, and each run's total is its last running total.
+// Uses a scan, since that has the fixed order that reproducible totals need. Each run's total is
+// its last running total.
 void expand_reduce_by_key(lowering *job, impel_length length, const impel_reduce_by_key_task *task)
 {
     expr keys = task->keys;

@@ -1,5 +1,6 @@
-// Expansions of the segmented tasks. The offsets become a flag on each segment's first element. The
-// rest is work on the elements, which is as even for one giant segment as for many empty ones.
+// Expands the segmented tasks. The offsets become head flags, which mark each segment's first
+// element. The rest of the work is done per element, so it is as well balanced for one giant
+// segment as for many empty ones.
 #include "algorithms/lowering/segments.h"
 
 #include "algorithms/lowering/indices.h"
@@ -7,8 +8,8 @@
 #include "algorithms/lowering/reproducible.h"
 #include "algorithms/lowering/tasks.h"
 
-// Gives a flag for each element, and a false one past the last, that is true where a segment
-// starts. An offset above the next one, or a last one above the input's length, is a fault.
+// Gives a flag for each element, which is true where a segment starts. One extra flag at the end is
+// false. It is a fault if an offset is above the next one, or the last is above the input's length.
 static expr mark_heads(lowering *job, impel_segments segments, impel_length elements)
 {
     const uint64_t flag_count = elements.capacity + 1;
@@ -43,7 +44,8 @@ static expr segment_result(lowering *job, const impel_segmented_reduce_task *tas
                        expr_apply(job, task->combine, task->initial, total), task->initial);
 }
 
-// Each segment that has elements is one run, and so are the elements before the first segment.
+// Reduces by key, with one run for each segment that is not empty, and one for any elements before
+// the first segment. A scan over the segments then finds each one's run.
 static void reduce_as_runs(lowering *job, impel_length covered, expr is_head,
                            const impel_segmented_reduce_task *task)
 {
@@ -72,7 +74,8 @@ static void reduce_as_runs(lowering *job, impel_length covered, expr is_head,
                                     .output = expr_store(job, run, result, task->output)});
 }
 
-// A scan has the fixed order; each segment's total is its last running total.
+// Uses a scan, since that has the fixed order that reproducible totals need. Each segment's total
+// is its last running total.
 static void reduce_in_fixed_order(lowering *job, impel_length covered, expr is_head,
                                   const impel_segmented_reduce_task *task)
 {

@@ -2,7 +2,9 @@
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/tasks.h"
 
-// A zip gets a temporary for each column, which spares them the padding between its fields.
+// A zip gets a separate temporary for each column, which avoids the padding between a tuple's
+// fields. rows_temporary does not split zipped keys like this, because a sort needs them in one
+// array.
 static expr temporary_like(lowering *job, expr elements, uint64_t count)
 {
     if (elements->kind != IMPEL_VIEW_ZIP)

@@ -1,6 +1,7 @@
-// No kind of view reaches into an array field, but every backend can apply an operator. So each
-// piece is read by an operator that is made here: its text serves the devices that compile, and one
-// loop, told where to look by a capture, serves the CPU.
+// No kind of view can index into an array field, but every backend can apply an operator. So each
+// piece is read by an operator that is generated here. Devices that compile kernels use its text.
+// The CPU uses one precompiled loop, and a captured piece_place tells that loop which bytes to
+// read.
 #include "algorithms/lowering/arrays.h"
 
 #include "algorithms/lowering/expression.h"

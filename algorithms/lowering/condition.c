@@ -1,4 +1,5 @@
-// Conditions on elements. Counting one is a reduction; the other questions stop at the first hit.
+// Counting where a condition holds is a reduce task. The other questions are find tasks, which stop
+// at the first match.
 #include "algorithms/lowering/condition.h"
 
 #include "algorithms/lowering/expression.h"
@@ -44,7 +45,8 @@ static void add_count_in(lowering *job, const impel_type *type, impel_length len
 
 void add_count(lowering *job, impel_length length, expr condition, const sink *count)
 {
-    // A pack needs the kernels of both types, whatever the length is now.
+    // The counter has 32 or 64 bits, depending on the length. A kernel pack needs both kernels, so
+    // also add an empty count with the other type.
     if (call_is_noted(job->call))
         add_count_in(job, length.capacity <= UINT32_MAX ? type_u64() : type_u32(), length_fixed(0),
                      condition, count);

@@ -1,4 +1,5 @@
-// The expression builder. Folding here keeps plain calls in the shapes that backends run fastest.
+// Builds expressions. Simplifying them here keeps simple calls in the forms that backends run
+// fastest.
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/halves.h"
 #include "base/operator.h"
@@ -7,13 +8,14 @@
 #include <string.h>
 
 // A backend may expand a shared child at each of its uses, so nested views can grow exponentially.
+// This limits the number of nodes after that expansion.
 enum {
     MAX_WEIGHT = 10000
 };
 
 typedef struct weighed_view {
     impel_view view;
-    uint32_t weight; // its size as a tree
+    uint32_t weight; // its number of nodes, counting a shared child at each use
     expr children[];
 } weighed_view;
 
@@ -259,8 +261,9 @@ expr expr_field(lowering *job, expr elements, uint32_t position)
         job, (impel_view){IMPEL_VIEW_FIELD, 1, field->type, &elements, {.position = position}});
 }
 
-// The member of type `type` that lies `offset` bytes into each element of `memory`. A FIELD can be
-// written only one level deep, so this one is a stride through the memory, or a zip of such.
+// The member of type `type` that lies `offset` bytes into each element of `memory`. A FIELD view
+// can be written only directly on MEMORY, not on another FIELD. So a nested member becomes a
+// strided view of the memory, or a zip of strided views.
 static expr nested_member(lowering *job, expr memory, uint64_t offset, const impel_type *type)
 {
     const uint32_t size = memory->type->size;
@@ -305,7 +308,9 @@ expr expr_column(lowering *job, expr elements, uint32_t position)
     return expr_field(job, elements, position);
 }
 
-// A bool that is a FIELD is the backend's to read as true or false, so it must stay one.
+// Avoids the strided views of expr_column in two cases. A bool in a user's struct may be any byte,
+// and the backend turns it into 0 or 1 only if it is read as a FIELD. And a member of a packed
+// struct may be misaligned.
 expr expr_read_column(lowering *job, expr elements, uint32_t position)
 {
     const bool holds_bool =
@@ -414,7 +419,8 @@ expr expr_first_or(lowering *job, expr at_zero, expr later)
     return expr_choose(job, expr_equal(job, expr_index(job), expr_u64(job, 0)), at_zero, later);
 }
 
-// An operator never moves the index, so `a` and `b` are still read at the index of the result.
+// A task's operator never moves the index, so after substitution `a` and `b` are still read at the
+// same index as the result.
 expr expr_apply(lowering *job, expr op, expr a, expr b)
 {
     if (op->kind == IMPEL_VIEW_ARGUMENT)

@@ -1,6 +1,7 @@
-// A sample's bin is first estimated in floating point, along with how far off that may be. Nearly
-// always only one bin is possible. For a sample on or near an edge, integer arithmetic decides. So
-// every device gives the same bins, however it rounds and whether or not it has doubles.
+// A sample's bin is first estimated in floating point, together with a bound on the error. That
+// nearly always leaves only one possible bin. For a sample on or near a bin's edge, exact integer
+// arithmetic decides. So every device gives the same bins, however it rounds and whether or not it
+// has doubles.
 #include "algorithms/lowering/float_bins.h"
 
 #include "algorithms/lowering/expression.h"
@@ -9,7 +10,7 @@
 
 #define UNSURE 0xffffffffU
 
-// Up to this many bins, a float's estimate is off by much less than one.
+// With up to this many bins, an estimate in float is off by much less than one bin.
 #define FEW_BINS (1U << 18)
 
 // A finite number: mantissa * 2^exponent.
@@ -27,8 +28,9 @@ IMPEL_FUNCTION(product, times, (binary number, uint32_t factor), {
     return result;
 });
 
-// Rounds `finer` down to the exponent of `coarser`, and adds them. The bits that this drops cannot
-// change whether the sum is negative, here or after adding something coarser still.
+// Adds two products, of which `finer` has the smaller exponent. It is first rounded down to the
+// exponent of `coarser`. The dropped bits cannot change whether the sum is negative, even after a
+// term with a still larger exponent is added.
 IMPEL_FUNCTION(product, added_coarsely, (product finer, product coarser), {
     const int64_t gap = coarser.exponent - finer.exponent;
     const int64_t far = finer.high >> (gap < 32 ? 0 : gap < 95 ? gap - 32 : 63);
@@ -57,16 +59,17 @@ IMPEL_FUNCTION(bool, reaches_edge,
                           0;
                });
 
-// For the float type T, whose bits are a U with FRACTION bits of fraction and an exponent that has
-// the given BIAS. EPSILON is the distance from 1 to the next T.
+// Defines the binning operators for the float type T. U is the unsigned integer of the same size,
+// FRACTION the number of fraction bits, and BIAS the exponent's bias. EPSILON is the distance from
+// 1 to the next T.
 //
-// A limit is a bound of the bins: `exact`, and `rounded` up to a T, which moved it by under
-// `error`.
+// A limit is the lower or upper end of the histogram. `exact` is its true value, and `rounded` is
+// that value rounded up to a T. They differ by at most `error`.
 //
-// A grid is all that a sample needs to find its bin. Samples are first multiplied by `zoom`, a
-// power of two that keeps the span finite and the scale normal. An estimate may be off by `blur`
-// bins because the limits were rounded. `width` is that of a bin if every edge can be computed in T
-// without rounding, and otherwise 0.
+// A grid holds everything needed to find a sample's bin. Samples are first multiplied by `zoom`, a
+// power of two that keeps the span from overflowing and `scale` a normal number. `blur` is how many
+// bins an estimate may be off by because the limits were rounded. `width` is a bin's width if every
+// edge can be computed in T without rounding, and otherwise 0.
 // clang-format off
 #define DEFINE_BINS(T, U, FRACTION, BIAS, EPSILON) \
     IMPEL_STRUCT(T##_limit, (binary, exact), (T, rounded), (T, error)); \

@@ -1,4 +1,6 @@
-// Applies operators of every kind: fits the arguments, adds the captures, and expands the rest.
+// Applies every kind of operator to expressions. A user's operator becomes an APPLY view with its
+// converted arguments and its captures. Built-in operators and the impel_by family are expanded
+// into simpler views.
 #include "algorithms/lowering/function.h"
 
 #include "algorithms/lowering/arrays.h"
@@ -43,7 +45,8 @@ function function_equal(const char *name)
     return (function){.name = name, .record = &equal};
 }
 
-// With canonical types. NULL unless it is a user's operator, which was checked when it was opened.
+// The definition of a user's operator, with canonical types; NULL for any other kind. It was
+// already checked when the operator was opened.
 static const impel_op_definition *definition_of(const function *op)
 {
     const canonical_op *canonical = NULL;
@@ -117,7 +120,8 @@ static bool takes_fields_as_arguments(const impel_type *given, uint32_t wanted,
     return given->kind == IMPEL_KIND_TUPLE && only && !known_converts((known){given, NULL}, only);
 }
 
-// Fills `fitted` with as many arguments as the operator takes.
+// Fills `arguments` with as many as the operator takes, from the `given` ones or from the fields of
+// a single one. Fails the call if the numbers do not match.
 static bool fit_arguments(lowering *job, const function *op, const impel_op_definition *definition,
                           const expr *given, uint32_t count, expr *arguments)
 {

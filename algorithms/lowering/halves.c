@@ -1,5 +1,5 @@
-// Arithmetic goes through float. That has over twice the digits of either half, so rounding its
-// result again gives the correctly rounded half.
+// Arithmetic on halves is done in float. A float has more than twice the precision of either kind
+// of half, so rounding twice, to float and then to half, still gives the correctly rounded result.
 #include "algorithms/lowering/halves.h"
 
 #include "algorithms/lowering/expression.h"
@@ -21,8 +21,9 @@
 DEFINE_HALF(f16, F16_INFINITY);
 DEFINE_HALF(bf16, BF16_INFINITY);
 
-// These two round to a float whose last bit is set unless it is exact. Such a float is never
-// half-way between two halves by accident, so it rounds as the number itself would.
+// The next two operators round to odd: the float's last bit is set unless the conversion is exact.
+// An inexact result then never lies exactly half-way between two halves, so it rounds to the same
+// half as the original number would.
 IMPEL_MAP(double_to_odd, float, (double, x), {
     const float nearest = (float)x;
     const uint32_t is_too_large = (x < 0 ? nearest < x : nearest > x);
@@ -71,7 +72,7 @@ expr half_cast(lowering *job, expr number, const impel_type *type)
 {
     if (type_is_half(type))
         return apply_one(job, type, &f16_rounded, &bf16_rounded, as_float(job, number));
-    if (type == type_bool()) // on the bits, since a device may take a subnormal float for 0
+    if (type == type_bool()) // not by a float cast, in which a device may flush subnormals to 0
         return expr_binary(job, IMPEL_BUILTIN_NOT_EQUAL, number,
                            expr_constant(job, number->type, NULL));
     return expr_cast(job, as_float(job, number), type);
@@ -91,7 +92,8 @@ expr half_builtin(lowering *job, impel_builtin builtin, expr a, expr b)
     default:
         break;
     }
-    // A GPU widens a half in one instruction, while the CPU compares more integers at a time.
+    // A GPU compares halves as floats, since it widens one in a single instruction. The CPU
+    // compares their ranks, since a vector holds more 16-bit integers than floats.
     if (builtin_gives_bool(builtin) && call_makes_kernels(job->call))
         return expr_binary(job, builtin, as_float(job, a), as_float(job, b));
     if (builtin_gives_bool(builtin))

@@ -1,5 +1,6 @@
-// A backend may overwrite elements as it goes only if nothing can look at them afterwards. Where
-// that is not certain, the selection takes the way through a copy at once.
+// A backend may overwrite the input as it goes only if nothing can read the overwritten elements
+// later. Where that is not certain, the task is expanded right away, into a selection into a
+// temporary and a copy back.
 #include "algorithms/lowering/in_place.h"
 
 #include "algorithms/lowering/expression.h"

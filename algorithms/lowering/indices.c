@@ -6,7 +6,7 @@
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/length.h"
 
-// `reciprocal` is 2^64 / divisor, rounded up; or 0 for a real division.
+// `reciprocal` is 2^64 / divisor, rounded up. If it is 0, the operator divides instead.
 IMPEL_MAP(regrouped, uint64_t, (uint64_t, index), (uint64_t, divisor),
           IMPEL_CAPTURE(uint64_t, reciprocal), IMPEL_CAPTURE(uint64_t, quotient_step),
           IMPEL_CAPTURE(uint64_t, remainder_step), {

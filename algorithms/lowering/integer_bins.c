@@ -1,12 +1,13 @@
-// A sample's bin is exactly (sample - lower) * bins / (upper - lower). Where the host knows those
-// limits, it replaces the division with a shift or a multiplication.
+// A sample's bin is exactly (sample - lower) * bins / (upper - lower), rounded down. If the host
+// knows the limits and the number of bins, it replaces the division with a shift or a
+// multiplication. Below, the span is upper - lower, and a sample's offset is sample - lower.
 #include "algorithms/lowering/integer_bins.h"
 
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/function.h"
 
-// Exactly offset * bins / span, or `bins` for an offset past the span, which is at most 2^32. The
-// early cases avoid a 64-bit division, which a GPU does slowly.
+// Exactly offset * bins / span, or `bins` for an offset past the span. The span must be at most
+// 2^32. The early returns avoid a 64-bit division, which a GPU does slowly.
 IMPEL_FUNCTION(uint32_t, bin_in_short_span, (uint64_t offset, uint64_t span, uint32_t bins), {
     if (offset >= span)
         return bins;
@@ -21,7 +22,7 @@ IMPEL_FUNCTION(uint32_t, bin_in_short_span, (uint64_t offset, uint64_t span, uin
 IMPEL_MAP(narrow_bin, uint32_t, (uint64_t, offset), (uint64_t, span), (uint32_t, bins),
           { return bin_in_short_span(offset, span, bins); });
 
-// The same for any span. It multiplies bit by bit, to avoid overflow.
+// Like narrow_bin, for a span of any size. It multiplies bit by bit, to avoid overflow.
 IMPEL_MAP(wide_bin, uint32_t, (uint64_t, offset), (uint64_t, span), (uint32_t, bins), {
     if (offset >= span || span <= 0x100000000UL)
         return bin_in_short_span(offset, span, bins);
@@ -41,8 +42,9 @@ IMPEL_MAP(wide_bin, uint32_t, (uint64_t, offset), (uint64_t, span), (uint32_t, b
 IMPEL_MAP(bin_by_shift, uint32_t, (uint32_t, sample), IMPEL_CAPTURE(uint32_t, lower),
           IMPEL_CAPTURE(uint32_t, shift), { return (sample - lower) >> shift; });
 
-// bins / span is `whole` and a fraction of 64 bits, which is rounded up. An offset below 2^32
-// multiplies that error to less than 1 / span, which is too little to reach the next bin.
+// bins / span in fixed point: the integer `whole`, and a 64-bit fraction that is rounded up.
+// Multiplied by an offset below 2^32, the rounding error stays under 1 / span, which is too little
+// to change the bin.
 IMPEL_STRUCT(bin_scale, (uint32_t, lower), (uint32_t, last_offset), (uint32_t, whole),
              (uint32_t, fraction_high), (uint32_t, fraction_low));
 
@@ -53,7 +55,8 @@ IMPEL_MAP(bin_by_scale, uint32_t, (uint32_t, sample), IMPEL_CAPTURE(bin_scale, s
     return (offset * scale.whole + part) | (offset > scale.last_offset ? 0xffffffffU : 0);
 });
 
-// For 64-bit samples. One that is outside the limits gets an offset past any span below 2^32.
+// The offset of a 64-bit sample, saturated to 32 bits. So a sample outside the limits gets an
+// offset past any span below 2^32.
 IMPEL_MAP(short_offset, uint32_t, (uint64_t, sample), IMPEL_CAPTURE(uint64_t, lower), {
     const uint64_t offset = sample - lower;
     return (uint32_t)offset | ((uint32_t)(offset >> 32) != 0 ? 0xffffffffU : 0);
@@ -70,7 +73,8 @@ static bool has_short_span(expr lower, expr upper)
     return *high - *low <= UINT64_C(1) << 32;
 }
 
-// Differences modulo 2^64 are exact, and put a sample below `lower` past the span.
+// Subtraction modulo 2^64 gives exact offsets. A sample below `lower` wraps around to an offset
+// past the span.
 static expr bin_by_division(lowering *job, expr sample, expr lower, expr upper, expr bins)
 {
     expr base = expr_cast(job, lower, type_u64());
@@ -85,7 +89,7 @@ static expr bin_by_division(lowering *job, expr sample, expr lower, expr upper, 
     return function_apply(job, &bin, (expr[]){offset, span, bins}, 3);
 }
 
-// `samples` and `lower` are modulo 2^32, and `span` is at most that.
+// `samples` and `lower` are taken modulo 2^32, and `span` is at most 2^32.
 static expr bin_in_known_span(lowering *job, expr samples, uint32_t lower, uint64_t span,
                               uint32_t bins)
 {
@@ -101,7 +105,8 @@ static expr bin_in_known_span(lowering *job, expr samples, uint32_t lower, uint6
     return function_call(job, bin_by_scale(scale), &samples, 1);
 }
 
-// Whether every sample is so near the limits that offsets modulo 2^32 cannot be mistaken.
+// Whether offsets can be computed modulo 2^32: no value of `type` is so far outside the limits that
+// its offset wraps around into the span.
 static bool offsets_fit_32_bits(const impel_type *type, long double lower, long double upper)
 {
     if (!type_is_integer(type) || type->size > sizeof(uint32_t))

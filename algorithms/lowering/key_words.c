@@ -1,5 +1,6 @@
-// A key is taken apart into its numbers, in the order in which they are compared. Each becomes a
-// run of bits that sorts as the number does, and the runs are packed into words from the top down.
+// A key is taken apart into its numbers, in the order in which they are compared. Each number
+// becomes a bit field whose unsigned order is the number's order. The fields are packed into words,
+// with earlier ones in the higher bits.
 #include "algorithms/lowering/key_words.h"
 
 #include "algorithms/lowering/arrays.h"
@@ -11,7 +12,8 @@ enum {
     WORD_BITS = 64,
 };
 
-// Both zeros give one number, and so do all NaNs, which come last.
+// A float's rank is an unsigned integer that sorts as the float does. +0 and -0 have the same rank.
+// So do all NaNs, which come last.
 #define DEFINE_RANK(T, U, SIGN, INFINITE)                                       \
     IMPEL_MAP(T##_rank, U, (T, number), {                                       \
         union {                                                                 \
@@ -27,7 +29,7 @@ enum {
 DEFINE_RANK(float, uint32_t, 0x80000000U, 0x7f800000U);
 DEFINE_RANK(double, uint64_t, 0x8000000000000000UL, 0x7ff0000000000000UL);
 
-// The shift is in two steps, since it may be by all 64 bits.
+// Appends a bit field to `word`. It shifts twice, since a single shift by all 64 bits is undefined.
 IMPEL_MAP(appended, uint64_t, (uint64_t, word), (uint64_t, number),
           IMPEL_CAPTURE(uint32_t, first_bit), IMPEL_CAPTURE(uint32_t, bits),
           IMPEL_CAPTURE(uint64_t, flip), {
@@ -39,7 +41,8 @@ IMPEL_MAP(extracted, uint64_t, (uint64_t, word), IMPEL_CAPTURE(uint32_t, shift),
           IMPEL_CAPTURE(uint64_t, mask), IMPEL_CAPTURE(uint64_t, flip),
           { return (word >> shift ^ flip) & mask; });
 
-// Bits of one integer, which sort as unsigned once `flip` is applied.
+// One bit field of a key: `bits` bits of `number`, from `first_bit` on. After an XOR with `flip`,
+// it sorts as an unsigned number.
 typedef struct key_part {
     expr number;
     uint32_t first_bit;
@@ -50,7 +53,7 @@ typedef struct key_part {
 typedef struct key_parts {
     key_part each[MAX_PARTS];
     uint32_t count;
-    bool is_lossy; // the parts are not just the key's numbers, whole and in their order
+    bool is_lossy; // the parts are not the key's own numbers, so `unpack` cannot rebuild it
 } key_parts;
 
 static bool add_part(key_parts *parts, key_part added, bool descending)
@@ -98,7 +101,8 @@ static bool add_column(lowering *job, key_parts *parts, function compare, expr k
     return true;
 }
 
-// False if a radix sort cannot follow `compare`.
+// Appends the bit fields of `keys` to `parts`. Returns false if a radix sort cannot give the order
+// of `compare`.
 static bool add_parts(lowering *job, key_parts *parts, function compare, expr keys)
 {
     expr compared = function_take_keys(job, &compare, keys);
@@ -134,11 +138,11 @@ static bool add_parts(lowering *job, key_parts *parts, function compare, expr ke
     return true;
 }
 
-// Takes keys back out of their words.
+// A cursor for reading a key's numbers back out of its words.
 typedef struct unpacker {
     const key_part *next;
     const expr *word;     // as uint64_t
-    const uint32_t *bits; // that it holds
+    const uint32_t *bits; // how many bits of `*word` are in use
     uint32_t bits_read;
 } unpacker;
 
@@ -187,6 +191,8 @@ key_words words_of_keys(lowering *job, const function *less, expr keys)
                               (expr[]){*word, expr_cast(job, part->number, type_u64())}, 2);
         made.bits[made.count - 1] += part->bits;
     }
+    // Narrow the last word only if there is one word, or two that can be unpacked. Otherwise the
+    // sort keeps each word in turn in the same uint64_t array.
     if (made.count == 0 || made.count > 2 || (made.count == 2 && parts.is_lossy))
         return made;
 

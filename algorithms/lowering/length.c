@@ -3,7 +3,7 @@
 
 #include "algorithms/lowering/expression.h"
 
-// Past every capacity and bound.
+// A count or an index that exceeds every capacity and bound, so that using it is a fault.
 static expr out_of_bounds(lowering *job)
 {
     return expr_u64(job, UINT64_MAX);
@@ -35,7 +35,8 @@ impel_length length_joined(lowering *job, impel_length a, impel_length b)
     return (impel_length){a.capacity, expr_choose(job, agree, a.count, out_of_bounds(job))};
 }
 
-// `count`, unless the length that it was made from is a fault.
+// Gives `count`, which was derived from the length `origin`. If the count of `origin` is above its
+// capacity, gives a count that faults too.
 static expr derived_count(lowering *job, impel_length origin, expr count)
 {
     expr overflows = expr_less(job, expr_u64(job, origin.capacity), origin.count);

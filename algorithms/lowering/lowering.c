@@ -1,4 +1,4 @@
-// Beginning and ending a lowering.
+// Begins and ends a lowering, and connects it to chunked work and to the notes for kernel packs.
 #include "algorithms/lowering/lowering.h"
 
 #include "algorithms/chunks/chunks.h"
@@ -6,7 +6,8 @@
 
 lowering *lowering_begin(const char *name, const impel_policy *policy)
 {
-    // A call that has failed allocates nothing, and needs no more state than itself.
+    // A failed call cannot allocate its lowering. It needs only the `call` member, so this one will
+    // do.
     static _Thread_local lowering failed;
 
     impel_call *call = call_begin(name, policy);

@@ -81,7 +81,7 @@ static source as_mutable(lowering *job, sink output)
     if (!check_readable(job, name, record))
         return input;
 
-    // Memory that is translated for writing first serves for reading too, as the same view.
+    // Translate for writing first. Reading the same memory then reuses that view.
     const writing how = {name, record->count, USE_READ | USE_WRITE};
     input.target = translate_write(job, how, record, record->type);
     input.elements = translate_read(job, name, record);
@@ -98,7 +98,8 @@ source open_mutable(lowering *job, const char *name, const impel_range *range)
 source_pair open_mutable_pair(lowering *job, const char *first_name, const impel_range *first,
                               const char *second_name, const impel_range *second)
 {
-    // The count of one may lie in the other.
+    // Open both as outputs before reading either, since one range's count may be stored in the
+    // other.
     const sink first_out = open_output_up_to(job, first_name, first, UINT64_MAX);
     const sink second_out = open_output_up_to(job, second_name, second, UINT64_MAX);
     source_pair both = {.first = as_mutable(job, first_out)};
@@ -216,7 +217,8 @@ const impel_type *sink_type(lowering *job, const sink *output, const impel_type 
     return output->range ? translate_type(job, output->range, fallback) : fallback;
 }
 
-// `count` is the length, if that is on the device. Only the device can then tell what fits.
+// `count` is the number of elements to write if that is on the device, and otherwise NULL. With a
+// count, only the device can tell whether they fit, so a short output gets a bounds check.
 static expr write_as(lowering *job, const sink *output, const impel_type *type, expr count,
                      storage_use use)
 {
@@ -287,7 +289,7 @@ expr write_count(lowering *job, const sink *result, uint64_t maximum)
 
 expr convert_for_output(lowering *job, expr elements, const sink *output)
 {
-    // Taking an operator's struct apart here would run the operator once for each field.
+    // Converting a struct that an operator returns would run the operator once for each field.
     if (elements->kind == IMPEL_VIEW_APPLY && !type_is_number_or_half(elements->type))
         return elements;
     const impel_type *type = sink_type(job, output, elements->type);
@@ -296,7 +298,8 @@ expr convert_for_output(lowering *job, expr elements, const sink *output)
 
 void write_elements(lowering *job, impel_length length, expr elements, const sink *output)
 {
-    // A count above a task's capacity is a fault already, which saves checking each index.
+    // If the output may be too short, lower the task's capacity to match it. A count above that is
+    // then a fault, with no need to check each index.
     sink room = *output;
     if (length.count && room.capacity < room.needed)
         room.needed = length.capacity = room.capacity;

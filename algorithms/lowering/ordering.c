@@ -1,4 +1,5 @@
-// Chooses the sort task, and puts the keys and whatever moves with them into memory that it takes.
+// Chooses the sort task, and copies the keys and values into plain memory where the task needs
+// that.
 #include "algorithms/lowering/ordering.h"
 
 #include "algorithms/lowering/expression.h"
@@ -102,7 +103,8 @@ static expr memory_to_sort(lowering *job, expr column, uint64_t count, ownership
     return expr_temporary(job, column->type, count);
 }
 
-// Large values stay put while their indices are sorted, and are gathered when they are read.
+// For values too large for a sort task to move: sorts their indices instead, and gives a view that
+// gathers the values.
 static rows sort_by_index(lowering *job, sorting how, rows unsorted, ownership owned)
 {
     const impel_length length = how.length;

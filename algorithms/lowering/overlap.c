@@ -1,23 +1,24 @@
-// Overlap between ranges, decided from the bytes that each of their leaves touches.
+// Decides whether ranges overlap, by comparing the bytes that they touch in each underlying array.
 #include "algorithms/lowering/overlap.h"
 
 #include "base/hash.h"
 
-// `count` pieces of `width` bytes, `stride` apart from `start` on.
+// The bytes that a range touches in one array: `count` pieces of `width` bytes, `stride` apart from
+// `start` on.
 typedef struct footprint {
     struct footprint *next;
     const char *name;
-    const void *space; // what the addresses are relative to
+    const void *space; // the address space: NULL for the host's, or a device, or a buffer
     uint64_t start;
     uint64_t stride; // modulo 2^64
     uint64_t width;
     uint64_t count;
     bool is_scattered;   // data decides which of the pieces are used, and in which order
-    uint64_t order_hash; // see `reach`
+    uint64_t order_hash; // see `usage`
 } footprint;
 
 enum {
-    // A range has room for no more leaves of memory.
+    // An impel_range is too small to hold more records of memory than this.
     MAX_FOOTPRINTS = sizeof(impel_range) / (sizeof(range_record) + sizeof(storage)),
 };
 
@@ -33,7 +34,7 @@ typedef struct member {
     const struct member *inner;
 } member;
 
-// What the views around a range use of it.
+// Which elements and fields of a range are used by the views that wrap it.
 typedef struct usage {
     affine indices;
     uint64_t count;
@@ -89,7 +90,9 @@ static bool uses_whole_regrouping(const range_record *view, usage used)
     return used.count > 0 && used.count >= range_child(view, 0)->count * copies;
 }
 
-// Which elements a part of such a view uses is not worked out, so that is left to the caller.
+// The usage of the child of a view that repeats or transposes. If only some of the view is used,
+// the child's elements are not worked out. They count as scattered, so avoiding an overlap is left
+// to the user.
 static usage regrouped(const range_record *view, usage used)
 {
     const range_record *const inner = range_child(view, 0);
@@ -121,7 +124,7 @@ static void collect(footprints *found, const range_record *range, usage used)
         collect(found, inner, moved(used, *range_affine(range)));
         break;
     case RANGE_REVERSED:
-        // Where a part of it lies depends on the length.
+        // Which elements a slice of a reversed range uses depends on the length on the device.
         collect(found, inner,
                 used.count < range->count ? scattered_over(inner, used)
                                           : moved(used, (affine){range->count - 1, UINT64_MAX}));
@@ -172,6 +175,7 @@ static bool runs_backward(const footprint *print)
     return print->stride > INT64_MAX;
 }
 
+// The distance between adjacent pieces, whichever way they run.
 static uint64_t pitch(const footprint *print)
 {
     if (print->count == 1)
@@ -191,7 +195,8 @@ static uint64_t piece_after(const footprint *print, uint64_t address)
     return address < first_end ? 0 : (address - first_end) / pitch(print) + 1;
 }
 
-// Tries the pieces of one against the other, until their places in its pitch repeat.
+// Whether two footprints share a byte. `sparse` has the larger pitch. Each of its pieces is tested
+// against the nearest piece of `dense`, until their relative positions start to repeat.
 static bool intersect(const footprint *sparse, const footprint *dense)
 {
     uint64_t shift = 0;

@@ -1,6 +1,9 @@
-// Devices differ in which NaN an operation gives, so each one in a total is replaced as it is
-// written. An expression cannot reach into an array field, so a total with one goes to a temporary,
-// and is mended there as a run of floats.
+// Devices differ in which NaN an operation gives, so each NaN in a total is replaced by a canonical
+// one as the total is written.
+//
+// An expression cannot index into an array field. So a total with floats and such a field is
+// written to a temporary first. The temporary is then treated as a flat array of floats, and its
+// NaNs are replaced there.
 #include "algorithms/lowering/reproducible.h"
 
 #include "algorithms/lowering/expression.h"
@@ -8,7 +11,8 @@
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
 
-// A bit for each half-sized place in an element.
+// A set of positions within an element, counted in floats of one type. There are enough bits for
+// the smallest floats, of 2 bytes.
 IMPEL_STRUCT(place_set, (uint64_t, bits, IMPEL_MAX_ELEMENT_BYTES / 2 / 64));
 
 IMPEL_PREDICATE(is_in_set, (uint64_t, index), IMPEL_CAPTURE(uint32_t, places),
@@ -33,7 +37,7 @@ bool must_reproduce(lowering *job, const impel_type *type)
 
 static expr canonical_nan(lowering *job, const impel_type *type)
 {
-    // Every bit of the exponent is set, and the first of the fraction.
+    // A quiet NaN: every bit of the exponent is set, and the highest bit of the fraction.
     const uint64_t bits = infinite_bits(type) | infinite_bits(type) >> 1;
     return expr_constant(job, type, &bits);
 }
@@ -68,7 +72,8 @@ totals_target begin_totals(lowering *job, impel_length length, expr output)
     return totals;
 }
 
-// Says whether they all lie at multiples of their size.
+// Adds to `set` the position of each float of type `wanted` within `type`, which starts at
+// `offset`. Returns whether each of them lies at a multiple of its size.
 static bool find_places(place_set *set, const impel_type *wanted, const impel_type *type,
                         uint32_t offset)
 {

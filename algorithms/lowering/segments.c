@@ -24,8 +24,8 @@ uint64_t segments_in(const impel_range *offsets)
     return are_begins_and_ends(offsets) ? offsets->count : segments_for(offsets->count);
 }
 
-// If the host can tell that the integers of `range` ascend in equal steps, gives the first one and
-// the step. Otherwise the step is 0.
+// If the host can tell that the integers of `range` are an ascending arithmetic progression, gives
+// its start and stride. Otherwise the stride is 0.
 static affine progression_of(const range_record *range)
 {
     const affine unknown = {0, 0};
@@ -62,14 +62,15 @@ static segmentation open_offsets(lowering *job, const impel_range *range, impel_
         numbers.start + (range->count - 1) * numbers.stride <= elements.capacity) {
         bounds.row_length = numbers.stride;
         bounds.first = numbers.start;
-        // The same view for rows of any length, so that they can share kernels.
+        // Use the same form of view whatever the row length, so that such calls share kernels.
         bounds.offsets = expr_plus(job, expr_u64(job, numbers.start),
                                    expr_times(job, expr_index(job), expr_u64(job, numbers.stride)));
     }
     return (segmentation){bounds, segment_count(job, bounds), NULL};
 }
 
-// Any bound that is past the elements becomes the first such, so that a narrow type holds it.
+// Reads the begins (column 0) or the ends (column 1). A bound beyond the elements is clamped to the
+// capacity plus 1, so that it is still out of bounds but fits a narrow type.
 static expr bound_from(lowering *job, const source *pairs, uint32_t column, impel_length elements)
 {
     expr bound = expr_field(job, pairs->elements, column);
@@ -82,7 +83,8 @@ static expr bound_from(lowering *job, const source *pairs, uint32_t column, impe
     return expr_cast(job, bound, type_for_count(elements.capacity + 2));
 }
 
-// Whether any segment begins before the one that is listed before it ends, at every index.
+// Whether any segment begins before the previous one in the list ends. The answer is the same at
+// every index.
 static expr are_out_of_order(lowering *job, impel_length count, expr begins, expr ends)
 {
     expr descends = expr_less(job, begins, expr_neighbor(job, ends, -1));
@@ -92,8 +94,9 @@ static expr are_out_of_order(lowering *job, impel_length count, expr begins, exp
     return expr_less(job, expr_broadcast(job, found), length_value(job, count));
 }
 
-// Sorts the segments by where they begin, unless they are in order already. Their begins and ends
-// are then offsets, which descend just if two segments overlap.
+// Sorts the segments by where they begin, unless they are in order already. Their begins and ends,
+// interleaved, are then the offsets. Those descend, which is a fault, exactly when two segments
+// overlap.
 static segmentation open_begins_and_ends(lowering *job, const impel_range *range,
                                          impel_length elements)
 {
@@ -104,7 +107,8 @@ static segmentation open_begins_and_ends(lowering *job, const impel_range *range
     const impel_type *type = begins->type;
     expr must_sort = are_out_of_order(job, count, begins, ends);
 
-    // An empty segment may lie inside another. So it gets the key 0, which moves it to the front.
+    // An empty segment may lie inside another without overlapping it. So it gets the sort key 0,
+    // which moves it to the front. The other keys are the begins plus 1.
     expr zero = expr_integer(job, type, 0);
     expr one = expr_integer(job, type, 1);
     expr is_in_bounds = expr_not(
@@ -176,7 +180,8 @@ expr from_first_segment(lowering *job, impel_segments segments)
     return expr_not(job, expr_less(job, expr_index(job), segments_start(job, segments)));
 }
 
-// With gaps, it marks where segments end and then where they begin, and carries each mark forward.
+// With gaps, one map marks where segments end, and a second marks where they begin. A scan then
+// carries the latest mark forward to each element.
 expr inside_segments(lowering *job, impel_segments segments, impel_length elements)
 {
     if (!segments.has_gaps)

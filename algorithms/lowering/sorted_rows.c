@@ -1,5 +1,6 @@
-// The sort tasks work in place on plain memory, with small values. This finds them keys of that
-// kind, and sorts in the targets themselves wherever those are plain memory.
+// The sort tasks work in place on plain memory, with small values. This file chooses keys that suit
+// them: the user's own, keys derived by impel_by, or keys packed into words. Where the targets are
+// plain memory, it sorts directly in them.
 #include "algorithms/lowering/sorted_rows.h"
 
 #include "algorithms/lowering/key_words.h"
@@ -7,18 +8,19 @@
 #include "algorithms/lowering/segments.h"
 #include "algorithms/lowering/tasks.h"
 
-// A shorter input is merged sooner than its keys are packed, since that takes more tasks.
+// The shortest inputs whose keys are packed into words. Packing takes more tasks, so a merge sort
+// is faster for shorter ones.
 enum {
     FEWEST_FOR_ONE_WORD = 1 << 12,
     FEWEST_FOR_MORE_WORDS = 1 << 14,
 };
 
-// One sort, once its keys are settled.
+// One sort whose keys have been chosen: the rows to read, and where the sorted rows go.
 typedef struct movement {
     const sort_request *request;
     rows from;
     rows to;
-    expr is_inside; // of the segments; made when it is first needed
+    expr is_inside; // whether an element is in a segment; NULL until it is first needed
 } movement;
 
 static expr memory_to_sort(lowering *job, expr target, uint64_t count)
@@ -37,7 +39,7 @@ static bool is_final_target(const movement *move, expr view)
     return (view == move->to.keys || view == move->to.values) && view->kind != IMPEL_VIEW_DISCARD;
 }
 
-// Makes one of the caller's targets leave the elements outside the segments alone.
+// If `to` is a final target, wraps it so that elements outside the segments are not written.
 static expr only_inside_segments(lowering *job, movement *move, expr from, expr to)
 {
     const sort_request *request = move->request;
@@ -62,7 +64,8 @@ static expr index_in(lowering *job, const sort_request *request)
     return expr_cast(job, expr_index(job), type_for_count(request->length.capacity));
 }
 
-// `elements` in the `order` of some indices, in a form that survives the writing of the targets.
+// Gathers `elements` by the indices in `order`. A sort in place gathers from a copy, since writing
+// the targets overwrites the originals.
 static expr gathered(lowering *job, const sort_request *request, expr elements, expr order)
 {
     if (request->in_place)
@@ -70,7 +73,8 @@ static expr gathered(lowering *job, const sort_request *request, expr elements, 
     return element_at(job, elements, length_fixed(request->length.capacity), order);
 }
 
-// Large values stay put while their indices are sorted.
+// Copies the rows into plain memory, sorts them there, and copies them to the targets. If the
+// values are too large for the task, their indices are sorted instead, and the values are gathered.
 static void sort_and_move(lowering *job, movement *move, impel_comparison order)
 {
     const sort_request *request = move->request;
@@ -91,7 +95,8 @@ static void sort_and_move(lowering *job, movement *move, impel_comparison order)
     copy_rows(job, move, (rows){memory.keys, sorted_values}, move->to);
 }
 
-// Sorts by `keys`, which were made from the given ones and cannot give them back.
+// Sorts by `keys`, which were derived from the given keys. Those cannot be rebuilt from them, so
+// they move as part of the values.
 static void sort_by_derived_keys(lowering *job, const sort_request *request, expr keys,
                                  impel_comparison order)
 {
@@ -111,8 +116,8 @@ static bool sorts_one_array_of_small_elements(const sort_request *request)
            elements->type->size <= MAX_CARRIED_BYTES;
 }
 
-// Small elements can be sorted alone, if their keys can be worked out again whenever they are
-// needed. Returns false, and adds no task, if these cannot.
+// Sorts small elements with no array of keys: the task computes each key again whenever it needs
+// it. Returns false, and adds no task, if the request does not allow that.
 static bool sort_by_mapped_keys(lowering *job, const sort_request *request, impel_comparison order)
 {
     expr elements = request->targets.keys;
@@ -151,7 +156,8 @@ static void sort_by_one_word(lowering *job, const sort_request *request, const k
     sort_and_move(job, &move, word_order(job, words, 0));
 }
 
-// The rows so far, and which of them tie on every word so far.
+// The state of a sort by several words: the rows as sorted so far, and which of them are still
+// tied.
 typedef struct ties {
     impel_length length; // 0 once there are no ties left
     rows sorted;         // the latest word, and the row's index
@@ -172,7 +178,8 @@ static impel_segments find_ties(lowering *job, ties *state, bool is_first)
         add_map(job, length_fixed(1), expr_bool(job, true),
                 expr_gather(job, state->starts, length_value(job, state->length), capacity + 1));
 
-    // The first row of such a run gives its index, and the last one the index after it.
+    // Select the offsets of the runs. A run's first row gives its own index, and its last row gives
+    // the index after it.
     const impel_type *type = state->offsets->type;
     expr is_last = expr_not(job, state->starts);
     expr count = expr_temporary(job, type_u64(), 1);
@@ -224,7 +231,8 @@ static void sort_by_words(lowering *job, const sort_request *request, const key_
             drops_keys ? request->targets.values : rows_joined(job, request->targets));
 }
 
-// The second word travels with the first, so nothing has to be gathered afterwards.
+// For keys that two words hold without loss. The second word moves as the value of the first, and
+// the keys are rebuilt from both, so nothing has to be gathered afterwards.
 static void sort_two_whole_words(lowering *job, const sort_request *request, const key_words *words)
 {
     const uint64_t capacity = request->length.capacity;
@@ -269,6 +277,7 @@ static void add_sort_tasks(lowering *job, const sort_request *request)
 
 void add_sorted_rows(lowering *job, const sort_request *request)
 {
+    // The outline gets the sort as one item, so stop recording while its tasks are added.
     outline_add(job, (outline_item){.sort = *request});
     outline_item **const end = job->outline_end;
     job->outline_end = NULL;

@@ -1,4 +1,5 @@
-// The lowering that all sorting algorithms share: write any rows to their targets, in any order.
+// The lowering that all sorting algorithms share. It sorts rows of any views by any comparison, and
+// writes them to their targets.
 #ifndef ALGORITHMS_LOWERING_SORTED_ROWS_H
 #define ALGORITHMS_LOWERING_SORTED_ROWS_H
 

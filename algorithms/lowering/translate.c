@@ -21,7 +21,9 @@ static bool same_records(const range_record *a, const range_record *b)
     return a->words == b->words && memcmp(a, b, a->words * sizeof(uint64_t)) == 0;
 }
 
-// Equal counts become one view, which shows that the lengths made from them agree.
+// Translates a range of one element, or reuses an earlier translation. Equal counts are then the
+// same view, which lets length_joined see that two lengths agree. A value that an output may
+// overwrite is copied first.
 static lowered_value *lower_value(lowering *job, const char *name, const range_record *range)
 {
     for (lowered_value *value = job->values; value; value = value->next) {
@@ -85,7 +87,8 @@ impel_length translate_length(lowering *job, const char *name, const range_recor
     return length;
 }
 
-// Where each element of a view that repeats or transposes is in its child, which has `length`.
+// For a view that repeats or transposes: the index of each of its elements in its child. `length`
+// is the child's length.
 static expr regrouped_index(lowering *job, const range_record *view, impel_length length)
 {
     const regrouping *const held = range_regrouping(view);
@@ -98,7 +101,8 @@ static expr regrouped_index(lowering *job, const range_record *view, impel_lengt
     return index_transposed(job, index, length, held->factor);
 }
 
-// Applies a view that moves the index to its first child's `elements`, read or written.
+// Applies a view that only changes indices. `elements` is the translation of its first child, for
+// reading or for writing.
 static expr reindex(lowering *job, const char *name, const range_record *view, expr elements)
 {
     if (view->kind == RANGE_AFFINE)
@@ -133,7 +137,8 @@ static expr read_map(lowering *job, const char *name, const range_record *range)
     return function_map(job, &op, translate_read(job, name, range_child(range, 0)));
 }
 
-// The user's bytes may be any mask, and every one but 0 is true. Backends only see 0 and 1.
+// A bool in the user's memory may be any byte, and all but 0 are true. Backends must see only 0 and
+// 1, so it is read as a uint8_t and cast.
 static expr read_memory(lowering *job, const range_record *range)
 {
     const bool is_bool = range->type == type_bool();
@@ -188,7 +193,7 @@ static expr refuse_type(lowering *job, writing how, const impel_type *type, cons
     return expr_failed();
 }
 
-// Makes `target` take `type` in place of its own.
+// Wraps `target` so that it accepts elements of `type`, and converts them to its own.
 static expr accepting(lowering *job, writing how, expr target, const impel_type *type)
 {
     if (target->type == type)
@@ -227,7 +232,8 @@ static expr write_cast(lowering *job, writing how, const range_record *range)
     return expr_store(job, written, expr_cast(job, written, target->type), target);
 }
 
-// For a view that leaves some of its child's bytes alone, or that may reach any element.
+// How the child of a view is written, if the view leaves some of the child's bytes alone or may
+// write any of its elements.
 static writing partial_writing(writing how)
 {
     const storage_use kept = how.use & USE_READ;
@@ -241,7 +247,8 @@ static expr write_column(lowering *job, writing how, const range_record *range)
                        (uint32_t)range->held[0]);
 }
 
-// No task has an output's length, so a bad count must fault here.
+// An output's count is not the length of any task, so no task would report a bad one. It is checked
+// here.
 static expr write_reversed(lowering *job, writing how, const range_record *range,
                            const impel_type *type)
 {

@@ -1,4 +1,5 @@
-// The ABI's enums only grow, so the last value that a version had says all that it knew of each.
+// New values are only ever appended to the ABI's enums. So the last value of each enum in a version
+// tells exactly which values that version knows.
 #include "algorithms/lowering/version.h"
 
 #include "base/report.h"
@@ -12,7 +13,8 @@ typedef struct vocabulary {
     impel_kind number;
 } vocabulary;
 
-// The last values of each minor version before today's. Whatever goes past them all is today's.
+// The last values of each minor version before the current one. A task that fits no row needs the
+// current version.
 static const vocabulary earlier_versions[] = {
     {IMPEL_PRIMITIVE_HISTOGRAM, IMPEL_VIEW_CONVERT, IMPEL_BUILTIN_GREATER, IMPEL_KIND_F64},
 };

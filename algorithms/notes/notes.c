@@ -1,8 +1,8 @@
 // Finds every kernel that a call can need, by planning it at many sizes.
 //
-// Planners choose kernels by thresholds. So lengths are tried at each power of two, and wherever
-// two neighbours get different kernels, the lengths between them are bisected. Any other size is
-// tried from a list, since there divisibility matters too.
+// Planners choose kernels by comparing sizes with thresholds. So each power of two is tried as the
+// length, and wherever two neighbours get different kernels, the lengths between them are bisected.
+// The other sizes, width and k, are tried from fixed lists, since their divisibility matters too.
 #include "algorithms/notes/notes.h"
 
 #include "algorithms/notes/sizes.h"
@@ -11,9 +11,9 @@
 #include "base/text.h"
 
 enum {
-    FINEST_SHARE = 256, // bisection ends when two lengths differ by this share of them
+    FINEST_SHARE = 256, // bisection ends when two lengths differ by one part in this many
     DENSE_WIDTHS = 64,  // every width up to this one is tried
-    REMEMBERED = 4096,
+    REMEMBERED = 4096,  // slots in the table of items that have been tried
 };
 
 // One item of an outline, for one target.
@@ -23,7 +23,9 @@ typedef struct noted_item {
     impel_device *target;
 } noted_item;
 
-// Returns a hash of the kernels that the item needs. Only its own sizes must be possible.
+// Plans the item at the `given` sizes, or at its own if that is NULL. Returns a hash of the kernels
+// that it needs. A failure at other sizes is expected, and is reported only if it is a system
+// error.
 static uint64_t plan_at(const noted_item *of, const sizes *given)
 {
     uint64_t scratch_bytes = 0;
@@ -69,8 +71,8 @@ static void try_lengths(const noted_item *of, sizes others, uint64_t longest)
     }
 }
 
-// After the dense ones: each power of two, and one and a half times it, then each of those plus
-// 1, 2, 4 and so on up to 32.
+// The next width to try. Beyond DENSE_WIDTHS, those are each power of two and one and a half times
+// it, each also with 1, 2, 4 and so on up to 32 added.
 static uint64_t next_width(uint64_t width)
 {
     if (width < DENSE_WIDTHS)
@@ -80,7 +82,7 @@ static uint64_t next_width(uint64_t width)
     return above < 32 ? width + max_u64(above, 1) : width - above + half_power;
 }
 
-// Each power of two, and one more than it.
+// The next k to try: each power of two, and that plus 1.
 static uint64_t next_k(uint64_t k)
 {
     return (k & (k - 1)) == 0 ? k + 1 : 2 * (k - 1);
@@ -90,15 +92,15 @@ static void try_sizes(const noted_item *of)
 {
     const sizes most = greatest_sizes(of->item);
     for (sizes each = {.k = 1}; each.k <= most.k; each.k = next_k(each.k)) {
-        // With two such sizes, the whole list of widths for each k would take minutes.
+        // Trying every width for every k would take minutes, so a k above 1 gets the shorter list.
         for (each.width = 1; each.width <= most.width;
              each.width = most.k > 1 && each.k > 1 ? next_k(each.width) : next_width(each.width))
             try_lengths(of, each, most.length);
     }
 }
 
-// A program may make one call a million times. Two items count as the same if they need the same
-// kernels at a few sizes.
+// Whether the item has not been tried yet. A program may make the same call a million times. Two
+// items count as the same if they need the same kernels at a few sample sizes.
 static bool is_new(const noted_item *of)
 {
     static _Atomic uint64_t tried[REMEMBERED];

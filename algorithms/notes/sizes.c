@@ -1,5 +1,6 @@
-// Views hold no sizes that a kernel's source depends on, so only the fields of a task change here.
-// The results are planned and never run, so the sizes need not agree with any array.
+// A kernel's source does not depend on the sizes inside views, so resizing changes only a task's
+// own fields. The resized tasks are planned but never run, so their sizes need not agree with any
+// array.
 #include "algorithms/notes/sizes.h"
 
 #include "algorithms/lowering/tasks.h"
@@ -7,14 +8,14 @@
 // No planner or expansion has a threshold beyond this.
 #define LONGEST (UINT64_C(1) << 34)
 
-// Where a task has each kind of size, or NULL.
+// Pointers to the fields of a task that hold sizes. Each is NULL if the task has no such size.
 typedef struct size_fields {
     impel_segments *segments;
-    uint64_t *keys; // that are searched
+    uint64_t *keys; // the number of keys or run ends that are searched
     uint64_t *columns;
     uint32_t *bins;
     uint64_t *k;
-    uint64_t *second_length; // a second length, which is planned by its sum with the first
+    uint64_t *second_length; // a merge's; its plan depends on the sum of both lengths
 } size_fields;
 
 static size_fields fields_of(impel_task *task)
@@ -50,7 +51,8 @@ static size_fields fields_of(impel_task *task)
     }
 }
 
-// A program often works out how many bits its keys have, so those count as a size.
+// The sort's impel_by_bits, or NULL. A program often computes the number of key bits at run time,
+// so that number counts as a size.
 static const op_record *bits_of(const sort_request *sort)
 {
     const op_record *const less = sort->less->record;
@@ -71,14 +73,15 @@ sizes greatest_sizes(const outline_item *item)
     return (sizes){LONGEST, has.bins ? INT32_MAX : width, has.k ? LONGEST : 1};
 }
 
-// Returns the length of the elements, which for equal rows is a whole number of them.
+// Returns the number of elements. For rows of equal length, it is rounded up to the end of a row.
 static uint64_t resize_segments(impel_segments *segments, const sizes *given)
 {
     const uint64_t count = divide_up(given->length, given->width);
     segments->length.capacity = count + 1;
     if (segments->row_length == 0)
         return given->length;
-    // The first row starts at a whole number of rows, or else at the same odd place as it did.
+    // If the first row started at a multiple of the row length, it now starts at 0. Otherwise it
+    // keeps its remainder, and so its misalignment.
     segments->first = segments->first % segments->row_length;
     segments->row_length = given->width;
     return segments->first + count * given->width;

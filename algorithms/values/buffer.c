@@ -58,8 +58,8 @@ impel_status impel_range_free(const impel_policy *policy, const impel_range *buf
     if (!buffers && buffer_count != 0)
         return fail(IMPEL_ERROR_ARGUMENT, "impel_free: `buffers` is NULL");
 
-    // A policy that runs nothing still allocates, so it must still free. However many buffers there
-    // are, the caller gets one event.
+    // A warm-up or a scratch query still allocates buffers, so it must free them too. The caller
+    // gets one event, from the marker below, however many buffers there are.
     impel_policy queued = policy ? *policy : (impel_policy){0};
     queued.nosync = true;
     queued.warm_up = false;

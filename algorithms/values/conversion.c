@@ -1,4 +1,5 @@
-// The rules for implicit conversion: nothing is lost, except from a double constant to float.
+// An implicit conversion must not lose information. The one exception is that a double constant may
+// be rounded to float.
 #include "algorithms/values/conversion.h"
 
 #include <float.h>
@@ -48,7 +49,8 @@ static uint64_t integer_bits(long double value)
     return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
 }
 
-// Goes by way of a float whose last bit is set unless it is exact, and which so rounds as `value`.
+// Rounds `value` to a half. It first rounds to odd, giving a float whose last bit is set unless it
+// is exact. That float rounds to the same half as `value` would.
 static uint16_t half_bits(long double value, const impel_type *half)
 {
     const float nearest = (float)value;
@@ -82,7 +84,7 @@ static uint32_t digits_of(const impel_type *type)
                               : traits_of(type)->digits;
 }
 
-// Of the two halves, one has more digits and the other a wider range.
+// Neither kind of half fits in the other: impel_f16 has more digits, and impel_bf16 a wider range.
 static bool every_number_fits(const impel_type *from, const impel_type *to)
 {
     if (is_any_float(from) && (!is_any_float(to) || type_is_half(to)))
@@ -92,7 +94,8 @@ static bool every_number_fits(const impel_type *from, const impel_type *to)
     return digits_of(from) <= digits_of(to);
 }
 
-// A constant is never rounded to a half unasked, since comparing with it would then go wrong.
+// A constant is never rounded to a half implicitly, since comparisons with it would then give wrong
+// answers.
 static bool constant_fits(known from, const impel_type *to)
 {
     const long double value = constant_number(from);

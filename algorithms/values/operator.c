@@ -1,4 +1,5 @@
-// Operator values: built-in ones, definitions with their captures, and those that wrap another.
+// Builds impel_op values: built-in operators, definitions bound to their captures, and wrappers
+// such as impel_by.
 #include "algorithms/values/record.h"
 
 #include "algorithms/values/conversion.h"
@@ -41,6 +42,7 @@ static op_record *start(impel_op *op, op_kind kind)
     return record;
 }
 
+// Appends `part` to the record's held words.
 static impel_status hold(op_record *record, const void *part, size_t bytes)
 {
     const size_t room = sizeof(impel_op) - sizeof(op_record);
@@ -50,7 +52,7 @@ static impel_status hold(op_record *record, const void *part, size_t bytes)
                     "the captures and parts need more than the %zu bytes that an operator holds",
                     room);
     }
-    record->held[words - 1] = 0; // records are compared as words
+    record->held[words - 1] = 0; // clear the padding, since records are compared as words
     memcpy(record->held + record->held_words, part, bytes);
     record->held_words = (uint32_t)words;
     return IMPEL_OK;
@@ -242,7 +244,8 @@ impel_op impel_stencil(impel_range stencil, impel_op predicate)
     return op_or_failure(make_stencil(&op, &stencil, &predicate), &op);
 }
 
-// The definition of an operator that a view can apply; NULL if it has none.
+// Checks that impel_map or impel_map_into can apply `op`. `*definition` is NULL unless it is a
+// user's operator.
 static impel_status open_for_view(const op_record *op, const impel_op_definition **definition)
 {
     *definition = NULL;

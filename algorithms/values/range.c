@@ -49,7 +49,7 @@ impel_status range_start(impel_range *range, range_kind kind, const impel_type *
         return fail(IMPEL_ERROR_LIMIT, "a length of %" PRIu64 " is not below 2^63", count);
     range->type = type;
     range->count = count;
-    range->opaque[words - 1] = 0; // records are compared as words
+    range->opaque[words - 1] = 0; // clear the padding, since records are compared as words
     range_record *record = (range_record *)range->opaque;
     *record = (range_record){
         .kind = (uint8_t)kind,

@@ -1,4 +1,5 @@
-// Views: ranges that wrap other ranges.
+// Builds the ranges that wrap other ranges, such as slices, zips and maps. The public API calls
+// these views; lowering/translate.c turns them into the views that tasks take.
 #include "algorithms/values/record.h"
 
 #include "base/type.h"
@@ -48,7 +49,8 @@ static impel_status wrap_affine(impel_range *range, const range_record *child, a
     return add_child(range, child);
 }
 
-// Slices move down to the leaves, so that they cost nothing and a GPU stages only what is used.
+// Slices a record in place. The slice is pushed down towards the leaves, so that it costs nothing
+// at run time and a GPU stages only the elements that are used.
 static void narrow(range_record *record, uint64_t begin, uint64_t count)
 {
     record->count = count;
@@ -164,7 +166,8 @@ impel_range impel_reversed(impel_range range)
     return range_or_failure(make_reversed(&result, &range), &result);
 }
 
-// `count` is the length of the view, and `access` the most that it allows.
+// `count` is the length of the view. It inherits only those of its child's access flags that are in
+// `access`.
 static impel_status wrap_regrouping(impel_range *range, range_kind kind, const range_record *child,
                                     uint64_t factor, uint64_t count, uint32_t access)
 {
@@ -291,7 +294,8 @@ static impel_status make_column(impel_range *range, const impel_range *rows, uin
     const range_record *record = NULL;
     IMPEL_TRY(range_open(rows, &record));
     if (record->kind == RANGE_ZIP && field < record->child_count) {
-        // Another column may be the one that has the length on the device.
+        // Use the column directly, unless that would lose a length on the device that comes from
+        // another column.
         const range_record *column = range_child(record, field);
         if ((column->flags & RANGE_COUNTED) == (record->flags & RANGE_COUNTED))
             return copy_record(range, column);
