@@ -72,7 +72,9 @@ expr half_cast(lowering *job, expr number, const impel_type *type)
 {
     if (type_is_half(type))
         return apply_one(job, type, &f16_rounded, &bf16_rounded, as_float(job, number));
-    if (type == type_bool()) // not by a float cast, in which a device may flush subnormals to 0
+    // Compare with 0 rather than cast, since a device may flush a subnormal float to 0. This avoids
+    // floats only where half_builtin compares ranks.
+    if (type == type_bool())
         return expr_binary(job, IMPEL_BUILTIN_NOT_EQUAL, number,
                            expr_constant(job, number->type, NULL));
     return expr_cast(job, as_float(job, number), type);
