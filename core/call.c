@@ -1,11 +1,13 @@
-// A call from its beginning to its end, and the steps and memory that an algorithm gives it.
+// The life of a call: call_begin creates it, an algorithm adds views and steps to it, and
+// call_finish plans it and then submits or records it.
 #include "base/references.h"
 #include "core/step.h"
 
-// A MEMORY view whose place may be known only once the call has its scratch.
+// A MEMORY view whose address may be unknown until the call has its scratch. call_bind then fills
+// it in. Until then, the view's offset counts from the start of its array.
 typedef struct late_view {
-    impel_view view; // first, so that a view leads back here; `offset` is from the array's start
-    const viewed_array *array; // NULL if the device uses it in place
+    impel_view view;           // first, so that a pointer to it can be cast to a late_view
+    const viewed_array *array; // NULL if the device uses the memory in place
     struct late_view *next;
 } late_view;
 
@@ -37,8 +39,8 @@ void call_fail(impel_call *call, impel_status status, const char *format, ...)
 
 impel_call *call_begin(const char *name, const impel_policy *policy)
 {
-    // A thread that makes one blocking call after another must be cancellable somewhere, and here
-    // there is nothing to undo.
+    // A thread that makes one blocking call after another needs a cancellation point somewhere.
+    // This is a safe place for it, since there is nothing to undo yet.
     if (!policy || !policy->nosync)
         pthread_testcancel();
     library_enter();
@@ -157,7 +159,8 @@ static const impel_view *add_array(impel_call *call, viewed_array array, const i
 const impel_view *call_storage(impel_call *call, const storage *where, const impel_type *type,
                                uint64_t count, storage_use use)
 {
-    // Notes are taken of calls on other devices, whose buffers they never touch.
+    // The notes backend plans calls that were made for other devices. It never touches their
+    // buffers, so those may belong to any device.
     if (call_ok(call) && where->device && !takes_notes(call->device))
         call_check(call, device_expect("buffer", where->device, call->device));
     if (!call_ok(call) || where->device || device_has(call->device, IMPEL_FEATURE_HOST_MEMORY))
@@ -232,12 +235,15 @@ void call_bind(impel_call *call, const call_scratch *borrowed, uint64_t bounce_a
             (impel_memory){scratch.handle, scratch.offset + call->steps_scratch_at};
 }
 
+// Does what the policy asks with a planned call: reports its scratch size, warms up, records it in
+// a graph, or submits it.
 static impel_status conclude(impel_call *call)
 {
     const impel_policy *const policy = &call->policy;
     if (policy->scratch_bytes)
         *policy->scratch_bytes = call->scratch_bytes;
-    // The user's own scratch needs no warming, and a graph takes its own.
+    // A warm-up leaves the call's memory in the pool for later. That is not needed for scratch that
+    // the user supplies, nor for a recorded call, whose graph borrows its own.
     if (policy->warm_up && call->stream) {
         call_scratch borrowed;
         call_borrow(call, policy_lends_scratch(policy) ? 0 : call->scratch_bytes, false, &borrowed);

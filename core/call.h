@@ -1,7 +1,10 @@
-// One public call: algorithms/ lowers it to steps here, and call_finish plans and queues them.
+// The interface through which algorithms/ uses the core. An impel_call stands for one call of a
+// public function. The algorithm adds steps to it, each of which is one task or one copy, and
+// call_finish plans and queues them.
 //
-// Failure is sticky. After the first, the functions here do nothing and return NULL, and
-// call_finish reports it, so a lowering needs no error handling of its own.
+// A call remembers its first failure. After that, the functions here do nothing and return NULL,
+// and call_finish reports the failure. So the code that builds a call needs no error handling of
+// its own.
 #ifndef CORE_CALL_H
 #define CORE_CALL_H
 
@@ -16,17 +19,18 @@ typedef struct storage {
     impel_device *device; // NULL for host memory, whose handle is its address
     void *handle;
     uint64_t offset;
-    pool_block *block; // if storage_allocate made it; host memory with a block is pinned
+    pool_block *block; // set by storage_allocate; host memory with a block is pinned
 } storage;
 
 typedef enum storage_use {
     USE_READ = 1,
-    USE_WRITE = 2,     // of some elements; the others keep their values
-    USE_OVERWRITE = 4, // of every element, so that a staged host array need not be copied in
+    USE_WRITE = 2,     // writes some elements; the others keep their values
+    USE_OVERWRITE = 4, // writes every element, so a host array need not be copied in first
 } storage_use;
 
-// `name`, such as "impel_sort", is static, and starts the call's error messages. Never NULL.
-// The thread is inside the library, as base/entry.h describes, until call_finish.
+// Starts a call, and never returns NULL. `name` is a static string, such as "impel_sort", that
+// starts the call's error messages. The thread is inside the library, as base/entry.h describes,
+// until call_finish.
 impel_call *call_begin(const char *name, const impel_policy *policy);
 
 // Plans every step and, if all can run, queues them under the policy. Ends the call.
@@ -35,18 +39,19 @@ impel_status call_finish(impel_call *call);
 bool call_ok(const impel_call *call);
 PRINTF_LIKE(3) void call_fail(impel_call *call, impel_status status, const char *format, ...);
 
-// Fails the call if `status`, whose message is already set, is an error. Returns call_ok.
+// Fails the call if `status` is an error, taking the message from impel_error. Returns call_ok.
 bool call_check(impel_call *call, impel_status status);
 
 bool call_is_reproducible(const impel_call *call);
 
-// Whether its device is a GPU, where each task costs some microseconds however little it does.
+// Whether the call runs on a GPU, where each task costs some microseconds however little it does.
 bool call_is_on_gpu(const impel_call *call);
 
-// Whether its operators may be compiled into kernels, for its device or for a pack.
+// Whether the call's operators may be compiled into kernels, for its device or for a kernel pack.
 bool call_makes_kernels(const impel_call *call);
 
-// Whether `impel pack` or `impel check` wants to know of the call.
+// Whether `impel pack` or `impel check` is running the program, and wants to know which kernels
+// this call needs. See NOTES_BACKEND in base/linked.h.
 bool call_is_noted(const impel_call *call);
 
 const char *call_name(const impel_call *call);
@@ -54,74 +59,80 @@ const char *call_name(const impel_call *call);
 // Zeroed memory, aligned to 16 bytes, that lasts until the call's work is done.
 void *call_allocate(impel_call *call, size_t bytes);
 
-// Says that an element needs more than IMPEL_SCRATCH_ALIGNMENT. The scratch and the copies of host
-// arrays then suit any element.
+// Tells the call that an element needs more alignment than IMPEL_SCRATCH_ALIGNMENT. Its scratch and
+// its copies of host arrays are then aligned for any element.
 void call_align_widely(impel_call *call);
 
-// MEMORY views. Host arrays are staged where the device needs that; overlapping ones share a copy.
+// These make MEMORY views: of the user's array, and of a new array in the call's scratch. If the
+// device cannot use host memory, a host array is staged: the device works on a copy of it. Host
+// arrays that overlap share one copy.
 const impel_view *call_storage(impel_call *call, const storage *where, const impel_type *type,
                                uint64_t count, storage_use use);
 const impel_view *call_temporary(impel_call *call, const impel_type *type, uint64_t count);
 
-// The memory of one of those views from `bytes` on, as elements of `type`.
+// A view that starts `bytes` into one of the views above, and has elements of `type`.
 const impel_view *call_offset(impel_call *call, const impel_view *memory, uint64_t bytes,
                               const impel_type *type);
 
 // The array that a MEMORY view lies in.
 typedef struct viewed_array {
-    storage where; // of its start; a temporary has only its offset in the scratch
+    storage where; // its start; a temporary has only its offset in the scratch
     uint64_t bytes;
     storage_use use;
     bool is_temporary;
 } viewed_array;
 
-// For a call that has not been queued. Views of one array give the same pointer. `*offset` gets how
-// many bytes into it the view starts. Gives NULL for memory that the device uses in place.
+// Finds the array behind a MEMORY view, and sets `*offset` to the view's distance from its start,
+// in bytes. Views of one array give the same pointer. Returns NULL for memory that the device uses
+// in place. The call must not have been queued yet.
 const viewed_array *call_viewed_array(const impel_view *memory, uint64_t *offset);
 
 // Adds other steps that together do the work of `task`.
 typedef void task_expansion(impel_call *call, const impel_task *task);
 
-// Adds a step. The task is copied, and gets its `struct_size` and `reproducible` here. If nobody on
-// the device takes it, `expand` replaces it. That is NULL for a basic task, which someone must
-// take. Returns the copy.
+// Adds a step that runs a copy of `task`, and returns the copy, with its `struct_size` and
+// `reproducible` filled in. If neither the backend nor the generated kernels take the task,
+// `expand` replaces it. For a basic task `expand` is NULL, and the call then fails instead.
 const impel_task *call_task(impel_call *call, const impel_task *task, task_expansion *expand);
 
-// What a call that does not fit its device has to work with.
+// A call that does not fit its device may do its work in chunks, as a series of smaller calls, its
+// parts. These are the conditions that the parts must meet.
 typedef struct chunk_terms {
-    impel_policy policy; // for its parts: blocking, and on its stream
+    impel_policy policy; // blocking, and on the whole call's stream
     uint64_t room_bytes; // no part can have more scratch than this
-    bool is_forced;      // it may well fit, but IMPEL_DISABLE asks for chunks
+    bool is_forced;      // the call may well fit, but IMPEL_DISABLE asks for chunks
 } chunk_terms;
 
 // Does the work of a call by smaller calls, and reports a failure with call_fail. Returns false,
 // with no data touched, if the work cannot be divided so that it fits.
 typedef bool chunked_work(void *user, const chunk_terms *terms);
 
-// Whether the call is of the kind that may work by chunks: it blocks, its device has memory of its
-// own, and its scratch is the pool's.
+// Whether the call is allowed to work by chunks: it blocks, its device has memory of its own, and
+// its scratch comes from the pool.
 bool call_may_need_chunks(const impel_call *call);
 
-// `work` runs inside call_finish, in place of the steps, if there is no memory for those.
+// If there turns out to be no memory for the call's steps, call_finish runs `work` in their place.
 void call_offer_chunks(impel_call *call, chunked_work *work, void *user);
 
-// Host memory for that work. It is from the CPU's pool, since the first writes to new memory would
-// take a third of a sort's time. Returns false if the call has failed.
+// Borrows host memory for work by chunks, and returns false if the call has failed. The memory
+// comes from the CPU device's pool, because the first writes to new memory would take a third of a
+// sort's time.
 bool call_take_host_memory(impel_call *call, uint64_t bytes, storage *taken);
 void call_return_host_memory(const storage *taken);
 
 // Adds a plain copy between any two places, other devices included. It is the call's only step.
 void call_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes);
 
-// Memory for the user's buffers, from the pool of the policy's device. `bytes` may be 0.
+// These allocate and free the user's buffers, in the pool of the policy's device. `bytes` may be 0.
 impel_status storage_allocate(const impel_policy *policy, uint64_t bytes, bool pinned,
                               storage *where);
 impel_status storage_release(const impel_policy *policy, const storage *where);
 
-// Checks the vendor's memory as far as the backend can.
+// Describes memory that the user got from the vendor's API, and checks it as far as the backend
+// can.
 impel_status storage_wrap(impel_device *device, void *handle, uint64_t bytes, storage *where);
 
-// The address at which the host can use it, or NULL.
+// The address at which the host can use the storage, or NULL if it cannot.
 void *storage_address(const storage *where);
 
 #endif

@@ -1,4 +1,5 @@
-// Threads that share large copies within host memory.
+// The copier threads. They start on first use, and take pieces of the oldest unfinished copy until
+// none is left.
 #include "core/copiers.h"
 
 #include "base/process.h"
@@ -12,7 +13,7 @@
 // A thread takes this much of a copy at a time.
 #define PIECE_BYTES ((uint64_t)256 << 10)
 
-// Under LOCK_COPIERS.
+// Guarded by LOCK_COPIERS.
 static struct {
     uint32_t generation;
     bool started;
@@ -45,8 +46,8 @@ static shared_copy **link_to(const shared_copy *copy)
     return link;
 }
 
-// Pieces that are claimed one after another lie far apart. Where the target is new memory, threads
-// would otherwise all fault on the same huge page, and wait while it is cleared.
+// Spreads pieces that are claimed one after another far apart. If the target is new memory, the
+// threads would otherwise all fault on the same huge page, and wait while it is cleared.
 static uint64_t next_piece_start(const shared_copy *copy)
 {
     const uint64_t claimed = copy->claimed_bytes / PIECE_BYTES;
@@ -56,7 +57,7 @@ static uint64_t next_piece_start(const shared_copy *copy)
     return (claimed % MAX_COPIERS * stripe + claimed / MAX_COPIERS) * PIECE_BYTES;
 }
 
-// Needs the lock, and lets go of it while it copies.
+// The caller holds the lock, which is released during the memcpy.
 static void copy_piece(shared_copy *copy)
 {
     const uint64_t start = next_piece_start(copy);

@@ -1,11 +1,12 @@
-// Threads that share large copies within host memory. One thread copies far more slowly than the
-// link to a GPU does.
+// Background threads that split large copies within host memory among them. They exist because one
+// thread copies far more slowly than the link to a GPU does.
 #ifndef CORE_COPIERS_H
 #define CORE_COPIERS_H
 
 #include <stdint.h>
 
-// Holds one copy at a time. All zeros is a finished one. Only copiers.c looks inside.
+// The progress of one copy, which can be reused for the next. All zeros is a finished copy. The
+// fields are private to copiers.c.
 typedef struct shared_copy {
     char *to;
     const char *from;
@@ -15,14 +16,15 @@ typedef struct shared_copy {
     struct shared_copy *next;
 } shared_copy;
 
-// Starts a copy in the background, and returns at once. The last one in `copy` must be finished.
+// Starts a copy in the background, and returns at once. The previous use of `copy` must be
+// finished.
 void copiers_start(shared_copy *copy, void *to, const void *from, uint64_t bytes);
 
-// Helps with the copy until it is done. So it also ends where no thread could be started.
+// Works on the copy until it is done. So the copy completes even if no thread could be started.
 void copiers_finish(shared_copy *copy);
 
-// Waits until no thread is copying. A lost device drops its callbacks, and with them their calls
-// of copiers_finish.
+// Completes every copy that has been started. This is for a lost device, which drops its callbacks,
+// and with them their calls of copiers_finish.
 void copiers_settle(void);
 
 #endif

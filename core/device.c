@@ -1,4 +1,5 @@
-// Describes and opens a backend's devices.
+// Describes a backend's devices, applying the limits that the environment sets, and opens or wraps
+// them. An open device is shared by all who ask for it, and is never closed.
 #include "core/device.h"
 
 #include "base/entry.h"
@@ -22,7 +23,8 @@ const char *impel_feature_name(impel_feature feature)
     return NULL;
 }
 
-// IMPEL_DISABLE lets one machine test the paths that lesser ones take.
+// IMPEL_DISABLE can turn features off, so that one machine can test the code for devices that lack
+// them.
 static uint32_t disabled_features(void)
 {
     const char *const list = secure_getenv("IMPEL_DISABLE");
@@ -62,14 +64,14 @@ static impel_status describe(const backend *owner, uint32_t index, uint32_t coun
     return IMPEL_OK;
 }
 
-// Without a compiler, only a device that a pack serves is of any use.
+// A backend that has no compiler is usable only if a kernel pack serves one of its devices.
 static impel_status check_compiler(backend *probed)
 {
     const impel_status status =
         probed->slots.compiler_status ? probed->slots.compiler_status() : IMPEL_OK;
     if (status == IMPEL_OK || status == IMPEL_ERROR_OUT_OF_MEMORY)
         return status;
-    host_release((char *)probed->no_compiler); // of an attempt that ran out of memory
+    host_release((char *)probed->no_compiler); // left by a probe that ran out of memory
     probed->no_compiler = host_copy_text(impel_error());
     if (!probed->no_compiler)
         return IMPEL_ERROR_OUT_OF_MEMORY;
@@ -90,7 +92,7 @@ impel_status describe_devices(backend *probed)
     if (!list)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     impel_device_info *const infos = (impel_device_info *)(list + count);
-    host_release((void *)probed->info.devices); // of an attempt that ran out of memory
+    host_release((void *)probed->info.devices); // left by a probe that ran out of memory
     probed->info.devices = list;
     for (uint32_t index = 0; index < count; index++) {
         IMPEL_TRY(describe(probed, index, count, &infos[index]));

@@ -1,4 +1,6 @@
-// Finds plugin files. The working directory is never searched.
+// Finds the plugin files, libimpel-NAME.so, without loading them. It looks in IMPEL_PLUGIN_PATH,
+// beside the library, beside the program, and in the installed plugin folder. The working directory
+// is not searched, unless it is one of those.
 #include "core/registry.h"
 
 #include <dirent.h>
@@ -14,7 +16,8 @@ static const char suffix[] = ".so";
 
 static char library_path[PATH_MAX];
 
-// At load time, because the loader's name for the library may be relative.
+// Runs at load time, because the loader's path for the library may be relative, and the program may
+// change its working directory later.
 __attribute__((constructor)) static void locate_library(void)
 {
     Dl_info info;
@@ -24,7 +27,8 @@ __attribute__((constructor)) static void locate_library(void)
         library_path[0] = '\0';
 }
 
-// libimpel-mpi.so is named like a plugin. Unlike one, it has a version, libimpel-mpi.so.1.
+// libimpel-mpi.so is named like a plugin, but is not one. It can be told apart by the versioned
+// file beside it, libimpel-mpi.so.1.
 static bool is_mpi_library(const char *name, const char *path)
 {
     char versioned[PATH_MAX + 2];

@@ -1,4 +1,5 @@
-// Events: counted references to a backend's own.
+// Creates, queries and waits for events. Every wait of the host passes through here, so that it is
+// counted, logged, and checked for a deadlock with a driver's callback.
 #include "core/event.h"
 
 #include "base/entry.h"
@@ -22,7 +23,7 @@ impel_event *event_blank(impel_device *device)
     return event;
 }
 
-// A user's event, or else the wrapper of `*native`.
+// Creates an event for the user to signal or, if `native` is given, one that wraps `*native`.
 static impel_status make(impel_device *device, void *const *native, impel_event **event)
 {
     LIBRARY_SCOPE();
@@ -110,7 +111,8 @@ bool event_poll(impel_event *event)
         return event_is_complete(event);
     if (event->waiters > 0)
         return false;
-    // Either this thread sees a new waiter, or that one sees this thread and lets it go first.
+    // This pairs with wait_in_driver. Either this thread sees the new waiter and skips the query,
+    // or the waiter sees this thread and lets the query finish first.
     event->pollers++;
     const bool complete = event->waiters == 0 && event_is_complete(event);
     event->pollers--;

@@ -1,4 +1,5 @@
-// Where a stream's queued work leaves word of a failure.
+// Holds the failures of a stream's queued work until they are reported, and reads the fault word
+// from the device as seldom as it can.
 #include "core/faults.h"
 
 #include "base/process.h"
@@ -10,13 +11,13 @@
 
 struct faults {
     _Atomic uint32_t references;
-    pool_block *word; // pinned where kernels can reach that, so that the host reads it for nothing
-    pool_block *copy; // otherwise, pinned memory for faults_fetch
-    impel_event *retired;
-    _Atomic uint64_t issued;
-    _Atomic uint64_t collected;
-    _Atomic impel_status deferred;
-    char *message; // under LOCK_FAULTS
+    pool_block *word;     // pinned if kernels can write pinned memory, so that reading it is free
+    pool_block *copy;     // otherwise, the pinned memory that faults_fetch copies the word to
+    impel_event *retired; // see faults_retire
+    _Atomic uint64_t issued;       // the latest ticket
+    _Atomic uint64_t collected;    // the word has been read since the calls up to this ticket ended
+    _Atomic impel_status deferred; // see faults_defer
+    char *message;                 // of `deferred`; guarded by LOCK_FAULTS
 };
 
 static storage word_storage(const faults *of)
@@ -95,8 +96,8 @@ bool faults_fetch(faults *of, uint64_t ticket, void *queue)
                             sizeof(uint32_t)) == IMPEL_OK;
 }
 
-// A fault that the copy shows is left for faults_collect to read again, since another thread may
-// have reported it meanwhile.
+// If the fetched word is zero, faults_collect need not read it. If it shows a fault, faults_collect
+// reads the word again, since another thread may have reported that fault meanwhile.
 void faults_use_fetched(faults *of, uint64_t ticket)
 {
     if (__atomic_load_n((uint32_t *)of->copy->host, __ATOMIC_RELAXED) == 0)
@@ -131,7 +132,7 @@ static impel_status take_word(faults *of, uint64_t ticket, uint32_t *fault)
 {
     if (of->word->host) {
         uint32_t *const word = of->word->host;
-        if (__atomic_load_n(word, __ATOMIC_RELAXED) != 0) // which is cheaper than an exchange
+        if (__atomic_load_n(word, __ATOMIC_RELAXED) != 0) // a load is cheaper than an exchange
             *fault = __atomic_exchange_n(word, 0, __ATOMIC_RELAXED);
         return IMPEL_OK;
     }

@@ -1,4 +1,8 @@
-// Where a stream's queued work leaves word of a failure, for the next sync to report.
+// Queued work can fail after its call has returned. Each stream has a `faults`, which holds such a
+// failure until the next sync or wait reports it.
+//
+// A kernel reports a fault, such as an index out of bounds, by writing an impel_fault to the
+// stream's fault word. A worker thread reports an error with faults_defer.
 #ifndef CORE_FAULTS_H
 #define CORE_FAULTS_H
 
@@ -10,24 +14,28 @@ impel_status faults_create(impel_device *device, faults **created);
 faults *faults_keep(faults *kept);
 void faults_drop(faults *dropped); // ignores NULL
 
-// Says after which event the stream's work can no longer write the word, and takes that event.
+// For a stream that is being released. After the event `after`, its work can no longer write the
+// fault word, so the word can be reused. Takes over the caller's reference to the event.
 void faults_retire(faults *retired, impel_event *after);
 
 impel_memory faults_word(const faults *of);
 
-// Counts the calls queued so far that may write the word, this one too if `may_fault`. Reading the
-// word can cost a trip to the device, and is skipped once a ticket has been collected.
+// Returns a ticket: the number of calls so far that may write the fault word, including this one if
+// `may_fault`. Reading the word can need a copy from the device, and tickets let faults_collect
+// skip that if the word has already been read since those calls ended.
 uint64_t faults_ticket(faults *of, bool may_fault);
 
-// That trip takes less time if it is queued before the wait. The first of these queues it, if it
-// will be needed, and says whether it did. If so, call the second once the queue has got that far.
+// That copy takes less time if it is queued before the host waits. faults_fetch queues it if it
+// will be needed, and returns whether it did. If so, call faults_use_fetched once the copy is
+// complete.
 bool faults_fetch(faults *of, uint64_t ticket, void *queue);
 void faults_use_fetched(faults *of, uint64_t ticket);
 
-// Keeps a failure of work that ran on a worker thread, with that thread's message.
+// Stores a failure of work that ran on a worker thread, with that thread's error message.
 void faults_defer(faults *of, impel_status status);
 
-// Reports a failure once. The calls up to `ticket` are complete; 0 makes no such claim.
+// Returns a stored failure, if there is one, and clears it. The caller promises that the calls up
+// to `ticket` are complete; a ticket of 0 promises nothing.
 impel_status faults_collect(faults *of, uint64_t ticket);
 
 #endif

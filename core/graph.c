@@ -1,8 +1,11 @@
-// Graphs: planned calls that keep their scratch and are queued again and again.
+// A graph records calls so that they can be replayed many times without being planned again. It
+// keeps their scratch for as long as it lives. If the backend has native graphs, such as CUDA's, a
+// replay launches one of those; otherwise it queues the calls one by one.
 #include "base/process.h"
 #include "core/step.h"
 
-// A native graph has one stream's fault word built in, so each stream gets its own.
+// A native graph for one stream. It has the address of that stream's fault word built in, so a
+// graph whose calls may fault needs an instance for each stream that it is launched on.
 typedef struct instance {
     faults *faults;
     void *native; // NULL if the backend declined
@@ -18,12 +21,12 @@ struct impel_graph {
     impel_call *calls;
     impel_call **calls_end;
     bool finished;
-    bool ready; // finishing it worked
+    bool ready; // impel_graph_finish succeeded
     bool may_fault;
     call_scratch borrowed;
 
-    pthread_mutex_t lock; // held while a replay is queued; guards the rest
-    impel_event *last;
+    pthread_mutex_t lock; // held while a replay is queued; guards the fields below
+    impel_event *last;    // the next replay waits for this, since replays share the scratch
     instance *instances;
 };
 
@@ -80,7 +83,7 @@ static impel_status enqueue_calls(const impel_graph *graph, void *queue, faults 
     return IMPEL_OK;
 }
 
-// On a queue of its own, so that no other thread's work is caught in the recording.
+// Records on a new queue, so that no other thread's work is caught in the recording.
 static impel_status record_native(const impel_graph *graph, instance *made)
 {
     impel_device *const device = graph->device;
@@ -124,8 +127,8 @@ static impel_status instantiate(impel_graph *graph, faults *reported_to)
     return IMPEL_OK;
 }
 
-// The calls run one after another, so they share the scratch and the ring. Bounce blocks hold their
-// callbacks' arguments, so each call has its own.
+// The calls run one after another, so they share the scratch and the ring. Each call has bounce
+// buffers of its own, because those also hold the arguments of its callbacks.
 static impel_status take_scratch(impel_graph *graph)
 {
     uint64_t scratch_bytes = 0;
@@ -144,7 +147,8 @@ static impel_status take_scratch(impel_graph *graph)
         call_bind(each, &graph->borrowed, bounce_at);
         bounce_at += round_up(each->bounce_bytes, PART_ALIGNMENT);
     }
-    // A hook lends in its stream's order, and the first replay may be on another stream.
+    // Memory from a hook is only safe to use in the order of the hook's stream. The first replay
+    // may be on another stream, so it must wait for this one.
     if (graph->borrowed.from_hook)
         return stream_mark(stream, (wait_list){.whole_stream = true}, END_WITH_EVENT, &graph->last);
     return IMPEL_OK;
@@ -220,13 +224,14 @@ void graph_drop(impel_graph *graph)
     host_release(graph);
 }
 
-// The hook may reuse the block in its stream's order, so that stream follows the last replay.
+// A hook may reuse the block for later work on its stream, so that stream is first made to wait for
+// the last replay.
 static void return_scratch(impel_graph *graph)
 {
     impel_stream *stream = graph->policy.stream;
     impel_event *done = NULL;
     if (!graph->borrowed.from_hook)
-        stream = NULL; // it may be gone
+        stream = NULL; // the user may have released it
     else if (graph->last)
         (void)stream_mark(stream, (wait_list){&graph->last, 1, false}, END_WITH_EVENT, &done);
     done = done ? done : event_keep(graph->last);

@@ -1,4 +1,5 @@
-// Idle blocks, kept by age, by size and by the stream that last used them.
+// Indexes a pool's idle blocks three ways: by age, to release the oldest first; by size, to serve a
+// request; and by the stream that last used them, which can reuse them while they are busy.
 #include "core/idle_blocks.h"
 
 #include "base/report.h"
@@ -99,7 +100,8 @@ pool_block *idle_find_free(idle_blocks *of, uint64_t least, uint64_t most)
     return NULL;
 }
 
-// One order has few blocks, since its calls hand them on to each other.
+// A linear search is enough: one stream_order has few busy blocks, since each of its calls reuses
+// those of the calls before.
 pool_block *idle_find_busy(idle_blocks *of, uint64_t order, uint64_t least, uint64_t most)
 {
     pool_block *best = NULL;

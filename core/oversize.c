@@ -7,7 +7,7 @@
 
 static bool chunks_are_forced;
 
-// IMPEL_DISABLE can ask for chunks always, so that small arrays can test them.
+// IMPEL_DISABLE=whole_arrays forces work by chunks, so that it can be tested with small arrays.
 static void read_environment(void)
 {
     chunks_are_forced = list_has_word(secure_getenv("IMPEL_DISABLE"), "whole_arrays");
@@ -52,7 +52,8 @@ static bool try_chunks(impel_call *call, bool is_forced)
     terms.policy.stream = call->stream;
     terms.policy.done = NULL;
 
-    // The steps and temporaries that the chunks add are no part of the plan.
+    // The work by chunks may add steps and temporaries to this call. They must not join its plan,
+    // so the steps go to a list that is thrown away, and the scratch size is restored.
     step *unplanned = NULL;
     call->work.steps.end = &unplanned;
     const bool is_done = call->by_chunks(call->chunks_user, &terms);

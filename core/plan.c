@@ -1,5 +1,6 @@
-// Finds who takes each step of a call, expands the steps that nobody takes, and sizes the scratch.
-// No data is touched.
+// Plans a call: finds a backend or the generated kernels to take each step, expands the steps that
+// nobody takes, and works out the size of the scratch. No data is touched, so a call that fails
+// here has changed nothing.
 #include "core/step.h"
 
 #include "base/tasks.h"
@@ -8,7 +9,8 @@
 
 static uint32_t always_expanded; // a bit for each impel_primitive
 
-// IMPEL_DISABLE can name high-level tasks, so that one device can test both ways of doing them.
+// IMPEL_DISABLE can name high-level tasks, which are then always expanded. That lets one device
+// test both a task's own implementation and its expansion.
 static void read_disabled_tasks(void)
 {
     const char *const list = secure_getenv("IMPEL_DISABLE");
@@ -64,7 +66,7 @@ static impel_status find_taker(impel_call *call, step *planned)
     return status;
 }
 
-// False if the step is left to its expansion.
+// Returns false if the step must be replaced by its expansion.
 static bool plan_step(impel_call *call, step *planned)
 {
     impel_status status = must_expand(planned) ? IMPEL_DECLINED : find_taker(call, planned);

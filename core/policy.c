@@ -1,4 +1,5 @@
-// What a policy gives a call: its stream, and scratch from a workspace, the hooks or the pool.
+// Checks the user's policy, and gets from it what a call needs: a stream, and scratch from the
+// user's workspace, the user's hooks or the pool.
 #include "core/step.h"
 
 static impel_status check_policy(const impel_policy *policy, const impel_device *device)

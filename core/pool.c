@@ -1,4 +1,5 @@
-// Which block serves a request, and when memory goes back to the driver.
+// The pool's decisions: which idle block serves a request, how large a new block is, and when
+// memory goes back to the driver. The idle blocks themselves are kept by core/idle_blocks.h.
 #include "core/pool.h"
 
 #include "base/entry.h"
@@ -10,35 +11,35 @@
 
 #define MAX_WAIT_FOR_ROOM_MS 1000
 
-// Unless the user sets a limit, idle memory stays within this share of all memory, and within this
-// many times the peak in use.
+// Unless the user sets a limit, idle memory is at most 1 / IDLE_SHARE of all memory, and at most
+// IDLE_PEAKS times the peak of memory in use.
 #define IDLE_SHARE 4
 #define IDLE_PEAKS 3
 
-// A pool's memory of one kind.
+// A pool's memory of one kind: pinned host memory, or device memory.
 typedef struct subpool {
     idle_blocks idle;
     uint64_t taken_bytes;   // the `needed_bytes` of the blocks that are not idle
-    uint64_t peak_bytes;    // the most in use at once, by takers and by queued work, since a trim
-    uint64_t largest_bytes; // of any block since a trim
+    uint64_t peak_bytes;    // the most that was taken or busy at once, since the last trim
+    uint64_t largest_bytes; // the largest block allocated since the last trim
 } subpool;
 
-// Under LOCK_POOL, but for the first five.
+// LOCK_POOL guards the fields from `idle_limit` on.
 typedef struct pool {
     bool is_host_memory;
     uint64_t memory_bytes;         // the device's, or what the process's cgroup allows of it
-    uint64_t cap_bytes;            // the most that it may take from the driver, pinned memory aside
-    _Atomic uint64_t capped_bytes; // how much of that it has
-    atomic_bool has_excess;        // a hint, which spares most waits the lock
+    uint64_t cap_bytes;            // the most to take from the driver, not counting pinned memory
+    _Atomic uint64_t capped_bytes; // how much of `cap_bytes` has been taken
+    atomic_bool has_excess;        // a hint that lets most waits skip taking the lock
     uint64_t idle_limit;
     bool is_users_limit;
-    subpool subpools[2]; // by whether they are pinned
+    subpool subpools[2]; // indexed by whether the memory is pinned
 } pool;
 
 typedef struct request {
     uint64_t bytes;
     bool pinned;
-    bool brief;
+    bool brief; // see pool_take_briefly
     uint64_t order;
 } request;
 
@@ -76,7 +77,7 @@ static uint64_t idle_bytes(const subpool *of)
     return of->idle.free_bytes + of->idle.busy_bytes;
 }
 
-// Under LOCK_POOL, so a plain store will do.
+// The caller holds LOCK_POOL, so a plain store is enough.
 static void publish_idle_bytes(impel_device *device)
 {
     atomic_store_explicit(&device->ledger.counters[IMPEL_COUNTER_POOL_IDLE_BYTES],
@@ -92,7 +93,7 @@ static void drop_block(pool_block *block)
 }
 
 // Asks the backend about a sample of the busy blocks, and returns whether any has become free. A
-// query may block, so the lock is let go meanwhile, and other threads may take those blocks.
+// query may block, so the lock is released meanwhile, and other threads may take those blocks.
 static bool poll_sample(idle_blocks *idle)
 {
     pool_block *sample[SAMPLE_BLOCKS];
@@ -127,14 +128,16 @@ static bool poll_sample(idle_blocks *idle)
     return any_freed;
 }
 
-// Stops at the first sample that frees nothing, so that many held calls cost each new one little.
+// Polls until a sample frees nothing. Stopping there keeps a new call cheap even when many earlier
+// calls are still waiting to run.
 static void poll_some(idle_blocks *idle)
 {
     while (poll_sample(idle))
         continue;
 }
 
-// Returns whether any block is still busy with work that will end.
+// Polls every busy block. Returns whether any is still busy with queued work, rather than held by a
+// captured graph.
 static bool poll_all(idle_blocks *idle)
 {
     lock(LOCK_POOL);
@@ -175,7 +178,7 @@ static bool may_release(const impel_device *device, bool pinned, bool pinned_too
            backend_check_fork(device->backend) == IMPEL_OK;
 }
 
-// Under LOCK_POOL.
+// The caller holds LOCK_POOL.
 static bool has_excess(const pool *of, const subpool *kind)
 {
     return idle_bytes(&of->subpools[false]) + idle_bytes(&of->subpools[true]) > of->idle_limit ||
@@ -219,7 +222,8 @@ typedef enum shrinking {
     SHRANK,
 } shrinking;
 
-// Unlike pool_release_excess, this overlooks no block.
+// Releases all free blocks, or only those over the limit. Unlike pool_release_excess, this first
+// polls every busy block, so it overlooks none.
 static shrinking shrink(impel_device *device, bool only_excess, bool pinned_too)
 {
     bool any_busy = false;
@@ -233,8 +237,8 @@ static shrinking shrink(impel_device *device, bool only_excess, bool pinned_too)
     return any_busy ? SHRINKS_LATER : SHRANK_NOTHING;
 }
 
-// A buffer that was just freed is still in flight. Patience has an end, since the work ahead of it
-// may be waiting for this very thread.
+// A buffer that the user has just freed stays busy until the work before it ends, so this waits for
+// busy blocks. The wait has a time limit, since that work may be waiting for this very thread.
 bool pool_makes_room(impel_device *device, impel_status status, bool pinned_too)
 {
     for (int waited = 0; status == IMPEL_ERROR_OUT_OF_MEMORY && waited < MAX_WAIT_FOR_ROOM_MS;
@@ -247,7 +251,7 @@ bool pool_makes_room(impel_device *device, impel_status status, bool pinned_too)
     return false;
 }
 
-// Under LOCK_POOL.
+// The caller holds LOCK_POOL.
 static void count_as_taken(subpool *kind, pool_block *block, uint64_t bytes)
 {
     block->freed = false;
@@ -256,8 +260,8 @@ static void count_as_taken(subpool *kind, pool_block *block, uint64_t bytes)
     kind->peak_bytes = max_u64(kind->peak_bytes, kind->taken_bytes);
 }
 
-// Takes an idle block of at most `most` bytes, or of `most_if_busy` from the request's own stream.
-// Such a one comes first, since no other stream can use it yet.
+// Takes a free block of at most `most` bytes, or a busy one of at most `most_if_busy` from the
+// request's own stream. A busy block is preferred, since no other stream can use it yet.
 static pool_block *take_idle(impel_device *device, const request *asked, uint64_t most,
                              uint64_t most_if_busy)
 {
@@ -281,7 +285,7 @@ static pool_block *take_idle(impel_device *device, const request *asked, uint64_
 }
 
 // Whether the pool is so near its limit that it may have released blocks, or soon will. If calls of
-// many sizes then each had a block of their own, they would push each other's out for ever.
+// many sizes then each allocated a block of their own, they would keep evicting each other's.
 static bool is_crowded(const impel_device *device, bool pinned)
 {
     const subpool *const kind = subpool_of(device, pinned);
@@ -305,8 +309,8 @@ static pool_block *reuse(impel_device *device, const request *asked)
     return take_idle(device, asked, most, most);
 }
 
-// A driver's pinned blocks are never released unasked. So when requests keep outgrowing them, the
-// next is made twice as large, which bounds the sum of them all.
+// The pool seldom releases a driver's pinned blocks; see may_release. So when requests keep
+// outgrowing them, the next block is made twice as large as needed, which bounds their total size.
 static uint64_t new_block_size(const impel_device *device, const request *asked)
 {
     const uint64_t wanted = size_class(asked->bytes);
@@ -392,7 +396,8 @@ static impel_status take(impel_device *device, const request *asked, pool_block 
     if (*block)
         return IMPEL_OK;
     impel_status status = allocate(device, asked, new_block_size(device, asked), block);
-    // The last try is for no more than is needed, with nothing left to give back.
+    // If memory ran out, release idle blocks and ask for no more than is needed. The last try comes
+    // after the pool has nothing left to release.
     for (bool has_room = true; has_room && status == IMPEL_ERROR_OUT_OF_MEMORY;) {
         has_room = pool_makes_room(device, status, asked->pinned);
         status = allocate(device, asked, round_up(max_u64(asked->bytes, 1), SMALLEST_BLOCK), block);

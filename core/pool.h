@@ -1,34 +1,43 @@
-// Each device's cache of memory blocks. A block goes back with the event that ends its use, so
-// returning one never waits. The backend is never called with LOCK_POOL held.
+// Each device has a pool that caches memory blocks, because allocating from a driver is slow. A
+// block is returned together with the event that ends its use, so returning one never waits. The
+// backend is never called with LOCK_POOL held.
 #ifndef CORE_POOL_H
 #define CORE_POOL_H
 
 #include "core/device.h"
 #include "core/idle_blocks.h"
 
-// An empty pool, from host_allocate. pool_start sets its limit, once its device has its `info`.
+// Allocates an empty pool with host_allocate. Call pool_start to set its limits once its device has
+// its `info`.
 struct pool *pool_allocate(void);
 void pool_start(const impel_device *device);
 
-// The block is free now, or else for the next work in the stream_order `order`, if that is not 0.
+// Takes a block of at least `bytes`. If `order` is 0, no queued work uses the block. Otherwise
+// `order` is a stream_order, and earlier work in that order may still be using it, so the block is
+// only safe for later work in the same order.
 impel_status pool_take(impel_device *device, uint64_t bytes, bool pinned, uint64_t order,
                        pool_block **block);
 
-// The same for a block that goes back as soon as its call is queued. It may be far larger than
-// `bytes`, where a new one would crowd others out of the pool.
+// The same for a block that is returned as soon as its call is queued. The block may be far larger
+// than `bytes`, if allocating a new one would push others out of the pool.
 impel_status pool_take_briefly(impel_device *device, uint64_t bytes, bool pinned, uint64_t order,
                                pool_block **block);
 
-// Whether what ended in `status` is worth another try: memory ran out, and the pool gave some back.
+// If `status` says that memory ran out, releases idle blocks to the driver. Returns whether it
+// released any, in which case the failed operation is worth another try. A driver's pinned blocks
+// are released only with `pinned_too`.
 bool pool_makes_room(impel_device *device, impel_status status, bool pinned_too);
 
-// Ignores NULL. Without `done`, the block is as free as when it was taken.
+// Returns a block that is in use until the event `done`, which was recorded in the stream_order
+// `order`. If `done` is NULL, the block is as free, or as busy, as when it was taken. Ignores a
+// NULL block.
 void pool_return(pool_block *block, impel_event *done, uint64_t order);
 
-// Returns the block once the graph that the user is capturing on `queue` is gone.
+// Returns a block that stays busy until the graph that the user is capturing on `queue` is gone.
 impel_status pool_return_after_capture(pool_block *block, void *queue);
 
-// Releases blocks that were over the pool's limit when they came back, but still busy.
+// Releases idle blocks that exceed the pool's limit. Those that were still busy when they were
+// returned could not be released then.
 void pool_release_excess(impel_device *device);
 
 #endif

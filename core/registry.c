@@ -1,4 +1,5 @@
-// The list of backends, each of which is loaded and probed no sooner than it is needed.
+// Keeps the list of backends. Each is loaded and probed only when it is needed, since probing
+// starts a vendor's driver.
 #include "core/registry.h"
 
 #include "base/entry.h"
@@ -188,7 +189,7 @@ impel_status backend_probe(backend *probed)
         if (status == IMPEL_OK) {
             probed->state = BACKEND_PROBED;
         } else if (status == IMPEL_ERROR_OUT_OF_MEMORY) {
-            probed->info.reason = "out of memory"; // which may pass, so it is probed again
+            probed->info.reason = "out of memory"; // may be temporary, so it is probed again
             return status;
         } else {
             give_up(probed);

@@ -1,20 +1,22 @@
-// Moves a large pageable array to or from a device in portions, through a ring of two pinned slots.
+// Overlaps a device's copies of pinned memory with the host's copies of pageable memory.
 //
-// The device's copies and the host's handovers take turns, in one order that needs no events:
+// In a queued transfer, the host's part is done by callbacks, called handovers. They alternate with
+// the device's copies on one queue, so no events are needed:
 //
-//     inward:   handover 0, copy 0, handover 1, copy 1, ...
-//     outward:  copy 0, handover 0, copy 1, handover 1, ...
+//     to the device:    handover 0, copy 0, handover 1, copy 1, ...
+//     from the device:  copy 0, handover 0, copy 1, handover 1, ...
 //
-// A handover waits for the threads to finish with one slot, and starts them on the other. So they
-// are at work during the copy that follows it.
+// A handover waits for the copier threads to finish with one slot, and starts them on the other. So
+// they work during the device's copy that follows it.
 #include "core/ring.h"
 
 #include "base/references.h"
 #include "core/device.h"
 #include "core/transfer.h"
 
-// Nothing overlaps the first portion, which asks for many. Each handover leaves the link idle for
-// some tens of microseconds, which asks for large ones.
+// The size of a portion is a compromise. The first portion overlaps with nothing, so portions
+// should be small. But each handover leaves the link to the device idle for some tens of
+// microseconds, so they should be few.
 #define FEWEST_PORTIONS 8
 #define MAX_PORTION_BYTES ((uint64_t)16 << 20)
 #define PAGE_BYTES 4096
@@ -29,7 +31,7 @@ struct ring_state {
     ring_transfer array;
     shared_copy running;
     atomic_bool cut_short;       // queuing failed, so any handover may be the last
-    bool is_lasting;             // if not, it is from host_allocate, and counts its references
+    bool is_lasting;             // a graph owns it; else it is freed with its last reference
     _Atomic uint32_t references; // one for each queued handover, and one for whoever queues them
     handover handovers[];
 };
@@ -44,7 +46,8 @@ static uint64_t portion_count(const ring_transfer *array)
     return divide_up(array->bytes, array->slot_bytes);
 }
 
-// Slots take turns, so `turn` says which one the portion gets.
+// Finds a portion in the array, on the device and in the ring. The two slots alternate, and `turn`
+// says which one the portion gets.
 static ring_portion locate(const ring_transfer *array, uint64_t portion, uint64_t turn)
 {
     const uint64_t start = portion * array->slot_bytes;

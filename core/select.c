@@ -23,7 +23,7 @@ static void add_reason(reasons *so_far, const char *candidate)
                              "%s%s: %s", so_far->length ? "; " : "", candidate, impel_error());
 }
 
-// NULL if the variable names nothing.
+// The value of IMPEL_BACKEND, or NULL if it names nothing.
 static const char *requested_list(void)
 {
     const char *const list = secure_getenv("IMPEL_BACKEND");
@@ -97,7 +97,7 @@ static impel_status open_entry(const char *entry, impel_device **device)
     for (uint32_t kind = IMPEL_DEVICE_DISCRETE_GPU; kind <= IMPEL_DEVICE_SOFTWARE; kind++)
         if (open_of_kind(owner, (impel_device_kind)kind, device) == IMPEL_OK)
             return IMPEL_OK;
-    return device_open(owner, 0, device); // of a kind from a later version
+    return device_open(owner, 0, device); // its kind is newer than this library
 }
 
 static impel_status open_listed(const char *source, const char *list, impel_device **device)
@@ -113,7 +113,8 @@ static impel_status open_listed(const char *source, const char *list, impel_devi
                 failures.length ? failures.text : "it names none");
 }
 
-// The first round probes backends by priority only until one has a discrete GPU.
+// Tries each kind of device in turn, best first, and for each kind the backends by priority. So
+// once a backend has a discrete GPU, those after it are never probed.
 static impel_status open_best(impel_device **device)
 {
     reasons failures = {.length = 0};
@@ -123,7 +124,7 @@ static impel_status open_best(impel_device **device)
             const impel_status probed =
                 each->slots.on_request ? IMPEL_DECLINED : backend_probe(each);
             if (probed == IMPEL_ERROR_OUT_OF_MEMORY)
-                return probed; // settling for a slower device would hide it
+                return probed; // falling back to a slower device would hide the error
             const impel_status status =
                 probed == IMPEL_OK ? open_of_kind(each, (impel_device_kind)kind, device) : probed;
             if (status == IMPEL_OK)

@@ -1,21 +1,30 @@
-// Moves host arrays to the device before a call's steps, and back after them.
+// Staging lets a device that cannot use host memory work on host arrays. They are copied to the
+// device before a call's steps, and back after them.
+//
+// Host memory is either pinned (page-locked, so that a device can copy it in the background) or
+// pageable. A bounce buffer is a piece of the call's pinned block that pageable data passes
+// through.
 #include "core/ring.h"
 #include "core/step.h"
 #include "core/transfer.h"
 
-// A blocking call bounces this much or less, which spares it a second wait.
+// A blocking call uses a bounce buffer for this many bytes or fewer, which saves it a second wait.
 #define SMALL_BYTES 4096
 
-// Drivers block on pageable memory, so that never goes on a stream.
+// How a host array reaches the device. Drivers block while they copy pageable memory, so such a
+// copy is never queued on the user's stream.
 typedef enum route {
-    ROUTE_DIRECT,  // on the stream: it is pinned, or there is no driver
-    ROUTE_CALLER,  // a blocking call moves it on the calling thread
-    ROUTE_RING,    // in portions: by the calling thread if the call blocks, or else on the stream
-    ROUTE_BOUNCED, // on the stream, by way of the call's pinned block
-    ROUTE_MAPPED,  // to or from the bounce alone, where kernels use it
+    ROUTE_DIRECT,  // queued as it is: the array is pinned, or the backend is synchronous
+    ROUTE_CALLER,  // a blocking call copies it on the calling thread
+    ROUTE_RING,    // through core/ring.h: on the calling thread if the call blocks, else queued
+    ROUTE_BOUNCED, // copied to or from a bounce buffer, whose transfer is queued
+    ROUTE_MAPPED,  // only copied to or from a bounce buffer, which kernels use in place
 } route;
 
-// A stretch of host memory that the device works on a copy of. A call's stages do not overlap.
+// A range of host memory that the device works on a copy of. A call's stages do not overlap.
+//
+// A plain copy that needs staging is a stage whose other end is known from the start. In a copy
+// between host arrays `bounce` is the target, and otherwise `place` is the end on the device.
 struct stage {
     char *host;
     uint64_t bytes;
@@ -25,16 +34,16 @@ struct stage {
     route route;
     uint64_t bounce_at;
     uint64_t scratch_at;
-    char *bounce;              // given from the start in a copy between host arrays
-    storage place;             // of the device's copy; given from the start in any other plain copy
-    struct host_copy *headers; // in and out, if the call is replayed
+    char *bounce;              // the address of its bounce buffer
+    storage place;             // where the device's copy is
+    struct host_copy *headers; // if the call is replayed; indexed by `to_device`
     char *ring;
-    ring_state *ring_states[2]; // out and in, if the call is replayed
+    ring_state *ring_states[2]; // if the call is replayed; indexed by `to_device`
     stage *next;
 };
 
-// Between an array and its bounce. A graph runs its callbacks many times, so their arguments lie
-// in its pinned block, ahead of the data.
+// The arguments of a callback that copies between an array and its bounce buffer. A graph runs its
+// callbacks many times, so it keeps these in its pinned block, as a header before the data.
 typedef struct host_copy {
     void *to;
     const void *from;
@@ -55,7 +64,8 @@ static void absorb(stage *into, const stage *other)
     char *const start = into->host < other->host ? into->host : other->host;
     const uint64_t bytes = max_u64((uint64_t)(into->host - start) + into->bytes,
                                    (uint64_t)(other->host - start) + other->bytes);
-    // Once merged, no part is known to be overwritten unless the two are the same.
+    // Unless the two ranges are the same, no part of the merged one is known to be overwritten, so
+    // it must be copied in.
     const bool same = bytes == into->bytes && bytes == other->bytes;
     into->use |= other->use | (same ? 0 : USE_READ);
     into->pinned = into->pinned && other->pinned;
@@ -94,7 +104,7 @@ void stage_copy(impel_call *call, const storage *to, const storage *from, uint64
         added->bounce = storage_address(to);
 }
 
-// `pageable_bytes` are those of all the call's arrays.
+// `pageable_bytes` is the total size of the call's pageable arrays.
 static route route_for(const impel_call *call, const stage *moved, uint64_t pageable_bytes)
 {
     if (moved->bounce)
@@ -103,7 +113,7 @@ static route route_for(const impel_call *call, const stage *moved, uint64_t page
         return ROUTE_DIRECT;
     if (!call->blocking && moved->bytes >= RING_MIN_ARRAY_BYTES)
         return ROUTE_RING;
-    // The driver of a processor copies pageable memory as fast as pinned memory.
+    // Only a GPU gains from the ring. A CPU's driver copies pageable memory as fast as pinned.
     if (call->blocking && moved->bytes > SMALL_BYTES)
         return pageable_bytes >= RING_MIN_ARRAY_BYTES && call_is_on_gpu(call) ? ROUTE_RING
                                                                               : ROUTE_CALLER;
@@ -112,7 +122,8 @@ static route route_for(const impel_call *call, const stage *moved, uint64_t page
                                                                             : ROUTE_BOUNCED;
 }
 
-// The copy keeps the array's alignment, since merged arrays may have different types.
+// The offset that gives the copy the same alignment as the host array. That matters because a
+// merged stage may hold arrays of different types.
 static uint64_t misalignment(const impel_call *call, const stage *moved)
 {
     return (uintptr_t)moved->host %
@@ -264,7 +275,8 @@ impel_status stages_move_on_host(const impel_call *call, bool to_device)
     return status == IMPEL_OK ? moved : status;
 }
 
-// A blocking call makes this copy itself.
+// Queues the copy between an array and its bounce buffer. A blocking call makes that copy on the
+// calling thread instead, in stages_move_on_host.
 static impel_status enqueue_bounce(const impel_call *call, const stage *moved, void *queue,
                                    bool to_device)
 {

@@ -52,7 +52,9 @@ impel_status storage_wrap(impel_device *device, void *handle, uint64_t bytes, st
     return IMPEL_OK;
 }
 
-// As the call's device sees it: its own memory, or else host memory if it is that at all.
+// Describes `where` from the point of view of the call's device. Another device's memory counts as
+// host memory if the host can address it. If the call's device uses host memory directly, all such
+// memory counts as its own.
 static storage seen_from(const impel_device *device, const storage *where)
 {
     void *const address = storage_address(where);
@@ -72,8 +74,10 @@ void call_copy(impel_call *call, const storage *to, const storage *from, uint64_
     const storage source = seen_from(device, from);
     const bool foreign =
         (target.device && target.device != device) || (source.device && source.device != device);
-    // On a shared out-of-order queue, a driver may hold a queued copy behind others' waiting work.
-    // A staged copy of a large pageable array is made by the caller in any case.
+    // On an out-of-order stream, a blocking call copies on the calling thread, because a driver
+    // whose out-of-order queue is shared may hold a queued copy behind unrelated work that is
+    // waiting. A large pageable array needs no such care: staging copies it on the calling thread
+    // anyway.
     const storage *const outside = target.device ? &source : &target;
     const bool is_large_and_pageable =
         !outside->device && !outside->block && bytes >= RING_MIN_ARRAY_BYTES;

@@ -1,4 +1,5 @@
-// Streams and their lanes.
+// Creates streams, and chooses the queue that each call runs on. Most of this file is about
+// out-of-order streams, which grow by a queue whenever they find no suitable one.
 #include "core/stream.h"
 
 #include "base/entry.h"
@@ -8,11 +9,12 @@
 #include "core/faults.h"
 #include "core/pool.h"
 
-// Past this, a call shares a lane, and may wait for more than its wait list.
+// Once a stream has this many queues, calls share them, and so may wait for more than their wait
+// lists.
 #define MAX_QUEUES 1024
 
-// How many lanes a call asks about before it adds one. Asking about them all would make the time to
-// queue many held calls quadratic.
+// How many queues a call polls for an idle one before it adds a queue. If it polled them all, the
+// time to queue many calls that cannot start yet would be quadratic.
 #define POLLED_QUEUES 16
 
 static _Atomic uint64_t last_id;
@@ -100,7 +102,7 @@ impel_status impel_stream_wrap(impel_device *device, void *native, impel_stream 
     return create(device, (impel_queue_request){.wrap = true, .native = native}, true, stream);
 }
 
-// Makes a device's own stream on first use, and again in a child process.
+// Creates a device's default or transfer stream on first use, and again in a child of fork().
 static impel_status own_stream(impel_device *device, _Atomic(impel_stream *) *place,
                                bool for_transfers, impel_stream **stream)
 {
@@ -177,7 +179,7 @@ static bool is_idle(const stream_queue *candidate)
     return !candidate->claimed && !candidate->unmarked && event_poll(candidate->tail);
 }
 
-// Goes round the lanes, from where the last search stopped.
+// Polls up to `most` queues for an idle one, round-robin from where the last search stopped.
 static stream_queue *poll_queues(impel_stream *stream, uint32_t most)
 {
     for (uint32_t i = 0; i < most && i < stream->queue_count; i++) {
@@ -189,7 +191,7 @@ static stream_queue *poll_queues(impel_stream *stream, uint32_t most)
     return NULL;
 }
 
-// A lane that holds nothing but what the call waits for anyway, or NULL.
+// Finds a queue that is idle, or holds only work that the call waits for anyway. May return NULL.
 static stream_queue *find_queue(impel_stream *stream, wait_list waits)
 {
     for (uint32_t i = 0; i < waits.count; i++) {
@@ -203,8 +205,10 @@ static stream_queue *find_queue(impel_stream *stream, wait_list waits)
                                          : poll_queues(stream, POLLED_QUEUES);
 }
 
-// Sharing a lane may hold a call up for ever, so every lane is asked about first. That is not done
-// again until the program has signalled or waited for something, and so has reason to expect room.
+// Finds a queue in a stream that has MAX_QUEUES. Sharing a busy queue may hold a call up for ever,
+// so this first polls every queue. If none is idle, it does not poll them all again until the
+// program has signalled an event or waited for something, and so has reason to expect an idle one.
+// `full_at` remembers the count of signals and waits at the failed search.
 static stream_queue *find_queue_at_limit(impel_stream *stream)
 {
     const impel_device *const device = stream->device;
@@ -227,7 +231,7 @@ static impel_status add_queue(impel_stream *stream, stream_queue **picked)
         host_release(added);
         return status;
     }
-    // Behind the lane that was polled last, so that it is the last to be polled next.
+    // Insert the queue at the polling position, so that the next search reaches it last.
     added->next = stream->polled_queue->next;
     *picked = stream->polled_queue = stream->polled_queue->next = added;
     stream->queue_count++;
@@ -245,7 +249,7 @@ static impel_status pick_queue(impel_stream *stream, wait_list waits, stream_que
     return IMPEL_OK;
 }
 
-// Whatever marking the end of a call needs is got before any of its work is queued.
+// Allocates what is needed to record the event that ends a call, before any of its work is queued.
 static impel_status prepare(impel_device *device, stream_queue *chosen)
 {
     if (!chosen->spare)
@@ -255,7 +259,8 @@ static impel_status prepare(impel_device *device, stream_queue *chosen)
     return device->slots->queue_prepare ? device->slots->queue_prepare(chosen->handle) : IMPEL_OK;
 }
 
-// Starts a prepared lane's work. `*done` gets an event for it if one is made, else NULL.
+// Records an event on a prepared queue if `end` asks for one, and flushes the queue. `*done` gets
+// the event, or NULL.
 static impel_status start(const impel_backend *slots, stream_queue *started, ending end,
                           impel_event **done)
 {
@@ -273,7 +278,7 @@ static impel_status start(const impel_backend *slots, stream_queue *started, end
     return status == IMPEL_OK ? flushed : status;
 }
 
-// Under the stream's lock.
+// The caller holds the stream's lock.
 static void set_tail(const impel_stream *stream, stream_queue *ended, impel_event *done)
 {
     ended->unmarked = !done;
@@ -286,6 +291,7 @@ static void set_tail(const impel_stream *stream, stream_queue *ended, impel_even
     }
 }
 
+// Makes `follower` wait for the calls that have been queued on `other`.
 static impel_status follow_queue(const impel_stream *stream, const stream_queue *follower,
                                  stream_queue *other)
 {
@@ -324,7 +330,8 @@ impel_status stream_claim(impel_stream *stream, wait_list waits, stream_queue **
             status = follow_queue(stream, *claimed, other);
     if (!stream->id)
         pthread_mutex_unlock(&stream->lock);
-    // A lane that took part of the wait list must not look free.
+    // After a failure the queue may already be waiting for some of the events. Give it back the
+    // usual way, which records that, so that it does not look idle.
     impel_event *tail = NULL;
     if (status != IMPEL_OK)
         (void)stream_unclaim(stream, *claimed, END_QUIETLY, &tail);
@@ -408,8 +415,9 @@ void impel_stream_release(impel_stream *stream)
     LIBRARY_SCOPE();
     if (!stream || stream == stream->device->default_stream)
         return;
-    // Queued work may still use the kept memory, and on a driver's queue the fault word. It keeps
-    // them if nothing can tell until when.
+    // Queued work may still use the kept memory and, on a driver's queue, the fault word. So they
+    // go back to the pool with an event for the end of that work. If no such event can be recorded,
+    // they are leaked on purpose.
     const bool in_use = stream->kept_block || (!stream->device->backend->synchronous &&
                                                faults_ticket(stream->faults, false) > 0);
     impel_event *end = NULL;

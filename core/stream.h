@@ -1,18 +1,20 @@
-// Streams. Each is one or more lanes, and a lane is a backend's in-order queue. An out-of-order
-// stream gives each call a lane that holds nothing else it would have to wait for.
+// A stream orders the user's calls. It is built from the backend's queues, each of which runs its
+// work in order. An in-order stream has one queue. An out-of-order stream has as many as it needs,
+// and tries to give each call a queue that holds no unrelated work.
 #ifndef CORE_STREAM_H
 #define CORE_STREAM_H
 
 #include "core/event.h"
 #include <pthread.h>
 
+// One of a stream's queues. Only an out-of-order stream uses `unmarked`, `tail` and `follower`.
 typedef struct stream_queue {
     void *handle;
-    bool claimed;
-    bool unmarked;      // it has work past `tail`; both are for an out-of-order stream alone
-    impel_event *tail;  // the end of its latest call
-    impel_event *spare; // made before work is queued, so that its end can always be marked
-    const struct stream_queue *follower; // a lane that has been made to wait for `tail`, or NULL
+    bool claimed;       // a thread is adding work to it
+    bool unmarked;      // it has work after `tail`, which no event covers yet
+    impel_event *tail;  // the event for the end of its latest call
+    impel_event *spare; // allocated in advance, so that an event can always be recorded
+    const struct stream_queue *follower; // a queue that already waits for `tail`, or NULL
     struct stream_queue *next;
 } stream_queue;
 
@@ -20,25 +22,27 @@ struct impel_stream {
     impel_device *device;
     uint64_t id;                   // never reused; 0 if out of order
     bool per_thread;               // see impel_queue_request
-    struct pool_block *kept_block; // holds `kept`; or NULL
+    struct pool_block *kept_block; // the memory behind `kept`, or NULL
     stream_memory kept;
-    uint32_t generation;
+    uint32_t generation;   // see process_generation
     struct faults *faults; // NULL in a device's transfer stream
-    pthread_mutex_t lock;  // in order: held while a call is queued; out of order: guards `lanes`
+    // In an in-order stream, this is held while a call is queued. In an out-of-order stream, it
+    // guards the list of queues.
+    pthread_mutex_t lock;
     stream_queue first_queue;
 
-    // For an out-of-order stream, to find a lane in a time that does not grow with their number.
-    uint64_t serial; // never reused
+    // These let an out-of-order stream find a queue in a time that does not grow with their number.
+    uint64_t serial; // like `id`, but never 0
     uint32_t queue_count;
-    stream_queue *latest_queue; // of the latest call
-    stream_queue *polled_queue; // where the search for an idle one stopped
-    uint64_t full_at;           // see find_lane_at_limit
+    stream_queue *latest_queue; // the one that the latest call used
+    stream_queue *polled_queue; // where the search for an idle queue stopped
+    uint64_t full_at;           // see find_queue_at_limit
 };
 
 typedef struct wait_list {
     impel_event *const *events;
     uint32_t count;
-    bool whole_stream; // also everything queued on an out-of-order stream so far
+    bool whole_stream; // also wait for all that an out-of-order stream holds so far
 } wait_list;
 
 // Replaces NULL with the device's default stream, and checks that this process can use it.
@@ -47,36 +51,43 @@ impel_status stream_resolve(impel_device *device, impel_stream **stream);
 // An out-of-order stream of the library's own, for work that must not wait behind the user's.
 impel_status device_transfer_stream(impel_device *device, impel_stream **stream);
 
-// Work that is queued under one such number runs in order. 0 if the stream is out of order.
+// Returns a number such that all work queued under it runs in order, or 0 for an out-of-order
+// stream. The pool uses it to reuse a block without waiting. A per-thread stream has a different
+// number on each thread.
 uint64_t stream_order(const impel_stream *stream);
 
-// Makes a queue; `request` needs no size.
+// Creates a queue of the backend, and retries if the pool can make room. This sets the request's
+// `struct_size`.
 impel_status device_queue(impel_device *device, impel_queue_request *request, void **queue);
 
-// faults_ticket, for the call that holds a lane. Out of order, its end says nothing of the others.
+// Returns the faults_ticket of the call that is being queued. On an out-of-order stream it returns
+// 0, because the end of one call there does not mean that earlier calls have ended.
 uint64_t stream_ticket(const impel_stream *stream, bool may_fault);
 
-// Whether the user is capturing a native graph on it.
+// Whether the user is capturing a native graph, such as a CUDA graph, on the stream.
 bool stream_is_captured(const impel_stream *stream);
 
-// Takes a lane on which the next work follows `waits`, and all that the stream's order asks.
+// Claims a queue for this thread to add work to. That work will run after `waits`, and after
+// whatever the stream's order requires.
 impel_status stream_claim(impel_stream *stream, wait_list waits, stream_queue **claimed);
 
+// Whether to record an event after a call's work, and with which flags.
 typedef enum ending {
-    END_QUIETLY = 0,
+    END_QUIETLY = 0, // no event is needed
     END_TIMED = IMPEL_RECORD_TIMED,
     END_AWAITED = IMPEL_RECORD_AWAITED,
-    END_WITH_EVENT = 1 << 30, // the others imply it
+    END_WITH_EVENT = 1 << 30, // END_TIMED and END_AWAITED imply this
 } ending;
 
-// Gives the lane back. `*done` gets an event for its end if one is made, else NULL.
+// Gives the queue back and starts its work. `*done` gets the event for the end of that work, or
+// NULL if none was recorded.
 impel_status stream_unclaim(impel_stream *stream, stream_queue *claimed, ending end,
                             impel_event **done);
 
-// Gives the lane back, and waits for its work. `reason` is for the log.
+// Gives the queue back, and waits for its work. `reason` is for the log.
 impel_status stream_finish(impel_stream *stream, stream_queue *claimed, const char *reason);
 
-// An event for `waits` and the stream's order alone.
+// Records an event that follows `waits` and the stream's order, with no work of its own.
 impel_status stream_mark(impel_stream *stream, wait_list waits, ending end, impel_event **done);
 
 #endif

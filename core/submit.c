@@ -1,9 +1,11 @@
-// Queues a planned call under its policy. Every promise of a policy is kept here, once.
+// Queues a planned call as its policy asks: after the wait list, blocking or not, and with an event
+// if one is wanted. Every kind of call passes through here, so those rules are written only once.
 #include "core/callback.h"
 #include "core/step.h"
 #include "core/transfer.h"
 
-// On a synchronous backend the whole call is a callback already.
+// On a synchronous backend the whole call already runs in a callback of a worker queue, so
+// `function` is run at once.
 impel_status call_enqueue_callback(const impel_call *call, void *queue,
                                    void (*function)(void *user), void *user)
 {
@@ -83,7 +85,8 @@ static ending awaited(const impel_call *call)
     return waiting_hooks(call) ? END_WITH_EVENT : END_AWAITED;
 }
 
-// Waits even if the hook fails: the work may be using the caller's memory.
+// Waits for the event, through the user's synchronize hook if there is one. If the hook fails this
+// still waits, because the work may be using the caller's memory.
 static impel_status wait_for(impel_call *call, impel_event *event)
 {
     const impel_hooks *const hooks = waiting_hooks(call);
@@ -106,7 +109,8 @@ static wait_list waits_of(const impel_call *call)
     return (wait_list){call->policy.waits, call->policy.wait_count, call->whole_stream};
 }
 
-// What the calling thread does itself must follow the stream and the wait list too.
+// Makes the copies that the calling thread does itself before the call is queued. They too must
+// follow the stream and the wait list, so this waits for those first.
 static impel_status work_on_host(impel_call *call)
 {
     if (!copies_on_host(call) && !stages_need_host_copy_in(call))
@@ -134,19 +138,21 @@ static ending ending_of(const impel_call *call, const call_scratch *borrowed)
     return end;
 }
 
-// The user's graph keeps using the memory after this call has returned.
+// A native graph that the user is capturing keeps using the call's memory after the call has
+// returned, so the pool must not reuse it until that graph is gone.
 static void hold_for_capture(impel_call *call, call_scratch *borrowed, void *queue)
 {
     pool_block *const blocks[] = {borrowed->pooled, borrowed->pinned, call_freed(call)};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         call_check(call, pool_return_after_capture(blocks[i], queue));
     borrowed->pooled = borrowed->pinned = NULL;
-    // So does the fault word, which is too small to be worth tracking.
+    // The graph also keeps using the fault word. That is too small to be worth tracking, so it is
+    // never freed.
     if (call->may_fault)
         faults_keep(call->stream->faults);
 }
 
-// What a queued call needs in order to learn of faults: see faults.h.
+// What a queued call needs in order to check for faults later; see faults.h.
 typedef struct fault_check {
     uint64_t ticket;
     bool is_fetched;
@@ -171,8 +177,8 @@ static void queue_call(impel_call *call, call_scratch *borrowed, fault_check *ch
         call->blocking && faults_fetch(stream->faults, check->ticket, claimed->handle);
     const impel_status ended = stream_unclaim(stream, claimed, ending_of(call, borrowed), done);
     call_check(call, ended);
-    // Without an event nothing can tell when a driver is done with the memory, so it is never
-    // reused.
+    // If no event could be recorded, nothing can tell when the driver is done with the scratch. So
+    // the scratch is leaked, and never reused.
     const bool is_unmarked = !*done && ended != IMPEL_OK && ended != IMPEL_ERROR_DEVICE_LOST;
     if (is_unmarked)
         *borrowed = (call_scratch){0};
@@ -182,8 +188,8 @@ static void queue_call(impel_call *call, call_scratch *borrowed, fault_check *ch
 
 static void finish_blocking(impel_call *call, impel_event *done, fault_check check)
 {
-    // A worker queue refuses a wait that would deadlock. The call cannot start before the code that
-    // made it has returned, and by then its arrays may be gone.
+    // A worker queue refuses a wait that would deadlock. The call then cannot start until the code
+    // that made it has returned, and by then its arrays may be gone. So it must not run at all.
     if (!call_check(call, wait_for(call, done))) {
         call->withdrawn = true;
         return;

@@ -28,8 +28,8 @@ typedef struct slot {
 #define NEEDED(name) {offsetof(impel_backend, name), #name, false}
 #define OPTIONAL(name) {offsetof(impel_backend, name), #name, true}
 
-// Whoever fills one slot of a row fills all that are needed. So no slot of a plugin's ever gets a
-// handle that a default made.
+// A plugin that fills any slot of a row must fill all the NEEDED slots of that row. That way a
+// plugin's slot is never given a handle that a default slot made.
 static const slot groups[][20] = {
     {NEEDED(probe), NEEDED(describe), OPTIONAL(open), OPTIONAL(trim), OPTIONAL(device_wrap),
      OPTIONAL(device_native), OPTIONAL(memory_extent)},
@@ -109,7 +109,8 @@ void table_complete(backend *probed)
 {
     impel_backend *const slots = &probed->slots;
     if (probed->parent) {
-        // It keeps its own primitives: a declined task walks up the parents.
+        // The backend keeps its own primitive slots, since plan.c offers a declined task to each
+        // parent in turn.
         impel_backend whole = probed->parent->slots;
         memcpy(&whole, slots, offsetof(impel_backend, probe));
         memcpy(whole.primitives, slots->primitives, sizeof whole.primitives);

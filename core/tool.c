@@ -1,4 +1,5 @@
-// The library's side of packs/tool.h.
+// The private services that the `impel` command needs from the library to make kernel packs and to
+// inspect the disk cache. packs/tool.h declares them.
 #include "packs/tool.h"
 
 #include "base/entry.h"
@@ -8,7 +9,7 @@
 
 static struct {
     const impel_backend *slots;
-    impel_device *device; // NULL for an absent target
+    impel_device *device; // NULL if the target is a kind of GPU, rather than a device here
     pack_target target;
 } opened;
 
@@ -61,7 +62,7 @@ static impel_status target_open(const char *name, pack_target *target)
     (void)snprintf(made->backend, sizeof made->backend, "%s", info.backend);
     (void)snprintf(made->tile_shapes, sizeof made->tile_shapes, "%s",
                    info.tile_shapes ? info.tile_shapes : "");
-    // No kernel depends on these, and without them two descriptions of one target are equal.
+    // No kernel depends on these fields. Clearing them makes two descriptions of one target equal.
     info.backend = info.tile_shapes = NULL;
     info.index = info.device_count = 0;
     info.memory_bytes = 0;

@@ -1,4 +1,5 @@
-// Copies of bytes between host and device memory.
+// Picks the way to copy between two places: memmove, one of the backend's copy slots or, between
+// two devices, a relay through the host.
 #include "core/transfer.h"
 
 #include "core/stream.h"
@@ -31,7 +32,7 @@ static impel_status transfer_on(impel_device *device, const storage *to, const s
     return queued == IMPEL_OK ? status : queued;
 }
 
-// Two devices have only the host in common.
+// Copies between two devices through a host buffer, the only memory that both can reach.
 static impel_status relay(storage to, storage from, uint64_t bytes)
 {
     const storage between = {.handle = host_allocate(min_u64(bytes, RELAY_BYTES))};

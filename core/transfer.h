@@ -1,4 +1,5 @@
-// Copies of bytes between host and device memory.
+// Copies bytes between host and device memory, so that callers need not choose among the backend's
+// upload, download and copy slots.
 #ifndef CORE_TRANSFER_H
 #define CORE_TRANSFER_H
 
@@ -8,8 +9,8 @@
 impel_status transfer_enqueue(const impel_device *device, void *queue, const storage *to,
                               const storage *from, uint64_t bytes);
 
-// Copies between any two places now, apart from every stream of the user's, and waits. Drivers
-// block on pageable memory, and here that holds up nobody else.
+// Copies between any two places, and waits until that is done. It uses none of the user's streams,
+// so a driver that blocks on pageable memory holds up no other work.
 impel_status transfer(const storage *to, const storage *from, uint64_t bytes);
 
 #endif
