@@ -1,4 +1,5 @@
-// Many small allocations that are released together.
+// A bump allocator over a list of chunks. The process keeps the chunks of one finished arena, so
+// that a series of calls does not allocate them again each time.
 #include "base/arena.h"
 
 #include "base/report.h"
@@ -43,7 +44,7 @@ static void *cut_from_chunk(arena *from, size_t bytes)
 __attribute__((noinline)) static void *allocate_in_any_chunk(arena *from, size_t bytes)
 {
     if (bytes > PTRDIFF_MAX)
-        return host_allocate(bytes); // which refuses it, where rounding up would wrap
+        return host_allocate(bytes); // this fails; rounding up could wrap around
     bytes = round_up(bytes ? bytes : 1, 16);
     if (bytes > from->left && !add_chunk(from, max_u64(bytes, CHUNK_BYTES)))
         return NULL;

@@ -1,4 +1,5 @@
-// Many small allocations that are released together.
+// An arena serves many small allocations from a few large chunks, and releases them all together.
+// That is faster than malloc, and its users need not track what they allocate.
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
@@ -12,12 +13,13 @@ typedef struct arena {
     size_t left;
 } arena;
 
-// Zeroed and aligned to 16 bytes; or NULL, with the message set.
+// Returns zeroed memory that is aligned to 16 bytes; or NULL, with the error message set.
 void *arena_allocate(arena *from, size_t bytes);
 char *arena_copy_text(arena *from, const char *text, size_t length);
 void arena_release(arena *from);
 
-// Like arena_release, but the next arena_recycled gets its memory, and so need not allocate any.
+// arena_recycle is like arena_release, but saves the chunks. The next call of arena_recycled
+// returns an empty arena that uses them, and so need not allocate any.
 void arena_recycle(arena done);
 arena arena_recycled(void);
 

@@ -1,4 +1,5 @@
-// Reads pieces of array fields on the host.
+// The host's loop for the operator of base/array_piece.h. Devices compile the text that
+// algorithms/lowering/arrays.c writes, which must give the same results.
 #include "base/array_piece.h"
 
 #include <string.h>

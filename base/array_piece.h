@@ -1,5 +1,7 @@
-// The operator that reads a piece of an array field, which no kind of view can reach. The
-// algorithms apply it, and the CPU backend recognises it by its loops.
+// No kind of view can reach into a struct's array field, so an operator reads such a field in
+// pieces. A piece is one element of the array, or several small integers packed into one word, the
+// first in the highest bits. The algorithms apply the operator, and the CPU backend recognises it
+// by the address of its loops.
 #ifndef BASE_ARRAY_PIECE_H
 #define BASE_ARRAY_PIECE_H
 
@@ -7,7 +9,7 @@
 
 // Which bytes of each struct a piece is made from.
 IMPEL_STRUCT(piece_place, (uint16_t, stride), (uint16_t, offset), (uint16_t, element_bytes),
-             (uint8_t, packed_count), // of integers in the piece; 0 if it is one element as it is
+             (uint8_t, packed_count), // integers in the piece; 0 for one unchanged element
              (bool, is_signed));
 
 static inline uint32_t packed_bytes(piece_place place)
@@ -16,7 +18,7 @@ static inline uint32_t packed_bytes(piece_place place)
                                                                              : sizeof(uint64_t);
 }
 
-// Its parameters are the struct, and a captured piece_place.
+// The operator's loops for the host. Its parameters are the struct, and a captured piece_place.
 extern const impel_loops array_piece_loops;
 
 #endif

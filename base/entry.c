@@ -10,8 +10,8 @@ typedef struct thread_state {
 
 static _Thread_local thread_state thread;
 
-// In a shared library each mention of a thread's variable may be a function call. This hides where
-// the address came from, so that the compiler keeps it.
+// In a shared library, each use of a thread-local variable may cost a function call. The empty asm
+// hides where the address came from, so that the compiler keeps it instead of looking it up again.
 static thread_state *this_thread(void)
 {
     thread_state *state = &thread;

@@ -33,8 +33,8 @@ static inline void float_mode_use_default(float_mode *found)
     found->x87 = x87_mode();
     if ((found->sse & ~SSE_EXCEPTION_FLAGS) != SSE_DEFAULT_MODE)
         __builtin_ia32_ldmxcsr(SSE_DEFAULT_MODE);
-    // The x87's exception flags are saved too. One that was raised meanwhile would trap later, in a
-    // program that has unmasked it.
+    // Save the x87's exception flags too. A flag that was raised inside the library would otherwise
+    // trap later, in a program that has unmasked that exception.
     if (found->x87 != X87_DEFAULT_MODE)
         __asm__ volatile("fnstenv %0; fninit" : "=m"(found->x87_environment));
 }

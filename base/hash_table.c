@@ -31,7 +31,8 @@ static void grow(hash_table *table)
 {
     const uint64_t old_count = bucket_count(table);
     hash_link **const old = buckets_of(table);
-    // Not host_allocate: a failure here is no error, and must leave the thread's message alone.
+    // This avoids host_allocate, because a failure here is not an error, and must not overwrite the
+    // thread's error message.
     hash_link **const grown = calloc(2 * old_count, sizeof(hash_link *));
     if (!grown)
         return;

@@ -1,5 +1,6 @@
-// A hash table that grows with its contents. Its links lie inside its members, so adding one cannot
-// fail: without the memory to grow, the table only gets slower. The user provides the lock.
+// An intrusive hash table that grows with its contents. Each member contains its own link, so
+// adding one cannot fail: without the memory to grow, the table only gets slower. The caller does
+// any locking.
 #ifndef BASE_HASH_TABLE_H
 #define BASE_HASH_TABLE_H
 
@@ -17,14 +18,14 @@ typedef struct hash_link {
 typedef struct hash_table {
     uint64_t count;
     uint32_t doublings;
-    hash_link **grown_buckets; // NULL until it outgrows the first ones
+    hash_link **grown_buckets; // NULL until the table outgrows `first_buckets`
     hash_link *first_buckets[HASH_TABLE_FIRST_BUCKETS];
 } hash_table;
 
 void hash_table_add(hash_table *table, hash_link *added, uint64_t hash);
 void hash_table_remove(hash_table *table, const hash_link *removed);
 
-// These walk the members that have one hash, and give NULL after the last.
+// These iterate over the members that have the given hash, and return NULL after the last.
 hash_link *hash_table_first(hash_table *table, uint64_t hash);
 hash_link *hash_table_next(const hash_link *after);
 

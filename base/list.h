@@ -1,4 +1,4 @@
-// Doubly linked lists whose links lie inside their members, so adding one never allocates.
+// Intrusive doubly linked lists. Each member contains its own link, so adding one never allocates.
 #ifndef BASE_LIST_H
 #define BASE_LIST_H
 

@@ -15,7 +15,7 @@
 
 // Calls m(KIND, name, T, FAMILY, bits, digits, device_name, features, ...) for each type:
 //
-//   KIND, FAMILY  the ends of its impel_kind and its number_family
+//   KIND, FAMILY  the suffixes of its impel_kind and its number_family
 //   name          a short word for it, from which other names are made
 //   T, bits       its C type, and that type's width
 //   digits        its bits of precision, not counting the sign
@@ -75,11 +75,12 @@ static inline bool type_is_float(const impel_type *type)
     return traits_of(type)->family == NUMBER_FLOAT;
 }
 
-// The floats of 16 bits are no numbers here, but structs with these names.
+// The 16-bit floats, or halves, are not in NUMBER_TYPES. Inside the library they are structs named
+// impel_f16 and impel_bf16.
 #define F16_INFINITY 0x7c00
 #define BF16_INFINITY 0x7f80
 
-// The bits of its infinity, or 0 for any other type.
+// The bits of a half's infinity, or 0 for any other type.
 static inline uint16_t half_infinity(const impel_type *type)
 {
     if (type->kind != IMPEL_KIND_STRUCT || type->size != sizeof(uint16_t))
@@ -94,7 +95,7 @@ static inline bool type_is_half(const impel_type *type)
     return half_infinity(type) != 0;
 }
 
-// Whether it is a number to the user.
+// Whether the user sees the type as a number.
 static inline bool type_is_number_or_half(const impel_type *type)
 {
     return type_is_number(type) || type_is_half(type);
@@ -108,7 +109,7 @@ static inline uint64_t infinite_bits(const impel_type *type)
     return type->size == sizeof(float) ? UINT64_C(0x7f800000) : UINT64_C(0x7ff0000000000000);
 }
 
-// Whether it is a float of any width, or has one among its fields at any depth.
+// Whether the type is a float of any width, or has one among its fields at any depth.
 static inline bool type_holds_float(const impel_type *type)
 {
     for (uint32_t i = 0; i < type->field_count; i++) {

@@ -1,4 +1,5 @@
-// Canonical operators.
+// Makes canonical operators: copies an operator with every definition that it uses, and interns the
+// copy in a table that lasts as long as the process.
 #include "base/operator.h"
 
 #include "base/arena.h"
@@ -15,12 +16,12 @@
 
 typedef struct known_op {
     canonical_op op;
-    const void *memo; // itself, so that a canonical operator needs no search
+    const void *memo; // points to this struct, so that a canonical operator needs no search
     arena memory;
     hash_link link;
 } known_op;
 
-// An operator while it is copied.
+// The state of a copy of an operator that is still being made.
 typedef struct draft {
     known_op *known;
     arena memory;
@@ -53,7 +54,8 @@ static impel_status copy_type(draft *copy, const impel_type *type, const impel_t
     return IMPEL_OK;
 }
 
-// A place is left out of the hash, so that moving an operator does not rename it.
+// The file name is left out of the hash, as is the line, so that moving an operator in the source
+// does not change the names that are made from its hash.
 static impel_status copy_file(draft *copy, const char *file, const char **to)
 {
     file = file ? file : "(text)";
@@ -61,7 +63,7 @@ static impel_status copy_file(draft *copy, const char *file, const char **to)
     return *to ? IMPEL_OK : IMPEL_ERROR_OUT_OF_MEMORY;
 }
 
-// The copy also gets the text that declares it.
+// Copies a constant, and writes the text of an enum that declares it.
 static impel_status copy_constant(draft *copy, const impel_definition *from, impel_definition *to)
 {
     const size_t bytes = strlen(from->name) + sizeof "enum {  = -2147483648 };";
@@ -74,6 +76,8 @@ static impel_status copy_constant(draft *copy, const impel_definition *from, imp
     return copy_text(copy, (const char *)(value + 1), &to->text);
 }
 
+// Impel's own helpers, and those of an operator that the macros defined, may point to their
+// language in `reserved[0]`. In any other helper, all of `reserved` must be zero.
 static impel_status copy_language(draft *copy, const impel_definition *from, impel_definition *to)
 {
     const size_t taken = copy->helpers_have_languages || is_own_definition(from);
@@ -207,7 +211,7 @@ static bool same_operator(const canonical_op *first, const canonical_op *second)
     return same_definitions(first->definitions, second->definitions);
 }
 
-// Keeps the copy, unless an equal one is known.
+// Adds the copy to the table and returns it, or returns an equal operator that is already there.
 static const canonical_op *intern(draft *copy)
 {
     lock(LOCK_CANONICAL);

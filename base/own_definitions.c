@@ -1,10 +1,10 @@
-// Makes definitions of the lists in <impel/detail/functions.h>.
+// Turns the lists of structs and helpers in <impel/detail/functions.h> into a table of definitions.
 #include "base/own_definitions.h"
 
 #include "base/report.h"
 #include "base/token.h"
 
-// They are C, whatever the language of the operator that uses them.
+// Impel's helpers are C, whatever the language of the operator that uses them.
 static uint64_t language = IMPEL__LANGUAGE_C;
 
 #define OWN_FILE "(Impel)"

@@ -1,4 +1,5 @@
-// The library's global locks, what fork() does to them, and its stay in the process.
+// What the library does for the process as a whole: its global locks, its threads, its handlers for
+// fork(), and keeping itself loaded.
 #include "base/process.h"
 
 #include "base/report.h"
@@ -14,8 +15,8 @@ static pthread_mutex_t locks[LOCK_COUNT] = {
 };
 static uint32_t generation;
 
-// Who holds each lock, or 0. A driver may fork while this thread probes it, with the registry
-// locked.
+// The thread that holds each lock, or 0. The fork handlers must skip the locks that the forking
+// thread already holds: a driver may fork while it is being probed, with the registry locked.
 static _Atomic pthread_t holders[LOCK_COUNT];
 
 static void set_holder(lock_name name, pthread_t holder)

@@ -1,4 +1,5 @@
-// The library's global locks and threads, and what fork() does to them.
+// The library's global locks and background threads. They are in one place so that the locks have
+// one order, and so that a child of fork() can go on using the library.
 #ifndef BASE_PROCESS_H
 #define BASE_PROCESS_H
 
@@ -6,8 +7,8 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-// A thread that holds one may take only those after it. fork() takes all, so that a child finds
-// the state behind them whole.
+// A thread that holds one of these locks may take only those that are listed after it. fork() takes
+// them all, so that the child finds the state that they guard consistent.
 typedef enum lock_name {
     LOCK_REGISTRY,
     LOCK_KERNELS,
@@ -24,14 +25,17 @@ void lock(lock_name name);
 void unlock(lock_name name);
 void lock_wait(lock_name name, pthread_cond_t *condition);
 
-// Starts a thread that is never joined. The program's signals do not go to it, but for those that
-// its own faults raise, which would otherwise end the process past the program's handlers.
+// Starts a detached thread, and returns whether that worked. The thread blocks all signals except
+// those that its own faults raise, such as SIGSEGV. Blocking those would end the process without
+// running the program's handlers.
 bool start_library_thread(void *(*run)(void *unused), const char *name);
 
-// Goes up in the child of each fork(). Threads and drivers of an older generation are gone.
+// A number that goes up in the child of each fork(). An object stores it when it is made. If the
+// stored number is older, the threads and drivers that the object relied on are gone.
 uint32_t process_generation(void);
 
-// Fails unless a `thing`, such as "stream", that was made in `made_in` is of this process.
+// Fails unless `made_in` is the current generation. `thing` names the object, such as "stream", for
+// the message.
 impel_status check_generation(const char *thing, uint32_t made_in);
 
 #endif

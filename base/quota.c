@@ -15,7 +15,8 @@
 // Gives the limit that one cgroup's folder sets.
 typedef uint64_t (*limit_reader)(const char *folder);
 
-// Reads up to two positive numbers from the start of a file. What is not one reads as 0.
+// Reads up to two positive numbers from the start of a file. Anything else, such as "max" or -1,
+// reads as 0.
 static void read_numbers(const char *folder, const char *name, uint64_t numbers[2])
 {
     char text[PATH_MAX + 32];

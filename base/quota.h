@@ -1,14 +1,16 @@
-// How much of the machine the system lets this process use. Where there is no limit on memory,
-// or it cannot be read, the answer is UINT64_MAX.
+// How much of the machine the system lets this process use, which in a container may be far less
+// than the machine has. The memory functions return UINT64_MAX if there is no limit, or it cannot
+// be read.
 #ifndef BASE_QUOTA_H
 #define BASE_QUOTA_H
 
 #include <stdint.h>
 
-// By its affinity mask, and by the tightest limit of its cgroups and their ancestors. At least 1.
+// The number of processors allowed by the affinity mask, and by the tightest limit of the process's
+// cgroups and their ancestors. It is at least 1.
 uint64_t quota_processors(void);
 
-// By those cgroups alone. Both of these read several files.
+// The memory that those cgroups allow. Like quota_processors, this reads several files.
 uint64_t quota_cgroup_bytes(void);
 
 // The lesser of RLIMIT_AS and RLIMIT_DATA.

@@ -1,4 +1,5 @@
-// Error messages, logging and host memory.
+// Each thread's error message, the log, and host allocation that sets that message when it fails.
+// The library's version and the names of its statuses are here too.
 #include "base/report.h"
 
 #include "base/process.h"
@@ -61,7 +62,7 @@ const char *impel_error(void)
 
 impel_status fail_list(impel_status status, const char *format, va_list arguments)
 {
-    char text[MESSAGE_BYTES]; // apart, because the arguments may include the old message
+    char text[MESSAGE_BYTES]; // a separate buffer, since the arguments may include the old message
     (void)vsnprintf(text, sizeof text, format, arguments);
     memcpy(message, text, strlen(text) + 1);
     return status;
@@ -143,7 +144,7 @@ impel_status host_allocate_array(uint64_t bytes, void **memory)
     const bool huge = bytes >= HUGE_PAGE_BYTES;
     if (posix_memalign(memory, huge ? HUGE_PAGE_BYTES : CACHE_LINE_BYTES, bytes) != 0)
         return fail(IMPEL_ERROR_OUT_OF_MEMORY, "no host memory for %lu bytes", bytes);
-    // Scattering passes over large arrays are bound by TLB misses.
+    // Ask for huge pages, because passes that scatter over a large array are limited by TLB misses.
     if (huge)
         (void)madvise(*memory, bytes, MADV_HUGEPAGE);
     return IMPEL_OK;

@@ -8,14 +8,15 @@
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-// Sets this thread's message and returns `status`. The arguments may include impel_error().
+// Sets this thread's error message, which impel_error returns, and returns `status`. The arguments
+// may include impel_error() itself.
 PRINTF_LIKE(2) impel_status fail(impel_status status, const char *format, ...);
 __attribute__((format(printf, 2, 0))) impel_status fail_list(impel_status status,
                                                              const char *format, va_list arguments);
 
 PRINTF_LIKE(2) void log_message(impel_log_topic topic, const char *format, ...);
 
-// Zeroed memory; or NULL, with the message for IMPEL_ERROR_OUT_OF_MEMORY set.
+// Returns zeroed memory; or NULL, with the message for IMPEL_ERROR_OUT_OF_MEMORY set.
 void *host_allocate(size_t bytes);
 char *host_copy_text(const char *text);
 

@@ -1,8 +1,9 @@
-// Every kind of task, listed once. The functions that add them, the table of expansions, the slots
+// Every kind of task, listed once. The functions that add tasks, the table of expansions, the slots
 // of the CPU backend and of the kernels, and the names in messages are all made from these lists.
 //
-// Each row is m(NAME, name, views...). NAME ends its impel_primitive, and `name` is its member of
-// impel_task's union. The rest are all of its views, as read from `t`, a pointer to that member.
+// Each row is m(NAME, name, views...). NAME is the suffix of the task's impel_primitive, and `name`
+// is its member of impel_task's union. The other arguments are all of the task's views, written in
+// terms of `t`, a pointer to that member.
 #ifndef BASE_TASKS_H
 #define BASE_TASKS_H
 
@@ -59,7 +60,7 @@
 
 #define TASK_NAME(NAME, name, ...) [IMPEL_PRIMITIVE_##NAME] = #name,
 
-// Such as "segmented_sort"; NULL for a slot that no task has yet.
+// The task's name, such as "segmented_sort"; or NULL for a slot that no task has yet.
 static inline const char *task_name(impel_primitive primitive)
 {
     static const char *const names[IMPEL_PRIMITIVE_SLOTS] = {ALL_TASKS(TASK_NAME)};

@@ -1,4 +1,5 @@
-// A string that grows.
+// Appends to a text_buffer. New room is zeroed and never filled completely, so the text ends in a
+// NUL.
 #include "base/text.h"
 
 #include <stdio.h>

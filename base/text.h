@@ -1,4 +1,5 @@
-// A string that grows. Running out of memory is remembered, and checked once at the end.
+// A growing string, for building source code and messages. It remembers running out of memory in
+// `failed`, so that the caller need check only once, at the end.
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
@@ -20,7 +21,8 @@ PRINTF_LIKE(2) void text_print(text_buffer *to, const char *format, ...);
 void text_take(text_buffer *to, text_buffer *from);
 void text_release(text_buffer *released);
 
-// Uses a text as a set of addresses: adds one, and says whether it is new.
+// Uses a text_buffer as a set of addresses. Adds `address`, and returns true if it was not there
+// before. Returns false if memory runs out.
 bool set_add(text_buffer *set, const void *address);
 
 #define SHORT_TEXT_BYTES 96

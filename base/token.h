@@ -28,7 +28,8 @@ static inline size_t quoted_length(const char *text)
     return length + (text[length] != '\0');
 }
 
-// The length of the name, number, quoted text or comment at `text`; else 1.
+// The length of the name, number, quoted text or comment that starts at `text`, or 1 for any other
+// character.
 static inline size_t token_length(const char *text)
 {
     size_t length = 1;

@@ -1,4 +1,5 @@
-// Canonical element types.
+// Makes canonical types: checks a description of a struct or a tuple, lays it out as C would, and
+// interns it in a table that lasts as long as the process.
 #include "base/type.h"
 
 #include "base/arena.h"
@@ -17,11 +18,11 @@ typedef struct known_type {
     impel_type type;
     hash_link link;
     uint64_t kinds;   // see type_kinds
-    const void *memo; // itself, so that a canonical type needs no search
+    const void *memo; // points to this struct, so that a canonical type needs no search
     uint32_t nesting; // how many structs deep it is, itself included
 } known_type;
 
-// Under LOCK_CANONICAL.
+// Guarded by LOCK_CANONICAL.
 static hash_table known_types;
 static arena kept;
 
@@ -136,7 +137,8 @@ static impel_status too_deep(const char *name)
     return fail(IMPEL_ERROR_LIMIT, "struct %s is nested over %d deep", name, MAX_NESTING);
 }
 
-// `type` has its kind and name, and any unusual layout. The fields' types are canonical already.
+// Finds or adds the canonical type with these fields, whose own types must be canonical already.
+// `type` supplies the kind, the name and any unusual layout.
 static impel_status intern(impel_type type, impel_field *fields, uint32_t count,
                            const impel_type **canonical)
 {
@@ -178,7 +180,8 @@ static bool is_alignment(uint32_t bytes)
     return __builtin_popcount(bytes) == 1 && bytes <= IMPEL_MAX_ALIGNMENT;
 }
 
-// Gives `made` the layout of an adopted struct, unless IMPEL_STRUCT would have made the same.
+// Copies the layout of an adopted struct, one that the program declared itself, to `made`. The
+// layout is left out if IMPEL_STRUCT would have made the same one.
 static impel_status adopt_layout(impel_type *made, const impel_type *given,
                                  const impel_field *resolved)
 {
@@ -216,7 +219,7 @@ static impel_status resolve_struct(const impel_type *given, uint32_t depth,
         return fail(IMPEL_ERROR_ARGUMENT, "a struct needs a C name and at least one field");
     if (count > MAX_FIELDS)
         return fail(IMPEL_ERROR_LIMIT, "struct %s has over %d fields", name, MAX_FIELDS);
-    if (depth >= MAX_NESTING) // or a struct that holds itself would never end
+    if (depth >= MAX_NESTING) // also stops a struct that contains itself
         return too_deep(name);
     impel_field resolved[MAX_FIELDS];
     for (uint32_t i = 0; i < count; i++) {

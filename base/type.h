@@ -1,4 +1,5 @@
-// Canonical element types. Inside the library, equal types are equal pointers that never dangle.
+// A canonical type is the library's own copy of an element type. There is one for each distinct
+// type, and it is never freed, so inside the library types are compared as pointers.
 #ifndef BASE_TYPE_H
 #define BASE_TYPE_H
 
@@ -16,7 +17,8 @@ uint64_t type_hash(const impel_type *type);
 // The kinds of number that a canonical type is or contains, as bits: 1 << kind.
 uint64_t type_kinds(const impel_type *type);
 
-// Among those bits, this one stands for a struct that has `layouts`.
+// In the result of type_kinds, this bit stands for a struct that has `layouts`: one that is packed,
+// is over-aligned, or holds an array of several dimensions.
 #define KIND_OF_UNUSUAL_LAYOUT (UINT64_C(1) << 63)
 
 #endif

@@ -1,4 +1,4 @@
-// Questions about the views of task.h that several layers ask.
+// Predicates on the views of <impel/task.h> that several layers need.
 #ifndef BASE_VIEW_H
 #define BASE_VIEW_H
 
@@ -14,7 +14,8 @@ static inline bool view_is_builtin(const impel_view *view, impel_builtin builtin
     return view->kind == IMPEL_VIEW_BUILTIN && view->as.builtin == builtin;
 }
 
-// Whether it is IMPEL_LESS or IMPEL_GREATER on arguments 0 and 1, which are then numbers.
+// Whether the view is IMPEL_LESS or IMPEL_GREATER applied to arguments 0 and 1. If so, those
+// arguments are numbers.
 static inline bool view_is_builtin_order(const impel_view *view)
 {
     return (view_is_builtin(view, IMPEL_BUILTIN_LESS) ||

@@ -1,4 +1,4 @@
-// Comma-separated lists in environment variables, where case and spaces do not matter.
+// Parses the comma-separated lists in environment variables, ignoring case and spaces.
 #ifndef BASE_WORDS_H
 #define BASE_WORDS_H
 
@@ -7,13 +7,14 @@
 
 #define WORD_BYTES 64
 
-// Takes the next entry from `*list` in lower case, cut short if it is too long to be a name.
+// Copies the next entry of `*list` to `word` in lower case, and advances `*list`. An entry that is
+// too long to be a name is cut short. Returns false at the end of the list, or if it is NULL.
 static inline bool next_word(const char **list, char word[WORD_BYTES])
 {
     size_t length = 0;
     for (; *list && **list && (**list != ',' || length == 0); ++*list) {
         const char letter = **list;
-        // Not tolower, which follows the locale.
+        // This avoids tolower, whose result depends on the locale.
         if (!strchr(", \t\r\n", letter) && length + 1 < WORD_BYTES)
             word[length++] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
     }
