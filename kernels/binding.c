@@ -1,12 +1,13 @@
-// Collects a kernel's bindings, their launch parameters, and the signature that identifies its
-// source. No text is made or read here.
+// Collects a kernel's bindings, their launch parameters, and its signature: a list of numbers that
+// identifies the generated source. A warm call looks its program up by the signature, so nothing
+// here makes or reads text.
 #include "kernels/binding.h"
 
 #include "base/linked.h"
 #include "base/operator.h"
 #include <string.h>
 
-// Receives what is appended after a failure.
+// After a failure, append returns a dummy of this type, so that its callers need no check.
 typedef union any_item {
     binding binding;
     node node;
@@ -108,7 +109,8 @@ int32_t neighbor_distance(const impel_view *affine)
     return affine->as.affine.stride == 1 ? (start == 1) - (start == UINT64_MAX) : 0;
 }
 
-// Adds the view's parameters, and returns what else its text depends on.
+// Adds the view's launch parameters. Returns, for the signature, whatever the view's generated text
+// depends on besides its kind, type and children.
 static uint64_t add_parameters(kernel *built, const impel_view *view)
 {
     const canonical_op *op = NULL;
@@ -163,7 +165,7 @@ static void add_view(kernel *built, const impel_view *view)
     const node added = {view, (uint16_t)built->words.count, 0};
     const uint64_t detail = add_parameters(built, view);
     *(node *)append(built, &built->nodes, sizeof added) = added;
-    // User-space addresses leave their top byte free.
+    // The top byte of a user-space address is unused, so shifting one by 8 bits loses nothing.
     sign(built, view->kind | (uintptr_t)view->type << 8);
     sign(built, view->child_count | detail << 8);
     for (uint32_t i = 0; i < view->child_count; i++)
@@ -206,7 +208,8 @@ static void mark_tiled(kernel *built, const impel_view *view, bool writing)
             mark_tiled(built, view->children[i], writing && child_is_written(view, i));
 }
 
-// Names are string literals, so their addresses stand for them.
+// Adds a binding, and extends the signature. Names are string literals, so the signature holds
+// their addresses instead of their text.
 static inline __attribute__((always_inline)) void bind(kernel *built, binding added)
 {
     *(binding *)append(built, &built->bindings, sizeof added) = added;

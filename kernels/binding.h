@@ -1,5 +1,8 @@
-// The inside of a kernel: its bindings, and the launch parameters that they need. The warm path
-// builds only this; the generator turns it into text when no program matches.
+// Describes a kernel while it is planned: its bindings, and the launch parameters that they need. A
+// binding gives a view, type or number a name that the device source can use.
+//
+// A warm call, whose kernel is already compiled, builds only this description. The generator turns
+// it into source text only if no compiled program matches.
 #ifndef KERNELS_BINDING_H
 #define KERNELS_BINDING_H
 
@@ -15,7 +18,8 @@ typedef struct device_source {
     const char *entries[MAX_ENTRIES];    // the kernels' names
 } device_source;
 
-// A work-group's share of a task. Each work-item holds `items` elements.
+// The shape of a tile, which is what one work-group handles at a time: `group` work-items hold
+// `items` elements each, which makes `tile` in all.
 typedef struct shape {
     uint32_t group;
     uint32_t lanes; // of a sub-group; 1 on the barrier-only path
@@ -47,7 +51,7 @@ typedef enum binding_kind {
 typedef struct binding {
     binding_kind kind;
     bool tiled;
-    uint16_t word; // its parameter, if it has one
+    uint16_t word; // the index of its launch parameter, if it has one
     const char *name;
     const char *element;
     const impel_view *view;
@@ -60,14 +64,15 @@ enum {
     TILE_WRITES = 2
 };
 
-// One view of the bindings' graphs, however often it is shared.
+// One view in the bindings' expression graphs. A view that is used several times has one node.
 typedef struct node {
     const impel_view *view;
-    uint16_t word; // its first parameter, if it has any
-    uint8_t tiled; // what tiles do with every element of theirs
+    uint16_t word; // the index of its first launch parameter, if it has any
+    uint8_t tiled; // TILE_READS, TILE_WRITES: tiles access it at each element's own index
 } node;
 
-// A launch parameter: a number, or that many bytes into some memory.
+// A launch parameter, called a word. It is the number `value`, or if `memory` is set, the address
+// that lies `value` bytes into that memory.
 typedef struct launch_word {
     uint64_t value;
     const impel_memory *memory;
@@ -88,11 +93,11 @@ typedef struct item_list {
     uint32_t room;
 } item_list;
 
-// See primitives/states.h.
+// Where tiles publish values for later tiles to look back at. See primitives/states.h.
 typedef struct tile_states {
     bool looks_back;
     uint64_t words;
-    struct stream_memory *buffer; // or NULL, if they are in the scratch
+    struct stream_memory *buffer; // the stream's look-back buffer, or NULL to use the scratch
     impel_memory memory;
     uint32_t epoch_word;
 } tile_states;
@@ -101,8 +106,8 @@ typedef struct tile_states {
 typedef struct kernel_target {
     const impel_device_info *info;
     const struct shape_table *shapes;
-    const struct packed_target *packed; // if its kernels must come from there; or NULL
-    bool is_noted; // its kernels are only written down, so the disk cache has no part in them
+    const struct packed_target *packed; // the pack that must supply the kernels, or NULL
+    bool is_noted; // only noted for `impel pack`, so the disk cache is not used
 } kernel_target;
 
 typedef struct kernel {
@@ -112,7 +117,7 @@ typedef struct kernel {
     uint32_t group_limit;
     bool too_large; // it compiled, but cannot run in groups of this size
     bool is_cluster;
-    bool avoids_clusters; // the device had no room for this task's
+    bool avoids_clusters; // the device had no room for this task's cluster
     bool iterates;        // a view or an operator has a loop
     bool loop_reads;      // and such a loop may read memory
 
@@ -131,7 +136,8 @@ typedef struct kernel {
     struct kernel *next; // see kernel_plan_next
 } kernel;
 
-// Where the lists start out. It is enough for most kernels, which spares them the heap.
+// The first storage of a kernel's lists, on the stack. It is enough for most kernels, so they need
+// no heap memory for the lists while they are planned.
 typedef struct first_room {
     binding bindings[48];
     node nodes[48];
@@ -142,7 +148,8 @@ typedef struct first_room {
 kernel *kernel_begin(impel_plan *plan, kernel_target target, uint32_t group_limit,
                      first_room *room);
 
-// Keeps only what launches need, so that the room can go.
+// Copies the launch parameters into the plan and drops the other lists, so that the first_room can
+// go out of scope.
 impel_status kernel_end(kernel *built);
 
 static inline const impel_device_info *kernel_device(const kernel *built)
@@ -164,7 +171,7 @@ static inline bool kernel_iterates(const kernel *built)
 // A planner binds names with the next functions. Each comment says what the device source then
 // sees, where `p` is the launch's parameters.
 
-// #define name value. Each value is a kernel of its own.
+// #define name value. Each different value compiles a separate kernel.
 void kernel_define(kernel *built, const char *name, uint64_t value);
 
 // The same for several names at once, which costs a warm call less. `names` must be a static array.
@@ -177,21 +184,22 @@ void kernel_type(kernel *built, const char *name, const impel_type *type);
 // u64 p->name
 void kernel_scalar(kernel *built, const char *name, uint64_t value);
 
-// The same for the room in an output, which faults if it has less than the most that it may need.
+// Like kernel_scalar, for the capacity of an output. If that is less than `most_needed`, the plan
+// is marked as one that may fault.
 void kernel_capacity(kernel *built, const char *name, uint64_t capacity, uint64_t most_needed);
 
 // Says that the device source raises faults of its own.
 void kernel_may_fault(kernel *built);
 
-// IMPEL_GLOBAL element *p->name, for new scratch or for `memory` as it is at the launch.
-// NULL gives no memory.
+// IMPEL_GLOBAL element *p->name. kernel_scratch points it at new scratch. kernel_pointer points it
+// at `memory`, which is read at the launch and may be NULL if the pointer is unused.
 void kernel_scratch(kernel *built, const char *name, const char *element, uint64_t count,
                     uint32_t element_bytes);
 void kernel_pointer(kernel *built, const char *name, const char *element,
                     const impel_memory *memory);
 
-// The two halves of kernel_scratch, so that the kernels of one task can share scratch. The first
-// gives a place in it.
+// The two halves of kernel_scratch, so that the kernels of one task can share scratch.
+// kernel_reserve returns an offset in the scratch, and kernel_scratch_at binds a pointer to it.
 uint64_t kernel_reserve(kernel *built, uint64_t count, uint32_t element_bytes);
 void kernel_scratch_at(kernel *built, const char *name, const char *element, uint64_t place);
 
@@ -207,14 +215,15 @@ typedef enum access_form {
     TILED, // also the functions of device/reader.cl or device/writer.cl, with wide accesses
 } access_form;
 
-// name_t name_at(p, i). NULL binds nothing; `has_name` is defined as 0 or 1.
+// name_t name_at(p, i), which reads element i, and the macro has_name as 1. A NULL view only
+// defines has_name as 0.
 void kernel_reader(kernel *built, const char *name, const impel_view *view, access_form form);
 
 // bool name_at(p, i, argument), which is always tiled: see device/tester.cl.
 void kernel_tester(kernel *built, const char *name, const impel_view *view,
                    const impel_type *argument);
 
-// void name_put(p, i, name_t value). NULL is as for a reader.
+// void name_put(p, i, name_t value). has_name and a NULL view work as for a reader.
 void kernel_writer(kernel *built, const char *name, const impel_view *view, access_form form);
 
 // name(p, a, b), for arguments of `type`.
@@ -235,10 +244,11 @@ static inline bool node_is_packed(const node *leaf)
            leaf->view->type->size <= MAX_PACK_BYTES;
 }
 
-// -1 or 1 for an AFFINE view that gives the element before or after; else 0.
+// Returns -1 if the AFFINE view reads element i - 1 at index i, 1 if it reads element i + 1, and
+// otherwise 0.
 int32_t neighbor_distance(const impel_view *affine);
 
-// Whether a view's child is at the view's own index, and always evaluated.
+// Whether a view always evaluates this child, and at the same index as the view itself.
 bool child_is_direct(const impel_view *view, uint32_t child, bool writing);
 
 // Whether a child of a view that is being written is written too.

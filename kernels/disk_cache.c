@@ -1,8 +1,8 @@
-// Compiled kernels on disk.
+// Keeps compiled kernels on disk, so that later runs of a program need not compile them again.
 //
-// An entry is a header, the whole key, and the binary. The key is the device, its compiler and the
-// source without places; a reader compares all of it, so the hash in the file's name only has to
-// spread entries.
+// An entry is a file with a header, the whole key, and the binary. The key is the device, its
+// compiler, and the source without the file names and line numbers of its operators. A reader
+// compares the whole key, so a collision of the hash in the file's name only causes a miss.
 #include "kernels/disk_cache.h"
 
 #include "base/hash.h"
@@ -27,7 +27,7 @@
 #define MAX_ENTRY_BYTES ((int64_t)256 << 20)
 #define NAME_BYTES 64
 #define EXPECTED_WRITERS 32
-#define KEY_LINES 4 // before the source
+#define KEY_LINES 4 // lines of a key that come before the source
 
 static const char *const markers[] = {
     [DISK_KERNEL] = ".impel-kernel", [DISK_SHAPES] = ".impel-shapes"};
@@ -74,7 +74,7 @@ static void make_folders(char *path)
     (void)mkdir(path, S_IRWXU);
 }
 
-// An entry is code, so nobody else may be able to put one there.
+// Entries are code that will be run, so no other user may be able to write them.
 static bool is_private(const struct stat *status)
 {
     return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
@@ -112,7 +112,8 @@ static impel_status refuse_folder(const char *path, const char *reason)
                 reason);
 }
 
-// The folder's descriptor, or -1. A reader says nothing, since a write follows each miss.
+// Returns the folder's descriptor, or -1. Only a writer logs a failure. That is enough, since a
+// write follows each failed read.
 static int open_folder(bool create)
 {
     char path[PATH_MAX];
@@ -211,7 +212,7 @@ bool disk_cache_read(const impel_device_info *device, disk_entry kind, const cha
         key.failed ? -1 : openat(folder, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     const bool found = file >= 0 && read_entry(file, &key, binary, bytes);
     if (found)
-        (void)futimens(file, NULL); // pruning spares what was used lately
+        (void)futimens(file, NULL); // mark it as recently used, so that pruning keeps it
     else if (file >= 0)
         log_message(IMPEL_LOG_CACHE, "%s is damaged or of another version, and is ignored", name);
     if (file >= 0)
@@ -221,7 +222,7 @@ bool disk_cache_read(const impel_device_info *device, disk_entry kind, const cha
     return found;
 }
 
-// The next entry of the folder, or what a killed writer left of one.
+// Finds the folder's next kernel entry. Temporary files that a killed writer left count too.
 static bool next_stored(DIR *listing, stored *found)
 {
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
@@ -238,7 +239,8 @@ static bool next_stored(DIR *listing, stored *found)
     return false;
 }
 
-// The key of an entry of this version, for host_release; or NULL.
+// Returns the entry's key, to be released with host_release. Returns NULL if the entry cannot be
+// read or has another format version.
 static char *read_key(int folder, const stored *entry)
 {
     const int file = openat(folder, entry->name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
@@ -282,7 +284,8 @@ static int by_use(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-// Of at most `count` entries. Returns the bytes that it freed.
+// Lists at most `count` entries, and removes the least recently used until `excess` bytes are
+// freed. Returns the bytes that it freed.
 static uint64_t remove_oldest(DIR *listing, size_t count, uint64_t excess)
 {
     stored *const entries = host_allocate(count * sizeof *entries);
@@ -296,7 +299,7 @@ static uint64_t remove_oldest(DIR *listing, size_t count, uint64_t excess)
     for (size_t i = 0; i < listed && freed < excess; i++) {
         if (unlinkat(dirfd(listing), entries[i].name, 0) == 0)
             log_message(IMPEL_LOG_CACHE, "%s is removed to make room", entries[i].name);
-        freed += entries[i].bytes; // also if another process came first
+        freed += entries[i].bytes; // also if another process removed it first
     }
     host_release(entries);
     return freed;
@@ -317,14 +320,15 @@ static uint64_t prune(int folder)
     size_t count = 0;
     for (stored each; next_stored(listing, &each); count++)
         total += each.bytes;
-    if (total > limit) // by an eighth more than it must, so that the next writes need not
+    if (total > limit) // free an extra eighth of the limit, so the next writes need not prune
         total -= min_u64(total, remove_oldest(listing, count, total - limit + limit / 8));
     closedir(listing);
     return limit - min_u64(total, limit);
 }
 
-// Listing thousands of entries costs as much as a small compile, so a process does it again only
-// once it has written its share of the room that it saw.
+// Counts a write of `bytes`, and prunes when it is due. Listing thousands of entries costs as much
+// as a small compile. So a process prunes again only once it has written its share of the free room
+// that it last saw, assuming that EXPECTED_WRITERS processes share the folder.
 static void account_for(int folder, uint64_t bytes)
 {
     static _Atomic int64_t allowance;
@@ -332,7 +336,7 @@ static void account_for(int folder, uint64_t bytes)
         allowance = (int64_t)(prune(folder) / EXPECTED_WRITERS);
 }
 
-// Past the process's limit on file size, a write would kill it.
+// Writing past the process's limit on file size would kill it with SIGXFSZ.
 static bool may_write(uint64_t bytes)
 {
     struct rlimit limit;

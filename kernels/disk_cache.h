@@ -1,5 +1,6 @@
-// Compiled kernels and saved tile shapes on disk, for each user. An entry that cannot be read is no
-// error: the kernel is compiled instead, or the shapes are done without.
+// A cache on disk, one for each user, which keeps compiled kernels and saved tile shapes between
+// runs. An entry that cannot be read is not an error: the kernel is compiled instead, or the device
+// does without saved shapes.
 #ifndef KERNELS_DISK_CACHE_H
 #define KERNELS_DISK_CACHE_H
 
@@ -10,7 +11,7 @@ typedef enum disk_entry {
     DISK_SHAPES, // these outlast a change of driver, and are never removed to make room
 } disk_entry;
 
-// `*binary` is for host_release, and has a zero byte after its `bytes`.
+// On success, release `*binary` with host_release. A zero byte follows its `*bytes` bytes.
 bool disk_cache_read(const impel_device_info *device, disk_entry kind, const char *source,
                      void **binary, size_t *bytes);
 bool disk_cache_write(const impel_device_info *device, disk_entry kind, const char *source,

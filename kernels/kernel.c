@@ -1,19 +1,22 @@
-// Fits a kernel's tiles to the device, and launches it.
+// Chooses the tile shape of a kernel, from the tuning table and the device's limits, and launches
+// the kernel. All the primitives share this code.
 #include "kernels/kernel.h"
 
 #include "base/linked.h"
 #include "kernels/program.h"
 
-// Wider values would take a shuffle for each word, and go through local memory instead.
+// A shuffle moves one 32-bit word. Values wider than this would take too many, so work-items
+// exchange them through local memory instead.
 #define MAX_SHUFFLED_BYTES 64
 #define MAX_ITEMS 64
 #define MAX_RESIDENT 16
-#define ROOMY_WORK_ITEMS 512 // so few on a compute unit still have 128 registers each
+#define ROOMY_WORK_ITEMS 512 // a compute unit has 128 registers each for this many
 #define FEWEST_USEFUL_WORK_ITEMS 32
 #define SMALLEST_SPLIT_GROUP 128
 
-// Loops run one after another and are compiled once for each element, so they want more work-items
-// in place of more elements for each.
+// The most elements for each work-item if an operator has a loop. The loop is compiled once for
+// each element, and the copies run one after another, so more work-items do better than more
+// elements for each.
 #define ITERATING_ITEMS 4
 
 // A map of this many elements fills any device, even if each work-item runs several loops.
@@ -104,7 +107,7 @@ static uint32_t lanes_for(const kernel *built, demand needs, uint32_t group)
     return usable ? width : 1;
 }
 
-// With room for padding between the members of the shared struct.
+// The local memory that a shape needs, with 64 bytes for padding in the kernel's shared struct.
 static uint64_t local_bytes_for(demand needs, shape fitted)
 {
     const uint64_t per_thread =
@@ -125,8 +128,9 @@ static uint32_t items_up_to(layout arranged, uint64_t most)
     return arranged == LAYOUT_BLOCKED ? (items - 1) | 1 : items;
 }
 
-// Fewer items for each work-item, if that lets the resident groups share a compute unit's local
-// memory. With under a third of them, the tiles would be too small to be worth it.
+// Gives each work-item fewer elements, until `resident` groups fit in a compute unit's local memory
+// together. It stops at about a third of the elements, since smaller tiles would cost more than
+// they gain.
 static shape shrink_to_share(const kernel *built, demand needs, shape fitted, uint32_t resident)
 {
     if (built->target.shapes->unit_local_bytes == 0 || needs.local_per_item == 0)
@@ -152,7 +156,7 @@ static shape shrink_to_fit(const kernel *built, demand needs, shape fitted)
         else
             break;
     }
-    // A tile of one element would never shrink a reduction.
+    // With tiles of one element, each level of a reduction would be as long as the one before.
     if (fitted.group * fitted.items == 1)
         fitted.items = 2;
     fitted.tile = fitted.group * fitted.items;
@@ -165,7 +169,8 @@ static uint64_t alignment_of(uint64_t bytes)
     return bytes & -bytes;
 }
 
-// An element that is kept takes a whole register, however narrow it is.
+// The bytes of registers that an element takes. One that a work-item holds on to takes a whole
+// register, however narrow it is.
 static uint64_t item_bytes_for(demand needs, uint32_t widest)
 {
     const uint64_t least = needs.passes_through && widest > 0 ? 1 : sizeof(uint32_t);
@@ -184,7 +189,8 @@ static uint32_t pack_for(const kernel *built, demand needs, tuning aim, uint32_t
 {
     if (needs.layout != LAYOUT_PACKED)
         return needs.layout == LAYOUT_STRIPED ? 1 : items;
-    // The reads of such a loop are coalesced only if neighbouring lanes have neighbouring elements.
+    // If a loop reads memory, its reads are coalesced only when neighbouring lanes have
+    // neighbouring elements.
     if (built->loop_reads)
         return 1;
     const uint64_t size = max_u64(widest, 1);
@@ -235,8 +241,9 @@ uint64_t kernel_crossover(const kernel *built, tuned row, uint64_t capacity)
     return (uint64_t)kernel_tuning(built, row, capacity).crossover_ki << 10;
 }
 
-// NVIDIA's OpenCL lets a group have only a fifth of its compute unit's local memory. Twice as many
-// groups of half the size then do better than half the items for each work-item.
+// The tuning row to aim for. If its tile is too large for local memory, this asks for twice as many
+// groups of half the size, which is faster than halving each work-item's elements. That happens on
+// NVIDIA's OpenCL, which lets a group have only a fifth of its compute unit's local memory.
 static inline tuning aim_for(const kernel *built, demand needs)
 {
     tuning aim = kernel_tuning(built, needs.primitive, needs.capacity);
@@ -273,7 +280,8 @@ static void note_pack_alignment(kernel *built)
     }
 }
 
-// Large elements, and loops, need registers more than the device needs groups.
+// How many groups the compiler should make room for on a compute unit. More groups leave each
+// work-item fewer registers, so kernels with large elements or loops ask for fewer groups.
 static uint32_t resident_for(const kernel *built, demand needs, tuning aim, uint32_t widest)
 {
     const uint64_t bytes = item_bytes_for(needs, widest);
@@ -309,7 +317,7 @@ shape kernel_fit(kernel *built, demand needs)
     built->shape = fitted;
     note_pack_alignment(built);
     built->resident = resident_for(built, needs, aim, widest);
-    if (needs.most_group > 0 && fitted.group < aim.group) // then more of them fit
+    if (needs.most_group > 0 && fitted.group < aim.group) // smaller groups, so more fit
         built->resident =
             (uint32_t)min_u64((uint64_t)built->resident * aim.group / fitted.group, MAX_RESIDENT);
     built->local_bytes = (uint32_t)local_bytes_for(needs, fitted);

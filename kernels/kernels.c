@@ -1,4 +1,5 @@
-// Fits the primitives to the algorithm slots.
+// Offers the generated kernels to the core as a backend's algorithm slots. It passes each task to
+// its primitive's planner, and later to its launcher.
 #include "kernels/kernels.h"
 
 #include "base/linked.h"
@@ -28,8 +29,9 @@ impel_status kernels_plan_for(kernel_target target, const impel_task *task, impe
     return status;
 }
 
-// A pack's kernels have the shapes of its target, so the task is planned for that. The device's own
-// shapes, tuned or not, are for what no pack has.
+// Tries the packs first. A pack's kernels were compiled with the tile shapes of its target, so the
+// task is planned for each target in turn. The device's own shapes, tuned or not, are used only if
+// no pack has the kernels.
 static impel_status plan_task(const impel_task *task, impel_plan *plan)
 {
     for (const packed_target *each = packed_targets_of(plan); each; each = each->next) {

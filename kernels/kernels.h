@@ -1,4 +1,5 @@
-// The plan slot of the generated kernels, for a target of the caller's choice.
+// Plans a task with the generated kernels, for a target that the caller chooses. `impel pack` needs
+// this to plan for devices that are not present.
 #ifndef KERNELS_KERNELS_H
 #define KERNELS_KERNELS_H
 

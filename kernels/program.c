@@ -1,4 +1,8 @@
-// Compiled programs, found by signature in memory, then by source on disk, or else built.
+// Finds the compiled program for a planned kernel, so that each is compiled only once.
+//
+// Programs in memory are looked up by signature. On a miss the source is generated, and is looked
+// up in the target's pack if it has one. Otherwise it is looked up in the disk cache, and then
+// compiled.
 #include "kernels/program.h"
 
 #include "base/hash.h"
@@ -17,7 +21,7 @@ typedef struct program {
     const struct program *next;
     const device_source *source;
     bool too_large;
-    bool is_missing; // from the pack that it was looked for in
+    bool is_missing; // the target's pack lacks it, or its binary does not load
     void *entries[MAX_ENTRIES];
     uint32_t signature_count;
     uint64_t signature[];
@@ -29,7 +33,8 @@ typedef struct kernel_table {
 
 static uint64_t bucket_of(const kernel *built)
 {
-    // Mixing each word would make a chain of multiplications, and slow every warm call.
+    // Rotate and add, and hash only the result. Hashing each word would be a chain of dependent
+    // multiplications, which would slow every warm call.
     uint64_t folded = 0;
     for (uint32_t i = 0; i < built->signature.count; i++)
         folded = (folded << 7 | folded >> 57) + ((const uint64_t *)built->signature.items)[i];
@@ -132,7 +137,7 @@ static impel_status take_from_pack(const kernel *built, const char *key, program
         log_message(IMPEL_LOG_CACHE, "%s: not among the kernels for %s in %s", built->source->name,
                     built->target.packed->name, built->target.packed->from->origin);
     const impel_status status = binary ? load_found(built, binary, bytes, loaded) : IMPEL_DECLINED;
-    // These two refusals may pass, so they are not remembered.
+    // These two errors may be temporary, so the kernel is not remembered as missing.
     if (status == IMPEL_ERROR_OUT_OF_MEMORY || status == IMPEL_ERROR_UNSUPPORTED)
         return status;
     loaded->is_missing = status != IMPEL_OK;
@@ -174,7 +179,8 @@ static impel_status build(const kernel *built, program *made)
     return status;
 }
 
-// Two threads may build the same program. That wastes less than making one wait on a compiler.
+// Builds a program and adds it to the table. No lock is held while it compiles, so two threads may
+// build the same program. That wastes less than making one of them wait for the compiler.
 static impel_status add(const kernel *built, uint64_t bucket, const program **added)
 {
     ledger *const kept = plan_ledger(built->plan);

@@ -1,10 +1,11 @@
-// Compiled programs, found by signature in memory, then by source on disk, or else built.
+// Finds the compiled program for a planned kernel, so that each is compiled only once.
 #ifndef KERNELS_PROGRAM_H
 #define KERNELS_PROGRAM_H
 
 #include "kernels/binding.h"
 
-// Sets the kernel's `entries`, or its `too_large` if the device cannot run it.
+// Sets `built->entries`. If the program needs more registers or local memory than the device has,
+// sets `built->too_large` and fails.
 impel_status program_find(kernel *built);
 
 #endif

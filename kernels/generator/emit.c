@@ -1,4 +1,6 @@
-// Writes the statements that read or write a view. The device compiler merges what repeats.
+// Translates a view, which is an expression graph, into the device statements that read or write
+// one element of it. Repeated subexpressions are written out again, since the device compiler
+// merges them.
 #include "kernels/generator/emit.h"
 
 #include "base/type.h"
@@ -39,7 +41,8 @@ static void print_pointer(view_code *code, text_buffer *to, const impel_view *me
                word_of(code, memory));
 }
 
-// A pack that is loaded anyway also serves reads that are conditional. Writes must be certain.
+// The position at which to evaluate a child. A conditional read may use a pack, since the pack is
+// loaded anyway. A conditional write may not, since the whole pack would be stored.
 static position for_child(const impel_view *view, uint32_t child, bool writing, const position *at)
 {
     position moved = *at;
@@ -114,7 +117,8 @@ static position move_affine(view_code *code, const impel_view *view, const posit
     return moved;
 }
 
-// An element's neighbour is in the same pack, except at the pack's end.
+// A read of the element before or after comes from the loaded pack, unless it falls outside the
+// pack.
 static short_text read_affine(view_code *code, const impel_view *view, const position *at)
 {
     position moved = move_affine(code, view, at);
@@ -184,7 +188,7 @@ static short_text read_field(view_code *code, const impel_view *view, const posi
 {
     const short_text whole = read_child(code, view, 0, at);
     const short_text value = start_value(code, view);
-    // A user's struct may hold any byte there, and a compiler takes a bool to be 0 or 1.
+    // A bool in a user's struct may hold any byte, but compilers assume 0 or 1. So read a byte.
     if (view->type->kind == IMPEL_KIND_BOOL && view->children[0]->type->kind == IMPEL_KIND_STRUCT)
         text_print(&code->body, "*(const u8 *)&%s." USER_PREFIX "%s != 0;\n", whole.text,
                    field_name(view));

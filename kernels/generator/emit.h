@@ -1,4 +1,4 @@
-// Writes the statements that read or write a view.
+// Translates views into device statements. generator.c wraps those in a function for each binding.
 #ifndef KERNELS_GENERATOR_EMIT_H
 #define KERNELS_GENERATOR_EMIT_H
 
@@ -9,19 +9,20 @@
 typedef struct generator {
     const kernel *built;
     declarations declared;
-    uint32_t variables; // how many have been named
+    uint32_t variables; // how many variables have been named so far
 } generator;
 
 // The code that reads or writes a view at one index.
 typedef struct view_code {
     generator *out;
-    bool is_for_pack;   // it only runs where the memory of packs is aligned
+    bool is_for_pack;   // the code only runs if the arrays are aligned for packs
     text_buffer before; // when tiled: loads whole packs, from element `first` on
     text_buffer body;   // when tiled: runs for each `k` below PACK
     text_buffer after;  // when tiled: stores whole packs
-    text_buffer loaded; // the addresses of the views in `before`
+    text_buffer loaded; // the set of views whose packs `before` already loads
 } view_code;
 
+// Where a view is evaluated: the expressions for its index and for its ARGUMENT views.
 typedef struct position {
     short_text index;
     short_text arguments[3];

@@ -1,5 +1,6 @@
-// Assembles a kernel's source: prelude, defines, types, operators, parameters, a function for each
-// binding, and then the primitive's own files.
+// Turns a kernel's bindings into a whole program, so that one device source serves all types, views
+// and operators. The parts are, in order: the prelude, defines, types, operators, parameters, a
+// function for each binding, and the primitive's own files.
 #include "kernels/generator/generator.h"
 
 #include "access.cl.h"
@@ -48,7 +49,8 @@ static void add_defines(const kernel *built, text_buffer *to)
     }
 }
 
-// What the device source calls a word, and what it points to, if anything.
+// Returns the name of launch parameter `index` in the device source. If the parameter is a pointer,
+// `*element` gets the type that it points to.
 static short_text word_name(const kernel *built, uint32_t index, const char **element)
 {
     static const char *const fixed[FIXED_WORDS] = {"launch_value", "aligned", "fault"};
@@ -65,8 +67,9 @@ static short_text word_name(const kernel *built, uint32_t index, const char **el
     return make_name("w%u", index);
 }
 
-// Where handles are addresses, the words are declared as pointers, which tells the compiler that
-// they lead to device memory. Elsewhere each is a separate argument plus an offset.
+// Writes the `params` struct. If the device's memory handles are addresses, memory parameters are
+// passed as pointers, which tells the compiler that they lead to device memory. Otherwise each
+// handle is a separate kernel argument, and the parameter is an offset to add to it.
 static void add_parameters(const kernel *built, text_buffer *to)
 {
     const launch_word *const words = built->words.items;
@@ -100,7 +103,8 @@ static void add_parameters(const kernel *built, text_buffer *to)
     text_release(&values);
 }
 
-// Ends a function whose head is written, with its code and then `last` for each element.
+// Writes the body of a function whose signature is already written: the view's code, and then the
+// statement `last`. With `in_pack`, both run for each element of a pack.
 static void add_body(text_buffer *to, view_code *code, bool in_pack, short_text last)
 {
     text_add(to, "\n{\n");
@@ -150,7 +154,7 @@ static void add_length(generator *out, text_buffer *to, const binding *length)
         text_print(to, "return p->w%u;\n}\n", length->word);
 }
 
-// For the memory that a view reads at its own index.
+// Writes a prefetch of element i for each array that the view reads at its own index.
 static void add_element_prefetch(const kernel *built, text_buffer *to, const impel_view *view)
 {
     if (view->kind == IMPEL_VIEW_MEMORY)
@@ -261,8 +265,8 @@ static void add_binding(generator *out, text_buffer *aliases, text_buffer *funct
     }
 }
 
-// void prefetch_memory(p, tile, ahead_bytes, length), for the memory that tiles read at their own
-// index.
+// Writes prefetch_memory(p, tile, ahead_bytes, length). In each array that tiles read at their own
+// index, it prefetches the tile that lies `ahead_bytes` after `tile`.
 static void add_prefetch(const kernel *built, text_buffer *to)
 {
     text_add(

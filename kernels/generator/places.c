@@ -1,4 +1,5 @@
-// Reads the marks that dialect/translate.h describes, and the one before a kernel's first file.
+// Parses the #line marks of a generated source: those before operators, which dialect/translate.h
+// describes, and the one before a kernel's first file, which has the kernel's name.
 #include "kernels/generator/places.h"
 
 #include "dialect/translate.h"
@@ -45,7 +46,8 @@ static short_text operator_of(const mark *found)
     return make_name("%.*s", (int)(found->file - 2 - name), name);
 }
 
-// The next operator's own mark, which is the last of those in a row with its name.
+// Finds the mark of the next operator itself. If several marks in a row have the operator's name,
+// that is the last of them.
 static bool find_operator(const char *from, mark *found)
 {
     if (!find_mark(from, found))
@@ -81,7 +83,7 @@ short_text source_title(const char *source)
     return title;
 }
 
-// A mark has three octal digits for each unusual byte of a file's name.
+// Appends the mark's file name. Unusual bytes are escaped there as three octal digits.
 static void add_file(text_buffer *to, const mark *found)
 {
     for (const char *at = found->file; at < found->end; at++) {
@@ -96,7 +98,7 @@ static void add_file(text_buffer *to, const mark *found)
 
 impel_status explain_compile_error(const char *source, const char *compiled_for)
 {
-    // The operator that the log's first error names; failing that, the first of them all.
+    // Blame the operator that the log mentions first. If it mentions none, name the source's first.
     const char *const log = impel_error();
     const char *earliest = NULL;
     mark blamed = {0};

@@ -1,4 +1,5 @@
-// Compiles the sources that a program's notes hold. The disk cache spares a second build the work.
+// Compiles the kernel sources that `impel pack` noted while it ran a program. Results go through
+// the disk cache, so building the pack again is quick.
 #include "base/linked.h"
 #include "kernels/disk_cache.h"
 #include "kernels/generator/places.h"

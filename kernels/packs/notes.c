@@ -1,4 +1,6 @@
-// The backend that takes notes for `impel pack`, as base/linked.h and packs/tool.h describe.
+// The backend through which `impel pack` learns which kernels a program needs. It has a device for
+// each target, and writes each generated source to a file, called a note, instead of compiling it.
+// See base/linked.h and packs/tool.h.
 #include "base/hash.h"
 #include "base/linked.h"
 #include "kernels/kernel.h"
@@ -21,6 +23,7 @@ typedef struct noted_target {
 static const char *folder; // NULL unless notes are taken
 static noted_target *targets;
 static uint32_t target_count;
+// A hash of the kernels that this thread has planned since notes_take_trail was last called.
 static _Thread_local uint64_t trail;
 
 static void read_environment(void)
@@ -50,7 +53,8 @@ uint64_t notes_take_trail(void)
     return taken;
 }
 
-// A note is named by its text, so threads and processes that note the same thing leave one file.
+// A note's file is named by a hash of its text, so threads and processes that write the same note
+// leave only one file.
 static impel_status write_note(uint32_t target, const char *suffix, const char *text)
 {
     const pack_hash hash = pack_hash_of(text, strlen(text));

@@ -1,4 +1,5 @@
-// Finds and keeps packs. One that cannot be used is no error: the log says why it is passed over.
+// Finds the process's kernel packs, and keeps them in memory. A pack file that cannot be used is
+// not an error: it is skipped, and the log says why.
 #include "kernels/packs/packs.h"
 
 #include "base/entry.h"
@@ -49,7 +50,8 @@ impel_status impel_pack_add(const void *data, size_t bytes)
     return fail(IMPEL_ERROR_ARGUMENT, "impel_pack_add: the pack is refused: %s", fault);
 }
 
-// Other programs have files of this suffix too, so the start is looked at before all is read.
+// Other software also has files that end in .pack, so check the header before reading the whole
+// file.
 static const char *read_open_file(FILE *file, size_t bytes, pack *opened)
 {
     pack_header header;
@@ -88,7 +90,7 @@ static void take_file(const char *path)
         host_release((void *)opened.bytes);
 }
 
-// Returns whether it is a folder.
+// Loads every pack in a folder. Returns false if `folder` cannot be opened as one.
 static bool take_folder(const char *folder)
 {
     DIR *const listing = opendir(folder);

@@ -1,5 +1,5 @@
-// The packs that this process has: those that it added, those that IMPEL_PACKS names, and those
-// beside its executable.
+// The list of kernel packs, which hold precompiled kernels, that this process can use: those added
+// by impel_pack_add, those that IMPEL_PACKS names, and those beside its executable.
 #ifndef KERNELS_PACKS_H
 #define KERNELS_PACKS_H
 
@@ -14,7 +14,8 @@ typedef struct known_pack {
 // The newest pack, or NULL. Packs are never removed. The first call looks for the files.
 const known_pack *packs_newest(void);
 
-// Reads a pack's file into memory that is never released. Otherwise returns what is wrong with it.
+// Reads a pack's file into new memory, which `opened->bytes` points to. Returns NULL on success,
+// and otherwise a text that says what is wrong.
 const char *pack_read_file(const char *path, pack *opened);
 
 #endif

@@ -1,4 +1,5 @@
-// Matches the targets of packs with devices, and reads their kernels.
+// Decides which of the packs' targets a device can run, and reads their kernels. A target is the
+// description of a device that kernels were compiled for.
 #include "kernels/packs/targets.h"
 
 #include "base/linked.h"
@@ -7,11 +8,11 @@
 #include "packs/lz.h"
 #include <string.h>
 
-// A device's targets, as they were when `newest` was the newest pack.
+// The targets that a device can run. The list is made again if a pack newer than `newest` is added.
 typedef struct pack_choice {
     const known_pack *newest;
     packed_target *first;
-    const struct pack_choice *replaced; // plans may still be using that one
+    const struct pack_choice *replaced; // the older list, kept since plans may still be using it
 } pack_choice;
 
 static bool has_as_much(const impel_device_info *device, const impel_device_info *target)
@@ -72,7 +73,7 @@ static void insert(pack_choice *choice, const packed_target *target)
 {
     packed_target *const added = host_allocate(sizeof *added);
     if (!added)
-        return; // its kernels are compiled instead, or reported as missing
+        return; // without the target, its kernels are compiled or reported as missing
     packed_target **link = &choice->first;
     while (*link && (*link)->rank >= target->rank)
         link = &(*link)->next;
@@ -81,8 +82,9 @@ static void insert(pack_choice *choice, const packed_target *target)
     *link = added;
 }
 
-// Launches should be sized for the compute units that the device really has. But their number can
-// also decide which kernel is used, so the target's own number is kept as a second choice.
+// Adds a target to the list, possibly twice. Launches should be sized for the compute units that
+// the device really has, so that number comes first. But it can also change which kernel is
+// planned, to one that the pack lacks, so the target's own number is the second choice.
 static void add_target(pack_choice *choice, const impel_device_info *device, packed_target *target,
                        const pack_target *stored)
 {

@@ -16,11 +16,12 @@ typedef struct packed_target {
     struct packed_target *next;
 } packed_target;
 
-// Those of the plan's device, the best first, or NULL. They last as long as the process.
+// Returns the targets that the plan's device can run, best first, or NULL if there are none. They
+// last as long as the process.
 const packed_target *packed_targets_of(const impel_plan *plan);
 
-// Gives the binary of the kernel whose source, without places, is `key`; or NULL if there is none.
-// It is for host_release, and has a zero byte after its `bytes`.
+// Sets `*binary` to the kernel whose source is `key`, as add_without_places makes it, or to NULL if
+// the target has none. Release it with host_release. A zero byte follows its `*bytes` bytes.
 impel_status packed_target_read(const packed_target *target, const char *key, void **binary,
                                 size_t *bytes);
 

@@ -1,4 +1,4 @@
-// The functions of impel/tuning.h.
+// Implements impel/tuning.h, through which a program reads and saves a device's tile shapes.
 #include <impel/tuning.h>
 
 #include "base/entry.h"

@@ -1,5 +1,6 @@
-// A release may change the kernels that the shapes were measured with, so the text starts with a
-// line that names the release.
+// Keeps the tile shapes that a user has saved in the disk cache. A new release may change the
+// kernels that they were measured with, so the text starts with a line that names the release, and
+// other releases ignore it.
 #include "kernels/tuning/saved.h"
 
 #include "base/text.h"

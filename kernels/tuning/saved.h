@@ -4,7 +4,8 @@
 
 #include <impel/device.h>
 
-// Their text, for host_release. NULL if there is none, or it is damaged or of another release.
+// Returns the shapes as text, to be released with host_release. Returns NULL if none are saved, or
+// if they are damaged or from another release.
 char *saved_shapes_read(const impel_device_info *device);
 
 impel_status saved_shapes_write(const impel_device_info *device, const char *text);

@@ -1,4 +1,5 @@
-// Tile shapes, by device, kernel and size of input.
+// The table of tile shapes. The fastest shape depends on the device, the kernel and the size of the
+// input, so each device has a table with a row for each kernel and size.
 #ifndef KERNELS_TUNING_SHAPES_H
 #define KERNELS_TUNING_SHAPES_H
 
@@ -24,21 +25,21 @@
     m(MERGE_SORT, merge_sort) \
     m(MERGE_SORT_WIDE, merge_sort_wide) /* these "wide" rows are for elements of over 64 bits */ \
     m(MERGE, merge) \
-    m(MERGE_NARROW, merge_narrow) /* of under 32 bits */ \
+    m(MERGE_NARROW, merge_narrow) /* elements of under 32 bits */ \
     m(MERGE_WIDE, merge_wide) \
     m(RADIX_WIDE_VALUES, radix_wide_values) \
     m(SET, set) \
     m(FIND, find) \
     m(HISTOGRAM, histogram) \
-    m(TIES, ties) /* of a sort by leading digits */ \
+    m(TIES, ties) /* orders the ties after a sort by leading digits */ \
     m(SEGMENTED_REDUCE, segmented_reduce) /* by tiles */ \
     m(ROW_TOTALS, row_totals) \
     m(SHORT_TOTALS, short_totals) /* these two are for reducing segments in batches */ \
     m(LONG_TOTALS, long_totals) \
     m(SEGMENTED_SCAN, segmented_scan) \
-    m(SHORT_SEGMENTS, short_segments) /* these two are for sorting them by comparison in local memory */ \
+    m(SHORT_SEGMENTS, short_segments) /* these two sort in local memory, by comparison */ \
     m(LONG_SEGMENTS, long_segments) \
-    m(RADIX_SEGMENTS, radix_segments) /* and these two for the same by radix */ \
+    m(RADIX_SEGMENTS, radix_segments) /* these two sort in local memory, by radix */ \
     m(RADIX_LONG_SEGMENTS, radix_long_segments) \
     m(TOP_K, top_k) \
     m(TOP_MANY, top_many) /* for a large k */ \
@@ -63,21 +64,22 @@ typedef enum input_size {
     INPUT_SIZES,
 } input_size;
 
-// What to aim for. Large elements and small devices get less.
+// The shape to aim for. kernel_fit shrinks it for large elements and small devices.
 typedef struct tuning {
     uint32_t group;      // work-items, a power of two for all but the one-sweep sorts
-    uint32_t item_bytes; // of elements for each work-item
+    uint32_t item_bytes; // bytes of elements that each work-item holds
     uint32_t resident;   // groups on a compute unit, which caps the registers
-    uint32_t pack_bytes; // that a work-item loads side by side, if more than 16
+    uint32_t pack_bytes; // adjacent bytes that a work-item loads together, if more than 16
     uint32_t ahead_kib;  // how far ahead of its own tile a group prefetches, or 0
 
-    // For a path that suits only small or only large inputs; in units of 1,024 elements.
+    // For a code path that suits only small or only large inputs: the input size at which the
+    // planner switches, in units of 1,024 elements.
     uint32_t crossover_ki;
 } tuning;
 
 typedef struct shape_table {
     tuning rows[INPUT_SIZES][TUNED_COUNT];
-    uint32_t unit_local_bytes; // that a compute unit's resident groups must share; or 0
+    uint32_t unit_local_bytes; // local memory that a compute unit's groups share; or 0
     char origin[128];          // for impel_shapes_describe
 } shape_table;
 

@@ -1,4 +1,5 @@
-// The tile shapes that are built in. Each row is as in `tuning`.
+// The built-in tile shapes. The columns are the members of `tuning`: group, item_bytes, resident,
+// pack_bytes, ahead_kib and crossover_ki.
 #include "kernels/tuning/tables.h"
 
 // clang-format off

@@ -7,11 +7,11 @@
 // For a GPU of which little is known. It has every row.
 extern const tuning cautious_shapes[TUNED_COUNT];
 
-// For CPUs and simulators. Small tiles compile faster, and make many tiles of a small test.
+// For CPUs and simulators. Small tiles compile faster, and let a small test cover many tiles.
 extern const tuning software_shapes[TUNED_COUNT];
 
-// Measured on an H100, which has the resources below. A missing row comes from the next larger
-// size.
+// Measured on an H100, which has the resources below. There is a table for each input size, and a
+// row that one lacks is taken from the table for the next larger size.
 extern const tuning *const hopper_shapes[INPUT_SIZES];
 
 #define HOPPER_UNITS 132

@@ -8,7 +8,7 @@
 static const char *const row_names[TUNED_COUNT] = {TUNED_ROWS(ROW_NAME)};
 static const char *const size_names[INPUT_SIZES] = {"large", "small", "tiny"};
 
-// Moves past the name at `*at`, and gives its place among `names`, or else `count`.
+// Moves `*at` past a name. Returns the name's index in `names`, or `count` if it is not there.
 static uint32_t next_name(char **at, const char *const *names, uint32_t count)
 {
     const size_t length = strcspn(*at, "/:");

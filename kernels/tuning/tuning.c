@@ -1,4 +1,5 @@
-// The H100's shapes are the only measured ones. Another GPU gets them scaled to its own resources.
+// Builds a device's table of tile shapes. Only the H100's shapes have been measured. Another GPU
+// gets them scaled to its own resources, or gets a cautious table if too little is known of it.
 #include "kernels/tuning/tuning.h"
 
 #include "base/linked.h"
@@ -9,7 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// With less shared cache for each compute unit, what is prefetched would push out what is in use.
+// Prefetching is turned off if the shared cache has less than this for each compute unit.
+// Prefetched data would then evict data that is in use.
 #define LEAST_CACHE_A_UNIT (UINT64_C(256) << 10)
 
 // Every GPU of the last ten years can hold this many work-items on a compute unit.
@@ -24,23 +26,27 @@ static void lay_over(tuning rows[TUNED_COUNT], const tuning given[TUNED_COUNT])
             rows[row] = given[row];
 }
 
-// A work-item keeps the share of elements and of registers that it has on an H100, and the device
-// gets as many work-items as it has room for. kernel_fit sees to local memory.
+// Scales an H100 shape to another GPU. Each work-item keeps as many elements and registers as on an
+// H100, and a compute unit gets as many work-items as it has room for. kernel_fit deals with local
+// memory later.
 static tuning scaled_to(const impel_device_info *device, tuning shape, tuning cautious)
 {
     uint64_t work_items = (uint64_t)shape.group * shape.resident;
     work_items = work_items * device->unit_registers / HOPPER_REGISTERS;
     work_items =
         min_u64(work_items, device->unit_work_items ? device->unit_work_items : USUAL_WORK_ITEMS);
-    // The largest groups leave a work-item no register to spare, and other compilers need a few.
+    // The largest groups use every register on an H100, and other compilers need a few more. So
+    // these groups get fewer elements for each work-item.
     if (shape.group > ROOMIEST_GROUP && shape.item_bytes > cautious.item_bytes)
         shape.item_bytes = cautious.item_bytes;
-    // One sub-group sums the totals of all, so a group has no more sub-groups than one has lanes.
+    // One sub-group adds up the totals of all the sub-groups, one in each lane. So a group cannot
+    // have more sub-groups than a sub-group has lanes.
     const uint64_t most_group = (uint64_t)device->subgroup_width * device->subgroup_width;
     shape.group = (uint32_t)min_u64(shape.group, most_group);
     shape.resident = (uint32_t)max_u64(work_items / shape.group, 1);
 
-    // A prefetch must pass the tiles that are in flight, which are as many as the compute units.
+    // A prefetch must reach beyond the tiles that are being worked on. Their number grows with the
+    // compute units, so the distance does too.
     const uint64_t units = max_u64(device->compute_units, 1);
     shape.ahead_kib = device->cache_bytes / units < LEAST_CACHE_A_UNIT
                           ? 0
