@@ -7,9 +7,9 @@ typedef struct __attribute__((aligned(16))) {
     u32 words[4];
 } quad;
 
-// Stores the `count` quads of each lane, whose places follow each other from lane to lane. Each
-// quad alone would fill half of a sector of the cache, which costs as much as a whole one. So two
-// neighbouring lanes trade quads until they can fill a sector together.
+// Stores `count` quads (16 bytes each) from every lane, where each lane's destination follows that
+// of the lane before. A quad fills only half of a 32-byte cache sector, which costs as much as
+// filling all of it. So pairs of neighbouring lanes exchange quads, and fill a sector together.
 IMPEL_FN void store_quads(IMPEL_GLOBAL quad *to, const quad *own, u32 count)
 {
 #if LANES > 1
@@ -35,8 +35,8 @@ IMPEL_FN void store_quads(IMPEL_GLOBAL quad *to, const quad *own, u32 count)
 
 // clang-format off
 
-// A pack is PACK adjacent elements, in memory that is known to be aligned for them. All the lanes of
-// a sub-group store theirs together, side by side.
+// These load and store a pack: PACK adjacent elements, in memory that is known to be aligned for
+// them. All the lanes of a sub-group must store together, to consecutive packs.
 #define QUADS_IN_PACK(T) (LANES > 1 && PACK * sizeof(T) % 16 == 0 ? PACK * sizeof(T) / 16 : 0)
 #define DECLARE_PACK(T, name) \
     typedef union __attribute__((aligned(WIDEST_ACCESS(PACK * sizeof(T))))) { \
@@ -56,8 +56,9 @@ IMPEL_FN void store_quads(IMPEL_GLOBAL quad *to, const quad *own, u32 count)
         *(IMPEL_GLOBAL name##_pack *)((memory) + (first) * sizeof(T)) = name; \
     }
 
-// A struct is mostly aligned to less than its size, while an array of them nearly always starts at
-// a multiple of 16 bytes. These move one element, and look at the array's address to find out.
+// These load and store one element. A struct's alignment is usually less than its size, which
+// forces narrow accesses, but an array of structs nearly always starts at a multiple of 16 bytes.
+// So they test the array's address at run time, and use wider accesses if it allows them.
 #define WIDENED(T) struct __attribute__((aligned(WIDEST_ACCESS(sizeof(T))))) { T value; }
 #define CAN_WIDEN(T, array) \
     (WIDENS_ACCESSES && WIDEST_ACCESS(sizeof(T)) > __alignof__(T) && \

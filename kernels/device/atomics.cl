@@ -1,6 +1,7 @@
 // Atomics in device memory that the prelude leaves out, made from compare-and-swap.
 
-// Stores `next`, an expression in `old` and `value`, of a type T that is as wide as the word W.
+// Defines an atomic that stores `next`, an expression in `old` and `value`, and returns the old
+// value. T is the value's type, and W the unsigned type of the same size that `cas` works on.
 #define DEFINE_ATOMIC(name, T, W, cas, next)                                \
     IMPEL_FN T name(IMPEL_GLOBAL T *at, T value)                            \
     {                                                                       \

@@ -30,7 +30,8 @@
 #define float_less(T, W, a, b) (a == a && !(a >= b))
 #define float_greater(T, W, a, b) float_less(T, W, b, a)
 
-// From the float type F to the integer type T. (F)highest rounds up to a power of two if at all.
+// Converts x from the float type F to the integer type T, clamping it to T's range. NaN gives 0. If
+// F cannot hold `highest` exactly, it rounds up to a power of two, so the test is still right.
 #define saturate(T, F, x, lowest, highest) \
     (x != x ? (T)0 : x <= (F)(lowest) ? (T)(lowest) : x >= (F)(highest) ? (T)(highest) : (T)x)
 #define saturate_unsigned(T, F, x) saturate(T, F, x, 0, (T)~0UL)

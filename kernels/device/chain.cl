@@ -1,10 +1,13 @@
-// Passes a running `link_t` from tile to tile, under `join(p, a, b)`, starting from `seed(p)` if
-// HAS_SEED.
+// Gives each tile the total of all the tiles before it, for scans and the primitives built like
+// them. An earlier file defines the total's type `link_t`, and `join(p, a, b)` to combine two. If
+// HAS_SEED, totals start from `seed(p)`.
 //
-// With LOOK_BACK the tile kernel runs once, and each tile folds what earlier ones have published.
-// Otherwise it runs twice: first only to store each tile's total, and then, after two small kernels
-// have summed those in the order of tree.cl, to do its work.
+// With LOOK_BACK the tile kernel runs once, and each tile combines what earlier tiles have
+// published (decoupled look-back). Otherwise it runs twice. The first launch only stores each
+// tile's total. Launches of sum_totals then scan those totals in the order of tree.cl, and the
+// second launch writes the output.
 
+// The tile kernel's p->launch_value: whether it writes the output, or only stores the totals.
 #define STEP_WORK 0
 #define STEP_TOTALS 1
 
@@ -13,7 +16,8 @@
 #define chain_length length_of
 #endif
 
-// Whether joining anything before this link leaves it as it is.
+// Whether a link is unchanged by joining earlier links to it, as when a segment starts in its tile.
+// Look-back can stop at such a tile.
 #ifndef needs_nothing_before
 #define needs_nothing_before(link) false
 #endif
@@ -34,8 +38,9 @@ IMPEL_FN bool chain_has_before(u32 tile)
 
 DEFINE_SHUFFLE(shuffle_link, link_t)
 
-// Lane 0 gets the fold of the tiles below `end`, back to the nearest inclusive one if there is one
-// among LANES of them. Says whether there was.
+// Looks back at up to LANES tiles before tile `end`, one for each lane, and waits until they have
+// published. Lane 0 gets their combined links, back to the nearest inclusive one. Returns whether
+// there was an inclusive one, which completes the look-back.
 IMPEL_FN bool fold_window(const params *p, u32 end, link_t *folded)
 {
     lane_mask inclusive;
@@ -60,7 +65,7 @@ IMPEL_FN bool fold_window(const params *p, u32 end, link_t *folded)
 
 IMPEL_FN link_t look_back(const params *p, u32 tile)
 {
-    // On a large input the tiles just before are not ready yet, and polling would only slow them.
+    // On a large input the preceding tiles are not ready yet, and polling would only slow them.
     if (AHEAD_BYTES > 0)
         impel_sleep(FIRST_WAIT_NS);
     link_t before;
@@ -74,8 +79,8 @@ IMPEL_FN link_t look_back(const params *p, u32 tile)
     return before;
 }
 
-// A tile may wait only for tiles that have started. Tickets make sure of that where the order of
-// groups does not.
+// Returns the group's tile. To avoid deadlock, a tile may wait only for tiles that have started. If
+// the device may start groups out of order, tiles are therefore handed out by ticket.
 IMPEL_FN u32 chain_tile(const params *p, IMPEL_LOCAL chain_shared *shared)
 {
     u32 tile = impel_group();
@@ -88,9 +93,9 @@ IMPEL_FN u32 chain_tile(const params *p, IMPEL_LOCAL chain_shared *shared)
     return tile;
 }
 
-// Tells later tiles of this one's total. False if the launch is only for the totals, and so must
-// write no output. chain_before must be called either way: PoCL 7.1 miscompiles a kernel that skips
-// its barrier.
+// Publishes the tile's total for later tiles. Returns false if this launch only collects totals,
+// and so must write no output. Call chain_before either way: PoCL 7.1 miscompiles a kernel that
+// skips its barrier.
 IMPEL_FN bool chain_announce(const params *p, u32 tile, link_t total)
 {
     if (impel_thread() != 0 || p->tiles == 1)
@@ -114,7 +119,8 @@ IMPEL_FN void find_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32
     }
 }
 
-// What comes before the tile, if chain_has_before. This is a barrier.
+// Returns the total of everything before the tile, which is only valid if chain_has_before.
+// Contains a barrier.
 IMPEL_FN link_t chain_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32 tile,
                              link_t total)
 {
@@ -130,7 +136,7 @@ IMPEL_FN link_t chain_before(const params *p, IMPEL_LOCAL chain_shared *shared, 
     return shared->before;
 }
 
-// Only here so that both paths have the same kernels.
+// Never launched. It exists so that the source has the same kernels with and without look-back.
 KERNEL(sum_totals)
 {
     PARAMS(p);
@@ -138,7 +144,8 @@ KERNEL(sum_totals)
 
 #else
 
-// The totals, which become subtree sums; then what comes before each tile.
+// Without look-back, p->states holds two arrays of p->tiles links. The first has the tiles' totals,
+// which sum_totals turns into subtree sums. The second gets the total before each tile.
 IMPEL_FN IMPEL_GLOBAL link_t *totals_of(const params *p)
 {
     return (IMPEL_GLOBAL link_t *)p->states;
@@ -156,7 +163,8 @@ IMPEL_FN bool chain_announce(const params *p, u32 tile, link_t total)
     return p->launch_value == STEP_WORK;
 }
 
-// Every work-item reads it. Were one to do so in each branch, PoCL might skip that work-item.
+// Every work-item reads the result for itself. If a single work-item read it in each branch, PoCL
+// might skip that work-item.
 IMPEL_FN link_t chain_before(const params *p, IMPEL_LOCAL chain_shared *shared, u32 tile,
                              link_t total)
 {
@@ -185,8 +193,9 @@ IMPEL_FN void fold_subtrees(const params *p, u32 tile)
     totals_of(p)[p->tiles + tile] = before;
 }
 
-// Each group sums 2 * GROUP subtrees of `launch_value` tiles. With a value of 0, it folds them
-// instead.
+// Scans the tiles' totals. While p->launch_value is positive, each group sums 2 * GROUP subtrees of
+// that many tiles into larger subtrees. A last launch, with a value of 0, combines the subtrees
+// before each tile.
 KERNEL(sum_totals)
 {
     PARAMS(p);

@@ -1,4 +1,4 @@
-// Totals down the columns of a matrix.
+// Reduces or scans each column of a row-major matrix.
 //
 // The rows are cut into strips, and a work-item folds one column of one strip, so that neighbouring
 // work-items read neighbouring elements. The strips' totals are a shorter matrix, which is the next
@@ -7,10 +7,10 @@
 typedef struct {
     u64 rows;
     u64 height;                   // of a strip
-    IMPEL_GLOBAL input_t *matrix; // unless this is level 0
+    IMPEL_GLOBAL input_t *matrix; // this level's input; level 0 reads the task's instead
     IMPEL_GLOBAL input_t *totals; // of the strips
-    bool is_last;                 // it has one strip
-    u64 strip;                    // these two are the work-item's
+    bool is_last;                 // the last level has a single strip
+    u64 strip;                    // the strip and column of this work-item
     u64 column;
 } level;
 
@@ -89,7 +89,8 @@ KERNEL(fold_strips)
     }
 }
 
-// Only level 0 starts from the initial value, which makes it exclusive. The others are inclusive.
+// Scans one column of one strip. With an initial value, level 0 starts from it and is exclusive.
+// All other scans are inclusive.
 IMPEL_FN void scan_strip(const params *p, level own, u64 first)
 {
     const u64 end = min64(first + own.height, own.rows);

@@ -1,4 +1,5 @@
-// Types and macros for every kernel, on top of the prelude.
+// The start of every kernel's source, after the backend's prelude: fallbacks for what a prelude may
+// leave out, and the types, macros and sub-group functions that all kernels use.
 
 #if IMPEL_PRELUDE_VERSION < 1
 #error "the backend's prelude does not define IMPEL_PRELUDE_VERSION"
@@ -51,8 +52,8 @@ typedef unsigned long u64;
 #define ROWS (ITEMS / PACK)
 #define SUBGROUPS (GROUP / LANES)
 
-// Of a power of two up to 64. Unlike a loop that doubles a number, one that counts levels is
-// unrolled by every compiler.
+// The base-2 logarithm of a power of two up to 64. Loops use it to count levels, because every
+// compiler unrolls such a loop, but not every one unrolls a loop that doubles its counter.
 #define LOG2(n) (((n) > 1) + ((n) > 2) + ((n) > 4) + ((n) > 8) + ((n) > 16) + ((n) > 32))
 
 // clang-format off
@@ -123,7 +124,7 @@ typedef u32 lane_mask;
 #define count_lanes impel_popcount32
 #endif
 
-// A ballot, also where a sub-group is one work-item.
+// A ballot that also works without sub-groups, where LANES is 1.
 IMPEL_FN lane_mask vote(bool condition)
 {
 #if LANES > 1
@@ -138,7 +139,7 @@ IMPEL_FN lane_mask lanes_below(void)
     return ((lane_mask)1 << lane()) - 1;
 }
 
-// `lanes` has at least one.
+// The highest lane in `lanes`, which must not be empty.
 IMPEL_FN u32 highest_lane(lane_mask lanes)
 {
     return LANES > 32 ? 63 - clz64(lanes) : 31 - impel_clz32((u32)lanes);

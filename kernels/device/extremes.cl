@@ -1,7 +1,9 @@
-// Finds the first least key, the first greatest, or both. Resident groups take turns over the
-// tiles, and each work-item keeps the best that it has seen. Then one group compares the groups'.
+// Finds the index of the first least key, of the first greatest, or both. A fixed number of groups
+// loop over the tiles, and each work-item keeps the best key that it has seen. A second kernel, of
+// one group, then compares the groups' results.
 //
-// Every work-item starts from key 0. That is safe, since key 0 wins any tie.
+// Every work-item starts with the key at index 0 as its best, so no identity is needed. That is
+// safe because the lowest index wins any tie.
 
 typedef struct IMPEL_UNPADDED {
     keys_t key;
@@ -26,7 +28,7 @@ IMPEL_FN bool beats(const params *p, bool wants_greatest, keys_t key, keys_t bes
     return wants_greatest ? less(p, best, key) : less(p, key, best);
 }
 
-// A work-item meets its keys in order, so an equal one never takes the lead.
+// A work-item visits its keys in index order, so a key that only equals the best never replaces it.
 IMPEL_FN entry best_so_far(const params *p, bool wants_greatest, entry best, tile_span span,
                            const keys_t *keys)
 {
@@ -117,7 +119,7 @@ IMPEL_FN IMPEL_GLOBAL extremes *partials_of(const params *p)
     return (IMPEL_GLOBAL extremes *)p->partials;
 }
 
-// There are `launch_value` groups. One alone finishes the task.
+// The launch has p->launch_value groups. If that is 1, the group writes the result itself.
 IMPEL_FN void search_tiles(const params *p, IMPEL_LOCAL extremes_shared *shared, u64 length)
 {
     extremes found = first_key(p);

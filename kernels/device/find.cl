@@ -1,8 +1,9 @@
-// Finds the first element that passes. Resident groups take turns over the tiles and stop once an
-// earlier tile has a hit; then one group finds the element in that tile.
+// Finds the first element that passes a test, called a hit. In find_tile, a fixed number of groups
+// loop over the tiles, and stop once an earlier tile has a hit. In find_element, one group then
+// finds the element within the first such tile.
 //
-// If the device holds all the tiles at once, none can be spared. One launch then does it all, where
-// the last tile can wait for the others.
+// If the device can run all the tiles at once, stopping early saves nothing. With look-back,
+// find_element then does the whole search in one launch, whose last tile waits for the others.
 
 #define NO_HIT 0xffffffffU
 
@@ -26,7 +27,8 @@ IMPEL_FN u32 first_hit(const params *p, tile_span span)
     return hit;
 }
 
-// Whether the work-item's share of such a tile has a hit. Any way of sharing it will do for that.
+// Whether the work-item finds a hit in a tile that is not empty. Only the group's answer matters,
+// so the elements may be divided among work-items in any way.
 IMPEL_FN bool has_hit(const params *p, tile_span span)
 {
     bool any = false;
@@ -72,7 +74,8 @@ KERNEL(find_tile)
     end_tile();
 }
 
-// The least of the work-items' values. This is a barrier before and after.
+// Returns the minimum of `own` over the group. Has a barrier before and after it writes local
+// memory.
 IMPEL_FN u32 least_in_group(IMPEL_LOCAL find_shared *shared, u32 own)
 {
     IMPEL_UNROLL
@@ -87,7 +90,8 @@ IMPEL_FN u32 least_in_group(IMPEL_LOCAL find_shared *shared, u32 own)
     return own;
 }
 
-// Group g looks at tile g, or with a `launch_value` at the tile that find_tile has chosen.
+// If p->launch_value is 0, group g searches tile g. Otherwise the one group searches the tile that
+// find_tile has chosen.
 KERNEL(find_element)
 {
     SHARED(find_shared, shared);

@@ -1,2 +1,2 @@
-// What the tiles of a search pass on, for tagged.cl: the offset of their first hit.
+// Sets up tagged.cl for find.cl, whose tiles publish the index of their first hit.
 typedef u32 link_t;

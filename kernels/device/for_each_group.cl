@@ -1,6 +1,6 @@
 // Runs a user's work-group kernel.
 
-// Aligned for any element.
+// Local memory for the kernel's group arrays, aligned for any element type.
 typedef struct {
     u64 words[ARRAY_BYTES / sizeof(u64) + 1];
 } __attribute__((aligned(ARRAY_ALIGNMENT))) group_arrays;

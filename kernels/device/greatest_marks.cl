@@ -1,4 +1,4 @@
-// What run-length decoding sums, for tree.cl: the greatest of the runs' numbers so far.
+// Sets up tree.cl for run_length_decode.cl, which needs a running maximum of run numbers.
 
 typedef u32 sum_t;
 

@@ -1,8 +1,10 @@
-// Counts into SLOTS counters in local memory, and adds those to the result at the end.
+// The histogram primitive. Each group counts into SLOTS counters in local memory, and adds those to
+// the result at the end.
 //
-// Few bins each get several slots, which spreads the atomics on a popular one. With more bins than
-// slots, a sample of the input decides which bins have one. Popular bins are then likely to, and
-// the rest go straight to device memory, where they rarely collide.
+// If there are few bins, each gets several slots, which reduces contention on a popular bin. If
+// there are more bins than slots (SAMPLED), a sample of the input decides which bins get a slot.
+// Popular bins are likely to get one. The rest are counted straight in device memory, where their
+// atomics rarely collide.
 
 #define NO_BIN 0xffffffffU
 
@@ -27,7 +29,8 @@ IMPEL_FN u32 slot_of(const params *p, u32 bin)
     return bin << p->copy_bits | (impel_thread() & ((1U << p->copy_bits) - 1));
 }
 
-// Samples that are in no bin are counted in the slots after the last bin's, which saves a branch.
+// Without SAMPLED, elements that are in no bin are counted in spare slots after the last bin's,
+// which saves a branch.
 IMPEL_FN void count_bin(const params *p, IMPEL_LOCAL histogram_shared *shared, u32 bin)
 {
     if (!SAMPLED)
@@ -38,7 +41,7 @@ IMPEL_FN void count_bin(const params *p, IMPEL_LOCAL histogram_shared *shared, u
         add_to_result(p, bin, 1);
 }
 
-// The first to reach a slot owns it.
+// Samples the input. Each slot goes to the first sampled bin that hashes to it.
 IMPEL_FN void choose_owners(const params *p, IMPEL_LOCAL histogram_shared *shared, u64 length)
 {
     for (u32 sample = impel_thread(); sample < SLOTS && length > 0; sample += GROUP) {

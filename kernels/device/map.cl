@@ -1,5 +1,6 @@
-// output[i] = input[i]. Order does not matter here, so rows span the whole group, and accesses are
-// coalesced with or without sub-groups.
+// The map primitive: output[i] = input[i]. It does not matter which work-item gets which element,
+// so a row spans the whole group instead of one sub-group. Accesses are then coalesced with or
+// without sub-groups.
 
 IMPEL_FN void map_tile(const params *p, tile_span span)
 {
@@ -22,8 +23,8 @@ IMPEL_FN void map_tile(const params *p, tile_span span)
     }
 }
 
-// With a length on the device, most tiles may be empty, so `launch_value` groups take turns over
-// them.
+// TAKES_TURNS is set if the length is only known on the device. Most tiles may then be empty, so
+// only p->launch_value groups are launched, and each loops over tiles.
 KERNEL(map_tiles)
 {
     PARAMS(p);

@@ -1,10 +1,12 @@
-// What a user's work-group kernel is rewritten in terms of: see dialect/phases.c.
+// Support for users' work-group kernels. dialect/phases.c rewrites such a kernel to use these
+// names. A phase is one IMPEL_EACH loop, and a turn is one of its iterations.
 
 #define IN_GROUP IMPEL_LOCAL
 #define impel__wait() impel_barrier()
 
-// Every prelude can add in local memory. If the kernel needs another atomic there and the prelude
-// has no compare-and-swap, one work-item takes all the turns.
+// Work-items normally run a phase's turns in parallel. Every prelude has atomic addition in local
+// memory, but other atomics there need compare-and-swap. If the kernel uses one and the prelude
+// lacks compare-and-swap, work-item 0 runs all the turns alone.
 #if defined(impel_local_cas32) || !SWAPS_IN_GROUP
 #define impel__turns_at_once() GROUP
 #define impel__own_turn(done) ((done) + impel_thread())
@@ -31,7 +33,7 @@ IMPEL_FN u32 impel__count_turns(i32 width, i32 height)
 
 #if SWAPS_IN_GROUP
 
-// Stores `next`, an expression in `old` and `value`.
+// Defines an atomic in local memory that stores `next`, an expression in `old` and `value`.
 #define DEFINE_GROUP_ATOMIC(name, T, next)                                                   \
     IMPEL_FN T group_##name(IMPEL_LOCAL T *at, T value)                                      \
     {                                                                                        \

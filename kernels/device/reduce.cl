@@ -1,5 +1,6 @@
-// Each launch reduces every tile to one partial sum, and the launch of a single group finishes.
-// Where it can wait for the others, the last tile of a middling input finishes in the first launch.
+// The reduce primitive. Each launch is one level, which reduces every tile to a partial sum, until
+// a launch of one group writes the result. With look-back, a medium-sized input takes only one
+// launch: its last tile waits for the sums of the others.
 //
 // Sums follow one binary tree over the indices, whatever the tile's size, so operators need not
 // commute and every result is reproducible.
@@ -8,8 +9,9 @@ typedef struct {
     input_t sums[SUBGROUPS];
 } reduce_shared;
 
-// Lane 0 gets the sum of `width` lanes. Each lane's value starts `stride` elements after the one
-// before, and `left` elements remain from its own start. This is one level of that tree.
+// One level of reduce_lanes, which gives lane 0 the sum of `width` lanes. Each lane's value starts
+// `stride` elements after that of the lane before. `left` is the number of elements from the start
+// of this lane's value to the end of the data.
 IMPEL_FN input_t join_lanes(const params *p, input_t sum, u32 level, u32 stride, i32 left)
 {
     const input_t right = shuffle_input(sum, lane() ^ 1U << level);
@@ -25,8 +27,9 @@ IMPEL_FN input_t reduce_lanes(const params *p, input_t sum, u32 width, u32 strid
     return sum;
 }
 
-// The same within a work-item, for `count` of its items that are `step` apart. In a function, AMD's
-// compiler would unroll the loops before it knew `count`, and then keep the items in memory.
+// Reduces `count` of a work-item's items, which are `step` apart in the array, into the first.
+// `stride` and `left` are as for join_lanes. This is a macro because in a function, AMD's compiler
+// would unroll the loops before it knew `count`, and then keep the items in memory.
 #define REDUCE_ITEMS(items, count, step, stride, left)          \
     UNROLLED (level, LOG2(count)) {                             \
         UNROLLED (i, count) {                                   \
@@ -42,7 +45,7 @@ IMPEL_FN void join_items(const params *p, input_t *items, u32 i, u32 level, u32 
         items[i * step] = combine(p, items[i * step], items[right * step]);
 }
 
-// Lane 0 gets the sub-group's sum, in a tile that is whole.
+// Lane 0 gets the sum of the sub-group's elements, in a full tile.
 IMPEL_FN input_t reduce_whole(const params *p, input_t *items)
 {
     input_t rows[ROWS];
@@ -53,7 +56,7 @@ IMPEL_FN input_t reduce_whole(const params *p, input_t *items)
     return total_whole_rows(p, rows, ROWS * LANES);
 }
 
-// The same in a tile of `count` elements.
+// As reduce_whole, for a partial tile of `count` elements.
 IMPEL_FN input_t reduce_part(const params *p, input_t *items, u32 count)
 {
     const i32 left = (i32)count - (i32)offset_of_item(0);
@@ -71,7 +74,8 @@ IMPEL_FN input_t reduce_part(const params *p, input_t *items, u32 count)
     return items[0];
 }
 
-// Work-item 0 gets the sum of what each lane 0 has, which covers `stride` of `count` elements.
+// Work-item 0 gets the total of every sub-group's `sum`, taken from lane 0. Each of those covers
+// `stride` elements, and there are `count` elements in all.
 IMPEL_FN input_t reduce_group(const params *p, IMPEL_LOCAL reduce_shared *shared, input_t sum,
                               u32 stride, u32 count)
 {
@@ -95,7 +99,8 @@ IMPEL_FN input_t reduce_group(const params *p, IMPEL_LOCAL reduce_shared *shared
 }
 
 #if LOOK_BACK
-// For the last of up to GATHERED * GROUP tiles: waits for the sums of all, and reduces them.
+// The last tile calls this to wait for the sums of all the tiles, and reduce them. There can be up
+// to GATHERED * GROUP tiles.
 IMPEL_FN input_t gather_tiles(const params *p, IMPEL_LOCAL reduce_shared *shared, u32 tiles)
 {
     const u32 first = impel_thread() * GATHERED;
@@ -143,8 +148,8 @@ IMPEL_FN void deliver(const params *p, input_t sum)
     output_put(p, 0, sum);
 }
 
-// Wide loads have a branch to themselves, where narrow elements can stay packed until they are
-// used.
+// Wide loads have their own branch, so that narrow elements can stay several to a register until
+// they are used.
 IMPEL_FN input_t load_and_reduce(const params *p, bool from_input, tile_span span, u64 length)
 {
     input_t items[ITEMS];

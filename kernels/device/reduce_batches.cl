@@ -1,16 +1,18 @@
-// The totals of segments, in one launch and with no search before the usual work can begin.
+// Segmented reduction in one launch. Unlike reduce_tiles.cl, it needs no search of the offsets
+// before the usual work can begin.
 //
-// A team takes a batch of p->batch consecutive segments. The team is a sub-group, or for long
-// segments a whole group, whose batch is one segment.
+// Each team reduces a batch of p->batch consecutive segments. A team is a sub-group. For long
+// segments (BY_GROUP) it is a whole work-group, and its batch is one segment.
 //
-// A batch with more than p->most_light elements is heavy, and would hold everything up. Its team
-// leaves it alone. Other teams each look after a window of p->window elements, and total what the
-// heavy batches have in it, which is usually nothing. A segment that leaves a window has its part
-// published, and the window in which it ends joins the parts.
+// A batch with more than p->most_light elements is called heavy. One team would take too long over
+// it, so its team skips it. Instead, extra teams each cover a window of p->window elements of the
+// input, and reduce the elements of heavy batches in it, of which there are usually none. If a
+// segment goes on past a window, the window publishes its partial total, and the window in which
+// the segment ends combines the partial totals.
 
 #define TEAMS (BY_GROUP ? 1 : SUBGROUPS)
 
-// A lane folds a segment up to this long alone.
+// A segment up to this long is reduced by a single work-item.
 #define LONGEST_FOLDED 48
 #define FOLDED_AT_ONCE 4
 
@@ -22,16 +24,18 @@ typedef struct {
     u32 ticket;
 } batch_shared;
 
-// The work of a team on one batch: its elements from `low` on, of which there are `count`.
+// The part of one batch that a team reduces: `count` elements from index `low` on.
 typedef struct {
     u64 first_segment;
     u32 segment_count;
     u64 low;
     u32 count;
-    bool has_end; // of the batch
+    bool has_end; // the slice reaches the end of the batch
 } slice;
 
-// What a window has of the segments that cross its ends. The first lane of the team has these.
+// A window's partial totals of the segments that cross its ends: one that arrived from an earlier
+// window and ends here, and one that is leaving for a later window. They are valid in the team's
+// first work-item.
 typedef struct {
     input_t leaving;
     input_t arrived;
@@ -43,7 +47,7 @@ typedef struct {
 typedef struct {
     u32 begin;
     u32 count;
-    bool arrives; // from before the slice
+    bool arrives; // the segment starts before the slice
     bool leaves;
     bool is_ours; // it has elements here, or is empty and lies here
 } part;
@@ -53,7 +57,8 @@ IMPEL_FN u64 batch_start(const params *p, segment_list all, u64 batch)
     return segment_start(p, all, min64(batch * p->batch, all.count));
 }
 
-// A window takes its share of a heavy batch, and a batch's own team all of a light one.
+// A window's team gets the part of a heavy batch that lies in the window. A batch's own team gets
+// all of a light batch. In the other cases the slice has no segments.
 IMPEL_FN slice slice_of(const params *p, segment_list all, u64 batch, bool is_window, u64 window)
 {
     const u64 begin = batch_start(p, all, batch);
@@ -105,7 +110,8 @@ IMPEL_FN bool crosses(part found)
     return found.is_ours && (found.arrives || found.leaves);
 }
 
-// Delivers the segment's total, if that is whole. An empty part's is zero bytes.
+// Writes the segment's result, if the whole segment is in this slice. For an empty segment, `total`
+// must be all zero bytes.
 IMPEL_FN void finish_part(const params *p, u64 segment, part found, input_t total)
 {
 #if has_initial
@@ -129,7 +135,8 @@ IMPEL_FN void note_crossing(crossings *crossed, u64 segment, bool leaves, input_
 
 #if BY_GROUP
 
-// Each sub-group totals a stretch that starts at a pack. This is a barrier.
+// Splits the slice among the sub-groups at multiples of PACK, and combines their totals. Contains a
+// barrier.
 IMPEL_FN void total_slice(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
                           slice own, bool is_window, crossings *crossed)
 {
@@ -183,7 +190,8 @@ IMPEL_FN bool needs_subgroup(part found)
     return found.count > LONGEST_FOLDED || crosses(found);
 }
 
-// Each lane folds short segments alone. Says whether it has left any out.
+// Each work-item reduces short segments by itself. Returns whether it skipped any that need the
+// whole sub-group.
 IMPEL_FN bool total_short_parts(const params *p, segment_list all, slice own, bool is_window)
 {
     bool has_others = false;
@@ -199,7 +207,7 @@ IMPEL_FN bool total_short_parts(const params *p, segment_list all, slice own, bo
     return has_others;
 }
 
-// The sub-group takes the others together, one after another.
+// The whole sub-group reduces the segments that total_short_parts skipped, one after another.
 IMPEL_FN void total_long_parts(const params *p, segment_list all, slice own, bool is_window,
                                crossings *crossed)
 {
@@ -222,7 +230,8 @@ IMPEL_FN void total_long_parts(const params *p, segment_list all, slice own, boo
     }
 }
 
-// These are two loops so that the first, which is often all there is, needs few registers.
+// Short and long segments have separate loops, so that the first, which is often the only one to
+// run, needs few registers.
 IMPEL_FN void total_slice(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
                           slice own, bool is_window, crossings *crossed)
 {
@@ -234,8 +243,8 @@ IMPEL_FN void total_slice(const params *p, IMPEL_LOCAL batch_shared *shared, seg
 
 #if LOOK_BACK
 
-// The last batch that does not start after `element`, or else the first. Each half of the sub-group
-// has an element of its own, and probes evenly spaced batches.
+// The last batch that does not start after `element`, or else the first batch. Each half of the
+// sub-group searches for its own `element`, with its lanes probing evenly spaced batches.
 IMPEL_FN u64 batch_at(const params *p, segment_list all, u64 element)
 {
     const u32 probes = LANES / 2;
@@ -280,8 +289,9 @@ IMPEL_FN input_t join_parts(const params *p, u32 first, u32 end)
 
 DEFINE_SHUFFLE(shuffle_batch, u64)
 
-// A heavy batch is at least as long as a window, so only those at the window's ends can be heavy.
-// Every window publishes something, so that bad offsets cannot leave another waiting for ever.
+// Reduces the heavy batches in one window. A heavy batch is at least as long as a window, so only
+// the batches at the window's two ends can be heavy. Every window publishes a total, even if it has
+// none, so that bad offsets cannot leave another window waiting for ever.
 IMPEL_FN void total_window(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
                            u32 group)
 {
@@ -317,9 +327,9 @@ IMPEL_FN void total_window(const params *p, IMPEL_LOCAL batch_shared *shared, se
 
 #endif
 
-// A team's loads depend on each other, so memory would often be idle. Each team therefore asks for
-// as much as it has itself, from further on, to be brought into the shared cache. A long slice
-// keeps memory busy by itself, and that much from every team would overflow the cache.
+// A team's loads depend on each other, so memory would often be idle. Each team therefore
+// prefetches as many elements as it has itself, from AHEAD_BYTES further on. Long slices do not:
+// they keep memory busy anyway, and prefetching that much for every team would overflow the cache.
 IMPEL_FN void prefetch_further(const params *p, segment_list all, slice own)
 {
     const u32 member = impel_thread() % (GROUP / TEAMS);
@@ -348,8 +358,8 @@ IMPEL_FN void total_batch(const params *p, IMPEL_LOCAL batch_shared *shared, seg
     total_slice(p, shared, all, own, false, &none);
 }
 
-// The groups of windows alternate with the first groups of batches. So heavy work starts early, and
-// memory is busy while the windows search.
+// The launch has p->launch_value groups. At its start, groups for windows alternate with groups for
+// batches. So heavy work starts early, and batches keep memory busy while the windows search.
 KERNEL(reduce_batches)
 {
     SHARED(batch_shared, shared);

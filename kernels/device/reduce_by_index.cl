@@ -1,8 +1,9 @@
 // Combines values into bins, with any commutative operator.
 //
-// A group keeps several tables of bins in local memory. With few bins, each work-item has its own.
-// Otherwise each sub-group has one, and the lanes that want the same bin take turns. An operator
-// has no identity, so each bin also has a count, which says whether it has a value yet.
+// A group keeps several tables of bins in local memory. With few bins, each work-item has its own
+// table. Otherwise each sub-group has one, and lanes that hit the same bin update it one after
+// another. An operator has no known identity, so each bin also has a count, which says whether it
+// holds a value yet.
 
 #define SLOTS (1U << BIN_BITS)
 #define TABLES (OWN_TABLES ? GROUP : SUBGROUPS)
@@ -26,7 +27,8 @@ typedef struct {
     u32 exists;
 } partial;
 
-// Work-items that have their own tables then use different banks, whatever their bins.
+// With OWN_TABLES the tables are interleaved, so that work-items use different banks of local
+// memory whichever bins they hit.
 IMPEL_FN u32 slot_of(u32 table, u32 bin)
 {
     return OWN_TABLES ? bin * TABLES + table : table * SLOTS + bin;
@@ -76,8 +78,9 @@ IMPEL_FN lane_mask lanes_with_bin(u32 bin)
     return peers;
 }
 
-// The lanes of a bin form a tree: in each round, every second one takes the value of the next. Says
-// whether this lane is the one that ends up with their total.
+// Combines the values of lanes that have the same bin, as a tree: in each round, every second one
+// takes the value of the next. Lanes where `counts` is false have no value. Returns whether this
+// lane ends up with its bin's total.
 IMPEL_FN bool combine_peers(const params *p, bool counts, u32 bin, input_t *value)
 {
     const lane_mask peers = lanes_with_bin(bin) & impel_ballot(counts);
@@ -94,7 +97,8 @@ IMPEL_FN bool combine_peers(const params *p, bool counts, u32 bin, input_t *valu
     return counts && earlier == 0;
 }
 
-// Counting a value tells its lane when its turn is.
+// Each lane increments its bin's count atomically, and the result tells it in which turn to update
+// the bin.
 IMPEL_FN void add_value(const params *p, IMPEL_LOCAL bins_shared *shared, bool counts, u32 bin,
                         input_t value)
 {
@@ -166,7 +170,7 @@ KERNEL(fill_bins)
     end_tile();
 }
 
-// Each sub-group joins what the groups left for one bin.
+// Each sub-group combines all the groups' partial results for one bin.
 KERNEL(join_bins)
 {
     PARAMS(p);

@@ -1,11 +1,13 @@
-// One scan counts the runs and sums within them. The first element of each run packs its own key,
-// and the total of the run before, in local memory. Only the tile's first total then depends on
-// earlier tiles.
+// The reduce-by-key primitive: the key and total of each run of equal keys.
+//
+// One scan both counts the runs and sums within them. The first element of each run stores its own
+// key, and the total of the run before it, in local memory. Of those totals, only the tile's first
+// depends on earlier tiles.
 
 typedef struct {
     keys_t keys[TILE];
     values_t totals[TILE];
-    sum_t last; // through the last element of all
+    sum_t last; // in the last tile, its sum up to and including the input's last element
     bool starts_with_run;
     tree_shared tree;
     chain_shared chain;
@@ -26,7 +28,8 @@ IMPEL_FN sum_t sum_of_item(values_t value, bool head)
     return sum;
 }
 
-// A constant `is_last` spares the other tiles a test of each element.
+// Stores the tile's keys and totals in local memory. Callers pass a constant for `is_last`, so that
+// only the last tile tests each element for being the end.
 IMPEL_FN void pack_runs(const params *p, IMPEL_LOCAL runs_shared *shared, const tree *sums,
                         u32 count, bool is_last, const keys_t *keys, const values_t *values,
                         item_flags heads)

@@ -1,7 +1,8 @@
-// Reduces integers under a built-in operator, which commutes. The groups of one cluster take turns
-// over the tiles, and send their sums to a mailbox in the first group's local memory.
+// Reduces integers with a built-in operator, in one launch and with no scratch. The operator is
+// commutative, so order does not matter. The groups of one cluster each loop over tiles, and send
+// their sums to a mailbox in the first group's local memory (see docs/preludes.md).
 
-// As `operation` on the host.
+// These must match `operation` in primitives/reduce_cluster.c.
 #define ADD_32 1
 #define MIN_32 2
 #define MAX_32 3
@@ -25,7 +26,8 @@
 #define send impel_send_add64
 #endif
 
-// A mailbox knows only unsigned numbers. Sums wrap alike, and a flipped sign bit keeps the order.
+// A mailbox only combines unsigned numbers. Signed addition gives the same bits. For a signed
+// minimum or maximum, flipping the sign bit makes the unsigned order match.
 #define FLIP ((OPERATION == MIN_32 || OPERATION == MAX_32) && (input_t)-1 < 0 ? 0x80000000U : 0U)
 #define MAILED_IDENTITY (OPERATION == MIN_32 || OPERATION == AND_32 ? 0xffffffffU : 0U)
 #define IDENTITY ((input_t)(MAILED_IDENTITY ^ FLIP))
@@ -59,7 +61,7 @@ IMPEL_FN input_t sum_of_own_items(const params *p, u64 length)
     return sum;
 }
 
-// One work-item of each group calls this with the group's sum. The first group's writes the result.
+// One work-item of each group calls this with the group's sum. That of group 0 writes the result.
 IMPEL_FN void deliver(const params *p, IMPEL_LOCAL cluster_shared *shared, input_t sum, u64 length)
 {
     if (impel_group() != 0) {

@@ -1,12 +1,13 @@
-// The totals of short rows that are made of whole packs. A team of TEAM lanes takes ROWS rows at
-// once, so that it has several loads under way.
+// Segmented reduction of short rows of equal length, which consist of whole packs. A team of TEAM
+// lanes reduces ROWS rows at once, so that it has several loads in flight.
 
 IMPEL_FN u64 own_row(u32 row)
 {
     return ((u64)impel_group() * ROWS + row) * (GROUP / TEAM) + impel_thread() / TEAM;
 }
 
-// The totals of the team's packs from pack `done` on. A team past the last row repeats that one.
+// For each of the team's rows, reduces up to TEAM packs, from pack number `done` on. Rows past the
+// end repeat the last row.
 IMPEL_FN void total_step(const params *p, segment_list all, u32 packs, u32 done, input_t *totals)
 {
     const u32 place = min32(done + impel_thread() % TEAM, packs - 1) * PACK;

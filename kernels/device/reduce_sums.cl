@@ -1,3 +1,3 @@
-// What a reduction's tiles pass on, for tagged.cl.
+// Sets up tagged.cl for reduce.cl, whose tiles publish their partial sums.
 
 typedef input_t link_t;

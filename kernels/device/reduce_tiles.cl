@@ -1,8 +1,8 @@
-// The totals of segments, by tiles. A group works out the running totals of its tile, and
-// picks those at which segments end.
+// Segmented reduction by tiles. A group does a segmented scan of its tile, and writes out the
+// running totals at which segments end. segment_parts.cl finishes the segments that cross tiles.
 
 typedef struct __attribute__((aligned(16))) {
-    input_t totals[TILE]; // only where a segment ends
+    input_t totals[TILE]; // running totals; only written for packs in which a segment ends
     segment_shared segments;
     window_shared window;
 } reduce_shared;
@@ -35,7 +35,7 @@ IMPEL_FN void total_window(const params *p, IMPEL_LOCAL reduce_shared *shared, s
     impel_barrier();
 }
 
-// The place after a segment's last element in the tile, or 0 if it has none there.
+// The offset after a segment's last element in the tile, or 0 if it has no elements there.
 IMPEL_FN u32 end_in_tile(segment_span span, segment_bounds bounds)
 {
     const u64 begin = bounds.begin > span.window + span.low ? bounds.begin : span.window + span.low;
@@ -43,7 +43,8 @@ IMPEL_FN u32 end_in_tile(segment_span span, segment_bounds bounds)
     return begin < end ? (u32)(end - span.window) : 0;
 }
 
-// Only the parts are kept of the segments that began before the tile, and that go on after it.
+// Saves the partial totals of the segment that began before the tile, and of the one that goes on
+// after it. join_parts combines them later.
 IMPEL_FN void keep_parts(const params *p, IMPEL_LOCAL const reduce_shared *shared, segment_list all,
                          segment_span span)
 {

@@ -1,8 +1,10 @@
-// Repeats each run's value. A group makes one tile of the output, so the work is even however long
-// the runs are. It finds the tile's first and last runs, and marks where each run between them
-// starts. An element's run is then the greatest mark at or before it.
+// Run-length decoding: repeats each run's value. A group makes one tile of the output, so the work
+// is even however long the runs are. It finds the tile's first and last runs, and writes each later
+// run's number, called a mark, where that run starts. An element's run is then the greatest mark at
+// or before it, which a scan finds.
 
-// A mark counts runs from the tile's first. Only empty runs can make them more than this.
+// A mark is a run's number, counted from the tile's first run. A tile can only have more runs than
+// this if some are empty.
 #define MOST_MARK 0xffff
 
 typedef struct __attribute__((aligned(16))) {
@@ -15,7 +17,8 @@ typedef struct __attribute__((aligned(16))) {
     tree_shared tree;
 } decode_shared;
 
-// The run that holds `index`. The lanes probe evenly spaced places.
+// The run that holds output element `index`. The sub-group searches together, with its lanes
+// probing evenly spaced runs.
 IMPEL_FN u64 run_holding(const params *p, u64 index)
 {
     u64 low = 0;
@@ -49,7 +52,8 @@ IMPEL_FN void find_runs(const params *p, IMPEL_LOCAL decode_shared *shared, tile
     impel_barrier();
 }
 
-// Marks the `later` runs after the first, but for the empty ones. This is a barrier.
+// Marks the start of each of the `later` runs after the first, unless it is empty. Contains a
+// barrier.
 IMPEL_FN void mark_runs(const params *p, IMPEL_LOCAL decode_shared *shared, tile_span span,
                         u64 first_run, u32 later)
 {
@@ -82,7 +86,7 @@ IMPEL_FN void repeat_values(const params *p, IMPEL_LOCAL decode_shared *shared, 
         items[item] = values_at(p, first_run + add(p, packs[item / PACK].value, marks[item]));
 }
 
-// For a tile with more runs than marks can count.
+// The fallback for a tile with more runs than a mark can count: a binary search for each element.
 IMPEL_FN void bisect_each(const params *p, tile_span span, u64 first_run, u64 last_run)
 {
     for (u32 at = impel_thread(); at < span.count; at += GROUP) {
@@ -102,7 +106,7 @@ IMPEL_FN void decode_tile(const params *p, IMPEL_LOCAL decode_shared *shared, ti
 {
     find_runs(p, shared, span);
     const u64 first_run = shared->first_run;
-    // The ends are out of order if their totals wrapped around.
+    // last_run can be below first_run if the sums of the runs' lengths overflowed.
     const u64 later = shared->last_run - min64(shared->last_run, first_run);
     mark_runs(p, shared, span, first_run, later <= MOST_MARK ? (u32)later : 0);
     values_t items[ITEMS];

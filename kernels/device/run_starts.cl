@@ -1,6 +1,6 @@
-// Finds where runs of equal keys start.
+// Finds where runs of equal keys start, for reduce-by-key and scan by key.
 
-// Says which of the work-item's keys start a run. Those past the end do not.
+// Returns a flag for each of the work-item's keys that starts a run. Keys past the end start none.
 IMPEL_FN item_flags starts_of_runs(const params *p, tile_span span, const keys_t *keys)
 {
     item_flags starts = 0;
@@ -20,7 +20,7 @@ IMPEL_FN item_flags starts_of_runs(const params *p, tile_span span, const keys_t
     return starts;
 }
 
-// These two are for window_scan.cl.
+// window_scan.cl reads the starts of runs through this type and function.
 typedef item_flags start_marks;
 
 IMPEL_FN u32 starts_in_pack(start_marks starts, u32 row)

@@ -1,8 +1,9 @@
-// What reduce-by-key sums, for tree.cl and chain.cl.
+// Sets up tree.cl and chain.cl for reduce-by-key, which counts runs and sums their values in one
+// scan.
 
 typedef struct IMPEL_UNPADDED {
-    tally_t runs;   // that begin among these elements
-    values_t value; // of the elements since the last run began
+    tally_t runs;   // how many runs begin among these elements
+    values_t value; // the total of the elements since the last run began
 } sum_t;
 typedef sum_t link_t;
 

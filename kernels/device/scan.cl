@@ -1,4 +1,5 @@
-// Running totals. An exclusive scan starts from an initial value, and an inclusive one may.
+// The scan primitive: prefix sums of the whole input. An exclusive scan always starts from an
+// initial value, and an inclusive one may.
 
 typedef struct {
     tree_shared tree;
@@ -16,7 +17,8 @@ IMPEL_FN void scan_pack(const params *p, prefix before, input_t *items)
 {
     sum_t subtrees[PACK];
     sum_pack(p, items, subtrees);
-    // As prefix_items does, but with no array of structs, which hiprtc 5.2 keeps out of registers.
+    // This does what prefix_items does, but without an array of structs, which hiprtc 5.2 would not
+    // keep in registers.
     sum_t prefixes[PACK];
     prefixes[0] = before.value;
     UNROLLED (k, PACK) {

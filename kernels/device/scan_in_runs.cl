@@ -1,4 +1,5 @@
-// Running totals of each run of equal keys: exclusive from an initial value, or else inclusive.
+// Scan by key: prefix sums within each run of equal keys. The scan is exclusive if it has an
+// initial value, and otherwise inclusive.
 
 typedef struct {
     window_shared window;

@@ -1,4 +1,4 @@
-// What a scan sums, for tree.cl and chain.cl.
+// Sets up tree.cl and chain.cl for scan.cl, which sums its input with the user's operator.
 
 typedef input_t sum_t;
 typedef input_t link_t;

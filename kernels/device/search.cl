@@ -1,10 +1,11 @@
-// Finds each needle's place among sorted keys. Resident groups take turns over tiles of needles.
+// Binary search for many values, called needles, in one range of sorted keys. A fixed number of
+// groups loop over tiles of needles.
 //
-// A search has `count` keys left, from `low` on. A step probes the key half-way, and then has
-// count - count / 2 left whichever way it went. So all searches take the same steps, and a
-// work-item can take each for all its needles at once, with their loads in flight together.
+// A search has `count` keys left, from index `low` on. Each round probes the middle key, and leaves
+// count - count / 2 keys whichever way it goes. So all searches take the same number of rounds, and
+// a work-item can do a round for all its needles at once, with their loads in flight together.
 //
-// The keys that the first steps can probe are copied to local memory, as a binary tree: node 1 is
+// The keys that the first rounds can probe are copied to local memory, as a binary tree: node 1 is
 // the root, and the children of node n are 2n and 2n + 1.
 
 #define GUESSING_LEVELS 4
@@ -16,7 +17,7 @@ typedef struct {
 
 DEFINE_SHUFFLE(shuffle_place, tally_t)
 
-// How many levels the tree has. Each must be a step of the search.
+// How many levels the tree has. It cannot have more than a search of `count` keys has rounds.
 IMPEL_FN u32 levels_for(const params *p, tally_t count)
 {
     return count < 2 ? 0 : min32((u32)p->levels, 63 - clz64(count));
@@ -37,7 +38,8 @@ IMPEL_FN void copy_tree(const params *p, IMPEL_LOCAL search_shared *shared, tall
     impel_barrier();
 }
 
-// Takes the first `levels` steps for `searches` needles, and gives how many keys are left.
+// Does the first `levels` rounds for `searches` needles, in the tree. Returns how many keys are
+// left.
 IMPEL_FN tally_t descend_tree(const params *p, IMPEL_LOCAL const search_shared *shared,
                               tally_t count, u32 levels, u32 searches, const needles_t *needles,
                               tally_t *lows)
@@ -59,7 +61,7 @@ IMPEL_FN tally_t descend_tree(const params *p, IMPEL_LOCAL const search_shared *
     return count;
 }
 
-// Takes the other steps, which leaves the needles' places in `lows`.
+// Does the remaining rounds in device memory, which leaves each needle's result in `lows`.
 IMPEL_FN void finish_searches(const params *p, tally_t count, u32 searches,
                               const needles_t *needles, tally_t *lows)
 {
@@ -75,8 +77,9 @@ IMPEL_FN void finish_searches(const params *p, tally_t count, u32 searches,
     }
 }
 
-// A guess from a few steps for each lane's first needle. Needles cannot be compared with each
-// other, since a user's comparison may give its two arguments different meanings.
+// Guesses whether the sub-group's needles are sorted, from a few rounds of search for each lane's
+// first needle. Needles cannot be compared with each other directly, since a user's comparison may
+// give its two arguments different meanings.
 IMPEL_FN bool seem_sorted(const params *p, IMPEL_LOCAL const search_shared *shared, tally_t all,
                           const needles_t *needles)
 {
@@ -85,8 +88,10 @@ IMPEL_FN bool seem_sorted(const params *p, IMPEL_LOCAL const search_shared *shar
     return vote(shuffle_place(low, lane() - (lane() > 0)) > low) == 0;
 }
 
-// Sorted needles all lie between the places of the sub-group's first and last, which are often
-// close together. If these do, it gives how many keys lie between, and otherwise `all`.
+// If needles are sorted, their results all lie between those of the sub-group's first and last
+// needle, which are often close together. This searches for those two, and checks that the rest lie
+// between. If so, it starts `lows` there and returns the number of keys between. Otherwise it
+// returns `all`.
 IMPEL_FN tally_t narrow_down(const params *p, IMPEL_LOCAL const search_shared *shared, tally_t all,
                              const needles_t *needles, tally_t *lows)
 {
@@ -120,8 +125,8 @@ IMPEL_FN void search_tile(const params *p, IMPEL_LOCAL const search_shared *shar
         count = narrow_down(p, shared, all, needles, lows);
     if (count == all)
         count = descend_tree(p, shared, all, levels_for(p, all), ITEMS, needles, lows);
-    // A search's last steps stay within one cache line. Among keys that do not fit the cache, too
-    // many searches at once would push each other's lines out.
+    // The last rounds of a search stay within one cache line. If the keys do not fit in the cache,
+    // too many searches at once would evict each other's lines, so do them one at a time.
     if (p->keys_are_many && count > FEW_KEYS) {
         UNROLLED (item, ITEMS)
             finish_searches(p, count, 1, needles + item, lows + item);

@@ -1,8 +1,10 @@
-// Finds batches: runs of whole segments that fit in a tile together, for segmented_sort.cl.
+// Divides segments into batches for segmented_sort.cl. A batch is consecutive whole segments that
+// fit in one tile together, so that a group can sort them all at once.
 
 #define START_WORDS (TILE / 32 + 2)
 
-// Up to this length, a batch's longest segment is noted.
+// Segment lengths are recorded up to this value, to find a batch's longest. Anything longer counts
+// as TILE.
 #define LONGEST_NOTED (SORTS_BY_COUNTING ? 256 : 64)
 
 typedef struct {
@@ -16,11 +18,12 @@ typedef struct {
 typedef struct {
     u64 first_segment;
     u64 end_segment;
-    u64 first; // element
+    u64 first; // the index of its first element
     u32 count;
     u32 longest; // no segment that is to be sorted is longer; 0 if none has two elements
 } batch;
 
+// With HAS_GAPS, every second segment is a gap between the user's segments, and is not sorted.
 IMPEL_FN bool is_gap(u64 segment)
 {
     return HAS_GAPS && segment % 2 == 1;
@@ -42,7 +45,7 @@ IMPEL_FN void clear_marks(IMPEL_LOCAL batch_shared *shared, u64 end_segment)
     impel_barrier();
 }
 
-// No two segments that have elements start at one place, so adding a bit sets it.
+// Non-empty segments all start at different places, so an atomic add works as an OR.
 IMPEL_FN void mark_start(IMPEL_LOCAL u32 *starts, u32 place)
 {
     impel_local_add32(&starts[place / 32], 1U << place % 32);
@@ -50,7 +53,7 @@ IMPEL_FN void mark_start(IMPEL_LOCAL u32 *starts, u32 place)
 
 #if EQUAL_ROWS
 
-// A group's only batch has p->share rows.
+// With equal rows, each group has a single batch, of p->share rows.
 IMPEL_FN batch batch_of_rows(const params *p, segment_list all)
 {
     batch own;
@@ -88,8 +91,9 @@ IMPEL_FN void mark_segment(IMPEL_LOCAL batch_shared *shared, u64 segment, u32 pl
         shared->has_length[min32(length, LONGEST_NOTED) / 2] = 1;
 }
 
-// Marks the work-item's segments, from `segment` on, as far as they fit in a tile that begins at
-// element `start`. If it meets the first that does not, it gives that one, and otherwise `end`.
+// Marks the start of `segment` and of every GROUP-th one after it, as long as they fit in a tile
+// that begins at element `start`. If the batch's first segment that does not fit is among them,
+// returns that one. Otherwise returns `end`.
 IMPEL_FN u64 mark_own_segments(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
                                u64 segment, u64 end, u64 start)
 {
@@ -125,8 +129,9 @@ IMPEL_FN u32 longest_noted(IMPEL_LOCAL const batch_shared *shared)
     return longest > LONGEST_NOTED ? TILE : longest;
 }
 
-// The batch from segment `first` on, up to `end` at most. It has no segments if the first is too
-// long. This is a barrier before and after.
+// Finds and marks the batch that starts with segment `first`, and ends before segment `end` at the
+// latest. It has no segments if the first is longer than a tile. Has barriers before and after the
+// marking.
 IMPEL_FN batch next_batch(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
                           u64 first, u64 end)
 {
@@ -137,7 +142,8 @@ IMPEL_FN batch next_batch(const params *p, IMPEL_LOCAL batch_shared *shared, seg
         shared->end_segment = unfit;
     impel_barrier();
 
-    // Only offsets that go down again can pass the end of the tile twice.
+    // Two work-items can each find a first segment that does not fit only if the offsets decrease
+    // somewhere.
     own.end_segment = shared->end_segment;
     if (unfit != end && unfit != own.end_segment)
         raise_bad_offsets(p);

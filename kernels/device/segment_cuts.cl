@@ -1,12 +1,14 @@
-// Shares segments out among tiles.
+// Divides segments among tiles so that all tiles have equal work, whether the segments are empty or
+// giant.
 //
-// Think of a walk that passes each element and then each segment's end, in order. Every tile takes
-// p->share steps of it. So tiles have equal work, whether the segments are empty or giant.
+// Think of a walk that passes each element of a segment and then the segment's end, for all
+// segments in order. Each of those is one position of the walk, and every tile takes p->share
+// positions. The boundary between two tiles is called a cut.
 
 // Where a tile starts.
 typedef struct {
     u64 element;
-    u64 segment; // the first that has not ended by then
+    u64 segment; // the first segment that has not ended before that element
 } cut;
 
 #if !EQUAL_ROWS
@@ -16,8 +18,8 @@ IMPEL_FN cut cut_before(const params *p, u64 tile)
     return ((IMPEL_GLOBAL const cut *)p->cuts)[tile];
 }
 
-// How many segments end within the first `steps` of the walk. Each `team` of adjacent lanes has the
-// same `steps`, and probes evenly spaced places.
+// How many segments end within the first `steps` positions of the walk. Each `team` adjacent lanes
+// search together: they pass the same `steps`, and probe evenly spaced segments.
 IMPEL_FN u64 segments_ended(const params *p, segment_list all, u64 start, u64 steps, u32 team)
 {
     const lane_mask own_team = ~(lane_mask)0 >> (8 * sizeof(lane_mask) - team)
@@ -36,7 +38,8 @@ IMPEL_FN u64 segments_ended(const params *p, segment_list all, u64 start, u64 st
     return low;
 }
 
-// A cut inside a segment moves back to a multiple of CUT_ALIGNMENT, which suits wide loads.
+// Finds where a tile starts. A cut inside a segment is moved back to a multiple of CUT_ALIGNMENT,
+// or to the segment's start if that is nearer, so that the tile can use wide loads.
 IMPEL_FN cut find_cut(const params *p, u64 tile, u32 team)
 {
     const segment_list all = segments_of(p);
@@ -101,8 +104,9 @@ IMPEL_FN void cut_walk(const params *p)
 
 DEFINE_SHUFFLE(shuffle_cut, cut)
 
-// The cuts at a tile's two ends. All the lanes of a sub-group call this together. Where no earlier
-// kernel has found the cuts, one work-item of the tile `keeps` the first for later kernels.
+// Gets the cuts at a tile's two ends. All the lanes of a sub-group call this together. With
+// FINDS_OWN_CUTS no earlier kernel has found them, so each half of the sub-group searches for one.
+// One work-item of the tile then passes `keeps`, and stores the first cut for later kernels.
 IMPEL_FN void cuts_around(const params *p, u64 tile, bool keeps, cut *from, cut *to)
 {
 #if FINDS_OWN_CUTS

@@ -1,5 +1,6 @@
-// Joins the totals of segments that cross cuts. Each share of the walk keeps its own part of such
-// a segment, and a second kernel joins those. So no share waits for another.
+// Finishes the segments that cross from one tile into another, for reduce_tiles.cl. Each tile, here
+// called a share of the walk (see segment_cuts.cl), stores its partial total of such a segment, and
+// a second kernel combines those. So no tile waits for another.
 
 // The share that has the first element of a segment, which ends in share `ending`.
 IMPEL_FN u64 share_starting(const params *p, segment_list all, u64 ending, u64 segment, u64 begin)
@@ -15,7 +16,8 @@ IMPEL_FN u64 share_starting(const params *p, segment_list all, u64 ending, u64 s
 #endif
 }
 
-// p->crossed[share] is how many shares back the first segment that ends in it began, or 0.
+// Stores the partial total of the first segment that ends in a share. p->crossed[share] gets how
+// many shares earlier that segment began. It is 0 if there is nothing to join.
 IMPEL_FN void keep_first_part(const params *p, segment_list all, u32 share, u64 segment,
                               input_t total)
 {
@@ -24,7 +26,7 @@ IMPEL_FN void keep_first_part(const params *p, segment_list all, u32 share, u64 
     p->first_parts[share] = total;
 }
 
-// The first lane gets the total of the parts that the `count` shares from `first` on left.
+// Lane 0 gets the total of p->last_parts for the `count` shares from `first` on.
 IMPEL_FN input_t join_last_parts(const params *p, u32 first, u32 count)
 {
     const u32 each = (count + LANES - 1) / LANES;
@@ -36,7 +38,8 @@ IMPEL_FN input_t join_last_parts(const params *p, u32 first, u32 count)
     return total_team(p, total, LANES, (count + each - 1) / each);
 }
 
-// Each sub-group looks after one of p->launch_value shares.
+// There are p->launch_value shares. Each sub-group finishes the segment that crosses into one share
+// and ends there, if there is one.
 KERNEL(join_parts)
 {
     PARAMS(p);

@@ -1,8 +1,8 @@
-// What a segmented scan passes from tile to tile, for window_scan.cl and chain.cl.
+// Sets up window_scan.cl and chain.cl for totals that start again at each segment.
 
 typedef struct IMPEL_UNPADDED {
-    input_t value; // of the elements since the last segment began
-    u32 restarts;  // whether one begins among these elements
+    input_t value; // the total of the elements since the last segment began
+    u32 restarts;  // whether a segment begins among these elements
 } link_t;
 
 IMPEL_FN link_t join(const params *p, link_t left, link_t right)

@@ -1,13 +1,13 @@
-// A tile's elements and the edges of its segments, for segmented reductions and scans.
+// Loads a tile's elements and marks where its segments start, for segmented reductions and scans.
 //
-// A tile loads a window of TILE elements that starts at a multiple of CUT_ALIGNMENT. Its own
-// elements may start a little way in, and end early. The other places repeat the nearest of them,
-// and their totals are never used.
+// A tile loads a window of TILE elements that starts at a multiple of CUT_ALIGNMENT. The tile's own
+// elements may start a little way into the window, and end early. Positions outside them repeat the
+// nearest of them, and their totals are never used.
 
 #define EDGE_WORDS (TILE / 32 + 2)
 #define PACK_MASK (~0U >> (32 - PACK))
 
-// For chain.cl. Even a tile without elements passes something on.
+// For chain.cl, which must count every tile: even one without elements publishes a link.
 #define chain_length(p) ((p)->tiles * TILE)
 
 typedef struct {
@@ -15,10 +15,10 @@ typedef struct {
 } segment_shared;
 
 typedef struct {
-    u64 window; // the index of place 0
+    u64 window; // the input index at which the window starts
     u32 low;    // the tile's own elements are at the places from `low` to `high` - 1
     u32 high;
-    u64 first_segment; // the tile ends those from this one to `end_segment` - 1
+    u64 first_segment; // segments from this one to `end_segment` - 1 end in the tile
     u64 end_segment;
 } segment_span;
 
@@ -38,14 +38,15 @@ IMPEL_FN segment_span span_of_segments(const params *p, u64 tile)
     return span;
 }
 
-// Whether the tile's first element carries on a segment from the tile before.
+// Whether the tile's first element continues a segment that began in an earlier tile.
 IMPEL_FN bool carries_on(const params *p, segment_list all, segment_span span)
 {
     return span.high > span.low &&
            segment_start(p, all, span.first_segment) < span.window + span.low;
 }
 
-// Whether all the sub-group's places are the tile's own, and can be moved in whole packs.
+// Whether the sub-group's part of the window has only the tile's own elements, and can be loaded
+// and stored in whole packs.
 IMPEL_FN bool is_wide(const params *p, segment_span span)
 {
     const u32 first = subgroup() * LANES * ITEMS;
@@ -72,7 +73,8 @@ IMPEL_FN u32 bit_in_word(u32 place, u32 word)
     return place / 32 == word ? 1U << place % 32 : 0;
 }
 
-// Also checks the offsets of the segments that the tile ends. This is a barrier.
+// Fills shared->edges, and checks the offsets of the segments that end in the tile. Contains a
+// barrier.
 IMPEL_FN void mark_edges(const params *p, IMPEL_LOCAL segment_shared *shared, segment_list all,
                          segment_span span, bool starts_afresh)
 {
@@ -98,7 +100,7 @@ IMPEL_FN void mark_edges(const params *p, IMPEL_LOCAL segment_shared *shared, se
             const u64 place = bounds[i].end - span.window;
             if (!are_good(all, bounds[i]))
                 raise(p, FAULT_INDEX);
-            // No two segments that have elements end at one place, so adding a bit sets it.
+            // Non-empty segments all end at different places, so an atomic add works as an OR.
             if (first + i * GROUP < span.end_segment && bounds[i].begin < bounds[i].end &&
                 place < span.high)
                 impel_local_add32(&shared->edges[place / 32], 1U << place % 32);
@@ -108,7 +110,7 @@ IMPEL_FN void mark_edges(const params *p, IMPEL_LOCAL segment_shared *shared, se
 #endif
 }
 
-// These two are for window_scan.cl.
+// window_scan.cl reads the starts of segments through this type and function.
 typedef IMPEL_LOCAL const segment_shared *start_marks;
 
 IMPEL_FN u32 starts_in_pack(start_marks shared, u32 row)

@@ -1,4 +1,5 @@
-// Running totals of each segment: exclusive from an initial value, or else inclusive.
+// Segmented scan: prefix sums within each segment. The scan is exclusive if it has an initial
+// value, and otherwise inclusive.
 
 typedef struct {
     segment_shared segments;
@@ -41,7 +42,8 @@ IMPEL_FN void scan_tile(const params *p, IMPEL_LOCAL scan_shared *shared, u32 ti
     }
 }
 
-// A tile without elements may still have empty segments to check, and later tiles look back at it.
+// Handles a tile without elements. It may still have empty segments to check, and it must publish a
+// link because later tiles look back at it.
 IMPEL_FN void pass_tile(const params *p, u32 tile, segment_list all, segment_span span)
 {
     for (u64 segment = span.first_segment + impel_thread(); segment < span.end_segment;

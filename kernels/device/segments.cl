@@ -1,8 +1,10 @@
-// Reads the offsets of segments.
+// Finds where segments begin and end, for all the segmented primitives. With EQUAL_ROWS, all
+// segments have one length and their offsets are computed. Otherwise the offsets are read from the
+// user's range, and may be invalid.
 
 typedef struct {
     u64 count;
-    u64 length; // of the elements
+    u64 length; // the number of elements
 } segment_list;
 
 IMPEL_FN segment_list segments_of(const params *p)
@@ -12,7 +14,8 @@ IMPEL_FN segment_list segments_of(const params *p)
     return all;
 }
 
-// Never past the elements, so that bad offsets cannot lead out of bounds.
+// The index of a segment's first element. An offset past the end faults and is clamped, so that it
+// cannot lead out of bounds.
 IMPEL_FN u64 segment_start(const params *p, segment_list all, u64 segment)
 {
 #if EQUAL_ROWS
@@ -25,7 +28,7 @@ IMPEL_FN u64 segment_start(const params *p, segment_list all, u64 segment)
 #endif
 }
 
-// A segment's offsets as they are given. Use them only if they are_good.
+// A segment's offsets, unchecked. Use them only if are_good accepts them.
 typedef struct {
     u64 begin;
     u64 end;
@@ -49,8 +52,8 @@ IMPEL_FN segment_bounds bounds_of(const params *p, u64 segment)
     return bounds;
 }
 
-// A work-item loads those of several segments before it uses any, so that the loads overlap. They
-// are `first` and every GROUP-th from there, as far as those are below `end`.
+// Loads the bounds of segment `first` and of every GROUP-th one after it, clamped to below `end`. A
+// work-item loads several before it uses any, so that the loads overlap.
 #define BOUNDS_AT_ONCE (EQUAL_ROWS ? 1 : 4)
 IMPEL_FN void load_bounds(const params *p, u64 first, u64 end, segment_bounds *bounds)
 {
@@ -58,8 +61,7 @@ IMPEL_FN void load_bounds(const params *p, u64 first, u64 end, segment_bounds *b
         bounds[i] = bounds_of(p, min64(first + i * GROUP, end - 1));
 }
 
-// Asks for the offsets of the segments from `first` to `end` - 1 to be brought into the shared
-// cache.
+// Prefetches the offsets of the segments from `first` to `end` - 1.
 IMPEL_FN void prefetch_offsets(const params *p, u64 first, u64 end)
 {
 #if !EQUAL_ROWS

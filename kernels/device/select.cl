@@ -1,8 +1,10 @@
-// Packs the elements that pass a test, and the others too if they have an output. A tile is packed
-// in local memory while it waits for its place, and then written in order.
+// The select primitive (stream compaction). It writes out the elements that pass a test, and the
+// rejected ones too if they have an output. A tile compacts its elements in local memory while it
+// waits for its offset in the output, and then writes them in order.
 //
-// IN_PLACE, a tile writes over its own input and that of earlier tiles. It learns its place only
-// after they have all announced their counts, so each announces only once its elements are packed.
+// With IN_PLACE, a tile writes over its own input and that of earlier tiles. This is safe because a
+// tile publishes its count only once its elements are in local memory, and learns its offset only
+// after all earlier tiles have published theirs.
 
 typedef struct {
     input_t packed[TILE];
@@ -17,7 +19,8 @@ IMPEL_FN item_flags read_tile(const params *p, tile_span span, input_t *items)
     return keep_test(p, span, items);
 }
 
-// Those that pass come first, then the rest.
+// Compacts the tile into local memory: first the elements that passed, then the rejected ones if
+// they have an output.
 IMPEL_FN void pack_tile(const params *p, IMPEL_LOCAL select_shared *shared, const tree *sums,
                         u32 kept, const input_t *items, item_flags passed)
 {

@@ -1,4 +1,4 @@
-// Totals a stretch of elements with one sub-group.
+// Reduces a range of consecutive elements with one sub-group, for reduce_batches.cl.
 
 // The first lane gets the total of `count` packs from element `first` on.
 IMPEL_FN input_t total_of_packs(const params *p, u64 first, u32 count)
@@ -17,9 +17,9 @@ IMPEL_FN input_t total_of_packs(const params *p, u64 first, u32 count)
     return total;
 }
 
-// The first lane gets the total of `count` elements, which are at least one. The few before the
-// first whole pack and after the last take a lane each, and are loaded before the packs so that
-// nothing waits for them.
+// Lane 0 gets the total of `count` elements, where `count` is at least 1. The few elements before
+// the first whole pack and after the last are loaded one to a lane. Those loads are issued before
+// the packs', so that their latency is hidden.
 IMPEL_FN input_t total_stretch(const params *p, u64 first, u32 count)
 {
     const u32 head = WHOLE_PACKS ? 0 : min32((0U - (u32)first) % PACK, count);

@@ -1,17 +1,19 @@
-// Lets a tile pass a `link_t` to later tiles of the same launch.
+// Lets a tile pass a value, called a link, to later tiles of the same launch. Look-back is built on
+// this. An earlier file or a binding defines the type `link_t`.
 //
-// A link is cut into 32-bit pieces, each in a word with a tag. Pieces with equal tags belong
-// together, so no fence is needed. A tag also holds the launch's epoch, so that what earlier
-// launches left in the words reads as nothing.
+// A link is cut into 32-bit pieces, and each piece is stored with a tag in one atomic 64-bit word.
+// A reader accepts the pieces only if all their tags are equal, so no fence is needed. A tag also
+// holds the launch's epoch, so words left by earlier launches read as TAG_NONE.
 
 #if LOOK_BACK
 
 #define STATE_WORDS WORD_COUNT(link_t, u32)
 #define TAG_NONE 0
-#define TAG_OWN 1       // the total of this tile
-#define TAG_INCLUSIVE 2 // and of all before it
+#define TAG_OWN 1       // the link is the total of this tile alone
+#define TAG_INCLUSIVE 2 // the link is the total of this tile and all before it
 
-// The first word hands out tickets, which number the groups in the order in which they start.
+// Returns a ticket, which numbers the groups in the order in which they start. The counter is the
+// first word of p->states.
 IMPEL_FN u32 take_ticket(const params *p)
 {
     return impel_add32((IMPEL_GLOBAL u32 *)p->states, 1U);
@@ -30,6 +32,7 @@ IMPEL_FN void publish(const params *p, u32 tile, link_t link, u32 tag)
         impel_store64(state_of(p, tile) + i, (4 * p->epoch + tag) << 32 | bits.words[i]);
 }
 
+// Reads a tile's link, and returns its tag. With TAG_NONE, the link is not ready and means nothing.
 IMPEL_FN u32 inspect(const params *p, u32 tile, link_t *link)
 {
     u64 words[STATE_WORDS];

@@ -1,5 +1,6 @@
-// Totals in registers, for the segmented reductions. A team is some adjacent lanes of a sub-group.
-// Elements are always combined in their order, so the operator need not be commutative.
+// Reductions in registers, which the segmented reductions share. A team here is a few adjacent
+// lanes of a sub-group that reduce one row or segment together. Elements are always combined in
+// their order, so the operator need not be commutative.
 
 DEFINE_SHUFFLE(shuffle_total, input_t)
 
@@ -25,8 +26,9 @@ IMPEL_FN void fold_packs(const params *p, const input_t *items, input_t *totals)
     }
 }
 
-// The totals of the ROWS packs that start at `firsts`, which are multiples of PACK. Each branch has
-// its own fold, so that narrow elements can stay packed until they are used.
+// Loads and reduces each of the ROWS packs that start at `firsts`, which are multiples of PACK.
+// Each branch calls fold_packs itself, so that narrow elements can stay several to a register until
+// they are used.
 IMPEL_FN void total_packs(const params *p, const u64 *firsts, input_t *totals)
 {
     input_t items[ITEMS];

@@ -1,4 +1,5 @@
-// Follows each tester: tests a work-item's elements of a tile. Those past the end fail.
+// A template that the generator adds after each tester, which is a bound predicate. OWN(test)
+// returns a flag for each of a work-item's elements that passes. Elements past the end fail.
 IMPEL_FN item_flags OWN(test)(const params *p, tile_span span, const OWN(argument) * items)
 {
     item_flags flags = 0;

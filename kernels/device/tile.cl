@@ -1,12 +1,14 @@
-// Faults, lengths, and where a work-item's elements lie in a tile.
+// What every kernel needs to work on tiles: raising faults, checking lengths, finding a work-item's
+// elements, and prefetching. A tile is the TILE elements that a work-group handles at a time.
 //
-// Each sub-group has a stretch of the tile, cut into ROWS rows, and a row has one pack for each
-// lane. So a row is one coalesced access, and elements are in order by sub-group, row, lane and
-// place in the pack. With one lane, a work-item simply has ITEMS adjacent elements.
+// Each sub-group has a contiguous part of the tile, cut into ROWS rows. A row has one pack, of PACK
+// adjacent elements, for each lane. So a row is one coalesced access, and elements are in order by
+// sub-group, row, lane and position in the pack. If LANES is 1, a work-item simply has ITEMS
+// adjacent elements.
 
 #define CACHE_LINE 128
 
-// As impel_fault on the host.
+// These must match impel_fault on the host.
 #define FAULT_COUNT 1
 #define FAULT_OUTPUT 2
 #define FAULT_INDEX 3
@@ -55,8 +57,8 @@ IMPEL_FN u32 count_in_row(item_flags flags, u32 row)
 
 typedef struct {
     u64 first;
-    u32 count; // 0 past the end
-    bool wide; // whole, and aligned for packs
+    u32 count; // 0 if the tile is past the end of the input
+    bool wide; // the tile is full, and its arrays are aligned for packs
 } tile_span;
 
 IMPEL_FN tile_span span_of(const params *p, u64 tile, u64 length)
@@ -68,7 +70,8 @@ IMPEL_FN tile_span span_of(const params *p, u64 tile, u64 length)
     return span;
 }
 
-// For a branch on `span.wide`, so that several loads share it and the compiler can merge them.
+// Makes `span.wide` a compile-time constant. Call this inside a branch on `span.wide`, so that
+// several loads share the one branch and the compiler can merge them.
 IMPEL_FN tile_span known_as(tile_span span, bool wide)
 {
     span.wide = wide;
@@ -81,19 +84,21 @@ IMPEL_FN u32 offset_of_item(u32 item)
     return (subgroup() * ROWS * LANES + lane()) * PACK + item / PACK * LANES * PACK + item % PACK;
 }
 
-// Its index, or the last one if it is past the end. Operators need no identity that way, and still
-// see only values from the input.
+// The input index of the work-item's element `item`, clamped to the tile's last element. A partial
+// tile is thus padded with real input, so operators need no identity and see no made-up values.
 IMPEL_FN u64 index_of_item(tile_span span, u32 item)
 {
     return span.first + min32(offset_of_item(item), span.count - 1);
 }
 
-// Where packs cannot be moved whole, lanes trade elements, so that each access of a sub-group still
-// covers adjacent ones. The trade swaps the low bits of an item with the high bits of a lane.
+// If packs cannot be loaded or stored whole, lanes exchange elements by shuffles, so that each
+// access of a sub-group still covers adjacent elements. This exchange is called a trade. It swaps
+// the low bits of an element's item number with the high bits of its lane number.
 #define TRADED (PACK < LANES ? PACK : LANES)
 #define TRADE_STRIDE (LANES / TRADED)
 
-// The offset of what the work-item has as `item` after the trade, or must load before it.
+// The offset in the tile of the element that the work-item holds as `item` after a trade. To end up
+// with the usual order instead, load from this offset and then trade.
 IMPEL_FN u32 traded_offset(u32 item)
 {
     const u32 own =
@@ -102,8 +107,9 @@ IMPEL_FN u32 traded_offset(u32 item)
            item % PACK / TRADED * TRADED;
 }
 
-// Defines `void name(T *items)`, which is its own inverse. Both items are copied before the choice,
-// or the compiler may choose between their addresses, and move the array out of registers.
+// Defines `void name(T *items)`, which does the trade. Trading twice restores the order. Both items
+// are copied before one is selected. Otherwise the compiler may select between their addresses,
+// which moves the array out of registers.
 #define DEFINE_TRADE(name, shuffle, T)                                                  \
     DEFINE_SHUFFLE(shuffle, T)                                                          \
     IMPEL_FN void name(T *items)                                                        \
@@ -122,7 +128,7 @@ IMPEL_FN u32 traded_offset(u32 item)
         }                                                                               \
     }
 
-// Asks for a whole tile to be brought into the shared cache.
+// Prefetches a full tile into the cache that all groups share. `size` is the bytes of an element.
 IMPEL_FN void prefetch_tile(IMPEL_GLOBAL const char *elements, u32 size, u64 tile, u64 length)
 {
     if (AHEAD_BYTES == 0 || (tile + 1) * TILE > length)
@@ -131,17 +137,17 @@ IMPEL_FN void prefetch_tile(IMPEL_GLOBAL const char *elements, u32 size, u64 til
         impel_prefetch(elements + tile * TILE * size + at);
 }
 
-// The same for a later group's tile. Memory then works ahead while groups wait for each other, and
-// their own loads find the data in the cache.
+// Prefetches the tile AHEAD_BYTES further on, which a later group will load. That keeps memory busy
+// while groups wait for each other, and the later group finds its data in the cache.
 IMPEL_FN void prefetch_ahead(IMPEL_GLOBAL const char *elements, u32 size, u64 tile, u64 length)
 {
     prefetch_tile(elements, size, tile + AHEAD_BYTES / (TILE * size), length);
 }
 
-// That, for all the memory that tiles read.
+// Does prefetch_ahead for every array that tiles read.
 #define prefetch_inputs(p, tile, length) prefetch_memory(p, tile, AHEAD_BYTES, length)
 
-// Tiles that do not wait keep memory busy by their own loads, unless they are THIN. This is for a
-// group that takes turns over such tiles with `launch_value` - 1 others.
+// Prefetches the group's next tile, in a kernel whose p->launch_value groups each loop over tiles
+// and never wait for each other. Their own loads keep memory busy, so only THIN tiles need this.
 #define prefetch_next_turn(p, tile, length) \
     (THIN ? prefetch_memory(p, (tile) + (p)->launch_value, 0, length) : (void)0)

@@ -1,18 +1,20 @@
-// Prefix sums across a tile, of a `sum_t` under `add(p, a, b)`.
+// Prefix sums across one tile. An earlier file defines the type `sum_t`, and `add(p, a, b)`.
 //
-// Sums go up a binary tree over the indices, and a prefix is the fold, from the left, of the
-// largest subtrees before it. That order does not depend on the tile's shape, which makes scans
-// reproducible, and it needs no identity.
+// Sums go up a binary tree over the indices. An element's prefix is then made by adding, from left
+// to right, the largest subtrees that lie before it. That order does not depend on the tile's
+// shape, which makes scans reproducible, and it needs no identity element.
 
 DEFINE_SHUFFLE(shuffle_sum, sum_t)
 
-// A sum of elements, of which there may be none.
+// The sum of the elements before some position. If there are none, `exists` is false.
 typedef struct IMPEL_UNPADDED {
     sum_t value;
     u32 exists;
 } prefix;
 
-// In each array, a place holds the sum of the largest subtree that ends there.
+// A work-item's part of the tree, at three levels: across the lanes of each row, across its
+// sub-group's rows, and across sub-groups. Each entry is the sum of the largest subtree that ends
+// at its position.
 typedef struct {
     sum_t lanes[ROWS];
     sum_t rows[ROWS];
@@ -42,7 +44,7 @@ IMPEL_FN sum_t sum_items(const params *p, sum_t *items, u32 count)
     return items[count - 1];
 }
 
-// From those sums and prefixes[0], fills the other prefixes.
+// Fills prefixes[1] onwards, from prefixes[0] and the subtree sums that sum_items made.
 IMPEL_FN void prefix_items(const params *p, const sum_t *sums, u32 count, prefix *prefixes)
 {
     IMPEL_UNROLL
@@ -61,7 +63,7 @@ IMPEL_FN sum_t sum_lanes(const params *p, sum_t sum, u32 width)
     return sum;
 }
 
-// Extends `before` by the lanes below `place`.
+// Adds to `before` the values of the lanes below lane `place`. `sums` is a result of sum_lanes.
 IMPEL_FN prefix prefix_lanes(const params *p, prefix before, sum_t sums, u32 width, u32 place)
 {
     IMPEL_UNROLL
@@ -73,7 +75,8 @@ IMPEL_FN prefix prefix_lanes(const params *p, prefix before, sum_t sums, u32 wid
     return before;
 }
 
-// Takes the sum of each pack in `sums->lanes`, and returns the tile's total to every work-item.
+// Builds the tree from the sum of each pack, which the caller puts in `sums->lanes`. Returns the
+// tile's total to every work-item. Contains a barrier.
 IMPEL_FN sum_t sum_tile(const params *p, IMPEL_LOCAL tree_shared *shared, tree *sums)
 {
     UNROLLED (row, ROWS) {
@@ -98,7 +101,8 @@ IMPEL_FN sum_t sum_tile(const params *p, IMPEL_LOCAL tree_shared *shared, tree *
 #endif
 }
 
-// Gives the prefix before each of the work-item's packs, from the one before the tile.
+// Fills `packs` with the prefix before each of the work-item's packs. `before` is the prefix before
+// the tile.
 IMPEL_FN void prefix_tile(const params *p, IMPEL_LOCAL const tree_shared *shared, const tree *sums,
                           prefix before, prefix *packs)
 {

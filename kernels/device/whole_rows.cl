@@ -1,9 +1,10 @@
-// Totals ROWS values of each lane of a sub-group, in the order of a binary tree over rows and then
-// lanes.
+// Reduces ROWS values from each lane of a sub-group with few shuffles. The values are in order by
+// row and then by lane, and are combined as a binary tree over that order.
 
 DEFINE_SHUFFLE(shuffle_input, input_t)
 
-// `right` starts with the value at `place` in that order, and counts only if that is below `count`.
+// Combines `right` into `left`, unless it is past the end. `place` is the position of the first
+// value in `right`, and there are `count` values.
 IMPEL_FN input_t join_if_counted(const params *p, input_t left, input_t right, u32 place, u32 count)
 {
     if (count >= ROWS * LANES || place < count)
@@ -11,9 +12,11 @@ IMPEL_FN input_t join_if_counted(const params *p, input_t left, input_t right, u
     return left;
 }
 
-// Lane 0 gets the total of the first `count` values, and `values` is used up. Totalling each row
-// alone would take a shuffle for every row at every level of the tree. Here two lanes share their
-// rows out at each level, so each has half as many left, until lane r has row r.
+// Lane 0 gets the total of the first `count` values. `values` is overwritten.
+//
+// Reducing each row separately would take a shuffle for every row at every level of the tree.
+// Instead, at each level two lanes split their rows between them, so that each has half as many
+// left, until lane r has the total of row r.
 IMPEL_FN input_t total_whole_rows(const params *p, input_t *values, u32 count)
 {
     UNROLLED (level, LOG2(LANES)) {
@@ -37,7 +40,8 @@ IMPEL_FN input_t total_whole_rows(const params *p, input_t *values, u32 count)
         }
     }
 
-    // With more rows than lanes, each of `values` is now a run of LANES rows.
+    // If there are more rows than lanes, each entry of `values` now covers LANES rows, one in each
+    // lane.
     UNROLLED (run, (ROWS + LANES - 1) / LANES) {
         UNROLLED (level, LOG2(ROWS < LANES ? ROWS : LANES)) {
             const u32 right_row = run * LANES + (lane() % ROWS | 1U << level);

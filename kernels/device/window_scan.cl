@@ -1,4 +1,5 @@
-// Running totals within a tile, which start again at each marked element.
+// A segmented scan within one tile: the totals start again at each marked element. The TILE
+// elements that a group has loaded are called its window.
 //
 // An earlier file defines the type `start_marks`, and starts_in_pack(marks, row), which gives a bit
 // for each element of the work-item's pack that starts a segment.
@@ -9,7 +10,7 @@ typedef struct {
     link_t sums[SUBGROUPS];
 } window_shared;
 
-// The totals over `width` lanes, each going back to the nearest lane in `restarting`.
+// An inclusive scan over `width` lanes, which starts again at each lane in `restarting`.
 IMPEL_FN input_t scan_lanes(const params *p, input_t value, lane_mask restarting, u32 width)
 {
     const u32 reach = lane() - highest_lane((restarting & (lanes_below() << 1)) | 1);
@@ -22,7 +23,8 @@ IMPEL_FN input_t scan_lanes(const params *p, input_t value, lane_mask restarting
     return value;
 }
 
-// What all the sub-groups before this one hold, from each one's `own`. This is a barrier.
+// Returns the total of the sub-groups before this one, given each sub-group's total in `own`.
+// Contains a barrier.
 IMPEL_FN link_t before_subgroup(const params *p, IMPEL_LOCAL window_shared *shared, link_t own)
 {
     if (lane() == 0)
@@ -68,8 +70,8 @@ IMPEL_FN void scan_window(const params *p, IMPEL_LOCAL window_shared *shared, st
     UNROLLED (row, ROWS) {
         input_t *const pack = items + row * PACK;
         const u32 starts = starts_in_pack(marks, row);
-        // Long segments mostly start with a pack or not at all, and then need no test for each
-        // element.
+        // With long segments, most packs have no start after their first element. They then need no
+        // test for each element.
         if (PACK >= 8 && vote(starts > 1) == 0)
             scan_pack(p, starts & 1, pack);
         else
@@ -97,7 +99,8 @@ IMPEL_FN void scan_window(const params *p, IMPEL_LOCAL window_shared *shared, st
     }
 }
 
-// Puts `before` in front of the pack's totals, up to the first that starts a segment.
+// Combines `before` into the pack's running totals, stopping at the first element that starts a
+// segment.
 IMPEL_FN void extend_pack(const params *p, input_t before, u32 starts, input_t *pack)
 {
     UNROLLED (k, PACK)
@@ -117,7 +120,7 @@ IMPEL_FN void finish_pack(const params *p, input_t before, u32 starts, input_t *
 #endif
 }
 
-// Turns what scan_window left into the scan's results, given what comes before the tile.
+// Turns the output of scan_window into the final results. `carry` is the total before the tile.
 IMPEL_FN void finish_window(const params *p, start_marks marks, link_t carry, const link_t *befores,
                             input_t *items)
 {
@@ -128,7 +131,7 @@ IMPEL_FN void finish_window(const params *p, start_marks marks, link_t carry, co
     }
 }
 
-// The total through the end of the pack that starts at `last_pack`. This is a barrier.
+// Returns the tile's total up to the end of the pack at offset `last_pack`. Contains a barrier.
 IMPEL_FN link_t total_of_window(const params *p, IMPEL_LOCAL link_t *total, start_marks marks,
                                 u32 last_pack, const input_t *items, const link_t *befores)
 {

@@ -1,5 +1,6 @@
-// Follows each tiled writer: stores those of a work-item's ITEMS elements that are in the tile.
-// `items` may be left in another order.
+// A template that the generator adds after each tiled writer. OWN(x) stands for the writer's name
+// followed by _x. OWN(store) stores those of a work-item's ITEMS elements that are in the tile, and
+// may leave `items` in another order.
 DEFINE_TRADE(OWN(trade), OWN(shuffle), OWN(t))
 
 IMPEL_FN void OWN(store)(const params *p, tile_span span, OWN(t) * items)
