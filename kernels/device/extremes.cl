@@ -73,7 +73,7 @@ IMPEL_FN extremes joined(const params *p, extremes a, extremes b)
     return a;
 }
 
-// Leaves the group's extremes in shared->found[0]. This is a barrier.
+// Leaves the group's extremes in shared->found[0]. Contains a barrier.
 IMPEL_FN void join_group(const params *p, IMPEL_LOCAL extremes_shared *shared, extremes found)
 {
     IMPEL_ROLLED

@@ -1,7 +1,8 @@
-// Sorts a batch of short segments by counting: an element goes after all those of its segment that
-// precede it. That takes time with the square of a segment's length, but few instructions.
+// Sorts a batch of short segments by counting: an element's position is the number of elements of
+// its segment that sort before it. The time is quadratic in a segment's length, but each comparison
+// takes few instructions.
 
-// Up to this mean length, that is faster than the passes of local_radix.cl.
+// Up to this mean segment length, counting is faster than the passes of local_radix.cl.
 #define COUNTED_MEAN 24
 #define COUNTED_AT_ONCE 4
 
@@ -27,14 +28,15 @@ IMPEL_FN u32 begin_of_segment(IMPEL_LOCAL const u32 *starts, u32 place)
     return 32 * word + 31 - impel_clz32(marks | 1);
 }
 
-// An element's tag has where its segment begins, its key and its place, from the top bits down. So
-// no two tags are equal, and their order is the one wanted for the whole batch.
+// From the top bits down, an element's tag holds the start of its segment, its key, and its
+// position. So all tags differ, and sorting them sorts every segment of the batch stably.
 IMPEL_FN u64 tag_of(const params *p, IMPEL_LOCAL const u32 *starts, u32 place, bits_t key)
 {
     return (u64)begin_of_segment(starts, place) << 48 | (u64)compared_bits(p, key) << 16 | place;
 }
 
-// Tags of other segments do no harm, so they are read in whole blocks.
+// Returns the sorted position of the element at `place`. Tags of neighbouring segments compare
+// correctly too, so tags are read in whole blocks with no test for the segment's ends.
 IMPEL_FN u32 sorted_place(IMPEL_LOCAL const u64 *tags, u32 place)
 {
     const u64 own = tags[place];

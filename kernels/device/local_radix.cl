@@ -1,8 +1,9 @@
-// Sorts the segments of a batch in local memory, by radix: first by their keys' digits, and then by
-// their segments' numbers.
+// Radix sorts all the segments of a batch together in local memory: first by the keys' digits, and
+// then by the segments' numbers, which separates the segments again.
 //
-// Only words move from pass to pass. Each has an element's place in the batch below two of its
-// digits, and gets the next two by looking its key up. Keys and values move once, at the end.
+// The passes move one 32-bit word for each element. Its low half is the element's position in the
+// batch, and its high half is two digits. After two passes, the next two digits are looked up
+// through the position. Keys and values move only once, at the end.
 
 #define PLACE_MASK 0xffffU
 #define WORDS_A_DIGIT ((START_WORDS + DIGITS - 1) / DIGITS)
@@ -17,7 +18,8 @@ typedef struct __attribute__((aligned(16))) {
         u64 tags[SORTS_BY_COUNTING ? TILE : 4]; // see local_counting.cl
     } held;
     ranking ranking;
-    u16 starts_before[WORDS_A_DIGIT * DIGITS + 1]; // each word of the batch's starts
+    // For each word of the batch's `starts`, how many segments start before it.
+    u16 starts_before[WORDS_A_DIGIT * DIGITS + 1];
 } local_radix_shared;
 
 // A short batch is spread over all the sub-groups, each of which then has only `rows` rows.
@@ -30,7 +32,7 @@ IMPEL_FN u32 place_in_row(u32 rows, u32 row)
     return (subgroup() * rows + row) * LANES + lane();
 }
 
-// Gives the number of segments that have elements. This is a barrier.
+// Fills shared->starts_before, and returns the number of non-empty segments. Contains a barrier.
 IMPEL_FN u32 number_segments(IMPEL_LOCAL local_radix_shared *shared, IMPEL_LOCAL const u32 *starts)
 {
     const u32 first = impel_thread() * WORDS_A_DIGIT;
@@ -80,7 +82,7 @@ IMPEL_FN void take_segment_digits(IMPEL_LOCAL const local_radix_shared *shared,
     }
 }
 
-// Sorts the words by the digit that starts at bit `shift`. This is a barrier.
+// Sorts the words by the digit that starts at bit `shift`. Contains a barrier.
 IMPEL_FN void sort_words(IMPEL_LOCAL local_radix_shared *shared, u32 *words, u32 rows, u32 shift)
 {
     clear_counts(&shared->ranking);
@@ -95,7 +97,7 @@ IMPEL_FN void sort_words(IMPEL_LOCAL local_radix_shared *shared, u32 *words, u32
         words[row] = shared->held.sorting.words[place_in_row(rows, row)];
 }
 
-// This is a barrier.
+// Ends with a barrier.
 IMPEL_FN void load_batch_keys(const params *p, IMPEL_LOCAL local_radix_shared *shared, batch own)
 {
     IMPEL_GLOBAL const bits_t *const from = p->keys + own.first + impel_thread();
@@ -107,7 +109,7 @@ IMPEL_FN void load_batch_keys(const params *p, IMPEL_LOCAL local_radix_shared *s
     impel_barrier();
 }
 
-// The values take the place of the keys in local memory. This is a barrier.
+// Loads the values into the local memory that held the keys. Contains a barrier.
 IMPEL_FN void load_batch_values(const params *p, IMPEL_LOCAL local_radix_shared *shared, batch own)
 {
     IMPEL_GLOBAL const value_t *const values = p->values + own.first;

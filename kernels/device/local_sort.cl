@@ -1,28 +1,29 @@
-// Sorts the segments of a tile stably, in local memory. A work-item has ITEMS adjacent entries,
-// which is an even number.
+// A stable comparison sort of the segments in one tile, in local memory. Each work-item has ITEMS
+// adjacent entries, and ITEMS is even.
 //
 // Short segments are sorted by odd-even transposition: neighbours are compared and swapped in
-// rounds, and as many rounds as a segment is long sort it. With longer ones, each work-item sorts
-// its own entries that way, and runs of work-items are then merged wherever a segment crosses
-// between them.
+// rounds, and a segment of n entries needs n rounds. For longer segments, each work-item sorts its
+// own entries that way. Then ever larger blocks of work-items are merged in pairs, wherever a
+// segment crosses between two blocks.
 
-// Past this length, merging is faster.
+// For segments longer than this, merging is faster than transposition.
 #define LONGEST_TRANSPOSED 64
 
 #define EVERY_START (~0U >> (31 - ITEMS))
 
 typedef struct __attribute__((aligned(16))) {
     entry entries[TILE + 1];
-    u32 bounds[GROUP]; // of the segment that has each work-item's first entry: begin, and end << 16
+    u32 bounds[GROUP]; // begin | end << 16 of the segment with each work-item's first entry
     u32 has_swaps[3];
     tears torn;
 } local_sort_shared;
 
-// Each kernel says how its entries are read and written.
+// The kernel's own file defines how entries are read and written.
 IMPEL_FN entry load_entry(const params *p, bool from_spare, u64 i);
 IMPEL_FN void store_entry(const params *p, u64 i, entry stored);
 
-// Items past `count` repeat the last entry. This is a barrier.
+// Loads `count` entries from index `first` on, so that each work-item has adjacent ones. Items past
+// `count` repeat the last entry. Contains a barrier.
 IMPEL_FN void load_items(const params *p, IMPEL_LOCAL local_sort_shared *shared, bool from_spare,
                          u64 first, u32 count, entry *items)
 {
@@ -39,7 +40,7 @@ IMPEL_FN void load_items(const params *p, IMPEL_LOCAL local_sort_shared *shared,
         items[item] = shared->entries[impel_thread() * ITEMS + item];
 }
 
-// This is a barrier before and after.
+// Writes each work-item's items back to local memory. Starts and ends with a barrier.
 IMPEL_FN void stage_items(IMPEL_LOCAL local_sort_shared *shared, const entry *items)
 {
     impel_barrier();
@@ -57,15 +58,17 @@ IMPEL_FN void store_entries(const params *p, IMPEL_LOCAL const local_sort_shared
             store_entry(p, first + item * GROUP, shared->entries[item * GROUP + impel_thread()]);
 }
 
-// Bit i of a work-item's `starts` says that item i must not pass the one before it. Bit ITEMS is
-// for the next work-item's first. This adds the ends of the tile, and all that lies past `count`.
+// Bit i of a work-item's `starts` says that item i starts a segment, and so must not be swapped
+// with the item before it. Bit ITEMS is for the next work-item's first item. This function also
+// sets the bits for the two ends of the tile, and for every position from `count` on.
 IMPEL_FN u32 starts_within(u32 starts, u32 count)
 {
     const u32 own = min32(count - min32(impel_thread() * ITEMS, count), ITEMS + 1);
     return ((starts | ~0U << own) & EVERY_START) | (impel_thread() == 0);
 }
 
-// Swaps the neighbours from item `first` on that are out of order. Gives how many there were.
+// One round of transposition within a work-item, over the pairs from item `first` on. Returns the
+// number of swaps.
 IMPEL_FN u32 swap_neighbors(const params *p, entry *items, u32 starts, u32 first)
 {
     u32 swapped = 0;
@@ -81,8 +84,9 @@ IMPEL_FN u32 swap_neighbors(const params *p, entry *items, u32 starts, u32 first
     return swapped;
 }
 
-// The same between work-items, each of which has shown its first and last entry at `slot` among its
-// own places. Both sides make the same comparison, so they agree.
+// Does the swaps between neighbouring work-items. Each must have stored its first and last entry at
+// offsets `slot` and `slot` + 1 of its own part of local memory. Both sides of a pair make the same
+// comparison, so they agree on whether to swap.
 IMPEL_FN u32 swap_ends(const params *p, IMPEL_LOCAL const local_sort_shared *shared, entry *items,
                        u32 starts, u32 slot)
 {
@@ -102,8 +106,8 @@ typedef struct {
     bool is_sorted;
 } transposed;
 
-// Runs `most` rounds, two to a turn. If it `watches` for swaps, it stops once two rounds in a row
-// have had none. Otherwise the result means nothing.
+// Runs `most` rounds of transposition, two in each turn of the loop. With `watches`, it stops early
+// once two rounds in a row have had no swap. Without it, the returned flags mean nothing.
 IMPEL_FN transposed transpose_items(const params *p, IMPEL_LOCAL local_sort_shared *shared,
                                     entry *items, u32 starts, u32 most, bool watches)
 {
@@ -111,7 +115,7 @@ IMPEL_FN transposed transpose_items(const params *p, IMPEL_LOCAL local_sort_shar
     u32 swapped = 0;
     IMPEL_ROLLED
     for (u32 turn = 0; 2 * turn < most && !result.is_sorted; turn++) {
-        // Turns use different places, so that one barrier is enough for each.
+        // Consecutive turns use different slots, so that each needs only one barrier.
         const u32 slot = ITEMS >= 4 ? turn % 2 * 2 : 0;
         swapped += swap_neighbors(p, items, starts, 0);
         if (ITEMS < 4)
@@ -133,7 +137,8 @@ IMPEL_FN transposed transpose_items(const params *p, IMPEL_LOCAL local_sort_shar
     return result;
 }
 
-// Merges what lies on each side of the middle of every 2 * `owners` work-items. This is a barrier.
+// One level of merging. In each block of 2 * `owners` work-items, merges the two parts of the
+// segment that crosses the block's middle. Contains a barrier.
 IMPEL_FN void merge_across(const params *p, IMPEL_LOCAL local_sort_shared *shared, u32 owners)
 {
     const u32 middle = (impel_thread() & ~(2 * owners - 1)) + owners;
@@ -178,7 +183,7 @@ IMPEL_FN void merge_segments(const params *p, IMPEL_LOCAL local_sort_shared *sha
         merge_across(p, shared, owners);
 }
 
-// Asks for the keys that follow `first` to be brought into the shared cache.
+// Prefetches one tile of keys and values, from index `first` on.
 IMPEL_FN void prefetch_entries(const params *p, bool from_spare, u64 first, u64 length)
 {
     const u64 end = min64(first + TILE, length);

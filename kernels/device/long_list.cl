@@ -1,11 +1,11 @@
-// The segments that are too long to sort in local memory. The kernel that sorts the others lists
-// these, in any order, for the sort that follows.
+// The list of segments that are too long to sort in local memory. The kernel that sorts the shorter
+// ones appends these to the list, in any order, and a later sort handles them.
 
 #if HAS_LONG_LIST
 
 typedef struct {
     u32 count;
-    u32 is_faulty; // segments may overlap, which could lead a radix sort out of bounds
+    u32 is_faulty; // bad offsets: segments may overlap, and lead a radix sort out of bounds
     u32 tiles;
     u32 unused;
 } long_list;
@@ -32,14 +32,14 @@ IMPEL_FN void clear_long_list(const params *p)
         *long_list_of(p) = empty;
 }
 
-// Then the whole input is sorted as one segment. That is right for ties, whose list is short on
-// purpose. Other lists only overflow on bad offsets.
+// If the list overflows, the whole input is sorted as one segment. That gives the right result for
+// ties.cl, whose list is short on purpose. Other lists can only overflow if the offsets are bad.
 IMPEL_FN bool list_overflows(const params *p)
 {
     return long_list_of(p)->count > p->most_listed;
 }
 
-// For one work-item to call.
+// Appends a segment to the list. Only one work-item may call this for each segment.
 IMPEL_FN void list_long_segment(const params *p, u64 begin, u64 length)
 {
     const u32 place = impel_add32(&long_list_of(p)->count, 1U);

@@ -1,15 +1,18 @@
-// Merges two inputs along the merge path.
+// The merge primitive and the set operations. A merge divides its two inputs among tiles and
+// work-items by the merge path method.
 //
-// A set operation follows the balanced path instead, which takes equal keys from the two inputs in
-// turn, so that each is beside its match. It then packs what it keeps as select.cl does. Since what
-// it keeps depends on the order, a tear in a set operation is a fault.
+// A set operation uses the balanced path instead, which takes equal keys from the two inputs
+// alternately, so that each key is next to its match. It then compacts the elements that it keeps,
+// as select.cl does. Which those are depends on the order, so in a set operation a tear (see
+// merge_items.cl) is a fault.
 
-// As impel_keep on the host.
+// These must match impel_keep on the host.
 #define KEEP_MATCHED 1
 #define KEEP_FIRST_UNMATCHED 2
 #define KEEP_SECOND_UNMATCHED 8
 
-// A tile may take one more element so as not to part a match, and reads one past its end.
+// `entries` has two extra: a tile may take one more element to keep a matched pair together, and it
+// reads one past its end.
 typedef struct {
     entry entries[TILE + 2];
     tears torn;
@@ -20,9 +23,9 @@ typedef struct {
     chain_shared chain;
 } merge_shared;
 
-// Moves a cut of the merge path, `first` and `second` elements into the inputs, to the balanced
-// one. Only keys equal to the second input's next can lie on the wrong side. If the cut would part
-// a match, `second` takes one more.
+// Moves a cut from the merge path to the balanced path. The cut lies `first` and `second` elements
+// into the two inputs. Only keys that equal the second input's next key can be on the wrong side of
+// it. If the cut would separate a matched pair, `second` takes one more element.
 #define BALANCE(I, first, second, second_count, first_key, second_key)                          \
     if (second < (second_count)) {                                                              \
         I j = second;                                                                           \
@@ -42,7 +45,8 @@ typedef struct {
         second += more_equals;                                                                  \
     }
 
-// Raises `count` to the last `probe` up to `most` that `holds`. Strides double, and then halve.
+// A galloping search: raises `count` to the greatest `probe`, up to `most`, for which `holds` is
+// true. The stride doubles, and then halves.
 #define GALLOP(I, count, most, holds)                                                         \
     for (I stride = 1, growing = 1; stride > 0; stride = growing ? 2 * stride : stride / 2) { \
         const I probe = count + stride;                                                       \
@@ -131,7 +135,7 @@ typedef struct {
     u32 second_end;
 } walk;
 
-// Each work-item ends where the next begins. This is a barrier.
+// Finds the work-item's share, which ends where the next work-item's begins. Contains a barrier.
 IMPEL_FN walk own_walk(const params *p, IMPEL_LOCAL merge_shared *shared, runs of)
 {
     IMPEL_LOCAL const entry *const entries = shared->entries;
@@ -151,7 +155,8 @@ IMPEL_FN walk own_walk(const params *p, IMPEL_LOCAL merge_shared *shared, runs o
     return own;
 }
 
-// Each step takes one element or a match. Gives the items that are kept.
+// Walks the work-item's share. Each item is one unmatched element or one matched pair. Returns a
+// flag for each item that the operation keeps.
 IMPEL_FN item_flags walk_sets(const params *p, IMPEL_LOCAL const entry *entries, walk own,
                               entry *items)
 {
@@ -183,7 +188,7 @@ IMPEL_FN item_flags walk_sets(const params *p, IMPEL_LOCAL const entry *entries,
            ((u32)p->keep & KEEP_SECOND_UNMATCHED ? seconds & ~firsts : 0);
 }
 
-// Packs the kept elements in local memory, and returns how many the tile has.
+// Compacts the kept elements in local memory, and returns how many the tile has.
 IMPEL_FN u32 keep_items(const params *p, IMPEL_LOCAL merge_shared *shared, runs of)
 {
     entry items[ITEMS];
@@ -256,7 +261,8 @@ IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL merge_shared *shared, u32 
     const stretch took =
         merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items);
     restage(shared->entries, items, &shared->torn, took);
-    // If any tiles disagree, they all give the first input and then the second.
+    // After a tear between tiles, all tiles together output the first input and then the second.
+    // After a tear within this tile, only its own share is left unmerged.
     if (shared->torn.between_tiles | shared->torn.in_tile) {
         const share in_turn = share_of(taken, count, min64(taken, length_of(p)),
                                        min64(taken + count, length_of(p)), second_length_of(p));

@@ -1,9 +1,10 @@
-// Merging two sorted runs that lie in local memory, for merges and sorts.
+// Merges two sorted runs that lie in local memory. The merges and comparison sorts all build on
+// this. An entry is a key together with its value.
 //
 // Whatever a comparator answers, every index here stays in bounds. But if it contradicts itself, as
-// `a < b` does on NaNs, two neighbours can disagree on where their shares meet, and would lose some
-// elements and repeat others. Such a gap or overlap is called a tear here. Tiles and work-items
-// both look for tears, and a torn merge gives its elements unmerged.
+// `a < b` does on NaNs, two neighbouring work-items or tiles can disagree on where their shares
+// meet. They would then lose some elements and repeat others. Such a gap or overlap is called a
+// tear. Both work-items and tiles check for tears, and a torn merge outputs its elements unmerged.
 
 typedef struct {
     order_t key;
@@ -20,8 +21,8 @@ typedef struct __attribute__((aligned(WIDEST_ACCESS(sizeof(unaligned_entry))))) 
 #endif
 } entry;
 
-// Asked to choose between two structs, AMD's compiler chooses between their addresses, and so keeps
-// them in memory.
+// Returns `first` or `second`. For a plain ?: on structs, AMD's compiler selects between their
+// addresses, which keeps them in memory. So medium-sized entries are selected word by word.
 IMPEL_FN entry either(bool is_first, entry first, entry second)
 {
     if (sizeof(entry) <= 16 || sizeof(entry) > 64)
@@ -37,8 +38,9 @@ IMPEL_FN entry either(bool is_first, entry first, entry second)
 #define TILES_AHEAD (AHEAD_BYTES / (TILE * sizeof(entry)))
 #define ENTRIES_A_LINE (CACHE_LINE / sizeof(order_t) + (sizeof(order_t) > CACHE_LINE))
 
-// Of the first `taken` outputs of a stable merge, how many come from the first run. `first_key` and
-// `second_key` give a run's key from the index `i` or `j`.
+// The merge path search. Declares `split`, of type I: how many of the first `taken` outputs of a
+// stable merge come from the first run. `first_key` is an expression for the first run's key `i`,
+// and `second_key` for the second run's key `j`.
 #define MERGE_SPLIT(I, split, taken, first_count, second_count, first_key, second_key) \
     I split = (taken) > (second_count) ? (taken) - (second_count) : 0;                 \
     for (I high = (taken) < (first_count) ? (taken) : (first_count); split < high;) {  \
@@ -64,15 +66,15 @@ typedef struct {
     bool is_followed; // the next work-item goes on with the same runs
 } stretch;
 
-// A tile has fewer than 2^16 entries.
+// Local memory for finding tears. A tile has fewer than 2^16 entries, so `begins` can be 16-bit.
 typedef struct {
     u16 begins[GROUP];
     u32 in_tile;
     u32 between_tiles;
 } tears;
 
-// Merges the ITEMS outputs after the first `taken`. Those past the end mean nothing. entries[end]
-// must be readable.
+// Puts the ITEMS outputs that follow the first `taken` in `items`. Items past the end of the merge
+// mean nothing. entries[of.end] must be readable.
 IMPEL_FN stretch merge_items(const params *p, IMPEL_LOCAL const entry *entries, runs of, u32 taken,
                              entry *items)
 {
@@ -84,8 +86,8 @@ IMPEL_FN stretch merge_items(const params *p, IMPEL_LOCAL const entry *entries, 
     entry first_entry = entries[first];
     entry second_entry = entries[second];
     UNROLLED (item, ITEMS) {
-        // An operator must not see what lies past a run. A built-in order may, which saves a
-        // branch.
+        // A user's comparator must not be called on what lies past a run. A built-in order may be,
+        // which saves a branch.
         const bool from_second =
             MAY_TEAR ? first >= of.middle ||
                            (second < of.end && less(p, second_entry.key, first_entry.key))
@@ -113,8 +115,8 @@ IMPEL_FN void clear_tears(IMPEL_LOCAL tears *torn)
         torn->in_tile = torn->between_tiles = 0;
 }
 
-// Every work-item notes what it took, and after a barrier checks that the next one went on from
-// there.
+// To find tears, every work-item records where it began in the first run. After a barrier, it
+// checks that the next work-item began where it ended itself.
 IMPEL_FN void note_stretch(IMPEL_LOCAL tears *torn, stretch took)
 {
     if (MAY_TEAR)

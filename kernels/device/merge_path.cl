@@ -1,13 +1,16 @@
-// Shares a merge of runs in device memory out among tiles, for merge.cl and merge_sort.cl.
+// Divides a merge of two sorted runs in device memory among tiles (the merge path method), for
+// merge.cl and merge_sort.cl. A split is the number of elements of the first run that come before a
+// tile. merge_items.cl explains tears.
 
-// A tile's share of two runs in device memory.
+// The part of each run that one tile merges.
 typedef struct {
-    u64 first; // where it starts in each
+    u64 first; // the index at which it starts in each run
     u64 second;
     runs local_runs;
 } share;
 
-// From the splits at the tile's two ends. Unsorted input can make them disagree.
+// Works out a tile's share from the splits at its two ends. Unsorted input can make those
+// inconsistent, so the result is clamped to stay in bounds.
 IMPEL_FN share share_of(u64 taken, u32 count, u64 split, u64 next_split, u64 second_count)
 {
     share own;
@@ -21,7 +24,8 @@ IMPEL_FN share share_of(u64 taken, u32 count, u64 split, u64 next_split, u64 sec
     return own;
 }
 
-// Each kernel has two places to read from, and says what they are.
+// The kernel's own file defines this. `place` selects one of two sources: the two inputs in
+// merge.cl, or the caller's arrays and the spare copy in merge_sort.cl.
 IMPEL_FN entry read_entry(const params *p, bool place, u64 i);
 
 // Item k gets element k * GROUP + impel_thread() of the share.
@@ -39,8 +43,8 @@ IMPEL_FN void read_share(const params *p, share own, bool first_place, bool seco
             items[item] = read_entry(p, second_place, second + item * GROUP);
 }
 
-// Puts each work-item's adjacent items back in local memory, and notes any tear between them. This
-// is a barrier before and after.
+// Writes each work-item's merged items back to local memory, and checks for a tear between
+// neighbouring work-items. Has barriers before and after it writes the items.
 IMPEL_FN void restage(IMPEL_LOCAL entry *entries, const entry *items, IMPEL_LOCAL tears *torn,
                       stretch took)
 {
@@ -52,8 +56,9 @@ IMPEL_FN void restage(IMPEL_LOCAL entry *entries, const entry *items, IMPEL_LOCA
     impel_barrier();
 }
 
-// Whether any group of `find_splits` saw a tear, as far as this work-item looks. It comes in two
-// steps, so that the tile's own loads need not wait for the first.
+// These two functions check this work-item's part of the flags that say whether `find_splits` saw a
+// tear. The first only starts a load, and the second uses it later, so that the tile's own loads
+// need not wait for it.
 IMPEL_FN u32 first_torn_split(const params *p)
 {
     return MAY_TEAR && impel_thread() < p->split_groups ? p->torn_splits[impel_thread()] : 0;
@@ -81,16 +86,16 @@ IMPEL_FN void read_rolled(const params *p, IMPEL_LOCAL entry *entries, share own
         entries[at] = read_entry(p, second_place, own.second + (at - of.middle));
 }
 
-// Replaces the merged entries by those of `own` as they come. Each work-item writes just the
-// entries that it goes on to store, so no barrier is needed.
+// After a tear, replaces the merged entries by those of `own` in their input order. Each work-item
+// writes only the entries that it then stores, so no barrier is needed.
 IMPEL_FN void unmerge(const params *p, IMPEL_LOCAL entry *entries, share own, bool first_place,
                       bool second_place)
 {
     read_rolled(p, entries, own, first_place, second_place, impel_thread());
 }
 
-// As MERGE_SPLIT, for runs in device memory. The search waits for each round's loads, so it makes
-// several probes a round if the keys are small.
+// Like MERGE_SPLIT, for runs in device memory. Each round of the search must wait for its loads, so
+// with small keys it probes several positions at once, and needs fewer rounds.
 #define PROBES (sizeof(order_t) <= 16 ? 3 : 1)
 #define FAR_SPLIT(split, taken, first_count, second_count, first_key, second_key) \
     u64 split = (taken) > (second_count) ? (taken) - (second_count) : 0;          \
@@ -116,7 +121,7 @@ IMPEL_FN void unmerge(const params *p, IMPEL_LOCAL entry *entries, share own, bo
 // Where a tile starts.
 typedef struct {
     split_t first;    // how many elements of the first run come before it
-    bool is_new;      // the tile before merges other runs, or this one is past the end
+    bool is_new;      // the tile starts a new pair of runs, or is past the end
     bool takes_extra; // see BALANCE in merge.cl
 } cut;
 
@@ -126,12 +131,13 @@ typedef struct {
     u32 is_torn;
 } splits_shared;
 
-// Each kernel finds where a tile starts, and with `stores` notes that in p->splits.
+// The kernel's own file defines this. It finds where a tile starts, and with `stores` also writes
+// that to p->splits.
 IMPEL_FN cut find_cut(const params *p, u64 tile, bool stores);
 
 // The first p->splits_each + 1 work-items each find where one tile starts. A group's last tile is
-// also the next group's first, so that every two neighbours meet in some group. Says whether any
-// two of the group's cuts leave a tear.
+// also the next group's first, so that every two neighbouring cuts are compared in some group.
+// Returns whether any of the group's neighbouring cuts leave a tear.
 IMPEL_FN bool find_cuts(const params *p, IMPEL_LOCAL splits_shared *shared)
 {
     const u32 own = impel_thread();

@@ -1,19 +1,21 @@
-// A stable merge sort. Each tile sorts itself, and each pass then merges pairs of runs, with one
-// kernel to find where its tiles start and another to merge them. Long segments are sorted the same
-// way, each with its own tiles: see pieces.cl.
+// A stable merge sort. First each tile is sorted in local memory. Each pass then merges pairs of
+// runs, with one kernel that finds where its tiles start and another that merges them. Both get the
+// pass as p->launch_value. Long segments are sorted the same way, each with its own tiles: see
+// pieces.cl.
 
 typedef struct {
     entry entries[TILE + 1];
     tears torn;
 } sort_shared;
 
-// Until all the piece's tiles are one run.
+// The number of passes that it takes to merge all the tiles of the piece's segment into one run.
 IMPEL_FN u64 passes_of(const params *p, piece own)
 {
     return LISTED_SEGMENTS ? 64 - clz64(divide_up(own.length, TILE) - 1) : p->passes;
 }
 
-// The data ends at home, so where it is depends on the passes still to come.
+// Whether the data is in the caller's arrays, called home, or else in the spare copy. Each pass
+// moves it to the other and it must end at home, so that depends on the number of passes left.
 IMPEL_FN bool is_home(const params *p, piece own, u64 passes_done)
 {
     return (passes_of(p, own) - passes_done) % 2 == 0;
@@ -96,7 +98,7 @@ IMPEL_FN void store_tile(const params *p, IMPEL_LOCAL const entry *entries, bool
     }
 }
 
-// Swapping only neighbours keeps equal keys in order.
+// An odd-even transposition sort in registers. It swaps only neighbours, so it is stable.
 IMPEL_FN void sort_items(const params *p, entry *items, u32 count)
 {
     UNROLLED (round, ITEMS) {
@@ -144,7 +146,7 @@ KERNEL(list_tiles)
     list_pieces(p, (u32)p->launch_value);
 }
 
-// The number of listed tiles is only known here, so p->takers groups take turns over them.
+// The number of listed tiles is only known on the device, so p->takers groups each loop over tiles.
 #if LISTED_SEGMENTS
 #define EACH_OWN_TILE(tile, count) \
     for (u32 tile = impel_group(); tile < (count); tile += (u32)p->takers, impel_barrier())
@@ -214,7 +216,8 @@ IMPEL_FN void merge_tile(const params *p, IMPEL_LOCAL sort_shared *shared, u32 t
     const stretch took =
         merge_items(p, shared->entries, own.local_runs, impel_thread() * ITEMS, items);
     restage(shared->entries, items, &shared->torn, took);
-    // If any tiles disagree, every tile of the pass just copies its rows.
+    // After a tear between tiles, every tile of the pass just copies its elements. After a tear
+    // within this tile, only its own share is left unmerged.
     const share in_place = {span.first, 0, {0, span.count, span.count}};
     if (shared->torn.between_tiles | shared->torn.in_tile)
         unmerge(p, shared->entries, shared->torn.between_tiles ? in_place : own, home, home);

@@ -1,11 +1,14 @@
-// What the tiles of a sort belong to: the whole input, or long segments that are each sorted alone.
-// Those are either rows of equal length, or are listed by an earlier kernel: see long_list.cl.
+// Maps tiles to the data that they sort, so that the same kernels can sort the whole input or many
+// long segments, each separately. The segments are either rows of equal length, or were listed by
+// an earlier kernel: see long_list.cl.
 
 #define WHOLE_INPUT (PIECES == 0)
 #define LONG_ROWS (PIECES == 1)
 #define LISTED_SEGMENTS (PIECES == 2)
 
-// A tile's place in what it is a piece of. The tiles of a segment are consecutive.
+// A piece is one tile of a segment: the segment's start and length, the tile's number within it,
+// and the segment's number. The whole input counts as one segment. A segment's tiles are
+// consecutive.
 typedef struct {
     u64 begin;
     u64 length;
@@ -51,7 +54,7 @@ IMPEL_FN piece piece_of(const params *p, u32 tile)
 #endif
 }
 
-// Its elements, as indices into the whole input.
+// The piece's elements, as indices into the whole input.
 IMPEL_FN tile_span span_of_piece(const params *p, piece own)
 {
     tile_span span = span_of(p, own.tile, own.length);
@@ -59,7 +62,7 @@ IMPEL_FN tile_span span_of_piece(const params *p, piece own)
     return span;
 }
 
-// Gives each listed segment its tiles. The launch has `groups` groups.
+// Fills p->pieces with the tiles of every listed segment. The launch has `groups` groups.
 IMPEL_FN void list_pieces(const params *p, u32 groups)
 {
 #if LISTED_SEGMENTS

@@ -1,8 +1,9 @@
-// An input that fits the local memory of one group, or of a cluster, is sorted there in one launch.
-// In each pass a group sorts its share, and then posts each element to the share where it belongs.
+// A radix sort in one launch, for an input that fits in the local memory of one group or one
+// cluster. Each group holds a part of the input, called its share. In each pass it sorts its share
+// by the digit. In a cluster, it then sends each element to the group in whose share it belongs.
 //
-// The input is spread evenly, so that a short one takes few rows. Loops over rows stay rolled,
-// because fetching instructions is much of so short a kernel's time.
+// The input is spread evenly over the sub-groups, so a short input takes few rows. Loops over rows
+// are not unrolled, because fetching instructions takes much of the time of so short a kernel.
 
 #define VALUE_WORDS (HAS_VALUES ? WORD_COUNT(value_t, u32) : 0)
 
@@ -18,12 +19,12 @@ typedef struct {
     ranking ranking;
     u32 varying[SUBGROUPS]; // a bit for each pass whose digit is not the same in every key
 #if CLUSTER > 1
-    u32 counts[2][DIGITS]; // others may still be reading those of the move before
+    u32 counts[2][DIGITS]; // alternating: other groups may still read the last pass's counts
     impel_mailbox mailboxes[MOST_PASSES];
 #endif
 } alone_shared;
 
-// The work-item's places in a share are `begin`, and every LANES from there to `end`.
+// The work-item's positions in its group's share: `begin`, and every LANES-th one below `end`.
 typedef struct {
     u32 begin;
     u32 end;
@@ -48,7 +49,8 @@ IMPEL_FN u32 index_at(stretch own, u32 at)
     return impel_group() * own.rows * GROUP + at;
 }
 
-// Returns the bits in which the work-item's keys differ from the input's first.
+// Loads the group's share. Returns the bits in which any of the work-item's keys differs from the
+// input's first key.
 #define LOADED 4
 IMPEL_FN bits_t load_input(const params *p, IMPEL_LOCAL share *to, stretch own, u32 length)
 {
@@ -102,8 +104,8 @@ IMPEL_FN void note_varying(const params *p, IMPEL_LOCAL alone_shared *shared, bi
         shared->varying[subgroup()] = varying;
 }
 
-// Sorts shares[from] into the other, up to a barrier. Returns where the work-item's digit, of which
-// there are `*count`, starts there.
+// Sorts shares[from] into the other share. A barrier must follow before that is read. Returns where
+// the work-item's digit starts there, and sets `*count` to the number of keys with it.
 IMPEL_FN u32 sort_share(IMPEL_LOCAL alone_shared *shared, u32 from, stretch own, digit_place place,
                         u32 *count)
 {
@@ -134,7 +136,8 @@ IMPEL_FN IMPEL_LOCAL const alone_shared *shared_of(IMPEL_LOCAL alone_shared *own
     return (IMPEL_LOCAL const alone_shared *)impel_cluster_local(own, group);
 }
 
-// For each digit, from a place in this group's sorted share to its place among all shares.
+// For each digit, finds what to add to a position in this group's sorted share to get the position
+// in the whole cluster's data.
 IMPEL_FN void find_shifts(IMPEL_LOCAL alone_shared *shared, u32 moves, u32 start)
 {
     u32 total = 0;
@@ -173,7 +176,8 @@ IMPEL_FN void post_elements(IMPEL_LOCAL alone_shared *shared, IMPEL_LOCAL impel_
     }
 }
 
-// The first move returns the lane's part of what the sub-groups noted as varying.
+// Does one pass. The first pass also returns this lane's part of the sub-groups' `varying` bits, so
+// that the sub-group as a whole knows which later passes to skip.
 IMPEL_FN u32 move_elements(IMPEL_LOCAL alone_shared *shared, u32 moves, stretch own,
                            digit_place place)
 {

@@ -1,13 +1,13 @@
-// A radix sort that needs only barriers. Each of p->sweepers groups owns a stretch of the input.
-// In every pass they count its digits, one group scans the counts, and they move their stretches
-// tile by tile.
+// The fallback radix sort, which needs only barriers. Each of p->sweepers groups owns a contiguous
+// part of the input. A pass takes three launches, whose p->launch_value is the pass: the groups
+// count their digits, one group scans the counts, and the groups move their elements tile by tile.
 
 typedef struct {
     bits_t keys[TILE];
     value_t values[HAS_VALUES ? TILE : 1];
     u64 next[DIGITS]; // where the group's next key with each digit goes
     u64 sums[GROUP];
-    u32 starts[DIGITS + 1];    // of each digit in the sorted tile
+    u32 starts[DIGITS + 1];    // where each digit starts in the sorted tile
     u32 ranks[DIGITS * GROUP]; // by digit, then by work-item
 } radix_shared;
 

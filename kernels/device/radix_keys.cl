@@ -1,4 +1,5 @@
-// How both radix sorts see keys, and which of their two buffers holds the data.
+// What all the radix sorts share: how to get a digit from a key, and which buffer holds the data.
+// Each pass moves the data between the caller's arrays, called home, and a spare copy in scratch.
 
 #define KEY_BITS (8 * sizeof(bits_t))
 #define SIGN_BIT ((bits_t)1 << (KEY_BITS - 1))
@@ -6,7 +7,7 @@
 #define INFINITE_BITS ((bits_t)INFINITE_KEY)
 #define DIGITS (1 << DIGIT_BITS)
 
-// A key whose every digit is the greatest, to pad the last tile with.
+// A key that sorts last in every digit, for padding the last tile.
 IMPEL_FN bits_t last_key(const params *p)
 {
 #if FLOAT_KEYS
@@ -16,12 +17,12 @@ IMPEL_FN bits_t last_key(const params *p)
 #endif
 }
 
-// All that digit_of needs to know.
+// Which bits of a key one pass sorts by. It holds all that digit_of needs.
 typedef struct {
     u32 shift;
     u32 mask;
     u32 flip;
-    bits_t size_bits; // of a float
+    bits_t size_bits; // the mask of a float's magnitude
 } digit_place;
 
 IMPEL_FN digit_place place_of(const params *p, u32 pass)
@@ -34,7 +35,9 @@ IMPEL_FN digit_place place_of(const params *p, u32 pass)
     return place;
 }
 
-// An unsigned number that, once flipped, sorts as the key should. Keys themselves move unchanged.
+// Maps a key to an unsigned number that, after an XOR with p->flip, has the order that the key
+// should. Both zeros of a float map to one number, and NaNs to the greatest. The keys themselves
+// are moved unchanged.
 IMPEL_FN bits_t number_of(digit_place place, bits_t key)
 {
 #if FLOAT_KEYS
@@ -52,7 +55,7 @@ IMPEL_FN u32 digit_of(digit_place place, bits_t key)
     return ((u32)(number_of(place, key) >> place.shift) ^ place.flip) & place.mask;
 }
 
-// With MAPS_KEYS there is no array of keys. Each is worked out from its value when it is needed.
+// With MAPS_KEYS there is no array of keys. Each key is computed from its value when it is needed.
 #if MAPS_KEYS
 IMPEL_FN bits_t key_of(const params *p, value_t value)
 {
@@ -65,7 +68,7 @@ IMPEL_FN bits_t key_of(const params *p, value_t value)
 }
 #endif
 
-// Of the data in the caller's arrays.
+// Key i of the caller's arrays, not of the spare copy.
 IMPEL_FN bits_t key_at(const params *p, u64 i)
 {
 #if MAPS_KEYS
@@ -80,7 +83,7 @@ typedef struct {
     IMPEL_GLOBAL value_t *values;
 } buffers;
 
-// Where the data is after it has moved so many times.
+// The buffers that hold the data after `moves` passes have moved it.
 IMPEL_FN buffers buffers_after(const params *p, u32 moves)
 {
     buffers at;
@@ -89,8 +92,9 @@ IMPEL_FN buffers buffers_after(const params *p, u32 moves)
     return at;
 }
 
-// Brings the data home after an odd number of moves. The group takes blocks of GROUP * MOVED
-// elements that start at `start` and are `groups` blocks apart, up to `length`.
+// Copies the data from the spare buffers back to the caller's arrays, as is needed after an odd
+// number of moves. The group copies blocks of GROUP * MOVED elements. They begin at `start`, are
+// `groups` blocks apart, and end at `length`.
 #define MOVED (HAS_VALUES ? 4 : 8)
 IMPEL_FN void move_home(const params *p, u64 start, u64 groups, u64 length)
 {
@@ -114,7 +118,7 @@ IMPEL_FN void move_home(const params *p, u64 start, u64 groups, u64 length)
     }
 }
 
-// All of it, by a launch of `groups` groups.
+// Copies the whole input back, in a launch of `groups` groups.
 IMPEL_FN void move_all_home(const params *p, u64 groups)
 {
     move_home(p, (u64)impel_group() * GROUP * MOVED, groups, length_of(p));

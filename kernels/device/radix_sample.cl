@@ -1,18 +1,18 @@
-// Finds how many low digits a sort of 64-bit keys can leave out, because few keys tie on the
-// others. ties.cl then orders those few.
+// Decides how many low digits a sort of 64-bit keys can skip. Two keys tie if their remaining,
+// leading digits are equal. Skipping pays if few keys tie, and ties.cl then orders those few.
 //
-// Two samples are taken, and every key of one is compared with every key of the other. With about
-// as many such pairs as the input has keys, the pairs that tie tell how many other keys each key
-// ties with. Histograms of single digits could not tell that, since digits may depend on each
-// other.
+// Two samples are taken, and every key of one is compared with every key of the other. There are
+// about as many such pairs as the input has keys, so the number of pairs that tie estimates how
+// many other keys a key ties with. Histograms of single digits could not tell that, since digits
+// may be correlated.
 
 #if SKIPS_LOW_DIGITS
 
-// Up to this many ties are ordered for less than a pass costs.
+// With up to this many ties among the sampled pairs, ordering the ties costs less than a pass.
 #define MOST_TIES 3
 
-// A tie puts all the copies of both keys out of order. So if keys have more copies than this, no
-// ties are put up with.
+// A tie between two different keys puts all the duplicates of both out of order. So if more sampled
+// pairs than this are equal, digits are skipped only if that leaves no ties.
 #define MOST_COPIES 16
 
 typedef struct {
@@ -21,7 +21,8 @@ typedef struct {
     u32 copies;
 } sample_shared;
 
-// One key from each of p->samples equal parts, moved about so that periodic data is covered too.
+// Samples one key from each of p->samples equal parts of the input. Its position in the part is
+// pseudo-random, so that periodic data is sampled fairly.
 IMPEL_FN bits_t sampled_number(const params *p, u64 length, u32 sample, u32 which)
 {
     const u64 width = length / p->samples;
@@ -31,7 +32,8 @@ IMPEL_FN bits_t sampled_number(const params *p, u64 length, u32 sample, u32 whic
     return (number_of(place_of(p, 0), key_at(p, i)) & compared) >> p->begin_bit;
 }
 
-// Each work-item notes the digit in which its key first differs from the nearest of the others.
+// Each work-item compares one key of the first sample with GROUP keys of the second. It finds the
+// closest unequal one, and counts the highest digit in which the two differ.
 IMPEL_FN void compare_samples(const params *p, IMPEL_LOCAL sample_shared *shared, u64 length)
 {
     const u32 blocks = (u32)p->samples / GROUP;
@@ -45,7 +47,8 @@ IMPEL_FN void compare_samples(const params *p, IMPEL_LOCAL sample_shared *shared
         shared->copies = 0;
     impel_barrier();
 
-    bits_t nearest = ~(bits_t)0; // less 1, so that an equal key counts as farthest
+    // The least XOR minus 1, so that an equal key wraps around to the farthest.
+    bits_t nearest = ~(bits_t)0;
     bool has_copy = false;
     for (u32 i = 0; i < GROUP; i++) {
         nearest = min64(nearest, (own ^ shared->others[i]) - 1);
@@ -67,7 +70,8 @@ IMPEL_FN void compare_samples(const params *p, IMPEL_LOCAL sample_shared *shared
     }
 }
 
-// Ordering the ties costs most of a pass, so it must save two. Digits that never vary cost nothing.
+// The first pass to run. Ordering the ties costs most of a pass, so digits are skipped only if that
+// saves two passes. A digit that never varies saves nothing, since its pass does nothing anyway.
 IMPEL_FN u32 first_pass_of(const params *p)
 {
     const u32 most_ties = leading_of(p)->copies > MOST_COPIES ? 0 : MOST_TIES;

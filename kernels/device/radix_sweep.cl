@@ -1,6 +1,7 @@
-// The one-sweep radix sort. One kernel counts every pass's digits. Each pass then reads and writes
-// the data once: a tile sorts itself by the digit in local memory, and work-item d looks back for
-// where its keys with digit d go. A pass whose digit is the same in every key does nothing.
+// The one-sweep radix sort. One kernel counts the digits for all the passes. Each pass then reads
+// and writes the data only once: a tile sorts itself by the digit in local memory, and work-item d
+// uses look-back to find where the tile's keys with digit d go. A pass whose digit is the same in
+// every key does nothing.
 //
 // Long segments are sorted the same way, each with its own tiles and counts: see pieces.cl.
 
@@ -14,15 +15,17 @@
 #define add_count impel_add32
 #endif
 
-// A state is a tag over a count. Every tile ends a pass as inclusive, so moving the tags on by two
-// makes those states read as none in the next pass, with no clearing.
+// For look-back, each tile publishes a state for each digit: a 2-bit tag above a count. Every tile
+// ends a pass with TAG_INCLUSIVE. Tags are offset by 2 more, modulo 4, in each pass that moves
+// data. So the last pass's states read as TAG_NONE, and need no clearing.
 #define TAG_SHIFT (8 * sizeof(state_t) - 2)
 #define COUNT_MASK (((state_t)1 << TAG_SHIFT) - 1)
 #define TAG_NONE 0
 #define TAG_OWN 1
 #define TAG_INCLUSIVE 2
 
-// One for each segment, zeroed by the first kernel. Only the first one's tickets are used.
+// The digit counts of one segment, and which passes have more than one digit value. radix_clear
+// zeroes them. Only the first segment's tickets are used.
 typedef struct {
     state_t counts[MOST_PASSES][DIGITS];
     u32 tickets[MOST_PASSES];
@@ -51,7 +54,7 @@ IMPEL_FN IMPEL_GLOBAL summary *summary_of(const params *p, u32 segment)
     return (IMPEL_GLOBAL summary *)p->summary + segment;
 }
 
-// The launch has `launch_value` groups.
+// The launch has p->launch_value groups.
 KERNEL(radix_clear)
 {
     PARAMS(p);
@@ -66,8 +69,9 @@ KERNEL(radix_clear)
 #endif
 }
 
-// How many keys each work-item has. The last tile of every segment may be mostly empty. Its keys
-// are then spread over all the sub-groups, so that it takes less time.
+// How many keys each work-item has. When segments are sorted, the last tile of each may be mostly
+// empty. It then uses fewer rows, which spreads its keys over all the sub-groups and takes less
+// time.
 #define ROW_STEP 4
 IMPEL_FN u32 rows_of(tile_span span)
 {
@@ -87,7 +91,7 @@ IMPEL_FN u32 first_place(tile_span span)
 
 #if MAPS_KEYS
 
-// Places past the end get the tile's last value again, but a key that sorts last.
+// Positions past the end repeat the tile's last value, but get a key that sorts last.
 IMPEL_FN void load_keys(const params *p, buffers from, tile_span span, bits_t *keys,
                         value_t *values)
 {
@@ -141,7 +145,8 @@ IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL count_shared *shared, tile
     }
 }
 
-// Moves the group's counts to those of the segment. This is a barrier before and after.
+// Adds the group's digit counts to those of the segment, and zeroes the group's. Starts and ends
+// with a barrier.
 IMPEL_FN void hand_in_counts(const params *p, IMPEL_LOCAL count_shared *shared, piece own)
 {
     const u32 digit = impel_thread();
@@ -158,8 +163,8 @@ IMPEL_FN void hand_in_counts(const params *p, IMPEL_LOCAL count_shared *shared, 
     impel_barrier();
 }
 
-// Memory is fastest if the groups take turns over the tiles. With segments, each takes a run of
-// tiles instead, so that it meets few of them.
+// Counts the digits for all the passes. Memory is fastest if groups take interleaved tiles. With
+// segments, each group takes consecutive tiles instead, so that it meets few segments.
 KERNEL(radix_count)
 {
     SHARED(count_shared, shared);
@@ -200,8 +205,8 @@ IMPEL_FN void publish(const params *p, u32 tile, u32 moves, u32 tag, state_t cou
                 (state_t)(tag + 2 * moves) << TAG_SHIFT | (count & COUNT_MASK));
 }
 
-// How many keys go before this tile's with the work-item's digit. Several tiles are read at once,
-// because each read takes a trip to the shared cache.
+// Returns the output index of this tile's first key with the work-item's digit. It reads the states
+// of several tiles at once, because each read is a round trip to the shared cache.
 #define WINDOW 4
 IMPEL_FN state_t look_back(const params *p, u32 tile, u32 moves)
 {
@@ -225,8 +230,9 @@ IMPEL_FN state_t look_back(const params *p, u32 tile, u32 moves)
     }
 }
 
-// A tile may wait only for tiles that have started. Tickets make sure of that where the order of
-// groups does not, or where groups take one tile after another.
+// Returns the group's next tile. To avoid deadlock, a tile may wait only for tiles that have
+// started. So tiles are handed out by ticket if the device may start groups out of order, or if
+// each group loops over several tiles.
 IMPEL_FN u32 take_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
 {
 #if HAS_ORDERED_GROUPS && !TAKES_TURNS
@@ -239,15 +245,17 @@ IMPEL_FN u32 take_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
 #endif
 }
 
-// A value of 12 bytes, say, takes three accesses. Its runs are written as runs of such words, so
-// that each store fills whole lines.
+// A value of 12 bytes, say, takes three 4-byte accesses. Runs of such values are written as runs of
+// words, so that each store of a sub-group fills whole cache lines. This is the number of words in
+// such a value, and 1 for other values.
 #define RUN_WORDS                                                                            \
     (sizeof(value_t) > 4 && WIDEST_ACCESS(sizeof(value_t)) == 4 && __alignof__(value_t) == 4 \
          ? sizeof(value_t) / 4                                                               \
          : 1)
 
-// Writes `length` sorted elements from place `first` on, in stores that each stay within a cache
-// line of the output. Runs are short, and a store across two lines costs as much as two.
+// Writes a run: `length` elements with the same digit, from position `first` of the sorted tile to
+// index `target`. Each store of the sub-group stays within one cache line of the output. That
+// matters because runs are short, and a store across two lines costs as much as two.
 #define RUN_ROWS 3
 IMPEL_FN void write_run(IMPEL_LOCAL const sweep_shared *shared, buffers to, u32 first, u32 length,
                         state_t target, bool of_values)
@@ -306,12 +314,14 @@ IMPEL_FN u32 count_digits(IMPEL_LOCAL sweep_shared *shared, digit_place place, t
     return total_count(&shared->ranking);
 }
 
-// Sorts the keys into local memory, from the work-item's `count` of its digit. `ranks` gets their
-// places, two to a word. With MAPS_KEYS, their values go there in their stead.
+// Sorts the keys by their digit into local memory. `count` is the tile's count of the work-item's
+// digit, and the result is where that digit starts. `ranks` gets the keys' positions, two in each
+// word. With MAPS_KEYS, the values are stored instead of the keys.
 IMPEL_FN u32 sort_keys(IMPEL_LOCAL sweep_shared *shared, u32 count, tile_span span,
                        const bits_t *keys, const value_t *values, u32 *ranks)
 {
-    // Read back, or the compiler would keep every key's digit from the counting, and spill them.
+    // Read `place` back from local memory. Otherwise the compiler would keep every key's digit from
+    // the counting, and spill registers.
     const digit_place place = shared->place;
     const u32 start = start_ranks(&shared->ranking, count);
     EACH_KEY (item, span) {
@@ -330,7 +340,8 @@ IMPEL_FN u32 rank_of(const u32 *ranks, u32 item)
     return item % 2 == 0 ? ranks[item / 2] & 0xffff : ranks[item / 2] >> 16;
 }
 
-// Values take the keys' place in local memory, once those are written. This is a barrier.
+// Loads the values, and sorts them into the local memory that held the keys, which must have been
+// written out. Contains a barrier.
 IMPEL_FN void sort_values(IMPEL_LOCAL sweep_shared *shared, IMPEL_GLOBAL const value_t *from,
                           tile_span span, const u32 *ranks)
 {
@@ -346,8 +357,8 @@ IMPEL_FN void sort_values(IMPEL_LOCAL sweep_shared *shared, IMPEL_GLOBAL const v
     impel_barrier();
 }
 
-// The other way to write a tile: each work-item finds the places of its own share of the sorted
-// keys, and remembers their digits for the values.
+// Writes a tile when WRITES_BY_RUNS is off. Each work-item writes every GROUP-th sorted key, and
+// remembers the keys' digits to place the values.
 IMPEL_FN void write_each(const params *p, IMPEL_LOCAL sweep_shared *shared, buffers from,
                          buffers to, tile_span span, const u32 *ranks)
 {
@@ -444,7 +455,7 @@ IMPEL_FN void sweep_tile(const params *p, IMPEL_LOCAL sweep_shared *shared, u32 
     }
 }
 
-// Says whether there was a tile left to take.
+// Takes a tile and does this pass for it. Returns false if there was none left.
 IMPEL_FN bool sweep_next_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
 {
     const u32 pass = (u32)p->launch_value;
@@ -459,7 +470,8 @@ IMPEL_FN bool sweep_next_tile(const params *p, IMPEL_LOCAL sweep_shared *shared)
     return exists;
 }
 
-// Where a launch may well have nothing to do, a few groups take turns over the tiles.
+// Runs pass number p->launch_value. TAKES_TURNS is set if the launch may well have nothing to do.
+// Only a few groups are launched then, and each loops over tiles.
 KERNEL(radix_sweep)
 {
     SHARED(sweep_shared, shared);
@@ -479,7 +491,8 @@ KERNEL(radix_sweep)
     end_tile();
 }
 
-// If digits were left out, the kernel that orders the ties brings the data home as it goes.
+// Copies the data back to the caller's arrays if it ended in the spare copy. If low digits were
+// skipped, ties.cl does that instead, while it orders the ties.
 KERNEL(radix_finish)
 {
     PARAMS(p);

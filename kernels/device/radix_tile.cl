@@ -1,19 +1,21 @@
-// Ranks a tile's keys by one digit, with sub-groups. Work-item d looks after digit d.
+// Ranks a tile's keys by one digit, which gives each key its position in the sorted tile. It needs
+// sub-groups. Work-item d keeps the totals for the digit value d, called its digit.
 //
-// Each sub-group has a stretch of the tile, in rows of one key a lane. The steps are clear_counts,
-// count_digit for each row, total_count, start_ranks, and take_rank for each row in order.
+// Each sub-group has a contiguous part of the tile, in rows of one key for each lane. To rank them,
+// call clear_counts, count_digit for each row, total_count, start_ranks, and then take_rank for
+// each row in order.
 
 #define MOST_PASSES sizeof(bits_t)
 
 typedef struct {
-    state_t shifts[DIGITS]; // from a place in the sorted tile to its place in the output
+    state_t shifts[DIGITS]; // for each digit, output index minus index in the sorted tile
     state_t sums[DIGITS / LANES];
     u32 ranks[SUBGROUPS][DIGITS];
 } ranking;
 
 DEFINE_SHUFFLE(shuffle_state, state_t)
 
-// The sum of `own` over the digits below the work-item's. This is a barrier.
+// An exclusive prefix sum of `own` over the digits. Contains a barrier.
 IMPEL_FN state_t sum_lower_digits(IMPEL_LOCAL ranking *shared, state_t own)
 {
     state_t through = own;
@@ -50,7 +52,8 @@ IMPEL_FN lane_mask peers_of(u32 digit)
 #endif
 }
 
-// Takes the next place for a digit, in the order of the lanes.
+// Returns the position in the sorted tile of the lane's key, which has `digit`. Lanes with the same
+// digit get consecutive positions in lane order, which keeps the sort stable.
 IMPEL_FN u32 take_rank(IMPEL_LOCAL ranking *shared, u32 digit)
 {
     IMPEL_LOCAL u32 *const ranks = shared->ranks[subgroup()];
@@ -75,7 +78,7 @@ IMPEL_FN void count_digit(IMPEL_LOCAL ranking *shared, u32 digit)
     impel_local_add32(&shared->ranks[subgroup()][digit], 1U);
 }
 
-// The tile's count of the work-item's digit. This is a barrier.
+// How many of the tile's keys have the work-item's digit. Starts with a barrier.
 IMPEL_FN u32 total_count(IMPEL_LOCAL const ranking *shared)
 {
     impel_barrier();
@@ -87,8 +90,8 @@ IMPEL_FN u32 total_count(IMPEL_LOCAL const ranking *shared)
     return count;
 }
 
-// Turns each sub-group's counts into first places in the sorted tile, and returns where the
-// work-item's digit starts there. This is a barrier.
+// Replaces each sub-group's count of each digit by the position in the sorted tile of its first
+// such key. Returns where the work-item's digit starts in that tile. Contains a barrier.
 IMPEL_FN u32 start_ranks(IMPEL_LOCAL ranking *shared, u32 count)
 {
     const u32 start = (u32)sum_lower_digits(shared, count);

@@ -13,7 +13,7 @@ IMPEL_FN bool pack_has_end(IMPEL_LOCAL const segment_shared *shared, u32 row)
     return (starts_in_pack(shared, row) >> 1 | (shared->edges[after / 32] >> after % 32 & 1)) != 0;
 }
 
-// This is a barrier.
+// Scans the tile, and stores the running totals in shared->totals. Ends with a barrier.
 IMPEL_FN void total_window(const params *p, IMPEL_LOCAL reduce_shared *shared, segment_list all,
                            segment_span span)
 {

@@ -33,7 +33,7 @@ IMPEL_FN u64 run_holding(const params *p, u64 index)
     return low;
 }
 
-// This is a barrier.
+// Clears the marks, and finds the tile's first and last runs. Ends with a barrier.
 IMPEL_FN void find_runs(const params *p, IMPEL_LOCAL decode_shared *shared, tile_span span)
 {
     UNROLLED (pair, (ITEMS + 1) / 2)
@@ -66,7 +66,7 @@ IMPEL_FN void mark_runs(const params *p, IMPEL_LOCAL decode_shared *shared, tile
     impel_barrier();
 }
 
-// This is a barrier.
+// Scans the marks to find each element's run, and loads that run's value. Contains a barrier.
 IMPEL_FN void repeat_values(const params *p, IMPEL_LOCAL decode_shared *shared, u64 first_run,
                             values_t *items)
 {

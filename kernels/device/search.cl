@@ -23,7 +23,7 @@ IMPEL_FN u32 levels_for(const params *p, tally_t count)
     return count < 2 ? 0 : min32((u32)p->levels, 63 - clz64(count));
 }
 
-// This is a barrier.
+// Fills the tree in local memory, for a search of `all` keys. Ends with a barrier.
 IMPEL_FN void copy_tree(const params *p, IMPEL_LOCAL search_shared *shared, tally_t all)
 {
     for (u32 node = impel_thread() + 1; node < 1U << levels_for(p, all); node += GROUP) {

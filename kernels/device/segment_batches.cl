@@ -3,8 +3,7 @@
 
 #define START_WORDS (TILE / 32 + 2)
 
-// Segment lengths are recorded up to this value, to find a batch's longest. Anything longer counts
-// as TILE.
+// Segment lengths below this are recorded, to find a batch's longest. Any other counts as TILE.
 #define LONGEST_NOTED (SORTS_BY_COUNTING ? 256 : 64)
 
 typedef struct {
@@ -29,7 +28,7 @@ IMPEL_FN bool is_gap(u64 segment)
     return HAS_GAPS && segment % 2 == 1;
 }
 
-// This is a barrier before and after.
+// Starts and ends with a barrier.
 IMPEL_FN void clear_marks(IMPEL_LOCAL batch_shared *shared, u64 end_segment)
 {
     impel_barrier();
@@ -65,7 +64,7 @@ IMPEL_FN batch batch_of_rows(const params *p, segment_list all)
     return own;
 }
 
-// This is a barrier before and after.
+// Starts and ends with a barrier.
 IMPEL_FN void mark_rows(IMPEL_LOCAL batch_shared *shared, batch own)
 {
     clear_marks(shared, 0);

@@ -1,6 +1,9 @@
-// Sorts the segments that fit in a tile, a batch at a time, and lists the longer ones. If the order
-// allows, a batch is sorted by radix, or by counting if its segments are short. Otherwise it is
-// merged, or transposed if they are short. The planner leaves out what it expects no use for.
+// Segmented sort. It sorts the segments that fit in a tile in local memory, a batch at a time (see
+// segment_batches.cl), and lists the longer ones for a later sort.
+//
+// If the order allows, a batch is sorted by radix, or by counting if its segments are short.
+// Otherwise it is merge sorted, or sorted by odd-even transposition if its segments are short. The
+// planner compiles in only the methods that it expects to be useful.
 
 typedef struct {
 #if SORTS_BY_RADIX
@@ -31,7 +34,7 @@ IMPEL_FN void store_entry(const params *p, u64 i, entry stored)
 
 #if SORTS_BY_RADIX
 
-// It also asks for the elements that lie `ahead` of the batch.
+// Sorts a batch, and prefetches from `ahead` elements after its start.
 IMPEL_FN void sort_batch(const params *p, IMPEL_LOCAL segmented_shared *shared, segment_list all,
                          batch own, u64 ahead)
 {
@@ -51,7 +54,8 @@ IMPEL_FN u32 own_marks(IMPEL_LOCAL const u32 *marks)
            EVERY_START;
 }
 
-// As local_sort.cl takes them. Every item of a gap counts as a start, which keeps it in its place.
+// The work-item's `starts`, in the form that local_sort.cl takes. Every item in a gap counts as a
+// start, which keeps it from moving.
 IMPEL_FN u32 own_starts(const params *p, IMPEL_LOCAL const batch_shared *shared, segment_list all,
                         batch own)
 {
@@ -75,7 +79,8 @@ IMPEL_FN u32 own_starts(const params *p, IMPEL_LOCAL const batch_shared *shared,
     return starts_within(starts, own.count);
 }
 
-// If the merges tear, nothing is stored, which leaves every entry where it was.
+// Sorts a batch. If a merge tears (see merge_items.cl), nothing is stored, so every entry stays
+// where it was.
 IMPEL_FN void sort_batch(const params *p, IMPEL_LOCAL segmented_shared *shared, segment_list all,
                          batch own, u64 ahead)
 {
@@ -116,7 +121,7 @@ IMPEL_FN void sort_share(const params *p, IMPEL_LOCAL segmented_shared *shared, 
 
 #else
 
-// A group sorts the segments that end in its share of the walk.
+// A group sorts the segments that end in its share of the walk: see segment_cuts.cl.
 IMPEL_FN void sort_share(const params *p, IMPEL_LOCAL segmented_shared *shared, segment_list all)
 {
     const u64 end = cut_before(p, impel_group() + 1).segment;

@@ -1,9 +1,10 @@
-// Finishes a sort of 64-bit keys that are in order by their leading digits. Only keys that tie on
-// those can be out of order, and such runs are nearly always short.
+// Finishes a sort of 64-bit keys that skipped the low digits (see radix_sample.cl). Only keys whose
+// leading digits are equal can still be out of order, and such runs of ties are nearly always
+// short.
 //
-// First each tile is sorted, which takes a few rounds of transposition. A run is then in order
-// unless a key is out of order where it crosses from one tile to the next. Those runs are sorted
-// once more, or if they are long are listed for the radix sort of segments.
+// First each tile is sorted, which usually takes a few rounds of odd-even transposition. A run can
+// then be out of order only where it crosses from one tile into the next. Such runs are sorted once
+// more, or if they are longer than a tile, are listed for the radix sort of long segments.
 
 IMPEL_FN entry load_entry(const params *p, bool from_spare, u64 i)
 {
@@ -28,7 +29,8 @@ IMPEL_FN void store_entry(const params *p, u64 i, entry stored)
 #endif
 }
 
-// This is a barrier before and after.
+// Sorts `count` elements from index `first` on, into the caller's arrays, and prefetches from index
+// `next` on. Starts with a barrier, and has another before it stores.
 IMPEL_FN void sort_stretch(const params *p, IMPEL_LOCAL local_sort_shared *shared, bool from_spare,
                            u64 first, u32 count, u64 next)
 {
@@ -47,7 +49,8 @@ IMPEL_FN void sort_stretch(const params *p, IMPEL_LOCAL local_sort_shared *share
         store_entries(p, shared, first, count);
 }
 
-// The runs that cross tiles and are out of order. Of those that start in a tile, only one can.
+// The header of the list of runs that cross tiles and are out of order. At most one such run can
+// start in each tile.
 typedef struct {
     u32 count;
     u32 unused[3];
@@ -68,7 +71,7 @@ IMPEL_FN u64 tied_length(const params *p)
     return leading_of(p)->first_pass > 0 ? length_of(p) : 0;
 }
 
-// The launch's `launch_value` groups take turns over the tiles.
+// The launch has p->launch_value groups, which each loop over tiles.
 KERNEL(order_tiles)
 {
     SHARED(local_sort_shared, shared);
@@ -94,8 +97,8 @@ IMPEL_FN bits_t leading_digits(const params *p, u64 i)
     return (number_of(place_of(p, 0), key_at(p, i)) & p->compared_bits) >> shift;
 }
 
-// How many of the `most` keys after key `from`, or with a `direction` of -1 before it, tie with it.
-// Strides double, and then halve.
+// How many keys directly after key `from` tie with it, up to `most`. With a `direction` of -1, it
+// counts those before. This is a galloping search: the stride doubles, and then halves.
 IMPEL_FN u64 count_ties(const params *p, u64 from, u64 direction, u64 most)
 {
     const bits_t digits = leading_digits(p, from);
@@ -111,7 +114,7 @@ IMPEL_FN u64 count_ties(const params *p, u64 from, u64 direction, u64 most)
     return count;
 }
 
-// Each work-item looks at the start of one tile.
+// Each work-item checks one boundary between tiles, and lists the run there if it is out of order.
 KERNEL(find_crossings)
 {
     PARAMS(p);

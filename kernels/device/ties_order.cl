@@ -1,5 +1,5 @@
-// The order of a radix sort as a comparison, for ties.cl. Integers are flipped as they are loaded,
-// so that they compare as unsigned.
+// Expresses a radix sort's order as a comparison, because ties.cl sorts by comparing. Integer keys
+// are XORed with p->flip as they are loaded, so that they compare as unsigned numbers.
 
 typedef bits_t order_t;
 

@@ -1,8 +1,9 @@
-// The first k keys of each row or segment, where k is no more than a group has work-items.
+// Top-k: finds the k keys of each row or segment that sort first. k is at most the group size.
 //
-// A group streams through one chunk of keys. It keeps as candidates those that beat its bar, which
-// is the k-th best so far. When candidates would overflow, it sorts them and raises the bar. If a
-// row has several chunks, their best are the keys of the next level. See top_k_chunks.cl.
+// A group streams through one chunk of keys. It keeps as candidates the keys that beat a threshold,
+// called the bar, which is the k-th best key so far. When the candidates would overflow, it sorts
+// them, keeps the best k, and raises the bar. If a row has several chunks, their results are the
+// input of another launch, called the next level. See top_k_chunks.cl.
 //
 // Of two equal keys the earlier wins, so the result is that of a stable sort. Candidates are only
 // ever swapped, so a comparison that contradicts itself cannot lose or repeat one.
@@ -16,11 +17,11 @@ typedef struct {
 
 typedef struct {
     candidate candidates[ROOM];
-    u32 wanted[2]; // places asked for by all the keys that beat the bar, and by each work-item's
-                   // best
+    // How many keys of the tile beat the bar, and how many work-items have such a key.
+    u32 wanted[2];
 } top_shared;
 
-// How far the search has come. It is the same in every work-item.
+// The state of a group's search. Every work-item has an identical copy.
 typedef struct {
     u32 count;
     u32 has_bar;
@@ -42,8 +43,8 @@ IMPEL_FN bool beats(const params *p, candidate a, candidate b)
     return a.place < b.place ? !less(p, b.key, a.key) : less(p, a.key, b.key);
 }
 
-// A bitonic network in which every pair is put in the same direction. Pairs that reach past `count`
-// can then be left out. This is a barrier before and after.
+// A bitonic sorting network, in the form in which every pair is ordered in the same direction.
+// Pairs that reach past `count` can then be skipped. Starts and ends with a barrier.
 IMPEL_FN void sort_candidates(const params *p, IMPEL_LOCAL candidate *all, u32 count)
 {
     impel_barrier();
@@ -78,7 +79,7 @@ IMPEL_FN search keep_best(const params *p, IMPEL_LOCAL top_shared *shared, searc
     return state;
 }
 
-// The items that beat the bar. `start` is the tile's place in the chunk.
+// Returns a flag for each item that beats the bar. `start` is the tile's offset in the chunk.
 IMPEL_FN item_flags passing(const params *p, search state, const keys_t *items, u32 start)
 {
     item_flags flags = 0;
@@ -122,9 +123,10 @@ IMPEL_FN void add_all(IMPEL_LOCAL top_shared *shared, const keys_t *items, item_
     }
 }
 
-// Room is always left for one more candidate from each work-item. If the tile has more than fit,
-// only each work-item's best is added. Those raise the bar so far that few of the rest still beat
-// it.
+// Adds the flagged items that beat the bar to the candidates. Room is always left for one more
+// candidate from each work-item. So if the tile has more than fit, each work-item adds only its
+// best, and the bar is raised. Few of the remaining items still beat it when they are offered
+// again.
 IMPEL_FN search offer_items(const params *p, IMPEL_LOCAL top_shared *shared, search state, u32 k,
                             const keys_t *items, item_flags flags, u32 start)
 {
@@ -194,8 +196,8 @@ IMPEL_FN void deliver(const params *p, chunk own, u32 rank, candidate found)
 #endif
 }
 
-// The last two tiles come right after the first. If the keys get better all the way, as in sorted
-// input, those set a bar that no other key beats.
+// The last two tiles are visited right after the first. If the keys get steadily better, as in
+// sorted input, those tiles set a bar that no other key beats.
 IMPEL_FN void search_chunk(const params *p, IMPEL_LOCAL top_shared *shared, chunk own)
 {
     const u32 tiles = (own.count + TILE - 1) / TILE;

@@ -1,9 +1,9 @@
-// Cuts rows or segments into the chunks of top_k.cl. p->launch_value is the level.
+// Cuts rows or segments into the chunks of top_k.cl, one for each group. p->launch_value is the
+// level: level 0 reads the input, and each later one reads the results of the level before.
 
 typedef struct {
-    u64 first;   // in this level's keys
-    u64 results; // where its best go: in the output if it is final, or else in the next level's
-                 // keys
+    u64 first;   // the index of its first key in this level's input
+    u64 results; // the index of its results: in the output if is_final, else in the next level
     u32 count;
     u32 k;
     bool is_final;
@@ -16,7 +16,7 @@ IMPEL_FN u64 chunk_length(const params *p, u64 level)
     return level == 0 ? p->first_chunk : level == p->last_level ? MOST_LAST_TILES * TILE : TILE;
 }
 
-// Rows are laid out for their capacity, of which a length on the device may use less.
+// Rows are spaced by their capacity. A length that is only known on the device may be less.
 IMPEL_FN chunk chunk_of(const params *p)
 {
     u64 length = row_length(p);
@@ -41,12 +41,14 @@ IMPEL_FN chunk chunk_of(const params *p)
 
 #else
 
-// There are two levels. The input is divided into slots of p->first_chunk elements, and each has
-// room for k results. A segment's own group takes it up to the end of the first slot that it fills,
-// which is all of most segments. Each further slot is taken by a group of its own, and those come
-// first.
+// Segments of varying length take two levels. The input is divided into slots of p->first_chunk
+// elements, and each slot has room for k results. Each segment has a group, which takes it from its
+// start to the end of the first slot that begins in it. For most segments that is all of it. Each
+// slot has a group too, which takes the slot if it is a further part of a long segment. The slots'
+// groups come first in the launch.
 
-// What the second level has to do for a slot: nothing, unless a segment's results start there.
+// The second level's work for a slot. If the partial results of a long segment start in this slot,
+// `count` is their number. Otherwise it is 0.
 typedef struct {
     u64 segment;
     u64 count;

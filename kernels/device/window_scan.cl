@@ -61,8 +61,8 @@ IMPEL_FN void scan_pack(const params *p, u32 starts, input_t *pack)
     }
 }
 
-// Turns the items into running totals within each pack. befores[row] gets what comes before that
-// pack in the tile, and means nothing for the tile's first pack. This is a barrier.
+// Turns the items into running totals within each pack. befores[row] gets the total before that
+// pack in the tile, and means nothing for the tile's first pack. Contains a barrier.
 IMPEL_FN void scan_window(const params *p, IMPEL_LOCAL window_shared *shared, start_marks marks,
                           input_t *items, link_t *befores)
 {

@@ -1,6 +1,7 @@
-// The host's half of device/chain.cl.
+// Launches the kernels of device/chain.cl: one pass over the tiles with look-back, or two without.
 #include "kernels/primitives/chain.h"
 
+// The tile kernel's launch value. These must match device/chain.cl.
 enum {
     STEP_WORK,
     STEP_TOTALS

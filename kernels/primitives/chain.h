@@ -1,11 +1,12 @@
-// The host's half of device/chain.cl, for the primitives whose tiles pass on a running value.
+// The host code for device/chain.cl, shared by the primitives in which each tile needs the total of
+// the tiles before it.
 #ifndef KERNELS_CHAIN_H
 #define KERNELS_CHAIN_H
 
 #include "kernels/primitives/primitives.h"
 #include "kernels/primitives/states.h"
 
-// A chained source's first entries.
+// The first kernels of a source that uses device/chain.cl, after clear_states.
 enum {
     ENTRY_SUM_TOTALS = STATE_ENTRIES,
     ENTRY_CHAIN_TILES,
@@ -20,7 +21,7 @@ void chain_bind(kernel *built, uint64_t tiles, uint32_t link_bytes, bool may_loo
 
 impel_status chain_launch(kernel *built, void *queue, uint64_t tiles);
 
-// The same, with the tiles of the task's length.
+// Calls chain_launch with enough tiles for the task's length.
 impel_status chain_launch_task(kernel *built, const impel_task *task, void *queue);
 
 #endif

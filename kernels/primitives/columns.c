@@ -5,7 +5,7 @@
 
 enum {
     SHORTEST_STRIP = 16,
-    LONGEST_STRIP = 4096, // a float total that went on for much longer would lose its accuracy
+    LONGEST_STRIP = 4096, // longer strips would make float totals inaccurate
     LATER_STRIP = 32,
     ITEMS_A_UNIT = 4096, // work-items that keep a compute unit busy
     NARROW_ROW_BYTES = 32,
@@ -24,8 +24,9 @@ typedef struct launches {
     uint64_t groups[MOST_LEVELS];
 } launches;
 
-// A narrow row is only part of a sector of the cache. Short strips then finish with each sector
-// while it is cached.
+// The height of level 0's strips. A narrow row fills only part of a cache sector, so it gets short
+// strips, which use all of a sector before it is evicted. Otherwise strips are as tall as they can
+// be while there are enough to keep the device busy.
 static uint64_t first_height(const kernel *built, uint64_t capacity, const impel_column_task *work)
 {
     if (work->columns * work->input->type->size < NARROW_ROW_BYTES)

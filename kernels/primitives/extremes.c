@@ -19,8 +19,8 @@ static uint64_t groups_of(const kernel *built, const impel_task *task)
     return kernel_resident_groups(built, tiles_for(built, task->length.capacity));
 }
 
-// The expansion is a reduction. That is one launch on a small input, and quick if it carries
-// little.
+// The expansion is an ordinary reduction. On a small input that takes one launch instead of two,
+// and it is quick if its totals are small: one extreme, of a key of up to 8 bytes.
 static bool is_better_expanded(const kernel *built, const impel_task *task)
 {
     const impel_extremes_task *const asked = &task->as.extremes;

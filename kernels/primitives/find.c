@@ -16,7 +16,8 @@ static const device_source source = {"find",
                                      {first_hits_cl, tagged_cl, find_cl},
                                      {"clear_states", "find_clear", "find_tile", "find_element"}};
 
-// Groups that start in any order could leave the last one waiting for some that have no room.
+// Whether the last group may wait for the others. If groups can start in any order, it could be
+// waiting for groups that have no room to start.
 static bool can_wait(const kernel *built)
 {
     return states_can_pass(built, kernel_shape(built), sizeof(uint32_t)) &&

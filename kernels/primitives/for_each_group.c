@@ -5,7 +5,7 @@
 #include "for_each_group.cl.h"
 
 #define SMALLEST_GROUP 32
-#define RESERVED_BYTES 192 // by kernel_fit, and for rounding up
+#define RESERVED_BYTES 192 // local memory that kernel_fit's padding and rounding up take
 
 static const device_source source = {"for_each_group", {for_each_group_cl}, {"run_groups"}};
 

@@ -6,7 +6,7 @@
 #define MOST_SLOTS 8192
 #define MOST_ITEMS 32
 
-// One copy of a bin for each bank of local memory is all that helps.
+// A bin has at most 32 copies, one for each bank of local memory. More would not help.
 #define MOST_COPY_BITS 5
 #define SPARE_SLOTS (1U << MOST_COPY_BITS)
 

@@ -1,10 +1,11 @@
-// The host's half of device/local_sort.cl.
+// The registers and local memory that device/local_sort.cl needs, for the planners that use it.
 #ifndef KERNELS_LOCAL_SORT_H
 #define KERNELS_LOCAL_SORT_H
 
 #include "kernels/primitives/sorted.h"
 
-// A work-item's flags are 32 bits: one for each item, and one for the next work-item.
+// A work-item's segment starts must fit in 32 bits: one for each item, and one for the next
+// work-item's first.
 #define MOST_LOCAL_ITEMS 30
 
 static inline demand local_sort_demand(const sort_job *sort, tuned row)

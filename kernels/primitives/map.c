@@ -5,7 +5,8 @@
 
 static const device_source source = {"map", {map_cl}, {"map_tiles"}};
 
-// Several times what fits a compute unit at once, so that uneven tiles even out.
+// The most groups for each compute unit, when groups loop over tiles. It is several times what a
+// unit runs at once, which balances the load if tiles take unequal times.
 #define GROUPS_A_UNIT 32
 
 static uint64_t groups_of(const kernel *built, const impel_task *task)

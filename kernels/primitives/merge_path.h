@@ -1,4 +1,4 @@
-// The host's half of device/merge_path.cl, for merges and merge sorts.
+// The host code for device/merge_path.cl, shared by merges and merge sorts.
 #ifndef KERNELS_MERGE_PATH_H
 #define KERNELS_MERGE_PATH_H
 
@@ -18,8 +18,8 @@ static inline bool may_tear(const impel_view *less)
            (less->as.builtin != IMPEL_BUILTIN_LESS && less->as.builtin != IMPEL_BUILTIN_GREATER);
 }
 
-// Adds the local memory in which work-items look for tears: `begins` places of 16 bits for each,
-// and no less in all than `find_splits` needs.
+// Adds the local memory for detecting tears (see device/merge_items.cl): `begins` 16-bit positions
+// for each work-item. It adds more if that is needed for the `find_splits` kernel to fit.
 static inline demand tears_demand(demand needs, uint32_t begins)
 {
     const uint32_t splitting = split_type(needs.capacity)->size + 1;
@@ -28,8 +28,9 @@ static inline demand tears_demand(demand needs, uint32_t begins)
     return needs;
 }
 
-// For one group of `find_splits`. Its loads are scattered, and one compute unit makes those slowly.
-// So they are spread over the device, but over no more groups than a tile can check at once.
+// How many splits one group of `find_splits` finds. Its loads are scattered, which is slow on a
+// single compute unit, so the splits are spread over the device. But each group leaves a flag that
+// every tile checks, so this aims for no more groups than a tile has work-items.
 static inline uint64_t splits_each(const kernel *built, uint64_t tiles)
 {
     const uint32_t group = kernel_shape(built).group;
@@ -38,13 +39,13 @@ static inline uint64_t splits_each(const kernel *built, uint64_t tiles)
                    max_u64(group - 1, 1));
 }
 
-// A lone tile needs none.
+// The number of groups for `find_splits`. A single tile needs none.
 static inline uint64_t split_groups(const kernel *built, uint64_t tiles)
 {
     return divide_up(tiles - 1, splits_each(built, tiles));
 }
 
-// Call after kernel_fit. p->splits gets `words` for each tile.
+// Call it after kernel_fit. p->splits gets `words` 64-bit words for each tile.
 static inline void bind_splits(kernel *built, uint64_t capacity, uint64_t tiles, uint32_t words)
 {
     kernel_type(built, "split_t", split_type(capacity));

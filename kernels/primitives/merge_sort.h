@@ -1,4 +1,4 @@
-// The host's half of device/merge_sort.cl, for whole inputs and for long segments.
+// The host code for device/merge_sort.cl, the comparison sort of whole inputs and of long segments.
 #ifndef KERNELS_MERGE_SORT_H
 #define KERNELS_MERGE_SORT_H
 

@@ -1,4 +1,5 @@
-// The host's half of each primitive. The device's half is under device/.
+// What the host code of all the primitives shares. Each primitive has a function that plans a task
+// and one that launches it. Its device code is under device/.
 #ifndef KERNELS_PRIMITIVES_H
 #define KERNELS_PRIMITIVES_H
 
@@ -27,7 +28,8 @@ typedef struct primitive {
 #define DECLARE_PRIMITIVE(NAME, name, ...) extern const primitive name##_primitive;
 KERNEL_TASKS(DECLARE_PRIMITIVE)
 
-// At least one, since even an empty input has a result to write.
+// The number of tiles for `capacity` elements. It is at least 1, since even an empty input has a
+// result to write.
 static inline uint64_t tiles_for(const kernel *built, uint64_t capacity)
 {
     return max_u64(divide_up(capacity, kernel_shape(built).tile), 1);
@@ -45,8 +47,8 @@ static inline uint64_t subgroups_for(const kernel *built, uint64_t count)
     return groups_for(built, count * kernel_shape(built).lanes);
 }
 
-// The narrowest type that counts up to `capacity`; bound as `tally_t`. It has room for the padding
-// of the last tile, which may be counted too.
+// Binds `tally_t`, the type for counts and indices up to `capacity`: u32 if that is enough, and
+// otherwise u64. It leaves room for the padding of the last tile, which may be counted too.
 static inline const impel_type *bind_tally(kernel *built, uint64_t capacity)
 {
     const impel_type *const tally =
@@ -55,8 +57,8 @@ static inline const impel_type *bind_tally(kernel *built, uint64_t capacity)
     return tally;
 }
 
-// Values that are only moved share kernels with the unsigned integer of their size, if they are
-// aligned like it.
+// The type to compile for when values are only moved. If they have the size and alignment of an
+// unsigned integer, it is that integer, so that many types share one kernel.
 static inline const impel_type *carried_type(const impel_type *type)
 {
     static const impel_kind by_size[] = {

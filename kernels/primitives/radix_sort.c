@@ -1,6 +1,6 @@
-// Chooses the radix sort: device/radix_alone.cl for a small input, and otherwise the sweep, by
-// leading digits if the keys are wide. Without sub-groups and look-back, device/radix_baseline.cl
-// does all sizes.
+// Chooses among the radix sorts. A small input gets device/radix_alone.cl. A larger one gets
+// device/radix_sweep.cl, which may skip the low digits of wide keys (see ties.h). A device without
+// sub-groups and look-back uses device/radix_baseline.cl for all sizes.
 #include "base/operator.h"
 #include "kernels/primitives/radix_sweep.h"
 #include "kernels/primitives/ties.h"
@@ -38,8 +38,8 @@ static demand alone_demand(const sort_job *sort, tuned row)
     const uint32_t key_bytes = sort->keys->type->size;
     demand needs = radix_tile_demand(sort, impel_type_number(IMPEL_KIND_U32));
     needs.primitive = row;
-    needs.least_group = 0;               // fits_alone turns a small one down
-    needs.item_bytes = sizeof(uint32_t); // none are held in registers
+    needs.least_group = 0;               // fits_alone rejects a group that is too small
+    needs.item_bytes = sizeof(uint32_t); // no elements are held in registers
     needs.local_per_item =
         2 * (key_bytes + (uint32_t)round_up(value_bytes(sort), sizeof(uint32_t)));
     needs.local_per_subgroup += (uint32_t)sizeof(uint32_t);
@@ -64,7 +64,7 @@ static impel_status plan_alone(kernel *built, const sort_job *sort, tuned row, u
     return kernel_finish(built, groups > 1 ? &one_cluster : &one_group, groups);
 }
 
-// Groups that loop over the tiles.
+// The number of groups for the kernels in which each group loops over tiles.
 static uint64_t sweepers_for(const kernel *built, uint64_t capacity)
 {
     return kernel_resident_groups(built, tiles_for(built, capacity));
@@ -133,8 +133,9 @@ static bool has_loop(const impel_view *view)
     return found;
 }
 
-// Only the sweep maps keys, which it does in every pass. With a loop in the map, that would cost
-// more than moving the keys does.
+// Plans a sort whose keys are computed from the elements. Only device/radix_sweep.cl can do that,
+// and it computes each key again in every pass. If the key's function has a loop, that costs more
+// than storing the keys and moving them, so the task is declined.
 static impel_status plan_by(kernel *built, const impel_task *task)
 {
     const impel_radix_sort_by_task *const asked = &task->as.radix_sort_by;

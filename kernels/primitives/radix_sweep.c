@@ -9,12 +9,12 @@
 #include "radix_sweep.cl.h"
 #include "radix_tile.cl.h"
 
-// A state keeps two bits for its tag.
+// The greatest count that fits in a 32-bit look-back state, whose tag takes two bits.
 #define MAX_NARROW_COUNT ((UINT64_C(1) << 30) - 1)
 
 #define LONGEST_SHORT_RUN 20
 
-// The least that the kernel needs for elements of 24 bytes.
+// The least local memory that the kernel needs for elements of 24 bytes.
 #define MIN_LOCAL_BYTES 32768
 
 enum {
@@ -36,7 +36,7 @@ static const device_source leading_digits = {"radix_leading", FILES, {ENTRIES, "
 
 typedef struct launches {
     uint64_t passes;
-    uint64_t clearers; // the rest are numbers of groups
+    uint64_t clearers; // this and the rest are numbers of groups to launch
     uint64_t samplers;
     uint64_t sweepers; // for the kernels that loop over the tiles
     uint64_t pass_groups;
@@ -85,8 +85,9 @@ void bind_radix_tile(kernel *built, const sort_job *sort, const impel_type *stat
     kernel_scalar(built, "passes", passes_of(sort));
 }
 
-// Each of the two samples has so many blocks of a group's size that they make half as many pairs as
-// there are keys. Every pair of blocks is a group.
+// Sizes the two samples of device/radix_sample.cl, and returns the number of groups to launch. Each
+// sample consists of blocks of one group's size, enough to make half as many pairs of keys as the
+// input has keys. One group compares each pair of blocks.
 static uint64_t bind_sample(kernel *built, uint64_t capacity, uint64_t leading)
 {
     const uint64_t group = kernel_shape(built).group;
@@ -98,8 +99,9 @@ static uint64_t bind_sample(kernel *built, uint64_t capacity, uint64_t leading)
     return blocks * blocks;
 }
 
-// Writing each digit's run in whole cache lines pays if the runs are long. Narrow keys alone move
-// so little memory that its extra instructions cost more than it saves.
+// Whether to write each digit's run of keys in whole cache lines, which pays if the runs are long.
+// Narrow keys without values move so few bytes that the extra instructions cost more than they
+// save.
 static bool writes_by_runs(const kernel *built, const sort_job *sort)
 {
     if (sort->maps_keys)

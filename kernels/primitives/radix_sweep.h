@@ -1,4 +1,5 @@
-// The host's half of device/radix_sweep.cl, for whole inputs and for long segments.
+// The host code for device/radix_sweep.cl, the one-sweep radix sort of whole inputs and of long
+// segments.
 #ifndef KERNELS_RADIX_SWEEP_H
 #define KERNELS_RADIX_SWEEP_H
 
@@ -10,13 +11,13 @@
 // Whether the device has what the sweep needs.
 bool sweep_suits(const kernel *built, uint64_t capacity);
 
-// For device/radix_tile.cl, whose counts are of type `state`.
+// The needs and bindings of a kernel that uses device/radix_tile.cl, with counts of type `state`.
 demand radix_tile_demand(const sort_job *sort, const impel_type *state);
 void bind_radix_tile(kernel *built, const sort_job *sort, const impel_type *state,
                      spare_copy spare);
 
-// `leading` is where in the scratch a sort that leaves out low digits keeps what it learns, or
-// NULL.
+// `leading` is NULL to sort by every digit. Otherwise the sort may skip low digits, and `*leading`
+// is the scratch offset of the struct in device/radix_leading.cl.
 impel_status sweep_plan(kernel *built, const sort_job *sort, const uint64_t *leading);
 bool is_sweep(const kernel *built);
 impel_status sweep_launch(const kernel *built, void *queue);

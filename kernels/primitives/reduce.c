@@ -8,7 +8,7 @@
 #include "tagged.cl.h"
 #include "whole_rows.cl.h"
 
-// The sums that each work-item of the last tile waits for.
+// In a reduction of one launch, how many tiles' sums each work-item of the last tile waits for.
 #define GATHERED 4
 
 enum {
@@ -20,8 +20,9 @@ static const device_source source = {"reduce",
                                      {reduce_sums_cl, tagged_cl, whole_rows_cl, reduce_cl},
                                      {"clear_states", "reduce_input", "reduce_partials"}};
 
-// Launches after the first. Without the stream's look-back buffer, a second one costs no more than
-// clearing would.
+// The number of launches after the first. It is 0 if the last tile can gather the others' sums in
+// the stream's look-back buffer. Doing that in scratch would gain nothing, since clearing the
+// scratch costs as much as a second launch.
 static uint64_t last_level_of(const kernel *built, const impel_task *task)
 {
     const uint32_t bytes = task->as.reduce.input->type->size;

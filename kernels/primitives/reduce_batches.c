@@ -19,12 +19,14 @@ enum {
     BATCH_ELEMENTS = 1024, // what a sub-group's batch should hold
     LONGEST_BATCH = 256,   // in segments
 
-    // A batch is light up to this many of its team's tiles, and this many times the mean batch.
+    // A batch is light, and so is reduced by its own team, if it has no more elements than
+    // LIGHT_TILES of the team's tiles. For a sub-group, LIGHT_MEANS times the mean batch is light
+    // too.
     LIGHT_TILES = 4,
     LIGHT_MEANS = 8,
 };
 
-// The device counts a slice's elements in 32 bits.
+// Limits what one team reduces at once, since the kernel counts those elements in 32 bits.
 #define LONGEST_SLICE (UINT64_C(1) << 30)
 
 static const device_source source = {
@@ -60,7 +62,7 @@ static demand demand_of(const kernel *built, const impel_task *task, batch_team 
                     .passes_through = true};
 }
 
-// A shorter segment gets a smaller group.
+// The group size for one segment of `mean` elements. Shorter segments get smaller groups.
 static uint32_t group_for(shape largest, uint64_t mean)
 {
     uint32_t group = largest.lanes;
@@ -95,7 +97,7 @@ static batching batching_for(const impel_task *task, batch_team team, shape fitt
     if (team == TEAM_SUBGROUP)
         light = max_u64(light, LIGHT_MEANS * made.batch * (mean + 1));
     else if (made.batch_count >= filling_groups / 2 && segments->row_length > 0)
-        light = max_u64(light, mean); // such rows fill the device as they are
+        light = max_u64(light, mean); // enough rows to fill the device without windows
     const uint64_t share = max_u64(divide_up(length, device_teams), light / LIGHT_TILES);
     made.window = min_u64(round_up(share, team_tile), LONGEST_SLICE);
     made.most_light = min_u64(max_u64(light, made.window), LONGEST_SLICE);
@@ -128,7 +130,8 @@ impel_status batches_plan(kernel *built, const impel_task *task, batch_team team
                   segments->row_length > 0 &&
                       (segments->row_length | segments->first) % fitted.pack == 0);
     kernel_type(built, "link_t", total);
-    // Short ragged inputs use the same kernel as long ones, though they launch no windows.
+    // With segments of varying length, always compile the code for windows. A short input launches
+    // none, but then shares its kernel with long inputs.
     states_bind(built, windows, total->size, windows > 0 || segments->row_length == 0);
     const uint64_t input_bytes = max_u64(kernel_widest_packed(built), 1);
     const uint64_t ahead_bytes =

@@ -4,8 +4,9 @@
 #include "reduce_by_index.cl.h"
 
 enum {
-    FEWEST_BIN_BITS = 3, // fewer bins than that share a kernel
-    // A table for each work-item is fastest, until it takes so much that few groups are resident.
+    FEWEST_BIN_BITS = 3, // tasks with up to 8 bins all share one kernel
+    // A table for each work-item is fastest, until the tables take so much local memory that few
+    // groups fit on a compute unit.
     MOST_OWN_TABLE_BYTES = 192,
     FEWEST_WORK_ITEMS = 64,
 };

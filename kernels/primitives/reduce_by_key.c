@@ -8,7 +8,7 @@
 #include "tagged.cl.h"
 #include "tree.cl.h"
 
-// Narrow keys and values take a register each all the same.
+// Limits the elements of a work-item, since even a narrow key or value takes a whole register.
 #define MOST_ITEMS 32
 
 static const device_source source = {

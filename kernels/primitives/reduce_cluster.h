@@ -1,4 +1,5 @@
-// Reductions by one cluster: a single launch of device/reduce_cluster.cl, and no scratch.
+// Small and medium integer reductions on a device with clusters. They take a single launch of
+// device/reduce_cluster.cl, and no scratch.
 #ifndef KERNELS_REDUCE_CLUSTER_H
 #define KERNELS_REDUCE_CLUSTER_H
 
@@ -6,7 +7,7 @@
 
 bool reduce_cluster_suits(const kernel *built, const impel_task *task);
 
-// Takes over once the task's length and views are bound.
+// Finishes the planning. The task's length and views must already be bound.
 impel_status reduce_cluster_plan(kernel *built, const impel_task *task);
 
 #endif

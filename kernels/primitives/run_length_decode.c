@@ -5,7 +5,7 @@
 #include "run_length_decode.cl.h"
 #include "tree.cl.h"
 
-// A work-item holds a mark for each element too.
+// Limits the elements of a work-item, which also holds a run number for each.
 #define MOST_ITEMS 32
 
 static const device_source source = {

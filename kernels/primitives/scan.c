@@ -22,7 +22,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_operator(built, "combine", scan->combine, scan->input->type);
     kernel_define(built, "IS_EXCLUSIVE", scan->initial && task->primitive == IMPEL_PRIMITIVE_SCAN);
     const tuned row = bytes > sizeof(uint32_t) ? TUNED_SCAN_WIDE : TUNED_SCAN;
-    // Lanes trade a total for each pack, which is too often if a pack is one large element.
+    // Lanes shuffle one total for each pack. That is too often if a pack is a single large element,
+    // so ask for at least two.
     const demand needs = {row, task->length.capacity, .item_bytes = bytes, .least_pack = 2};
     kernel_fit(built, chain_demand(needs, bytes, bytes));
 

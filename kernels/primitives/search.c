@@ -3,17 +3,17 @@
 
 #include "search.cl.h"
 
-// More would leave too little cache for the steps below the tree.
+// A larger tree in local memory would leave too little cache for the rest of each search.
 #define MOST_TREE_BYTES (UINT64_C(32) << 10)
 
 // Sorted ranges up to this size stay in the cache that all groups share.
 #define CACHED_KEY_BYTES (UINT64_C(8) << 20)
 
-// Below this many times the crossover, a tree that holds under a quarter of the keys does not pay
-// for itself, unless it saves loading structs.
+// If the tree holds under a quarter of the keys, it only pays off from this many times the usual
+// crossover. That does not apply to struct keys, whose loads cost more.
 #define TREE_PAYS_FROM 8
 
-// A work-item holds a node and a place for each needle too.
+// Limits the needles of a work-item, which also holds a tree node and a position for each.
 #define MOST_ITEMS 8
 
 static const device_source source = {"search", {search_cl}, {"search_tiles"}};
@@ -34,7 +34,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     const impel_search_task *const search = &task->as.search;
     const impel_type *const key = search->sorted->type;
     const uint64_t capacity = task->length.capacity;
-    // A work-item for each needle is quicker while that leaves the device room.
+    // With few needles, the expansion is quicker: it has a work-item for each needle, and the
+    // device has room for them all.
     const uint64_t keys = search->sorted_length.capacity;
     const bool tree_helps = keys < 4 * MOST_TREE_BYTES / key->size || !type_is_number(key);
     if (capacity <

@@ -1,4 +1,5 @@
-// The host's half of device/segments.cl and device/segment_cuts.cl.
+// The host code for device/segments.cl and device/segment_cuts.cl, shared by the segmented
+// primitives.
 #ifndef KERNELS_SEGMENT_CUTS_H
 #define KERNELS_SEGMENT_CUTS_H
 
@@ -15,7 +16,8 @@ static inline uint64_t mean_length(impel_length length, const impel_segments *se
                                     : length.capacity / max_u64(segment_capacity(segments), 1);
 }
 
-// The most steps that the walk over elements and segments can have.
+// The greatest length of the walk in device/segment_cuts.cl: one position for each element, and one
+// for each segment.
 static inline uint64_t walk_length(impel_length length, const impel_segments *segments)
 {
     return length.capacity + segment_capacity(segments);
@@ -36,7 +38,8 @@ static inline void bind_segments(kernel *built, impel_length length, const impel
     }
 }
 
-// For segments that are not equal rows. Call after kernel_fit. Gives the number of tiles.
+// Binds the cuts for segments that are not equal rows, where each tile takes `share` of the walk's
+// `steps` positions. Call it after kernel_fit. Returns the number of tiles.
 static inline uint64_t bind_cuts(kernel *built, uint64_t steps, uint64_t share)
 {
     const uint64_t tiles = max_u64(divide_up(steps, share), 1);

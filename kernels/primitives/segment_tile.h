@@ -1,17 +1,18 @@
-// The host's half of device/segment_tile.cl.
+// The host code for device/segment_tile.cl: divides the elements of a segmented scan or reduction
+// into shares, one for each tile.
 #ifndef KERNELS_SEGMENT_TILE_H
 #define KERNELS_SEGMENT_TILE_H
 
 #include "kernels/primitives/segment_cuts.h"
 #include "kernels/primitives/window_scan.h"
 
-// A window starts at a multiple of this many elements.
+// The elements that a tile loads start at a multiple of this index.
 #define CUT_ALIGNMENT 32
 
 typedef struct shares {
     uint64_t count;
-    uint64_t cutters; // the groups that find the cuts between them
-    bool are_apart;   // no segment crosses from one to the next
+    uint64_t cutters; // how many groups to launch to find the cuts between shares
+    bool are_apart;   // no segment crosses from one share into the next
 } shares;
 
 static inline demand tile_demand(const impel_task *task, const impel_view *input, tuned row)
@@ -36,9 +37,9 @@ static inline uint32_t row_edges(uint64_t row_length)
     return edges;
 }
 
-// Call after kernel_fit. No share gets more than `most` elements, and a cut inside a segment is at
-// a multiple of `alignment`. The device works on `at_once` shares at a time. If there are no more
-// than that, each finds its own cuts, which saves a launch.
+// Divides the segments into shares. Call it after kernel_fit. No share gets more than `most`
+// elements, and a cut inside a segment is at a multiple of `alignment`. The device runs `at_once`
+// shares at a time. If there are no more than that, each finds its own cuts, which saves a launch.
 static inline shares share_out(kernel *built, impel_length length, const impel_segments *segments,
                                uint64_t most, uint32_t alignment, uint64_t at_once)
 {

@@ -14,26 +14,27 @@
 #include "window_scan.cl.h"
 
 enum {
-    // Lanes trade totals once for each pack, so long packs save work.
+    // The least packs for reduce_rows.cl and reduce_tiles.cl. Lanes shuffle totals once for each
+    // pack, so long packs save work.
     TEAM_PACK = 4,
     TILE_PACK = 8,
 
-    SECTOR_BYTES = 32, // the least that a lane should read of a row
+    SECTOR_BYTES = 32, // a cache sector: the least that a work-item should read of a row
     MOST_ROWS_AT_ONCE = 4,
-    MOST_LONE_STEPS = 16, // for a team of one, which has no totals to trade
+    MOST_LONE_STEPS = 16, // loop iterations for a team of one, which needs no shuffles
     SHORTEST_FOR_A_GROUP = 1024,
 };
 
-// Where the kernels take over from each other.
+// The limits at which the planner switches from one kernel to another.
 typedef struct crossovers {
     uint32_t most_team_steps;
-    uint64_t longest_short_mean; // tiles take the mean lengths between these two
+    uint64_t longest_short_mean; // reduce_tiles.cl takes the means between these two
     uint64_t shortest_long_mean;
 } crossovers;
 
-// A tile holds as many elements as fit in its registers. If those are narrow, or are worked out
-// from less data, as the entries of a search for extremes are, it loads too little to keep memory
-// busy.
+// A tile holds as many elements as fit in its registers. If the elements are narrow, or are
+// computed from less data (like the key and index pairs of a search for extremes), a tile loads too
+// few bytes to keep memory busy. The other kernels then get a wider range of lengths.
 static crossovers crossovers_for(const impel_view *input)
 {
     const bool fills_tiles =
@@ -55,8 +56,9 @@ static const device_source of_tiles = {"reduce_tiles",
                                         window_scan_cl, reduce_tiles_cl},
                                        {"reduce_segments", "cut_segments", "join_parts"}};
 
-// Every row starts at a pack. A lane that reads a row in pieces of less than a sector counts on the
-// cache to keep the rest, so it takes one row at a time.
+// Chooses a pack that every row starts at a multiple of. If a pack is smaller than a cache sector,
+// a work-item relies on the cache to keep the rest of the sector until it needs it. It then takes
+// only one row at a time.
 static demand row_demand(const kernel *built, const impel_task *task)
 {
     const impel_segments *const rows = &task->as.segmented_reduce.segments;
@@ -70,7 +72,8 @@ static demand row_demand(const kernel *built, const impel_task *task)
     return needs;
 }
 
-// The lanes that total one row, or 0 if it would take them too many steps.
+// How many lanes reduce one row together. Returns 0 if they would need too many loop iterations, so
+// that another kernel is better.
 static uint32_t team_for(const kernel *built, const impel_task *task, uint32_t most_steps)
 {
     const uint64_t length = task->as.segmented_reduce.segments.row_length;

@@ -18,22 +18,25 @@
 #include "segmented_sort.cl.h"
 #include "segments.cl.h"
 
-// With a mean length of over this fraction of a tile, too many segments would not fit in one.
+// The smaller tile is used only if it holds this many segments of the mean length. Otherwise too
+// many segments would not fit in it.
 #define SEGMENTS_IN_A_TILE 8
 
-// As in device/local_sort.cl.
+// This must match device/local_sort.cl.
 #define LONGEST_TRANSPOSED 64
 
 // With a longer mean, few batches are short enough for device/local_counting.cl.
 #define LONGEST_COUNTED_MEAN 28
 
-// Merging takes less time than more passes would.
+// With more bits to sort than this, merging is faster than the extra radix passes.
 #define MOST_RADIX_BITS 32
 
-// From this length, sorting rows one to a group costs less than the pass that parts them again.
+// Rows from this length on are radix sorted one to a group. That costs less than the extra pass
+// that separates the rows of a batch again.
 #define SHORTEST_LONE_ROW 1024
 
-// Groups of ragged segments run in this many waves, which evens out their work.
+// For segments of varying length, launch this many times the groups that fill the device, which
+// balances the load.
 #define WAVES 2
 
 enum {
@@ -95,7 +98,7 @@ static bool can_rank(const kernel *built, method how)
     return fitted.lanes >= 32 && fitted.group >= SWEEP_DIGITS && kernel_is_roomy(built, how.needs);
 }
 
-// Only the mean length is known here, so every way copes with every length.
+// Only the mean length is known on the host, so every method must cope with segments of any length.
 static method choose_method(const kernel *built, const sort_job *sort)
 {
     const impel_segments *const segments = sort->segments;
@@ -137,7 +140,7 @@ static void bind_method(kernel *built, const sort_job *sort, method how)
     }
 }
 
-// Gives the number of groups.
+// Divides the segments among groups, and returns the number of groups.
 static uint64_t share_out(kernel *built, sort_job *sort, method how)
 {
     const impel_segments *const segments = sort->segments;

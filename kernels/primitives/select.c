@@ -7,7 +7,8 @@
 #include "tagged.cl.h"
 #include "tree.cl.h"
 
-// A test of neighbours, as in impel_unique, loads one more element for each pack.
+// A test that compares neighbours, as in impel_unique, loads one extra element for each pack.
+// Longer packs make that cheaper.
 #define LEAST_PACK 4
 
 static const device_source source = {"select",

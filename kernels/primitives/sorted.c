@@ -55,7 +55,7 @@ void bind_radix_order(kernel *built, const sort_job *sort)
     kernel_scalar(built, "end_bit", sort->order.end_bit);
 }
 
-// The list's header takes the room of one entry.
+// One extra entry is reserved for the list's header.
 long_list reserve_long_list(kernel *built, uint64_t capacity, uint32_t longest_local)
 {
     const uint64_t most = capacity / (longest_local + 1);
@@ -95,7 +95,7 @@ uint64_t bind_pieces(kernel *built, const sort_job *sort)
         kernel_scalar(built, "row_tiles", tiles);
         tiles *= most_segments(sort);
     } else if (sort->extent == LISTED_SEGMENTS) {
-        tiles += most_segments(sort); // each may end in a part of a tile
+        tiles += most_segments(sort); // each segment may end in a partial tile
         kernel_scratch(built, "pieces", "u64", tiles, PIECE_BYTES);
     }
     return tiles;

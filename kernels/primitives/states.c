@@ -1,17 +1,17 @@
-// The host's half of device/tagged.cl.
+// Finds memory for the tile states of device/tagged.cl, and resets them between launches.
 #include "kernels/primitives/states.h"
 
 #include "base/linked.h"
 #include "base/report.h"
 #include "kernels/binding.h"
 
-// Each 4 bytes of a link are a load in every look-back.
+// Larger links do not use look-back, since every 4 bytes cost a load for each tile looked at.
 #define MAX_LINK_BYTES 32
 
-// In a stream's look-back buffer.
+// The size of a stream's look-back buffer, in 64-bit words.
 #define BUFFER_WORDS (UINT64_C(1) << 16)
 
-// A tag has 30 bits for it.
+// A tag has 30 bits for the epoch.
 #define EPOCHS (1U << 30)
 
 static uint64_t words_for(uint64_t tiles, uint32_t link_bytes)
@@ -25,8 +25,9 @@ bool states_can_pass(const kernel *built, shape fitted, uint32_t link_bytes)
            link_bytes <= MAX_LINK_BYTES;
 }
 
-// Groups that start in any order take their tiles from a counter, which would need clearing for
-// each call. So the buffer only helps where groups start in order.
+// The size of the look-back buffer that each stream should have, or 0. If groups may start in any
+// order, they take their tiles from a counter, which needs clearing for each call anyway. So the
+// buffer only saves a launch where groups start in order.
 uint64_t generated_kernels_stream_bytes(const impel_device_info *device)
 {
     const uint32_t needed = IMPEL_FEATURE_LOOK_BACK | IMPEL_FEATURE_ORDERED_GROUPS;

@@ -1,30 +1,32 @@
-// The host's half of device/tagged.cl: the words through which tiles pass values on.
+// The host code for device/tagged.cl. It provides the tile states: the tagged words in which each
+// tile publishes a value, called its link, for later tiles to look back at.
 //
-// In scratch they are cleared before each launch. A call that goes straight to a stream can use the
-// stream's look-back buffer instead. That holds nothing but tagged words, so counting up the epoch
-// in the tags makes them all stale, and no launch is needed to clear them.
+// States in scratch must be cleared before each launch. A call that goes straight to a stream can
+// use the stream's look-back buffer instead. That holds only tagged words, so a new epoch in the
+// tags makes all the old ones stale, and no launch is needed to clear them.
 #ifndef KERNELS_STATES_H
 #define KERNELS_STATES_H
 
 #include "kernels/kernel.h"
 
-// The first entry of a source that uses them.
+// A source that uses tile states has clear_states as its first kernel.
 enum {
     ENTRY_CLEAR_STATES,
     STATE_ENTRIES
 };
 
-// Whether tiles may wait for links of this size.
+// Whether look-back can be used on this device, with this shape and links of this size.
 bool states_can_pass(const kernel *built, shape fitted, uint32_t link_bytes);
 
-// Whether the stream's look-back buffer is there to use, and holds a link for each tile.
+// Whether the call can use the stream's look-back buffer, and that has room for every tile's link.
 bool states_fit_buffer(const kernel *built, uint64_t tiles, uint32_t link_bytes);
 
-// Defines LOOK_BACK, and binds p->states and p->epoch. Scratch holds two links for each tile.
+// Defines LOOK_BACK, and binds p->states and p->epoch. p->states has room for two links for each
+// tile, which device/chain.cl uses when there is no look-back.
 void states_bind(kernel *built, uint64_t tiles, uint32_t link_bytes, bool looks_back);
 bool states_look_back(const kernel *built);
 
-// Makes every tile's state read as nothing in the next launch.
+// Makes every tile's state read as not yet published in the next launch.
 impel_status states_reset(kernel *built, void *queue);
 
 #endif

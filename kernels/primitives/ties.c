@@ -1,5 +1,6 @@
-// Plans and launches device/ties.cl, between the sweep before it and the sweep of long ties after
-// it.
+// Plans the three parts of a sort by leading digits: the one-sweep sort of those digits, then
+// device/ties.cl, and then another one-sweep sort for the long runs of ties. It launches the last
+// two.
 #include "kernels/primitives/ties.h"
 
 #include "kernels/primitives/local_sort.h"
@@ -13,11 +14,12 @@
 #include "ties.cl.h"
 #include "ties_order.cl.h"
 
-// With fewer bits, no two digits can be left out of a large input.
+// If fewer bits are sorted, a large input has too many ties to skip two digits.
 #define FEWEST_BITS 33
 
-// Each listed run of ties takes as much scratch as a thousand keys. The sample rarely lets many of
-// them through, so the list has room for one in this many tiles.
+// Each entry in the list of long runs of ties needs as much scratch as a thousand keys. Digits are
+// rarely skipped when there are many such runs, so the list has room for only one in this many
+// tiles.
 #define TILES_A_LISTED_RUN 16
 
 // The sizes of `leading` in device/radix_leading.cl, and of a run in device/ties.cl.
@@ -39,7 +41,7 @@ static const device_source source = {"ties",
 
 typedef struct ties_job {
     sort_job sort;
-    uint64_t leading; // a place in the scratch
+    uint64_t leading; // the scratch offset of the struct in device/radix_leading.cl
 } ties_job;
 
 bool leading_digits_suit(const kernel *built, const sort_job *sort)

@@ -1,4 +1,5 @@
-// Sorts 64-bit keys by their leading digits, and then orders the keys that tie on those.
+// A faster radix sort for 64-bit keys. It sorts by the leading digits only, and then orders the few
+// keys whose leading digits are equal, called ties.
 #ifndef KERNELS_TIES_H
 #define KERNELS_TIES_H
 
@@ -6,7 +7,8 @@
 
 bool leading_digits_suit(const kernel *built, const sort_job *sort);
 
-// Makes `built` the sweep over the leading digits, with the kernels for the ties after it.
+// Plans `built` as the radix sort of the leading digits. The kernels for the ties follow it: see
+// kernel_next.
 impel_status leading_digits_plan(kernel *built, const sort_job *sort);
 
 impel_status ties_launch(const kernel *ties, void *queue);

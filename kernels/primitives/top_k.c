@@ -7,16 +7,20 @@
 
 enum {
     CANDIDATES_A_WORK_ITEM = 4,
-    // With fewer keys for each result, sorting them all is as fast. Short segments are quick to
-    // sort, and the work of sorting candidates grows faster than their number.
+    // The fewest keys for each result at which this kernel is used. With fewer, sorting all the
+    // keys is as fast. The limit is higher for segments, since short ones are quick to sort, and
+    // higher again for a large k, since the work of sorting candidates grows faster than their
+    // number.
     FEWEST_KEYS_A_RESULT = 4,
     FEWEST_IN_SEGMENTS = 10,
     FEWEST_FOR_MANY_RESULTS = 24,
     MANY_RESULTS = 129,
     SHORTEST_ROW = 65,
-    MOST_OF_A_WHOLE = 128, // for a larger k, the expansion narrows the search down first
+    // The largest k for an input without segments. For a larger k, the expansion is used, which
+    // first narrows the search.
+    MOST_OF_A_WHOLE = 128,
     MANY_NARROW_KEYS = 1 << 24,
-    MOST_LAST_TILES = 4, // one group takes that many sooner than one more launch would
+    MOST_LAST_TILES = 4, // one group does this many tiles faster than another launch would
     MOST_LEVELS = 32,
 };
 
@@ -28,8 +32,8 @@ static const device_source of_segments = {
 
 typedef struct top_job {
     const impel_task *task;
-    const impel_segments *ragged; // or NULL, for rows
-    impel_length row_length;      // of ragged segments, the mean
+    const impel_segments *ragged; // segments of varying length, or NULL for equal rows
+    impel_length row_length;      // for segments of varying length, the mean
     uint64_t row_count;
     uint64_t first;
     impel_length k;
@@ -53,7 +57,7 @@ static uint32_t power_of_two_from(uint64_t least)
     return power;
 }
 
-// A short row gets a small group, whose candidates are then sorted in few steps.
+// A short row gets a small group, which has fewer candidates to sort.
 static demand demand_for(const kernel *built, const top_job *top)
 {
     const impel_type *const key = top->keys->type;
@@ -84,7 +88,8 @@ static uint64_t first_chunk_for(const kernel *built, const top_job *top)
     return min_u64(each * tile, LONGEST_CHUNK);
 }
 
-// `kept` are the most results of the even levels, and of the odd ones.
+// Reserves the levels' results, which alternate between two buffers. kept[0] is the most results of
+// any even level, and kept[1] of any odd one.
 static void bind_results(kernel *built, const top_job *top, const uint64_t kept[2])
 {
     kernel_scratch(built, "even_keys", "keys_t", kept[0], top->keys->type->size);
@@ -161,7 +166,8 @@ static impel_status plan_top(kernel *built, const top_job *top)
 static impel_status plan_whole(kernel *built, const impel_task *task)
 {
     const impel_top_k_task *const top = &task->as.top_k;
-    // Memory delivers narrow keys faster than this kernel can look at them.
+    // On a large input of narrow keys, this kernel cannot keep up with memory, and the expansion is
+    // faster.
     const bool is_thin = top->order.by_radix && top->keys->type->size < sizeof(uint32_t) &&
                          !task->length.count && task->length.capacity >= MANY_NARROW_KEYS;
     if (top->k.capacity > MOST_OF_A_WHOLE || is_thin)

@@ -1,13 +1,14 @@
-// The host's half of device/window_scan.cl.
+// The host code for device/window_scan.cl, shared by the segmented scans and reductions.
 #ifndef KERNELS_WINDOW_SCAN_H
 #define KERNELS_WINDOW_SCAN_H
 
 #include "kernels/primitives/primitives.h"
 
-// A work-item's flags are one word.
+// Limits the elements of a work-item, so that a flag for each fits in one 32-bit word.
 #define WINDOW_ITEMS 32
 
-// Lanes trade totals once for each pack, so long packs save work. But they make stores less even.
+// The least pack to ask for. Lanes shuffle totals once for each pack, so longer packs save work,
+// but their stores are less well coalesced.
 #define WINDOW_PACK 2
 
 static inline uint32_t link_bytes(const impel_view *input)
@@ -26,7 +27,8 @@ static inline demand window_demand(const impel_task *task, const impel_view *inp
                     .most_items = WINDOW_ITEMS};
 }
 
-// The order of a reproducible total depends on the elements' indices, which these sums ignore.
+// Whether the task needs its floats summed in the reproducible order. That order depends on the
+// elements' indices, and device/window_scan.cl does not follow it.
 static inline bool has_fixed_order(const impel_task *task, const impel_view *input)
 {
     return task->reproducible && type_holds_float(input->type);
