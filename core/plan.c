@@ -14,7 +14,7 @@ static uint32_t always_expanded; // a bit for each impel_primitive
 static void read_disabled_tasks(void)
 {
     const char *const list = secure_getenv("IMPEL_DISABLE");
-    for (uint32_t i = 0; task_name((impel_primitive)i); i++) {
+    for (uint32_t i = 0; i < IMPEL_PRIMITIVE_SLOTS && task_name((impel_primitive)i); i++) {
         if (list_has_word(list, "high_level") || list_has_word(list, task_name((impel_primitive)i)))
             always_expanded |= 1U << i;
     }

@@ -72,11 +72,10 @@ expr half_cast(lowering *job, expr number, const impel_type *type)
 {
     if (type_is_half(type))
         return apply_one(job, type, &f16_rounded, &bf16_rounded, as_float(job, number));
-    // Compare with 0 rather than cast, since a device may flush a subnormal float to 0. This avoids
-    // floats only where half_builtin compares ranks.
+    // This compares ranks, since a device may flush a subnormal float to 0.
     if (type == type_bool())
-        return expr_binary(job, IMPEL_BUILTIN_NOT_EQUAL, number,
-                           expr_constant(job, number->type, NULL));
+        return expr_binary(job, IMPEL_BUILTIN_NOT_EQUAL, half_rank(job, number),
+                           half_rank(job, expr_constant(job, number->type, NULL)));
     return expr_cast(job, as_float(job, number), type);
 }
 

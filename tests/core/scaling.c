@@ -183,7 +183,7 @@ Test(scaling, of_held_calls)
     expect_linear(held_calls, 800);
 }
 
-// Finding a lane is quick, but must still find the only one that is free.
+// Finding a queue is quick, but must still find the only one that is free.
 Test(scaling, a_call_passes_the_most_held_calls_that_a_stream_keeps_apart)
 {
     const impel_policy blocking = impel_par(.stream = new_stream(IMPEL_OUT_OF_ORDER));
