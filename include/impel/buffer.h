@@ -1,8 +1,9 @@
 // Buffers: ranges of memory that Impel allocates.
 //
-// Like any range, a buffer that could not be made carries the error: the call that uses it reports
-// that, impel_check asks at once, and impel_free accepts it. So a function can allocate all that it
-// needs, work, and free it all, with one path for success and failure.
+// An allocation returns a range, not a status. If it fails, the range carries the error. Any call
+// that uses the range reports that error, impel_check reports it at once, and impel_free accepts
+// the range. So a function can allocate all that it needs, do its work and free everything, with a
+// single path for both success and failure.
 #ifndef IMPEL_BUFFER_H
 #define IMPEL_BUFFER_H
 
@@ -11,29 +12,43 @@
 
 IMPEL_BEGIN_DECLARATIONS
 
-// `count` uninitialised elements of T on the policy's device, ready for any stream.
+// Allocates a buffer of `count` uninitialised elements of type T on the policy's device. Any stream
+// may use it at once. Release it with impel_free.
 #define impel_alloc(policy, T, count) impel_range_alloc(policy, IMPEL_TYPE(T), count)
 
-// The same in pinned host memory, which the device copies at full speed. It is a host array to
-// every algorithm; impel_data gives its address.
+// Allocates a buffer of `count` uninitialised elements of type T in pinned host memory, which the
+// policy's device copies at full speed. Algorithms treat it as a host array, and impel_data gives
+// its address. Release it with impel_free.
 #define impel_alloc_pinned(policy, T, count) impel_range_alloc_pinned(policy, IMPEL_TYPE(T), count)
 
-// A buffer of the type and capacity of `input`, filled by an impel_copy under the policy.
+// Allocates a buffer with the type and capacity of `input` on the policy's device, and fills it by
+// calling impel_copy with `policy`. Release it with impel_free.
 IMPEL_CALL impel_range impel_alloc_copy(const impel_policy *policy, impel_range input);
 
-// Releases each buffer once the policy's wait list and the work queued on its stream are done. It
-// never waits. A zeroed range is ignored. A view, a slice or foreign memory is refused, and the
-// other buffers are still released. Allocating and freeing ignore `warm_up` and `scratch_bytes`.
+// Frees each of the buffers that follow `policy`, and returns a status. It never waits: the memory
+// is released once the policy's wait list, and the work already queued on its stream, are complete.
+//
+// A range that is all zeros is ignored. A view, a slice, or memory that Impel did not allocate
+// gives IMPEL_ERROR_ARGUMENT, but the other buffers are still freed. Both allocating and freeing
+// ignore the policy's `warm_up` and `scratch_bytes`.
 #define impel_free(policy, ...) impel_range_free(policy, IMPEL__RANGES(__VA_ARGS__))
 
-// The first element of a host array, a pinned buffer or a CPU buffer; NULL for any other range.
+// Returns the address of the first element of a host array, a pinned buffer or a buffer on the CPU.
+// Returns NULL for any other range.
 IMPEL_API void *impel_data(impel_range range);
 
-// What the macros above call, for language bindings.
+// The function behind impel_alloc, for language bindings. Allocates `count` uninitialised elements
+// of `type` on the policy's device.
 IMPEL_CALL impel_range impel_range_alloc(const impel_policy *policy, const impel_type *type,
                                          uint64_t count);
+
+// The function behind impel_alloc_pinned, for language bindings. Allocates `count` uninitialised
+// elements of `type` in pinned host memory.
 IMPEL_CALL impel_range impel_range_alloc_pinned(const impel_policy *policy, const impel_type *type,
                                                 uint64_t count);
+
+// The function behind impel_free, for language bindings. Frees the `buffer_count` buffers in the
+// array `buffers`, in stream order and without waiting.
 IMPEL_API impel_status impel_range_free(const impel_policy *policy, const impel_range *buffers,
                                         uint32_t buffer_count);
 

@@ -32,8 +32,8 @@ IMPEL_BEGIN_DECLARATIONS
 #define IMPEL_MAX_GROUP_BYTES 262144
 
 // Defines the kernel `name`. After the name come 1 to 14 captures, written as for any operator in
-// operator.h, and then a body in braces. The body sees two values of type impel_xyz: `group` is its
-// own position in the grid, and `groups` is the size of the grid.
+// operator.h, and then a body in braces. The body sees two values of type `impel_xyz`: `group` is
+// its own position in the grid, and `groups` is the size of the grid.
 #define IMPEL_GROUP_KERNEL(name, ...) \
     IMPEL__OPERATOR(ACTION, name, void, (impel_xyz, group), (impel_xyz, groups), __VA_ARGS__)
 

@@ -1,8 +1,9 @@
-// Kernel packs: kernels that `impel pack` has compiled ahead of time. With one, a program starts at
-// once, and needs no compiler on the machine that it runs on.
+// Kernel packs: kernels that the command `impel pack` has compiled ahead of time. With a pack, a
+// program starts without compiling, and needs no compiler on the machine that it runs on.
 //
-// The library finds the packs that IMPEL_PACKS names, and those beside the executable. This header
-// is for a pack that is part of the program. `impel pack --embed` writes a C file that uses it.
+// The library itself finds the packs that the environment variable `IMPEL_PACKS` names, and those
+// beside the executable. This header is only for a pack that is embedded in the program. The C file
+// that `impel pack --embed` writes uses it.
 #ifndef IMPEL_PACK_H
 #define IMPEL_PACK_H
 
@@ -10,12 +11,15 @@
 
 IMPEL_BEGIN_DECLARATIONS
 
-// Makes the kernels of a pack available to every later call. `pack` is the contents of its file,
-// at any alignment. It is not copied, so it must last until the process ends.
+// Makes the kernels of a pack available to every later call. `pack` points to the contents of the
+// pack's file, at any alignment, and `bytes` is their size. They are not copied, so they must last
+// until the process ends.
 //
-// Call this before a device is opened: a backend that has no compiler is given up for good if no
-// pack serves it by then. A pack that is damaged, or from another release of Impel, gives
-// IMPEL_ERROR_ARGUMENT and changes nothing.
+// Call this before any device is opened. If a backend has no compiler, and no pack has kernels for
+// it by then, the backend stays unusable for the rest of the process.
+//
+// A pack that is damaged, or that comes from another release of Impel, gives IMPEL_ERROR_ARGUMENT
+// and changes nothing.
 IMPEL_CALL impel_status impel_pack_add(const void *pack, size_t bytes);
 
 IMPEL_END_DECLARATIONS

@@ -5,8 +5,8 @@
 // - A range of any integer type, with one more element than there are segments. Segment s is the
 //   elements from offsets[s] up to but not including offsets[s + 1]. The offsets need not start at
 //   0 or reach the end of the input.
-// - impel_rows(count, length), for rows of equal length. This is the fastest form.
-// - impel_zip(begins, ends). Segment s is the elements from begins[s] up to but not including
+// - `impel_rows(count, length)`, for rows of equal length. This is the fastest form.
+// - `impel_zip(begins, ends)`. Segment s is the elements from begins[s] up to but not including
 //   ends[s]. Such segments may come in any order and leave gaps, but must not overlap. This form
 //   needs more scratch: up to 50 bytes for each segment, and in a scan or a sort also a byte for
 //   each element.
@@ -131,7 +131,7 @@ IMPEL_CALL impel_status impel_segmented_top_k(const impel_policy *policy, impel_
 //
 // Each output is a matrix with one row of `k` elements for each segment. If a segment has fewer
 // than `k` elements, the end of its rows is left unchanged. To learn where each key was in its row
-// of impel_rows(count, length), pass these `values`:
+// of `impel_rows(count, length)`, pass these `values`:
 //
 //     impel_tiled(impel_counting(uint32_t, 0, length), count)
 //

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The version of these headers. impel_version gives that of the library in use.
 #define IMPEL_VERSION_MAJOR 1
 #define IMPEL_VERSION_MINOR 0
 #define IMPEL_VERSION_PATCH 0
@@ -18,33 +19,38 @@
 #define IMPEL_END_DECLARATIONS
 #endif
 
+// Marks a function that the library exports.
 #define IMPEL_API __attribute__((visibility("default")))
+
+// Marks an exported function whose result must not be ignored.
 #define IMPEL_CALL IMPEL_API __attribute__((warn_unused_result))
 
 IMPEL_BEGIN_DECLARATIONS
 
-// Later releases may add codes. Treat an unknown one as a failure.
+// The result of a call. After a failure, impel_error gives a message that names the cause. Later
+// releases may add codes, so treat an unknown one as a failure.
 typedef enum impel_status {
     IMPEL_OK = 0,
     IMPEL_ERROR_ARGUMENT = 1,      // a missing or meaningless argument
     IMPEL_ERROR_TYPE = 2,          // element or operator types do not fit together
-    IMPEL_ERROR_LENGTH = 3,        // lengths differ, or a range leaves its memory
+    IMPEL_ERROR_LENGTH = 3,        // lengths do not match, or a range goes past its memory
     IMPEL_ERROR_OVERLAP = 4,       // ranges overlap in a way the algorithm does not allow
-    IMPEL_ERROR_WRONG_DEVICE = 5,  // a buffer, stream or event of another device
+    IMPEL_ERROR_WRONG_DEVICE = 5,  // a buffer, stream or event belongs to another device
     IMPEL_ERROR_NO_BACKEND = 6,    // no requested backend is usable
     IMPEL_ERROR_UNSUPPORTED = 7,   // the device or the policy cannot do this
     IMPEL_ERROR_COMPILE = 8,       // an operator did not compile for the device
     IMPEL_ERROR_OUT_OF_MEMORY = 9, // host or device memory, or a workspace, ran out
-    IMPEL_ERROR_LIMIT = 10,        // past a documented limit
+    IMPEL_ERROR_LIMIT = 10,        // a documented limit was exceeded
     IMPEL_ERROR_FAULT = 11,        // queued work met a bad count or index, or a short output
     IMPEL_ERROR_DEVICE_LOST = 12,  // the device will do no more work
     IMPEL_ERROR_SYSTEM = 13,       // the driver or the operating system refused
     IMPEL_ERROR_HOOK = 14,         // one of the policy's hooks failed
-    IMPEL_ERROR_FORKED = 15,       // the device was opened before fork()
-    IMPEL_DECLINED = 100,          // from a backend's slots only; callers never see it
+    IMPEL_ERROR_FORKED = 15,       // a driver, stream, event or graph is from before fork()
+    IMPEL_DECLINED = 100,          // only a backend returns this; callers never see it
 } impel_status;
 
-// Returns the status from the enclosing function unless it is IMPEL_OK.
+// Evaluates an expression that gives a status. Unless that is IMPEL_OK, returns it from the
+// enclosing function.
 #define IMPEL_TRY(...)                                    \
     do {                                                  \
         const impel_status impel__status = (__VA_ARGS__); \
@@ -52,24 +58,27 @@ typedef enum impel_status {
             return impel__status;                         \
     } while (0)
 
-// The library's version, as "MAJOR.MINOR.PATCH".
+// Returns the version of the library in use, as "MAJOR.MINOR.PATCH".
 IMPEL_API const char *impel_version(void);
 
-// The enumerator's name, such as "IMPEL_ERROR_TYPE".
+// Returns the name of `status`, such as "IMPEL_ERROR_TYPE", or "unknown status".
 IMPEL_API const char *impel_status_name(impel_status status);
 
-// Why this thread's latest failing call failed. It lasts until the thread calls Impel again, but
-// for impel_free and the _release functions where they succeed, so cleaning up does not lose it.
+// Returns a message that says why this thread's latest failing call failed.
+//
+// The message lasts until the thread calls Impel again. A successful call of impel_free or of a
+// `_release` function leaves it in place, so you can clean up before you read it.
 IMPEL_API const char *impel_error(void);
 
-// For libraries that are built on Impel: makes `text` what impel_error gives this thread, and
-// returns `status`. A long message is cut short.
+// Sets the message that impel_error returns on this thread to `text`, and returns `status`. This
+// lets a library that is built on Impel report its own errors. A long message is truncated.
 IMPEL_API impel_status impel_error_set(impel_status status, const char *text);
 
+// The topics of log messages. They are bits, which impel_log_set takes in any combination.
 typedef enum impel_log_topic {
     IMPEL_LOG_SELECT = 1 << 0,   // plugins found, devices chosen and passed over
     IMPEL_LOG_COMPILE = 1 << 1,  // every run of a compiler
-    IMPEL_LOG_CACHE = 1 << 2,    // hits and faults of the kernel cache and of packs
+    IMPEL_LOG_CACHE = 1 << 2,    // hits and unusable entries in the kernel cache and in packs
     IMPEL_LOG_WAIT = 1 << 3,     // every point where the host waits
     IMPEL_LOG_MEMORY = 1 << 4,   // memory taken from and returned to the driver
     IMPEL_LOG_CALL = 1 << 5,     // each algorithm call
@@ -77,11 +86,13 @@ typedef enum impel_log_topic {
     IMPEL_LOG_ALL = 0xffff,
 } impel_log_topic;
 
-// Runs on whichever thread has something to say, and must not call Impel.
+// A function that receives log messages. It runs on whichever thread logs the message, and must not
+// call Impel.
 typedef void (*impel_log_callback)(void *user, impel_log_topic topic, const char *message);
 
-// Sends the messages of `topics` to `callback`. NULL restores the default, which prints the topics
-// named by the IMPEL_LOG variable to standard error.
+// Sends the messages of `topics`, a set of impel_log_topic bits, to `callback`, which also gets
+// `user`. A NULL callback restores the default: the topics that the environment variable
+// `IMPEL_LOG` names are printed to standard error.
 IMPEL_API void impel_log_set(impel_log_callback callback, void *user, uint32_t topics);
 
 IMPEL_END_DECLARATIONS

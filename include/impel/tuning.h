@@ -1,12 +1,12 @@
-// Tile shapes: how the kernels for a GPU share their work among work-items. They change how fast a
-// call is, and never what it promises. Most programs need none of this; `impel tune` is built on
-// it.
+// Tile shapes: how the kernels for a GPU share their work among work-items. Shapes change how fast
+// a call is, but never what it promises. Most programs do not need this header. The command
+// `impel tune` is built on it.
 //
-// As text, shapes are a list of entries with commas between them:
+// As text, shapes are a comma-separated list of entries of this form:
 //
 //     KERNEL[/SIZE]:GROUP:ITEM_BYTES:RESIDENT:PACK_BYTES:AHEAD_KIB:CROSSOVER
 //
-// The manual's tuning.md explains the parts. An entry that is not understood is passed over.
+// docs/tuning.md explains each part. An entry that the library does not understand is ignored.
 #ifndef IMPEL_TUNING_H
 #define IMPEL_TUNING_H
 
@@ -14,18 +14,21 @@
 
 IMPEL_BEGIN_DECLARATIONS
 
+// The tile shapes of one device.
 typedef struct impel_shapes {
-    char origin[256]; // where they come from, in words
-    char text[16384]; // an entry for every kernel and size
+    char origin[256]; // a description of where the shapes come from
+    char text[16384]; // the shapes as text, with an entry for every kernel and size
 } impel_shapes;
 
-// Gives the shapes that a program would use on `device` if it started now. A device that runs no
-// generated kernels, such as the CPU, gives IMPEL_ERROR_UNSUPPORTED.
+// Fills `*shapes` with the shapes that a program would use on `device` if it started now. A device
+// that runs no generated kernels, such as the CPU, gives IMPEL_ERROR_UNSUPPORTED.
 IMPEL_CALL impel_status impel_shapes_describe(impel_device *device, impel_shapes *shapes);
 
-// Keeps the entries of `text` in the user's kernel cache, for the programs that start later on a
-// device of this model. Entries that were saved before stay, unless `text` has one for the same
-// kernel and size. NULL removes them all.
+// Saves the entries of `text` in the user's kernel cache. Programs that start later use them on any
+// device of the same model as `device`.
+//
+// Entries that were saved earlier stay, unless `text` has an entry for the same kernel and size. A
+// NULL `text` removes all the saved entries for that model.
 IMPEL_CALL impel_status impel_shapes_save(impel_device *device, const char *text);
 
 IMPEL_END_DECLARATIONS

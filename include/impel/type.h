@@ -1,4 +1,5 @@
-// Element types: integers, floats and structs of them, also those that a program has already.
+// Element types: integers, floats, and structs of them. A program can define new struct types with
+// IMPEL_STRUCT, or adopt types that it already has.
 #ifndef IMPEL_TYPE_H
 #define IMPEL_TYPE_H
 
@@ -7,9 +8,13 @@
 
 IMPEL_BEGIN_DECLARATIONS
 
+// The largest size of an element, in bytes.
 #define IMPEL_MAX_ELEMENT_BYTES 1024
+
+// The largest alignment of an element, in bytes.
 #define IMPEL_MAX_ALIGNMENT 64
 
+// What sort of type an impel_type describes.
 typedef enum impel_kind {
     IMPEL_KIND_BOOL = 1,
     IMPEL_KIND_I8 = 2,
@@ -23,24 +28,26 @@ typedef enum impel_kind {
     IMPEL_KIND_F32 = 10,
     IMPEL_KIND_F64 = 11,
     IMPEL_KIND_STRUCT = 32,
-    IMPEL_KIND_TUPLE = 33, // the element of a zip: fits any struct with the same field types
+    IMPEL_KIND_TUPLE = 33, // the element of a zip; matches any struct with the same field types
 } impel_kind;
 
 typedef struct impel_type impel_type;
 
+// One field of a struct type.
 typedef struct impel_field {
     const char *name;
     const impel_type *type;
-    uint32_t length; // of an array field, over all its dimensions; 0 for any other
-    uint32_t offset;
+    uint32_t length; // for an array, its number of elements over all dimensions; otherwise 0
+    uint32_t offset; // in bytes from the start of the struct
 } impel_field;
 
-// What a field of an adopted struct may have beyond that.
+// The details of a field's layout that impel_field cannot express. Only adopted structs need them.
 typedef struct impel_field_layout {
     uint32_t alignment;
-    uint32_t inner_lengths[3]; // of an array's dimensions after the first, and then zeros
+    uint32_t inner_lengths[3]; // the lengths of an array's dimensions after the first, then zeros
 } impel_field_layout;
 
+// The description of an element type. IMPEL_TYPE gives the one for a C type.
 struct impel_type {
     uint32_t struct_size;
     impel_kind kind;
@@ -49,75 +56,98 @@ struct impel_type {
     const char *name;
     const impel_field *fields;
     uint32_t field_count;
-    const void **memo; // where the library remembers that it has seen this type; may be NULL
 
-    // From version 1.1: one for each field. It is NULL for a struct whose fields have their types'
-    // own alignments and at most one dimension.
+    // Where the library notes that it has already seen this type. It may be NULL.
+    const void **memo;
+
+    // One layout for each field. It is NULL if every field has its type's own alignment and at most
+    // one dimension. Added in version 1.1.
     const impel_field_layout *layouts;
 };
 
-// Floats of 16 bits: IEEE's half precision, and the upper half of a `float`. Algorithms, casts and
-// built-in operators take them like any other number. Not every C compiler has such types, so these
-// hold just the bits: an operator converts with impel_f16_to_f32 and its like, and computes in
-// `float`. Their descriptions are those of structs.
+// A 16-bit float in IEEE's half precision.
+//
+// Algorithms, casts and built-in operators treat it like any other number. Not every C compiler has
+// such a type, so this struct only holds the bits, and its impel_type describes a struct. An
+// operator converts it with `impel_f16_to_f32`, computes in `float`, and converts back with
+// `impel_f32_to_f16`.
 typedef struct impel_f16 {
     uint16_t bits;
 } impel_f16;
+
+// A 16-bit float in the bfloat16 format, which is the upper half of a `float`.
+//
+// Algorithms, casts and built-in operators treat it like any other number. This struct only holds
+// the bits, and its impel_type describes a struct. An operator converts it with
+// `impel_bf16_to_f32`, computes in `float`, and converts back with `impel_f32_to_bf16`.
 typedef struct impel_bf16 {
     uint16_t bits;
 } impel_bf16;
 
-// The description of T, which is one word: a number type, or a name that was given to IMPEL_STRUCT
-// or to one of the IMPEL_ADOPT macros.
+// Gives a pointer to the impel_type that describes T. T must be a single word: a number type, or a
+// name that was given to IMPEL_STRUCT, IMPEL_ADOPT, IMPEL_ADOPT_ENUM or IMPEL_ADOPT_STRUCT.
 #define IMPEL_TYPE(T) (&IMPEL__DESCRIPTION(T)[0])
 
-// Defines the struct type `name` for the host and every device. Each of up to 16 fields is
-// (type, name), or (type, name, length) for an array:
+// Defines the struct type `name` for the host and every device. It may have up to 16 fields. Write
+// each as (type, name), or as (type, name, length) for an array:
 //
 //     IMPEL_STRUCT(particle, (float, position, 3), (uint32_t, id));
 #define IMPEL_STRUCT(name, ...) IMPEL__STRUCT(name, IMPEL__TUPLES(__VA_ARGS__), __VA_ARGS__)
 
-// The next three make a type that is declared already, in any header, usable as an element and in
-// the operators of this source file. Each takes the name of a typedef, so give a bare tag one
-// first: `typedef struct node node;`.
-
-// For a number type or an enum:
+// Adopts a typedef of a number type or an enum, which may be declared in any header. The type can
+// then be an element, and the operators of this source file can use it:
 //
 //     IMPEL_ADOPT(real);
+//
+// `name` must be a typedef, so give one to a type that only has a tag.
 #define IMPEL_ADOPT(name) IMPEL__ADOPT(name) struct impel__semicolon
 
-// For an enum, with up to 64 of its enumerators for operators to use:
+// Adopts a typedef of an enum, which may be declared in any header. The type can then be an
+// element, and the operators of this source file can use it. They can also use the enumerators that
+// you list, up to 64:
 //
 //     IMPEL_ADOPT_ENUM(phase, SOLID, LIQUID, GAS);
+//
+// `name` must be a typedef, so give one to an enum that only has a tag.
 #define IMPEL_ADOPT_ENUM(name, ...) IMPEL__ADOPT_ENUM(name, __VA_ARGS__) struct impel__semicolon
 
-// For a struct. List all of its fields in their order, up to 64. Each is (type, name), with up to
-// four lengths after the name for an array. The type `void` stands for a pointer, a union or
-// anything else that is only carried along. The layout is the compiler's, and a list that does not
-// match the struct is a build error:
+// Adopts a typedef of a struct, which may be declared in any header. The type can then be an
+// element, and the operators of this source file can use it:
 //
 //     IMPEL_ADOPT_STRUCT(cell, (real, stress, 3, 3), (phase, state), (void, owner));
+//
+// List all of the struct's fields in order, up to 64. Write each as (type, name), with up to four
+// lengths after the name for an array. Use the type `void` for a pointer, a union, or anything else
+// that is only carried along. The layout is the compiler's, and a list that does not match the
+// struct is a build error.
+//
+// `name` must be a typedef, so give one to a struct that only has a tag:
+// `typedef struct node node;`.
 #define IMPEL_ADOPT_STRUCT(name, ...) IMPEL__ADOPT_STRUCT(name, __VA_ARGS__)
 
-// The description of a number type, for language bindings. NULL for any other kind.
+// Returns the description of the number type `kind`, for language bindings. Returns NULL if `kind`
+// is not a number, such as IMPEL_KIND_STRUCT.
 IMPEL_API const impel_type *impel_type_number(impel_kind kind);
 
-// Describes a struct at run time, laid out as C would; the fields' `offset` is ignored. The
-// description lasts as long as the process, and equal requests share one.
+// Describes a struct at run time, and stores the description in `*type`. The struct is called
+// `name`, and has the `field_count` fields in the array `fields`. They are laid out as C would lay
+// them out, so their `offset` is ignored.
+//
+// The description lasts as long as the process, and equal requests share one.
 IMPEL_CALL impel_status impel_type_struct(const char *name, const impel_field *fields,
                                           uint32_t field_count, const impel_type **type);
 
-// A name that the operators of one source file can use: a type, a function or a constant. It has
-// one of `type`, `text` and `constant`.
+// A name that the operators of one source file can use: a type, a helper function or a constant.
+// Exactly one of `type`, `text` and `constant` is set.
 typedef struct impel_definition {
-    const struct impel_definition *next;
+    const struct impel_definition *next; // the next in the list, or NULL
     const char *name;
-    const impel_type *type;  // of a struct, or of an adopted number
-    const char *text;        // of a function
-    const int32_t *constant; // of an enumerator
+    const impel_type *type;  // for a struct or an adopted number: its description
+    const char *text;        // for a function: its source text
+    const int32_t *constant; // for an enumerator: its value
     const char *file;
     uint32_t line;
-    void *reserved[2]; // zero, except in what the macros define
+    void *reserved[2]; // must be zero; only Impel's own macros set these
 } impel_definition;
 
 IMPEL_END_DECLARATIONS
