@@ -1,3 +1,8 @@
+program_tests += {'reference': {
+  'command': [python.full_path(), files('reference.py')],
+  'backends': [],
+}}
+
 if get_option('b_sanitize') != 'none'
   test('manual', skip, args: 'the samples are built without the sanitizer that the library needs')
   subdir_done()
