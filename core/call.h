@@ -114,11 +114,15 @@ bool call_may_need_chunks(const impel_call *call);
 // If there turns out to be no memory for the call's steps, call_finish runs `work` in their place.
 void call_offer_chunks(impel_call *call, chunked_work *work, void *user);
 
-// Borrows host memory for work by chunks, and returns false if the call has failed. The memory
-// comes from the CPU device's pool, because the first writes to new memory would take a third of a
-// sort's time.
-bool call_take_host_memory(impel_call *call, uint64_t bytes, storage *taken);
-void call_return_host_memory(const storage *taken);
+typedef struct host_array {
+    void *memory;
+    uint64_t bytes;
+} host_array;
+
+// Pageable host memory for that work, from the pool of the call's device. The first returns false
+// if it has failed the call.
+bool call_take_host_array(impel_call *call, uint64_t bytes, host_array *taken);
+void call_return_host_array(impel_call *call, host_array taken);
 
 // Adds a plain copy between any two places, other devices included. It is the call's only step.
 void call_copy(impel_call *call, const storage *to, const storage *from, uint64_t bytes);

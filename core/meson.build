@@ -7,6 +7,7 @@ library_sources += files(
   'event.c',
   'faults.c',
   'graph.c',
+  'host_arrays.c',
   'idle_blocks.c',
   'oversize.c',
   'plan.c',

@@ -26,20 +26,14 @@ void call_offer_chunks(impel_call *call, chunked_work *work, void *user)
     call->chunks_user = user;
 }
 
-bool call_take_host_memory(impel_call *call, uint64_t bytes, storage *taken)
+bool call_take_host_array(impel_call *call, uint64_t bytes, host_array *taken)
 {
-    impel_device *cpu = NULL;
-    pool_block *block = NULL;
-    if (!call_check(call, impel_device_open("cpu", &cpu)) ||
-        !call_check(call, pool_take(cpu, bytes, false, 0, &block)))
-        return false;
-    *taken = (storage){.handle = block->handle, .block = block};
-    return true;
+    return call_check(call, pool_take_host_array(call->device, bytes, taken));
 }
 
-void call_return_host_memory(const storage *taken)
+void call_return_host_array(impel_call *call, host_array taken)
 {
-    pool_return(taken->block, NULL, 0);
+    pool_return_host_array(call->device, taken);
 }
 
 static bool try_chunks(impel_call *call, bool is_forced)

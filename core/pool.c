@@ -34,6 +34,7 @@ typedef struct pool {
     uint64_t idle_limit;
     bool is_users_limit;
     subpool subpools[2]; // indexed by whether the memory is pinned
+    kept_arrays host_arrays;
 } pool;
 
 typedef struct request {
@@ -456,6 +457,23 @@ impel_status pool_return_after_capture(pool_block *block, void *queue)
     return status;
 }
 
+impel_status pool_take_host_array(impel_device *device, uint64_t bytes, host_array *taken)
+{
+    return host_array_take(&device->pool->host_arrays, bytes, taken);
+}
+
+void pool_return_host_array(impel_device *device, host_array taken)
+{
+    const uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    pool *const of = device->pool;
+    lock(LOCK_POOL);
+    const uint64_t users_limit = of->is_users_limit ? of->idle_limit : UINT64_MAX;
+    unlock(LOCK_POOL);
+    const uint64_t allowed =
+        min_u64(installed, min_u64(quota_cgroup_bytes(), quota_rlimit_bytes()));
+    host_array_return(&of->host_arrays, taken, min_u64(users_limit, allowed / IDLE_SHARE));
+}
+
 impel_status impel_pool_set_limit(impel_device *device, uint64_t idle_bytes)
 {
     LIBRARY_SCOPE();
@@ -465,6 +483,7 @@ impel_status impel_pool_set_limit(impel_device *device, uint64_t idle_bytes)
     device->pool->is_users_limit = true;
     unlock(LOCK_POOL);
     shrink(device, true, true);
+    host_arrays_release(&device->pool->host_arrays);
     return IMPEL_OK;
 }
 
@@ -473,6 +492,7 @@ impel_status impel_pool_trim(impel_device *device)
     LIBRARY_SCOPE();
     IMPEL_TRY(device_resolve(&device));
     shrink(device, false, true);
+    host_arrays_release(&device->pool->host_arrays);
     lock(LOCK_POOL);
     for (uint32_t pinned = 0; pinned < 2; pinned++) {
         subpool *const kind = subpool_of(device, pinned);

@@ -5,6 +5,7 @@
 #define CORE_POOL_H
 
 #include "core/device.h"
+#include "core/host_arrays.h"
 #include "core/idle_blocks.h"
 
 // Allocates an empty pool with host_allocate. Call pool_start to set its limits once its device has
@@ -39,5 +40,9 @@ impel_status pool_return_after_capture(pool_block *block, void *queue);
 // Releases idle blocks that exceed the pool's limit. Those that were still busy when they were
 // returned could not be released then.
 void pool_release_excess(impel_device *device);
+
+// Pageable host memory: see core/host_arrays.h.
+impel_status pool_take_host_array(impel_device *device, uint64_t bytes, host_array *taken);
+void pool_return_host_array(impel_device *device, host_array taken);
 
 #endif

@@ -6,7 +6,7 @@
 
 typedef struct host_temporary {
     const viewed_array *array;
-    storage memory;
+    host_array taken;
     struct host_temporary *next;
 } host_temporary;
 
@@ -86,19 +86,19 @@ void *series_address(series *parts, expr temporary)
     if (!found) {
         impel_call *const call = parts->whole->call;
         found = call_allocate(call, sizeof *found);
-        if (!found || !call_take_host_memory(call, array->bytes, &found->memory))
+        if (!found || !call_take_host_array(call, array->bytes, &found->taken))
             return NULL;
         found->array = array;
         found->next = parts->temporaries;
         parts->temporaries = found;
     }
-    return (char *)found->memory.handle + offset;
+    return (char *)found->taken.memory + offset;
 }
 
 void series_end(series *parts)
 {
     for (const host_temporary *each = parts->temporaries; each; each = each->next)
-        call_return_host_memory(&each->memory);
+        call_return_host_array(parts->whole->call, each->taken);
     if (parts->has_faulted)
         call_fail(parts->whole->call, IMPEL_ERROR_FAULT, "%s",
                   parts->fault ? parts->fault : "a fault");

@@ -2,6 +2,7 @@
 // Each call must leave the same bytes as it does in one piece, on the CPU with a large workspace.
 #include "../core/require.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <string.h>
 
@@ -47,7 +48,7 @@ static void fill(arrays *data, pattern keys)
         data->keys[i] = (uint32_t[]){noise, noise % 5, 7, i, COUNT - i}[keys];
         data->values[i] = i;
         data->reals[i] = (float)(noise % 20001) / 777 - 12;
-        data->rows[i / 5] = (bulky){noise % 3, noise % 1001, {i}};
+        data->rows[i % (COUNT / 5)] = (bulky){noise % 3, noise % 1001, {i}};
     }
 }
 
@@ -194,6 +195,34 @@ static void try_failures_in_the_middle(void)
     REQUIRE(failures > 8 && got.keys[0] == wanted.keys[count - 1]);
 }
 
+static size_t mapped_bytes(void)
+{
+    return mallinfo2().hblkhd;
+}
+
+// A sanitizer's allocator does not count what it has mapped.
+static void try_keeping_host_memory(void)
+{
+    const size_t count = 9 << 20;
+    const size_t bytes = count * sizeof(uint32_t);
+    const size_t at_first = mapped_bytes();
+    uint32_t *const zeros = calloc(count, sizeof *zeros);
+    const impel_range range = impel_host(zeros, count);
+    const size_t before = mapped_bytes();
+    const bool counts = before >= at_first + bytes;
+    for (uint32_t round = 0; round < 2; round++) {
+        MUST(impel_sort(NULL, range, IMPEL_LESS));
+        REQUIRE(!counts ||
+                (mapped_bytes() >= before + bytes && mapped_bytes() < before + 2 * bytes));
+    }
+    MUST(impel_pool_trim(NULL));
+    REQUIRE(mapped_bytes() < before + bytes);
+    MUST(impel_pool_set_limit(NULL, MEMORY_BYTES));
+    MUST(impel_sort(NULL, range, IMPEL_LESS));
+    REQUIRE(mapped_bytes() < before + bytes);
+    free(zeros);
+}
+
 int main(void)
 {
     REQUIRE(impel_device_describe(NULL)->memory_bytes == MEMORY_BYTES);
@@ -210,6 +239,7 @@ int main(void)
     if (strcmp(impel_device_describe(NULL)->backend, "opencl") != 0) {
         try_others();
         try_a_bad_order();
+        try_keeping_host_memory();
     }
     free(in_one_piece.workspace.handle);
     return EXIT_SUCCESS;

@@ -89,6 +89,21 @@ static void meet_the_operators(void)
     attempt_and_recover(false);
 }
 
+// A call that gets no device memory plans how it could work by chunks, and the kernels for those
+// are kept for good too.
+static void meet_the_kernels_for_chunks(void)
+{
+    trap.fault = &faults[DEVICE_ALLOCATION];
+    trap.nth = 0;
+    do {
+        insist(impel_pool_trim(NULL) == IMPEL_OK, "a trim fails");
+        trap.nth++;
+        trap.seen = 0;
+        trap.persists = true;
+        attempt_and_recover(false);
+    } while (trap.seen >= trap.nth);
+}
+
 static bool pool_settles_to(uint64_t bytes)
 {
     for (int tries = 0; tries < 20000; tries++, usleep(100)) {
@@ -118,6 +133,7 @@ static void sweep_warm_calls(void)
             if (!is_my_turn())
                 continue;
             meet_the_operators();
+            meet_the_kernels_for_chunks();
             for (fault_name which = HOST_ALLOCATION; which <= LOST_DEVICE; which++)
                 sweep(try_warm, which, 1, 1);
         }
