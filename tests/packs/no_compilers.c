@@ -17,6 +17,7 @@ void *dlopen(const char *file, int mode)
         hip_runtime = found ? found : hip_runtime;
         return found;
     }
-    const int is_hidden = is_hip || (file && strstr(file, getenv("HIDDEN")));
+    const char *const hidden = getenv("HIDDEN");
+    const int is_hidden = is_hip || (file && hidden && strstr(file, hidden));
     return real(is_hidden ? "/absent/compiler.so" : file, mode);
 }

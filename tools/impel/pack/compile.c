@@ -143,20 +143,20 @@ bool compile_notes(const char *folder, uint32_t number, const pack_target *targe
                    draft *to)
 {
     work all = {folder, target, .shared = share_memory(sizeof(progress))};
-    const int listed = scandir(folder, &all.sources, NULL, alphasort);
+    struct dirent **entries = NULL;
+    const int listed = scandir(folder, &entries, NULL, alphasort);
+    all.sources = (struct dirent **)allocate(listed > 0 ? (size_t)listed : 1, sizeof(void *));
     for (int i = 0; i < listed; i++) {
-        struct dirent *const entry = all.sources[i];
-        const char *const suffix = strrchr(entry->d_name, '.');
-        if (suffix && strcmp(suffix, NOTES_SOURCE) == 0 &&
-            strtoul(entry->d_name, NULL, 10) == number)
-            all.sources[all.count++] = entry;
-        else
-            free(entry);
+        const char *const name = entries[i]->d_name;
+        const char *const suffix = strrchr(name, '.');
+        if (suffix && strcmp(suffix, NOTES_SOURCE) == 0 && strtoul(name, NULL, 10) == number)
+            all.sources[all.count++] = entries[i];
     }
     const bool is_done = listed >= 0 && run_workers(&all, smaller(jobs, all.count)) &&
                          (!to || collect_results(&all, to));
-    for (uint32_t i = 0; i < all.count; i++)
-        free(all.sources[i]);
+    for (int i = 0; i < listed; i++)
+        free(entries[i]);
+    free((void *)entries);
     free((void *)all.sources);
     munmap(all.shared, sizeof *all.shared);
     return is_done;

@@ -59,7 +59,7 @@ void draft_add_kernel(draft *to, pack_kernel kernel, const void *stored)
 bool draft_read(draft *into, const char *path)
 {
     size_t bytes = 0;
-    pack old;
+    pack old = {0};
     void *const data = read_file(path, &bytes);
     const char *fault = data ? pack_open(data, bytes, &old) : strerror(errno);
     if (!fault && old.header.target_count > MAX_TARGETS)
@@ -163,7 +163,7 @@ bool draft_write_embedding(const char *pack_path, const char *path)
     FILE *const file = header ? fopen(path, "we") : NULL;
     if (file)
         print_embedding(file, absolute, header);
-    const bool is_written = file && !ferror(file) & (fclose(file) == 0);
+    const bool is_written = file && close_written(file);
     if (!is_written)
         fprintf(stderr, "impel: cannot write %s: %s\n", path, strerror(errno));
     free(header);

@@ -21,10 +21,18 @@ void *read_file(const char *path, size_t *bytes)
     return data;
 }
 
+bool close_written(FILE *file)
+{
+    const bool has_failed = ferror(file) != 0;
+    return fclose(file) == 0 && !has_failed;
+}
+
 bool write_file(const char *path, const void *data, size_t bytes)
 {
     FILE *const file = fopen(path, "wbe");
-    if (file && (fwrite(data, 1, bytes, file) == bytes) & (fclose(file) == 0))
+    if (file)
+        (void)fwrite(data, 1, bytes, file); // a failure sets the file's error flag
+    if (file && close_written(file))
         return true;
     fprintf(stderr, "impel: cannot write %s: %s\n", path, strerror(errno));
     return false;

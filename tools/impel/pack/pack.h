@@ -9,6 +9,7 @@
 #include "packs/tool.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 enum {
@@ -53,6 +54,9 @@ bool compile_notes(const char *folder, uint32_t number, const pack_target *targe
 // files.c. The contents are for free, and a zero byte follows them. NULL if they cannot be read.
 void *read_file(const char *path, size_t *bytes);
 bool write_file(const char *path, const void *data, size_t bytes);
+
+// Closes a file, and says whether everything that was written to it has arrived.
+bool close_written(FILE *file);
 
 // Memory that children share with this process, zeroed. The command ends if there is none.
 void *share_memory(size_t bytes);
