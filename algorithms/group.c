@@ -1,5 +1,5 @@
 // Runs work-group kernels. A kernel is an action whose argument is its group's position in the
-// grid, so its expansion is a map over the groups.
+// grid.
 #include <impel/group.h>
 
 #include "algorithms/lowering/expression.h"
@@ -71,10 +71,4 @@ impel_status impel_for_each_group(const impel_policy *policy, impel_grid grid, i
                                 (impel_for_each_group_task){run, op_group_needs(op).local_bytes});
     }
     return lowering_finish(job);
-}
-
-void expand_for_each_group(lowering *job, impel_length length,
-                           const impel_for_each_group_task *task)
-{
-    add_map(job, length, task->kernel, expr_discard(job, task->kernel->type));
 }

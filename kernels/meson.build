@@ -1,6 +1,7 @@
 library_sources += files(
   'binding.c',
   'disk_cache.c',
+  'fit.c',
   'generator/emit.c',
   'generator/generator.c',
   'generator/places.c',

@@ -37,6 +37,7 @@ library_sources += files(
   'primitives/segmented_top_k.c',
   'primitives/segments.c',
   'primitives/select.c',
+  'primitives/set_flags.c',
   'primitives/sort.c',
   'primitives/top_k.c',
   'primitives/vector_segments.c',

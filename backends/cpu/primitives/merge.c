@@ -3,13 +3,12 @@
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/primitives/number_sets.h"
 #include "backends/cpu/primitives/primitives.h"
+#include "backends/cpu/primitives/set_flags.h"
 #include "backends/cpu/sorting/order.h"
 #include "backends/cpu/threads/relay.h"
 
 enum {
     TILE_BYTES = 64 * 1024,
-    MAX_TILE = 4096,
-    FAR = 2 * MAX_TILE, // a count of equal keys that no tile can use up; twice that fits 16 bits
 };
 
 // The keys, or the values.
@@ -81,7 +80,7 @@ impel_status cpu_plan_merge(const impel_task *task, impel_plan *plan)
     merge->keep = asked->keep;
     merge->out_capacity = asked->out_capacity;
     merge->tile = cpu_tile(TILE_BYTES, asked->first_keys->type->size + value_size,
-                           cpu_min(capacity, MAX_TILE));
+                           cpu_min(capacity, CPU_MAX_MERGE_TILE));
     merge->second_count = cpu_job_count(job, asked->second_length);
     merge->count = cpu_compile_write(&job->compiler, asked->count, 1);
     merge->keys = plan_column(merge, asked->first_keys, asked->second_keys, asked->keys_out);
@@ -146,56 +145,6 @@ static int64_t count_equal(const merge_tile *tile, const cpu_program *input, con
     return (int64_t)equal;
 }
 
-// Of a group of equal keys, the first input's all come first. For each element, leads[i] is how far
-// the first input is ahead of the second within the group, before it. partners[i] is how many of
-// the second input's are still to come in the group. The two run in opposite directions, side by
-// side, since each is one long chain of additions.
-CPU_SPECIALIZED void follow_groups(uint64_t count, int32_t lead, int32_t to_come,
-                                   int16_t *restrict leads, int16_t *restrict partners,
-                                   const uint8_t *from_second, const int8_t *goes_on)
-{
-#pragma GCC unroll 4
-    for (uint64_t i = 0, j = count - 1; i < count; i++, j--) {
-        leads[i] = (int16_t)lead;
-        int32_t step = 1 - 2 * from_second[i];
-        __asm__("" : "+r"(step), "+r"(lead), "+r"(to_come)); // keeps each chain short
-        lead = (lead + step) & goes_on[i];
-        to_come = (to_come & goes_on[j]) + from_second[j];
-        partners[j] = (int16_t)to_come;
-    }
-}
-
-// Replaces each of `flags`, which say where a group ends, with whether the element is kept.
-CPU_SPECIALIZED void flag_kept(uint32_t keep, uint64_t count, int16_t lead, int16_t to_come,
-                               int16_t *restrict leads, const uint8_t *restrict from_second,
-                               uint8_t *restrict flags)
-{
-    int16_t *restrict partners = leads + count;
-    for (uint64_t i = 0; i < count; i++)
-        flags[i] = (uint8_t)(flags[i] - 1); // all ones where the group goes on
-    follow_groups(count, lead, to_come, leads, partners, from_second, (const int8_t *)flags);
-    const uint8_t first_matched = (keep & IMPEL_KEEP_FIRST_MATCHED) != 0;
-    const uint8_t first_unmatched = (keep & IMPEL_KEEP_FIRST_UNMATCHED) != 0;
-    const uint8_t second_unmatched = (keep & IMPEL_KEEP_SECOND_UNMATCHED) != 0;
-    for (uint64_t i = 0; i < count; i++) {
-        const uint8_t has_partner = leads[i] < partners[i];
-        const uint8_t of_first =
-            (has_partner & first_matched) | ((has_partner ^ 1) & first_unmatched);
-        const uint8_t of_second = (leads[i] <= 0) & second_unmatched;
-        flags[i] = (from_second[i] & of_second) | ((from_second[i] ^ 1) & of_first);
-    }
-}
-CPU_VECTORIZE(void, flag_kept,
-              (uint32_t keep, uint64_t count, int16_t lead, int16_t to_come, int16_t *leads,
-               const uint8_t *from_second, uint8_t *flags),
-              flag_kept(keep, count, lead, to_come, leads, from_second, flags));
-
-static int16_t within_reach(int64_t number)
-{
-    const int64_t reach = 2 * (int64_t)FAR;
-    return (int16_t)(number < -reach ? -reach : number > reach ? reach : number);
-}
-
 static cpu_set_edges edges_of(const merge_tile *tile, cpu_split end, const void *first_key,
                               const void *last_key)
 {
@@ -234,16 +183,9 @@ static void choose_kept(const merge_tile *tile, cpu_split end, const char *keys,
     const uint64_t last = tile->count - 1;
     cpu_order_compare(&tile->order, last, keys, keys + size, flags);
     flags[last] = false;
-    const cpu_set_edges edges = edges_of(tile, end, keys, keys + last * size);
-    const int64_t lead = edges.lead;
-    const int64_t to_come = edges.to_come;
-    // If both are far, only their difference matters.
-    const int64_t lesser = lead < to_come ? lead : to_come;
-    const int64_t excess = lesser > FAR ? lesser - FAR : 0;
-    flag_kept_levels[tile->worker->level](
-        tile->merge->keep, tile->count, within_reach(lead - excess), within_reach(to_come - excess),
-        cpu_private(tile->worker, tile->merge->leads), (const uint8_t *)tile->from_second,
-        (uint8_t *)flags);
+    cpu_flag_kept(tile->worker->level, tile->merge->keep, tile->count,
+                  edges_of(tile, end, keys, keys + last * size), tile->from_second,
+                  cpu_private(tile->worker, tile->merge->leads), flags);
 }
 
 static void merge_columns(const merge_tile *tile, void *keys, void *values)

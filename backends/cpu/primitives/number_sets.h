@@ -2,15 +2,8 @@
 #ifndef BACKENDS_CPU_NUMBER_SETS_H
 #define BACKENDS_CPU_NUMBER_SETS_H
 
+#include "backends/cpu/primitives/set_flags.h"
 #include "backends/cpu/sorting/order.h"
-
-// How a tile's first and last groups of equal keys go on in other tiles.
-typedef struct cpu_set_edges {
-    const void *first_key;
-    const void *last_key;
-    int64_t lead;    // how many more of the first group the first input gave before than the second
-    int64_t to_come; // how many of the last group the second input has after the tile
-} cpu_set_edges;
 
 typedef struct cpu_set_loops cpu_set_loops;
 

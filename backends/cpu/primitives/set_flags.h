@@ -1,0 +1,23 @@
+// Decides which keys of a merged tile a set operation keeps.
+#ifndef BACKENDS_CPU_SET_FLAGS_H
+#define BACKENDS_CPU_SET_FLAGS_H
+
+#include "backends/cpu/base.h"
+
+// Counts within a tile of this many keys fit 16 bits.
+#define CPU_MAX_MERGE_TILE 4096
+
+// How a tile's first and last groups of equal keys go on in other tiles.
+typedef struct cpu_set_edges {
+    const void *first_key;
+    const void *last_key;
+    int64_t lead;    // how many more of the first group the first input gave before than the second
+    int64_t to_come; // how many of the last group the second input has after the tile
+} cpu_set_edges;
+
+// `flags` say which of the `count` keys are the last of their groups, and are replaced by whether
+// `keep`, of impel_keep bits, names each key. `leads` has room for twice as many numbers.
+void cpu_flag_kept(uint32_t level, uint32_t keep, uint64_t count, cpu_set_edges edges,
+                   const bool *from_second, int16_t *leads, bool *flags);
+
+#endif
