@@ -47,7 +47,7 @@ typedef struct family {
     each(copy) each(transform) each(reduce) each(scan) each(search) each(select) each(partition) \
     each(sort) each(merge) each(segmented) each(histogram) each(workload) each(float_mode) \
     each(bad_orders) each(odd_bools) each(matrix) each(wide_keys) each(group) each(halves) each(random) \
-    each(mapped_keys)
+    each(mapped_keys) each(wide_floats) each(wide_fields)
 // clang-format on
 
 #define DECLARE_FAMILY(name) extern const family name##_family;

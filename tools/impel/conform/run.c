@@ -33,6 +33,32 @@ static uint64_t finished(const progress *of)
     return of->totals[OUTCOME_PASSED] + of->totals[OUTCOME_SKIPPED] + of->totals[OUTCOME_FAILED];
 }
 
+// For the signal handler.
+static const progress *watched;
+static pid_t watcher;
+
+static void write_text(const char *text)
+{
+    if (write(STDOUT_FILENO, text, strlen(text)) < 0)
+        _exit(EXIT_FAILURE);
+}
+
+// A run that is interrupted, or that meets a time limit, says which cases it was in. That tells a
+// case that hangs from a machine that is slow.
+static void say_where_stopped(int signal_number)
+{
+    for (uint64_t job = 0; getpid() == watcher && job < MAX_JOBS; job++) {
+        const test_case *const current = watched->running[job];
+        if (current != NULL) {
+            write_text("STOPPED in ");
+            write_text(current->name);
+            write_text("\n");
+        }
+    }
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
 // NULL clears the line.
 static void show_progress(const run *r, const test_case *current)
 {
@@ -181,7 +207,13 @@ bool run_cases(const selection *picked, const options *given)
         perror("impel: could not map memory");
         return false;
     }
+    watched = r.shared;
+    watcher = getpid();
+    signal(SIGINT, say_where_stopped);
+    signal(SIGTERM, say_where_stopped);
     const bool ended_well = run_both_forms(r);
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
     const bool passed = finished(r.shared) > 0 && report(&r);
     munmap(r.shared, sizeof(progress));
     return ended_well && passed;

@@ -113,23 +113,18 @@ static void wide_floats(trial *t)
 IMPEL_STRUCT(stamped, (int64_t, time), (uint64_t, serial));
 IMPEL_MAP(time_of, int64_t, (stamped, x), { return x.time; });
 
-static bool is_earlier(const void *a, const void *b)
-{
-    return ((const stamped *)a)->time < ((const stamped *)b)->time;
-}
-
 static void wide_field(trial *t)
 {
     array *range = updated(wide_input(t, IMPEL_TYPE(stamped)));
     for (uint64_t i = 0; i < range->count; i++)
         ((stamped *)at(range, i))->serial = i;
-    const relation less = {impel_by(time_of, IMPEL_LESS), .serial = is_earlier};
-    uint64_t *order = serial_order(&less, range->before, sizeof(stamped), range->count);
+    const relation by_time = builtin_order(IMPEL_TYPE(int64_t), IMPEL_BUILTIN_LESS);
+    uint64_t *order = serial_order(&by_time, range->before, sizeof(stamped), range->count);
     for (uint64_t i = 0; i < range->count; i++)
         append(range, at(range, order[i]));
     free(order);
     while (trial_next(t))
-        t->status = impel_sort(&t->policy, range->range, less.op);
+        t->status = impel_sort(&t->policy, range->range, impel_by(time_of, IMPEL_LESS));
 }
 
 IMPEL_STRUCT(date, (int16_t, year), (uint8_t, month), (bool, is_late), (int32_t, serial));
@@ -253,8 +248,6 @@ static void equal_strings(trial *t)
 
 static const example examples[] = {
     {"sort_by_key/ties/u64", .describe = wide_integers, .rounds = TIE_SHAPES},
-    {"sort_by_key/ties/f64", .describe = wide_floats, .rounds = TIE_SHAPES},
-    {"sort/ties/wide_field", .describe = wide_field, .rounds = TIE_SHAPES},
     {"sort_by_key/ties/integer_columns", .describe = integer_columns, .rounds = 2},
     {"sort/ties/two_words", .describe = two_words, .rounds = TIE_SHAPES},
     {"sort_by_key/ties/float_column", .describe = float_column, .rounds = 2},
@@ -265,3 +258,16 @@ static const example examples[] = {
 };
 
 const family wide_keys_family = {NULL, examples};
+
+// On a GPU these take long to check, and one job runs all the examples of a family in turn.
+static const example float_examples[] = {
+    {"sort_by_key/ties/f64", .describe = wide_floats, .rounds = TIE_SHAPES},
+    {0},
+};
+static const example field_examples[] = {
+    {"sort/ties/wide_field", .describe = wide_field, .rounds = TIE_SHAPES},
+    {0},
+};
+
+const family wide_floats_family = {NULL, float_examples};
+const family wide_fields_family = {NULL, field_examples};
