@@ -58,10 +58,49 @@ static integers any_integers(void)
     return (integers){any_integer() * 70000, (int16_t)(any_integer() * 3), any_float()};
 }
 
+typedef impel_status set_call(const impel_policy *, impel_range, impel_range, impel_range, impel_op,
+                              impel_range);
+
+// The inputs repeat the keys unequally often, so that groups of equal ones cross many tiles.
+static void expect_same_sets(const char *title, impel_range keys, impel_op built_in,
+                             impel_op by_hand)
+{
+    static set_call *const calls[] = {impel_set_union, impel_set_intersection, impel_set_difference,
+                                      impel_set_symmetric_difference};
+    static _Alignas(8) char inputs[2][20 * COUNT * 32];
+    static _Alignas(8) char outputs[2][40 * COUNT * 32];
+    const impel_type *type = keys.type;
+    const impel_range first = impel_range_host(type, inputs[0], 20 * COUNT, true);
+    const impel_range second = impel_range_host(type, inputs[1], 20 * COUNT / 3, true);
+    assert_ok(impel_sort_copy(NULL, impel_tiled(keys, 20), first, by_hand));
+    assert_ok(impel_sort_copy(NULL, impel_repeated(impel_slice(keys, 0, COUNT / 300), 2000), second,
+                              by_hand));
+    for (size_t call = 0; call < sizeof calls / sizeof *calls; call++) {
+        uint64_t kept[2] = {0, 0};
+        for (uint32_t i = 0; i < 2; i++) {
+            assert_ok(calls[call](NULL, first, second,
+                                  impel_range_host(type, outputs[i], 40 * COUNT, true),
+                                  i == 0 ? built_in : by_hand, impel_result(&kept[i])));
+        }
+        cr_assert_eq(kept[0], kept[1], "%s, operation %zu", title, call);
+        // IMPEL_EQUAL cannot tell 0 from -0, so the first field's bits are compared too.
+        uint64_t wrong = 0;
+        for (uint64_t i = 0; i < kept[0] * type->size; i += type->size) {
+            const size_t compared = type->field_count > 0 ? type->fields[0].type->size : type->size;
+            wrong += memcmp(outputs[0] + i, outputs[1] + i, compared) != 0;
+        }
+        bool are_equal = false;
+        assert_ok(impel_equal(NULL, impel_range_host(type, outputs[0], kept[0], true),
+                              impel_range_host(type, outputs[1], kept[0], true), IMPEL_EQUAL,
+                              impel_result(&are_equal)));
+        cr_expect(wrong == 0 && are_equal, "%s, operation %zu", title, call);
+    }
+}
+
 static void expect_same_order(const char *title, impel_range keys, impel_op built_in,
                               impel_op by_hand)
 {
-    static uint32_t found[2][COUNT + 2 * COUNT / ROW];
+    static uint32_t found[2][COUNT + 2 * COUNT / ROW + 2];
     const impel_range rows = impel_rows(COUNT / ROW, ROW);
     for (uint32_t i = 0; i < 2; i++) {
         const impel_op less = i == 0 ? built_in : by_hand;
@@ -71,7 +110,11 @@ static void expect_same_order(const char *title, impel_range keys, impel_op buil
             impel_segmented_min_element(NULL, keys, rows, impel_host(extremes, COUNT / ROW), less));
         assert_ok(impel_segmented_max_element(
             NULL, keys, rows, impel_host(extremes + COUNT / ROW, COUNT / ROW), less));
+        uint32_t *overall = extremes + 2 * COUNT / ROW;
+        assert_ok(impel_minmax_element(NULL, keys, less, impel_result(&overall[0]),
+                                       impel_result(&overall[1])));
     }
+    expect_same_sets(title, keys, built_in, by_hand);
     cr_expect_arr_eq(found[0], found[1], sizeof found[0], "%s", title);
 }
 

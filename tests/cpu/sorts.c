@@ -25,7 +25,7 @@ static uint64_t uniform(uint64_t i, uint64_t count)
 
 static uint64_t reversed(uint64_t i, uint64_t count)
 {
-    return count - i;
+    return (count - i) / 2;
 }
 
 static uint64_t few_values(uint64_t i, uint64_t count)

@@ -1,7 +1,7 @@
 // The merge primitive, which is also the set operations. Each worker merges one tile of the output,
 // and a set operation then packs what it keeps of that.
 #include "backends/cpu/evaluation/flags.h"
-#include "backends/cpu/primitives/number_sets.h"
+#include "backends/cpu/primitives/builtin_sets.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/primitives/set_flags.h"
 #include "backends/cpu/sorting/order.h"
@@ -28,7 +28,7 @@ typedef struct merge_job {
     merge_column keys;
     merge_column values; // of size 0 if there are none
     cpu_order_plan order;
-    const cpu_set_loops *set_loops; // or NULL
+    const impel_view *less;
     uint32_t keep;
     uint64_t out_capacity;
     uint64_t tile;
@@ -91,9 +91,8 @@ impel_status cpu_plan_merge(const impel_task *task, impel_plan *plan)
     merge->splits =
         cpu_reserve_shared(job, cpu_divide_up(capacity, merge->tile) * sizeof(uint64_t));
     merge->from_second = cpu_reserve_private(job, merge->tile);
-    if (asked->keep != IMPEL_KEEP_ALL && !asked->first_values)
-        merge->set_loops = cpu_set_loops_for(asked->less);
-    if (asked->keep != IMPEL_KEEP_ALL && !merge->set_loops) {
+    merge->less = asked->less;
+    if (asked->keep != IMPEL_KEEP_ALL) {
         merge->flags = cpu_reserve_private(job, merge->tile);
         merge->leads = cpu_reserve_private(job, 2 * merge->tile * sizeof(int16_t));
     }
@@ -158,8 +157,9 @@ static cpu_set_edges edges_of(const merge_tile *tile, cpu_split end, const void 
                                end.second - tile->to.second, true)};
 }
 
-// Writes what a set operation on numbers keeps, and counts that.
-static uint64_t keep_numbers(const merge_tile *tile, cpu_split end, char *output)
+// Writes what a set operation in a built-in order keeps, and counts that.
+static uint64_t keep_directly(const merge_tile *tile, const cpu_set_loops *loops, cpu_split end,
+                              char *output)
 {
     const merge_job *merge = tile->merge;
     const uint64_t size = merge->keys.size;
@@ -172,8 +172,8 @@ static uint64_t keep_numbers(const merge_tile *tile, cpu_split end, char *output
         first_key = cpu_order_less(&tile->order, keys.second, first_key) ? keys.second : first_key;
         last_key = cpu_order_less(&tile->order, last_key, last_second) ? last_second : last_key;
     }
-    return cpu_set_of_numbers(merge->set_loops, &tile->order, merge->keep, keys,
-                              edges_of(tile, end, first_key, last_key), output);
+    return cpu_builtin_set(loops, &tile->order, merge->keep, keys,
+                           edges_of(tile, end, first_key, last_key), output);
 }
 
 // Flags what any other set operation keeps of the merged keys.
@@ -196,6 +196,23 @@ static void merge_columns(const merge_tile *tile, void *keys, void *values)
         runs = read_runs(tile, &tile->merge->values);
         cpu_order_follow(tile->merge->values.size, &runs, values, tile->from_second);
     }
+}
+
+// Writes what a set operation keeps of the tile, and counts that.
+static uint64_t keep_set(const merge_tile *tile, cpu_split end, void *keys, void *values)
+{
+    const merge_job *merge = tile->merge;
+    const cpu_set_loops *loops =
+        merge->values.size ? NULL : cpu_set_loops_for(merge->less, &tile->order);
+    if (loops)
+        return keep_directly(tile, loops, end, keys);
+    merge_columns(tile, keys, values);
+    const uint32_t level = tile->worker->level;
+    bool *flags = cpu_private(tile->worker, merge->flags);
+    choose_kept(tile, end, keys, flags);
+    if (merge->values.size)
+        cpu_compress(level, merge->values.size, tile->count, values, values, flags, true);
+    return cpu_compress(level, merge->keys.size, tile->count, keys, keys, flags, true);
 }
 
 static void split_tile(void *context, const cpu_worker *worker, uint64_t index)
@@ -228,20 +245,12 @@ static void run_tile(void *context, const cpu_worker *worker, uint64_t index)
         keys = cpu_destination(merge->keys.output, start, keys);
         values = merge->values.size ? cpu_destination(merge->values.output, start, values) : NULL;
     }
-    if (merge->set_loops)
-        count = keep_numbers(&tile, run->end, keys);
-    else
+    if (merge->keep == IMPEL_KEEP_ALL) {
         merge_columns(&tile, keys, values);
-
-    if (merge->keep != IMPEL_KEEP_ALL && !merge->set_loops) {
-        bool *flags = cpu_private(worker, merge->flags);
-        choose_kept(&tile, run->end, keys, flags);
-        if (merge->values.size)
-            cpu_compress(worker->level, merge->values.size, count, values, values, flags, true);
-        count = cpu_compress(worker->level, merge->keys.size, count, keys, keys, flags, true);
-    }
-    if (merge->keep != IMPEL_KEEP_ALL)
+    } else {
+        count = keep_set(&tile, run->end, keys, values);
         start = cpu_relay_add(&run->relay, index, count);
+    }
     cpu_write_within(worker, merge->keys.output, merge->out_capacity, start, count, keys);
     if (merge->values.size)
         cpu_write_within(worker, merge->values.output, merge->out_capacity, start, count, values);

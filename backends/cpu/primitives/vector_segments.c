@@ -80,6 +80,40 @@ DEFINE_LOOP(U32, uint32_t)
 DEFINE_LOOP(U64, uint64_t)
 DEFINE_LOOP(F32, float)
 DEFINE_LOOP(F64, double)
+
+// The same for bytes, in half a vector, since a shift cannot cross its middle.
+IMPEL__OPTIMIZED IMPEL__TARGET_1 static void segments_U8(const void *const *captures,
+                                                         uint64_t count, const bool *restarts,
+                                                         const void *input, void *output,
+                                                         void *total)
+{
+    (void)captures;
+    const uint8_t *const terms = input;
+    uint8_t *const totals = output;
+    const __m128i last = _mm_set1_epi8(sizeof(__m128i) - 1);
+    __m128i before = _mm_set1_epi8(*(const char *)total);
+    uint64_t i = 0;
+    for (; i + sizeof(__m128i) <= count; i += sizeof(__m128i)) {
+        __m128i sums = _mm_loadu_si128((const void *)(terms + i));
+        __m128i started =
+            _mm_sub_epi8(_mm_setzero_si128(), _mm_loadu_si128((const void *)(restarts + i)));
+#define ADD_EARLIER(distance)                                                             \
+    sums = _mm_add_epi8(sums, _mm_andnot_si128(started, _mm_slli_si128(sums, distance))); \
+    started |= _mm_slli_si128(started, distance)
+        ADD_EARLIER(1);
+        ADD_EARLIER(2);
+        ADD_EARLIER(4);
+        ADD_EARLIER(8);
+#undef ADD_EARLIER
+        sums = _mm_add_epi8(sums, _mm_andnot_si128(started, before));
+        _mm_storeu_si128((void *)(totals + i), sums);
+        before = _mm_shuffle_epi8(sums, last);
+    }
+    uint8_t sum = (uint8_t)_mm_cvtsi128_si32(before);
+    for (; i < count; i++)
+        totals[i] = sum = restarts[i] ? terms[i] : (uint8_t)(sum + terms[i]);
+    *(uint8_t *)total = sum;
+}
 #endif
 
 cpu_segments_loop cpu_vector_segments(const impel_view *combine IMPEL__MAYBE_UNUSED,
@@ -88,8 +122,10 @@ cpu_segments_loop cpu_vector_segments(const impel_view *combine IMPEL__MAYBE_UNU
 #ifdef __x86_64__
     const impel_type *type = combine->type;
     if (level == 0 || combine->kind != IMPEL_VIEW_BUILTIN ||
-        combine->as.builtin != IMPEL_BUILTIN_PLUS || type->size < sizeof(uint32_t))
+        combine->as.builtin != IMPEL_BUILTIN_PLUS)
         return NULL;
+    if (type->size < sizeof(uint32_t))
+        return type_is_integer(type) && type->size == 1 ? segments_U8 : NULL;
     if (type->size == sizeof(uint32_t))
         return type_is_float(type) ? segments_F32 : segments_U32;
     return type_is_float(type) ? segments_F64 : segments_U64;

@@ -5,6 +5,7 @@
 #include "backends/cpu/sorting/few_keys.h"
 #include "backends/cpu/sorting/radix_bucket.h"
 #include "backends/cpu/sorting/radix_sample.h"
+#include "backends/cpu/sorting/reversal.h"
 #include "backends/cpu/sorting/sorter.h"
 
 #include <stdatomic.h>
@@ -220,7 +221,9 @@ static void sort_together(const cpu_sorter *sorter, cpu_columns rows, uint64_t c
     if (count <= radix->cache_count) {
         const cpu_worker caller = cpu_worker_at(sorter->plan, 0);
         sort_alone(sorter, &caller, rows, count, 0);
-    } else if (!is_sorted(radix, rows, count) && !sort_if_few(radix, rows, count)) {
+    } else if (!is_sorted(radix, rows, count) &&
+               !cpu_reverse_if_falling(sorter->plan, &radix->ranking, rows, count) &&
+               !sort_if_few(radix, rows, count)) {
         const uint64_t fair_share =
             cpu_max(radix->cache_count, cpu_min(MAX_LONE_ROWS, count / radix->workers / 4));
         split_together(radix, whole_bucket(radix, rows, count, 0), fair_share,

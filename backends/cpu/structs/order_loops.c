@@ -29,7 +29,7 @@ static inline int compare_field(const cpu_key_field *field, const char *a, const
     }
 }
 
-static bool is_less_by_fields(const cpu_key_fields *fields, const char *a, const char *b)
+bool cpu_is_less_by_fields(const cpu_key_fields *fields, const char *a, const char *b)
 {
     for (uint32_t i = 0; i < fields->count; i++) {
         const cpu_key_field *field = &fields->each[i];
@@ -110,7 +110,7 @@ CPU_SPECIALIZED bool leads_tie(form shape, cpu_key_lead lead, uint64_t a, uint64
     __attribute__((noinline, pure)) static bool break_tie_##size(const cpu_key_fields *fields, \
                                                                  key_##size a, key_##size b) \
     { \
-        return is_less_by_fields(fields, (const char *)&a, (const char *)&b); \
+        return cpu_is_less_by_fields(fields, (const char *)&a, (const char *)&b); \
     } \
     DEFINE_FORM(SINGLE, size) \
     DEFINE_FORM(OTHER, size)
@@ -207,17 +207,9 @@ const cpu_key_lead *cpu_integer_lead(const impel_loops *loops, const void *const
     return NULL;
 }
 
-// A lone integer's rotation, which SINGLE leaves out, changes no order.
-CPU_SPECIALIZED uint64_t rank_at(uint32_t size, cpu_key_lead lead, const char *key)
-{
-    uint64_t word = 0;
-    memcpy(&word, key, cpu_min(size, sizeof word));
-    return rank_of(PAIR, lead, word);
-}
-
 CPU_SPECIALIZED bool precedes_in_tie(uint32_t size, cpu_key_lead lead, const char *a, const char *b)
 {
-    return memcmp(a, b, size) != 0 && is_less_by_fields(lead.fields, a, b);
+    return memcmp(a, b, size) != 0 && cpu_is_less_by_fields(lead.fields, a, b);
 }
 
 // A side that is not wanted gets a bar that hardly any key reaches.
@@ -226,10 +218,10 @@ CPU_SPECIALIZED void improve(uint32_t size, cpu_key_lead lead, uint64_t count, c
 {
     const char *least = best[0];
     const char *greatest = best[1];
-    uint64_t low = least ? rank_at(size, lead, least) : 0;
-    uint64_t high = greatest ? rank_at(size, lead, greatest) : UINT64_MAX;
+    uint64_t low = least ? cpu_lead_rank(size, lead, least) : 0;
+    uint64_t high = greatest ? cpu_lead_rank(size, lead, greatest) : UINT64_MAX;
     for (const char *key = keys; key < keys + count * size; key += size) {
-        const uint64_t rank = rank_at(size, lead, key);
+        const uint64_t rank = cpu_lead_rank(size, lead, key);
         if (rank <= low && least && (rank < low || precedes_in_tie(size, lead, key, least))) {
             least = key;
             low = rank;

@@ -4,6 +4,8 @@
 
 #include "backends/cpu/structs/operands.h"
 
+#include <string.h>
+
 #define CPU_MAX_KEY_FIELDS 16
 
 typedef struct cpu_key_fields {
@@ -35,6 +37,18 @@ const impel_loops *cpu_field_loops(const cpu_key_fields *fields, uint32_t key_si
 // The lead that `loops` capture, if they are among those and it is of integers. Otherwise NULL.
 const cpu_key_lead *cpu_integer_lead(const impel_loops *loops, const void *const *captures,
                                      uint32_t key_size, uint32_t level);
+
+// For such a lead, a number that sorts as the lead of a key of `size` bytes does.
+CPU_SPECIALIZED uint64_t cpu_lead_rank(uint32_t size, cpu_key_lead lead, const char *key)
+{
+    uint64_t word = 0;
+    memcpy(&word, key, cpu_min(size, sizeof word));
+    word = (word & lead.mask) ^ lead.flip;
+    return word >> lead.rotation | word << (-lead.rotation & 63);
+}
+
+// The whole comparison, for keys whose leads tie.
+bool cpu_is_less_by_fields(const cpu_key_fields *fields, const char *a, const char *b);
 
 // `best` points to the least and the greatest key so far, or is NULL for a side that is not wanted.
 // Each is moved to the first of `keys` that is better than it and the rest, in one pass.

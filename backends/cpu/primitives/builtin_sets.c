@@ -1,7 +1,8 @@
 // Each step compares the next key of each input, and must wait for the step before. So a tile is
 // cut into a few strands, between groups of equal keys, and their steps take turns.
-#include "backends/cpu/primitives/number_sets.h"
+#include "backends/cpu/primitives/builtin_sets.h"
 
+#include "backends/cpu/structs/order_loops.h"
 #include "base/view.h"
 #include <string.h>
 
@@ -18,17 +19,78 @@ typedef struct strand {
     const char *second_end;
 } strand;
 
-// A step takes the first input's key, the second's, or both if they are equal. For each of those
-// cases, this has the bytes that it writes.
-typedef struct kept_bytes {
-    uint64_t by_taken[4]; // bit 0 of the index stands for the first input, and bit 1 for the second
-} kept_bytes;
+typedef struct set_terms {
+    // A step takes the first input's key, the second's, or both if they are equal. This has the
+    // bytes that it then writes. Bit 0 of the index stands for the first input, and bit 1 for the
+    // second.
+    uint64_t kept_bytes[4];
+    uint32_t size;
+    const cpu_key_lead *lead; // of a struct
+} set_terms;
 
 // Each takes `steps` steps, for which both inputs must have keys enough.
 struct cpu_set_loops {
-    void (*together)(kept_bytes keep, uint64_t steps, strand *strands);
-    void (*alone)(kept_bytes keep, uint64_t steps, strand *one);
+    void (*together)(set_terms terms, uint64_t steps, strand *strands);
+    void (*alone)(set_terms terms, uint64_t steps, strand *one);
 };
+
+CPU_SPECIALIZED strand advanced(uint32_t size, const set_terms *terms, strand at,
+                                uint64_t takes_first, uint64_t takes_second)
+{
+    at.output += terms->kept_bytes[takes_first + 2 * takes_second];
+    at.first += takes_first * size;
+    at.second += takes_second * size;
+    return at;
+}
+
+// Keys whose leads tie are mostly copies of each other, so only the others take a branch.
+CPU_SPECIALIZED strand step_struct(uint32_t size, const set_terms *terms, cpu_key_lead lead,
+                                   strand at)
+{
+    const uint64_t a = cpu_lead_rank(size, lead, at.first);
+    const uint64_t b = cpu_lead_rank(size, lead, at.second);
+    uint64_t takes_first = a <= b;
+    uint64_t takes_second = b <= a;
+    uint64_t differing = 0;
+#pragma GCC unroll 8
+    for (uint32_t offset = 0; offset < size; offset += sizeof(uint32_t)) {
+        uint32_t words[2];
+        memcpy(&words[0], at.first + offset, sizeof *words);
+        memcpy(&words[1], at.second + offset, sizeof *words);
+        differing |= words[0] ^ words[1];
+    }
+    differing &= 0 - (takes_first & takes_second);
+    if (__builtin_expect(differing != 0, false)) {
+        takes_first = !cpu_is_less_by_fields(lead.fields, at.second, at.first);
+        takes_second = !cpu_is_less_by_fields(lead.fields, at.first, at.second);
+    }
+    memcpy(at.output, IMPEL__PICK(char, takes_first, at.first, at.second), size);
+    return advanced(size, terms, at, takes_first, takes_second);
+}
+
+CPU_SPECIALIZED void step_structs(uint32_t size, uint32_t count, set_terms terms, uint64_t steps,
+                                  strand *strands)
+{
+    const cpu_key_lead lead = *terms.lead;
+    strand own[STRANDS];
+    memcpy(own, strands, count * sizeof *own);
+    for (; steps > 0; steps--) {
+#pragma GCC unroll 3
+        for (uint32_t i = 0; i < count; i++)
+            own[i] = step_struct(size, &terms, lead, own[i]);
+    }
+    memcpy(strands, own, count * sizeof *own);
+}
+
+static void together_structs(set_terms terms, uint64_t steps, strand *strands)
+{
+    CPU_BY_SIZE(step_structs, terms.size, STRANDS, terms, steps, strands);
+}
+
+static void alone_structs(set_terms terms, uint64_t steps, strand *one)
+{
+    CPU_BY_SIZE(step_structs, terms.size, 1, terms, steps, one);
+}
 
 // NaNs come last.
 #define ASCENDS(a, b) (!((a) >= (b)) & ((a) == (a)))
@@ -36,7 +98,7 @@ struct cpu_set_loops {
 
 // clang-format off
 #define DEFINE_ORDER(name, T, Bits, goes_before) \
-    CPU_SPECIALIZED strand step_##name(const kept_bytes *keep, strand at) \
+    CPU_SPECIALIZED strand step_##name(const set_terms *terms, strand at) \
     { \
         union { T number; Bits bits; } a, b; \
         memcpy(&a, at.first, sizeof a); \
@@ -45,26 +107,23 @@ struct cpu_set_loops {
         const uint64_t takes_second = !goes_before(a.number, b.number); \
         const Bits taken = takes_first ? a.bits : b.bits; \
         memcpy(at.output, &taken, sizeof taken); \
-        at.output += keep->by_taken[takes_first + 2 * takes_second]; \
-        at.first += takes_first * sizeof(T); \
-        at.second += takes_second * sizeof(T); \
-        return at; \
+        return advanced(sizeof(T), terms, at, takes_first, takes_second); \
     } \
-    static void together_##name(kept_bytes keep, uint64_t steps, strand *strands) \
+    static void together_##name(set_terms terms, uint64_t steps, strand *strands) \
     { \
         strand own[STRANDS] = {strands[0], strands[1], strands[2]}; \
         for (; steps > 0; steps--) { \
             _Pragma("GCC unroll 3") for (uint32_t i = 0; i < STRANDS; i++) \
-                own[i] = step_##name(&keep, own[i]); \
+                own[i] = step_##name(&terms, own[i]); \
         } \
         _Pragma("GCC unroll 3") for (uint32_t i = 0; i < STRANDS; i++) \
             strands[i] = own[i]; \
     } \
-    static void alone_##name(kept_bytes keep, uint64_t steps, strand *one) \
+    static void alone_##name(set_terms terms, uint64_t steps, strand *one) \
     { \
         strand own = *one; \
         for (; steps > 0; steps--) \
-            own = step_##name(&keep, own); \
+            own = step_##name(&terms, own); \
         *one = own; \
     }
 
@@ -79,11 +138,17 @@ NUMBER_TYPES(DEFINE_TYPE, ~) // NOLINT(misc-redundant-expression)
 static const cpu_set_loops all_loops[NUMBER_KINDS][2] = {NUMBER_TYPES(ROW, ~)};
 // clang-format on
 
-const cpu_set_loops *cpu_set_loops_for(const impel_view *less)
+static const cpu_key_lead *lead_of(const cpu_order *order)
 {
-    return view_is_builtin_order(less) ? &all_loops[less->children[0]->type->kind]
-                                                   [less->as.builtin == IMPEL_BUILTIN_GREATER]
-                                       : NULL;
+    return cpu_integer_lead(order->loops, order->captures, order->plan->size, order->worker->level);
+}
+
+const cpu_set_loops *cpu_set_loops_for(const impel_view *less, const cpu_order *order)
+{
+    static const cpu_set_loops for_structs = {together_structs, alone_structs};
+    if (!view_is_builtin_order(less))
+        return lead_of(order) ? &for_structs : NULL;
+    return &all_loops[less->children[0]->type->kind][less->as.builtin == IMPEL_BUILTIN_GREATER];
 }
 
 // How many of `count` keys go before `key`, or with `or_equal` do not go after it.
@@ -130,7 +195,7 @@ static uint64_t safe_steps(const strand *strands, uint32_t count, uint64_t size)
     for (const strand *each = strands; each < strands + count; each++)
         bytes = cpu_min(bytes, cpu_min((uint64_t)(each->first_end - each->first),
                                        (uint64_t)(each->second_end - each->second)));
-    return bytes >> __builtin_ctzll(size);
+    return (uint32_t)bytes / (uint32_t)size;
 }
 
 static char *append_if(bool is_kept, char *output, const char *begin, const char *end)
@@ -146,18 +211,20 @@ static char *combine_whole(const cpu_set_loops *loops, const cpu_order *order, u
                            cpu_runs keys, char *output)
 {
     const uint64_t size = order->plan->size;
-    const kept_bytes kept = {{0, keep & IMPEL_KEEP_FIRST_UNMATCHED ? size : 0,
+    const set_terms terms = {{0, keep & IMPEL_KEEP_FIRST_UNMATCHED ? size : 0,
                               keep & IMPEL_KEEP_SECOND_UNMATCHED ? size : 0,
-                              keep & IMPEL_KEEP_FIRST_MATCHED ? size : 0}};
+                              keep & IMPEL_KEEP_FIRST_MATCHED ? size : 0},
+                             order->plan->size,
+                             lead_of(order)};
     strand strands[STRANDS];
     cut_strands(order, keys, output, strands);
     const char *const starts[STRANDS] = {strands[0].output, strands[1].output, strands[2].output};
     for (uint64_t steps; (steps = safe_steps(strands, STRANDS, size)) >= FEWEST_STEPS_TOGETHER;)
-        loops->together(kept, steps, strands);
+        loops->together(terms, steps, strands);
     for (uint32_t i = 0; i < STRANDS; i++) {
         strand *const own = &strands[i];
         for (uint64_t steps; (steps = safe_steps(own, 1, size)) > 0;)
-            loops->alone(kept, steps, own);
+            loops->alone(terms, steps, own);
         output = append_if(true, output, starts[i], own->output);
         output = append_if(keep & IMPEL_KEEP_FIRST_UNMATCHED, output, own->first, own->first_end);
         output =
@@ -166,8 +233,8 @@ static char *combine_whole(const cpu_set_loops *loops, const cpu_order *order, u
     return output;
 }
 
-uint64_t cpu_set_of_numbers(const cpu_set_loops *loops, const cpu_order *order, uint32_t keep,
-                            cpu_runs keys, cpu_set_edges edges, char *output)
+uint64_t cpu_builtin_set(const cpu_set_loops *loops, const cpu_order *order, uint32_t keep,
+                         cpu_runs keys, cpu_set_edges edges, char *output)
 {
     // Keys that the first input gave to earlier tiles have their partners first.
     const uint64_t size = order->plan->size;
