@@ -29,6 +29,16 @@ impel_status impel_run_length_encode(const impel_policy *policy, impel_range inp
     return lowering_finish(job);
 }
 
+// Such lengths cannot be negative, so they need no check.
+static bool is_widened_unsigned(expr lengths)
+{
+    if (lengths->kind != IMPEL_VIEW_CAST)
+        return false;
+    const impel_type *const given = lengths->children[0]->type;
+    return type_is_integer(given) && !type_is_signed_integer(given) &&
+           given->size < sizeof(uint64_t);
+}
+
 impel_status impel_run_length_decode(const impel_policy *policy, impel_range values,
                                      impel_range lengths, impel_range output, impel_range count)
 {
@@ -40,7 +50,9 @@ impel_status impel_run_length_decode(const impel_policy *policy, impel_range val
     join_lengths(job, &value, &run);
 
     expr ends = expr_temporary(job, type_u64(), run.length.capacity);
-    expr not_negative = expr_checked(job, run.elements, INT64_MAX);
+    expr not_negative = is_widened_unsigned(run.elements)
+                            ? run.elements
+                            : expr_checked(job, run.elements, INT64_MAX);
     add_scan_task(job, run.length,
                   (impel_scan_task){not_negative, sum_operator(job, type_u64()), NULL, ends});
     expr total = element_last(job, ends, run.length);

@@ -79,12 +79,12 @@ CPU_SPECIALIZED uint64_t repeat(uint32_t size, uint64_t count, const char *restr
         // Ends can only descend if the sum of the lengths has overflowed.
         const uint64_t length = cpu_max(at, cpu_min(ends[run], stop)) - at;
         const uint64_t step = cpu_max(blind, 1);
-        uint64_t done = 0;
-        do {
+        for (uint64_t i = 0; i < step; i++)
+            memcpy(to + i * size, from, size);
+        for (uint64_t done = step; __builtin_expect(done < length, false); done += step) {
             for (uint64_t i = 0; i < step; i++)
                 memcpy(to + (done + i) * size, from, size);
-            done += step;
-        } while (done < length);
+        }
         at += length;
     }
     return at;
