@@ -51,7 +51,7 @@ static impel_status describe_present(const char *name, impel_device_info *info)
 static impel_status target_open(const char *name, pack_target *target)
 {
     LIBRARY_SCOPE();
-    impel_device_info info;
+    impel_device_info info = {0};
     lock(LOCK_REGISTRY);
     const impel_status status = describe_absent(name, &info);
     unlock(LOCK_REGISTRY);

@@ -62,8 +62,9 @@ static impel_status write_note(uint32_t target, const char *suffix, const char *
     (void)snprintf(path, sizeof path, "%s/%u-%016lx%016lx%s", folder, target, hash.words[0],
                    hash.words[1], suffix);
     FILE *const file = fopen(path, "wxe");
-    const bool is_written =
-        file ? (fputs(text, file) >= 0) & (fclose(file) == 0) : access(path, F_OK) == 0;
+    bool is_written = file ? fputs(text, file) >= 0 : access(path, F_OK) == 0;
+    if (file && fclose(file) != 0)
+        is_written = false;
     return is_written ? IMPEL_OK : fail(IMPEL_ERROR_SYSTEM, "%s cannot be written", path);
 }
 

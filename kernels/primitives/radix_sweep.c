@@ -105,7 +105,7 @@ static uint64_t bind_sample(kernel *built, uint64_t capacity, uint64_t leading)
 static bool writes_by_runs(const kernel *built, const sort_job *sort)
 {
     if (sort->maps_keys)
-        return kernel_shape(built).tile * sort->values->type->size >
+        return (uint64_t)kernel_shape(built).tile * sort->values->type->size >
                2 * sizeof(uint32_t) * LONGEST_SHORT_RUN * SWEEP_DIGITS;
     return kernel_shape(built).tile > LONGEST_SHORT_RUN * SWEEP_DIGITS &&
            (sort->values || sort->keys->type->size > sizeof(uint32_t));

@@ -9,9 +9,9 @@ enum {
 
 static const impel_type *value_type_of(const sort_job *sort)
 {
-    if (sort->maps_keys)
-        return sort->values->type;
-    return sort->values ? carried_type(sort->values->type) : impel_type_number(IMPEL_KIND_U8);
+    if (!sort->values)
+        return impel_type_number(IMPEL_KIND_U8);
+    return sort->maps_keys ? sort->values->type : carried_type(sort->values->type);
 }
 
 uint32_t entry_bytes(const sort_job *sort)
@@ -36,7 +36,7 @@ void bind_sorted(kernel *built, const char *key_name, const sort_job *sort, spar
     kernel_define(built, "MAPS_KEYS", sort->maps_keys);
     if (sort->maps_keys) {
         kernel_type(built, "mapped_t", sort->keys->type);
-        kernel_operator(built, "mapped", sort->keys, sort->values->type);
+        kernel_operator(built, "mapped", sort->keys, value_type_of(sort));
     }
     kernel_pointer(built, "keys", key_name, sort->maps_keys ? NULL : &sort->keys->as.memory);
     kernel_pointer(built, "values", "value_t", sort->values ? &sort->values->as.memory : NULL);

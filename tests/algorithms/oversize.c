@@ -211,14 +211,14 @@ static void try_keeping_host_memory(void)
     const size_t before = mapped_bytes();
     const bool counts = before >= at_first + bytes;
     for (uint32_t round = 0; round < 2; round++) {
-        MUST(impel_sort(NULL, range, IMPEL_LESS));
+        MUST(impel_unique(NULL, range, IMPEL_EQUAL, impel_discard()));
         REQUIRE(!counts ||
                 (mapped_bytes() >= before + bytes && mapped_bytes() < before + 2 * bytes));
     }
     MUST(impel_pool_trim(NULL));
     REQUIRE(mapped_bytes() < before + bytes);
     MUST(impel_pool_set_limit(NULL, MEMORY_BYTES));
-    MUST(impel_sort(NULL, range, IMPEL_LESS));
+    MUST(impel_unique(NULL, range, IMPEL_EQUAL, impel_discard()));
     REQUIRE(mapped_bytes() < before + bytes);
     free(zeros);
 }

@@ -70,7 +70,7 @@ static void expect_same_sets(const char *title, impel_range keys, impel_op built
     static _Alignas(8) char inputs[2][20 * COUNT * 32];
     static _Alignas(8) char outputs[2][40 * COUNT * 32];
     const impel_type *type = keys.type;
-    const impel_range first = impel_range_host(type, inputs[0], 20 * COUNT, true);
+    const impel_range first = impel_range_host(type, inputs[0], 20UL * COUNT, true);
     const impel_range second = impel_range_host(type, inputs[1], 20 * COUNT / 3, true);
     assert_ok(impel_sort_copy(NULL, impel_tiled(keys, 20), first, by_hand));
     assert_ok(impel_sort_copy(NULL, impel_repeated(impel_slice(keys, 0, COUNT / 300), 2000), second,
@@ -79,7 +79,7 @@ static void expect_same_sets(const char *title, impel_range keys, impel_op built
         uint64_t kept[2] = {0, 0};
         for (uint32_t i = 0; i < 2; i++) {
             assert_ok(calls[call](NULL, first, second,
-                                  impel_range_host(type, outputs[i], 40 * COUNT, true),
+                                  impel_range_host(type, outputs[i], 40UL * COUNT, true),
                                   i == 0 ? built_in : by_hand, impel_result(&kept[i])));
         }
         cr_assert_eq(kept[0], kept[1], "%s, operation %zu", title, call);

@@ -82,10 +82,10 @@ DEFINE_LOOP(F32, float)
 DEFINE_LOOP(F64, double)
 
 // The same for bytes, in half a vector, since a shift cannot cross its middle.
-IMPEL__OPTIMIZED IMPEL__TARGET_1 static void segments_U8(const void *const *captures,
-                                                         uint64_t count, const bool *restarts,
-                                                         const void *input, void *output,
-                                                         void *total)
+IMPEL__OPTIMIZED IMPEL__TARGET_1 static void segments_of_bytes(const void *const *captures,
+                                                               uint64_t count, const bool *restarts,
+                                                               const void *input, void *output,
+                                                               void *total)
 {
     (void)captures;
     const uint8_t *const terms = input;
@@ -125,7 +125,7 @@ cpu_segments_loop cpu_vector_segments(const impel_view *combine IMPEL__MAYBE_UNU
         combine->as.builtin != IMPEL_BUILTIN_PLUS)
         return NULL;
     if (type->size < sizeof(uint32_t))
-        return type_is_integer(type) && type->size == 1 ? segments_U8 : NULL;
+        return type_is_integer(type) && type->size == 1 ? segments_of_bytes : NULL;
     if (type->size == sizeof(uint32_t))
         return type_is_float(type) ? segments_F32 : segments_U32;
     return type_is_float(type) ? segments_F64 : segments_U64;
