@@ -29,7 +29,7 @@ impel_status impel_run_length_encode(const impel_policy *policy, impel_range inp
     return lowering_finish(job);
 }
 
-// Such lengths cannot be negative, so they need no check.
+// Whether the lengths come from a narrower unsigned type. If so, none can be negative.
 static bool is_widened_unsigned(expr lengths)
 {
     if (lengths->kind != IMPEL_VIEW_CAST)

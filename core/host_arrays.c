@@ -4,9 +4,6 @@
 #include "base/process.h"
 #include "base/report.h"
 
-// The C library's own allocator reuses the memory of smaller arrays.
-#define LEAST_KEPT_BYTES (UINT64_C(32) << 20)
-
 impel_status host_array_take(kept_arrays *kept, uint64_t bytes, host_array *taken)
 {
     *taken = (host_array){NULL, bytes};
@@ -35,7 +32,7 @@ void host_array_return(kept_arrays *kept, host_array returned, uint64_t limit)
         total += each->bytes;
         unused = each->memory ? unused : each;
     }
-    const bool is_kept = unused && returned.bytes >= LEAST_KEPT_BYTES && total <= limit;
+    const bool is_kept = unused && total <= limit;
     if (is_kept)
         *unused = returned;
     unlock(LOCK_POOL);

@@ -6,6 +6,9 @@
 
 #include "core/call.h"
 
+// Smaller arrays are never kept, since the C library's own allocator reuses their memory.
+#define LEAST_KEPT_BYTES (UINT64_C(32) << 20)
+
 // Enough for the keys and the values of a sort.
 #define MOST_KEPT_ARRAYS 2
 
@@ -16,7 +19,8 @@ typedef struct kept_arrays {
 
 impel_status host_array_take(kept_arrays *kept, uint64_t bytes, host_array *taken);
 
-// Keeps the array if all that are kept then take at most `limit` bytes, and otherwise frees it.
+// For an array of at least LEAST_KEPT_BYTES. Keeps it if all that are kept then take at most
+// `limit` bytes, and otherwise frees it.
 void host_array_return(kept_arrays *kept, host_array returned, uint64_t limit);
 
 void host_arrays_release(kept_arrays *kept);

@@ -464,6 +464,11 @@ impel_status pool_take_host_array(impel_device *device, uint64_t bytes, host_arr
 
 void pool_return_host_array(impel_device *device, host_array taken)
 {
+    // Finding the limit reads several files, which a small array can do without.
+    if (taken.bytes < LEAST_KEPT_BYTES) {
+        host_release(taken.memory);
+        return;
+    }
     const uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     pool *const of = device->pool;
     lock(LOCK_POOL);

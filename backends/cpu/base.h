@@ -55,6 +55,12 @@ static inline uint64_t cpu_divide_up(uint64_t count, uint64_t unit)
     return count / unit + (count % unit != 0);
 }
 
+// Where part `part` starts, if `count` elements are cut into `parts` parts of about equal length.
+static inline uint64_t cpu_part_start(uint64_t count, uint64_t parts, uint64_t part)
+{
+    return cpu_min(count, part * cpu_divide_up(count, parts));
+}
+
 static inline uint64_t cpu_whole_lines(uint64_t bytes)
 {
     return cpu_divide_up(bytes, CPU_LINE_BYTES) * CPU_LINE_BYTES;

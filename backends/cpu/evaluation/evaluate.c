@@ -406,6 +406,8 @@ static void move_elements(const cpu_program *program, uint64_t count, void *to, 
         memmove(to, from, count * program->size);
 }
 
+// The step that can write the program's results straight to their destination, which saves a copy.
+// That is a final call, or the load inside a final gather. Otherwise NULL.
 static inline const cpu_step *last_step(const cpu_step *result)
 {
     const cpu_step *const gathered =

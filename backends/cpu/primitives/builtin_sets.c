@@ -236,7 +236,8 @@ static char *combine_whole(const cpu_set_loops *loops, const cpu_order *order, u
 uint64_t cpu_builtin_set(const cpu_set_loops *loops, const cpu_order *order, uint32_t keep,
                          cpu_runs keys, cpu_set_edges edges, char *output)
 {
-    // Keys that the first input gave to earlier tiles have their partners first.
+    // The tile's first group of equal keys may have begun earlier. The first input's keys there are
+    // matched with the second input's here, so those are left out.
     const uint64_t size = order->plan->size;
     const uint64_t waiting = edges.lead > 0 ? (uint64_t)edges.lead : 0;
     const uint64_t claimed = count_before(order, keys.second, cpu_min(keys.second_count, waiting),
@@ -247,7 +248,8 @@ uint64_t cpu_builtin_set(const cpu_set_loops *loops, const cpu_order *order, uin
     if (!cpu_order_less(order, edges.first_key, edges.last_key))
         to_come -= cpu_min(to_come, waiting - claimed);
 
-    // Those at the end that find no partner here may find one in a later tile.
+    // The last group may go on. The first input's keys in it that find no partner here may find one
+    // in a later tile, so they are handled apart.
     const uint64_t firsts =
         keys.first_count - count_before(order, keys.first, keys.first_count, edges.last_key, false);
     const uint64_t seconds = keys.second_count - count_before(order, keys.second, keys.second_count,

@@ -10,7 +10,7 @@ enum {
     TILE_BYTES = 16 * 1024,
     LONGEST_MEAN = 96,   // longer ragged segments are worth a call each, with its vector loops
     LONGEST_FOLDED = 64, // more floats are first added in pairs, which vectorises
-    SIP_BYTES = 512,     // that are read between fetches of what lies a tile further on
+    SIP_BYTES = 512,     // of input that are read between two prefetches
 };
 
 typedef struct segmented_job {

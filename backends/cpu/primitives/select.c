@@ -82,9 +82,9 @@ impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
     return cpu_job_finish(job);
 }
 
-// Where to pack a side of a tile of `length` elements. A lone worker knows that it goes to element
-// `start`, and packs wide elements straight there. In place, they then pass no element that is
-// still to be read, and the one before the next tile can only be written over by itself.
+// Where to pack one side of a tile of `length` elements. A lone worker already knows that they go
+// to element `start` of the output, and packs wide elements straight there. That is safe in place
+// too: elements only move towards the front, so none that is still to be read gets another value.
 static char *packing_place(const select_job *select, const cpu_worker *worker,
                            const select_side *side, uint64_t start, uint64_t length)
 {

@@ -1,5 +1,5 @@
-// A key is matched if the other input has as many equal keys as came before it in its own, and one
-// more. Two running counts over the merged keys tell that, with no branch.
+// Among equal keys, the r-th of one input is matched if the other input has an r-th too. Two
+// running counts over the merged keys tell that, with no branch.
 #include "backends/cpu/primitives/set_flags.h"
 
 enum {

@@ -11,8 +11,13 @@
 typedef struct cpu_set_edges {
     const void *first_key;
     const void *last_key;
-    int64_t lead;    // how many more of the first group the first input gave before than the second
-    int64_t to_come; // how many of the last group the second input has after the tile
+
+    // Of the keys before the tile that equal `first_key`: the first input's count, less the
+    // second's.
+    int64_t lead;
+
+    // How many keys after the tile, in the second input, equal `last_key`.
+    int64_t to_come;
 } cpu_set_edges;
 
 // `flags` say which of the `count` keys are the last of their groups, and are replaced by whether

@@ -50,7 +50,7 @@ cpu_counting_sort cpu_plan_counting(cpu_job *job, const impel_radix_sort_task *t
 
 static uint64_t part_start(const counting_run *run, uint64_t part)
 {
-    return cpu_min(run->count, part * cpu_divide_up(run->count, run->sort->parts));
+    return cpu_part_start(run->count, run->sort->parts, part);
 }
 
 static void count_part(void *context, const cpu_worker *worker, uint64_t part)

@@ -9,7 +9,7 @@
 
 enum {
     MOST_VALUES = 256,
-    SLOT_BITS = 12, // so many more than that, that few values need a second probe
+    SLOT_BITS = 12, // a table stays mostly empty, so few values need a second probe
     SLOTS = 1 << SLOT_BITS,
     BLOCK = 2048,            // keys between looks at whether another part has given up
     SHORTEST_PART = 1 << 17, // keys
@@ -70,7 +70,7 @@ CPU_SPECIALIZED bool add_all(uint32_t size, tally *to, const char *keys, uint64_
 
 static uint64_t part_start(const few_keys *sort, uint64_t part)
 {
-    return cpu_min(sort->count, part * cpu_divide_up(sort->count, sort->parts));
+    return cpu_part_start(sort->count, sort->parts, part);
 }
 
 static void count_stretch(few_keys *sort, tally *to, uint64_t begin, uint64_t end)

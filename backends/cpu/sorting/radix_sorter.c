@@ -80,7 +80,7 @@ CPU_SPECIALIZED void sort_bucket(const radix_sorter *radix, const cpu_worker *wo
 
 static uint64_t part_start(const split *s, uint64_t part)
 {
-    return cpu_min(s->bucket.count, part * cpu_divide_up(s->bucket.count, s->parts));
+    return cpu_part_start(s->bucket.count, s->parts, part);
 }
 
 static void count_part(void *context, const cpu_worker *worker, uint64_t part)

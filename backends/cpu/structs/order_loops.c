@@ -51,8 +51,10 @@ typedef enum form {
 
 CPU_SPECIALIZED uint64_t rank_of(form shape, cpu_key_lead lead, uint64_t word)
 {
-    word = (word & lead.mask) ^ lead.flip;
-    return shape == SINGLE ? word : word >> lead.rotation | word << (-lead.rotation & 63);
+    // The rotation only matters if there are two integers, so a single one is spared it.
+    if (shape == SINGLE)
+        lead.rotation = 0;
+    return cpu_lead_rank(sizeof word, lead, (const char *)&word);
 }
 
 #define TIE_AS(T)             \
