@@ -13,8 +13,8 @@ IMPEL_BEGIN_DECLARATIONS
 //
 // It is a radix sort if the order is IMPEL_LESS or IMPEL_GREATER, or is built from those with
 // impel_by, impel_by_bits or impel_by_columns. The keys of a radix sort may be numbers, zips or
-// structs, and a struct's fields may be arrays, such as strings of a fixed width. With any other
-// order it is a merge sort.
+// structs, and a struct's fields may be arrays, such as strings of a fixed width. Any other order
+// gets a comparison sort, which is slower.
 //
 // Scratch, as an upper bound:
 //

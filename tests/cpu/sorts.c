@@ -140,8 +140,8 @@ static uint64_t nearly_sorted(uint64_t i, uint64_t count)
     return i % 100 == 0 ? uniform(i, count) % count : i;
 }
 
-// The radix sort is checked above, and shares no code with the splits around pivots.
-Test(merge_sort, agrees_with_the_radix_sort)
+// The radix sort is checked above, and shares no code with the comparison sort.
+Test(comparison_sort, agrees_with_the_radix_sort)
 {
     static uint64_t keys[2][MEDIUM];
     static uint32_t origins[2][MEDIUM];
@@ -163,24 +163,65 @@ Test(merge_sort, agrees_with_the_radix_sort)
     }
 }
 
+// These leave many different keys equal, so an unstable sort would show.
+IMPEL_COMPARE(by_high_nibble, uint8_t, { return a >> 4 < b >> 4; });
+IMPEL_COMPARE(by_high_bits, uint16_t, { return a >> 3 < b >> 3; });
+IMPEL_STRUCT(wide_row, (uint64_t, key), (uint64_t, origin), (uint64_t, rest, 30));
+IMPEL_COMPARE(by_key, wide_row, { return a.key < b.key; });
+IMPEL_MAP(key_of, uint64_t, (wide_row, row), { return row.key; });
+
+Test(comparison_sort, is_stable_on_narrow_keys)
+{
+    static uint16_t keys[2][MEDIUM];
+    for (size_t round = 0; round < 4 * sizeof makers / sizeof makers[0]; round++) {
+        const uint64_t count = round & 1 ? MEDIUM : 3001;
+        const impel_type *type = round & 2 ? IMPEL_TYPE(uint8_t) : IMPEL_TYPE(uint16_t);
+        for (uint64_t i = 0; i < count; i++)
+            keys[0][i] = keys[1][i] = (uint16_t)(makers[round / 4](i, count) ^ i % 8);
+        assert_ok(impel_sort(NULL, impel_range_host(type, keys[0], count, true),
+                             round & 2 ? by_high_nibble : by_high_bits));
+        assert_ok(impel_sort(NULL, impel_range_host(type, keys[1], count, true),
+                             round & 2 ? impel_by_bits(4, 8, IMPEL_LESS)
+                                       : impel_by_bits(3, 16, IMPEL_LESS)));
+        cr_expect_eq(memcmp(keys[0], keys[1], sizeof keys[0]), 0, "round %zu", round);
+    }
+}
+
+// Few of these fit a tile, so buckets within buckets span several.
+Test(comparison_sort, is_stable_on_wide_rows)
+{
+    static wide_row rows[2][CACHED];
+    for (size_t maker = 0; maker < sizeof makers / sizeof makers[0]; maker++) {
+        for (uint64_t i = 0; i < CACHED; i++)
+            rows[0][i] = rows[1][i] = (wide_row){makers[maker](i, CACHED), i, {mixed(i)}};
+        assert_ok(impel_sort(NULL, impel_host_of(wide_row, rows[0], CACHED), by_key));
+        assert_ok(impel_sort(NULL, impel_host_of(wide_row, rows[1], CACHED),
+                             impel_by(key_of, IMPEL_LESS)));
+        cr_expect_eq(memcmp(rows[0], rows[1], sizeof rows[0]), 0, "maker %zu", maker);
+    }
+}
+
 IMPEL_COMPARE(no_order, uint32_t, { return (a * 2654435761U + b * 40503U) >> 31; });
 IMPEL_MAP(itself, uint32_t, (uint32_t, x), { return x; });
 
-Test(merge_sort, stays_in_bounds_without_an_order)
+IMPEL_COMPARE(never_splits, uint32_t, { return (a ^ b) % 1024 != 1; });
+
+Test(comparison_sort, keeps_every_element_without_an_order)
 {
     enum {
         GUARD = 4096
     };
     static uint32_t memory[GUARD + MEDIUM + GUARD];
-    // The first has a merge loop, and the second merges in lanes.
-    const impel_op orders[] = {no_order, impel_by(itself, no_order)};
-    for (size_t order = 0; order < 2; order++) {
+    // The second has no loops of its own.
+    const impel_op orders[] = {no_order, impel_by(itself, no_order), never_splits};
+    for (size_t order = 0; order < 3; order++) {
         for (uint32_t i = 0; i < MEDIUM; i++)
             memory[GUARD + i] = i + 1;
         assert_ok(impel_sort(NULL, impel_host(memory + GUARD, MEDIUM), orders[order]));
+        assert_ok(impel_sort(NULL, impel_host(memory + GUARD, MEDIUM), IMPEL_LESS));
         uint64_t wrong = 0;
         for (uint32_t i = 0; i < GUARD + MEDIUM + GUARD; i++)
-            wrong += i >= GUARD && i < GUARD + MEDIUM ? memory[i] - 1 >= MEDIUM : memory[i] != 0;
+            wrong += memory[i] != (i >= GUARD && i < GUARD + MEDIUM ? i - GUARD + 1 : 0);
         cr_expect_eq(wrong, 0);
     }
 }

@@ -2,6 +2,7 @@
 #ifndef BACKENDS_CPU_COLUMNS_H
 #define BACKENDS_CPU_COLUMNS_H
 
+#include "backends/cpu/evaluation/moves.h"
 #include "backends/cpu/threads/job.h"
 
 #include <string.h>
@@ -53,6 +54,13 @@ static inline void cpu_columns_copy(cpu_columns to, cpu_columns from, uint64_t c
         return;
     memmove(to.keys, from.keys, count * from.key_size);
     memmove(to.values, from.values, count * from.value_size);
+}
+
+// The rows need not exist.
+static inline void cpu_columns_prefetch(cpu_columns rows, uint64_t count)
+{
+    cpu_prefetch(rows.keys, count * rows.key_size);
+    cpu_prefetch(rows.values, count * rows.value_size);
 }
 
 #endif

@@ -21,13 +21,6 @@ typedef struct shelves {
     bool bypass;
 } shelves;
 
-static void prefetch_rows(cpu_columns rows, uint64_t start, uint64_t count)
-{
-    rows = cpu_columns_from(rows, start);
-    cpu_prefetch(rows.keys, count * rows.key_size);
-    cpu_prefetch(rows.values, count * rows.value_size);
-}
-
 static void find_buckets(const cpu_radix_pass *pass, uint64_t start, uint64_t count,
                          uint16_t *digits)
 {
@@ -139,7 +132,7 @@ IMPEL__OPTIMIZED void cpu_radix_pass_cached(const cpu_radix_pass *pass, uint64_t
         uint16_t digits[BLOCK];
         find_buckets(pass, start, block, digits);
         if (next)
-            prefetch_rows(*next, start, block);
+            cpu_columns_prefetch(cpu_columns_from(*next, start), block);
         tally(block, digits, table);
     }
     uint32_t place = 0;
@@ -208,7 +201,8 @@ IMPEL__OPTIMIZED void cpu_radix_move(const cpu_radix_pass *pass, uint64_t begin,
         cache->table[bucket] = (uint32_t)(places[bucket] + s.bias);
     for (uint64_t start = begin; start < end; start += BLOCK) {
         const uint64_t block = cpu_min(BLOCK, end - start);
-        prefetch_rows(pass->from, start + block, cpu_min(BLOCK, end - start - block));
+        cpu_columns_prefetch(cpu_columns_from(pass->from, start + block),
+                             cpu_min(BLOCK, end - start - block));
         move_block(pass, start, block, s.rows, cache->table, &s);
     }
     for (uint32_t bucket = 0; bucket < buckets; bucket++)

@@ -15,7 +15,8 @@ cpu_short_plan cpu_plan_short_rows(cpu_job *job, const cpu_order_plan *order, bo
     // The comparisons for each key grow with the row's length, so dear ones suit only short rows.
     const bool is_cheap = cpu_direct_loops(order->program, NULL)->map && order->size <= 16;
     const uint32_t size = (uint32_t)cpu_max(order->size, value_size);
-    cpu_short_plan plan = {.longest = is_cheap ? 32 : 16, .is_trusted = by_radix};
+    cpu_short_plan plan = {.longest = is_cheap ? CPU_LONGEST_SHORT_ROW : 16,
+                           .is_trusted = by_radix};
     plan.room = cpu_max(plan.longest, cpu_tile(ROOM_BYTES, size, cpu_min(capacity, MAX_ROOM)));
     plan.columns = cpu_reserve_private(job, plan.room * size);
     plan.places = cpu_reserve_private(job, plan.room + VECTOR);
@@ -169,7 +170,7 @@ void cpu_best_of_short_spans(const cpu_short_plan *plan, const cpu_order *order,
         const uint8_t *places = find_places(plan, order, rows, keys);
         const uint32_t wanted = (uint32_t)cpu_min(k, rows.length);
         for (uint64_t r = 0; r < rows.count; r++) {
-            uint8_t sorted[32] = {0};
+            uint8_t sorted[CPU_LONGEST_SHORT_ROW] = {0};
             for (uint32_t j = 0; j < rows.length; j++)
                 sorted[places[j * rows.count + r]] = (uint8_t)j;
             for (uint32_t place = 0; place < wanted; place++)

@@ -5,8 +5,10 @@
 #include "backends/cpu/sorting/columns.h"
 #include "backends/cpu/sorting/order.h"
 
+#define CPU_LONGEST_SHORT_ROW 32
+
 typedef struct cpu_short_plan {
-    uint32_t longest; // the longest row for which this is the quickest way; at most 32
+    uint32_t longest; // the longest row for which this is the quickest way
     bool is_trusted;  // the order cannot contradict itself
     uint64_t room;    // in elements
     uint64_t columns;

@@ -1,5 +1,5 @@
-// A stable sort of rows in memory, by radix or by merging, for any task that needs one. One worker
-// can sort some rows alone, or all the workers can sort them together.
+// A stable sort of rows in memory, by radix or by comparing, for any task that needs one. One
+// worker can sort some rows alone, or all the workers can sort them together.
 #ifndef BACKENDS_CPU_SORTER_H
 #define BACKENDS_CPU_SORTER_H
 
@@ -7,7 +7,7 @@
 
 typedef struct cpu_sorter cpu_sorter;
 
-// The first member of the radix sorter's state, and of the merge sorter's.
+// The first member of the radix sorter's state, and of the sample sorter's.
 struct cpu_sorter {
     // `spare_row` is where in the sorter's spare copy these rows may go. Workers that sort at the
     // same time must be given places that do not overlap.
@@ -27,6 +27,14 @@ struct cpu_sorter {
     uint64_t spare;
 };
 
+// Rows that are to be sorted, and room for as many in a sorter's spare copy, from `spare_row` on.
+typedef struct cpu_stretch {
+    cpu_columns home;
+    cpu_columns spare;
+    uint64_t spare_row;
+    uint64_t count;
+} cpu_stretch;
+
 typedef struct cpu_sort_request {
     const impel_type *key;
     uint32_t value_size; // 0 without values
@@ -38,11 +46,11 @@ typedef struct cpu_sort_request {
 
 // These limit the job's workers, and give NULL after a failure.
 const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *request);
-const cpu_sorter *cpu_plan_merge_sorter(cpu_job *job, const cpu_sort_request *request);
+const cpu_sorter *cpu_plan_sample_sorter(cpu_job *job, const cpu_sort_request *request);
 
 static inline const cpu_sorter *cpu_plan_sorter(cpu_job *job, const cpu_sort_request *request)
 {
-    return (request->order.by_radix ? cpu_plan_radix_sorter : cpu_plan_merge_sorter)(job, request);
+    return (request->order.by_radix ? cpu_plan_radix_sorter : cpu_plan_sample_sorter)(job, request);
 }
 
 // The spare copy of rows `like` these, from `row` on.

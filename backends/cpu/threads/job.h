@@ -65,4 +65,15 @@ typedef void (*cpu_job_body)(void *context, const cpu_worker *worker, uint64_t i
 void cpu_job_run(const impel_plan *plan, uint64_t elements, uint64_t items, cpu_job_body body,
                  void *context);
 
+// The same, but if `worker` is not NULL, that one runs all the items.
+static inline void cpu_job_run_on(const impel_plan *plan, const cpu_worker *worker,
+                                  uint64_t elements, uint64_t items, cpu_job_body body,
+                                  void *context)
+{
+    if (!worker)
+        cpu_job_run(plan, elements, items, body, context);
+    for (uint64_t item = 0; worker && item < items; item++)
+        body(context, worker, item);
+}
+
 #endif

@@ -41,7 +41,7 @@ typedef struct impel_loops {
     void (*segments)(const void *const *captures, uint64_t count, const bool *restarts,
                      const void *input, void *output, void *total);
 
-    // Programs that were built with version 1.0 have none of the rest.
+    // Programs that were built with version 1.0 have NULL for the next three, and end there.
 
     // output[s] = *initial, with the elements of span s folded into it. With `scans`, it writes
     // each span's running totals to the span's own place instead: exclusive ones from `*initial`,
@@ -56,6 +56,12 @@ typedef struct impel_loops {
     // them if it has fewer. With `greatest`, for which `k` is 1, its first greatest key.
     void (*best_of_spans)(const void *const *captures, const impel_spans *spans, const void *keys,
                           uint32_t k, bool greatest, uint32_t *best);
+    // Walks each of at least 8 keys down a search tree, from node 1. From node n it goes to 2n + 1
+    // if tree[n] is less than the key, and otherwise to 2n. With `seeks_ties`, a last step goes to
+    // 2n + 1 unless the key is less than tree[n]. leaves[i] is where key i ends, counted from the
+    // first node of that level.
+    void (*classify)(const void *const *captures, uint64_t count, const void *keys,
+                     const void *tree, uint32_t levels, bool seeks_ties, uint16_t *leaves);
 } impel_loops;
 
 // clang-format off
@@ -66,15 +72,18 @@ typedef struct impel_loops {
 #ifdef __clang__
 #define IMPEL__OPTIMIZED_WITH(...)
 #define IMPEL__UNROLLED
+#define IMPEL__UNROLLED_8
 #elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 // With a check on every access, vectors would only make the build many times as long.
 #define IMPEL__OPTIMIZED_WITH(...) __attribute__((optimize(IMPEL__EXACT_OPTIONS)))
 #define IMPEL__UNROLLED
+#define IMPEL__UNROLLED_8
 #else
 #define IMPEL__OPTIMIZED_WITH(...) \
     __attribute__((optimize("O3", IMPEL__EXACT_OPTIONS, "no-tree-vrp", "no-split-paths", \
                             "align-loops=64" __VA_ARGS__)))
 #define IMPEL__UNROLLED _Pragma("GCC unroll 4") // as clang does unasked
+#define IMPEL__UNROLLED_8 _Pragma("GCC unroll 8")
 #endif
 #define IMPEL__OPTIMIZED IMPEL__OPTIMIZED_WITH()
 #define IMPEL__OPTIMIZED_ACTION IMPEL__OPTIMIZED_WITH(, "no-tree-loop-distribute-patterns")
@@ -328,8 +337,49 @@ typedef struct impel_loops {
 #define IMPEL__LOOPS_COMPARE(level, name, R, n, first, ...) \
     IMPEL__LOOPS_MAP(level, name, R, n, first, __VA_ARGS__) \
     IMPEL__MERGE_LOOP(level, name, IMPEL__TYPE_OF_PARAMETER first, n, first, __VA_ARGS__) \
-    IMPEL__BEST_LOOP_##level(name, IMPEL__TYPE_OF_PARAMETER first, n, first, __VA_ARGS__)
+    IMPEL__SCALAR_COMPARES_##level(name, IMPEL__TYPE_OF_PARAMETER first, n, first, __VA_ARGS__)
 #define IMPEL__TYPE_OF_PARAMETER(T, name) T
+#define IMPEL__SCALAR_COMPARES_1(...)
+#define IMPEL__SCALAR_COMPARES_0(...) IMPEL__BEST_LOOP(__VA_ARGS__) IMPEL__CLASSIFY_LOOP(__VA_ARGS__)
+
+// Eight keys go down together, so that no comparison waits for the one before. The last eight may
+// overlap others. The empty statement keeps the addition apart, which then takes one instruction.
+#define IMPEL__CLASSIFY_LOOP(name, T, ...) \
+    IMPEL__LOOP(classify, 0, name, uint64_t impel__n, const void *impel__in, \
+                const void *impel__tree, uint32_t impel__levels, bool impel__seeks_ties, \
+                uint16_t *__restrict impel__out) \
+    { \
+        IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
+        const T *const impel__x = (const T *)impel__in; \
+        const T *const impel__nodes = (const T *)impel__tree; \
+        const uint64_t impel__first_leaf = UINT64_C(1) << impel__levels; \
+        for (uint64_t impel__i = 0; impel__i < impel__n; impel__i += 8) { \
+            impel__i = impel__i < impel__n - 8 ? impel__i : impel__n - 8; \
+            uint64_t impel__at[8] = {1, 1, 1, 1, 1, 1, 1, 1}; \
+            for (uint32_t impel__left = impel__levels; impel__left > 0; impel__left--) { \
+                IMPEL__EACH_OF_8(impel__j) { \
+                    const bool impel__right = \
+                        IMPEL__ON_PAIR(name, impel__nodes[impel__at[impel__j]], \
+                                       impel__x[impel__i + impel__j], __VA_ARGS__); \
+                    uint64_t impel__child = 2 * impel__at[impel__j]; \
+                    __asm__("" : "+r"(impel__child)); \
+                    impel__at[impel__j] = impel__child + impel__right; \
+                } \
+            } \
+            IMPEL__EACH_OF_8(impel__j) \
+                impel__out[impel__i + impel__j] = \
+                    (uint16_t)(impel__at[impel__j] - impel__first_leaf); \
+        } \
+        IMPEL__UNROLLED \
+        for (uint64_t impel__i = 0; impel__i < (impel__seeks_ties ? impel__n : 0); impel__i++) { \
+            const uint64_t impel__leaf = impel__out[impel__i]; \
+            const bool impel__below = \
+                IMPEL__ON_PAIR(name, impel__x[impel__i], \
+                               impel__nodes[impel__first_leaf + impel__leaf], __VA_ARGS__); \
+            impel__out[impel__i] = (uint16_t)(2 * impel__leaf + 1 - impel__below); \
+        } \
+    }
+#define IMPEL__EACH_OF_8(j) IMPEL__UNROLLED_8 for (uint64_t j = 0; j < 8; j++)
 
 // Merging from both ends gives two independent chains of work. A round is no longer than the
 // shorter input, so it needs no bounds checks, and stays in bounds even if the order is not one.
@@ -372,8 +422,7 @@ typedef struct impel_loops {
 
 // The best keys so far are kept in order by insertion. `impel__bar` is the last of them. In sorted
 // input each key may beat them all, so that is tried first.
-#define IMPEL__BEST_LOOP_1(...)
-#define IMPEL__BEST_LOOP_0(name, T, ...) \
+#define IMPEL__BEST_LOOP(name, T, ...) \
     IMPEL__LOOP(best, 0, name, const impel_spans *impel__spans, const void *impel__in, \
                 uint32_t impel__k, bool impel__greatest, uint32_t *__restrict impel__out) \
     { \
@@ -446,24 +495,22 @@ typedef struct impel_loops {
     ((const T *)((uintptr_t)(no) ^ \
                  (((uintptr_t)(no) ^ (uintptr_t)(yes)) & (0 - (uintptr_t)(condition)))))
 
-#define IMPEL__SET(map, reduce, scan, merge, pair, spread, segments, spans, bins, best) \
-    {map, reduce, scan, merge, pair, spread, segments, spans, bins, best},
+#define IMPEL__NO_LOOPS_3 IMPEL__NULL, IMPEL__NULL, IMPEL__NULL
 #define IMPEL__SET_MAP(level, name) \
-    IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, \
-               IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL)
+    {impel__map##level##_##name, IMPEL__NO_LOOPS_3, IMPEL__NO_LOOPS_3, IMPEL__NO_LOOPS_3, \
+     IMPEL__NULL},
 #define IMPEL__SET_ACTION IMPEL__SET_MAP
-#define IMPEL__SET_FOLD(level, name) \
-    IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
-               impel__scan##level##_##name, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, \
-               impel__segments0_##name, impel__spans0_##name, impel__bins0_##name, IMPEL__NULL)
+#define IMPEL__SET_FOLDING(level, name, pair, spread) \
+    {impel__map##level##_##name, impel__reduce##level##_##name, impel__scan##level##_##name, \
+     IMPEL__NULL, pair, spread, impel__segments0_##name, impel__spans0_##name, \
+     impel__bins0_##name, IMPEL__NULL, IMPEL__NULL},
+#define IMPEL__SET_FOLD(level, name) IMPEL__SET_FOLDING(level, name, IMPEL__NULL, IMPEL__NULL)
 #define IMPEL__SET_COMBINE(level, name) \
-    IMPEL__SET(impel__map##level##_##name, impel__reduce##level##_##name, \
-               impel__scan##level##_##name, IMPEL__NULL, IMPEL__TREE_LOOP(pair, level, name), \
-               IMPEL__TREE_LOOP(spread, level, name), impel__segments0_##name, \
-               impel__spans0_##name, impel__bins0_##name, IMPEL__NULL)
+    IMPEL__SET_FOLDING(level, name, IMPEL__TREE_LOOP(pair, level, name), \
+                       IMPEL__TREE_LOOP(spread, level, name))
 #define IMPEL__SET_COMPARE(level, name) \
-    IMPEL__SET(impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
-               IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, IMPEL__NULL, impel__best0_##name)
+    {impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
+     IMPEL__NO_LOOPS_3, IMPEL__NULL, IMPEL__NULL, impel__best0_##name, impel__classify0_##name},
 
 #define IMPEL__LOOPS(loops, set, name, ...) \
     IMPEL__LEVELS(loops, name, __VA_ARGS__) \
