@@ -11,6 +11,9 @@
 
 enum {
     SHORTEST_BLOCK_BITS = 6,
+    // A few lanes reduce a block of this length. A longer one would take a whole work-group, which
+    // costs more than the fewer best keys would save.
+    LONGEST_BLOCK_BITS = 8,
     WIDEST_KEY = 4, // in bytes; the two smaller top-k tasks take too long with wider keys
 };
 
@@ -22,11 +25,12 @@ IMPEL_MAP(place_of_candidate, uint64_t, (uint64_t, candidate), (uint64_t, block)
 IMPEL_MAP(block_of, uint64_t, (uint64_t, index), IMPEL_CAPTURE(uint32_t, bits),
           { return index >> bits; });
 
-// The log2 of the block length. It makes the number of blocks about equal to the number of
-// candidates.
+// The log2 of the block length. Up to the longest, it makes the number of blocks about equal to the
+// number of candidates.
 static uint32_t block_bits_for(uint64_t count, uint64_t k)
 {
-    return (uint32_t)(63 - __builtin_clzll(max_u64(count / k, 1))) / 2;
+    const uint32_t balanced = (uint32_t)(63 - __builtin_clzll(max_u64(count / k, 1))) / 2;
+    return (uint32_t)min_u64(balanced, LONGEST_BLOCK_BITS);
 }
 
 static expr best_of_each(lowering *job, const impel_top_k_task *task, uint64_t blocks,
