@@ -77,7 +77,7 @@ static const char *objection_to_target(uint32_t capability)
 {
     const uint32_t target = best_target(capability);
     if (target == 0)
-        return "it is too new for the GPU";
+        return "it is too new for a GPU that old";
     if (target != capability && !driver_takes_ptx())
         return "it does not know the GPU, and its PTX is too new for the driver";
     return NULL;

@@ -59,5 +59,5 @@ Test(nvrtc_versions, an_older_driver_gets_no_ptx)
 Test(nvrtc_versions, a_second_gpu_that_is_too_old_is_refused_by_name)
 {
     cr_assert_eq(cuda_compiler_check_target(ANCIENT_GPU), IMPEL_ERROR_UNSUPPORTED);
-    assert_holds(impel_error(), "sm_20: it is too new for the GPU");
+    assert_holds(impel_error(), "sm_20: it is too new for a GPU that old");
 }

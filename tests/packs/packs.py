@@ -121,9 +121,13 @@ class Running(Case):
                 self.assertIn(reason, self.refuse(IMPEL, "pack", "--add", "-o", self.pack, "--", APP))
                 self.assertEqual(self.pack.read_bytes(), data)
 
+    def test_a_missing_folder_is_refused_before_the_program_runs(self):
+        reason = self.refuse(IMPEL, "pack", "--target", "sim", "-o", self.folder / "no/app.pack", "--", "false")
+        self.assertIn("cannot write", reason)
+
     def test_what_cannot_be_packed_leaves_no_pack(self):
         for target, command, reason in [
-            ("sim", ["true"], "made no call"), ("sim", ["false"], "false failed"),
+            ("sim", ["true"], "made no successful call"), ("sim", ["false"], "false failed"),
             ("sim", ["./absent"], "cannot start"), ("cpu", [APP], "needs no pack"),
             ("sim,nonsense", [APP], "cannot compile for nonsense"),
             ("sim", [APP, 3, "refused"], "host_only"),

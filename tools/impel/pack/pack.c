@@ -1,7 +1,9 @@
 // `impel pack` and `impel check`: both note a program's calls, and compile their kernels.
 #include "pack.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,8 +76,21 @@ static bool choose_targets(const options *given, const draft *old, draft *target
     return are_chosen && targets->target_count > 0;
 }
 
+// Compiling may take minutes, so a missing folder is reported before that.
+static bool can_be_made(const char *path)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    if (access(path, W_OK) == 0 || access(dirname(folder), W_OK) == 0)
+        return true;
+    fprintf(stderr, "impel: cannot write %s: %s\n", path, strerror(errno));
+    return false;
+}
+
 static bool make_pack(const options *given, draft *made, draft *targets)
 {
+    if (!can_be_made(given->output) || (given->embedding && !can_be_made(given->embedding)))
+        return false;
     const bool adds = given->add && access(given->output, F_OK) == 0;
     if ((adds && !draft_read(made, given->output)) || !choose_targets(given, made, targets) ||
         !compile_program(given, targets, made) || !draft_write(made, given->output))

@@ -47,7 +47,9 @@ static bool inspect_notes(const char *folder, const draft *targets, const char *
     if (listing)
         closedir(listing);
     if (sources + refusals == 0)
-        fprintf(stderr, "impel: %s made no call that needs a kernel. Does it use Impel %s?\n",
+        fprintf(stderr,
+                "impel: %s made no successful call that needs a kernel. Does it use Impel %s, and "
+                "does it check the status of its calls?\n",
                 program, impel_version());
     return sources > 0 && refusals == 0;
 }
