@@ -165,7 +165,7 @@ impel_status impel_reduce_by_index(const impel_policy *policy, impel_range indic
                                        .bin_count = (uint32_t)out.capacity};
     task.input = convert_argument(job, "values", value.elements, total.type);
     task.combine = combiner_operator(job, &total);
-    task.initial = open_value_as(job, "initial", &initial, total.type);
+    task.initial = open_initial(job, &initial, total.type);
     task.output = bin_count.count ? expr_temporary(job, total.type, out.capacity) : target;
     if (out.capacity > 0)
         add_reduce_by_index_task(job, index.length, task);

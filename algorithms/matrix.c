@@ -28,7 +28,7 @@ static impel_column_task open_task(lowering *job, const source *in, uint64_t col
     const combiner total = open_combiner(job, combine, out, in->elements->type);
     impel_column_task task = {columns, .combine = combiner_operator(job, &total)};
     task.input = convert_argument(job, "matrix", in->elements, total.type);
-    task.initial = initial ? open_value_as(job, "initial", initial, total.type) : NULL;
+    task.initial = initial ? open_initial(job, initial, total.type) : NULL;
     return task;
 }
 

@@ -14,7 +14,7 @@ static void add_total(lowering *job, const source *input, const impel_range *ini
 {
     impel_reduce_task reduce = {.combine = combiner_operator(job, combine)};
     reduce.input = convert_argument(job, input->name, input->elements, combine->type);
-    reduce.initial = open_value_as(job, "initial", initial, combine->type);
+    reduce.initial = open_initial(job, initial, combine->type);
     const totals_target total =
         begin_totals(job, length_fixed(1), write_result(job, result, combine->type));
     reduce.output = total.view;

@@ -25,7 +25,7 @@ static impel_status scan(lowering *job, task_adder *add_task, const impel_range 
 
     impel_scan_task task = {.combine = combiner_operator(job, &total)};
     task.input = convert_argument(job, in.name, in.elements, total.type);
-    task.initial = initial ? open_value_as(job, "initial", initial, total.type) : NULL;
+    task.initial = initial ? open_initial(job, initial, total.type) : NULL;
     const totals_target totals =
         begin_totals(job, in.length, write_all(job, &out, total.type, in.length));
     task.output = totals.view;
@@ -97,7 +97,7 @@ static impel_status scan_by_key(lowering *job, const impel_range *keys, const im
     }
     task.input = convert_argument(job, "values", value.elements, total.type);
     task.output = write_all(job, &out, total.type, length);
-    task.initial = initial ? open_value_as(job, "initial", initial, total.type) : NULL;
+    task.initial = initial ? open_initial(job, initial, total.type) : NULL;
     add_scan_in_runs_task(job, length, task);
     return lowering_finish(job);
 }

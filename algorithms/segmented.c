@@ -21,7 +21,7 @@ impel_status impel_segmented_reduce(const impel_policy *policy, impel_range inpu
 
     impel_segmented_reduce_task task = {.segments = segments.bounds};
     task.input = convert_argument(job, "input", in.elements, total.type);
-    task.initial = open_value_as(job, "initial", &initial, total.type);
+    task.initial = open_initial(job, &initial, total.type);
     task.output =
         for_each_segment(job, &segments, write_all(job, &out, total.type, segments.count), 1);
     task.combine = combiner_operator(job, &total);
@@ -83,7 +83,7 @@ static impel_status segmented_scan(lowering *job, const impel_range *input,
     if (task.segments.has_gaps)
         task.output =
             expr_store_if(job, inside_segments(job, task.segments, in.length), task.output);
-    task.initial = initial ? open_value_as(job, "initial", initial, total.type) : NULL;
+    task.initial = initial ? open_initial(job, initial, total.type) : NULL;
     task.combine = combiner_operator(job, &total);
     add_segmented_scan_task(job, in.length, task);
     return lowering_finish(job);

@@ -99,6 +99,19 @@ static const char *keep_name(const impel_type *type)
     return arena_copy_text(&kept, name, min_u64(length, sizeof name - 1));
 }
 
+// Whether IMPEL_STRUCT would have laid these fields out otherwise.
+static bool has_unusual_layout(const impel_type *type)
+{
+    uint32_t widest = 1;
+    for (uint32_t i = 0; type->layouts && i < type->field_count; i++) {
+        const impel_field_layout *const layout = &type->layouts[i];
+        if (layout->alignment != type->fields[i].type->alignment || layout->inner_lengths[0] != 0)
+            return true;
+        widest = (uint32_t)max_u64(widest, layout->alignment);
+    }
+    return type->layouts && widest != type->alignment;
+}
+
 static known_type *keep(const impel_type *type, uint64_t hash, uint32_t nesting)
 {
     known_type *const known = arena_allocate(&kept, sizeof *known);
@@ -108,7 +121,7 @@ static known_type *keep(const impel_type *type, uint64_t hash, uint32_t nesting)
     impel_field_layout *const layouts = arena_allocate(&kept, layout_bytes);
     if (!known || !fields || !name || !layouts)
         return NULL;
-    uint64_t kinds = type->layouts ? KIND_OF_UNUSUAL_LAYOUT : 0;
+    uint64_t kinds = has_unusual_layout(type) ? KIND_OF_UNUSUAL_LAYOUT : 0;
     for (uint32_t i = 0; i < type->field_count; i++) {
         kinds |= type_kinds(type->fields[i].type);
         fields[i] = type->fields[i];
@@ -129,7 +142,7 @@ static uint64_t hash_layout(uint64_t hash, const impel_field_layout *layout)
 {
     for (size_t i = 0; i < COUNT_OF(layout->inner_lengths); i++)
         hash = hash_word(hash, layout->inner_lengths[i]);
-    return hash_word(hash, layout->alignment);
+    return hash_word(hash, (uint64_t)layout->is_carried << 16 | layout->alignment);
 }
 
 static impel_status too_deep(const char *name)
@@ -181,14 +194,13 @@ static bool is_alignment(uint32_t bytes)
 }
 
 // Copies the layout of an adopted struct, one that the program declared itself, to `made`. The
-// layout is left out if IMPEL_STRUCT would have made the same one.
+// layout is left out if IMPEL_STRUCT would have made the same struct.
 static impel_status adopt_layout(impel_type *made, const impel_type *given,
                                  const impel_field *resolved)
 {
     if (given->struct_size <= offsetof(impel_type, layouts) || !given->layouts)
         return IMPEL_OK;
-    bool is_usual = true;
-    uint32_t widest = 1;
+    bool carries = false;
     for (uint32_t i = 0; i < given->field_count; i++) {
         const impel_field_layout *const layout = &given->layouts[i];
         uint64_t row = 1;
@@ -198,11 +210,13 @@ static impel_status adopt_layout(impel_type *made, const impel_type *given,
             resolved[i].length % row != 0 || (layout->inner_lengths[0] && !resolved[i].length))
             return fail(IMPEL_ERROR_TYPE, "field %s of struct %s has an impossible layout",
                         resolved[i].name, given->name);
-        widest = (uint32_t)max_u64(widest, layout->alignment);
-        is_usual = is_usual && layout->alignment == resolved[i].type->alignment &&
-                   layout->inner_lengths[0] == 0;
+        carries = carries || layout->is_carried;
     }
-    if (!is_usual || widest != given->alignment) {
+    const impel_type adopted = {.alignment = given->alignment,
+                                .fields = resolved,
+                                .field_count = given->field_count,
+                                .layouts = given->layouts};
+    if (carries || has_unusual_layout(&adopted)) {
         made->layouts = given->layouts;
         made->alignment = given->alignment;
     }

@@ -2,6 +2,7 @@
 // functions, or most of libc, and only a GPU would then fail to compile it.
 #include "dialect/check.h"
 
+#include "dialect/carried.h"
 #include "dialect/phase_rules.h"
 #include "dialect/reader.h"
 #include <stdatomic.h>
@@ -76,7 +77,14 @@ static impel_status check_text(reader *in, const char *file, uint32_t line)
                     in->op->definition.name, file, line + reader_lines_before(in, &read), name.text,
                     objection);
     }
-    return IMPEL_OK;
+    const token field = {.text = carried_field_used(in->op, in->text.bytes ? in->text.bytes : "")};
+    if (field.text.length == 0)
+        return IMPEL_OK;
+    return fail(IMPEL_ERROR_COMPILE,
+                "operator %s, defined at %s:%u: the field `%.*s` was adopted as `void`, so it can "
+                "only be copied. To compute with it, list it with its own type.",
+                in->op->definition.name, file, line + reader_lines_before(in, &field),
+                (int)field.text.length, field.text.start);
 }
 
 static impel_status check_texts(reader *in)

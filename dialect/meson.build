@@ -1,6 +1,7 @@
 dialect_list = files('names.c')
 library_sources += dialect_list
 library_sources += files(
+  'carried.c',
   'check.c',
   'declare.c',
   'lexeme.c',

@@ -191,6 +191,21 @@ static const char *objection_to(inspection *seen, const token *read)
     return read->kind == TOKEN_OWN && !read->is_declared ? check_variable(seen, at) : NULL;
 }
 
+// The start of the text at `at`. Impel's macros have been expanded there, so this puts them back.
+static short_text as_written(lexeme at)
+{
+    phase opened;
+    group_array array;
+    if (phase_at(at, &opened))
+        return make_name("IMPEL_EACH%s(%.*s, ...)", opened.y.index.length > 0 ? "_2D" : "",
+                         (int)opened.x.index.length, opened.x.index.start);
+    if (group_array_at(at, &array))
+        return make_name("IMPEL_GROUP_ARRAY(%.*s, %.*s, ...)",
+                         (int)lexeme_at(array.type.start).length, array.type.start,
+                         (int)array.name.length, array.name.start);
+    return make_name("%.*s", (int)min_u64(strcspn(at.start, ";{"), 48), at.start);
+}
+
 static impel_status check_helpers(const canonical_op *kernel, group_needs *needs)
 {
     for (const impel_definition *each = kernel->definitions; each; each = each->next) {
@@ -217,8 +232,8 @@ impel_status check_phases(const canonical_op *kernel, group_needs *needs)
     for (token read; status == IMPEL_OK && reader_next(&seen.in, &read);) {
         const char *const objection = objection_to(&seen, &read);
         if (objection)
-            status = fail(IMPEL_ERROR_COMPILE, "kernel %s, defined at %s:%u, near `%.48s`: %s",
-                          op->name, op->file, op->line, read.text.start, objection);
+            status = fail(IMPEL_ERROR_COMPILE, "kernel %s, defined at %s:%u, near `%s`: %s",
+                          op->name, op->file, op->line, as_written(read.text).text, objection);
         seen.before[1] = seen.before[0];
         seen.before[0] = read.text;
     }

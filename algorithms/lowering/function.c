@@ -281,12 +281,18 @@ function function_for_column(const function *by_columns, uint32_t position)
     return inner_function(by_columns, record);
 }
 
-uint32_t function_compared_columns(lowering *job, const function *by_columns,
-                                   const impel_type *type)
+uint32_t function_column_count(const function *by_columns)
 {
     uint32_t count = 0;
     while (function_for_column(by_columns, count).record != op_next(by_columns->record))
         count++;
+    return count;
+}
+
+uint32_t function_compared_columns(lowering *job, const function *by_columns,
+                                   const impel_type *type)
+{
+    const uint32_t count = function_column_count(by_columns);
     if (count > type->field_count) {
         call_fail(job->call, IMPEL_ERROR_TYPE,
                   "`%s`: impel_by_columns has %" PRIu32 " comparisons, but %s has %" PRIu32

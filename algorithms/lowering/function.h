@@ -61,6 +61,9 @@ function function_inside_bits(lowering *job, const function *by_bits, const impe
 // the call has failed.
 uint32_t function_compared_columns(lowering *job, const function *by_columns,
                                    const impel_type *type);
+
+// How many operators an impel_by_columns has, and the one at `position`.
+uint32_t function_column_count(const function *by_columns);
 function function_for_column(const function *by_columns, uint32_t position);
 
 // Applies one of the library's own operators.

@@ -116,6 +116,23 @@ expr open_value(lowering *job, const char *name, const impel_range *range)
     return translate_value(job, name, record);
 }
 
+// One number stands for every column of a zip or a struct.
+static expr initial_as(lowering *job, expr value, const impel_type *type)
+{
+    if (!type_is_number_or_half(value->type) || type_is_number_or_half(type) ||
+        type_has_array_field(type))
+        return convert_argument(job, "initial", value, type);
+    expr *columns = expr_list(job, type->field_count);
+    for (uint32_t i = 0; columns && i < type->field_count; i++)
+        columns[i] = initial_as(job, value, type->fields[i].type);
+    return expr_zip(job, type, columns);
+}
+
+expr open_initial(lowering *job, const impel_range *range, const impel_type *type)
+{
+    return initial_as(job, open_value(job, "initial", range), type);
+}
+
 expr open_value_as(lowering *job, const char *name, const impel_range *range,
                    const impel_type *type)
 {

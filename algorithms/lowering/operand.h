@@ -64,6 +64,9 @@ expr open_value(lowering *job, const char *name, const impel_range *range);
 expr open_value_as(lowering *job, const char *name, const impel_range *range,
                    const impel_type *type);
 
+// Opens the argument `initial` of a reduction or a scan, whose totals have `type`.
+expr open_initial(lowering *job, const impel_range *range, const impel_type *type);
+
 // Requires two inputs to have the same length, and sets both to it. Different capacities fail the
 // call; different counts on the device are a fault.
 void join_lengths(lowering *job, source *a, source *b);

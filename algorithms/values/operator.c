@@ -212,20 +212,20 @@ impel_op impel_by_bits(uint32_t begin, uint32_t end, impel_op compare)
     return op_or_failure(make_by_bits(&op, begin, end, &compare), &op);
 }
 
-static impel_status make_by_columns(impel_op *op, const impel_op *compares, uint32_t count)
+static impel_status make_by_columns(impel_op *op, const impel_op *ops, uint32_t count)
 {
-    if (!compares || count == 0)
-        return fail(IMPEL_ERROR_ARGUMENT, "impel_by_columns: there are no comparisons");
+    if (!ops || count == 0)
+        return fail(IMPEL_ERROR_ARGUMENT, "impel_by_columns: there are no operators");
     op_record *record = start(op, OP_BY_COLUMNS);
     for (uint32_t i = 0; i < count; i++)
-        IMPEL_TRY(hold_op(record, &compares[i]));
+        IMPEL_TRY(hold_op(record, &ops[i]));
     return IMPEL_OK;
 }
 
-impel_op impel_op_by_columns(const impel_op *compares, uint32_t compare_count)
+impel_op impel_op_by_columns(const impel_op *ops, uint32_t op_count)
 {
     impel_op op;
-    return op_or_failure(make_by_columns(&op, compares, compare_count), &op);
+    return op_or_failure(make_by_columns(&op, ops, op_count), &op);
 }
 
 static impel_status make_stencil(impel_op *op, const impel_range *stencil,

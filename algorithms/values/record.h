@@ -40,6 +40,7 @@ typedef enum range_flag {
     RANGE_COUNTED = 1 << 2, // its length is on the device
     RANGE_ENDLESS = 1 << 3, // it discards everything, and so has no length of its own
     RANGE_OWNED = 1 << 4,   // it came straight from impel_range_alloc, so it can be freed
+    RANGE_ROWS = 1 << 5,    // it came straight from impel_rows
 } range_flag;
 
 typedef struct OVERLAY range_record {

@@ -356,7 +356,9 @@ static impel_status make_rows(impel_range *range, uint64_t count, uint64_t lengt
     const impel_range counting = impel_counting(uint64_t, 0, elements + 1);
     const range_record *numbers = NULL;
     IMPEL_TRY(range_open(&counting, &numbers));
-    return wrap_affine(range, numbers, (affine){0, length}, count + 1);
+    IMPEL_TRY(wrap_affine(range, numbers, (affine){0, length}, count + 1));
+    root_of(range)->flags |= RANGE_ROWS;
+    return IMPEL_OK;
 }
 
 impel_range impel_rows(uint64_t count, uint64_t length)

@@ -16,7 +16,8 @@
 // Single values and results:
 //
 // - An argument that is a single value, such as `initial`, is a range of one element. impel_value
-//   makes one from a constant.
+//   makes one from a constant. If the totals are zips or structs, one number as `initial` stands
+//   for each of their columns.
 // - A result, a count or an index is also a range of one element. Pass a buffer to keep it on the
 //   device, impel_result to bring it to the host, or impel_discard to drop it.
 // - A count or an index can be written to any integer type that can hold the input's length.

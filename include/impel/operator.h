@@ -102,10 +102,10 @@ typedef enum impel_builtin {
     IMPEL_BUILTIN_NEGATE = 2,
     IMPEL_BUILTIN_LOGICAL_NOT = 3,
     IMPEL_BUILTIN_PLUS = 4,
-    IMPEL_BUILTIN_MINUS = 5, // of two equal values, gives the first
+    IMPEL_BUILTIN_MINUS = 5,
     IMPEL_BUILTIN_MULTIPLIES = 6,
     IMPEL_BUILTIN_DIVIDES = 7, // an integer divided by 0 gives 0
-    IMPEL_BUILTIN_MIN = 8,     // the first of two equal values
+    IMPEL_BUILTIN_MIN = 8,     // of two equal values, gives the first
     IMPEL_BUILTIN_MAX = 9,     // of two equal values, gives the first
     IMPEL_BUILTIN_BIT_AND = 10,
     IMPEL_BUILTIN_BIT_OR = 11,

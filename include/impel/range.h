@@ -113,7 +113,7 @@ IMPEL_API impel_range impel_transposed(impel_range matrix, uint64_t columns);
 
 // Returns the offsets of `count` rows of `length` elements each, for the algorithms of segmented.h.
 // They are the count + 1 numbers 0, length, 2 * length and so on. They have type uint64_t, and take
-// no memory.
+// no memory. A call whose input is too short for the rows fails with IMPEL_ERROR_LENGTH.
 IMPEL_API impel_range impel_rows(uint64_t count, uint64_t length);
 
 // Returns a view whose element i is values[indices[i]], for reading or writing. An index out of
@@ -143,6 +143,11 @@ IMPEL_API impel_op impel_stencil(impel_range stencil, impel_op predicate);
 // not compared. For example, this is SQL's ORDER BY a ASC, b DESC:
 //
 //     impel_by_columns(IMPEL_LESS, IMPEL_GREATER)
+//
+// As the `combine` of a reduction or a scan, it takes one associative operator for each column.
+// This totals the first column, and keeps the greatest of the second:
+//
+//     impel_by_columns(IMPEL_PLUS, IMPEL_MAX)
 #define impel_by_columns(...) impel_op_by_columns(IMPEL__LIST(impel_op, __VA_ARGS__))
 
 // The function behind impel_host, for language bindings. Returns a range of the `count` elements of
@@ -172,9 +177,9 @@ IMPEL_API impel_range impel_range_cast(const impel_type *type, impel_range range
 // host array `range` as elements of `type`.
 IMPEL_API impel_range impel_range_reinterpret(const impel_type *type, impel_range range);
 
-// The function behind impel_by_columns, for language bindings. Returns a comparison that uses
-// compares[k] for column k, for the first `compare_count` columns.
-IMPEL_API impel_op impel_op_by_columns(const impel_op *compares, uint32_t compare_count);
+// The function behind impel_by_columns, for language bindings. Returns an operator that uses
+// ops[k] for column k, for the first `op_count` columns.
+IMPEL_API impel_op impel_op_by_columns(const impel_op *ops, uint32_t op_count);
 
 // The function behind impel_check, for language bindings. Returns the first error that any of the
 // `range_count` ranges in the array `ranges` carries, or IMPEL_OK.

@@ -16,8 +16,9 @@ IMPEL_BEGIN_DECLARATIONS
 
 // The tile shapes of one device.
 typedef struct impel_shapes {
-    char origin[256]; // a description of where the shapes come from
-    char text[16384]; // the shapes as text, with an entry for every kernel and size
+    uint32_t struct_size; // set this to sizeof(impel_shapes) before the call
+    char origin[252];     // a description of where the shapes come from
+    char text[16384];     // the shapes as text, with an entry for every kernel and size
 } impel_shapes;
 
 // Fills `*shapes` with the shapes that a program would use on `device` if it started now. A device

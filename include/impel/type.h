@@ -43,7 +43,8 @@ typedef struct impel_field {
 
 // The details of a field's layout that impel_field cannot express. Only adopted structs need them.
 typedef struct impel_field_layout {
-    uint32_t alignment;
+    uint16_t alignment;
+    uint16_t is_carried;       // 1 if the field was listed as `void`, and otherwise 0
     uint32_t inner_lengths[3]; // the lengths of an array's dimensions after the first, then zeros
 } impel_field_layout;
 
@@ -61,7 +62,7 @@ struct impel_type {
     const void **memo;
 
     // One layout for each field. It is NULL if every field has its type's own alignment and at most
-    // one dimension. Added in version 1.1.
+    // one dimension, and none is only carried. Added in version 1.1.
     const impel_field_layout *layouts;
 };
 
@@ -118,8 +119,8 @@ typedef struct impel_bf16 {
 //
 // List all of the struct's fields in order, up to 64. Write each as (type, name), with up to four
 // lengths after the name for an array. Use the type `void` for a pointer, a union, or anything else
-// that is only carried along. The layout is the compiler's, and a list that does not match the
-// struct is a build error.
+// that is only carried along; an operator may do no more than copy such a field. The layout is the
+// compiler's, and a list that does not match the struct is a build error.
 //
 // `name` must be a typedef, so give one to a struct that only has a tag:
 // `typedef struct node node;`.

@@ -22,8 +22,9 @@ impel_status impel_shapes_describe(impel_device *device, impel_shapes *shapes)
 {
     LIBRARY_SCOPE();
     const impel_device_info *info = NULL;
-    if (!shapes)
-        return fail(IMPEL_ERROR_ARGUMENT, "impel_shapes_describe: `shapes` is NULL");
+    if (!shapes || shapes->struct_size < sizeof *shapes)
+        return fail(IMPEL_ERROR_ARGUMENT,
+                    "impel_shapes_describe: `shapes` is NULL, or its `struct_size` is not set");
     IMPEL_TRY(find_device(device, &info));
     shape_table table;
     text_buffer text = {0};

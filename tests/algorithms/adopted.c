@@ -94,6 +94,40 @@ Test(adopted, carried_fields_travel_with_an_aligned_struct)
           impel_check(impel_range_host(IMPEL_TYPE(node), (char *)nodes + 32, 1, true)));
 }
 
+typedef struct reading {
+    float value;
+    float spare;
+} reading;
+typedef struct summary {
+    float value;
+    float spare;
+} summary;
+IMPEL_ADOPT_STRUCT(reading, (float, value), (void, spare));
+IMPEL_ADOPT_STRUCT(summary, (float, value), (void, spare));
+IMPEL_MAP(reads_spare, float, (reading, r), { return r.spare; });
+IMPEL_MAP(sets_spare, reading, (reading, r), {
+    r.spare = r.value;
+    return r;
+});
+IMPEL_MAP(copies_spare, summary, (reading, r), {
+    const summary made = {.value = 2 * r.value, .spare = r.spare};
+    return made;
+});
+
+// A device would take the float for an integer.
+Test(adopted, a_carried_field_can_only_be_copied)
+{
+    reading readings[] = {{1, 2.5F}};
+    const impel_range all = ALL_OF(reading, readings);
+    float spare[1];
+    FAILS(COMPILE, "`spare` was adopted as `void`",
+          impel_transform(NULL, all, ALL(spare), reads_spare));
+    FAILS(COMPILE, "`spare` was adopted as `void`", impel_transform(NULL, all, all, sets_spare));
+    summary summaries[1];
+    OK(impel_transform(NULL, all, ALL_OF(summary, summaries), copies_spare));
+    cr_expect(summaries[0].value == 2 && summaries[0].spare == 2.5F);
+}
+
 Test(adopted, packed_structs)
 {
     record records[] = {{3, 1.5, {1, 2}}, {1, -4, {3, 4}}};

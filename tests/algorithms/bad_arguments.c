@@ -67,6 +67,8 @@ Test(bad_arguments, views_that_repeat_and_transpose)
     FAILS(LENGTH, "8 elements are not whole rows of 3", impel_check(impel_transposed(ALL(a), 3)));
     FAILS(ARGUMENT, "there are no columns", impel_check(impel_transposed(ALL(a), 0)));
     FAILS(LIMIT, "too many", impel_check(impel_repeated(ALL(a), UINT64_C(1) << 61)));
+    FAILS(LENGTH, "3 rows of 17, which need 51 elements",
+          impel_segmented_sort(NULL, ALL(a), impel_rows(3, 17), IMPEL_LESS));
     FAILS(LIMIT, "too many", impel_check(impel_rows(UINT64_C(1) << 32, UINT64_C(1) << 32)));
     FAILS(ARGUMENT, "read-only view", impel_fill(NULL, impel_tiled(ALL(b), 2), impel_value(0)));
     FAILS(OVERLAP, "overlaps",

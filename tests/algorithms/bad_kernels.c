@@ -66,6 +66,8 @@ Test(bad_kernels, variables_from_outside_a_phase)
 
 Test(bad_kernels, the_form_of_a_phase)
 {
+    FAILS(COMPILE, "near `IMPEL_EACH(i, ...)`", RUN(lacks_braces));
+    FAILS(COMPILE, "near `IMPEL_GROUP_ARRAY(int32_t, a, ...)`", RUN(declares_inside));
     FAILS(COMPILE, "No turn can end the others", RUN(returns));
     FAILS(COMPILE, "No turn can end the others", RUN(breaks));
     FAILS(COMPILE, "cannot hold another", RUN(nests));

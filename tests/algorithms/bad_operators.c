@@ -89,8 +89,16 @@ Test(bad_operators, builtins_on_the_wrong_types)
                      impel_by_columns(IMPEL_LESS, IMPEL_LESS, IMPEL_LESS)));
     FAILS(TYPE, "but int32_t has 0 columns",
           impel_sort(NULL, ALL(numbers), impel_by_columns(IMPEL_LESS)));
-    FAILS(ARGUMENT, "there are no comparisons",
+    FAILS(ARGUMENT, "there are no operators",
           impel_sort(NULL, ALL(numbers), impel_op_by_columns(NULL, 0)));
+    const impel_range pairs = impel_zip(ALL(numbers), ALL(numbers));
+    FAILS(TYPE, "one operator for each column",
+          impel_inclusive_scan(NULL, pairs, impel_discard(), impel_by_columns(IMPEL_PLUS)));
+    FAILS(ARGUMENT, "IMPEL_MINUS is not an associative",
+          impel_inclusive_scan(NULL, pairs, impel_discard(),
+                               impel_by_columns(IMPEL_PLUS, IMPEL_MINUS)));
+    FAILS(TYPE, "`initial` has type",
+          impel_reduce(NULL, pairs, impel_value(0.5), IMPEL_PLUS, impel_discard()));
     FAILS(TYPE, "gives point, not bool",
           impel_count_if(NULL, ALL_OF(point, points), IMPEL_IDENTITY, impel_discard()));
     FAILS(ARGUMENT, "IMPEL_MINUS is not an associative operator",

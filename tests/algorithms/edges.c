@@ -37,6 +37,29 @@ Test(edges, segments_leave_the_other_elements_alone)
     HOLDS(values, 9, 8, 10, 11, 13, 10, 15, 6, 0);
 }
 
+IMPEL_COMBINE(latest, int16_t, { return b; });
+
+Test(edges, each_column_has_its_own_operator)
+{
+    const impel_range amounts = LIST(uint8_t, 200, 100, 7, 9, 3);
+    const impel_range rows = impel_zip(amounts, amounts, LIST(int16_t, 1, 2, 3, 4, 5));
+    const impel_op combine = impel_by_columns(IMPEL_PLUS, IMPEL_MAX, latest);
+    uint32_t sums[2];
+    float peaks[2];
+    int16_t lasts[2];
+    const impel_range totals = impel_zip(ALL(sums), ALL(peaks), ALL(lasts));
+    OK(impel_segmented_reduce(NULL, rows, LIST(int32_t, 0, 2, 5), totals, impel_value(8), combine));
+    HOLDS(sums, 308, 27);
+    HOLDS(peaks, 200, 9);
+    HOLDS(lasts, 2, 5);
+
+    OK(impel_reduce_by_index(NULL, LIST(int32_t, 1, 0, 1, 0, 1), impel_zip(amounts, amounts),
+                             impel_zip(ALL(sums), ALL(lasts)), LIST(uint8_t, 5),
+                             impel_by_columns(IMPEL_PLUS, IMPEL_MIN)));
+    HOLDS(sums, 114, 215);
+    HOLDS(lasts, 5, 3);
+}
+
 Test(edges, bad_offsets_fault_and_stay_in_bounds)
 {
     static const int64_t bad[][4] = {

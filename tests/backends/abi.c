@@ -175,7 +175,7 @@ LAYOUT(impel_type,
     AT(field_count, 32) AT(memo, 40) AT(layouts, 48))
 
 LAYOUT(impel_field_layout,
-    AT(alignment, 0) AT(inner_lengths, 4))
+    AT(alignment, 0) AT(is_carried, 2) AT(inner_lengths, 4))
 
 LAYOUT(impel_field,
     AT(name, 0) AT(type, 8) AT(length, 16) AT(offset, 20))

@@ -64,7 +64,7 @@ static void set_up(void)
 
 TestSuite(shapes, .init = set_up, .fini = remove_scratch_folder);
 
-static impel_shapes shapes;
+static impel_shapes shapes = {.struct_size = sizeof shapes};
 
 static bool has_entry(const char *device_name, const char *wanted)
 {
@@ -198,4 +198,6 @@ Test(shapes, the_cpu_has_none)
 {
     setenv("IMPEL_BACKEND", "cpu", 1);
     cr_expect_eq(impel_shapes_describe(NULL, &shapes), IMPEL_ERROR_UNSUPPORTED);
+    shapes.struct_size = 0;
+    cr_expect_eq(impel_shapes_describe(NULL, &shapes), IMPEL_ERROR_ARGUMENT);
 }

@@ -197,7 +197,8 @@ Test(tasks, computed_offsets_arrive_as_rows_if_they_are_in_bounds)
     const impel_segments strided = segments_offered_for(&policy, impel_cast(uint32_t, sevens));
     cr_expect(strided.row_length == 7 && strided.first == 5);
 
-    cr_expect_eq(segments_offered_for(&policy, impel_rows(11, 100)).row_length, 0);
+    cr_expect_eq(segments_offered_for(&policy, impel_slice(impel_rows(99, 100), 0, 12)).row_length,
+                 0);
     cr_expect_eq(segments_offered_for(&policy, impel_reversed(sevens)).row_length, 0);
     cr_expect_eq(segments_offered_for(&policy, impel_cast(uint8_t, sevens)).row_length, 0);
     cr_expect_eq(segments_offered_for(&policy, impel_counting(int32_t, -1, 9)).row_length, 0);

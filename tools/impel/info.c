@@ -38,6 +38,7 @@ static void print_features(uint32_t features, const char *quote, const char *sep
 static const char *origin_of_shapes(void)
 {
     static impel_shapes shapes;
+    shapes.struct_size = sizeof shapes;
     return impel_shapes_describe(NULL, &shapes) == IMPEL_OK ? shapes.origin : NULL;
 }
 

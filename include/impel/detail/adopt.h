@@ -38,7 +38,8 @@ template <class T> struct kind_of<T, true> {
 #define IMPEL__START_ARRAY(name, first) {first = impel__given->name first}
 #endif
 
-#define IMPEL__ADOPT(T) \
+#define IMPEL__ADOPT(T) IMPEL__SECOND(~ IMPEL__CHECK_TYPEDEF(T), IMPEL__ADOPT_)(T, ~)
+#define IMPEL__ADOPT_(T, ...) \
     IMPEL__STATIC_ASSERT(IMPEL__KIND_OF(T) != 0, \
                          #T " is neither a number nor an enum; use IMPEL_ADOPT_STRUCT"); \
     static const impel_type IMPEL__DESCRIPTION(T)[1] = {{ \
@@ -80,9 +81,10 @@ template <class T> struct kind_of<T, true> {
 #define IMPEL__INNER_3 IMPEL__INNER_2
 #define IMPEL__INNER_4 IMPEL__INNER_2
 
-// The twin has just the listed fields, in their order. If it is laid out otherwise, the list is wrong.
 // A member's size. Linters take a plain `sizeof` of a pointer to a struct for a mistake.
 #define IMPEL__BYTES(member) sizeof(__typeof__(__typeof__(member))[1])
+
+// The twin has just the listed fields, in their order. If it is laid out otherwise, the list is wrong.
 #define IMPEL__TWIN_MEMBER(owner, T, ...) IMPEL__TWIN_MEMBER_(owner, IMPEL__NAME_OF(__VA_ARGS__))
 #define IMPEL__TWIN_MEMBER_(owner, name) \
     char name[IMPEL__BYTES(IMPEL__MEMBER(owner, name))] \
@@ -132,11 +134,11 @@ template <class T> struct kind_of<T, true> {
 #define IMPEL__ADOPTED_ENTRY(owner, T, ...) \
     IMPEL__BY_USE(IMPEL__ENTRY, T)(owner, T, IMPEL__NAME_OF(__VA_ARGS__), \
                                    IMPEL__BY_RANK(IMPEL__LENGTH_, __VA_ARGS__))
-#define IMPEL__SHAPE_CARRIED(...) 0
-#define IMPEL__SHAPE_TYPED(...) IMPEL__BY_RANK(IMPEL__INNER_, __VA_ARGS__)
+#define IMPEL__SHAPE_CARRIED(...) 1, {0}
+#define IMPEL__SHAPE_TYPED(...) 0, {IMPEL__BY_RANK(IMPEL__INNER_, __VA_ARGS__)}
 #define IMPEL__ADOPTED_LAYOUT(owner, T, ...) \
     {__alignof__(IMPEL__MEMBER(owner, IMPEL__NAME_OF(__VA_ARGS__))), \
-     {IMPEL__BY_USE(IMPEL__SHAPE, T)(__VA_ARGS__)}},
+     IMPEL__BY_USE(IMPEL__SHAPE, T)(__VA_ARGS__)},
 #define IMPEL__FIELD_CHECK_CARRIED(...)
 #define IMPEL__FIELD_CHECK_TYPED(owner, T, ...) \
     IMPEL__CHECK_TYPED_FIELD(owner, T, IMPEL__NAME_OF(__VA_ARGS__), \
@@ -144,7 +146,8 @@ template <class T> struct kind_of<T, true> {
 #define IMPEL__FIELD_CHECK(owner, T, ...) IMPEL__BY_USE(IMPEL__FIELD_CHECK, T)(owner, T, __VA_ARGS__)
 
 #define IMPEL__ADOPT_STRUCT(name, ...) \
-    IMPEL__SECOND(~ IMPEL__FORBID(IMPEL__HAS_OVER_64(__VA_ARGS__), IMPEL__TOO_MANY_FIELDS) \
+    IMPEL__SECOND(~ IMPEL__CHECK_TYPEDEF(name) \
+                  IMPEL__FORBID(IMPEL__HAS_OVER_64(__VA_ARGS__), IMPEL__TOO_MANY_FIELDS) \
                   IMPEL__EACH_TUPLE(IMPEL__CHECK_MEMBER, ~, __VA_ARGS__), IMPEL__ADOPT_STRUCT_) \
         (name, __VA_ARGS__)
 #define IMPEL__ADOPT_STRUCT_(name, ...) \

@@ -25,6 +25,8 @@
     IMPEL__COMPLAIN(name, "there are over 16 parameters")
 #define IMPEL__NOT_FIELDS(name, ...) \
     IMPEL__COMPLAIN(name, "list 1 to 16 fields, each (type, name) or (type, name, length)")
+#define IMPEL__NOT_A_TYPEDEF(name, ...) \
+    IMPEL__COMPLAIN(name, "give this type a name of one word with typedef, and adopt that");
 #define IMPEL__TOO_MANY_FIELDS(name, ...) IMPEL__COMPLAIN(name, "there are over 64 fields")
 
 #define IMPEL__REQUIRE(bit, complaint) IMPEL__JOIN(IMPEL__WHEN_0_, bit)(complaint)
@@ -54,10 +56,11 @@
 #define IMPEL__AFTER_struct ~,
 #define IMPEL__AFTER_uint32_t ~,
 #define IMPEL__AFTER_uint64_t ~,
+#define IMPEL__AFTER_union ~,
 #define IMPEL__AFTER_unsigned ~,
-#define IMPEL__CHECK_WORD(T) \
-    IMPEL__REQUIRE(IMPEL__IS_TUPLE(IMPEL__SECOND(IMPEL__JOIN(IMPEL__AFTER_, T) (), ())), \
-                   IMPEL__NOT_ONE_WORD)
+#define IMPEL__IS_ONE_WORD(T) IMPEL__IS_TUPLE(IMPEL__SECOND(IMPEL__JOIN(IMPEL__AFTER_, T) (), ()))
+#define IMPEL__CHECK_WORD(T) IMPEL__REQUIRE(IMPEL__IS_ONE_WORD(T), IMPEL__NOT_ONE_WORD)
+#define IMPEL__CHECK_TYPEDEF(T) IMPEL__REQUIRE(IMPEL__IS_ONE_WORD(T), IMPEL__NOT_A_TYPEDEF)
 
 #define IMPEL__CHECK_MEMBER(context, ...) \
     IMPEL__FORBID(IMPEL__ENDS_AFTER(1, __VA_ARGS__), IMPEL__NO_COMMA) \

@@ -58,6 +58,7 @@ static bool describe(void *context)
     const impel_device_info *device = selected_device();
     if (device != NULL)
         known->device = *device;
+    known->shapes.struct_size = sizeof known->shapes;
     return device != NULL && report(impel_shapes_describe(NULL, &known->shapes));
 }
 
