@@ -105,6 +105,15 @@ static inline uint64_t cpu_span_length(const impel_spans *spans, uint64_t i)
     return spans->bounds[spans->listed[i] + 1] - spans->bounds[spans->listed[i]];
 }
 
+// Keeps the compiler from moving the load of `value` past the stores that follow. Some processors
+// make a load wait until they know the address of every earlier store. Where those addresses come
+// from loads too, a loop is much quicker if it does several loads first.
+CPU_SPECIALIZED uint64_t cpu_loaded_now(uint64_t value)
+{
+    __asm__ volatile("" : "+r"(value));
+    return value;
+}
+
 // Called in each turn of a loop that waits for another thread.
 static inline void cpu_pause(void)
 {

@@ -12,10 +12,17 @@ criterion_tests += {
 }
 
 if host_machine.cpu_family() == 'x86_64'
+  words_over_stand_in = static_library('words-over-stand-in',
+    '../../backends/cpu/sorting/words_avx512.c',
+    c_args: ['-I' + meson.current_source_dir() / 'stand-in'],
+    include_directories: source_include,
+    dependencies: impel_dep.partial_dependency(compile_args: true, includes: true),
+  )
   criterion_tests += {
     'cpu-words': {
-      'sources': files('words.c', '../../backends/cpu/sorting/radix_words.c'),
-      'c_args': ['-I' + meson.current_source_dir() / 'stand-in'],
+      'sources': files('words.c', '../../backends/cpu/sorting/word_sort.c',
+        '../../backends/cpu/sorting/words_avx2.c'),
+      'objects': words_over_stand_in.extract_all_objects(recursive: false),
       'backends': [],
     },
   }

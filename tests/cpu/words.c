@@ -1,5 +1,5 @@
-// The AVX-512 sort of words, built over a stand-in for the instructions.
-#include "backends/cpu/sorting/radix_words.h"
+// The sorts of words. The one for AVX-512 is built over a stand-in for the instructions.
+#include "backends/cpu/sorting/word_sort.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ static uint32_t word_of_shape(uint32_t shape, uint32_t i)
     return words[shape];
 }
 
-static void check_words(uint32_t shape, uint32_t count)
+static void check_words(const cpu_word_sorter *sorter, uint32_t shape, uint32_t count)
 {
     static uint32_t words[ROOM];
     static uint32_t spare[ROOM];
@@ -38,24 +38,35 @@ static void check_words(uint32_t shape, uint32_t count)
     memcpy(expected, words, sizeof words);
     qsort(expected + GUARD, count, sizeof *expected, compare_words);
 
-    cpu_word_sort_for(IMPEL_FEATURE_AVX2 | IMPEL_FEATURE_AVX512)(words + GUARD, spare + GUARD,
-                                                                 count);
+    cpu_sort_words(sorter, words + GUARD, spare + GUARD, count);
     cr_assert(memcmp(words, expected, sizeof words) == 0, "%u words of shape %u", count, shape);
     memcpy(spare + GUARD, expected + GUARD, count * sizeof *spare);
     cr_assert(memcmp(spare, expected, sizeof spare) == 0, "a write outside %u spare words", count);
 }
 
-Test(words, end_in_order_and_in_bounds)
+static void check_sorter(const cpu_word_sorter *sorter)
 {
     for (uint32_t shape = 0; shape < SHAPES; shape++) {
         for (uint32_t count = 0; count <= 300; count++)
-            check_words(shape, count);
-        check_words(shape, MOST);
+            check_words(sorter, shape, count);
+        check_words(sorter, shape, MOST);
     }
 }
 
-Test(words, are_not_sorted_so_with_either_feature_masked)
+Test(words, end_in_order_and_in_bounds_with_avx512)
 {
-    cr_expect(cpu_word_sort_for(IMPEL_FEATURE_AVX2) == NULL);
-    cr_expect(cpu_word_sort_for(IMPEL_FEATURE_AVX512) == NULL);
+    check_sorter(&cpu_avx512_word_sorter);
+}
+
+Test(words, end_in_order_and_in_bounds_with_avx2)
+{
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
+        cr_skip_test("the processor lacks AVX2");
+    check_sorter(&cpu_avx2_word_sorter);
+}
+
+Test(words, are_sorted_only_with_the_features_that_are_left)
+{
+    cr_expect_eq(cpu_word_sorter_for(IMPEL_FEATURE_AVX2), &cpu_avx2_word_sorter);
+    cr_expect_null(cpu_word_sorter_for(IMPEL_FEATURE_AVX512));
 }

@@ -1,6 +1,7 @@
 // Counting, blending and packing by flags.
 #include "backends/cpu/evaluation/flags.h"
 
+#include "backends/cpu/evaluation/lane_lists.h"
 #include "backends/cpu/evaluation/moves.h"
 
 #include <endian.h>
@@ -92,16 +93,7 @@ CPU_SPECIALIZED uint64_t compress(uint32_t size, uint64_t count, char *to, const
 #ifdef __x86_64__
 #include <immintrin.h>
 
-// For each mask of 8 lanes, the numbers of its set bits, one a nibble.
-#define LANE(mask, bit) \
-    (((mask) >> (bit)&1U) * (bit) << 4 * __builtin_popcount((mask) & ((1U << (bit)) - 1)))
-#define LANES(m) \
-    (LANE(m, 1) | LANE(m, 2) | LANE(m, 3) | LANE(m, 4) | LANE(m, 5) | LANE(m, 6) | LANE(m, 7))
-#define LANES_4(m) LANES(m), LANES((m) + 1), LANES((m) + 2), LANES((m) + 3)
-#define LANES_16(m) LANES_4(m), LANES_4((m) + 4), LANES_4((m) + 8), LANES_4((m) + 12)
-#define LANES_64(m) LANES_16(m), LANES_16((m) + 16), LANES_16((m) + 32), LANES_16((m) + 48)
-static const uint32_t set_lanes[256] = {LANES_64(0U), LANES_64(64U), LANES_64(128U),
-                                        LANES_64(192U)};
+static const uint32_t set_lanes[256] = {CPU_EACH_MASK(CPU_SET_LANES)};
 
 // A bit for each 4-byte word of the next 128 bytes of elements.
 IMPEL__TARGET_1 static inline uint32_t word_mask(uint32_t size, const bool *flags)

@@ -5,8 +5,8 @@
 #include "backends/cpu/evaluation/flags.h"
 
 enum {
-    BLOCK = 512, // rows that are classified between prefetches
-    BATCH = 8,   // rows whose loads go before their stores, which the processor cannot tell apart
+    BLOCK = 512,        // rows that are classified between prefetches
+    BATCH = 8,          // rows whose loads go before their stores
     WIDEST_HALVED = 2,  // bytes of a row
     FEWEST_HALVED = 32, // rows for each leaf of the tree
 };
@@ -20,13 +20,6 @@ cpu_bucket_order_plan cpu_plan_bucket_order(cpu_job *job, const cpu_splitter_pla
     return plan;
 }
 
-// Keeps the compiler from moving the load of `value` past the stores that follow.
-CPU_SPECIALIZED uint64_t loaded_now(uint64_t value)
-{
-    __asm__ volatile("" : "+r"(value));
-    return value;
-}
-
 typedef struct row_places {
     uint16_t *buckets;
     uint16_t *ranks;
@@ -38,7 +31,7 @@ CPU_SPECIALIZED void rank_batch(uint32_t count, uint64_t first, row_places place
     uint64_t buckets[BATCH];
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < count; i++)
-        buckets[i] = loaded_now(places.buckets[first + i]);
+        buckets[i] = cpu_loaded_now(places.buckets[first + i]);
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < count; i++)
         places.ranks[first + i] = (uint16_t)counts[buckets[i]]++;
@@ -50,8 +43,8 @@ CPU_SPECIALIZED void move_batch(uint32_t size, uint32_t count, uint64_t first, r
     uint64_t targets[BATCH];
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < count; i++)
-        targets[i] = loaded_now((uint64_t)places.starts[places.buckets[first + i]] +
-                                places.ranks[first + i]);
+        targets[i] = cpu_loaded_now((uint64_t)places.starts[places.buckets[first + i]] +
+                                    places.ranks[first + i]);
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < count; i++)
         memcpy(to + targets[i] * size, from + (first + i) * size, size);

@@ -1,6 +1,6 @@
 // Sorts a bucket. One that fits the cache gets a few passes, low digit first, over only the highest
 // bits that vary. That tells nearly all keys apart however wide they are, and the few groups that
-// are left in disorder are then sorted in the same way. With AVX-512, one sort of 32-bit words
+// are left in disorder are then sorted in the same way. With AVX2, one sort of 32-bit words
 // takes the place of the passes.
 #include "backends/cpu/sorting/radix_bucket.h"
 
@@ -8,9 +8,9 @@
 
 enum {
     FEW_ROWS = 12,
-    LONE_SPLIT_BITS = 7, // its table is on the stack
-    SURPLUS_BITS = 6,    // sorted beyond those that number the rows, so that ties are rare
-    MAX_ROW_BITS = 15,   // in a word; more would leave too few for the key
+    LONE_SPLIT_BITS = 7,   // its table is on the stack
+    SURPLUS_BITS = 6,      // sorted beyond those that number the rows, so that ties are rare
+    WORD_SURPLUS_BITS = 2, // the least for a sort by words
     GATHER_BLOCK = 256,
 };
 
@@ -121,7 +121,7 @@ static uint32_t sort_by_words(const cpu_bucket_sorter *sorter, cpu_columns from,
     const uint32_t row_bits = cpu_bit_width(count - 1);
     const uint32_t lowest = cpu_top_digit(varying, 32 - row_bits).shift;
     cpu_rank_rows(sorter->ranking, from.keys, count, lowest, row_bits, sorter->words);
-    sorter->sort_words(sorter->words, (void *)sorter->cache.rows.keys, count);
+    cpu_sort_words(sorter->word_sorter, sorter->words, (void *)sorter->cache.rows.keys, count);
     if (to.keys == from.keys) {
         from = sorter->cache.rows;
         cpu_columns_copy(from, to, count);
@@ -139,14 +139,27 @@ static uint32_t sort_by_words(const cpu_bucket_sorter *sorter, cpu_columns from,
     return lowest;
 }
 
+// A single pass is quicker than any sort of words. So are several, if a word has so little room for
+// the key that many would tie.
+static bool words_suit(const cpu_bucket_sorter *sorter, uint64_t count, uint64_t varying)
+{
+    if (!sorter->word_sorter || count > sorter->word_sorter->most_numbered)
+        return false;
+    const uint32_t row_bits = cpu_bit_width(count - 1);
+    const uint32_t key_bits = cpu_top_digit(varying, 64).bits;
+    const uint32_t enough = row_bits + WORD_SURPLUS_BITS + weak_bits(sorter->ranking, varying);
+    return key_bits > cpu_min(row_bits, CPU_MAX_CACHED_BITS) &&
+           row_bits + cpu_min(key_bits, enough) <= 32;
+}
+
 // Where a rank is one word and says all about its row, no order among equals can be seen.
 static bool sort_as_ranks(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
                           uint64_t count)
 {
-    if (!sorter->sort_words || from.key_size + from.value_size != sizeof(uint32_t) ||
+    if (!sorter->word_sorter || from.key_size + from.value_size != sizeof(uint32_t) ||
         !cpu_rank_words(sorter->ranking, from.keys, count, sorter->words))
         return false;
-    sorter->sort_words(sorter->words, (void *)sorter->cache.rows.keys, count);
+    cpu_sort_words(sorter->word_sorter, sorter->words, (void *)sorter->cache.rows.keys, count);
     cpu_unrank(sorter->ranking, sorter->words, count, to.keys);
     return true;
 }
@@ -162,11 +175,9 @@ static void sort_cached(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_c
     if (sort_as_ranks(sorter, from, to, count))
         return;
     const uint64_t varying = varying_bits(sorter->ranking, from, count);
-    // A single pass is quicker than any sort of words.
-    const bool by_words = sorter->sort_words && count <= 1U << MAX_ROW_BITS &&
-                          cpu_top_digit(varying, 64).bits > CPU_MAX_CACHED_BITS;
-    const uint32_t lowest = by_words ? sort_by_words(sorter, from, to, count, varying)
-                                     : sort_by_passes(sorter, from, to, count, varying);
+    const uint32_t lowest = words_suit(sorter, count, varying)
+                                ? sort_by_words(sorter, from, to, count, varying)
+                                : sort_by_passes(sorter, from, to, count, varying);
     if (varying & ((UINT64_C(1) << lowest) - 1))
         sort_ties(sorter, to, count, lowest);
 }

@@ -3,7 +3,7 @@
 #define BACKENDS_CPU_RADIX_BUCKET_H
 
 #include "backends/cpu/sorting/radix_pass.h"
-#include "backends/cpu/sorting/radix_words.h"
+#include "backends/cpu/sorting/word_sort.h"
 
 // Rows whose ranks lie between those of the rows around them. They have two places, the task's
 // memory and the spare, and must end in the first.
@@ -16,8 +16,8 @@ typedef struct cpu_bucket {
 typedef struct cpu_bucket_sorter {
     const cpu_ranking *ranking;
     cpu_radix_cache cache;
-    cpu_word_sort sort_words; // or NULL
-    uint32_t *words;          // for it, one for each row of the cache
+    const cpu_word_sorter *word_sorter; // or NULL
+    uint32_t *words;                    // for it, one for each row of the cache
 } cpu_bucket_sorter;
 
 // The rows of `bucket` from `begin` to `end` - 1, once a pass has moved them to its other side.

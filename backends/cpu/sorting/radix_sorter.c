@@ -28,7 +28,7 @@ typedef struct radix_sorter {
     uint64_t cache_count;
     uint64_t cache;
     uint64_t table;
-    cpu_word_sort sort_words;
+    const cpu_word_sorter *word_sorter;
     uint64_t words;
     uint64_t places; // a table for each part
     uint64_t ends;   // a table for each depth of splitting
@@ -53,10 +53,11 @@ typedef struct split {
 static uint32_t split_bits(const radix_sorter *radix, cpu_columns rows, uint64_t count)
 {
     const uint32_t row_bytes = rows.key_size + rows.value_size;
-    const bool rows_are_words = radix->sort_words && row_bytes == sizeof(uint32_t);
+    const bool rows_are_words = radix->word_sorter && row_bytes == sizeof(uint32_t);
     const uint32_t bits = cpu_bit_width((count * row_bytes - 1) / BUCKET_BYTES >> rows_are_words);
-    const uint32_t most =
-        radix->sort_words && !rows_are_words ? CPU_MAX_SPLIT_BITS : CPU_MAX_SPLIT_BITS - 1;
+    const bool numbers_rows = radix->word_sorter && !rows_are_words &&
+                              radix->word_sorter->most_numbered * row_bytes >= BUCKET_BYTES;
+    const uint32_t most = numbers_rows ? CPU_MAX_SPLIT_BITS : CPU_MAX_SPLIT_BITS - 1;
     return (uint32_t)cpu_min(most, cpu_max(CPU_MIN_SPLIT_BITS, bits));
 }
 
@@ -74,7 +75,7 @@ CPU_SPECIALIZED void sort_bucket(const radix_sorter *radix, const cpu_worker *wo
                                  cpu_bucket bucket)
 {
     const cpu_bucket_sorter sorter = {&radix->ranking, cache_of(radix, worker, bucket.sides[0]),
-                                      radix->sort_words, cpu_private(worker, radix->words)};
+                                      radix->word_sorter, cpu_private(worker, radix->words)};
     cpu_bucket_sort(&sorter, bucket);
 }
 
@@ -261,8 +262,8 @@ const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *re
     radix->table = cpu_reserve_private(
         job, sizeof(uint32_t) << cpu_min(CPU_MAX_CACHED_BITS, cpu_bit_width(capacity)));
     if (data.key_size >= sizeof(uint32_t))
-        radix->sort_words = cpu_word_sort_for(plan->info->features);
-    if (radix->sort_words)
+        radix->word_sorter = cpu_word_sorter_for(plan->info->features);
+    if (radix->word_sorter)
         radix->words = cpu_reserve_private(job, radix->cache_count * sizeof(uint32_t));
     cpu_limit_workers(job, request->elements <= cache_count ? 1 : request->elements / MIN_PART);
     cpu_limit_memory(job, request->elements, row_bytes, CPU_SORT_SCRATCH_PERCENT);

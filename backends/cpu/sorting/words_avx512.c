@@ -1,11 +1,8 @@
-// Parts words around the middle of their range of values, sixteen at a time, until a part fits in
-// registers, where a bitonic network sorts it. Each round halves the range, so no input takes more
-// than 32 of them.
-#include "backends/cpu/sorting/radix_words.h"
+// The steps of the sort of words, sixteen at a time.
+#include "backends/cpu/sorting/word_sort.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
-#include <string.h>
 
 #define AVX512 __attribute__((target("avx512f,bmi2,popcnt")))
 
@@ -13,11 +10,6 @@ enum {
     LANES = 16,
     MAX_VECTORS = 8, // in a network
 };
-
-typedef struct bounds {
-    uint32_t low;
-    uint32_t high;
-} bounds;
 
 CPU_SPECIALIZED AVX512 __mmask16 first_lanes(uint64_t count)
 {
@@ -151,9 +143,8 @@ CPU_SPECIALIZED AVX512 void store_packed(uint32_t *to, __mmask16 lanes, __m512i 
     _mm512_mask_storeu_epi32(to, first_lanes(lane_count(lanes)), packed(lanes, words));
 }
 
-// Puts the words up to `middle` at the front of `to`, and counts them. The others go to the back.
-CPU_SPECIALIZED AVX512 uint64_t part(const uint32_t *from, uint32_t *to, uint64_t count,
-                                     uint32_t middle)
+IMPEL__OPTIMIZED AVX512 static uint64_t part(const uint32_t *from, uint32_t *to, uint64_t count,
+                                             uint32_t middle)
 {
     const __m512i limit = _mm512_set1_epi32((int32_t)middle);
     uint32_t *front = to;
@@ -175,7 +166,7 @@ CPU_SPECIALIZED AVX512 uint64_t part(const uint32_t *from, uint32_t *to, uint64_
     return (uint64_t)(back - to);
 }
 
-IMPEL__OPTIMIZED AVX512 static bounds bounds_of(const uint32_t *words, uint64_t count)
+IMPEL__OPTIMIZED AVX512 static cpu_word_bounds bounds_of(const uint32_t *words, uint64_t count)
 {
     __m512i low = _mm512_set1_epi32(-1);
     __m512i high = _mm512_set1_epi32(0);
@@ -185,43 +176,9 @@ IMPEL__OPTIMIZED AVX512 static bounds bounds_of(const uint32_t *words, uint64_t 
         low = _mm512_mask_min_epu32(low, filled, low, these);
         high = _mm512_max_epu32(high, these);
     }
-    return (bounds){_mm512_reduce_min_epu32(low), _mm512_reduce_max_epu32(high)};
+    return (cpu_word_bounds){_mm512_reduce_min_epu32(low), _mm512_reduce_max_epu32(high)};
 }
 
-// The words go back and forth between `from` and `other`, one of which is `result`.
-IMPEL__OPTIMIZED AVX512 static void sort_within(uint32_t *from, uint32_t *other, uint32_t *result,
-                                                uint64_t count, bounds values)
-{
-    if (count <= (uint64_t)MAX_VECTORS * LANES) {
-        sort_in_registers(from, result, count);
-        return;
-    }
-    if (values.low == values.high) {
-        memmove(result, from, count * sizeof *from);
-        return;
-    }
-    const uint32_t middle = values.low + (values.high - values.low) / 2;
-    const uint64_t lows = part(from, other, count, middle);
-    if (lows == 0 || lows == count) {
-        sort_within(other, from, result, count, bounds_of(other, count));
-        return;
-    }
-    sort_within(other, from, result, lows, (bounds){values.low, middle});
-    sort_within(other + lows, from + lows, result + lows, count - lows,
-                (bounds){middle + 1, values.high});
-}
-
-static void sort_words(uint32_t *words, uint32_t *spare, uint64_t count)
-{
-    sort_within(words, spare, words, count, bounds_of(words, count));
-}
+const cpu_word_sorter cpu_avx512_word_sorter = {(uint64_t)MAX_VECTORS * LANES, 1 << 15,
+                                                sort_in_registers, part, bounds_of};
 #endif
-
-cpu_word_sort cpu_word_sort_for(uint32_t features IMPEL__MAYBE_UNUSED)
-{
-#ifdef __x86_64__
-    if (features & IMPEL_FEATURE_AVX2 && features & IMPEL_FEATURE_AVX512)
-        return sort_words;
-#endif
-    return NULL;
-}
