@@ -13,6 +13,7 @@ enum {
     // A run is written this much at a time, and the next overwrites the copies that are too many.
     // Short runs then need no branch on their length.
     BLIND_BYTES = 64,
+    BATCH = 4,          // runs whose ends are loaded together
     LARGEST_BLIND = 16, // bytes of an element
 };
 
@@ -65,29 +66,48 @@ impel_status cpu_plan_run_length_decode(const impel_task *task, impel_plan *plan
     return cpu_job_finish(job);
 }
 
+// Writes `value` from element `at` up to `end`, and perhaps a little further. Returns where the
+// next run starts, which is at most `stop`.
+CPU_SPECIALIZED uint64_t repeat_one(uint32_t size, const char *value, char *restrict output,
+                                    uint64_t at, uint64_t end, uint64_t stop)
+{
+    const uint64_t step = size <= LARGEST_BLIND ? BLIND_BYTES / size : 1;
+    char held[LARGEST_BLIND];
+    const char *from = size <= LARGEST_BLIND ? memcpy(held, value, size) : value;
+    for (uint64_t i = 0; i < step; i++)
+        memcpy(output + (at + i) * size, from, size);
+    if (__builtin_expect(end - at <= step && end <= stop, true))
+        return end;
+    // An end can only lie before `at` if the sum of the lengths has overflowed.
+    end = cpu_max(at, cpu_min(end, stop));
+    for (at += step; at < end; at += step) {
+        for (uint64_t i = 0; i < step; i++)
+            memcpy(output + (at + i) * size, from, size);
+    }
+    return end;
+}
+
 // Repeats each of `count` values up to its end, where `output` starts at element `start`. Goes on
 // from element `at`, stops at `stop`, and returns how far it got.
 CPU_SPECIALIZED uint64_t repeat(uint32_t size, uint64_t count, const char *restrict values,
                                 const uint64_t *restrict ends, char *restrict output,
                                 uint64_t start, uint64_t at, uint64_t stop)
 {
-    const uint64_t blind = size <= LARGEST_BLIND ? BLIND_BYTES / size : 0;
-    for (uint64_t run = 0; run < count && at < stop; run++, values += size) {
-        char *to = output + (at - start) * size;
-        char value[LARGEST_BLIND];
-        const char *from = blind > 0 ? memcpy(value, values, size) : values;
-        // Ends can only descend if the sum of the lengths has overflowed.
-        const uint64_t length = cpu_max(at, cpu_min(ends[run], stop)) - at;
-        const uint64_t step = cpu_max(blind, 1);
-        for (uint64_t i = 0; i < step; i++)
-            memcpy(to + i * size, from, size);
-        for (uint64_t done = step; __builtin_expect(done < length, false); done += step) {
-            for (uint64_t i = 0; i < step; i++)
-                memcpy(to + (done + i) * size, from, size);
-        }
-        at += length;
+    at -= start;
+    stop -= start;
+    uint64_t run = 0;
+    for (; run + BATCH <= count && at < stop; run += BATCH) {
+        uint64_t held[BATCH];
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < BATCH; i++)
+            held[i] = cpu_loaded_now(ends[run + i] - start);
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < BATCH; i++)
+            at = repeat_one(size, values + (run + i) * size, output, at, held[i], stop);
     }
-    return at;
+    for (; run < count && at < stop; run++)
+        at = repeat_one(size, values + run * size, output, at, ends[run] - start, stop);
+    return start + at;
 }
 CPU_VECTORIZE(uint64_t, repeat,
               (uint32_t size, uint64_t count, const char *values, const uint64_t *ends,

@@ -11,6 +11,9 @@ enum {
     TILE_BYTES = 128 * 1024,
     BLOCK_BYTES = 4 * 1024,
     SHORT_RUN = 48, // on average; a call for each longer one costs less than a running total
+    // Runs with this many bytes of keys and values, on average, are worth a branch each.
+    MIDDLING_RUN_BYTES = 128,
+    MOST_MIDDLING_RUNS = BLOCK_BYTES / MIDDLING_RUN_BYTES, // in a block
 };
 
 // The next block of a tile.
@@ -46,8 +49,8 @@ cpu_runs_plan cpu_plan_runs(cpu_job *job, const impel_reduce_by_key_task *task, 
     plan.flags = cpu_reserve_private(job, plan.block);
     plan.first_keys = cpu_reserve_private(job, plan.tile * plan.key_size);
     plan.totals = cpu_reserve_private(job, (plan.tile + 1) * size);
+    plan.starts = cpu_reserve_private(job, (plan.block + 1) * sizeof(uint64_t));
     if (!folds(&plan)) {
-        plan.starts = cpu_reserve_private(job, (plan.tile + 1) * sizeof(uint64_t));
         plan.long_runs = cpu_reserve_private(job, plan.tile * sizeof(uint64_t));
         plan.pairs = cpu_reserve_private(job, plan.combiner.piece * (sizeof(uint64_t) + 2 * size));
     }
@@ -90,6 +93,30 @@ static void fold_short_runs(const cpu_runs_plan *plan, const cpu_combiner *combi
                      next.keys, next.starts, true);
 }
 
+// One call of the operator's loop totals all the runs that start in the block. There is at least
+// one.
+static void fold_middling_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner,
+                               cpu_tile_runs *runs, block next, const char *values, void *total)
+{
+    const uint32_t size = plan->combiner.size;
+    uint64_t *starts = cpu_private(combiner->worker, plan->starts);
+    const uint64_t count =
+        cpu_indices_where(combiner->worker->level, next.count, starts, next.starts, true);
+    starts[count] = next.count;
+    uint16_t listed[MOST_MIDDLING_RUNS];
+    for (uint64_t run = 0; run < count; run++)
+        listed[run] = (uint16_t)run;
+    char *totals = runs->totals + runs->count * size;
+    combiner->loops->reduce(combiner->captures, starts[0], values, total);
+    memcpy(totals - size, total, size);
+    combiner->loops->fold_spans(combiner->captures, &(impel_spans){count, listed, starts, 0},
+                                values + starts[0] * size, NULL, totals, false);
+    memcpy(total, totals + (count - 1) * size, size);
+    cpu_gather(plan->key_size, count, runs->keys + runs->count * plan->key_size, next.keys,
+               plan->key_size, starts);
+    runs->count += count;
+}
+
 static void fold_long_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner,
                            cpu_tile_runs *runs, block next, const char *values, void *total)
 {
@@ -121,10 +148,15 @@ static void fold_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner, c
                                       cpu_private(worker, plan->value_buffer + size));
         if (done == 0)
             memcpy(&total, values, size);
-        const bool are_short =
-            combiner->plan->segments &&
-            cpu_count_true(worker->level, next.count, next.starts) * SHORT_RUN > next.count;
-        (are_short ? fold_short_runs : fold_long_runs)(plan, combiner, runs, next, values, &total);
+        const uint64_t begun = cpu_count_true(worker->level, next.count, next.starts);
+        const uint64_t bytes = next.count * (plan->key_size + size);
+        if (!combiner->plan->segments || begun * SHORT_RUN <= next.count)
+            fold_long_runs(plan, combiner, runs, next, values, &total);
+        else if (combiner->loops->fold_spans &&
+                 begun * MIDDLING_RUN_BYTES <= cpu_min(bytes, BLOCK_BYTES))
+            fold_middling_runs(plan, combiner, runs, next, values, &total);
+        else
+            fold_short_runs(plan, combiner, runs, next, values, &total);
     }
     memcpy(runs->totals + (runs->count - 1) * size, &total, size);
 }

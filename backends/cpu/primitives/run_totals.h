@@ -17,9 +17,9 @@ typedef struct cpu_runs_plan {
     uint64_t flags;
     uint64_t first_keys;
     uint64_t totals;
+    uint64_t starts; // of a block's runs
 
     // For an operator without loops.
-    uint64_t starts;
     uint64_t long_runs;
     uint64_t pairs; // a piece of indices, and two of operands
 } cpu_runs_plan;

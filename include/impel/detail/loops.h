@@ -43,9 +43,9 @@ typedef struct impel_loops {
 
     // Programs that were built with version 1.0 have NULL for the next three, and end there.
 
-    // output[s] = *initial, with the elements of span s folded into it. With `scans`, it writes
-    // each span's running totals to the span's own place instead: exclusive ones from `*initial`,
-    // or inclusive ones if that is NULL. `output` may then be `input`.
+    // output[s] is the total of span s, after `*initial` unless that is NULL. With `scans`, it
+    // writes each span's running totals to the span's own place instead: exclusive ones from
+    // `*initial`, or inclusive ones if that is NULL. `output` may then be `input`.
     void (*fold_spans)(const void *const *captures, const impel_spans *spans, const void *input,
                        const void *initial, void *output, bool scans);
     // Folds input[i] into totals[bins[i]], where that is one of `bin_count`. With `used`, a total
@@ -233,6 +233,18 @@ typedef struct impel_loops {
     { \
         IMPEL__PARAMETERS(IMPEL__FETCH_, __VA_ARGS__) \
         IMPEL__OPEN_SPANS \
+        if (!impel__initial && !impel__scans) { \
+            IMPEL__EACH_SPAN(T, { \
+                T impel__sum = impel__x[0]; \
+                for (uint64_t impel__i = 1; impel__i < impel__n; impel__i++) { \
+                    __asm__(""); \
+                    impel__sum = \
+                        IMPEL__ON_PAIR(name, impel__sum, impel__x[impel__i], __VA_ARGS__); \
+                } \
+                ((T *)impel__out)[impel__s] = impel__sum; \
+            }) \
+            return; \
+        } \
         if (!impel__initial) { \
             IMPEL__EACH_SPAN(T, { \
                 T *const impel__y = (T *)impel__out + impel__start; \
