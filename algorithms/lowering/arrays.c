@@ -57,7 +57,6 @@ static expr read_piece(lowering *job, expr whole, const impel_field *field, uint
     reader->parameters[0] = (impel_parameter){"whole", whole->type, IMPEL_ROLE_ARGUMENT};
     reader->parameters[1] = (impel_parameter){"place", place_type, IMPEL_ROLE_VALUE};
     reader->definition = (impel_op_definition){.struct_size = sizeof reader->definition,
-                                               .loops_size = sizeof array_piece_loops,
                                                .line = 1,
                                                .name = "array_piece",
                                                .body = reader->body,

@@ -186,7 +186,7 @@ LAYOUT(impel_parameter,
 LAYOUT(impel_op_definition,
     AT(struct_size, 0) AT(line, 4) AT(file, 8) AT(name, 16) AT(body, 24) AT(result, 32)
     AT(parameters, 40) AT(parameter_count, 48) AT(level_count, 52) AT(loops, 56) AT(definitions, 64)
-    AT(memo, 72) AT(language, 80) AT(loops_size, 88))
+    AT(memo, 72) AT(language, 80))
 
 // These are passed by value, lie in arrays, or have fields after them, so they cannot grow.
 Test(abi, fixed_sizes)
@@ -204,7 +204,7 @@ Test(abi, growing_structs_end_without_padding)
     ENDS(impel_backend, compiler_status) ENDS(impel_services, assist_work) ENDS(impel_plan, fault)
     ENDS(impel_queue_request, native) ENDS(impel_load, reserved) ENDS(impel_launch, words)
     ENDS(impel_task, as) ENDS(impel_device_info, tile_shapes) ENDS(impel_type, layouts)
-    ENDS(impel_op_definition, loops_size)
+    ENDS(impel_op_definition, language)
 }
 
 Test(abi, enumerators)

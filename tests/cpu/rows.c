@@ -40,7 +40,6 @@ static impel_op as_in_1_0(old_operator *old, const impel_op_definition *today, c
                                loops->spread,
                                .segments = loops->segments};
     old->definition = *today;
-    old->definition.struct_size = offsetof(impel_op_definition, loops_size);
     old->definition.name = name;
     old->definition.loops = &old->loops;
     old->definition.level_count = 1;

@@ -276,21 +276,6 @@ static cpu_step *combine_children(scope *in, cpu_step_kind kind, const impel_vie
     return append(in, step);
 }
 
-// A program that was built with an earlier version has shorter sets. It gets a copy, in which the
-// later loops are NULL.
-static const impel_loops *own_loops(cpu_compiler *compiler, const impel_op_definition *op)
-{
-    const uint64_t size = op->struct_size > offsetof(impel_op_definition, loops_size)
-                              ? op->loops_size
-                              : offsetof(impel_loops, classify);
-    const void *given =
-        (const char *)op->loops + cpu_min(compiler->level, op->level_count - 1) * size;
-    if (size >= sizeof(impel_loops))
-        return given;
-    impel_loops *copy = cpu_allocate(compiler, sizeof *copy);
-    return copy ? memcpy(copy, given, size) : NULL;
-}
-
 static const impel_loops *find_loops(cpu_compiler *compiler, const impel_view *view)
 {
     const impel_loops *levels = NULL;
@@ -299,7 +284,7 @@ static const impel_loops *find_loops(cpu_compiler *compiler, const impel_view *v
     } else if (view->kind == IMPEL_VIEW_BUILTIN) {
         levels = cpu_builtin_loops(view->as.builtin, view->children[0]->type->kind);
     } else if (view->as.op->loops) {
-        return own_loops(compiler, view->as.op);
+        return &view->as.op->loops[cpu_min(compiler->level, view->as.op->level_count - 1)];
     } else {
         compiler->status = cpu_text_loops(view->as.op, compiler->level, &levels);
         return levels;

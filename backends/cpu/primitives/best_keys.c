@@ -135,11 +135,11 @@ static const void *read_keys(const search *s, uint64_t start, uint64_t count)
 // Without vector loops, finding the best of some keys is quicker than comparing each with the bar.
 static bool none_would_pass(const search *s, const char *keys, uint64_t count)
 {
-    if (!s->is_quiet || s->kind == NO_BAR || s->best->by_radix || !s->order.loops->best_of_spans)
+    if (!s->is_quiet || s->kind == NO_BAR || s->best->by_radix || !s->order.loops->searches)
         return false;
     const impel_spans whole = {1, &(const uint16_t){0}, (const uint64_t[]){0, count}, count};
     uint32_t least = 0;
-    s->order.loops->best_of_spans(s->order.captures, &whole, keys, 1, false, &least);
+    s->order.loops->searches->best_of_spans(s->order.captures, &whole, keys, 1, false, &least);
     keys += (uint64_t)least * s->rows.key_size;
     return s->kind == BEAT_BAR ? !cpu_order_less(&s->order, keys, s->bar)
                                : cpu_order_less(&s->order, s->bar, keys);
@@ -215,7 +215,8 @@ static void find_by_inserting(search *s)
     uint32_t best[MOST_INSERTED];
     uint64_t passed[MOST_INSERTED];
     cpu_order_fit_to(&s->order, s->end - s->begin, keys);
-    s->order.loops->best_of_spans(s->order.captures, &whole, keys, (uint32_t)s->k, false, best);
+    s->order.loops->searches->best_of_spans(s->order.captures, &whole, keys, (uint32_t)s->k, false,
+                                            best);
     for (uint64_t i = 0; i < s->k; i++)
         passed[i] = best[i];
     add_candidates(s, keys, s->begin, passed, s->k);
@@ -233,7 +234,7 @@ static void find_best(const cpu_best_keys *best, const cpu_worker *worker, uint6
                 .rows = candidates_of(best, part),
                 .bar = cpu_private(worker, best->bar)};
     cpu_order_bind(&s.order, &best->selector.order, worker);
-    if (s.order.loops->best_of_spans && s.k <= best->most_inserted &&
+    if (s.order.loops->searches && s.k <= best->most_inserted &&
         end - begin <= best->longest_inserted &&
         cpu_buffer_bytes(best->keys, end - begin) <= cpu_buffer_bytes(best->keys, best->tile))
         find_by_inserting(&s);

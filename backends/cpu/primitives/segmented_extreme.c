@@ -47,7 +47,7 @@ impel_status cpu_plan_segmented_extreme(const impel_task *task, impel_plan *plan
         job, asked->keys->kind == IMPEL_VIEW_MEMORY ? 0 : extreme->batch * size);
     cpu_limit_workers(job, cpu_workers_for_segments(asked->segments, capacity));
     cpu_plan_seeker(job, &extreme->seeker, asked->keys, asked->less, capacity);
-    if (!cpu_direct_loops(extreme->seeker.order.program, NULL)->best_of_spans)
+    if (!cpu_direct_loops(extreme->seeker.order.program, NULL)->searches)
         return cpu_job_decline(job);
     return cpu_job_finish(job);
 }
@@ -86,8 +86,8 @@ static void loop_over(const extreme_job *extreme, const cpu_worker *worker, cons
     for (uint32_t i = 0; i < 2; i++) {
         for (impel_spans left = kinds[i]; left.count > 0;) {
             const impel_spans some = cpu_take_spans(&left, &ahead);
-            order.loops->best_of_spans(order.captures, &some, keys, 1,
-                                       extreme->side == CPU_GREATEST, best);
+            order.loops->searches->best_of_spans(order.captures, &some, keys, 1,
+                                                 extreme->side == CPU_GREATEST, best);
         }
     }
 }

@@ -136,7 +136,7 @@ static void search_batch(void *context, const cpu_worker *worker, const cpu_batc
     const top_job *top = context;
     cpu_order order;
     cpu_order_bind(&order, &top->best.selector.order, worker);
-    const bool inserts = order.loops->best_of_spans && top->stride <= top->best.most_inserted;
+    const bool inserts = order.loops->searches && top->stride <= top->best.most_inserted;
     const uint32_t longest_placed = inserts && top->stride == 1 ? 0 : top->short_rows.longest;
 
     // These are handled here, and the rest one by one.
@@ -168,7 +168,8 @@ static void search_batch(void *context, const cpu_worker *worker, const cpu_batc
         cpu_best_of_short_spans(&top->short_rows, &order, cpu_spans_between(batch, length, length),
                                 d.keys, top->stride, found);
     if (inserted.count > 0)
-        order.loops->best_of_spans(order.captures, &inserted, d.keys, top->stride, false, found);
+        order.loops->searches->best_of_spans(order.captures, &inserted, d.keys, top->stride, false,
+                                             found);
     deliver_spans(&d, placed, found);
     deliver_spans(&d, inserted, found);
 }

@@ -132,9 +132,9 @@ IMPEL__OPTIMIZED static void classify_in_step(const cpu_splitter_plan *plan, con
 void cpu_classify(const cpu_splitter_plan *plan, const cpu_order *order, cpu_splitters splitters,
                   uint64_t count, const char *keys, uint16_t *buckets)
 {
-    if (order->loops->classify && count >= FEWEST_FOR_THE_LOOP) {
-        order->loops->classify(order->captures, count, keys, splitters.tree, splitters.levels,
-                               splitters.has_ties, buckets);
+    if (order->loops->searches && count >= FEWEST_FOR_THE_LOOP) {
+        order->loops->searches->classify(order->captures, count, keys, splitters.tree,
+                                         splitters.levels, splitters.has_ties, buckets);
         return;
     }
     for (uint64_t done = 0; done < count; done += plan->block)

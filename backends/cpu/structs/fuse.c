@@ -67,9 +67,7 @@ const impel_view *cpu_fused_view(cpu_compiler *compiler, const impel_type *resul
     made->capture = (impel_view){IMPEL_VIEW_CONSTANT, .as.constant = state};
     made->children[count] = &made->capture;
     made->parameters[count].role = IMPEL_ROLE_VALUE;
-    made->definition = (impel_op_definition){.struct_size = sizeof made->definition,
-                                             .loops_size = sizeof *loops,
-                                             .parameters = made->parameters,
+    made->definition = (impel_op_definition){.parameters = made->parameters,
                                              .parameter_count = count + 1,
                                              .level_count = level_count,
                                              .loops = loops};

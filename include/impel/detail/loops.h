@@ -17,6 +17,21 @@ typedef struct impel_spans {
     uint64_t length; // unless it is 0, all spans have this length, and are listed one after another
 } impel_spans;
 
+// More loops of a comparison. Their `captures` are as for impel_loops, below.
+typedef struct impel_search_loops {
+    uint64_t struct_size;
+    // From best[s * k] on: how far into span s its `k` least keys are, in stable order, or all of
+    // them if it has fewer. With `greatest`, for which `k` is 1, its first greatest key.
+    void (*best_of_spans)(const void *const *captures, const impel_spans *spans, const void *keys,
+                          uint32_t k, bool greatest, uint32_t *best);
+    // Walks each of at least 8 keys down a search tree, from node 1. From node n it goes to 2n + 1
+    // if tree[n] is less than the key, and otherwise to 2n. With `seeks_ties`, a last step goes to
+    // 2n + 1 unless the key is less than tree[n]. leaves[i] is where key i ends, counted from the
+    // first node of that level.
+    void (*classify)(const void *const *captures, uint64_t count, const void *keys,
+                     const void *tree, uint32_t levels, bool seeks_ties, uint16_t *leaves);
+} impel_search_loops;
+
 // `captures` points to each captured value, or to each captured buffer's first element. Only `map`
 // is always present.
 typedef struct impel_loops {
@@ -41,7 +56,7 @@ typedef struct impel_loops {
     void (*segments)(const void *const *captures, uint64_t count, const bool *restarts,
                      const void *input, void *output, void *total);
 
-    // Programs that were built with version 1.0 have NULL for the next three, and end there.
+    // Programs that were built with version 1.0 have none of the rest.
 
     // output[s] is the total of span s, after `*initial` unless that is NULL. With `scans`, it
     // writes each span's running totals to the span's own place instead: exclusive ones from
@@ -52,16 +67,7 @@ typedef struct impel_loops {
     // whose flag is not set yet is replaced instead. Both arrays have one more place, for the rest.
     void (*reduce_bins)(const void *const *captures, uint64_t count, const uint32_t *bins,
                         uint32_t bin_count, const void *input, void *totals, bool *used);
-    // From best[s * k] on: how far into span s its `k` least keys are, in stable order, or all of
-    // them if it has fewer. With `greatest`, for which `k` is 1, its first greatest key.
-    void (*best_of_spans)(const void *const *captures, const impel_spans *spans, const void *keys,
-                          uint32_t k, bool greatest, uint32_t *best);
-    // Walks each of at least 8 keys down a search tree, from node 1. From node n it goes to 2n + 1
-    // if tree[n] is less than the key, and otherwise to 2n. With `seeks_ties`, a last step goes to
-    // 2n + 1 unless the key is less than tree[n]. leaves[i] is where key i ends, counted from the
-    // first node of that level.
-    void (*classify)(const void *const *captures, uint64_t count, const void *keys,
-                     const void *tree, uint32_t levels, bool seeks_ties, uint16_t *leaves);
+    const impel_search_loops *searches; // only a comparison has these
 } impel_loops;
 
 // clang-format off
@@ -352,7 +358,11 @@ typedef struct impel_loops {
     IMPEL__SCALAR_COMPARES_##level(name, IMPEL__TYPE_OF_PARAMETER first, n, first, __VA_ARGS__)
 #define IMPEL__TYPE_OF_PARAMETER(T, name) T
 #define IMPEL__SCALAR_COMPARES_1(...)
-#define IMPEL__SCALAR_COMPARES_0(...) IMPEL__BEST_LOOP(__VA_ARGS__) IMPEL__CLASSIFY_LOOP(__VA_ARGS__)
+#define IMPEL__SCALAR_COMPARES_0(name, ...) \
+    IMPEL__BEST_LOOP(name, __VA_ARGS__) \
+    IMPEL__CLASSIFY_LOOP(name, __VA_ARGS__) \
+    static const impel_search_loops impel__searches_##name = { \
+        sizeof(impel_search_loops), impel__best0_##name, impel__classify0_##name};
 
 // Eight keys go down together, so that no comparison waits for the one before. The last eight may
 // overlap others. The empty statement keeps the addition apart, which then takes one instruction.
@@ -509,20 +519,19 @@ typedef struct impel_loops {
 
 #define IMPEL__NO_LOOPS_3 IMPEL__NULL, IMPEL__NULL, IMPEL__NULL
 #define IMPEL__SET_MAP(level, name) \
-    {impel__map##level##_##name, IMPEL__NO_LOOPS_3, IMPEL__NO_LOOPS_3, IMPEL__NO_LOOPS_3, \
-     IMPEL__NULL},
+    {impel__map##level##_##name, IMPEL__NO_LOOPS_3, IMPEL__NO_LOOPS_3, IMPEL__NO_LOOPS_3},
 #define IMPEL__SET_ACTION IMPEL__SET_MAP
 #define IMPEL__SET_FOLDING(level, name, pair, spread) \
     {impel__map##level##_##name, impel__reduce##level##_##name, impel__scan##level##_##name, \
      IMPEL__NULL, pair, spread, impel__segments0_##name, impel__spans0_##name, \
-     impel__bins0_##name, IMPEL__NULL, IMPEL__NULL},
+     impel__bins0_##name, IMPEL__NULL},
 #define IMPEL__SET_FOLD(level, name) IMPEL__SET_FOLDING(level, name, IMPEL__NULL, IMPEL__NULL)
 #define IMPEL__SET_COMBINE(level, name) \
     IMPEL__SET_FOLDING(level, name, IMPEL__TREE_LOOP(pair, level, name), \
                        IMPEL__TREE_LOOP(spread, level, name))
 #define IMPEL__SET_COMPARE(level, name) \
     {impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
-     IMPEL__NO_LOOPS_3, IMPEL__NULL, IMPEL__NULL, impel__best0_##name, impel__classify0_##name},
+     IMPEL__NO_LOOPS_3, IMPEL__NULL, IMPEL__NULL, &impel__searches_##name},
 
 #define IMPEL__LOOPS(loops, set, name, ...) \
     IMPEL__LEVELS(loops, name, __VA_ARGS__) \

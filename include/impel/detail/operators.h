@@ -19,9 +19,8 @@ struct impel_op_definition {
     uint32_t level_count;
     const impel_loops *loops; // one set for each of `level_count` instruction set levels
     const impel_definition *const *definitions;
-    const void **memo;   // where the library remembers that it has seen this operator
-    uint64_t language;   // see language.h
-    uint64_t loops_size; // of one set of `loops`, which later versions make longer
+    const void **memo; // where the library remembers that it has seen this operator
+    uint64_t language; // see language.h
 };
 
 // clang-format off
@@ -107,7 +106,7 @@ struct impel_op_definition {
         sizeof(impel_op_definition), __LINE__, __FILE__, #name, \
         IMPEL__TEXT(IMPEL__DROP(n, __VA_ARGS__)), IMPEL__RESULT##form(R), \
         impel__parameters_##name, n, IMPEL__LEVEL_COUNT, impel__loops_##name, \
-        &impel__definitions, &impel__op_memo_##name, IMPEL__LANGUAGE_OF(name), sizeof(impel_loops)}; \
+        &impel__definitions, &impel__op_memo_##name, IMPEL__LANGUAGE_OF(name)}; \
     IMPEL__SECOND(~ IMPEL__PARAMETERS(IMPEL__PROBE_, n, __VA_ARGS__), IMPEL__PLAIN) \
         (name, n, __VA_ARGS__) \
     struct impel__semicolon
