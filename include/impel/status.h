@@ -8,7 +8,7 @@
 
 // The version of these headers. impel_version gives that of the library in use.
 #define IMPEL_VERSION_MAJOR 1
-#define IMPEL_VERSION_MINOR 0
+#define IMPEL_VERSION_MINOR 1
 #define IMPEL_VERSION_PATCH 0
 
 #ifdef __cplusplus

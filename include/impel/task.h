@@ -525,7 +525,7 @@ typedef enum impel_primitive {
 } impel_primitive;
 
 // The length of `primitives` in impel_backend, which leaves room for later kinds of task.
-#define IMPEL_PRIMITIVE_SLOTS 32 // with room for later ones
+#define IMPEL_PRIMITIVE_SLOTS 32
 
 // One task. `primitive` says which member of `as` describes it. The task and its views last as long
 // as its plan.
