@@ -28,6 +28,12 @@ static inline demand tears_demand(demand needs, uint32_t begins)
     return needs;
 }
 
+// There is a split between each two tiles. A sort of no rows has no tile at all.
+static inline uint64_t split_count(uint64_t tiles)
+{
+    return tiles - (tiles > 0);
+}
+
 // How many splits one group of `find_splits` finds. Its loads are scattered, which is slow on a
 // single compute unit, so the splits are spread over the device. But each group leaves a flag that
 // every tile checks, so this aims for no more groups than a tile has work-items.
@@ -35,14 +41,14 @@ static inline uint64_t splits_each(const kernel *built, uint64_t tiles)
 {
     const uint32_t group = kernel_shape(built).group;
     const uint64_t groups = min_u64(max_u64(kernel_device(built)->compute_units, 1), group);
-    return min_u64(max_u64(divide_up(tiles - 1, groups), FEWEST_SPLITS_EACH),
+    return min_u64(max_u64(divide_up(split_count(tiles), groups), FEWEST_SPLITS_EACH),
                    max_u64(group - 1, 1));
 }
 
 // The number of groups for `find_splits`. A single tile needs none.
 static inline uint64_t split_groups(const kernel *built, uint64_t tiles)
 {
-    return divide_up(tiles - 1, splits_each(built, tiles));
+    return divide_up(split_count(tiles), splits_each(built, tiles));
 }
 
 // Call it after kernel_fit. p->splits gets `words` 64-bit words for each tile.

@@ -17,6 +17,7 @@ criterion_tests += {
     'c_args': ['-DSIM_PATH="@0@"'.format(meson.project_build_root() / 'libimpel-sim.so')]},
   'small-devices': {'sources': files('small_devices.c'), 'backends': ['sim']},
   'simulated-kernels': {'sources': files('simulated_kernels.c'), 'backends': ['sim']},
+  'no-rows': {'sources': files('no_rows.c'), 'backends': ['sim']},
   'queues': {'sources': files('queues.c')},
 }
 
