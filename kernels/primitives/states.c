@@ -36,7 +36,9 @@ uint64_t generated_kernels_stream_bytes(const impel_device_info *device)
 
 bool states_fit_buffer(const kernel *built, uint64_t tiles, uint32_t link_bytes)
 {
-    return plan_stream_memory(built->plan) && words_for(tiles, link_bytes) <= BUFFER_WORDS;
+    // A pack's kernels may take tickets even on a device whose streams have the buffer.
+    return kernel_has(built, IMPEL_FEATURE_ORDERED_GROUPS) && plan_stream_memory(built->plan) &&
+           words_for(tiles, link_bytes) <= BUFFER_WORDS;
 }
 
 void states_bind(kernel *built, uint64_t tiles, uint32_t link_bytes, bool looks_back)

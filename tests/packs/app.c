@@ -1,6 +1,6 @@
 // A small program to make packs of. It prints a result, and where its kernels came from.
 //
-// Usage: app [COUNT [more|refused]]. The last word adds a call.
+// Usage: app [COUNT [more|scans|refused]]. The last word adds calls.
 #include <impel/impel.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -22,6 +22,10 @@ static impel_status run(uint64_t *numbers, uint64_t count, const char *extra)
     IMPEL_TRY(impel_tabulate(NULL, all, square));
     if (strcmp(extra, "more") == 0)
         return impel_transform(NULL, all, all, square);
+    if (strcmp(extra, "scans") == 0) {
+        IMPEL_TRY(impel_inclusive_scan(NULL, all, all, IMPEL_PLUS));
+        return impel_inclusive_scan(NULL, all, all, IMPEL_PLUS);
+    }
     return strcmp(extra, "refused") == 0 ? impel_transform(NULL, all, all, host_only) : IMPEL_OK;
 }
 

@@ -89,6 +89,11 @@ class Running(Case):
         listed = self.succeed(IMPEL, "pack", "--list", self.pack)
         self.assertEqual((listed.count("sim: 2 kernels"), listed.count("map with square")), (1, 2))
 
+    def test_kernels_that_take_tickets_run_where_groups_start_in_order(self):
+        self.succeed(IMPEL, "pack", "--target", "sim", "-o", self.pack, "--", APP, 3, "scans", IMPEL_SIM_ORDERED=0)
+        total = self.succeed(APP, 10000, "scans").split()[0]
+        self.assertRegex(self.run_on("sim", 10000, "scans", IMPEL_SIM_ORDERED=1), f"^{total} on sim: 0 compiled")
+
     def test_each_place_of_a_pack(self):
         self.make("sim", options=["--embed", "pack.c"])
         from_pack = "81 on sim: 0 compiled, 1 from packs\n"
