@@ -30,12 +30,13 @@ impel_status impel_shapes_describe(impel_device *device, impel_shapes *shapes)
     text_buffer text = {0};
     shape_table_build(info, &table);
     shapes_print(&table, &text);
-    if (text.failed)
-        return IMPEL_ERROR_OUT_OF_MEMORY;
-    (void)snprintf(shapes->origin, sizeof shapes->origin, "%s", table.origin);
-    (void)snprintf(shapes->text, sizeof shapes->text, "%s", text.bytes);
+    const impel_status status = text.failed ? IMPEL_ERROR_OUT_OF_MEMORY : IMPEL_OK;
+    if (status == IMPEL_OK) {
+        (void)snprintf(shapes->origin, sizeof shapes->origin, "%s", table.origin);
+        (void)snprintf(shapes->text, sizeof shapes->text, "%s", text.bytes);
+    }
     text_release(&text);
-    return IMPEL_OK;
+    return status;
 }
 
 impel_status impel_shapes_save(impel_device *device, const char *text)
