@@ -1,5 +1,6 @@
 library_sources += files(
   'binding.c',
+  'cache_folder.c',
   'disk_cache.c',
   'fit.c',
   'generator/emit.c',
