@@ -101,11 +101,6 @@ IMPEL_FN u32 clz64(u64 bits)
     return bits >> 32 ? impel_clz32((u32)(bits >> 32)) : 32 + impel_clz32((u32)bits);
 }
 
-IMPEL_FN u32 lowest_bit(u32 bits)
-{
-    return bits & (0U - bits);
-}
-
 IMPEL_FN u32 lane(void)
 {
     return impel_thread() % LANES;

@@ -104,8 +104,7 @@ IMPEL_FN void scan_ranks(IMPEL_LOCAL radix_shared *shared)
 }
 
 // Sorts the tile's `count` elements by their digit, in local memory.
-IMPEL_FN void sort_tile(const params *p, IMPEL_LOCAL radix_shared *shared, digit_place place,
-                        u32 count)
+IMPEL_FN void sort_tile(IMPEL_LOCAL radix_shared *shared, digit_place place, u32 count)
 {
     bits_t keys[ITEMS];
     value_t values[ITEMS];
@@ -153,7 +152,7 @@ KERNEL(radix_move)
                 shared->values[at] = from.values[first + at];
         }
         impel_barrier();
-        sort_tile(p, shared, place, count);
+        sort_tile(shared, place, count);
         for (u32 at = impel_thread(); at < count; at += GROUP) {
             const u32 digit = digit_of(place, shared->keys[at]);
             const u64 target = shared->next[digit] + (at - shared->starts[digit]);

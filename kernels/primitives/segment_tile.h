@@ -37,25 +37,25 @@ static inline uint32_t row_edges(uint64_t row_length)
     return edges;
 }
 
-// Divides the segments into shares. Call it after kernel_fit. No share gets more than `most`
-// elements, and a cut inside a segment is at a multiple of `alignment`. The device runs `at_once`
-// shares at a time. If there are no more than that, each finds its own cuts, which saves a launch.
-static inline shares share_out(kernel *built, impel_length length, const impel_segments *segments,
-                               uint64_t most, uint32_t alignment, uint64_t at_once)
+// Divides the segments into shares of at most a tile each. Call it after kernel_fit. If the device
+// can run all the shares at once, each finds its own cuts, which saves a launch.
+static inline shares share_out(kernel *built, impel_length length, const impel_segments *segments)
 {
+    const uint64_t tile = kernel_shape(built).tile;
     shares all = {0};
     bind_segments(built, length, segments);
-    kernel_define(built, "CUT_ALIGNMENT", alignment);
+    kernel_define(built, "CUT_ALIGNMENT", CUT_ALIGNMENT);
     if (segments->row_length > 0) {
-        const uint64_t lead = segments->first % alignment;
-        kernel_scalar(built, "share", most);
+        const uint64_t lead = segments->first % CUT_ALIGNMENT;
+        kernel_scalar(built, "share", tile);
         kernel_scalar(built, "row_edges", row_edges(segments->row_length));
         all.count =
-            max_u64(divide_up(lead + segment_capacity(segments) * segments->row_length, most), 1);
-        all.are_apart = lead == 0 && most % segments->row_length == 0;
+            max_u64(divide_up(lead + segment_capacity(segments) * segments->row_length, tile), 1);
+        all.are_apart = lead == 0 && tile % segments->row_length == 0;
     } else {
-        all.count = bind_cuts(built, walk_length(length, segments), most - alignment);
-        const bool finds_own = kernel_shape(built).lanes > 1 && all.count <= at_once;
+        all.count = bind_cuts(built, walk_length(length, segments), tile - CUT_ALIGNMENT);
+        const bool finds_own =
+            kernel_shape(built).lanes > 1 && all.count <= kernel_filling_groups(built);
         kernel_define(built, "FINDS_OWN_CUTS", finds_own);
         all.cutters = finds_own ? 0 : subgroups_for(built, all.count + 1);
     }

@@ -109,9 +109,8 @@ static impel_status plan_tiles(kernel *built, const impel_task *task)
     if (!tiles_fit(built, needs))
         return IMPEL_DECLINED;
     kernel_define(built, "STARTS_FROM_INITIAL", 0);
-    const uint32_t tile = kernel_fit(built, needs).tile;
-    const shares tiles = share_out(built, task->length, &reduce->segments, tile, CUT_ALIGNMENT,
-                                   kernel_filling_groups(built));
+    kernel_fit(built, needs);
+    const shares tiles = share_out(built, task->length, &reduce->segments);
     kernel_scratch(built, "first_parts", "input_t", tiles.count, reduce->input->type->size);
     kernel_scratch(built, "last_parts", "input_t", tiles.count, reduce->input->type->size);
     kernel_scratch(built, "crossed", "u32", tiles.count, sizeof(uint32_t));

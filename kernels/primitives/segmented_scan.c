@@ -34,9 +34,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     if (has_fixed_order(task, scan->input) || !tiles_fit(built, needs))
         return IMPEL_DECLINED;
 
-    const uint32_t tile = kernel_fit(built, needs).tile;
-    const shares tiles = share_out(built, task->length, &scan->segments, tile, CUT_ALIGNMENT,
-                                   kernel_filling_groups(built));
+    kernel_fit(built, needs);
+    const shares tiles = share_out(built, task->length, &scan->segments);
     chain_bind(built, tiles.are_apart ? 1 : tiles.count, link_bytes(scan->input), true);
     return kernel_finish(built, &source, tiles.count);
 }
