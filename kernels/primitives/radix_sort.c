@@ -1,7 +1,6 @@
 // Chooses among the radix sorts. A small input gets device/radix_alone.cl. A larger one gets
 // device/radix_sweep.cl, which may skip the low digits of wide keys (see ties.h). A device without
 // sub-groups and look-back uses device/radix_baseline.cl for all sizes.
-#include "base/operator.h"
 #include "kernels/primitives/radix_sweep.h"
 #include "kernels/primitives/ties.h"
 
@@ -123,27 +122,14 @@ static impel_status plan(kernel *built, const impel_task *task)
     return plan_sweep(built, &sort);
 }
 
-static bool has_loop(const impel_view *view)
-{
-    const canonical_op *op = NULL;
-    bool found = view->kind == IMPEL_VIEW_APPLY && op_canonical(view->as.op, &op) == IMPEL_OK &&
-                 op->iterates;
-    for (uint32_t i = 0; i < view->child_count; i++)
-        found = found || has_loop(view->children[i]);
-    return found;
-}
-
-// Plans a sort whose keys are computed from the elements. Only device/radix_sweep.cl can do that,
-// and it computes each key again in every pass. If the key's function has a loop, that costs more
-// than storing the keys and moving them, so the task is declined.
+// Plans a sort whose keys are computed from the elements, which only device/radix_sweep.cl can do.
 static impel_status plan_by(kernel *built, const impel_task *task)
 {
     const impel_radix_sort_by_task *const asked = &task->as.radix_sort_by;
     sort_job sort = {task->length, asked->key, asked->elements,
                      .order = {NULL, (uint16_t)asked->begin_bit, (uint16_t)asked->end_bit,
                                asked->descending, .by_radix = true}};
-    if (!sweep_suits(built, task->length.capacity) || groups_alone(built, &sort) > 0 ||
-        has_loop(asked->key))
+    if (!sweep_suits(built, task->length.capacity) || groups_alone(built, &sort) > 0)
         return IMPEL_DECLINED;
     sort.maps_keys = true;
     return plan_sweep(built, &sort);

@@ -120,6 +120,8 @@ impel_status sweep_plan(kernel *built, const sort_job *sort, const uint64_t *lea
     bind_radix_order(built, sort);
     kernel_fit(built, radix_tile_demand(sort, state));
     bind_radix_tile(built, sort, state, spare_for(built, sort, capacity));
+    if (sort->maps_keys && kernel_iterates(built))
+        return IMPEL_DECLINED;
     const uint64_t tiles = bind_pieces(built, sort);
     const bool takes_turns = leading || sort->extent == LISTED_SEGMENTS;
     kernel_define(built, "WRITES_BY_RUNS", writes_by_runs(built, sort));

@@ -18,6 +18,9 @@ void bind_radix_tile(kernel *built, const sort_job *sort, const impel_type *stat
 
 // `leading` is NULL to sort by every digit. Otherwise the sort may skip low digits, and `*leading`
 // is the scratch offset of the struct in device/radix_leading.cl.
+//
+// A mapped key is computed again in every pass. If its function has a loop, that costs more than
+// storing the keys and moving them, so such a sort gets IMPEL_DECLINED.
 impel_status sweep_plan(kernel *built, const sort_job *sort, const uint64_t *leading);
 bool is_sweep(const kernel *built);
 impel_status sweep_launch(const kernel *built, void *queue);
