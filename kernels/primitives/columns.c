@@ -39,7 +39,7 @@ static impel_status plan_columns(kernel *built, const impel_task *task,
                                  const impel_column_task *work, bool is_scan)
 {
     const impel_type *const type = work->input->type;
-    if (task->reproducible && type_holds_float(type))
+    if (has_fixed_order(task, work->input))
         return IMPEL_DECLINED;
     kernel_length(built, "length_of", task->length);
     kernel_reader(built, "input", work->input, ONE_BY_ONE);

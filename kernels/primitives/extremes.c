@@ -14,11 +14,6 @@ enum {
 static const device_source source = {
     "extremes", {extremes_cl}, {"extremes_of_tiles", "extremes_of_groups"}};
 
-static uint64_t groups_of(const kernel *built, const impel_task *task)
-{
-    return kernel_resident_groups(built, tiles_for(built, task->length.capacity));
-}
-
 // The expansion is an ordinary reduction. On a small input that takes one launch instead of two,
 // and it is quick if its totals are small: one extreme, of a key of up to 8 bytes.
 static bool is_better_expanded(const kernel *built, const impel_task *task)
@@ -49,14 +44,14 @@ static impel_status plan(kernel *built, const impel_task *task)
     if (!kernel_is_roomy(built, needs))
         return IMPEL_DECLINED;
     kernel_fit(built, needs);
-    const uint64_t groups = groups_of(built, task);
+    const uint64_t groups = looping_groups_for(built, task->length.capacity);
     kernel_scratch(built, "partials", "u64", groups > 1 ? groups : 0, 2 * entry_bytes);
     return kernel_finish(built, &source, groups);
 }
 
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
-    const uint64_t groups = groups_of(built, task);
+    const uint64_t groups = looping_groups_for(built, task->length.capacity);
     IMPEL_TRY(kernel_launch(built, queue, ENTRY_TILES, groups, groups));
     return kernel_launch(built, queue, ENTRY_GROUPS, groups > 1, groups);
 }

@@ -54,7 +54,7 @@ static impel_status plan(kernel *built, const impel_task *task)
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
     const impel_histogram_task *const histogram = &task->as.histogram;
-    const uint64_t groups = kernel_resident_groups(built, tiles_for(built, task->length.capacity));
+    const uint64_t groups = looping_groups_for(built, task->length.capacity);
     IMPEL_TRY(kernel_launch(built, queue, ENTRY_CLEAR,
                             groups_for(built, histogram->bin_count * count_words(histogram)), 0));
     return kernel_launch(built, queue, ENTRY_COUNT, groups, groups);

@@ -6,11 +6,6 @@
 
 #define FEWEST_SPLITS_EACH 15
 
-static inline const impel_type *split_type(uint64_t capacity)
-{
-    return impel_type_number(capacity <= INT32_MAX ? IMPEL_KIND_U32 : IMPEL_KIND_U64);
-}
-
 // Whether a comparison could contradict itself. IMPEL_LESS and IMPEL_GREATER on numbers cannot.
 static inline bool may_tear(const impel_view *less)
 {
@@ -22,7 +17,7 @@ static inline bool may_tear(const impel_view *less)
 // for each work-item. It adds more if that is needed for the `find_splits` kernel to fit.
 static inline demand tears_demand(demand needs, uint32_t begins)
 {
-    const uint32_t splitting = split_type(needs.capacity)->size + 1;
+    const uint32_t splitting = tally_type(needs.capacity)->size + 1;
     needs.local_per_thread += (uint32_t)max_u64(
         begins * sizeof(uint16_t), splitting - min_u64(splitting, needs.local_per_item));
     return needs;
@@ -54,7 +49,7 @@ static inline uint64_t split_groups(const kernel *built, uint64_t tiles)
 // Call it after kernel_fit. p->splits gets `words` 64-bit words for each tile.
 static inline void bind_splits(kernel *built, uint64_t capacity, uint64_t tiles, uint32_t words)
 {
-    kernel_type(built, "split_t", split_type(capacity));
+    kernel_type(built, "split_t", tally_type(capacity));
     kernel_scalar(built, "splits_each", splits_each(built, tiles));
     kernel_scalar(built, "split_groups", split_groups(built, tiles));
     kernel_scratch(built, "splits", "u64", tiles > 1 ? words * tiles : 0, sizeof(uint64_t));

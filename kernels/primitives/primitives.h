@@ -35,6 +35,12 @@ static inline uint64_t tiles_for(const kernel *built, uint64_t capacity)
     return max_u64(divide_up(capacity, kernel_shape(built).tile), 1);
 }
 
+// Groups for a kernel in which each group loops over the tiles of `capacity` elements.
+static inline uint64_t looping_groups_for(const kernel *built, uint64_t capacity)
+{
+    return kernel_resident_groups(built, tiles_for(built, capacity));
+}
+
 // Groups for a kernel with a work-item for each of `count` things.
 static inline uint64_t groups_for(const kernel *built, uint64_t count)
 {
@@ -47,12 +53,16 @@ static inline uint64_t subgroups_for(const kernel *built, uint64_t count)
     return groups_for(built, count * kernel_shape(built).lanes);
 }
 
-// Binds `tally_t`, the type for counts and indices up to `capacity`: u32 if that is enough, and
-// otherwise u64. It leaves room for the padding of the last tile, which may be counted too.
+// The type for counts and indices up to `capacity`: u32 if that is enough, and otherwise u64. It
+// leaves room for the padding of the last tile, which may be counted too.
+static inline const impel_type *tally_type(uint64_t capacity)
+{
+    return impel_type_number(capacity <= INT32_MAX ? IMPEL_KIND_U32 : IMPEL_KIND_U64);
+}
+
 static inline const impel_type *bind_tally(kernel *built, uint64_t capacity)
 {
-    const impel_type *const tally =
-        impel_type_number(capacity <= INT32_MAX ? IMPEL_KIND_U32 : IMPEL_KIND_U64);
+    const impel_type *const tally = tally_type(capacity);
     kernel_type(built, "tally_t", tally);
     return tally;
 }
@@ -65,6 +75,13 @@ static inline const impel_type *carried_type(const impel_type *type)
         [1] = IMPEL_KIND_U8, [2] = IMPEL_KIND_U16, [4] = IMPEL_KIND_U32, [8] = IMPEL_KIND_U64};
     const bool is_like_one = type->size == type->alignment && type->size < COUNT_OF(by_size);
     return is_like_one ? impel_type_number(by_size[type->size]) : type;
+}
+
+// Whether the task needs its floats summed in the reproducible order. That order depends on the
+// elements' indices, so kernels that group the elements in another way must decline the task.
+static inline bool has_fixed_order(const impel_task *task, const impel_view *input)
+{
+    return task->reproducible && type_holds_float(input->type);
 }
 
 // The size of a struct of two members.

@@ -63,12 +63,6 @@ static impel_status plan_alone(kernel *built, const sort_job *sort, tuned row, u
     return kernel_finish(built, groups > 1 ? &one_cluster : &one_group, groups);
 }
 
-// The number of groups for the kernels in which each group loops over tiles.
-static uint64_t sweepers_for(const kernel *built, uint64_t capacity)
-{
-    return kernel_resident_groups(built, tiles_for(built, capacity));
-}
-
 static impel_status plan_baseline(kernel *built, const sort_job *sort)
 {
     const uint64_t capacity = sort->length.capacity;
@@ -83,7 +77,7 @@ static impel_status plan_baseline(kernel *built, const sort_job *sort)
                  .local_per_subgroup = BASELINE_DIGITS * sizeof(uint32_t) + sizeof(uint64_t),
                  .local_fixed = (BASELINE_DIGITS + 1) * (sizeof(uint64_t) + sizeof(uint32_t)),
                  .layout = LAYOUT_BLOCKED});
-    const uint64_t sweepers = sweepers_for(built, capacity);
+    const uint64_t sweepers = looping_groups_for(built, capacity);
     kernel_define(built, "DIGIT_BITS", BASELINE_BITS);
     kernel_scalar(built, "sweepers", sweepers);
     kernel_scratch(built, "counts", "u64", sweepers * BASELINE_DIGITS, sizeof(uint64_t));
@@ -138,7 +132,7 @@ static impel_status plan_by(kernel *built, const impel_task *task)
 static impel_status launch_baseline(const kernel *built, const impel_task *task, void *queue)
 {
     const impel_radix_sort_task *const sort = &task->as.radix_sort;
-    const uint64_t sweepers = sweepers_for(built, task->length.capacity);
+    const uint64_t sweepers = looping_groups_for(built, task->length.capacity);
     const uint64_t passes = divide_up(sort->end_bit - sort->begin_bit, BASELINE_BITS);
     for (uint64_t pass = 0; pass < passes; pass++) {
         IMPEL_TRY(kernel_launch(built, queue, BASELINE_COUNT, sweepers, pass));

@@ -19,11 +19,6 @@ enum {
 static const device_source source = {
     "reduce_by_index", {reduce_by_index_cl}, {"fill_bins", "join_bins"}};
 
-static uint64_t fillers_for(const kernel *built, const impel_task *task)
-{
-    return kernel_resident_groups(built, tiles_for(built, task->length.capacity));
-}
-
 static impel_status plan(kernel *built, const impel_task *task)
 {
     const impel_reduce_by_index_task *const reduce = &task->as.reduce_by_index;
@@ -32,8 +27,7 @@ static impel_status plan(kernel *built, const impel_task *task)
     while (UINT64_C(1) << bin_bits < reduce->bin_count)
         bin_bits++;
     const uint64_t table_bytes = (uint64_t)(type->size + 1) << bin_bits; // with the flags
-    if ((task->reproducible && type_holds_float(type)) ||
-        table_bytes > kernel_device(built)->local_bytes)
+    if (has_fixed_order(task, reduce->input) || table_bytes > kernel_device(built)->local_bytes)
         return IMPEL_DECLINED;
 
     kernel_length(built, "length_of", task->length);
@@ -53,7 +47,7 @@ static impel_status plan(kernel *built, const impel_task *task)
         return IMPEL_DECLINED;
     kernel_fit(built, needs);
 
-    const uint64_t fillers = fillers_for(built, task);
+    const uint64_t fillers = looping_groups_for(built, task->length.capacity);
     kernel_define(built, "BIN_BITS", bin_bits);
     kernel_define(built, "OWN_TABLES", needs.local_per_thread > 0 || fitted.lanes == 1);
     kernel_scalar(built, "bin_count", reduce->bin_count);
@@ -65,7 +59,8 @@ static impel_status plan(kernel *built, const impel_task *task)
 
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
-    IMPEL_TRY(kernel_launch(built, queue, ENTRY_FILL, fillers_for(built, task), 0));
+    IMPEL_TRY(kernel_launch(built, queue, ENTRY_FILL,
+                            looping_groups_for(built, task->length.capacity), 0));
     return kernel_launch(built, queue, ENTRY_JOIN,
                          subgroups_for(built, task->as.reduce_by_index.bin_count), 0);
 }

@@ -18,11 +18,6 @@
 
 static const device_source source = {"search", {search_cl}, {"search_tiles"}};
 
-static uint64_t groups_of(const kernel *built, const impel_task *task)
-{
-    return kernel_resident_groups(built, tiles_for(built, task->length.capacity));
-}
-
 // The levels of the tallest tree that has no more than `nodes`.
 static uint32_t levels_within(uint64_t nodes)
 {
@@ -65,14 +60,14 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_define(built, "MOST_LEVELS", most_levels);
 
     // A node is worth copying only if several of the group's needles will meet it.
-    const uint64_t groups = groups_of(built, task);
+    const uint64_t groups = looping_groups_for(built, task->length.capacity);
     kernel_scalar(built, "levels", min_u64(most_levels, levels_within(capacity / groups / 2)));
     return kernel_finish(built, &source, groups);
 }
 
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
-    const uint64_t groups = groups_of(built, task);
+    const uint64_t groups = looping_groups_for(built, task->length.capacity);
     return kernel_launch(built, queue, 0, groups, groups);
 }
 

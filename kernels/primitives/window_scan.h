@@ -27,11 +27,4 @@ static inline demand window_demand(const impel_task *task, const impel_view *inp
                     .most_items = WINDOW_ITEMS};
 }
 
-// Whether the task needs its floats summed in the reproducible order. That order depends on the
-// elements' indices, and device/window_scan.cl does not follow it.
-static inline bool has_fixed_order(const impel_task *task, const impel_view *input)
-{
-    return task->reproducible && type_holds_float(input->type);
-}
-
 #endif
