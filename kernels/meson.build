@@ -94,6 +94,7 @@ library_sources += embed.process(
   'device/run_sums.cl',
   'device/scan.cl',
   'device/scan_in_runs.cl',
+  'device/scan_kernel.cl',
   'device/scan_sums.cl',
   'device/search.cl',
   'device/segment_batches.cl',

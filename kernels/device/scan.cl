@@ -52,14 +52,3 @@ IMPEL_FN void scan_tile(const params *p, IMPEL_LOCAL scan_shared *shared, u32 ti
         output_store(p, span, items);
     }
 }
-
-KERNEL(scan_tiles)
-{
-    SHARED(scan_shared, shared);
-    PARAMS(p);
-    const u32 tile = chain_tile(p, &shared->chain);
-    const tile_span span = span_of(p, tile, length_of(p));
-    if (span.count > 0)
-        scan_tile(p, shared, tile, span);
-    end_tile();
-}

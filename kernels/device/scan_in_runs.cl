@@ -6,7 +6,7 @@ typedef struct {
     chain_shared chain;
     link_t total;
     bool starts_with_run;
-} runs_shared;
+} scan_shared;
 
 IMPEL_FN item_flags read_tile(const params *p, tile_span span, input_t *items)
 {
@@ -17,7 +17,7 @@ IMPEL_FN item_flags read_tile(const params *p, tile_span span, input_t *items)
     return starts_of_runs(p, span, keys);
 }
 
-IMPEL_FN void scan_tile(const params *p, IMPEL_LOCAL runs_shared *shared, u32 tile, tile_span span)
+IMPEL_FN void scan_tile(const params *p, IMPEL_LOCAL scan_shared *shared, u32 tile, tile_span span)
 {
     input_t items[ITEMS];
     const item_flags starts = span.wide ? read_tile(p, known_as(span, true), items)
@@ -34,15 +34,4 @@ IMPEL_FN void scan_tile(const params *p, IMPEL_LOCAL runs_shared *shared, u32 ti
         finish_window(p, starts, carry, befores, items);
         output_store(p, span, items);
     }
-}
-
-KERNEL(scan_runs)
-{
-    SHARED(runs_shared, shared);
-    PARAMS(p);
-    const u32 tile = chain_tile(p, &shared->chain);
-    const tile_span span = span_of(p, tile, length_of(p));
-    if (span.count > 0)
-        scan_tile(p, shared, tile, span);
-    end_tile();
 }

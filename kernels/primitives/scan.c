@@ -3,13 +3,15 @@
 
 #include "chain.cl.h"
 #include "scan.cl.h"
+#include "scan_kernel.cl.h"
 #include "scan_sums.cl.h"
 #include "tagged.cl.h"
 #include "tree.cl.h"
 
-static const device_source source = {"scan",
-                                     {scan_sums_cl, tree_cl, tagged_cl, chain_cl, scan_cl},
-                                     {"clear_states", "sum_totals", "scan_tiles"}};
+static const device_source source = {
+    "scan",
+    {scan_sums_cl, tree_cl, tagged_cl, chain_cl, scan_cl, scan_kernel_cl},
+    {"clear_states", "sum_totals", "scan_tiles"}};
 
 static impel_status plan(kernel *built, const impel_task *task)
 {

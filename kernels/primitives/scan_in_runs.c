@@ -5,14 +5,15 @@
 #include "chain.cl.h"
 #include "run_starts.cl.h"
 #include "scan_in_runs.cl.h"
+#include "scan_kernel.cl.h"
 #include "segment_sums.cl.h"
 #include "tagged.cl.h"
 #include "window_scan.cl.h"
 
-static const device_source source = {
-    "scan_in_runs",
-    {segment_sums_cl, run_starts_cl, window_scan_cl, tagged_cl, chain_cl, scan_in_runs_cl},
-    {"clear_states", "sum_totals", "scan_runs"}};
+static const device_source source = {"scan_in_runs",
+                                     {segment_sums_cl, run_starts_cl, window_scan_cl, tagged_cl,
+                                      chain_cl, scan_in_runs_cl, scan_kernel_cl},
+                                     {"clear_states", "sum_totals", "scan_tiles"}};
 
 static impel_status plan(kernel *built, const impel_task *task)
 {
