@@ -3,7 +3,6 @@
 #include "kernels/primitives/states.h"
 
 #include "find.cl.h"
-#include "first_hits.cl.h"
 #include "tagged.cl.h"
 
 enum {
@@ -12,9 +11,8 @@ enum {
     ENTRY_ELEMENT
 };
 
-static const device_source source = {"find",
-                                     {first_hits_cl, tagged_cl, find_cl},
-                                     {"clear_states", "find_clear", "find_tile", "find_element"}};
+static const device_source source = {
+    "find", {tagged_cl, find_cl}, {"clear_states", "find_clear", "find_tile", "find_element"}};
 
 // Whether the last group may wait for the others. If groups can start in any order, it could be
 // waiting for groups that have no room to start.
@@ -38,6 +36,7 @@ static impel_status plan(kernel *built, const impel_task *task)
                                .local_per_subgroup = sizeof(uint32_t), .passes_through = true});
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     const uint64_t last_groups = is_one_launch(built, tiles) ? tiles : 1;
+    kernel_type(built, "link_t", impel_type_number(IMPEL_KIND_U32));
     states_bind(built, last_groups, sizeof(uint32_t), can_wait(built));
     kernel_scalar(built, "last_groups", last_groups);
     kernel_scratch(built, "best_tile", "u32", !is_one_launch(built, tiles), sizeof(uint32_t));

@@ -4,7 +4,6 @@
 #include "kernels/primitives/states.h"
 
 #include "reduce.cl.h"
-#include "reduce_sums.cl.h"
 #include "tagged.cl.h"
 #include "whole_rows.cl.h"
 
@@ -17,7 +16,7 @@ enum {
 };
 
 static const device_source source = {"reduce",
-                                     {reduce_sums_cl, tagged_cl, whole_rows_cl, reduce_cl},
+                                     {tagged_cl, whole_rows_cl, reduce_cl},
                                      {"clear_states", "reduce_input", "reduce_partials"}};
 
 // The number of launches after the first. It is 0 if the last tile can gather the others' sums in
@@ -55,6 +54,7 @@ static impel_status plan(kernel *built, const impel_task *task)
 
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     const uint64_t last_level = last_level_of(built, task);
+    kernel_type(built, "link_t", reduce->input->type);
     states_bind(built, last_level == 0 ? tiles : 1, bytes,
                 states_can_pass(built, kernel_shape(built), bytes));
     kernel_scalar(built, "last_level", last_level);
