@@ -1,10 +1,12 @@
-// Plans and launches device/radix_sweep.cl.
+// Plans and launches device/radix_count.cl and device/radix_sweep.cl.
 #include "kernels/primitives/radix_sweep.h"
 
 #include "long_list.cl.h"
 #include "pieces.cl.h"
+#include "radix_count.cl.h"
 #include "radix_keys.cl.h"
 #include "radix_leading.cl.h"
+#include "radix_load.cl.h"
 #include "radix_sample.cl.h"
 #include "radix_sweep.cl.h"
 #include "radix_tile.cl.h"
@@ -28,7 +30,7 @@ enum {
 #define FILES                                                                                     \
     {                                                                                             \
         long_list_cl, pieces_cl, radix_keys_cl, radix_tile_cl, radix_leading_cl, radix_sample_cl, \
-            radix_sweep_cl                                                                        \
+            radix_load_cl, radix_count_cl, radix_sweep_cl                                         \
     }
 #define ENTRIES "radix_clear", "radix_count", "radix_sweep", "radix_finish"
 static const device_source all_digits = {"radix_sweep", FILES, {ENTRIES}};
