@@ -77,13 +77,13 @@ static impel_status load(const kernel *built, const void *binary, size_t bytes, 
 // Takes a binary from a pack or from the disk cache, and releases it.
 static impel_status load_found(const kernel *built, void *binary, size_t bytes, program *loaded)
 {
-    const bool is_packed = built->target.packed != NULL;
-    const char *const place = is_packed ? "in a pack" : "on disk";
+    const bool is_from_pack = built->target.packed != NULL;
+    const char *const place = is_from_pack ? "in a pack" : "on disk";
     const impel_status status = load(built, binary, bytes, loaded);
     host_release(binary);
     if (status == IMPEL_OK) {
         ledger_count(plan_ledger(built->plan),
-                     is_packed ? IMPEL_COUNTER_PACK_HITS : IMPEL_COUNTER_DISK_HITS);
+                     is_from_pack ? IMPEL_COUNTER_PACK_HITS : IMPEL_COUNTER_DISK_HITS);
         log_message(IMPEL_LOG_CACHE, "%s: hit %s", built->source->name, place);
     } else {
         log_message(IMPEL_LOG_CACHE, "%s: the entry %s does not load: %s", built->source->name,

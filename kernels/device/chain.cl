@@ -8,8 +8,8 @@
 // second launch writes the output.
 
 // The tile kernel's p->launch_value: whether it writes the output, or only stores the totals.
-#define STEP_WORK 0
-#define STEP_TOTALS 1
+#define WRITES_OUTPUT 0
+#define STORES_TOTALS 1
 
 // How many elements the tiles cover.
 #ifndef chain_length
@@ -41,7 +41,7 @@ DEFINE_SHUFFLE(shuffle_link, link_t)
 // Looks back at up to LANES tiles before tile `end`, one for each lane, and waits until they have
 // published. Lane 0 gets their combined links, back to the nearest inclusive one. Returns whether
 // there was an inclusive one, which completes the look-back.
-IMPEL_FN bool fold_window(const params *p, u32 end, link_t *folded)
+IMPEL_FN bool fold_nearest(const params *p, u32 end, link_t *folded)
 {
     lane_mask inclusive;
     lane_mask needed;
@@ -69,10 +69,10 @@ IMPEL_FN link_t look_back(const params *p, u32 tile)
     if (AHEAD_BYTES > 0)
         impel_sleep(FIRST_WAIT_NS);
     link_t before;
-    bool complete = fold_window(p, tile, &before);
+    bool complete = fold_nearest(p, tile, &before);
     for (u32 end = tile - LANES; !complete; end -= LANES) {
         link_t earlier;
-        complete = fold_window(p, end, &earlier);
+        complete = fold_nearest(p, end, &earlier);
         if (lane() == 0)
             before = join(p, earlier, before);
     }
@@ -158,9 +158,9 @@ IMPEL_FN u32 chain_tile(const params *p, IMPEL_LOCAL chain_shared *shared)
 
 IMPEL_FN bool chain_announce(const params *p, u32 tile, link_t total)
 {
-    if (p->launch_value == STEP_TOTALS && impel_thread() == 0)
+    if (p->launch_value == STORES_TOTALS && impel_thread() == 0)
         totals_of(p)[tile] = total;
-    return p->launch_value == STEP_WORK;
+    return p->launch_value == WRITES_OUTPUT;
 }
 
 // Every work-item reads the result for itself. If a single work-item read it in each branch, PoCL
@@ -169,7 +169,7 @@ IMPEL_FN link_t chain_before(const params *p, IMPEL_LOCAL chain_shared *shared, 
                              link_t total)
 {
     link_t before = total;
-    if (tile > 0 && p->launch_value == STEP_WORK)
+    if (tile > 0 && p->launch_value == WRITES_OUTPUT)
         before = totals_of(p)[p->tiles + tile];
 #if HAS_SEED
     else

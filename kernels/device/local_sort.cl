@@ -194,8 +194,8 @@ IMPEL_FN void prefetch_entries(const params *p, bool from_spare, u64 first, u64 
         impel_prefetch((from_spare ? p->spare_keys : p->keys) + i);
 #endif
 #if HAS_VALUES
-    const u32 step = CACHE_LINE / sizeof(value_t);
-    for (u64 i = first + impel_thread() * step; i < end; i += GROUP * step)
+    const u32 per_line = CACHE_LINE / sizeof(value_t);
+    for (u64 i = first + impel_thread() * per_line; i < end; i += GROUP * per_line)
         impel_prefetch((from_spare ? p->spare_values : p->values) + i);
 #endif
 }

@@ -281,7 +281,7 @@ KERNEL(merge_tiles)
     const tile_span span = span_of(p, tile, length);
     if (span.count > 0)
         merge_tile(p, shared, tile, span, length);
-    else if (tile == 0 && impel_thread() == 0 && p->launch_value == STEP_WORK)
+    else if (tile == 0 && impel_thread() == 0 && p->launch_value == WRITES_OUTPUT)
         report_count(p, 0, true);
     end_tile();
 }

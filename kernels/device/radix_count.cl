@@ -85,10 +85,10 @@ KERNEL(radix_count)
     for (u32 pass = 0; pass < MOST_PASSES && digit < DIGITS; pass++)
         shared->counts[pass][digit] = 0;
     impel_barrier();
-    const u32 step = WHOLE_INPUT ? (u32)p->sweepers : 1;
+    const u32 stride = WHOLE_INPUT ? (u32)p->sweepers : 1;
     const u32 first = WHOLE_INPUT ? impel_group() : (u32)(tiles * impel_group() / p->sweepers);
     const u32 end = (u32)(WHOLE_INPUT ? tiles : tiles * (impel_group() + 1) / p->sweepers);
-    for (u32 tile = first; tile < end; tile += step) {
+    for (u32 tile = first; tile < end; tile += stride) {
         const piece own = piece_of(p, tile);
         count_tile(p, shared, span_of_piece(p, own), first_pass);
         if (digit < DIGITS)

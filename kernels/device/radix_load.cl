@@ -4,16 +4,17 @@
 // How many keys each work-item has. When segments are sorted, the last tile of each may be mostly
 // empty. It then uses fewer rows, which spreads its keys over all the sub-groups and takes less
 // time.
-#define ROW_STEP 4
+#define ROWS_AT_ONCE 4
 IMPEL_FN u32 rows_of(tile_span span)
 {
-    return WHOLE_INPUT ? ITEMS
-                       : min32((u32)divide_up(span.count, ROW_STEP * GROUP) * ROW_STEP, ITEMS);
+    return WHOLE_INPUT
+               ? ITEMS
+               : min32((u32)divide_up(span.count, ROWS_AT_ONCE * GROUP) * ROWS_AT_ONCE, ITEMS);
 }
 
 #define EACH_KEY(item, span) \
     IMPEL_UNROLL             \
-    for (u32 item = 0; item < ITEMS && (item % ROW_STEP != 0 || item < rows_of(span)); item++)
+    for (u32 item = 0; item < ITEMS && (item % ROWS_AT_ONCE != 0 || item < rows_of(span)); item++)
 
 // Where in the tile the work-item's first key is. The others follow LANES apart.
 IMPEL_FN u32 first_place(tile_span span)

@@ -51,16 +51,16 @@ IMPEL_FN void publish(const params *p, u32 tile, u32 moves, u32 tag, state_t cou
 
 // Returns the output index of this tile's first key with the work-item's digit. It reads the states
 // of several tiles at once, because each read is a round trip to the shared cache.
-#define WINDOW 4
+#define STATES_AT_ONCE 4
 IMPEL_FN state_t look_back(const params *p, u32 tile, u32 moves)
 {
     IMPEL_GLOBAL state_t *const column = p->states + impel_thread();
     state_t before = 0;
     for (u32 end = tile;;) {
-        state_t states[WINDOW];
-        UNROLLED (i, WINDOW)
+        state_t states[STATES_AT_ONCE];
+        UNROLLED (i, STATES_AT_ONCE)
             states[i] = load_state(column + (u64)(end - min32(i + 1, end)) * DIGITS);
-        UNROLLED (i, WINDOW) {
+        UNROLLED (i, STATES_AT_ONCE) {
             const u32 tag = ((u32)(states[i] >> TAG_SHIFT) + 2 * moves) % 4;
             if (tag == TAG_NONE) {
                 impel_pause();

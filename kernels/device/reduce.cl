@@ -27,22 +27,22 @@ IMPEL_FN input_t reduce_lanes(const params *p, input_t sum, u32 width, u32 strid
     return sum;
 }
 
-// Reduces `count` of a work-item's items, which are `step` apart in the array, into the first.
+// Reduces `count` of a work-item's items, which are `spacing` apart in the array, into the first.
 // `stride` and `left` are as for join_lanes. This is a macro because in a function, AMD's compiler
 // would unroll the loops before it knew `count`, and then keep the items in memory.
-#define REDUCE_ITEMS(items, count, step, stride, left)          \
-    UNROLLED (level, LOG2(count)) {                             \
-        UNROLLED (i, count) {                                   \
-            join_items(p, items, i, level, step, stride, left); \
-        }                                                       \
+#define REDUCE_ITEMS(items, count, spacing, stride, left)          \
+    UNROLLED (level, LOG2(count)) {                                \
+        UNROLLED (i, count) {                                      \
+            join_items(p, items, i, level, spacing, stride, left); \
+        }                                                          \
     }
 
-IMPEL_FN void join_items(const params *p, input_t *items, u32 i, u32 level, u32 step, u32 stride,
+IMPEL_FN void join_items(const params *p, input_t *items, u32 i, u32 level, u32 spacing, u32 stride,
                          i32 left)
 {
     const u32 right = i | 1U << level;
     if (i % (2U << level) == 0 && (i32)(right * stride) < left)
-        items[i * step] = combine(p, items[i * step], items[right * step]);
+        items[i * spacing] = combine(p, items[i * spacing], items[right * spacing]);
 }
 
 // Lane 0 gets the sum of the sub-group's elements, in a full tile.

@@ -5,9 +5,9 @@
 // segments (BY_GROUP) it is a whole work-group, and its batch is one segment.
 //
 // A batch with more than p->most_light elements is called heavy. One team would take too long over
-// it, so its team skips it. Instead, extra teams each cover a window of p->window elements of the
+// it, so its team skips it. Instead, extra teams each cover a region of p->region elements of the
 // input, and reduce the elements of heavy batches in it, of which there are usually none. If a
-// segment goes on past a window, the window publishes its partial total, and the window in which
+// segment goes on past a region, the region publishes its partial total, and the region in which
 // the segment ends combines the partial totals.
 
 #define TEAMS (BY_GROUP ? 1 : SUBGROUPS)
@@ -33,8 +33,8 @@ typedef struct {
     bool has_end; // the slice reaches the end of the batch
 } slice;
 
-// A window's partial totals of the segments that cross its ends: one that arrived from an earlier
-// window and ends here, and one that is leaving for a later window. They are valid in the team's
+// A region's partial totals of the segments that cross its ends: one that arrived from an earlier
+// region and ends here, and one that is leaving for a later region. They are valid in the team's
 // first work-item.
 typedef struct {
     input_t leaving;
@@ -57,18 +57,18 @@ IMPEL_FN u64 batch_start(const params *p, segment_list all, u64 batch)
     return segment_start(p, all, min64(batch * p->batch, all.count));
 }
 
-// A window's team gets the part of a heavy batch that lies in the window. A batch's own team gets
+// A region's team gets the part of a heavy batch that lies in the region. A batch's own team gets
 // all of a light batch. In the other cases the slice has no segments.
-IMPEL_FN slice slice_of(const params *p, segment_list all, u64 batch, bool is_window, u64 window)
+IMPEL_FN slice slice_of(const params *p, segment_list all, u64 batch, bool is_region, u64 region)
 {
     const u64 begin = batch_start(p, all, batch);
     const u64 end = batch_start(p, all, batch + 1);
     if (begin > end)
         raise(p, FAULT_INDEX);
-    const u64 low = is_window && window * p->window > begin ? window * p->window : begin;
-    const u64 high = is_window ? min64((window + 1) * p->window, end) : end;
+    const u64 low = is_region && region * p->region > begin ? region * p->region : begin;
+    const u64 high = is_region ? min64((region + 1) * p->region, end) : end;
     const bool is_heavy = end - begin > p->most_light;
-    const bool has_work = is_window ? is_heavy && low < high : !is_heavy;
+    const bool has_work = is_region ? is_heavy && low < high : !is_heavy;
     slice own = {batch * p->batch, 0, low, (u32)(high - low), high == end};
     if (has_work && own.first_segment < all.count)
         own.segment_count = (u32)min64(all.count - own.first_segment, p->batch);
@@ -80,7 +80,7 @@ IMPEL_FN u32 place_in(slice own, u64 element)
     return element > own.low ? (u32)min64(element - own.low, own.count) : 0;
 }
 
-IMPEL_FN part part_of(const params *p, segment_list all, slice own, u32 number, bool is_window)
+IMPEL_FN part part_of(const params *p, segment_list all, slice own, u32 number, bool is_region)
 {
     const segment_bounds bounds =
         bounds_of(p, own.first_segment + min32(number, own.segment_count - 1));
@@ -88,7 +88,7 @@ IMPEL_FN part part_of(const params *p, segment_list all, slice own, u32 number, 
     const u64 end = bounds.end - own.low;
     part found = {(u32)begin, (u32)(end - begin), false, false, true};
     bool is_good = EQUAL_ROWS || (begin <= end) & (end <= own.count);
-    if (is_window) {
+    if (is_region) {
         const u64 high = own.low + own.count;
         is_good = are_good(all, bounds);
         found.begin = place_in(own, bounds.begin);
@@ -138,7 +138,7 @@ IMPEL_FN void note_crossing(crossings *crossed, u64 segment, bool leaves, input_
 // Splits the slice among the sub-groups at multiples of PACK, and combines their totals. Contains a
 // barrier.
 IMPEL_FN void total_slice(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
-                          slice own, bool is_window, crossings *crossed)
+                          slice own, bool is_region, crossings *crossed)
 {
     const u32 count = own.segment_count > 0 ? own.count : 0;
     const u32 lead = WHOLE_PACKS ? 0 : (u32)own.low % PACK;
@@ -152,7 +152,7 @@ IMPEL_FN void total_slice(const params *p, IMPEL_LOCAL batch_shared *shared, seg
     }
     impel_barrier();
     if (subgroup() == 0 && own.segment_count > 0) {
-        const part found = part_of(p, all, own, 0, is_window);
+        const part found = part_of(p, all, own, 0, is_region);
         const u32 stretches = count_lanes(vote(count > 0 && lane() * each < lead + count));
         ZEROED(input_t, total);
         if (count > 0)
@@ -192,12 +192,12 @@ IMPEL_FN bool needs_subgroup(part found)
 
 // Each work-item reduces short segments by itself. Returns whether it skipped any that need the
 // whole sub-group.
-IMPEL_FN bool total_short_parts(const params *p, segment_list all, slice own, bool is_window)
+IMPEL_FN bool total_short_parts(const params *p, segment_list all, slice own, bool is_region)
 {
     bool has_others = false;
     IMPEL_ROLLED
     for (u32 number = lane(); number < own.segment_count; number += LANES) {
-        const part found = part_of(p, all, own, number, is_window);
+        const part found = part_of(p, all, own, number, is_region);
         if (needs_subgroup(found))
             has_others = true;
         else
@@ -208,13 +208,13 @@ IMPEL_FN bool total_short_parts(const params *p, segment_list all, slice own, bo
 }
 
 // The whole sub-group reduces the segments that total_short_parts skipped, one after another.
-IMPEL_FN void total_long_parts(const params *p, segment_list all, slice own, bool is_window,
+IMPEL_FN void total_long_parts(const params *p, segment_list all, slice own, bool is_region,
                                crossings *crossed)
 {
     IMPEL_ROLLED
     for (u32 done = 0; done < own.segment_count; done += LANES) {
-        const part found = part_of(p, all, own, done + lane(), is_window);
-        const lane_mask crossing = is_window ? vote(crosses(found)) : 0;
+        const part found = part_of(p, all, own, done + lane(), is_region);
+        const lane_mask crossing = is_region ? vote(crosses(found)) : 0;
         IMPEL_ROLLED
         for (lane_mask waiting = vote(needs_subgroup(found)); waiting != 0;
              waiting &= waiting - 1) {
@@ -233,10 +233,10 @@ IMPEL_FN void total_long_parts(const params *p, segment_list all, slice own, boo
 // Short and long segments have separate loops, so that the first, which is often the only one to
 // run, needs few registers.
 IMPEL_FN void total_slice(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
-                          slice own, bool is_window, crossings *crossed)
+                          slice own, bool is_region, crossings *crossed)
 {
-    if (vote(total_short_parts(p, all, own, is_window)) != 0)
-        total_long_parts(p, all, own, is_window, crossed);
+    if (vote(total_short_parts(p, all, own, is_region)) != 0)
+        total_long_parts(p, all, own, is_region, crossed);
 }
 
 #endif
@@ -261,7 +261,7 @@ IMPEL_FN u64 batch_at(const params *p, segment_list all, u64 element)
     return low;
 }
 
-// The first lane gets the total of what the windows from `first` to `end` - 1 published.
+// The first lane gets the total of what the regions from `first` to `end` - 1 published.
 IMPEL_FN input_t join_parts(const params *p, u32 first, u32 end)
 {
     ZEROED(input_t, total);
@@ -289,10 +289,10 @@ IMPEL_FN input_t join_parts(const params *p, u32 first, u32 end)
 
 DEFINE_SHUFFLE(shuffle_batch, u64)
 
-// Reduces the heavy batches in one window. A heavy batch is at least as long as a window, so only
-// the batches at the window's two ends can be heavy. Every window publishes a total, even if it has
-// none, so that bad offsets cannot leave another window waiting for ever.
-IMPEL_FN void total_window(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
+// Reduces the heavy batches in one region. A heavy batch is at least as long as a region, so only
+// the batches at the region's two ends can be heavy. Every region publishes a total, even if it has
+// none, so that bad offsets cannot leave another region waiting for ever.
+IMPEL_FN void total_region(const params *p, IMPEL_LOCAL batch_shared *shared, segment_list all,
                            u32 group)
 {
     if (!HAS_ORDERED_GROUPS) {
@@ -301,25 +301,25 @@ IMPEL_FN void total_window(const params *p, IMPEL_LOCAL batch_shared *shared, se
         impel_barrier();
         group = shared->ticket;
     }
-    const u32 window = group * TEAMS + subgroup() % TEAMS;
+    const u32 region = group * TEAMS + subgroup() % TEAMS;
     const u64 found =
-        batch_at(p, all, window * p->window + (lane() < LANES / 2 ? 0 : p->window - 1));
+        batch_at(p, all, region * p->region + (lane() < LANES / 2 ? 0 : p->region - 1));
     const u64 last = shuffle_batch(found, LANES - 1);
     ZEROED(crossings, crossed);
     IMPEL_ROLLED
     for (u64 batch = shuffle_batch(found, 0);; batch = last) {
-        total_slice(p, shared, all, slice_of(p, all, batch, true, window), true, &crossed);
+        total_slice(p, shared, all, slice_of(p, all, batch, true, region), true, &crossed);
         if (BY_GROUP)
             impel_barrier();
         if (batch == last)
             break;
     }
     if (impel_thread() % (GROUP / TEAMS) == 0)
-        publish(p, window, crossed.leaving, TAG_OWN);
+        publish(p, region, crossed.leaving, TAG_OWN);
     impel_barrier(); // so that no sub-group waits for another of its own group
     if (crossed.has_arrived) {
-        const u32 first = (u32)(segment_start(p, all, crossed.arrived_segment) / p->window);
-        const input_t before = join_parts(p, min32(first, window), window);
+        const u32 first = (u32)(segment_start(p, all, crossed.arrived_segment) / p->region);
+        const input_t before = join_parts(p, min32(first, region), region);
         if (lane() == 0)
             deliver(p, crossed.arrived_segment, combine(p, before, crossed.arrived));
     }
@@ -358,26 +358,26 @@ IMPEL_FN void total_batch(const params *p, IMPEL_LOCAL batch_shared *shared, seg
     total_slice(p, shared, all, own, false, &none);
 }
 
-// The launch has p->launch_value groups. At its start, groups for windows alternate with groups for
-// batches. So heavy work starts early, and batches keep memory busy while the windows search.
+// The launch has p->launch_value groups. At its start, groups for regions alternate with groups for
+// batches. So heavy work starts early, and batches keep memory busy while the regions search.
 KERNEL(reduce_batches)
 {
     SHARED(batch_shared, shared);
     PARAMS(p);
     const segment_list all = segments_of(p);
     u32 group = impel_group();
-    bool is_window = false;
+    bool is_region = false;
 #if LOOK_BACK
-    const u32 windows = (u32)p->window_groups;
-    const u32 pairs = min32(windows, (u32)p->launch_value - windows);
-    is_window = group < 2 * pairs ? group % 2 == 0 : windows > pairs;
+    const u32 regions = (u32)p->region_groups;
+    const u32 pairs = min32(regions, (u32)p->launch_value - regions);
+    is_region = group < 2 * pairs ? group % 2 == 0 : regions > pairs;
     group = group < 2 * pairs ? group / 2 : group - pairs;
 #endif
-    if (!is_window && all.count > 0)
+    if (!is_region && all.count > 0)
         total_batch(p, shared, all, group);
 #if LOOK_BACK
     else if (all.count > 0)
-        total_window(p, shared, all, group);
+        total_region(p, shared, all, group);
 #endif
     end_tile();
 }

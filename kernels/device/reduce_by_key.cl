@@ -30,9 +30,9 @@ IMPEL_FN sum_t sum_of_item(values_t value, bool head)
 
 // Stores the tile's keys and totals in local memory. Callers pass a constant for `is_last`, so that
 // only the last tile tests each element for being the end.
-IMPEL_FN void pack_runs(const params *p, IMPEL_LOCAL runs_shared *shared, const tree *sums,
-                        u32 count, bool is_last, const keys_t *keys, const values_t *values,
-                        item_flags heads)
+IMPEL_FN void compact_runs(const params *p, IMPEL_LOCAL runs_shared *shared, const tree *sums,
+                           u32 count, bool is_last, const keys_t *keys, const values_t *values,
+                           item_flags heads)
 {
     const prefix none = {sum_of_item(values[0], false), false};
     prefix packs[ROWS];
@@ -93,9 +93,9 @@ IMPEL_FN void reduce_tile(const params *p, IMPEL_LOCAL runs_shared *shared, u32 
     const bool writes = chain_announce(p, tile, total);
     const bool is_last = span.first + span.count == length;
     if (writes && is_last)
-        pack_runs(p, shared, &sums, span.count, true, keys, values, heads);
+        compact_runs(p, shared, &sums, span.count, true, keys, values, heads);
     else if (writes)
-        pack_runs(p, shared, &sums, span.count, false, keys, values, heads);
+        compact_runs(p, shared, &sums, span.count, false, keys, values, heads);
 
     const prefix before = {chain_before(p, &shared->chain, tile, total), chain_has_before(tile)};
     if (writes)
@@ -113,7 +113,7 @@ KERNEL(reduce_runs)
     const tile_span span = span_of(p, tile, length);
     if (span.count > 0)
         reduce_tile(p, shared, tile, span, length);
-    else if (tile == 0 && impel_thread() == 0 && p->launch_value == STEP_WORK)
+    else if (tile == 0 && impel_thread() == 0 && p->launch_value == WRITES_OUTPUT)
         count_put(p, 0, 0);
     end_tile();
 }

@@ -8,7 +8,7 @@ IMPEL_FN u64 own_row(u32 row)
 
 // For each of the team's rows, reduces up to TEAM packs, from pack number `done` on. Rows past the
 // end repeat the last row.
-IMPEL_FN void total_step(const params *p, segment_list all, u32 packs, u32 done, input_t *totals)
+IMPEL_FN void total_round(const params *p, segment_list all, u32 packs, u32 done, input_t *totals)
 {
     const u32 place = min32(done + impel_thread() % TEAM, packs - 1) * PACK;
     u64 firsts[ROWS];
@@ -23,11 +23,11 @@ IMPEL_FN void total_rows(const params *p, segment_list all)
 {
     const u32 packs = (u32)p->row_length / PACK;
     input_t totals[ROWS];
-    total_step(p, all, packs, 0, totals);
+    total_round(p, all, packs, 0, totals);
     IMPEL_ROLLED
     for (u32 done = TEAM; done < packs; done += TEAM) {
         input_t further[ROWS];
-        total_step(p, all, packs, done, further);
+        total_round(p, all, packs, done, further);
         UNROLLED (row, ROWS)
             totals[row] = combine(p, totals[row], further[row]);
     }

@@ -18,9 +18,9 @@ IMPEL_FN cut cut_before(const params *p, u64 tile)
     return ((IMPEL_GLOBAL const cut *)p->cuts)[tile];
 }
 
-// How many segments end within the first `steps` positions of the walk. Each `team` adjacent lanes
-// search together: they pass the same `steps`, and probe evenly spaced segments.
-IMPEL_FN u64 segments_ended(const params *p, segment_list all, u64 start, u64 steps, u32 team)
+// How many segments end within the first `walked` positions of the walk. Each `team` adjacent lanes
+// search together: they pass the same `walked`, and probe evenly spaced segments.
+IMPEL_FN u64 segments_ended(const params *p, segment_list all, u64 start, u64 walked, u32 team)
 {
     const lane_mask own_team = ~(lane_mask)0 >> (8 * sizeof(lane_mask) - team)
                                                     << lane() / team * team;
@@ -30,7 +30,7 @@ IMPEL_FN u64 segments_ended(const params *p, segment_list all, u64 start, u64 st
         const u64 probe = low + (lane() % team + 1) * stride - 1;
         const u32 passed =
             count_lanes(own_team & vote(low < high && probe < high &&
-                                        segment_start(p, all, probe + 1) - start + probe < steps));
+                                        segment_start(p, all, probe + 1) - start + probe < walked));
         if (low < high && passed < team)
             high = min64(high, low + (passed + 1) * stride - 1);
         low += passed * stride;
@@ -44,14 +44,14 @@ IMPEL_FN cut find_cut(const params *p, u64 tile, u32 team)
 {
     const segment_list all = segments_of(p);
     const u64 start = segment_start(p, all, 0);
-    const u64 steps = tile * p->share;
+    const u64 walked = tile * p->share;
     cut found;
-    found.segment = segments_ended(p, all, start, steps, team);
+    found.segment = segments_ended(p, all, start, walked, team);
     if (tile == p->cut_count - 1)
         found.segment = all.count;
     const u64 begin = segment_start(p, all, found.segment);
     const u64 end = segment_start(p, all, min64(found.segment + 1, all.count));
-    const u64 reached = start + steps - found.segment;
+    const u64 reached = start + walked - found.segment;
     found.element = reached - reached % CUT_ALIGNMENT;
     if (found.element < begin || begin >= end)
         found.element = begin;

@@ -8,10 +8,10 @@ IMPEL_FN u64 share_starting(const params *p, segment_list all, u64 ending, u64 s
 #if EQUAL_ROWS
     return (begin - first_window(p)) / p->share;
 #else
-    const u64 step = begin - segment_start(p, all, 0) + segment;
-    const u64 share = min64(step / p->share, ending);
+    const u64 walked = begin - segment_start(p, all, 0) + segment;
+    const u64 share = min64(walked / p->share, ending);
     // The next cut lies in this segment, and may have moved back to its start: see find_cut.
-    const u64 reached = begin + (share + 1) * p->share - step;
+    const u64 reached = begin + (share + 1) * p->share - walked;
     return share + (share < ending && reached - reached % CUT_ALIGNMENT <= begin);
 #endif
 }

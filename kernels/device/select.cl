@@ -7,7 +7,7 @@
 // after all earlier tiles have published theirs.
 
 typedef struct {
-    input_t packed[TILE];
+    input_t compacted[TILE];
     tree_shared tree;
     chain_shared chain;
 } select_shared;
@@ -21,8 +21,8 @@ IMPEL_FN item_flags read_tile(const params *p, tile_span span, input_t *items)
 
 // Compacts the tile into local memory: first the elements that passed, then the rejected ones if
 // they have an output.
-IMPEL_FN void pack_tile(const params *p, IMPEL_LOCAL select_shared *shared, const tree *sums,
-                        u32 kept, const input_t *items, item_flags passed)
+IMPEL_FN void compact_tile(const params *p, IMPEL_LOCAL select_shared *shared, const tree *sums,
+                           u32 kept, const input_t *items, item_flags passed)
 {
     const prefix none = {0, true};
     prefix packs[ROWS];
@@ -30,7 +30,7 @@ IMPEL_FN void pack_tile(const params *p, IMPEL_LOCAL select_shared *shared, cons
     UNROLLED (item, ITEMS) {
         const u32 rank = packs[item / PACK].value;
         if (flag_of(passed, item) || has_rejected)
-            shared->packed[flag_of(passed, item) ? rank : kept + offset_of_item(item) - rank] =
+            shared->compacted[flag_of(passed, item) ? rank : kept + offset_of_item(item) - rank] =
                 items[item];
         packs[item / PACK].value += flag_of(passed, item);
     }
@@ -42,11 +42,11 @@ IMPEL_FN void write_tile(const params *p, IMPEL_LOCAL const select_shared *share
 {
     const u32 written = room_for(kept, before, p->selected_capacity);
     for (u32 at = impel_thread(); at < written; at += GROUP)
-        selected_put(p, before + at, shared->packed[at]);
+        selected_put(p, before + at, shared->compacted[at]);
 #if has_rejected
     const u32 dropped = room_for(span.count - kept, span.first - before, p->rejected_capacity);
     for (u32 at = impel_thread(); at < dropped; at += GROUP)
-        rejected_put(p, span.first - before + at, shared->packed[kept + at]);
+        rejected_put(p, span.first - before + at, shared->compacted[kept + at]);
 #endif
     const u64 total = before + kept;
     if (impel_thread() == 0 && span.first + span.count == length)
@@ -67,12 +67,12 @@ IMPEL_FN void select_tile(const params *p, IMPEL_LOCAL select_shared *shared, u3
         sums.lanes[row] = count_in_row(passed, row);
     const u32 kept = sum_tile(p, &shared->tree, &sums);
 #if IN_PLACE
-    pack_tile(p, shared, &sums, kept, items, passed);
+    compact_tile(p, shared, &sums, kept, items, passed);
     impel_barrier();
 #endif
     const bool writes = chain_announce(p, tile, kept);
     if (writes && !IN_PLACE)
-        pack_tile(p, shared, &sums, kept, items, passed);
+        compact_tile(p, shared, &sums, kept, items, passed);
     const u64 before = chain_before(p, &shared->chain, tile, kept);
     if (writes)
         write_tile(p, shared, span, length, kept, before);
@@ -87,7 +87,7 @@ KERNEL(select_tiles)
     const tile_span span = span_of(p, tile, length);
     if (span.count > 0)
         select_tile(p, shared, tile, span, length);
-    else if (tile == 0 && impel_thread() == 0 && p->launch_value == STEP_WORK)
+    else if (tile == 0 && impel_thread() == 0 && p->launch_value == WRITES_OUTPUT)
         report_count(p, 0, true);
     end_tile();
 }

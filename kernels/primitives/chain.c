@@ -3,8 +3,8 @@
 
 // The tile kernel's launch value. These must match device/chain.cl.
 enum {
-    STEP_WORK,
-    STEP_TOTALS
+    WRITES_OUTPUT,
+    STORES_TOTALS
 };
 
 demand chain_demand(demand needs, uint32_t sum_bytes, uint32_t link_bytes)
@@ -25,7 +25,7 @@ void chain_bind(kernel *built, uint64_t tiles, uint32_t link_bytes, bool may_loo
 static impel_status sum_totals(const kernel *built, void *queue, uint64_t tiles)
 {
     const uint64_t summed = 2 * (uint64_t)kernel_shape(built).group;
-    IMPEL_TRY(kernel_launch(built, queue, ENTRY_CHAIN_TILES, tiles, STEP_TOTALS));
+    IMPEL_TRY(kernel_launch(built, queue, ENTRY_CHAIN_TILES, tiles, STORES_TOTALS));
     for (uint64_t subtree = 1; 2 * subtree < tiles; subtree *= summed)
         IMPEL_TRY(kernel_launch(built, queue, ENTRY_SUM_TOTALS, divide_up(tiles, subtree * summed),
                                 subtree));
@@ -38,7 +38,7 @@ impel_status chain_launch(kernel *built, void *queue, uint64_t tiles)
         IMPEL_TRY(states_reset(built, queue));
     else if (tiles > 1)
         IMPEL_TRY(sum_totals(built, queue, tiles));
-    return kernel_launch(built, queue, ENTRY_CHAIN_TILES, tiles, STEP_WORK);
+    return kernel_launch(built, queue, ENTRY_CHAIN_TILES, tiles, WRITES_OUTPUT);
 }
 
 impel_status chain_launch_task(kernel *built, const impel_task *task, void *queue)

@@ -1,4 +1,4 @@
-// Sizes the batches and windows of device/reduce_batches.cl.
+// Sizes the batches and regions of device/reduce_batches.cl.
 #include "kernels/primitives/reduce_batches.h"
 
 #include "kernels/primitives/segment_cuts.h"
@@ -38,9 +38,9 @@ typedef struct batching {
     uint64_t batch; // segments
     uint64_t batch_count;
     uint64_t most_light; // elements
-    uint64_t window;
+    uint64_t region;
     uint64_t batch_groups;
-    uint64_t window_groups;
+    uint64_t region_groups;
     uint32_t teams; // in a group
 } batching;
 
@@ -97,16 +97,16 @@ static batching batching_for(const impel_task *task, batch_team team, shape fitt
     if (team == TEAM_SUBGROUP)
         light = max_u64(light, LIGHT_MEANS * made.batch * (mean + 1));
     else if (made.batch_count >= filling_groups / 2 && segments->row_length > 0)
-        light = max_u64(light, mean); // enough rows to fill the device without windows
+        light = max_u64(light, mean); // enough rows to fill the device without regions
     const uint64_t share = max_u64(divide_up(length, device_teams), light / LIGHT_TILES);
-    made.window = min_u64(round_up(share, team_tile), LONGEST_SLICE);
-    made.most_light = min_u64(max_u64(light, made.window), LONGEST_SLICE);
+    made.region = min_u64(round_up(share, team_tile), LONGEST_SLICE);
+    made.most_light = min_u64(max_u64(light, made.region), LONGEST_SLICE);
 
     const bool are_rows = segments->row_length > 0;
     const uint64_t most_in_batch = are_rows ? made.batch * segments->row_length : length;
     const bool may_be_heavy = most_in_batch > made.most_light;
     const bool are_all_heavy = may_be_heavy && are_rows && made.batch == 1;
-    made.window_groups = may_be_heavy ? divide_up(length, made.window * made.teams) : 0;
+    made.region_groups = may_be_heavy ? divide_up(length, made.region * made.teams) : 0;
     made.batch_groups = are_all_heavy ? 0 : divide_up(made.batch_count, made.teams);
     return made;
 }
@@ -127,16 +127,16 @@ impel_status batches_plan(kernel *built, const impel_task *task, batch_team team
         needs.most_items = largest.items / 2;
     const shape fitted = kernel_fit(built, needs);
     const batching made = batching_for(task, team, fitted, kernel_filling_groups(built));
-    const uint64_t windows = made.window_groups * made.teams;
+    const uint64_t regions = made.region_groups * made.teams;
     bind_segments(built, task->length, segments);
     kernel_define(built, "BY_GROUP", team == TEAM_GROUP);
     kernel_define(built, "WHOLE_PACKS",
                   segments->row_length > 0 &&
                       (segments->row_length | segments->first) % fitted.pack == 0);
     kernel_type(built, "link_t", total);
-    // With segments of varying length, always compile the code for windows. A short input launches
+    // With segments of varying length, always compile the code for regions. A short input launches
     // none, but then shares its kernel with long inputs.
-    states_bind(built, windows, total->size, windows > 0 || segments->row_length == 0);
+    states_bind(built, regions, total->size, regions > 0 || segments->row_length == 0);
     const uint64_t input_bytes = max_u64(kernel_widest_packed(built), 1);
     const uint64_t ahead_bytes =
         (uint64_t)kernel_tuning(built, row_for(team), task->length.capacity).ahead_kib << 10;
@@ -145,9 +145,9 @@ impel_status batches_plan(kernel *built, const impel_task *task, batch_team team
     kernel_scalar(built, "batch", made.batch);
     kernel_scalar(built, "batch_count", made.batch_count);
     kernel_scalar(built, "most_light", made.most_light);
-    kernel_scalar(built, "window", made.window);
-    kernel_scalar(built, "window_groups", made.window_groups);
-    const uint64_t groups = made.batch_groups + made.window_groups;
+    kernel_scalar(built, "region", made.region);
+    kernel_scalar(built, "region_groups", made.region_groups);
+    const uint64_t groups = made.batch_groups + made.region_groups;
     kernel_keep(built, &groups, sizeof groups);
     return kernel_finish(built, &source, groups);
 }

@@ -39,10 +39,10 @@ static inline void bind_segments(kernel *built, impel_length length, const impel
 }
 
 // Binds the cuts for segments that are not equal rows, where each tile takes `share` of the walk's
-// `steps` positions. Call it after kernel_fit. Returns the number of tiles.
-static inline uint64_t bind_cuts(kernel *built, uint64_t steps, uint64_t share)
+// `positions`. Call it after kernel_fit. Returns the number of tiles.
+static inline uint64_t bind_cuts(kernel *built, uint64_t positions, uint64_t share)
 {
-    const uint64_t tiles = max_u64(divide_up(steps, share), 1);
+    const uint64_t tiles = max_u64(divide_up(positions, share), 1);
     kernel_scalar(built, "share", share);
     kernel_scalar(built, "cut_count", tiles + 1);
     kernel_scratch(built, "cuts", "u64", tiles + 1, 2 * sizeof(uint64_t));

@@ -21,13 +21,13 @@ enum {
 
     SECTOR_BYTES = 32, // a cache sector: the least that a work-item should read of a row
     MOST_ROWS_AT_ONCE = 4,
-    MOST_LONE_STEPS = 16, // loop iterations for a team of one, which needs no shuffles
+    MOST_LONE_ROUNDS = 16, // loop iterations for a team of one, which needs no shuffles
     SHORTEST_FOR_A_GROUP = 1024,
 };
 
 // The limits at which the planner switches from one kernel to another.
 typedef struct crossovers {
-    uint32_t most_team_steps;
+    uint32_t most_team_rounds;
     uint64_t longest_short_mean; // reduce_tiles.cl takes the means between these two
     uint64_t shortest_long_mean;
 } crossovers;
@@ -74,7 +74,7 @@ static demand row_demand(const kernel *built, const impel_task *task)
 
 // How many lanes reduce one row together. Returns 0 if they would need too many loop iterations, so
 // that another kernel is better.
-static uint32_t team_for(const kernel *built, const impel_task *task, uint32_t most_steps)
+static uint32_t team_for(const kernel *built, const impel_task *task, uint32_t most_rounds)
 {
     const uint64_t length = task->as.segmented_reduce.segments.row_length;
     const demand needs = row_demand(built, task);
@@ -85,7 +85,7 @@ static uint32_t team_for(const kernel *built, const impel_task *task, uint32_t m
     uint32_t team = 1;
     while (2 * (uint64_t)team <= most)
         team *= 2;
-    return divide_up(packs, team) <= (team == 1 ? MOST_LONE_STEPS : most_steps) ? team : 0;
+    return divide_up(packs, team) <= (team == 1 ? MOST_LONE_ROUNDS : most_rounds) ? team : 0;
 }
 
 static impel_status plan_rows(kernel *built, const impel_task *task, uint32_t team)
@@ -134,7 +134,7 @@ static impel_status plan(kernel *built, const impel_task *task)
         return status == IMPEL_DECLINED ? plan_tiles(built, task) : status;
     }
     const uint32_t team =
-        reduce->segments.row_length > 0 ? team_for(built, task, limits.most_team_steps) : 0;
+        reduce->segments.row_length > 0 ? team_for(built, task, limits.most_team_rounds) : 0;
     if (team > 0)
         return plan_rows(built, task, team);
     const bool suits_tiles = mean > limits.longest_short_mean && mean < limits.shortest_long_mean;

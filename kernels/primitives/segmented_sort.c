@@ -155,9 +155,9 @@ static uint64_t share_out(kernel *built, sort_job *sort, method how)
     }
     sort->listed = reserve_long_list(built, sort->length.capacity, tile);
     bind_long_list(built, &sort->listed);
-    const uint64_t steps = walk_length(sort->length, segments);
-    const uint64_t share = divide_up(steps, WAVES * kernel_filling_groups(built));
-    return bind_cuts(built, steps, max_u64(share, tile - tile / 4));
+    const uint64_t positions = walk_length(sort->length, segments);
+    const uint64_t share = divide_up(positions, WAVES * kernel_filling_groups(built));
+    return bind_cuts(built, positions, max_u64(share, tile - tile / 4));
 }
 
 static impel_status plan(kernel *built, const impel_task *task)
