@@ -1,7 +1,7 @@
 // The core over a make-believe driver, whose memory, events and refusals the tests control.
+#include "pretend.h"
 #include "support.h"
 
-#include <impel/backend.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <time.h>
@@ -27,12 +27,6 @@ static struct {
     void *latest_scratch;
     past finished;
 } driver;
-
-static impel_status probe(uint32_t *count)
-{
-    *count = 1;
-    return IMPEL_OK;
-}
 
 static impel_status describe(uint32_t index, impel_device_info *info)
 {
@@ -141,43 +135,28 @@ static impel_status enqueue_map(const impel_task *task, const impel_plan *plan, 
     return IMPEL_OK;
 }
 
-#define UNUSED(slot) .slot = (__typeof__(table.slot))abort
-
 static const impel_backend *plugin(const impel_services *given)
 {
-    static impel_backend table;
-    services = given;
-    table = (impel_backend){
-        .struct_size = sizeof table,
-        .abi_major = IMPEL_ABI_MAJOR,
+    static impel_backend table = {
         .name = "pretend",
-        .probe = probe,
         .describe = describe,
         .memory_allocate = allocate,
         .memory_release = release,
         .pinned_allocate = allocate_pinned,
         .queue_create = queue_create,
-        .queue_release = given->release,
         .queue_wait = queue_wait,
         .queue_callback = queue_callback,
         .queue_record = queue_record,
         .event_query = event_query,
         .event_wait = event_wait,
-        .event_release = given->release,
         .graph_begin = graph_begin,
         .primitives[IMPEL_PRIMITIVE_MAP] = {plan_map, enqueue_map},
-        UNUSED(pinned_release),
-        UNUSED(upload),
-        UNUSED(download),
-        UNUSED(copy),
-        UNUSED(event_create),
-        UNUSED(event_signal),
-        UNUSED(event_elapsed),
-        UNUSED(graph_end),
-        UNUSED(graph_launch),
-        UNUSED(graph_release),
     };
-    return &table;
+    ABORT_UNLESS_FILLED(&table, graph_end);
+    ABORT_UNLESS_FILLED(&table, graph_launch);
+    ABORT_UNLESS_FILLED(&table, graph_release);
+    services = given;
+    return pretend_backend(&table, given);
 }
 
 static void install(void)

@@ -1,6 +1,7 @@
 // A make-believe GPU that can only copy.
 #include "slow_link.h"
 
+#include "pretend.h"
 #include "require.h"
 #include <pthread.h>
 #include <string.h>
@@ -157,12 +158,6 @@ static impel_status event_wait(void *event)
     return health();
 }
 
-static impel_status probe(uint32_t *count)
-{
-    *count = 1;
-    return IMPEL_OK;
-}
-
 static impel_status describe(uint32_t index, impel_device_info *info)
 {
     (void)index;
@@ -172,17 +167,10 @@ static impel_status describe(uint32_t index, impel_device_info *info)
     return IMPEL_OK;
 }
 
-#define UNUSED(slot) .slot = (__typeof__(table.slot))abort
-
 static const impel_backend *plugin(const impel_services *given)
 {
-    static impel_backend table;
-    services = given;
-    table = (impel_backend){
-        .struct_size = sizeof table,
-        .abi_major = IMPEL_ABI_MAJOR,
+    static impel_backend table = {
         .name = "link",
-        .probe = probe,
         .describe = describe,
         .memory_allocate = allocate,
         .memory_release = release,
@@ -191,21 +179,14 @@ static const impel_backend *plugin(const impel_services *given)
         .upload = upload,
         .download = download,
         .queue_create = queue_create,
-        .queue_release = given->release,
         .queue_wait = queue_wait,
         .queue_callback = queue_callback,
         .queue_record = queue_record,
         .event_query = event_query,
         .event_wait = event_wait,
-        .event_release = given->release,
-        UNUSED(primitives[IMPEL_PRIMITIVE_MAP].plan),
-        UNUSED(primitives[IMPEL_PRIMITIVE_MAP].enqueue),
-        UNUSED(copy),
-        UNUSED(event_create),
-        UNUSED(event_signal),
-        UNUSED(event_elapsed),
     };
-    return &table;
+    services = given;
+    return pretend_backend(&table, given);
 }
 
 void slow_link_install(void)
