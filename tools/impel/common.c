@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 
 #define TOOL_RELEASE                 \
@@ -64,6 +65,17 @@ void *allocate(uint64_t count, uint64_t size)
         exit(EXIT_FAILURE);
     }
     return memset(memory, 0, bytes);
+}
+
+void *allocate_shared(size_t bytes)
+{
+    void *const memory =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+        fputs("impel: out of host memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return memory;
 }
 
 double seconds_now(void)

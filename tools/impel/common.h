@@ -61,6 +61,9 @@ const impel_device_info *selected_device(void);
 // Zeroed memory. The command ends if there is none.
 void *allocate(uint64_t count, uint64_t size);
 
+// The same, but child processes share it. Release it with munmap.
+void *allocate_shared(size_t bytes);
+
 double seconds_now(void);
 
 // Sorts them too. There is at least one.

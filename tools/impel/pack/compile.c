@@ -142,7 +142,7 @@ static bool collect_results(const work *all, draft *to)
 bool compile_notes(const char *folder, uint32_t number, const pack_target *target, uint64_t jobs,
                    draft *to)
 {
-    work all = {folder, target, .shared = share_memory(sizeof(progress))};
+    work all = {folder, target, .shared = allocate_shared(sizeof(progress))};
     struct dirent **entries = NULL;
     const int listed = scandir(folder, &entries, NULL, alphasort);
     all.sources = (struct dirent **)allocate(listed > 0 ? (size_t)listed : 1, sizeof(void *));

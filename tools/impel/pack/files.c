@@ -3,9 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -36,17 +34,6 @@ bool write_file(const char *path, const void *data, size_t bytes)
         return true;
     fprintf(stderr, "impel: cannot write %s: %s\n", path, strerror(errno));
     return false;
-}
-
-void *share_memory(size_t bytes)
-{
-    void *const memory =
-        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) {
-        fputs("impel: out of host memory\n", stderr);
-        exit(EXIT_FAILURE);
-    }
-    return memory;
 }
 
 bool child_succeeds(pid_t child, const char *what)

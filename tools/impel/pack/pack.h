@@ -58,9 +58,6 @@ bool write_file(const char *path, const void *data, size_t bytes);
 // Closes a file, and says whether everything that was written to it has arrived.
 bool close_written(FILE *file);
 
-// Memory that children share with this process, zeroed. The command ends if there is none.
-void *share_memory(size_t bytes);
-
 // Whether the child ended well. If it crashed, says that `what` did.
 bool child_succeeds(pid_t child, const char *what);
 

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 typedef struct answer {
@@ -16,7 +15,7 @@ typedef struct answer {
 static const char *add_target(draft *to, const char *name)
 {
     static answer *shared;
-    shared = shared ? shared : share_memory(sizeof *shared);
+    shared = shared ? shared : allocate_shared(sizeof *shared);
     snprintf(shared->refusal, sizeof shared->refusal, "its compiler did not start");
     if (strlen(name) >= sizeof shared->target.name)
         return "its name is too long";

@@ -35,16 +35,6 @@ typedef struct compiling {
     _Atomic uint32_t next;
 } compiling;
 
-void *allocate_shared(size_t bytes)
-{
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) {
-        perror("impel: could not map memory");
-        exit(EXIT_FAILURE);
-    }
-    return memory;
-}
-
 bool in_child(bool (*body)(void *context), void *context)
 {
     fflush(NULL);

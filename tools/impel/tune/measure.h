@@ -17,9 +17,6 @@ typedef struct measurement {
     uint64_t hash;
 } measurement;
 
-// Memory that a child process shares. The command ends if there is none.
-void *allocate_shared(size_t bytes);
-
 // Runs `body` in a child process, and says whether it returned true.
 bool in_child(bool (*body)(void *context), void *context);
 

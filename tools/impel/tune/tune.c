@@ -89,15 +89,16 @@ static char *text_with(const search *s, const tile_shape *shapes, bool only_gain
     char *text = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
-    if (out == NULL)
-        abort();
-    for (uint32_t i = 0; i < s->count; i++) {
+    for (uint32_t i = 0; out != NULL && i < s->count; i++) {
         if (only_gains && s->targets[i].gain == 1)
             continue;
         shape_print(out, s->targets[i].timed->kernel, size_name(s->targets[i].count), shapes[i]);
         fputs(",\n", out);
     }
-    fclose(out);
+    if (out == NULL || fclose(out) != 0 || text == NULL) {
+        fputs("impel: out of host memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
     return text;
 }
 
