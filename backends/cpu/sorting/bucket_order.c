@@ -5,18 +5,19 @@
 #include "backends/cpu/evaluation/flags.h"
 
 enum {
-    BLOCK = 512,        // rows that are classified between prefetches
-    BATCH = 8,          // rows whose loads go before their stores
-    WIDEST_HALVED = 2,  // bytes of a row
-    FEWEST_HALVED = 32, // rows for each leaf of the tree
+    BLOCK = 512,            // rows that are classified between prefetches
+    BATCH = 8,              // rows whose loads go before their stores
+    WIDEST_HALVED = 4,      // bytes of a key
+    MOST_HALVED_BYTES = 16, // moved for a key, over all levels
+    FEWEST_HALVED = 32,     // rows for each leaf of the tree
 };
 
 cpu_bucket_order_plan cpu_plan_bucket_order(cpu_job *job, const cpu_splitter_plan *splitters,
                                             uint64_t tile)
 {
     cpu_bucket_order_plan plan = {.splitters = splitters};
-    plan.buckets = cpu_reserve_private(job, tile * sizeof(uint16_t));
-    plan.ranks = cpu_reserve_private(job, tile * sizeof(uint16_t));
+    plan.buckets = cpu_reserve_private(job, 2 * tile * sizeof(uint16_t));
+    plan.ranks = plan.buckets + tile * sizeof(uint16_t);
     return plan;
 }
 
@@ -142,6 +143,15 @@ static void order_by_halving(const halving *tile, uint32_t node, uint64_t begin,
     order_by_halving(tile, 2 * node + 1, middle, end);
 }
 
+// Halving moves each key once for each level, so it suits wider keys only in a shallow tree.
+static bool halving_pays(const cpu_worker *worker, cpu_splitters splitters, cpu_tile_rows rows)
+{
+    const uint32_t size = rows.from.key_size;
+    return worker->level > 0 && rows.from.value_size == 0 && size != 3 && size <= WIDEST_HALVED &&
+           size * splitters.levels <= MOST_HALVED_BYTES &&
+           rows.count >> splitters.levels >= FEWEST_HALVED;
+}
+
 void cpu_order_by_bucket(const cpu_bucket_order_plan *plan, const cpu_worker *worker,
                          cpu_splitters splitters, cpu_tile_rows rows, uint16_t *starts)
 {
@@ -149,10 +159,9 @@ void cpu_order_by_bucket(const cpu_bucket_order_plan *plan, const cpu_worker *wo
                                starts};
     cpu_order order;
     cpu_order_bind(&order, &plan->splitters->merge->order, worker);
-    if (worker->level > 0 && rows.from.key_size <= WIDEST_HALVED && rows.from.value_size == 0 &&
-        rows.count >> splitters.levels >= FEWEST_HALVED) {
-        const halving tile = {plan->splitters,      &order, splitters, rows.from.keys,
-                              (char *)places.ranks, starts};
+    if (halving_pays(worker, splitters, rows)) {
+        const halving tile = {plan->splitters,        &order, splitters, rows.from.keys,
+                              (char *)places.buckets, starts};
         order_by_halving(&tile, 1, 0, rows.count);
         cpu_columns_copy(rows.to, rows.from, rows.count);
     } else {

@@ -88,7 +88,8 @@ cpu_splitters cpu_choose_splitters(const cpu_splitter_plan *plan, const cpu_orde
     cpu_copy_pitched(size, wanted, spare, size, sample + (each - 1) * size, each * size);
     const uint64_t distinct = drop_repeats(order, wanted, spare);
     char *tree = cpu_private(order->worker, plan->tree);
-    const cpu_splitters chosen = {tree, cpu_bit_width(distinct), distinct < wanted};
+    // The last splitter may be left out of the tree's nodes. It then only decides a tie.
+    const cpu_splitters chosen = {tree, cpu_bit_width(cpu_max(distinct - 1, 1)), distinct < wanted};
     CPU_BY_SIZE(build_tree, size, tree, chosen.levels, spare, distinct);
     return chosen;
 }

@@ -50,8 +50,8 @@ static inline uint32_t cpu_bucket_count(cpu_splitters splitters)
     return 1U << (splitters.levels + splitters.has_ties);
 }
 
-// Whether all the keys of a bucket are equal, so that it needs no sorting. The last bucket has the
-// keys above every splitter.
+// Whether all the keys of a bucket are equal, so that it needs no sorting. The last bucket also has
+// the keys above every splitter.
 static inline bool cpu_holds_ties(cpu_splitters splitters, uint32_t bucket)
 {
     return splitters.has_ties && bucket % 2 == 1 && bucket + 1 < cpu_bucket_count(splitters);
