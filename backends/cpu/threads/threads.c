@@ -31,8 +31,15 @@ static struct {
     .helper_left = PTHREAD_COND_INITIALIZER,
 };
 
+// All the helpers want the lock at the same moment, and each holds it very briefly. If they slept
+// for it, they would have to wake each other one by one.
 static void lock(void)
 {
+    for (uint32_t spin = 0; spin < CPU_SPINS; spin++) {
+        if (pthread_mutex_trylock(&pool.lock) == 0)
+            return;
+        cpu_pause();
+    }
     pthread_mutex_lock(&pool.lock);
 }
 
