@@ -128,6 +128,27 @@ Test(adopted, a_carried_field_can_only_be_copied)
     cr_expect(summaries[0].value == 2 && summaries[0].spare == 2.5F);
 }
 
+typedef struct board {
+    int16_t cells[2][3];
+    float weights[2][1][2];
+} board;
+IMPEL_ADOPT_STRUCT(board, (int16_t, cells, 2, 3), (float, weights, 2, 1, 2));
+
+Test(adopted, arrays_of_several_dimensions_compare_in_the_order_of_memory)
+{
+    const board sorted[] = {
+        {.cells = {{0, 0, -1}, {9, 9, 9}}}, {.weights = {{{0, 1}}, {{2, 0}}}},
+        {.weights = {{{0, 1}}, {{2, 1}}}},  {.weights = {{{0, 2}}, {{0, 0}}}},
+        {.cells = {{0, 0, 0}, {0, 1, 0}}},  {.cells = {{0, 0, 0}, {1, 0, 0}}},
+    };
+    board boards[] = {sorted[5], sorted[3], sorted[2], sorted[4], sorted[1], sorted[0]};
+    OK(impel_sort(NULL, ALL_OF(board, boards), IMPEL_LESS));
+    check_bytes(__LINE__, boards, sorted, sizeof sorted, sizeof(board));
+    uint64_t different = 0;
+    OK(impel_unique_count(NULL, ALL_OF(board, boards), IMPEL_EQUAL, impel_result(&different)));
+    cr_expect_eq(different, LENGTH(boards));
+}
+
 Test(adopted, packed_structs)
 {
     record records[] = {{3, 1.5, {1, 2}}, {1, -4, {3, 4}}};
