@@ -2,6 +2,7 @@ library_sources += files(
   'call.c',
   'callback.c',
   'copiers.c',
+  'copy.c',
   'device.c',
   'discover.c',
   'event.c',
