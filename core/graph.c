@@ -2,6 +2,7 @@
 // keeps their scratch for as long as it lives. If the backend has native graphs, such as CUDA's, a
 // replay launches one of those; otherwise it queues the calls one by one.
 #include "base/process.h"
+#include "core/queues.h"
 #include "core/step.h"
 
 // A native graph for one stream. It has the address of that stream's fault word built in, so a

@@ -14,6 +14,7 @@ library_sources += files(
   'plan.c',
   'policy.c',
   'pool.c',
+  'queues.c',
   'registry.c',
   'ring.c',
   'select.c',

@@ -2,7 +2,7 @@
 // two devices, a relay through the host.
 #include "core/transfer.h"
 
-#include "core/stream.h"
+#include "core/queues.h"
 
 #define RELAY_BYTES ((uint64_t)32 << 20)
 
