@@ -33,6 +33,7 @@ library_sources += files(
   'expansions/search.c',
   'expansions/segments.c',
   'expansions/select.c',
+  'lowering/adapters.c',
   'lowering/arrays.c',
   'lowering/builtin.c',
   'lowering/combiner.c',

@@ -1,6 +1,7 @@
 // Searches: linear ones that stop at the first match, and binary searches in a sorted range.
 #include <impel/search.h>
 
+#include "algorithms/lowering/adapters.h"
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"

@@ -1,6 +1,7 @@
 // Checks the operator of a reduction or a scan, and finds the type of its totals.
 #include "algorithms/lowering/combiner.h"
 
+#include "algorithms/lowering/adapters.h"
 #include "algorithms/lowering/expression.h"
 #include <inttypes.h>
 

@@ -50,22 +50,6 @@ expr function_compare(lowering *job, const function *compare, expr a, expr b);
 // The comparison in the form that a task takes: a view that compares arguments 0 and 1.
 expr function_comparison(lowering *job, const function *compare, const impel_type *type);
 
-// If `*compare` is impel_by(key, inner), returns key(elements) and sets `*compare` to `inner`,
-// repeating for a nested impel_by. Otherwise returns `elements`.
-expr function_take_keys(lowering *job, function *compare, expr elements);
-
-// Checks that impel_by_bits suits `type`, and gives the comparison inside it.
-function function_inside_bits(lowering *job, const function *by_bits, const impel_type *type);
-
-// Checks that impel_by_columns suits `type`, and returns how many comparisons it has. Returns 0 if
-// the call has failed.
-uint32_t function_compared_columns(lowering *job, const function *by_columns,
-                                   const impel_type *type);
-
-// How many operators an impel_by_columns has, and the one at `position`.
-uint32_t function_column_count(const function *by_columns);
-function function_for_column(const function *by_columns, uint32_t position);
-
 // Applies one of the library's own operators.
 expr function_call(lowering *job, impel_op op, const expr *arguments, uint32_t count);
 

@@ -3,6 +3,7 @@
 // with earlier ones in the higher bits.
 #include "algorithms/lowering/key_words.h"
 
+#include "algorithms/lowering/adapters.h"
 #include "algorithms/lowering/arrays.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/halves.h"

@@ -2,6 +2,7 @@
 // that.
 #include "algorithms/lowering/ordering.h"
 
+#include "algorithms/lowering/adapters.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/halves.h"
 #include "algorithms/lowering/length.h"

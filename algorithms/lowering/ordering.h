@@ -3,6 +3,7 @@
 #ifndef ALGORITHMS_LOWERING_ORDERING_H
 #define ALGORITHMS_LOWERING_ORDERING_H
 
+#include "algorithms/lowering/adapters.h"
 #include "algorithms/lowering/function.h"
 #include "algorithms/lowering/table.h"
 

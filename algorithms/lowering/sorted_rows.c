@@ -3,6 +3,7 @@
 // plain memory, it sorts directly in them.
 #include "algorithms/lowering/sorted_rows.h"
 
+#include "algorithms/lowering/adapters.h"
 #include "algorithms/lowering/key_words.h"
 #include "algorithms/lowering/outline.h"
 #include "algorithms/lowering/segments.h"
