@@ -2,7 +2,8 @@
 // that a series of calls does not allocate them again each time.
 #include "base/arena.h"
 
-#include "base/report.h"
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include <stdatomic.h>
 #include <string.h>
 

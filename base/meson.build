@@ -1,4 +1,5 @@
 library_sources += files(
+  'allocate.c',
   'arena.c',
   'array_piece.c',
   'entry.c',

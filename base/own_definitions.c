@@ -1,7 +1,7 @@
 // Turns the lists of structs and helpers in <impel/detail/functions.h> into a table of definitions.
 #include "base/own_definitions.h"
 
-#include "base/report.h"
+#include "base/arithmetic.h"
 #include "base/token.h"
 
 // Impel's helpers are C, whatever the language of the operator that uses them.

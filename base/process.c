@@ -2,6 +2,7 @@
 // fork(), and keeping itself loaded.
 #include "base/process.h"
 
+#include "base/arithmetic.h"
 #include "base/report.h"
 #include <dlfcn.h>
 #include <link.h>

@@ -1,9 +1,10 @@
 // Reads the process's cgroups, in either version of their interface, and its resource limits.
 #include "base/quota.h"
 
-#include "base/report.h"
+#include "base/arithmetic.h"
 #include <limits.h>
 #include <sched.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,18 +1,15 @@
-// Each thread's error message, the log, and host allocation that sets that message when it fails.
-// The library's version and the names of its statuses are here too.
+// Each thread's error message, and the log. The library's version and the names of its statuses are
+// here too.
 #include "base/report.h"
 
+#include "base/arithmetic.h"
 #include "base/process.h"
 #include "base/words.h"
 #include <impel/type.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #define MESSAGE_BYTES 4096
-#define CACHE_LINE_BYTES 64
-#define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 static _Thread_local char message[MESSAGE_BYTES];
 
@@ -129,35 +126,4 @@ void log_message(impel_log_topic topic, const char *format, ...)
     else if (bit < COUNT_OF(topic_names))
         (void)fprintf(stderr, "impel: %s: %s\n", topic_names[bit], text);
     unlock(LOCK_LOG);
-}
-
-void *host_allocate(size_t bytes)
-{
-    void *const memory = calloc(1, bytes ? bytes : 1);
-    if (!memory)
-        fail(IMPEL_ERROR_OUT_OF_MEMORY, "no host memory for %zu bytes", bytes);
-    return memory;
-}
-
-impel_status host_allocate_array(uint64_t bytes, void **memory)
-{
-    const bool huge = bytes >= HUGE_PAGE_BYTES;
-    if (posix_memalign(memory, huge ? HUGE_PAGE_BYTES : CACHE_LINE_BYTES, bytes) != 0)
-        return fail(IMPEL_ERROR_OUT_OF_MEMORY, "no host memory for %lu bytes", bytes);
-    // Ask for huge pages, because passes that scatter over a large array are limited by TLB misses.
-    if (huge)
-        (void)madvise(*memory, bytes, MADV_HUGEPAGE);
-    return IMPEL_OK;
-}
-
-char *host_copy_text(const char *text)
-{
-    const size_t bytes = strlen(text) + 1;
-    char *const copy = host_allocate(bytes);
-    return copy ? memcpy(copy, text, bytes) : NULL;
-}
-
-void host_release(void *memory)
-{
-    free(memory);
 }

@@ -1,4 +1,4 @@
-// Error messages, logging and host memory: the services that every layer shares.
+// Error messages and the log, which every layer shares.
 #ifndef BASE_REPORT_H
 #define BASE_REPORT_H
 
@@ -6,7 +6,6 @@
 #include <stdarg.h>
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 // Sets this thread's error message, which impel_error returns, and returns `status`. The arguments
 // may include impel_error() itself.
@@ -15,15 +14,6 @@ __attribute__((format(printf, 2, 0))) impel_status fail_list(impel_status status
                                                              const char *format, va_list arguments);
 
 PRINTF_LIKE(2) void log_message(impel_log_topic topic, const char *format, ...);
-
-// Returns zeroed memory; or NULL, with the message for IMPEL_ERROR_OUT_OF_MEMORY set.
-void *host_allocate(size_t bytes);
-char *host_copy_text(const char *text);
-
-// Memory that is not cleared, and is aligned for any element.
-impel_status host_allocate_array(uint64_t bytes, void **memory);
-
-void host_release(void *memory);
 
 // Refuses a struct with anything in its `reserved` array, which a later release may give a meaning.
 static inline impel_status check_reserved(const char *thing, void *const *reserved, size_t count)
@@ -36,26 +26,6 @@ static inline impel_status check_reserved(const char *thing, void *const *reserv
                : fail(IMPEL_ERROR_UNSUPPORTED,
                       "`reserved` is not zero in the %s; is it from a later version of Impel?",
                       thing);
-}
-
-static inline uint64_t min_u64(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline uint64_t max_u64(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline uint64_t divide_up(uint64_t count, uint64_t unit)
-{
-    return count / unit + (count % unit != 0);
-}
-
-static inline uint64_t round_up(uint64_t count, uint64_t unit)
-{
-    return divide_up(count, unit) * unit;
 }
 
 #endif

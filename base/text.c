@@ -2,6 +2,7 @@
 // NUL.
 #include "base/text.h"
 
+#include "base/allocate.h"
 #include <stdio.h>
 #include <string.h>
 

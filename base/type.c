@@ -3,6 +3,7 @@
 #include "base/type.h"
 
 #include "base/arena.h"
+#include "base/arithmetic.h"
 #include "base/hash.h"
 #include "base/hash_table.h"
 #include "base/process.h"

@@ -1,5 +1,7 @@
 // The life of a call: call_begin creates it, an algorithm adds views and steps to it, and
 // call_finish plans it and then submits or records it.
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/references.h"
 #include "core/step.h"
 

@@ -2,9 +2,9 @@
 // none is left.
 #include "core/copiers.h"
 
+#include "base/arithmetic.h"
 #include "base/process.h"
 #include "base/quota.h"
-#include "base/report.h"
 #include <string.h>
 
 // A server's core copies only 4 to 5 GB/s, so it takes about this many to fill a PCIe 5 link.

@@ -2,6 +2,8 @@
 // them. An open device is shared by all who ask for it, and is never closed.
 #include "core/device.h"
 
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/entry.h"
 #include "base/process.h"
 #include "base/report.h"

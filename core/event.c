@@ -2,6 +2,7 @@
 // counted, logged, and checked for a deadlock with a driver's callback.
 #include "core/event.h"
 
+#include "base/allocate.h"
 #include "base/entry.h"
 #include "base/process.h"
 #include "base/references.h"

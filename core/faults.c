@@ -2,6 +2,8 @@
 // from the device as seldom as it can.
 #include "core/faults.h"
 
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/process.h"
 #include "base/references.h"
 #include "base/report.h"

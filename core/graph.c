@@ -1,6 +1,8 @@
 // A graph records calls so that they can be replayed many times without being planned again. It
 // keeps their scratch for as long as it lives. If the backend has native graphs, such as CUDA's, a
 // replay launches one of those; otherwise it queues the calls one by one.
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/process.h"
 #include "core/queues.h"
 #include "core/step.h"

@@ -1,8 +1,9 @@
 // Decides which host arrays are kept, and which one serves a request.
 #include "core/host_arrays.h"
 
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/process.h"
-#include "base/report.h"
 
 impel_status host_array_take(kept_arrays *kept, uint64_t bytes, host_array *taken)
 {

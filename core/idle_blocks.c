@@ -2,7 +2,7 @@
 // request; and by the stream that last used them, which can reuse them while they are busy.
 #include "core/idle_blocks.h"
 
-#include "base/report.h"
+#include "base/arithmetic.h"
 #include "core/event.h"
 
 static uint32_t floor_log2(uint64_t number)

@@ -1,5 +1,7 @@
 // What happens to a call whose host arrays do not fit the device: it works by chunks if it can, and
 // is otherwise refused.
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/words.h"
 #include "core/pool.h"
 #include "core/step.h"

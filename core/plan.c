@@ -3,6 +3,7 @@
 // here has changed nothing.
 #include "core/step.h"
 
+#include "base/arithmetic.h"
 #include "base/tasks.h"
 #include "base/words.h"
 #include <stdlib.h>

@@ -2,6 +2,8 @@
 // user's workspace, the user's hooks or the pool.
 #include "core/step.h"
 
+#include "base/arithmetic.h"
+
 static impel_status check_policy(const impel_policy *policy, const impel_device *device)
 {
     const impel_hooks *const hooks = policy->hooks;

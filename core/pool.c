@@ -2,6 +2,8 @@
 // memory goes back to the driver. The idle blocks themselves are kept by core/idle_blocks.h.
 #include "core/pool.h"
 
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/entry.h"
 #include "base/process.h"
 #include "base/quota.h"

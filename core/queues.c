@@ -2,7 +2,7 @@
 // suitable one.
 #include "core/queues.h"
 
-#include "base/report.h"
+#include "base/allocate.h"
 #include "core/pool.h"
 
 // Once a stream has this many queues, calls share them, and so may wait for more than their wait

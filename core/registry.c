@@ -2,6 +2,8 @@
 // starts a vendor's driver.
 #include "core/registry.h"
 
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/entry.h"
 #include "base/process.h"
 #include "base/report.h"

@@ -10,6 +10,8 @@
 // they work during the device's copy that follows it.
 #include "core/ring.h"
 
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/references.h"
 #include "core/device.h"
 #include "core/transfer.h"

@@ -4,6 +4,8 @@
 // Host memory is either pinned (page-locked, so that a device can copy it in the background) or
 // pageable. A bounce buffer is a piece of the call's pinned block that pageable data passes
 // through.
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "core/ring.h"
 #include "core/step.h"
 #include "core/transfer.h"

@@ -1,6 +1,7 @@
 // Creates, synchronizes and releases streams. core/queues.h puts work on them.
 #include "core/stream.h"
 
+#include "base/allocate.h"
 #include "base/entry.h"
 #include "base/process.h"
 #include "base/report.h"

@@ -1,5 +1,6 @@
 // Queues a planned call as its policy asks: after the wait list, blocking or not, and with an event
 // if one is wanted. Every kind of call passes through here, so those rules are written only once.
+#include "base/arithmetic.h"
 #include "core/callback.h"
 #include "core/queues.h"
 #include "core/step.h"

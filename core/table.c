@@ -1,4 +1,6 @@
 // The library's side of the plugin ABI: reads a table of any minor version, and completes it.
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/linked.h"
 #include "base/report.h"
 #include "core/callback.h"

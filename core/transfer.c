@@ -2,6 +2,8 @@
 // two devices, a relay through the host.
 #include "core/transfer.h"
 
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "core/queues.h"
 
 #define RELAY_BYTES ((uint64_t)32 << 20)

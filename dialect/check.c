@@ -2,6 +2,7 @@
 // functions, or most of libc, and only a GPU would then fail to compile it.
 #include "dialect/check.h"
 
+#include "base/arithmetic.h"
 #include "dialect/carried.h"
 #include "dialect/phase_rules.h"
 #include "dialect/reader.h"

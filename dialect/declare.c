@@ -1,6 +1,7 @@
 // Declares the user's structs, and puts all the declarations in order.
 #include "dialect/declare.h"
 
+#include "base/arithmetic.h"
 #include "base/type.h"
 #include <impel/device.h>
 

@@ -4,7 +4,7 @@
 // compilers' built-in functions that those expand to.
 #include "dialect/names.h"
 
-#include "base/report.h"
+#include "base/arithmetic.h"
 #include "base/token.h"
 #include "bits.cl.h"
 #include "classes.cl.h"

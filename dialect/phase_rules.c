@@ -2,6 +2,7 @@
 // symbols around each use to see whether that writes it.
 #include "dialect/phase_rules.h"
 
+#include "base/arithmetic.h"
 #include "dialect/phases.h"
 #include "dialect/reader.h"
 #include <string.h>

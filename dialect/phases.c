@@ -1,6 +1,7 @@
 // Recognises phases and group arrays, and rewrites them for a GPU.
 #include "dialect/phases.h"
 
+#include "base/arithmetic.h"
 #include "base/type.h"
 #include "dialect/names.h"
 #include "dialect/scope.h"

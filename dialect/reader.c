@@ -2,6 +2,7 @@
 // to tell the names that a text declares from those that it takes from outside.
 #include "dialect/reader.h"
 
+#include "base/arithmetic.h"
 #include "base/token.h"
 #include "dialect/unexpand.h"
 

@@ -2,6 +2,7 @@
 // read of a table in glibc, and <tgmath.h> has turned `sqrt(x)` into a compiler's built-in.
 #include "dialect/unexpand.h"
 
+#include "base/arithmetic.h"
 #include "base/token.h"
 #include "dialect/lexeme.h"
 

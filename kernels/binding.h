@@ -6,6 +6,7 @@
 #ifndef KERNELS_BINDING_H
 #define KERNELS_BINDING_H
 
+#include "base/arithmetic.h"
 #include "base/report.h"
 #include <impel/backend.h>
 

@@ -1,6 +1,8 @@
 // Finds the disk cache's folder, checks that it is safe to use, and keeps it within its size limit.
 #include "kernels/cache_folder.h"
 
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/linked.h"
 #include "base/report.h"
 #include <errno.h>

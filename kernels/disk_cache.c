@@ -5,6 +5,8 @@
 // compares the whole key, so a collision of the hash in the file's name only causes a miss.
 #include "kernels/disk_cache.h"
 
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/hash.h"
 #include "base/linked.h"
 #include "kernels/cache_folder.h"

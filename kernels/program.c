@@ -5,6 +5,7 @@
 // compiled.
 #include "kernels/program.h"
 
+#include "base/allocate.h"
 #include "base/hash.h"
 #include "base/linked.h"
 #include "base/process.h"

@@ -2,6 +2,7 @@
 #include "algorithms/chunks/part.h"
 
 #include "algorithms/chunks/window.h"
+#include "base/allocate.h"
 #include <inttypes.h>
 
 typedef struct host_temporary {

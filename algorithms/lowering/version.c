@@ -2,7 +2,7 @@
 // tells exactly which values that version knows.
 #include "algorithms/lowering/version.h"
 
-#include "base/report.h"
+#include "base/arithmetic.h"
 #include "base/type.h"
 #include <impel/backend.h>
 

@@ -7,6 +7,7 @@
 #ifndef ALGORITHMS_VALUES_RECORD_H
 #define ALGORITHMS_VALUES_RECORD_H
 
+#include "base/arithmetic.h"
 #include "core/call.h"
 #include <impel/range.h>
 

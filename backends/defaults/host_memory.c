@@ -1,6 +1,6 @@
 // The memory slots of a backend whose device memory is host memory.
+#include "base/allocate.h"
 #include "base/linked.h"
-#include "base/report.h"
 #include <string.h>
 
 static impel_status allocate(void *device, uint64_t bytes, void **handle)

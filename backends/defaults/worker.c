@@ -4,6 +4,7 @@
 // run goes to an idle thread, or to a new one, since a running callback may block for ever.
 #include "backends/defaults/worker.h"
 
+#include "base/allocate.h"
 #include "base/entry.h"
 #include "base/linked.h"
 #include "base/references.h"

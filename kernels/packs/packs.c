@@ -2,6 +2,7 @@
 // not an error: it is skipped, and the log says why.
 #include "kernels/packs/packs.h"
 
+#include "base/allocate.h"
 #include "base/entry.h"
 #include "base/report.h"
 #include <dirent.h>

@@ -2,6 +2,7 @@
 // description of a device that kernels were compiled for.
 #include "kernels/packs/targets.h"
 
+#include "base/allocate.h"
 #include "base/linked.h"
 #include "base/report.h"
 #include "kernels/tuning/tuning.h"

@@ -1,8 +1,8 @@
 // Finds memory for the tile states of device/tagged.cl, and resets them between launches.
 #include "kernels/primitives/states.h"
 
+#include "base/arithmetic.h"
 #include "base/linked.h"
-#include "base/report.h"
 #include "kernels/binding.h"
 
 // Larger links do not use look-back, since every 4 bytes cost a load for each tile looked at.

@@ -1,6 +1,7 @@
 // Implements impel/tuning.h, through which a program reads and saves a device's tile shapes.
 #include <impel/tuning.h>
 
+#include "base/allocate.h"
 #include "base/entry.h"
 #include "kernels/tuning/saved.h"
 #include "kernels/tuning/text.h"

@@ -3,6 +3,7 @@
 // other releases ignore it.
 #include "kernels/tuning/saved.h"
 
+#include "base/allocate.h"
 #include "base/text.h"
 #include "kernels/disk_cache.h"
 #include <string.h>

@@ -1,6 +1,7 @@
 // Reads and prints entries such as "scan/large:512:128:2:16:4096:0".
 #include "kernels/tuning/text.h"
 
+#include "base/arithmetic.h"
 #include "base/words.h"
 #include <stdlib.h>
 

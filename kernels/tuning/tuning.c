@@ -2,6 +2,8 @@
 // gets them scaled to its own resources, or gets a cautious table if too little is known of it.
 #include "kernels/tuning/tuning.h"
 
+#include "base/allocate.h"
+#include "base/arithmetic.h"
 #include "base/linked.h"
 #include "base/words.h"
 #include "kernels/tuning/saved.h"

@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include "algorithms/lowering/version.h"
+#include "base/arithmetic.h"
 #include "core/call.h"
 #include <sys/mman.h>
 #include <unistd.h>

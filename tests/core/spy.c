@@ -3,6 +3,7 @@
 #include "spy.h"
 
 #include "backends/cpu/cpu.h"
+#include "base/allocate.h"
 #include "base/report.h"
 #include "core/device.h"
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 // For libFuzzer: any damage to an entry of the kernel cache in the working directory. The first
 // byte gives the file's length, and the rest flips its bits.
-#include "base/report.h"
+#include "base/allocate.h"
 #include "kernels/disk_cache.h"
 #include <fcntl.h>
 #include <glob.h>
