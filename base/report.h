@@ -15,6 +15,10 @@ __attribute__((format(printf, 2, 0))) impel_status fail_list(impel_status status
 
 PRINTF_LIKE(2) void log_message(impel_log_topic topic, const char *format, ...);
 
+// For messages, as in "cuda:0".
+#define DEVICE_FORMAT "%s:%u"
+#define DEVICE_NAME(info) (info)->backend, (info)->index
+
 // Refuses a struct with anything in its `reserved` array, which a later release may give a meaning.
 static inline impel_status check_reserved(const char *thing, void *const *reserved, size_t count)
 {

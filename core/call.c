@@ -2,6 +2,7 @@
 // call_finish plans it and then submits or records it.
 #include "base/allocate.h"
 #include "base/arithmetic.h"
+#include "base/notes.h"
 #include "base/references.h"
 #include "core/step.h"
 

@@ -51,7 +51,7 @@ bool call_is_on_gpu(const impel_call *call);
 bool call_makes_kernels(const impel_call *call);
 
 // Whether `impel pack` or `impel check` is running the program, and wants to know which kernels
-// this call needs. See NOTES_BACKEND in base/linked.h.
+// this call needs. See base/notes.h.
 bool call_is_noted(const impel_call *call);
 
 const char *call_name(const impel_call *call);

@@ -5,6 +5,7 @@
 #include "base/allocate.h"
 #include "base/arithmetic.h"
 #include "base/entry.h"
+#include "base/linked.h"
 #include "base/process.h"
 #include "base/report.h"
 #include "core/pool.h"

@@ -2,7 +2,7 @@
 #ifndef CORE_DEVICE_H
 #define CORE_DEVICE_H
 
-#include "base/linked.h"
+#include "base/ledger.h"
 #include "core/registry.h"
 
 struct impel_device {

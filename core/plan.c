@@ -4,6 +4,7 @@
 #include "core/step.h"
 
 #include "base/arithmetic.h"
+#include "base/linked.h"
 #include "base/tasks.h"
 #include "base/words.h"
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 #define CORE_STEP_H
 
 #include "base/entry.h"
+#include "base/plan.h"
 #include "core/call.h"
 #include "core/faults.h"
 #include "core/pool.h"

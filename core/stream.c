@@ -3,6 +3,7 @@
 
 #include "base/allocate.h"
 #include "base/entry.h"
+#include "base/linked.h"
 #include "base/process.h"
 #include "base/report.h"
 #include "core/callback.h"

@@ -4,6 +4,7 @@
 #ifndef CORE_STREAM_H
 #define CORE_STREAM_H
 
+#include "base/plan.h"
 #include "core/event.h"
 #include <pthread.h>
 

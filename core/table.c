@@ -2,6 +2,7 @@
 #include "base/allocate.h"
 #include "base/arithmetic.h"
 #include "base/linked.h"
+#include "base/plan.h"
 #include "base/report.h"
 #include "core/callback.h"
 #include "core/registry.h"

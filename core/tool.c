@@ -3,6 +3,8 @@
 #include "packs/tool.h"
 
 #include "base/entry.h"
+#include "base/linked.h"
+#include "base/notes.h"
 #include "base/report.h"
 #include "core/device.h"
 #include <stdio.h>

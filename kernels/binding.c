@@ -3,8 +3,8 @@
 // here makes or reads text.
 #include "kernels/binding.h"
 
-#include "base/linked.h"
 #include "base/operator.h"
+#include "base/plan.h"
 #include <string.h>
 
 // After a failure, append returns a dummy of this type, so that its callers need no check.

@@ -2,7 +2,8 @@
 // fit.c has the part of kernel.h that chooses the tile shape.
 #include "kernels/kernel.h"
 
-#include "base/linked.h"
+#include "base/ledger.h"
+#include "base/plan.h"
 #include "kernels/program.h"
 
 uint32_t kernel_cluster_groups(const kernel *built)

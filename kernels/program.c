@@ -7,8 +7,10 @@
 
 #include "base/allocate.h"
 #include "base/hash.h"
-#include "base/linked.h"
+#include "base/ledger.h"
+#include "base/plan.h"
 #include "base/process.h"
+#include "base/report.h"
 #include "kernels/disk_cache.h"
 #include "kernels/generator/generator.h"
 #include "kernels/generator/places.h"

@@ -7,8 +7,9 @@
 
 #include "algorithms/notes/sizes.h"
 #include "base/hash.h"
-#include "base/linked.h"
+#include "base/notes.h"
 #include "base/text.h"
+#include <stdatomic.h>
 
 enum {
     FINEST_SHARE = 256, // bisection ends when two lengths differ by one part in this many

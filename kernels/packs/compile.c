@@ -1,6 +1,6 @@
 // Compiles the kernel sources that `impel pack` noted while it ran a program. Results go through
 // the disk cache, so building the pack again is quick.
-#include "base/linked.h"
+#include "base/notes.h"
 #include "kernels/disk_cache.h"
 #include "kernels/generator/places.h"
 #include "packs/tool.h"

@@ -1,9 +1,9 @@
 // The backend through which `impel pack` learns which kernels a program needs. It has a device for
 // each target, and writes each generated source to a file, called a note, instead of compiling it.
-// See base/linked.h and packs/tool.h.
+// See base/notes.h and packs/tool.h.
+#include "base/notes.h"
 #include "base/allocate.h"
 #include "base/hash.h"
-#include "base/linked.h"
 #include "kernels/kernel.h"
 #include "kernels/kernels.h"
 #include "kernels/packs/packs.h"

@@ -3,7 +3,9 @@
 #include "kernels/packs/targets.h"
 
 #include "base/allocate.h"
+#include "base/ledger.h"
 #include "base/linked.h"
+#include "base/plan.h"
 #include "base/report.h"
 #include "kernels/tuning/tuning.h"
 #include "packs/lz.h"

@@ -3,6 +3,7 @@
 
 #include "base/arithmetic.h"
 #include "base/linked.h"
+#include "base/plan.h"
 #include "kernels/binding.h"
 
 // Larger links do not use look-back, since every 4 bytes cost a load for each tile looked at.

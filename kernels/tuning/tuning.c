@@ -4,7 +4,8 @@
 
 #include "base/allocate.h"
 #include "base/arithmetic.h"
-#include "base/linked.h"
+#include "base/ledger.h"
+#include "base/plan.h"
 #include "base/words.h"
 #include "kernels/tuning/saved.h"
 #include "kernels/tuning/tables.h"

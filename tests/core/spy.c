@@ -4,6 +4,7 @@
 
 #include "backends/cpu/cpu.h"
 #include "base/allocate.h"
+#include "base/arena.h"
 #include "base/report.h"
 #include "core/device.h"
 #include <dlfcn.h>
