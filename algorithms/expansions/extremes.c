@@ -50,7 +50,7 @@ static impel_reduce_task find_both(lowering *job, const impel_extremes_task *tas
 
 void expand_extremes(lowering *job, impel_length length, const impel_extremes_task *task)
 {
-    expr index = expr_cast(job, expr_index(job), type_for_count(length.capacity));
+    expr index = expr_narrow_index(job, length.capacity);
     expr entries = expr_pair(job, task->keys, index);
     add_reduce_task(job, length,
                     task->least && task->greatest ? find_both(job, task, entries)
@@ -62,7 +62,7 @@ void expand_extremes(lowering *job, impel_length length, const impel_extremes_ta
 void expand_segmented_extreme(lowering *job, impel_length length,
                               const impel_segmented_extreme_task *task)
 {
-    expr index = expr_cast(job, expr_index(job), type_for_count(length.capacity));
+    expr index = expr_narrow_index(job, length.capacity);
     expr entries = expr_pair(job, task->keys, index);
     expr a = expr_argument(job, 0, entries->type);
     expr b = expr_argument(job, 1, entries->type);

@@ -65,7 +65,7 @@ static sampling take_samples(lowering *job, sorting how, expr keys)
 {
     sampling taken = {.length = how.length, .order = how.order, .keys = keys};
     const uint64_t capacity = taken.length.capacity;
-    taken.indices = expr_cast(job, expr_index(job), type_for_count(capacity));
+    taken.indices = expr_narrow_index(job, capacity);
 
     const uint64_t samples = min_u64(capacity / ELEMENTS_PER_SAMPLE, MOST_SAMPLES);
     expr count = length_value(job, taken.length);

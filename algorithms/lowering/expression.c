@@ -140,6 +140,11 @@ expr expr_index(lowering *job)
     return make_with(job, IMPEL_VIEW_INDEX, type_u64(), 0, NULL);
 }
 
+expr expr_narrow_index(lowering *job, uint64_t count)
+{
+    return expr_cast(job, expr_index(job), type_for_count(count));
+}
+
 expr expr_argument(lowering *job, uint32_t position, const impel_type *type)
 {
     return expr_make(

@@ -25,6 +25,8 @@ expr expr_integer(lowering *job, const impel_type *type, uint64_t value);
 expr expr_u64(lowering *job, uint64_t value);
 expr expr_bool(lowering *job, bool value);
 expr expr_index(lowering *job);
+// The index, as type_for_count(count).
+expr expr_narrow_index(lowering *job, uint64_t count);
 expr expr_argument(lowering *job, uint32_t position, const impel_type *type);
 expr expr_discard(lowering *job, const impel_type *type);
 

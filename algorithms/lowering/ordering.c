@@ -8,12 +8,6 @@
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
 
-// What a sort task may do with the views that it is given.
-typedef enum ownership {
-    LEAVE_ALONE,
-    MAY_REORDER,
-} ownership;
-
 // Describes `less`, which has no impel_by around it, on keys of `type`.
 static impel_comparison comparison_of(lowering *job, const function *less, const impel_type *type,
                                       bool needs_less)
@@ -97,48 +91,52 @@ void add_sort(lowering *job, sorting how, rows memory)
     }
 }
 
-static expr memory_to_sort(lowering *job, expr column, uint64_t count, ownership owned)
+static expr memory_to_sort(lowering *job, expr column, const expr *home, uint64_t count)
 {
-    if (column->kind == IMPEL_VIEW_MEMORY && owned == MAY_REORDER)
-        return column;
-    return expr_temporary(job, column->type, count);
+    return home && (*home)->kind == IMPEL_VIEW_MEMORY ? *home
+                                                      : expr_temporary(job, column->type, count);
 }
 
-// For values too large for a sort task to move: sorts their indices instead, and gives a view that
-// gathers the values.
-static rows sort_by_index(lowering *job, sorting how, rows unsorted, ownership owned)
+expr gathered_by(lowering *job, impel_length length, expr elements, expr indices,
+                 bool is_overwritten)
 {
-    const impel_length length = how.length;
+    if (is_overwritten)
+        elements = materialize(job, length, elements);
+    return element_at(job, elements, length_fixed(length.capacity), indices);
+}
+
+sort_layout lay_out_sort(lowering *job, impel_length length, rows unsorted, const rows *home,
+                         bool is_overwritten)
+{
     const uint64_t count = length.capacity;
-    const rows indexed = {unsorted.keys, expr_cast(job, expr_index(job), type_for_count(count))};
-    const rows memory = {memory_to_sort(job, indexed.keys, count, owned),
-                         memory_to_sort(job, indexed.values, count, owned)};
-    expr values =
-        owned == MAY_REORDER ? materialize(job, length, unsorted.values) : unsorted.values;
-    add_row_copy(job, length, indexed, memory);
-    add_sort(job, how, memory);
-    return (rows){memory.keys, element_at(job, values, length_fixed(count), memory.values)};
+    sort_layout layout = {.carried = unsorted};
+    layout.memory.keys = layout.sorted.keys =
+        memory_to_sort(job, unsorted.keys, home ? &home->keys : NULL, count);
+    if (unsorted.values && unsorted.values->type->size > MAX_CARRIED_BYTES) {
+        layout.carried.values = expr_narrow_index(job, count);
+        layout.memory.values = expr_temporary(job, layout.carried.values->type, count);
+        layout.sorted.values =
+            gathered_by(job, length, unsorted.values, layout.memory.values, is_overwritten);
+    } else if (unsorted.values) {
+        layout.memory.values = layout.sorted.values =
+            memory_to_sort(job, unsorted.values, home ? &home->values : NULL, count);
+    }
+    return layout;
 }
 
-static rows sort_columns(lowering *job, sorting how, rows unsorted, ownership owned)
+static rows sort_as_laid_out(lowering *job, sorting how, sort_layout layout)
 {
-    if (unsorted.values && unsorted.values->type->size > MAX_CARRIED_BYTES)
-        return sort_by_index(job, how, unsorted, owned);
-
-    rows memory = {memory_to_sort(job, unsorted.keys, how.length.capacity, owned), NULL};
-    if (unsorted.values)
-        memory.values = memory_to_sort(job, unsorted.values, how.length.capacity, owned);
-    add_row_copy(job, how.length, unsorted, memory);
-    add_sort(job, how, memory);
-    return memory;
+    add_row_copy(job, how.length, layout.carried, layout.memory);
+    add_sort(job, how, layout.memory);
+    return layout.sorted;
 }
 
 rows sorted_copy(lowering *job, sorting how, rows unsorted)
 {
-    return sort_columns(job, how, unsorted, LEAVE_ALONE);
+    return sort_as_laid_out(job, how, lay_out_sort(job, how.length, unsorted, NULL, false));
 }
 
 rows sorted_in_place(lowering *job, sorting how, rows unsorted)
 {
-    return sort_columns(job, how, unsorted, MAY_REORDER);
+    return sort_as_laid_out(job, how, lay_out_sort(job, how.length, unsorted, &unsorted, true));
 }

@@ -48,6 +48,23 @@ typedef struct sorting {
 // Adds the task that sorts `memory` in place. Each value may have at most MAX_CARRIED_BYTES.
 void add_sort(lowering *job, sorting how, rows memory);
 
+// Element indices[i] of `elements`. If `is_overwritten`, this reads a copy that it makes now.
+expr gathered_by(lowering *job, impel_length length, expr elements, expr indices,
+                 bool is_overwritten);
+
+// How rows pass through add_sort. Values that are too large for the task stay where they are: their
+// indices are sorted instead, and `sorted` gathers by those.
+typedef struct sort_layout {
+    rows carried; // to be copied into `memory`
+    rows memory;  // for add_sort
+    rows sorted;  // reads the result
+} sort_layout;
+
+// A column is sorted in its `home` if that is plain memory, and otherwise in a temporary. `home`
+// may be NULL. `is_overwritten` says that `unsorted` may change while `sorted` is read.
+sort_layout lay_out_sort(lowering *job, impel_length length, rows unsorted, const rows *home,
+                         bool is_overwritten);
+
 // Gives views of the rows in sorted order. They may read `unsorted`, which is left alone.
 rows sorted_copy(lowering *job, sorting how, rows unsorted);
 

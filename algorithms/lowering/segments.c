@@ -132,7 +132,7 @@ static segmentation open_begins_and_ends(lowering *job, const impel_range *range
     expr is_moved =
         expr_and(job, must_sort, expr_and(job, expr_equal(job, begins, ends), is_in_bounds));
     const rows listed = {expr_choose(job, is_moved, zero, expr_plus(job, begins, one)),
-                         expr_cast(job, expr_index(job), type_for_count(count.capacity))};
+                         expr_narrow_index(job, count.capacity)};
     const rows sorted = rows_temporary(job, listed, count.capacity);
     add_row_copy(job, count, listed, sorted);
     const impel_length unsorted = {

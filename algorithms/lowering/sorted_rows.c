@@ -24,11 +24,6 @@ typedef struct movement {
     expr is_inside; // whether an element is in a segment; NULL until it is first needed
 } movement;
 
-static expr memory_to_sort(lowering *job, expr target, uint64_t count)
-{
-    return target->kind == IMPEL_VIEW_MEMORY ? target : expr_temporary(job, target->type, count);
-}
-
 static bool writes_only_values(const sort_request *request)
 {
     return request->given.values && request->targets.keys->kind == IMPEL_VIEW_DISCARD;
@@ -60,40 +55,15 @@ static void copy_rows(lowering *job, movement *move, rows from, rows to)
     add_row_copy(job, move->request->length, from, to);
 }
 
-static expr index_in(lowering *job, const sort_request *request)
-{
-    return expr_cast(job, expr_index(job), type_for_count(request->length.capacity));
-}
-
-// Gathers `elements` by the indices in `order`. A sort in place gathers from a copy, since writing
-// the targets overwrites the originals.
-static expr gathered(lowering *job, const sort_request *request, expr elements, expr order)
-{
-    if (request->in_place)
-        elements = materialize(job, request->length, elements);
-    return element_at(job, elements, length_fixed(request->length.capacity), order);
-}
-
-// Copies the rows into plain memory, sorts them there, and copies them to the targets. If the
-// values are too large for the task, their indices are sorted instead, and the values are gathered.
+// Copies the rows into plain memory, sorts them there, and copies them to the targets.
 static void sort_and_move(lowering *job, movement *move, impel_comparison order)
 {
     const sort_request *request = move->request;
-    const uint64_t count = request->length.capacity;
-    const bool is_bulky = move->from.values && move->from.values->type->size > MAX_CARRIED_BYTES;
-    rows carried = move->from;
-    rows memory = {memory_to_sort(job, move->to.keys, count), NULL};
-    expr sorted_values = NULL;
-    if (is_bulky) {
-        carried.values = index_in(job, request);
-        memory.values = expr_temporary(job, carried.values->type, count);
-        sorted_values = gathered(job, request, move->from.values, memory.values);
-    } else if (carried.values) {
-        sorted_values = memory.values = memory_to_sort(job, move->to.values, count);
-    }
-    copy_rows(job, move, carried, memory);
-    add_sort(job, (sorting){request->length, order, request->segments}, memory);
-    copy_rows(job, move, (rows){memory.keys, sorted_values}, move->to);
+    const sort_layout layout =
+        lay_out_sort(job, request->length, move->from, &move->to, request->in_place);
+    copy_rows(job, move, layout.carried, layout.memory);
+    add_sort(job, (sorting){request->length, order, request->segments}, layout.memory);
+    copy_rows(job, move, layout.sorted, move->to);
 }
 
 // Sorts by `keys`, which were derived from the given keys. Those cannot be rebuilt from them, so
@@ -205,7 +175,7 @@ static impel_segments find_ties(lowering *job, ties *state, bool is_first)
 static void sort_by_words(lowering *job, const sort_request *request, const key_words *words)
 {
     const uint64_t capacity = request->length.capacity;
-    const rows first = {words->words[0], index_in(job, request)};
+    const rows first = {words->words[0], expr_narrow_index(job, capacity)};
     ties state = {request->length, rows_temporary(job, first, capacity),
                   expr_temporary(job, type_bool(), capacity + 1),
                   expr_temporary(job, first.values->type, capacity)};
@@ -228,7 +198,8 @@ static void sort_by_words(lowering *job, const sort_request *request, const key_
 
     const bool drops_keys = writes_only_values(request);
     expr given = drops_keys ? request->given.values : rows_joined(job, request->given);
-    add_map(job, request->length, gathered(job, request, given, state.sorted.values),
+    add_map(job, request->length,
+            gathered_by(job, request->length, given, state.sorted.values, request->in_place),
             drops_keys ? request->targets.values : rows_joined(job, request->targets));
 }
 
