@@ -47,8 +47,7 @@ IMPEL_MAP(shuffled_index, uint64_t, (uint64_t, index), (uint64_t, count),
 static expr shuffled(lowering *job, expr elements, impel_length length, uint64_t seed)
 {
     const impel_op op = shuffled_index(shuffle_mix(seed + 0x9e3779b97f4a7c15));
-    const function permute = open_function(job, "seed", &op);
-    expr index = function_map2(job, &permute, expr_index(job), length_value(job, length));
+    expr index = function_call(job, op, (expr[]){expr_index(job), length_value(job, length)}, 2);
     return expr_gather(job, elements, index, length.capacity);
 }
 

@@ -76,9 +76,7 @@ static sampling take_samples(lowering *job, sorting how, expr keys)
             expr_choose(job, expr_equal(job, count, zero), zero, expr_u64(job, samples));
     }
 
-    const impel_op op = sample_index(samples);
-    const function choose = open_function(job, "less", &op);
-    expr index = function_map2(job, &choose, expr_index(job), count);
+    expr index = function_call(job, sample_index(samples), (expr[]){expr_index(job), count}, 2);
     const rows unsorted = {expr_gather(job, taken.keys, index, capacity),
                            expr_cast(job, index, taken.indices->type)};
     taken.samples = sorted_copy(job, (sorting){taken.sample_count, how.order, NULL}, unsorted);
@@ -90,9 +88,8 @@ static sampling take_samples(lowering *job, sorting how, expr keys)
 static expr follows_pivot(lowering *job, const sampling *taken, uint64_t rank, side which)
 {
     const uint64_t samples = taken->sample_count.capacity;
-    const impel_op op = pivot_place(rank, samples, which);
-    const function locate = open_function(job, "less", &op);
-    expr place = function_map(job, &locate, length_value(job, taken->length));
+    expr count = length_value(job, taken->length);
+    expr place = function_call(job, pivot_place(rank, samples, which), &count, 1);
     expr is_inside = expr_less(job, place, expr_u64(job, samples));
     place = expr_choose(job, is_inside, place, expr_u64(job, 0));
     const rows chosen = {expr_gather(job, taken->samples.keys, place, samples),

@@ -84,9 +84,8 @@ static expr bin_by_division(lowering *job, expr sample, expr lower, expr upper, 
     if (!call_ok(job->call))
         return expr_failed();
 
-    const function bin =
-        open_function(job, "samples", has_short_span(lower, upper) ? &narrow_bin : &wide_bin);
-    return function_apply(job, &bin, (expr[]){offset, span, bins}, 3);
+    return function_call(job, has_short_span(lower, upper) ? narrow_bin : wide_bin,
+                         (expr[]){offset, span, bins}, 3);
 }
 
 // `samples` and `lower` are taken modulo 2^32, and `span` is at most 2^32.

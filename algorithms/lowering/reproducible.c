@@ -105,15 +105,12 @@ static void replace_nans_in_memory(lowering *job, const totals_target *totals,
                   totals->view->type->name);
         return;
     }
-    const impel_op op = is_in_set(places, set);
-    const function is_float = open_function(job, "combine", &op);
+    expr is_float = function_call(job, is_in_set(places, set), (expr[]){expr_index(job)}, 1);
 
     expr numbers = expr_reinterpret(job, totals->view, 0, type);
     expr nan = canonical_nan(job, type);
-    expr is_nan = expr_choose(job, function_map(job, &is_float, expr_index(job)),
-                              expr_equal(job, numbers, nan), expr_bool(job, false));
-    expr count = expr_binary(job, IMPEL_BUILTIN_MULTIPLIES, length_value(job, totals->length),
-                             expr_u64(job, places));
+    expr is_nan = expr_choose(job, is_float, expr_equal(job, numbers, nan), expr_bool(job, false));
+    expr count = expr_times(job, length_value(job, totals->length), expr_u64(job, places));
     add_map(job, (impel_length){totals->length.capacity * places, count}, nan,
             expr_store_if(job, is_nan, numbers));
 }
