@@ -71,9 +71,7 @@ static expr as_limit(lowering *job, expr limit, const impel_type *type)
 static void check_levels(lowering *job, expr lower, expr upper)
 {
     if (lower->kind == IMPEL_VIEW_CONSTANT && upper->kind == IMPEL_VIEW_CONSTANT &&
-        call_ok(job->call) &&
-        !(constant_number((known){lower->type, lower->as.constant}) <
-          constant_number((known){upper->type, upper->as.constant})))
+        call_ok(job->call) && !(expr_number(lower) < expr_number(upper)))
         call_fail(job->call, IMPEL_ERROR_ARGUMENT, "`lower` is not below `upper`");
 }
 

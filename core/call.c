@@ -143,7 +143,8 @@ static const impel_view *add_view(impel_call *call, late_view given, const impel
     if (!added)
         return NULL;
     *added = given;
-    call->aligns_widely = call->aligns_widely || type->alignment > IMPEL_SCRATCH_ALIGNMENT;
+    if (type->alignment > IMPEL_SCRATCH_ALIGNMENT)
+        call_align_widely(call);
     added->view.kind = IMPEL_VIEW_MEMORY;
     added->view.type = type;
     added->next = call->views;

@@ -332,6 +332,11 @@ static known known_of(expr value)
     return (known){value->type, value->kind == IMPEL_VIEW_CONSTANT ? value->as.constant : NULL};
 }
 
+long double expr_number(expr constant)
+{
+    return constant_number(known_of(constant));
+}
+
 expr expr_cast(lowering *job, expr number, const impel_type *type)
 {
     if (number->type == type)

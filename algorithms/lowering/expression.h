@@ -62,6 +62,8 @@ expr expr_read_column(lowering *job, expr elements, uint32_t position);
 
 // Arithmetic on numbers.
 
+// The value of a CONSTANT view.
+long double expr_number(expr constant);
 expr expr_cast(lowering *job, expr number, const impel_type *type);
 expr expr_unary(lowering *job, impel_builtin builtin, expr operand);
 expr expr_binary(lowering *job, impel_builtin builtin, expr a, expr b);

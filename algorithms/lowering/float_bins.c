@@ -205,7 +205,7 @@ static expr limit_from(lowering *job, bool is_double, expr limit)
 {
     if (limit->kind != IMPEL_VIEW_CONSTANT)
         return function_call(job, is_double ? double_as_limit : float_as_limit, &limit, 1);
-    const double number = (double)constant_number((known){limit->type, limit->as.constant});
+    const double number = (double)expr_number(limit);
     if (is_double) {
         const double_limit exact = {double_parts(number), number, 0};
         return expr_constant(job, canonical(job, IMPEL_TYPE(double_limit)), &exact);

@@ -115,16 +115,6 @@ static bool offsets_fit_32_bits(const impel_type *type, long double lower, long 
     return upper - least <= 0x1p32L && least + values - lower <= 0x1p32L;
 }
 
-static long double number_of(expr constant)
-{
-    return constant_number((known){constant->type, constant->as.constant});
-}
-
-static uint64_t bits_of(long double whole_number)
-{
-    return whole_number < 0 ? (uint64_t)(int64_t)whole_number : (uint64_t)whole_number;
-}
-
 expr integer_bin(lowering *job, expr samples, expr lower, expr upper, expr bins)
 {
     expr converted = expr_convert(job, samples, lower->type);
@@ -134,9 +124,9 @@ expr integer_bin(lowering *job, expr samples, expr lower, expr upper, expr bins)
     if (count == 0)
         return bin_by_division(job, converted, lower, upper, bins);
 
-    const uint64_t first = bits_of(number_of(lower));
-    const uint64_t span = bits_of(number_of(upper)) - first;
-    if (offsets_fit_32_bits(samples->type, number_of(lower), number_of(upper)) &&
+    const uint64_t first = integer_bits(expr_number(lower));
+    const uint64_t span = integer_bits(expr_number(upper)) - first;
+    if (offsets_fit_32_bits(samples->type, expr_number(lower), expr_number(upper)) &&
         span <= UINT64_C(1) << 32)
         return bin_in_known_span(job, expr_cast(job, samples, type_u32()), (uint32_t)first, span,
                                  count);

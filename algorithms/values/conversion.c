@@ -43,8 +43,7 @@ long double constant_number(known constant)
     }
 }
 
-// Two's complement.
-static uint64_t integer_bits(long double value)
+uint64_t integer_bits(long double value)
 {
     return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
 }

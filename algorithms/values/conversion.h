@@ -19,6 +19,9 @@ void constant_convert(known from, const impel_type *to, void *converted);
 // The value of a constant number. A long double holds every number type exactly.
 long double constant_number(known constant);
 
+// A whole number in two's complement.
+uint64_t integer_bits(long double value);
+
 // Whichever of the two types can hold both values, or NULL if neither can. If both can and only one
 // value is a constant, the other value's type is chosen.
 const impel_type *known_common_type(known a, known b);
