@@ -40,14 +40,13 @@ static sink open_merged(lowering *job, const char *name, const impel_range *rang
 }
 
 static expr write_merged(lowering *job, const sink *output, const impel_type *type,
-                         const impel_task *task)
+                         impel_length first_length, const impel_merge_task *merge)
 {
-    const impel_merge_task *merge = &task->as.merge;
     if (merge->keep != IMPEL_KEEP_ALL)
         return write_some(job, output, type);
-    if (task->length.count || merge->second_length.count)
+    if (first_length.count || merge->second_length.count)
         return write_among(job, output, type,
-                           task->length.count ? task->length : merge->second_length);
+                           first_length.count ? first_length : merge->second_length);
     return write_all(job, output, type, length_fixed(output->capacity));
 }
 
@@ -84,22 +83,21 @@ static impel_status merge(lowering *job, uint32_t keep, columns keys, columns va
     join_types(job, &first, &second);
     const function order = open_function(job, "less", less);
 
-    impel_task task = {.primitive = IMPEL_PRIMITIVE_MERGE};
-    impel_merge_task *merged = &task.as.merge;
+    impel_merge_task task = {0};
     if (by_key)
-        open_values(job, values, &values_out, &first, &second, merged);
-    task.length = first.length;
-    merged->second_length = second.length;
-    merged->first_keys = first.elements;
-    merged->second_keys = second.elements;
-    merged->less = function_comparison(job, &order, first.elements->type);
-    merged->keep = keep;
-    merged->keys_out = write_merged(job, &keys_out, first.elements->type, &task);
+        open_values(job, values, &values_out, &first, &second, &task);
+    task.second_length = second.length;
+    task.first_keys = first.elements;
+    task.second_keys = second.elements;
+    task.less = function_comparison(job, &order, first.elements->type);
+    task.keep = keep;
+    task.keys_out = write_merged(job, &keys_out, first.elements->type, first.length, &task);
     if (by_key)
-        merged->values_out = write_merged(job, &values_out, merged->first_values->type, &task);
-    merged->out_capacity = min_u64(keys_out.capacity, values_out.capacity);
-    merged->count = count ? write_count(job, &count_out, most) : expr_discard(job, type_u64());
-    add_merge_task(job, task.length, *merged);
+        task.values_out =
+            write_merged(job, &values_out, task.first_values->type, first.length, &task);
+    task.out_capacity = min_u64(keys_out.capacity, values_out.capacity);
+    task.count = count ? write_count(job, &count_out, most) : expr_discard(job, type_u64());
+    add_merge_task(job, first.length, task);
     return lowering_finish(job);
 }
 

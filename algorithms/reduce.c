@@ -3,7 +3,6 @@
 
 #include "algorithms/lowering/combiner.h"
 #include "algorithms/lowering/condition.h"
-#include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
 #include "algorithms/lowering/ordering.h"
 #include "algorithms/lowering/reproducible.h"

@@ -4,7 +4,6 @@
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/in_place.h"
-#include "algorithms/lowering/length.h"
 #include "algorithms/lowering/table.h"
 #include "algorithms/lowering/tasks.h"
 

@@ -4,7 +4,6 @@
 #include "algorithms/lowering/condition.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/sorted_rows.h"
-#include "algorithms/lowering/tasks.h"
 
 // `values` may be NULL.
 static impel_status sort(lowering *job, const impel_range *keys, const impel_range *values,

@@ -45,9 +45,9 @@ impel_status faults_create(impel_device *device, faults **created)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     made->references = 1;
     impel_status status = pool_take(device, sizeof(uint32_t),
-                                    device_has(device, IMPEL_FEATURE_MAPS_PINNED), 0, &made->word);
+                                    device_has(device, IMPEL_FEATURE_MAPS_PINNED), &made->word);
     if (status == IMPEL_OK && !made->word->host && !device->backend->synchronous)
-        status = pool_take(device, sizeof(uint32_t), true, 0, &made->copy);
+        status = pool_take(device, sizeof(uint32_t), true, &made->copy);
     if (status == IMPEL_OK)
         status = clear_word(made);
     if (status == IMPEL_OK)

@@ -20,7 +20,7 @@
 #define CLASSES_PER_DOUBLING 16
 #define CLASS_COUNT ((LARGEST_BLOCK_LOG - SMALLEST_BLOCK_LOG) * CLASSES_PER_DOUBLING + 1)
 
-// The most busy blocks that shelf_sample_busy gives.
+// The most busy blocks that idle_sample_busy gives.
 #define SAMPLE_BLOCKS 32
 
 typedef enum block_state {

@@ -92,7 +92,7 @@ static impel_status ask_pool(impel_stream *stream, uint64_t bytes, bool pinned,
 {
     return in_stream_order
                ? pool_take_briefly(stream->device, bytes, pinned, stream_order(stream), block)
-               : pool_take(stream->device, bytes, pinned, 0, block);
+               : pool_take(stream->device, bytes, pinned, block);
 }
 
 impel_status scratch_borrow(const impel_policy *policy, impel_stream *stream,

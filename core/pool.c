@@ -408,10 +408,9 @@ static impel_status take(impel_device *device, const request *asked, pool_block 
     return status;
 }
 
-impel_status pool_take(impel_device *device, uint64_t bytes, bool pinned, uint64_t order,
-                       pool_block **block)
+impel_status pool_take(impel_device *device, uint64_t bytes, bool pinned, pool_block **block)
 {
-    return take(device, &(request){bytes, pinned, .order = order}, block);
+    return take(device, &(request){.bytes = bytes, .pinned = pinned}, block);
 }
 
 impel_status pool_take_briefly(impel_device *device, uint64_t bytes, bool pinned, uint64_t order,

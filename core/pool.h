@@ -13,14 +13,13 @@
 struct pool *pool_allocate(void);
 void pool_start(const impel_device *device);
 
-// Takes a block of at least `bytes`. If `order` is 0, no queued work uses the block. Otherwise
-// `order` is a stream_order, and earlier work in that order may still be using it, so the block is
-// only safe for later work in the same order.
-impel_status pool_take(impel_device *device, uint64_t bytes, bool pinned, uint64_t order,
-                       pool_block **block);
+// Takes a block of at least `bytes`, which no queued work uses.
+impel_status pool_take(impel_device *device, uint64_t bytes, bool pinned, pool_block **block);
 
-// The same for a block that is returned as soon as its call is queued. The block may be far larger
-// than `bytes`, if allocating a new one would push others out of the pool.
+// Takes a block that is returned as soon as its call is queued. It may be far larger than `bytes`,
+// if allocating a new one would push others out of the pool. `order` is a stream_order. Unless that
+// is 0, earlier work in it may still be using the block, which is then only safe for later work in
+// the same order.
 impel_status pool_take_briefly(impel_device *device, uint64_t bytes, bool pinned, uint64_t order,
                                pool_block **block);
 

@@ -16,7 +16,7 @@ impel_status storage_allocate(const impel_policy *policy, uint64_t bytes, bool p
     impel_stream *stream = NULL;
     IMPEL_TRY(policy_resolve(policy ? policy : &(impel_policy){0}, &device, &stream));
     pool_block *block = NULL;
-    IMPEL_TRY(pool_take(device, bytes, pinned, 0, &block));
+    IMPEL_TRY(pool_take(device, bytes, pinned, &block));
     *where = (storage){pinned ? NULL : device, pinned ? block->host : block->handle, 0, block};
     return IMPEL_OK;
 }

@@ -35,7 +35,7 @@ static void take_kept_memory(impel_stream *stream)
 {
     const uint64_t bytes = generated_kernels_stream_bytes(&stream->device->info);
     if (bytes > 0 && stream->id && !stream->per_thread &&
-        pool_take(stream->device, bytes, false, 0, &stream->kept_block) == IMPEL_OK)
+        pool_take(stream->device, bytes, false, &stream->kept_block) == IMPEL_OK)
         stream->kept.handle = stream->kept_block->handle;
 }
 

@@ -2,10 +2,9 @@
 #include "dialect/phases.h"
 
 #include "base/arithmetic.h"
-#include "base/type.h"
-#include "dialect/names.h"
 #include "dialect/scope.h"
 #include <stdlib.h>
+#include <string.h>
 
 #define ARRAY_MARK "impel__group_array_"
 #define LEAST_ALIGNMENT 16 // which lets a compiler use the widest accesses

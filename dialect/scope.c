@@ -1,8 +1,6 @@
 // Finds what a name in an operator's text refers to.
 #include "dialect/scope.h"
 
-#include <string.h>
-
 static const own_name *names_of(const scope *in, size_t *count)
 {
     *count = in->spellings.failed ? 0 : in->names.length / sizeof(own_name);

@@ -3,8 +3,8 @@
 #include "dialect/unexpand.h"
 
 #include "base/arithmetic.h"
-#include "base/token.h"
 #include "dialect/lexeme.h"
+#include <string.h>
 
 #define MAX_CAPTURES 4
 

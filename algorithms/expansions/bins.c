@@ -1,6 +1,7 @@
 // Expands reduce_by_index. A stable sort by bin makes each bin a segment, for a segmented reduce.
+#include "algorithms/lowering/expression.h"
+#include "algorithms/lowering/length.h"
 #include "algorithms/lowering/ordering.h"
-#include "algorithms/lowering/segments.h"
 #include "algorithms/lowering/tasks.h"
 
 void expand_reduce_by_index(lowering *job, impel_length length,

@@ -1,7 +1,8 @@
 // Expands the reduction and the scan of a matrix's columns. Each column is a segment of the
 // transposed matrix.
+#include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/indices.h"
-#include "algorithms/lowering/segments.h"
+#include "algorithms/lowering/length.h"
 #include "algorithms/lowering/tasks.h"
 
 static impel_segments columns_as_segments(lowering *job, impel_length length, uint64_t columns)

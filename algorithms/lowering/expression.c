@@ -234,20 +234,13 @@ expr expr_zip(lowering *job, const impel_type *type, const expr *fields)
     return make_with(job, IMPEL_VIEW_ZIP, type, type->field_count, fields);
 }
 
-static expr expr_tuple(lowering *job, const expr *columns, uint32_t count)
-{
-    const impel_type *types[IMPEL_MAX_COLUMNS];
-    const impel_type *tuple = NULL;
-    for (uint32_t i = 0; i < count; i++)
-        types[i] = columns[i]->type;
-    if (!call_ok(job->call) || !call_check(job->call, type_tuple(types, count, &tuple)))
-        return expr_failed();
-    return make_with(job, IMPEL_VIEW_ZIP, tuple, count, columns);
-}
-
 expr expr_pair(lowering *job, expr first, expr second)
 {
-    return expr_tuple(job, (expr[]){first, second}, 2);
+    const impel_type *const types[] = {first->type, second->type};
+    const impel_type *pair = NULL;
+    if (!call_ok(job->call) || !call_check(job->call, type_tuple(types, 2, &pair)))
+        return expr_failed();
+    return make_with(job, IMPEL_VIEW_ZIP, pair, 2, (expr[]){first, second});
 }
 
 expr expr_field(lowering *job, expr elements, uint32_t position)

@@ -1,8 +1,8 @@
 // Views of random numbers. Each maps the indices through one of the functions of impel/random.h.
 #include <impel/random.h>
 
-#include "algorithms/values/conversion.h"
 #include "algorithms/values/record.h"
+#include "base/type.h"
 
 #define DEFINE_DRAW(name, T)                                         \
     IMPEL_MAP(name, T, (uint64_t, i), IMPEL_CAPTURE(uint64_t, seed), \
