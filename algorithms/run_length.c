@@ -30,6 +30,8 @@ impel_status impel_run_length_encode(const impel_policy *policy, impel_range inp
 }
 
 // Whether the lengths come from a narrower unsigned type. If so, none can be negative.
+// expr_checked must not skip such checks by itself: its other bounds are capacities, and a kernel
+// pack relies on a view having the same form at every capacity.
 static bool is_widened_unsigned(expr lengths)
 {
     if (lengths->kind != IMPEL_VIEW_CAST)
