@@ -123,7 +123,7 @@ Test(adopted, a_carried_field_can_only_be_copied)
     FAILS(COMPILE, "`spare` was adopted as `void`",
           impel_transform(NULL, all, ALL(spare), reads_spare));
     FAILS(COMPILE, "`spare` was adopted as `void`", impel_transform(NULL, all, all, sets_spare));
-    summary summaries[1];
+    summary summaries[1] = {0};
     OK(impel_transform(NULL, all, ALL_OF(summary, summaries), copies_spare));
     cr_expect(summaries[0].value == 2 && summaries[0].spare == 2.5F);
 }
