@@ -41,6 +41,18 @@ static bool is_widened_unsigned(expr lengths)
            given->size < sizeof(uint64_t);
 }
 
+// A sum that would wrap stays at the greatest number, which no output has room for.
+IMPEL_COMBINE(saturated_sum, uint64_t, { return a + b < a ? ~0UL : a + b; });
+
+// Only lengths of 64 bits can add up to more than a total holds.
+static expr sum_of_lengths(lowering *job, const impel_range *lengths)
+{
+    if (!lengths->type || lengths->type->size < sizeof(uint64_t))
+        return sum_operator(job, type_u64());
+    const expr arguments[] = {expr_argument(job, 0, type_u64()), expr_argument(job, 1, type_u64())};
+    return function_call(job, saturated_sum, arguments, 2);
+}
+
 impel_status impel_run_length_decode(const impel_policy *policy, impel_range values,
                                      impel_range lengths, impel_range output, impel_range count)
 {
@@ -56,7 +68,7 @@ impel_status impel_run_length_decode(const impel_policy *policy, impel_range val
                             ? run.elements
                             : expr_checked(job, run.elements, INT64_MAX);
     add_scan_task(job, run.length,
-                  (impel_scan_task){not_negative, sum_operator(job, type_u64()), NULL, ends});
+                  (impel_scan_task){not_negative, sum_of_lengths(job, &lengths), NULL, ends});
     expr total = element_last(job, ends, run.length);
 
     const bool is_kept = out.range && !(out.range->flags & RANGE_ENDLESS);
@@ -67,6 +79,10 @@ impel_status impel_run_length_decode(const impel_policy *policy, impel_range val
             job, length,
             (impel_run_length_decode_task){run.length, ends, repeated,
                                            write_all(job, &out, repeated->type, length)});
+    } else {
+        // With no output to bound the total, only the count's own type does.
+        const uint64_t most = integer_maximum(sink_count_type(job, &total_out, 0));
+        total = expr_checked(job, total, min_u64(most, UINT64_MAX - 1) + 1);
     }
     add_map(job, length_fixed(1), total, write_count(job, &total_out, is_kept ? out.capacity : 0));
     return lowering_finish(job);

@@ -98,6 +98,25 @@ Test(edges, run_length_decode)
                                   impel_discard()));
 }
 
+Test(edges, run_lengths_that_add_up_to_too_much)
+{
+    int32_t out[4];
+    uint64_t total = 0;
+    uint8_t narrow = 0;
+    const impel_range values = LIST(int32_t, 7, 8, 9);
+    const impel_range wrapping = LIST(uint64_t, INT64_MAX - 1, INT64_MAX - 1, 6);
+    FAILS(FAULT, "",
+          impel_run_length_decode(NULL, values, wrapping, ALL(out), impel_result(&total)));
+    FAILS(FAULT, "",
+          impel_run_length_decode(NULL, values, wrapping, impel_discard(), impel_result(&total)));
+    FAILS(FAULT, "",
+          impel_run_length_decode(NULL, values, LIST(int, 200, 50, 6), impel_discard(),
+                                  impel_result(&narrow)));
+    OK(impel_run_length_decode(NULL, values, LIST(int64_t, 200, 50, 5), impel_discard(),
+                               impel_result(&narrow)));
+    cr_expect_eq(narrow, 255);
+}
+
 Test(edges, integer_bins_are_exact)
 {
     uint8_t counts[3];
