@@ -14,7 +14,7 @@ uint64_t generated_kernels_stream_bytes(const impel_device_info *device);
 // kernels/packs/: whether any pack has kernels that this device can run.
 bool packs_serve(const impel_backend *slots, const impel_device_info *device);
 
-// kernels/disk_cache.c, for packs/tool.h.
+// kernels/cache_folder.c and disk_cache.c, for packs/tool.h.
 struct cached_kernel;
 impel_status disk_cache_folder(char *path);
 void disk_cache_visit(void (*visit)(void *user, const struct cached_kernel *entry), void *user);
