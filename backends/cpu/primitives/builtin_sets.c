@@ -239,7 +239,7 @@ uint64_t cpu_builtin_set(const cpu_set_loops *loops, const cpu_order *order, uin
     // The tile's first group of equal keys may have begun earlier. The first input's keys there are
     // matched with the second input's here, so those are left out.
     const uint64_t size = order->plan->size;
-    const uint64_t waiting = edges.lead > 0 ? (uint64_t)edges.lead : 0;
+    const uint64_t waiting = edges.surplus > 0 ? (uint64_t)edges.surplus : 0;
     const uint64_t claimed = count_before(order, keys.second, cpu_min(keys.second_count, waiting),
                                           edges.first_key, true);
     keys.second += claimed * size;

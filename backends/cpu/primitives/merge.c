@@ -34,7 +34,7 @@ typedef struct merge_job {
     uint64_t tile;
     uint64_t from_second;
     uint64_t flags;
-    uint64_t leads;
+    uint64_t surpluses;
     uint64_t splits;
 } merge_job;
 
@@ -94,7 +94,7 @@ impel_status cpu_plan_merge(const impel_task *task, impel_plan *plan)
     merge->less = asked->less;
     if (asked->keep != IMPEL_KEEP_ALL) {
         merge->flags = cpu_reserve_private(job, merge->tile);
-        merge->leads = cpu_reserve_private(job, 2 * merge->tile * sizeof(int16_t));
+        merge->surpluses = cpu_reserve_private(job, 2 * merge->tile * sizeof(int16_t));
     }
     if (asked->out_capacity < capacity)
         plan->may_fault = true;
@@ -151,8 +151,8 @@ static cpu_set_edges edges_of(const merge_tile *tile, cpu_split end, const void 
     const cpu_split from = tile->from;
     return (cpu_set_edges){
         first_key, last_key,
-        .lead = count_equal(tile, inputs->first, first_key, from.first, from.first, false) -
-                count_equal(tile, inputs->second, first_key, from.second, from.second, false),
+        .surplus = count_equal(tile, inputs->first, first_key, from.first, from.first, false) -
+                   count_equal(tile, inputs->second, first_key, from.second, from.second, false),
         .to_come = count_equal(tile, inputs->second, last_key, tile->to.second,
                                end.second - tile->to.second, true)};
 }
@@ -185,7 +185,7 @@ static void choose_kept(const merge_tile *tile, cpu_split end, const char *keys,
     flags[last] = false;
     cpu_flag_kept(tile->worker->level, tile->merge->keep, tile->count,
                   edges_of(tile, end, keys, keys + last * size), tile->from_second,
-                  cpu_private(tile->worker, tile->merge->leads), flags);
+                  cpu_private(tile->worker, tile->merge->surpluses), flags);
 }
 
 static void merge_columns(const merge_tile *tile, void *keys, void *values)

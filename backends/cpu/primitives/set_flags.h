@@ -14,15 +14,15 @@ typedef struct cpu_set_edges {
 
     // Of the keys before the tile that equal `first_key`: the first input's count, less the
     // second's.
-    int64_t lead;
+    int64_t surplus;
 
     // How many keys after the tile, in the second input, equal `last_key`.
     int64_t to_come;
 } cpu_set_edges;
 
 // `flags` say which of the `count` keys are the last of their groups, and are replaced by whether
-// `keep`, of impel_keep bits, names each key. `leads` has room for twice as many numbers.
+// `keep`, of impel_keep bits, names each key. `surpluses` has room for twice as many numbers.
 void cpu_flag_kept(uint32_t level, uint32_t keep, uint64_t count, cpu_set_edges edges,
-                   const bool *from_second, int16_t *leads, bool *flags);
+                   const bool *from_second, int16_t *surpluses, bool *flags);
 
 #endif
