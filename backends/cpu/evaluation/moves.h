@@ -64,4 +64,17 @@ static inline void cpu_prefetch(const void *memory, uint64_t bytes)
         __builtin_prefetch((const void *)((uintptr_t)memory + at), 0, 2);
 }
 
+// For a loop that has done `done` of its `count` elements: gives the length of the next sip, which
+// is at most `most`, and prefetches the matching elements of `ahead`. If `ahead` is NULL there is
+// nothing to fetch, so the sip takes all that are left.
+static inline uint64_t cpu_sip(const char *ahead, uint64_t size, uint64_t done, uint64_t count,
+                               uint64_t most)
+{
+    if (!ahead)
+        return count - done;
+    const uint64_t taken = cpu_min(most, count - done);
+    cpu_prefetch((const void *)((uintptr_t)ahead + done * size), taken * size);
+    return taken;
+}
+
 #endif

@@ -34,7 +34,7 @@ cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, boo
 void cpu_plan_combiner_tiles(cpu_job *job, cpu_combiner_plan *plan, uint64_t tile, bool scans)
 {
     plan->tile = tile;
-    // An operator without loops costs too much for each call.
+    // Each call of an operator without loops is so dear that it takes whole tiles, not sips.
     const bool sips = cpu_direct_loops(plan->program, NULL)->reduce != NULL;
     plan->total_sip = sips ? 2 * cpu_divide_up(TOTAL_SIP_BYTES / 2, plan->size) : tile;
     plan->scan_sip = sips ? cpu_divide_up(SCAN_SIP_BYTES, plan->size) : tile;
@@ -132,18 +132,6 @@ static char *level_sums(const cpu_combiner *combiner, uint32_t level)
                        plan->sums + (plan->tile - (2 * plan->tile >> level)) * plan->size);
 }
 
-// Takes up to `most` of the elements from `done` to `count`, and fetches their part of what lies
-// ahead. With nothing to fetch, it takes all.
-static uint64_t sip(const cpu_combiner *combiner, uint64_t done, uint64_t count, uint64_t most)
-{
-    if (!combiner->ahead)
-        return count - done;
-    const uint64_t taken = cpu_min(most, count - done);
-    cpu_prefetch((const void *)((uintptr_t)combiner->ahead + done * combiner->plan->size),
-                 taken * combiner->plan->size);
-    return taken;
-}
-
 void cpu_combiner_total(const cpu_combiner *combiner, uint64_t count, const void *input,
                         void *total)
 {
@@ -154,7 +142,7 @@ void cpu_combiner_total(const cpu_combiner *combiner, uint64_t count, const void
         memcpy(total, below, size);
         for (uint64_t done = 0, taken; done < count; done += taken) {
             const uint64_t first = cpu_max(done, 1);
-            taken = sip(combiner, done, count, most);
+            taken = cpu_sip(combiner->ahead, size, done, count, most);
             combiner->loops->reduce(combiner->captures, done + taken - first, below + first * size,
                                     total);
         }
@@ -163,7 +151,7 @@ void cpu_combiner_total(const cpu_combiner *combiner, uint64_t count, const void
     for (uint32_t level = 1; count > 1; level++, count = level_count(count, 1)) {
         char *sums = level_sums(combiner, level);
         for (uint64_t done = 0, taken; done < count; done += taken) {
-            taken = level == 1 ? sip(combiner, done, count, most) : count;
+            taken = level == 1 ? cpu_sip(combiner->ahead, size, done, count, most) : count;
             pair(combiner, taken / 2, below + done * size, sums + done / 2 * size);
         }
         if (count % 2)
@@ -230,7 +218,7 @@ static void scan_around_cache(const tile_scan *scan, uint64_t done, uint64_t cou
         plan->scan_sip - ((uintptr_t)output + done * plan->size) % CPU_LINE_BYTES / plan->size;
     uint64_t waiting = 0;
     for (uint32_t side = 0; done < count || waiting > 0; side ^= 1, most = plan->scan_sip) {
-        const uint64_t taken = sip(scan->combiner, done, count, most);
+        const uint64_t taken = cpu_sip(scan->combiner->ahead, plan->size, done, count, most);
         scan_part(scan, done, taken, staged[side]);
         cpu_stream(output + (done - waiting) * plan->size, staged[!side], waiting * plan->size);
         waiting = taken;
@@ -258,7 +246,8 @@ static void fold_then_add(const tile_scan *scan, uint64_t count, char *output)
         cpu_combine(combiner, 1, scan->before, &total, output);
     // Each sip is added to after the next is folded, since reading vectors just written stalls.
     for (uint64_t done = 1, waiting = 0; done < count || waiting > 0; done += waiting) {
-        const uint64_t taken = sip(combiner, done, cpu_min(count, done + most), most);
+        const uint64_t taken =
+            cpu_sip(combiner->ahead, size, done, cpu_min(count, done + most), most);
         char *folded = output + (done - waiting) * size;
         combiner->loops->scan(combiner->captures, taken, scan->input + done * size,
                               output + done * size, &total, scan->exclusive);
@@ -290,7 +279,7 @@ void cpu_combiner_scan(const cpu_combiner *combiner, uint64_t count, const void 
         return;
     }
     for (uint64_t done = !has_before, taken; done < count; done += taken) {
-        taken = sip(combiner, done, count, most);
+        taken = cpu_sip(combiner->ahead, size, done, count, most);
         scan_part(&scan, done, taken, (char *)output + done * size);
     }
 }

@@ -49,7 +49,7 @@ static bool has_total_before(const scan_run *run, uint64_t tile)
     return tile > 0 || run->has_initial;
 }
 
-// Later tiles may overwrite it.
+// The result is only valid during this tile's turn, since later tiles may overwrite it.
 static const void *total_before(const scan_run *run, uint64_t tile)
 {
     if (tile == 0)
@@ -94,7 +94,7 @@ static void scan_tile(void *context, const cpu_worker *worker, uint64_t tile)
         before = &traded;
         trade_totals(run, &combiner, tile, &total, before);
     }
-    // Workers that wait for one another take the tiles in turn.
+    // The workers take the tiles in rotation, so this worker's next tile is `workers` further on.
     combiner.ahead = cpu_uncached(scanner->input, scanner->capacity, start + run->workers * count);
     combiner.bypass = output != input && cpu_uncached(scanner->output, run->end - run->begin, 0);
     cpu_combiner_scan(&combiner, count, input, output, before, has_total_before(run, tile),
@@ -118,8 +118,5 @@ void cpu_scan_stretch(const cpu_scanner *scanner, const cpu_worker *worker, uint
     if (initial)
         memcpy(&run.initial, initial, scanner->combiner.size);
     const uint64_t tiles = cpu_divide_up(end - begin, scanner->combiner.tile);
-    if (!worker)
-        cpu_job_run(scanner->plan, end - begin, tiles, scan_tile, &run);
-    for (uint64_t tile = 0; worker && tile < tiles; tile++)
-        scan_tile(&run, worker, tile);
+    cpu_job_run_on(scanner->plan, worker, end - begin, tiles, scan_tile, &run);
 }

@@ -22,7 +22,7 @@ typedef struct segmented_job {
     bool halves_rows;
     uint64_t block;    // the most segments in a batch
     uint64_t initials; // a block of copies
-    uint64_t sip;
+    uint64_t sip;      // an even number of elements, so that no pair is split
     uint64_t totals;
     uint64_t halves; // room for a tile
 } segmented_job;
@@ -69,24 +69,21 @@ typedef struct folder {
     uint64_t size;
     const char *initials;
     const char *input;
-    uint64_t sip; // an even number of elements, or UINT64_MAX if the input needs no fetching
-    char *halves; // the room that is still free
+    bool prefetches; // because the input is too large for the cache
+    char *halves;    // the room that is still free
     char *totals;
 } folder;
 
-// Takes the next sip of the input, of which `left` elements remain.
-static uint64_t sip_input(const folder *f, const char *elements, uint64_t left)
+// What to prefetch while `elements` of the input are read, or NULL.
+static const char *ahead_of(const folder *f, const char *elements)
 {
-    const uint64_t taken = cpu_min(f->sip, left);
-    if (f->sip != UINT64_MAX)
-        cpu_prefetch((const void *)((uintptr_t)elements + TILE_BYTES), taken * f->size);
-    return taken;
+    return f->prefetches ? (const char *)((uintptr_t)elements + TILE_BYTES) : NULL;
 }
 
 static void pair_input(const folder *f, uint64_t pairs, const char *elements, char *sums)
 {
     for (uint64_t done = 0, taken; done < 2 * pairs; done += taken) {
-        taken = sip_input(f, elements + done * f->size, 2 * pairs - done);
+        taken = cpu_sip(ahead_of(f, elements), f->size, done, 2 * pairs, f->reduce->sip);
         f->combiner.loops->pair(f->combiner.captures, taken / 2, elements + done * f->size,
                                 sums + done / 2 * f->size);
     }
@@ -96,9 +93,9 @@ static void fold(const folder *f, uint64_t length, const char *elements, char *t
 {
     const cpu_combiner *combiner = &f->combiner;
     if (!f->reduce->halves_rows || !combiner->plan->as_tree || length <= LONGEST_FOLDED) {
-        for (uint64_t taken; length > 0; length -= taken, elements += taken * f->size) {
-            taken = sip_input(f, elements, length);
-            combiner->loops->reduce(combiner->captures, taken, elements, total);
+        for (uint64_t done = 0, taken; done < length; done += taken) {
+            taken = cpu_sip(ahead_of(f, elements), f->size, done, length, f->reduce->sip);
+            combiner->loops->reduce(combiner->captures, taken, elements + done * f->size, total);
         }
         return;
     }
@@ -161,7 +158,7 @@ static void halve_and_fold(folder *f, const cpu_batch *batch)
     for (; length % 2 == 0; f->halves += length * batch->count * f->size) {
         length /= 2;
         pair_input(f, length * batch->count, f->input, f->halves);
-        f->sip = UINT64_MAX;
+        f->prefetches = false;
         f->input = f->halves;
     }
     if (length == 1) {
@@ -191,11 +188,11 @@ static void reduce_batch(void *context, const cpu_worker *worker, const cpu_batc
     f.initials = run->initials;
     f.input = cpu_read(worker, reducer->input, batch->bounds[0], cpu_batch_elements(batch),
                        cpu_private(worker, reducer->buffer));
-    f.sip = cpu_uncached(reducer->input, reducer->capacity, 0) ? reduce->sip : UINT64_MAX;
+    f.prefetches = cpu_uncached(reducer->input, reducer->capacity, 0) != NULL;
     f.halves = cpu_private(worker, reduce->halves);
     f.totals = cpu_destination(reduce->output, batch->first, cpu_private(worker, reduce->totals));
     cpu_combiner_bind(&f.combiner, &reducer->combiner, worker);
-    // Integers in long rows have a vector loop as it is.
+    // Long rows of integers gain nothing from halving, since their fold is vectorised already.
     if (reduce->halves_rows && batch->common_length > 0 && batch->common_length % 2 == 0 &&
         (reducer->combiner.as_tree || batch->common_length <= LONGEST_MEAN))
         halve_and_fold(&f, batch);

@@ -131,7 +131,7 @@ static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
     char *rejected = packing_place(select, worker, &select->rejected, start - known, length);
     bool *flags = cpu_private(worker, select->flags);
 
-    // Workers that wait for one another take the tiles in turn.
+    // The workers take the tiles in rotation, so this worker's next tile is `workers` further on.
     const char *ahead =
         cpu_uncached(select->input, run->length, start + select->job.workers * select->tile);
     const uint64_t block =
