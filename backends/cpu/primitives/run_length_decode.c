@@ -10,6 +10,10 @@ enum {
     TILE_BYTES = 16 * 1024,
     VALUE_BYTES = 2 * 1024, // read at a time
     SIP_RUNS = 16,          // between fetches of the output's memory
+    // If the runs so far have fewer elements than this on average, so few of them would not be
+    // worth a call, and a sip takes more.
+    SHORT_RUN = 8,
+    SIP_SHORT_RUNS = 128,
     // A run is written this much at a time, and the next overwrites the copies that are too many.
     // Short runs then need no branch on their length.
     BLIND_BYTES = 64,
@@ -142,9 +146,8 @@ static void decode_tile(void *context, const cpu_worker *worker, uint64_t tile)
                                       cpu_private(worker, decode->value_buffer));
         for (uint64_t done = 0, taken; done < count && at < stop; done += taken) {
             const uint64_t from = at;
-            // Where runs are short, that many of them would not be worth a call.
-            taken = cpu_min(count - done,
-                            at - start < 8 * (first + done - first_run) ? 8 * SIP_RUNS : SIP_RUNS);
+            const bool runs_are_short = at - start < SHORT_RUN * (first + done - first_run);
+            taken = cpu_min(count - done, runs_are_short ? SIP_SHORT_RUNS : SIP_RUNS);
             at = repeat_levels[worker->level](decode->size, taken, values + done * decode->size,
                                               run->ends + first + done, output, start, at, stop);
             const char *place = cpu_uncached(decode->output, run->length, from);

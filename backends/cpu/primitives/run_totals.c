@@ -10,9 +10,11 @@
 enum {
     TILE_BYTES = 128 * 1024,
     BLOCK_BYTES = 4 * 1024,
-    SHORT_RUN = 48, // on average; a call for each longer one costs less than a running total
-    // Runs with this many bytes of keys and values, on average, are worth a branch each.
-    MIDDLING_RUN_BYTES = 128,
+    // A block's runs are totalled in one of three ways, by their average length. Long runs get a
+    // call each. Middling runs share one call, which branches at the end of each. Short runs share
+    // one running total, without branches.
+    LONG_RUN = 48,                                         // elements
+    MIDDLING_RUN_BYTES = 128,                              // of keys and values
     MOST_MIDDLING_RUNS = BLOCK_BYTES / MIDDLING_RUN_BYTES, // in a block
 };
 
@@ -76,7 +78,8 @@ static block read_block(const cpu_runs_plan *plan, const cpu_worker *worker, cpu
     return (block){count, keys + earlier * plan->key_size, flags};
 }
 
-// Each start closes the run before it, whose total is the running one until then.
+// Scans the block with a total that restarts at each run. The running total just before each start
+// is then the total of the run that ends there.
 static void fold_short_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner,
                             cpu_tile_runs *runs, block next, const char *values, void *total)
 {
@@ -150,7 +153,7 @@ static void fold_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner, c
             memcpy(&total, values, size);
         const uint64_t begun = cpu_count_true(worker->level, next.count, next.starts);
         const uint64_t bytes = next.count * (plan->key_size + size);
-        if (!combiner->plan->segments || begun * SHORT_RUN <= next.count)
+        if (!combiner->plan->segments || begun * LONG_RUN <= next.count)
             fold_long_runs(plan, combiner, runs, next, values, &total);
         else if (combiner->loops->fold_spans &&
                  begun * MIDDLING_RUN_BYTES <= cpu_min(bytes, BLOCK_BYTES))

@@ -117,8 +117,8 @@ CPU_VECTORIZE(void, follow_flags,
               : length == 3 ? follow_flags(3, count, beaten, best)
                             : follow_flags(TINY_ROW, count, beaten, best));
 
-// In tiny rows of numbers, vector loops compare every two keys sooner than a loop over a row
-// starts.
+// Starting a loop for each tiny row of numbers would cost more than comparing every two of its
+// keys, which vector loops do for all the rows at once.
 static void compare_all(const extreme_job *extreme, const cpu_worker *worker,
                         const cpu_batch *batch, uint32_t *best)
 {

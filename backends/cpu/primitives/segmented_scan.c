@@ -1,11 +1,14 @@
-// The segmented scan. Short segments are scanned a batch at a time by a loop of the operator's.
+// The segmented scan. Segments that fit a tile together form a batch, which the operator's own
+// loops scan. A segment that is longer than a tile is scanned as a whole array would be.
 #include "backends/cpu/evaluation/moves.h"
 #include "backends/cpu/primitives/batches.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/primitives/scanner.h"
 
 enum {
-    LONGEST_MEAN = 512 // longer segments are worth a call each, whose loop is unrolled
+    // If a batch's segments are longer than this on average, each gets its own call of the
+    // operator's `scan` loop. That loop is unrolled, and `fold_spans` is not.
+    LONGEST_MEAN = 512
 };
 
 typedef struct segmented_job {
@@ -33,7 +36,8 @@ impel_status cpu_plan_segmented_scan(const impel_task *task, impel_plan *plan)
     scan->scanner.combiner = cpu_plan_combiner(job, asked->combine, false, capacity);
     if (!cpu_direct_loops(scan->scanner.combiner.program, NULL)->scan)
         return cpu_job_decline(job);
-    // A tree of floats pays only where several workers share a segment.
+    // Floats are normally scanned as a tree, whose extra passes pay only if several workers share
+    // a segment. A lone worker folds them from left to right instead.
     if (job->workers == 1)
         scan->scanner.combiner.as_tree = false;
     scan->scanner.is_exclusive = asked->initial != NULL;
@@ -43,6 +47,8 @@ impel_status cpu_plan_segmented_scan(const impel_task *task, impel_plan *plan)
     return cpu_job_finish(job);
 }
 
+// Scans each span with a call of its own. An inclusive scan has no initial value to start from, so
+// it copies the span's first element and starts from that.
 static void scan_each(const segmented_run *run, const cpu_combiner *combiner, impel_spans spans,
                       const char *input, char *output)
 {
@@ -73,6 +79,7 @@ static void scan_batch(void *context, const cpu_worker *worker, const cpu_batch 
     cpu_combiner combiner;
     cpu_combiner_bind(&combiner, &scanner->combiner, worker);
 
+    // The processor prefetches by itself only if the segments are taken in order.
     cpu_lookahead ahead = {0};
     if (!cpu_batch_is_in_order(batch))
         ahead = cpu_look_past(batch, scanner->combiner.size, scanner->capacity, scanner->input,

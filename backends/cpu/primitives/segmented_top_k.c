@@ -139,7 +139,8 @@ static void search_batch(void *context, const cpu_worker *worker, const cpu_batc
     const bool inserts = order.loops->searches && top->stride <= top->best.most_inserted;
     const uint32_t longest_placed = inserts && top->stride == 1 ? 0 : top->short_rows.longest;
 
-    // These are handled here, and the rest one by one.
+    // Short segments are sorted side by side, and middling ones go through the comparison's
+    // insertion loop. Any other segment is searched by itself.
     uint16_t listed[CPU_SEGMENT_BLOCK];
     impel_spans inserted = {0, listed, batch->bounds, batch->common_length};
     const impel_spans placed = cpu_spans_between(batch, 1, longest_placed);

@@ -31,7 +31,8 @@ cpu_distribution_plan cpu_plan_distributions(cpu_job *job, const cpu_splitter_pl
     const uint64_t table_bytes = table_entries(splitters) * sizeof(uint16_t);
     plan.ordering = cpu_plan_bucket_order(job, splitters, plan.tile);
     plan.own_table = cpu_reserve_private(job, table_bytes);
-    // With two tables for each tile of the spare copy, passes that run side by side share none.
+    // A pass finds its tables from its place in the spare copy. It needs one for each of its tiles,
+    // and the last may be short. Two for each whole tile keep passes that run side by side apart.
     if (capacity > plan.tile)
         plan.tables = cpu_reserve_shared(job, 2 * capacity / plan.tile * table_bytes);
     return plan;

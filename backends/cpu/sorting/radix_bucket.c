@@ -152,7 +152,8 @@ static bool words_suit(const cpu_bucket_sorter *sorter, uint64_t count, uint64_t
            row_bits + cpu_min(key_bits, enough) <= 32;
 }
 
-// Where a rank is one word and says all about its row, no order among equals can be seen.
+// If a row is only a 4-byte key that its rank gives back exactly, equal rows cannot be told apart.
+// The ranks can then be sorted without the rows' numbers. Returns false for any other rows.
 static bool sort_as_ranks(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
                           uint64_t count)
 {

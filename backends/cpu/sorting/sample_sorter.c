@@ -62,7 +62,7 @@ static uint64_t *bounds_at(const sample_sorter *sort, const cpu_worker *worker, 
            (uint64_t)depth * (cpu_most_buckets(&sort->splitters) + 1);
 }
 
-// Every bucket uses the first rows of the spare copy, which so stay in the cache.
+// Every bucket reuses the same first rows of the spare copy, so that those stay in the cache.
 static cpu_stretch bucket_of(cpu_stretch rows, const uint64_t *bounds, uint32_t bucket)
 {
     rows.home = cpu_columns_from(rows.home, bounds[bucket]);
@@ -107,7 +107,7 @@ static lone_sort begin_alone(const sample_sorter *sort, const cpu_worker *worker
     return own;
 }
 
-// For fewer than 2^32 rows.
+// `rows` must be fewer than 2^32, since the start of a leaf has 32 bits.
 static void sort_bucket_alone(const sample_sorter *sort, const cpu_worker *worker, cpu_stretch rows,
                               uint32_t depth)
 {
