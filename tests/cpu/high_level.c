@@ -70,6 +70,27 @@ Test(extremes, are_found_in_any_tile_and_the_first_wins)
     }
 }
 
+typedef struct aligned_row {
+    _Alignas(16) uint32_t words[4];
+} aligned_row;
+IMPEL_ADOPT_STRUCT(aligned_row, (uint32_t, words, 4));
+
+// To index a row, the compiler copies it with a vector load, which traps unless the row is aligned.
+IMPEL_COMPARE(by_word, aligned_row, IMPEL_CAPTURE(uint32_t, word),
+              { return a.words[word] < b.words[word]; });
+
+Test(extremes, keep_the_alignment_of_their_keys)
+{
+    static aligned_row rows[1000];
+    for (uint32_t i = 0; i < 1000; i++)
+        rows[i].words[0] = (i + 300) % 1000;
+    uint64_t least = 0;
+    uint64_t greatest = 0;
+    assert_ok(impel_minmax_element(NULL, impel_host_of(aligned_row, rows, 1000), by_word(0),
+                                   impel_result(&least), impel_result(&greatest)));
+    cr_expect(least == 700 && greatest == 699);
+}
+
 IMPEL_STRUCT(couple, (uint32_t, first), (uint32_t, second));
 IMPEL_COMPARE(by_second, couple, { return a.second < b.second; });
 

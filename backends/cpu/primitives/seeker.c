@@ -17,7 +17,7 @@ enum {
 
 typedef struct champion {
     uint64_t tile_start;
-    char key[];
+    _Alignas(IMPEL_MAX_ALIGNMENT) char key[]; // the comparison reads it in place
 } champion;
 
 typedef struct search {
