@@ -199,7 +199,9 @@ static void sort_rows(const cpu_sorter *sorter, const cpu_worker *worker, cpu_co
         return;
     const cpu_worker alone = cpu_worker_or_caller(sorter->plan, worker);
     const uint32_t workers = worker ? 1 : sort->workers;
-    if (descents.found <= descents.few)
+    // So many rows need a split by all the workers first, but the others may be busy.
+    const bool is_too_long_alone = worker && count > UINT32_MAX;
+    if (descents.found <= descents.few || is_too_long_alone)
         cpu_merge_sort(&sort->merge, worker, rows);
     else if (count <= UINT32_MAX &&
              (workers == 1 || count <= cpu_max(sort->merge.tile, FEWEST_SPLIT)))
