@@ -187,6 +187,47 @@ Test(comparison_sort, is_stable_on_narrow_keys)
     }
 }
 
+IMPEL_COMPARE(by_low_nibble, uint32_t, { return a % 16 < b % 16; });
+
+// Keys of 4 bytes are split with vectors only if they take so few values that the tree is shallow.
+Test(comparison_sort, is_stable_on_words_of_few_values)
+{
+    static uint32_t keys[2][MEDIUM];
+    for (uint64_t i = 0; i < MEDIUM; i++)
+        keys[0][i] = keys[1][i] = (uint32_t)mixed(i);
+    assert_ok(impel_sort(NULL, impel_host(keys[0], MEDIUM), by_low_nibble));
+    assert_ok(impel_sort(NULL, impel_host(keys[1], MEDIUM), impel_by_bits(0, 4, IMPEL_LESS)));
+    cr_expect_eq(memcmp(keys[0], keys[1], sizeof keys[0]), 0);
+}
+
+// McIlroy's adversary. A key has no rank until it meets another that has none, and then gets the
+// lowest that is left. So a sample always turns out to be the least keys, and the others all go to
+// one bucket. ranks[0] is the next rank to give.
+IMPEL_COMPARE(adversary, uint32_t, IMPEL_WRITES(uint32_t, ranks), {
+    if (ranks[a] == UINT32_MAX && ranks[b] == UINT32_MAX)
+        ranks[a] = ranks[0]++;
+    return ranks[a] < ranks[b];
+});
+
+Test(comparison_sort, finishes_keys_that_always_split_badly)
+{
+    enum {
+        COUNT = 4000 // within one tile, so that only one thread calls the adversary
+    };
+    static uint32_t keys[COUNT];
+    static uint32_t ranks[1 + COUNT] = {COUNT};
+    // With a rank for every other key, the check for sorted input gives out no more.
+    for (uint32_t i = 0; i < COUNT; i++) {
+        keys[i] = 1 + i;
+        ranks[1 + i] = i % 2 == 0 ? i : UINT32_MAX;
+    }
+    assert_ok(impel_sort(NULL, impel_host(keys, COUNT), adversary(impel_host(ranks, 1 + COUNT))));
+    uint32_t wrong = 0;
+    for (uint32_t i = 1; i < COUNT; i++)
+        wrong += ranks[keys[i - 1]] >= ranks[keys[i]];
+    cr_expect_eq(wrong, 0);
+}
+
 // Few of these fit a tile, so buckets within buckets span several.
 Test(comparison_sort, is_stable_on_wide_rows)
 {
