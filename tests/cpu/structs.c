@@ -111,6 +111,37 @@ Test(structs, arithmetic_works_on_each_field_alone)
     }
 }
 
+#pragma pack(push, 1)
+typedef struct packed_pair {
+    uint64_t a, b;
+} packed_pair;
+typedef struct packed_word {
+    uint64_t a;
+} packed_word;
+#pragma pack(pop)
+IMPEL_ADOPT_STRUCT(packed_pair, (uint64_t, a), (uint64_t, b));
+IMPEL_ADOPT_STRUCT(packed_word, (uint64_t, a));
+IMPEL_STRUCT(plain_pair, (uint64_t, a), (uint64_t, b));
+IMPEL_PREDICATE(has_twins, (plain_pair, pair), { return pair.a == pair.b; });
+
+// Most processors forgive a misaligned load, so this needs UBSan to fail.
+Test(structs, may_be_packed_at_an_odd_address)
+{
+    memset(input, 1, sizeof input);
+    const uint64_t word = UINT64_C(0x0101010101010101);
+    const impel_range pairs = range_of(IMPEL_TYPE(packed_pair), input + 1, 100);
+    const impel_range words = range_of(IMPEL_TYPE(packed_word), input + 1, 100);
+    packed_pair sum = {0};
+    uint64_t counts[2] = {0};
+    assert_ok(impel_reduce(NULL, pairs, impel_slice(pairs, 0, 1), IMPEL_PLUS,
+                           impel_result_of(packed_pair, &sum)));
+    assert_ok(
+        impel_count(NULL, impel_column(words, 0), impel_value(word), impel_result(&counts[0])));
+    assert_ok(impel_count_if(NULL, impel_zip(impel_column(pairs, 0), impel_column(pairs, 1)),
+                             has_twins, impel_result(&counts[1])));
+    cr_expect(sum.b == 101 * word && counts[0] == 100 && counts[1] == 100);
+}
+
 Test(structs, equality_sees_every_field_and_no_padding)
 {
     EACH_TYPE (type) {

@@ -167,6 +167,8 @@ static cpu_step *access_memory(const scope *in, const impel_view *view, cpu_step
         step->view = view->children[0];
         step->offset = step->view->type->fields[view->as.position].offset;
     }
+    const impel_type *const whole = step->view->type;
+    step->is_plain_array = whole->size == step->size && whole->alignment >= view->type->alignment;
     return step;
 }
 
@@ -384,8 +386,9 @@ static const impel_view *same_bytes(const impel_view *view)
     if (view->kind != IMPEL_VIEW_ZIP || view->children[0]->kind != IMPEL_VIEW_FIELD)
         return NULL;
     const impel_view *const whole = view->children[0]->children[0];
-    bool same =
-        whole->type->size == view->type->size && whole->type->field_count == view->child_count;
+    bool same = whole->type->size == view->type->size &&
+                whole->type->alignment >= view->type->alignment &&
+                whole->type->field_count == view->child_count;
     for (uint32_t i = 0; same && i < view->child_count; i++) {
         const impel_view *const field = view->children[i];
         same = field->kind == IMPEL_VIEW_FIELD && field->children[0] == whole &&

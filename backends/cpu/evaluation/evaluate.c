@@ -97,7 +97,7 @@ static const void *run_load(const machine *m, const cpu_step *step, const frame 
     void *values = buffer_of(m, step);
     if (at->indices)
         cpu_gather(step->size, at->count, values, base, pitch, at->indices);
-    else if (at->stride == 1 && pitch == step->size)
+    else if (at->stride == 1 && step->is_plain_array)
         return base + at->start * pitch;
     else
         cpu_copy_pitched(step->size, at->count, values, step->size, base + at->start * pitch,

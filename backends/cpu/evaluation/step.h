@@ -48,6 +48,7 @@ struct cpu_step {
     uint64_t buffer;        // where it may put them, in bytes for each lane
     const impel_view *view; // for LOAD and STORE, the MEMORY
     uint32_t offset;        // of the field, for LOAD, STORE and FIELD
+    bool is_plain_array;    // for LOAD: the values are adjacent and aligned where they lie
     const impel_loops *loops;
     const void *constants; // a block of them
     cpu_sequence nested[2];

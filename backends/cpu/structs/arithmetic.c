@@ -61,12 +61,13 @@ static bool read_part(reading *r, const impel_view *part, uint32_t offset)
     return levels != NULL;
 }
 
-static const impel_loops *loops_for(const reading *r)
+static const impel_loops *loops_for(const reading *r, const impel_type *whole)
 {
     const cpu_fields *fields = &r->fields;
     const impel_type *number = r->first->type;
-    if (fields->are_alike && r->first->as.builtin == IMPEL_BUILTIN_PLUS && fields->count >= 2 &&
-        fields->count <= 4 && number->size >= sizeof(uint32_t))
+    const bool is_packed = whole->alignment < number->alignment;
+    if (!is_packed && fields->are_alike && r->first->as.builtin == IMPEL_BUILTIN_PLUS &&
+        fields->count >= 2 && fields->count <= 4 && number->size >= sizeof(uint32_t))
         return &sums[type_is_float(number)][number->size == sizeof(uint64_t)][fields->count - 2];
     return fields->each[0].loops->reduce ? &cpu_folding_fields : &cpu_mapping_fields;
 }
@@ -93,5 +94,6 @@ const impel_view *cpu_fuse_arithmetic(cpu_compiler *compiler, const impel_view *
     if (!kept)
         return NULL;
     *kept = r.fields;
-    return cpu_fused_view(compiler, zip->type, &r.operands, kept->operands, loops_for(&r), 1, kept);
+    return cpu_fused_view(compiler, zip->type, &r.operands, kept->operands,
+                          loops_for(&r, zip->type), 1, kept);
 }
