@@ -132,6 +132,36 @@ Test(radix_sort, is_stable_on_skewed_keys)
     }
 }
 
+// Each row is too long for the cache, and is yet left to one worker.
+Test(radix_sort, sorts_long_rows_as_it_would_each_alone)
+{
+    enum {
+        ROWS = 32,
+        LENGTH = 70001
+    };
+    static float keys[2][ROWS][LENGTH];
+    static uint32_t origins[2][ROWS][LENGTH];
+    for (uint32_t row = 0; row < ROWS; row++) {
+        for (uint32_t i = 0; i < LENGTH; i++) {
+            const int32_t key =
+                (int32_t)makers[row % (sizeof makers / sizeof makers[0])](i, LENGTH + row);
+            keys[0][row][i] = keys[1][row][i] = (float)key;
+            origins[0][row][i] = origins[1][row][i] = i;
+        }
+        assert_ok(impel_sort_by_key(NULL, impel_host(keys[0][row], LENGTH),
+                                    impel_host(origins[0][row], LENGTH), IMPEL_LESS));
+    }
+    const uint64_t count = (uint64_t)ROWS * LENGTH;
+    assert_ok(impel_segmented_sort_by_key(NULL, impel_host(keys[1][0], count),
+                                          impel_host(origins[1][0], count),
+                                          impel_rows(ROWS, LENGTH), IMPEL_LESS));
+    cr_expect_eq(memcmp(origins[0], origins[1], sizeof origins[0]), 0);
+    uint64_t differing = 0;
+    for (uint64_t i = 0; i < count; i++)
+        differing += keys[0][i / LENGTH][i % LENGTH] != keys[1][i / LENGTH][i % LENGTH];
+    cr_expect_eq(differing, 0);
+}
+
 IMPEL_COMPARE(ascends, uint64_t, { return a < b; });
 IMPEL_MAP(unchanged, uint64_t, (uint64_t, x), { return x; });
 

@@ -5,10 +5,10 @@
 #include "backends/cpu/sorting/radix_bucket.h"
 
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/sorting/radix_sample.h"
 
 enum {
     FEW_ROWS = 12,
-    LONE_SPLIT_BITS = 7,   // its table is on the stack
     SURPLUS_BITS = 6,      // sorted beyond those that number the rows, so that ties are rare
     WORD_SURPLUS_BITS = 2, // the least for a sort by words
     GATHER_BLOCK = 256,
@@ -183,7 +183,8 @@ static void sort_cached(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_c
         sort_ties(sorter, to, count, lowest);
 }
 
-void cpu_bucket_sort(const cpu_bucket_sorter *sorter, cpu_bucket bucket)
+// Only the first split goes by a sample. A later one uses up a whole digit, which bounds the depth.
+static void sort_bucket(const cpu_bucket_sorter *sorter, cpu_bucket bucket, bool is_first)
 {
     const cpu_columns from = bucket.sides[bucket.side];
     if (bucket.count <= sorter->cache.capacity) {
@@ -196,16 +197,23 @@ void cpu_bucket_sort(const cpu_bucket_sorter *sorter, cpu_bucket bucket)
         cpu_columns_copy(bucket.sides[0], from, bucket.count);
         return;
     }
-    const cpu_digit digit = cpu_top_digit(varying, LONE_SPLIT_BITS);
-    const cpu_radix_pass pass = {.ranking = sorter->ranking,
-                                 .digit = digit,
-                                 .from = from,
-                                 .to = bucket.sides[!bucket.side],
-                                 .buckets = 1U << digit.bits};
-    uint64_t ends[1 << LONE_SPLIT_BITS];
+    const cpu_digit digit = cpu_top_digit(varying, CPU_LONE_SPLIT_BITS);
+    cpu_radix_pass pass = {.ranking = sorter->ranking,
+                           .digit = digit,
+                           .from = from,
+                           .to = bucket.sides[!bucket.side],
+                           .buckets = 1U << digit.bits};
+    if (is_first)
+        cpu_choose_buckets(&pass, bucket.count, varying, CPU_LONE_SPLIT_BITS, sorter->bucket_of);
+    uint64_t ends[1 << CPU_LONE_SPLIT_BITS];
     cpu_radix_count(&pass, 0, bucket.count, &sorter->cache, ends);
     cpu_radix_places(&pass, 1, ends);
     cpu_radix_move(&pass, 0, bucket.count, &sorter->cache, ends, false);
     for (uint32_t part = 0; part < pass.buckets; part++)
-        cpu_bucket_sort(sorter, cpu_bucket_part(bucket, part ? ends[part - 1] : 0, ends[part]));
+        sort_bucket(sorter, cpu_bucket_part(bucket, part ? ends[part - 1] : 0, ends[part]), false);
+}
+
+void cpu_bucket_sort(const cpu_bucket_sorter *sorter, cpu_bucket bucket)
+{
+    sort_bucket(sorter, bucket, true);
 }

@@ -5,6 +5,8 @@
 #include "backends/cpu/sorting/radix_pass.h"
 #include "backends/cpu/sorting/word_sort.h"
 
+#define CPU_LONE_SPLIT_BITS 7 // so few, since a split keeps its table on the stack
+
 // Rows whose ranks lie between those of the rows around them. They have two places, the task's
 // memory and the spare, and must end in the first.
 typedef struct cpu_bucket {
@@ -18,6 +20,7 @@ typedef struct cpu_bucket_sorter {
     cpu_radix_cache cache;
     const cpu_word_sorter *word_sorter; // or NULL
     uint32_t *words;                    // for it, one for each row of the cache
+    uint16_t *bucket_of; // for cpu_choose_buckets, if there are more rows than the cache holds
 } cpu_bucket_sorter;
 
 // The rows of `bucket` from `begin` to `end` - 1, once a pass has moved them to its other side.

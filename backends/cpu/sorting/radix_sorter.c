@@ -33,6 +33,7 @@ typedef struct radix_sorter {
     uint64_t places; // a table for each part
     uint64_t ends;   // a table for each depth of splitting
     uint64_t bucket_of;
+    uint64_t own_bucket_of;
     uint32_t max_parts;
 } radix_sorter;
 
@@ -53,11 +54,12 @@ typedef struct split {
 static uint32_t split_bits(const radix_sorter *radix, cpu_columns rows, uint64_t count)
 {
     const uint32_t row_bytes = rows.key_size + rows.value_size;
-    const bool rows_are_words = radix->word_sorter && row_bytes == sizeof(uint32_t);
+    const bool uses_words =
+        radix->word_sorter && radix->word_sorter->most_numbered * row_bytes >= BUCKET_BYTES;
+    const bool rows_are_words = uses_words && row_bytes == sizeof(uint32_t);
     const uint32_t bits = cpu_bit_width((count * row_bytes - 1) / BUCKET_BYTES >> rows_are_words);
-    const bool numbers_rows = radix->word_sorter && !rows_are_words &&
-                              radix->word_sorter->most_numbered * row_bytes >= BUCKET_BYTES;
-    const uint32_t most = numbers_rows ? CPU_MAX_SPLIT_BITS : CPU_MAX_SPLIT_BITS - 1;
+    const uint32_t most =
+        uses_words && !rows_are_words ? CPU_MAX_SPLIT_BITS : CPU_MAX_SPLIT_BITS - 1;
     return (uint32_t)cpu_min(most, cpu_max(CPU_MIN_SPLIT_BITS, bits));
 }
 
@@ -75,7 +77,8 @@ CPU_SPECIALIZED void sort_bucket(const radix_sorter *radix, const cpu_worker *wo
                                  cpu_bucket bucket)
 {
     const cpu_bucket_sorter sorter = {&radix->ranking, cache_of(radix, worker, bucket.sides[0]),
-                                      radix->word_sorter, cpu_private(worker, radix->words)};
+                                      radix->word_sorter, cpu_private(worker, radix->words),
+                                      cpu_private(worker, radix->own_bucket_of)};
     cpu_bucket_sort(&sorter, bucket);
 }
 
@@ -265,6 +268,9 @@ const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *re
         radix->word_sorter = cpu_word_sorter_for(plan->info->features);
     if (radix->word_sorter)
         radix->words = cpu_reserve_private(job, radix->cache_count * sizeof(uint32_t));
+    if (capacity > cache_count)
+        radix->own_bucket_of =
+            cpu_reserve_private(job, cpu_bucket_table_bytes(CPU_LONE_SPLIT_BITS));
     cpu_limit_workers(job, request->elements <= cache_count ? 1 : request->elements / MIN_PART);
     cpu_limit_memory(job, request->elements, row_bytes, CPU_SORT_SCRATCH_PERCENT);
     radix->workers = job->workers;
