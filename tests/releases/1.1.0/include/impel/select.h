@@ -99,7 +99,7 @@ IMPEL_CALL impel_status impel_run_length_encode(const impel_policy *policy, impe
 
 // Writes lengths[i] copies of each values[i] to `output`, one run after another. `count` receives
 // the sum of the lengths, and its type must be able to hold the length of `output`. A negative
-// length, or an `output` that is too short, is a fault.
+// length is a fault, as is a sum that does not fit `output` or `count`.
 //
 // No output may overlap an input or the other output. Scratch: 8 bytes for each run, plus a few
 // words per tile.
