@@ -42,9 +42,9 @@ typedef enum phase {
     LIQUID = 70000
 } phase;
 typedef struct cell {
-    real heat[2][2];
+    _Alignas(32) real heat[2][2];
     const void *owner;
-    _Alignas(32) phase state;
+    phase state;
 } cell;
 
 IMPEL_ADOPT(real);
@@ -170,7 +170,7 @@ static void types(void)
     CHECK(cells[0].state == LIQUID && cells[1].state == SOLID && cells[1].owner == results);
 
     impel_f16 halves[] = {{0x4200}, {0xbc00}, {0x3800}}; // 3, -1 and 0.5
-    impel_bf16 smaller[3];
+    impel_bf16 smaller[3] = {{0}};
     float sum = 0;
     OK(impel_sort(NULL, impel_host(halves, 3), IMPEL_LESS));
     OK(impel_transform(NULL, impel_host(halves, 3), impel_host(smaller, 3), halved));
@@ -182,10 +182,10 @@ static void types(void)
 // The draws that 1.1 gave for these seeds and indices.
 static void random_bits(void)
 {
-    uint64_t words[2];
-    float uniform[2];
-    uint32_t rolls[4];
-    float normal[2];
+    uint64_t words[2] = {0};
+    float uniform[2] = {0};
+    uint32_t rolls[4] = {0};
+    float normal[2] = {0};
     OK(impel_copy(NULL, impel_random(uint64_t, 7, 2), impel_host(words, 2)));
     CHECK(words[0] == 0xc009f9dcf4607a2dU && words[1] == 0xcb97bc13682e8e9bU);
     OK(impel_copy(NULL, impel_random(float, 7, 2), impel_host(uniform, 2)));
