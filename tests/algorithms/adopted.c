@@ -114,6 +114,19 @@ IMPEL_MAP(copies_spare, summary, (reading, r), {
     return made;
 });
 
+typedef struct labelled {
+    uint8_t label[3];
+    uint8_t number;
+} labelled;
+IMPEL_ADOPT_STRUCT(labelled, (void, label, 3), (uint8_t, number));
+
+Test(adopted, built_in_operators_compare_carried_arrays)
+{
+    labelled all[] = {{{1, 2, 4}, 7}, {{1, 2, 3}, 9}, {{1, 2, 3}, 8}};
+    OK(impel_sort(NULL, ALL_OF(labelled, all), IMPEL_LESS));
+    cr_expect(all[0].number == 8 && all[1].number == 9 && all[2].number == 7);
+}
+
 // A device would take the float for an integer.
 Test(adopted, a_carried_field_can_only_be_copied)
 {
