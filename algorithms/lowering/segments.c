@@ -53,11 +53,10 @@ static affine progression_of(const range_record *range)
     return wraps ? unknown : numbers;
 }
 
-// Other offsets that pass the end of the input are a fault, which only shows once the work runs.
-static void check_rows_fit(lowering *job, const range_record *offsets, impel_length elements)
+// Refuses an impel_rows that needs more elements than the input has. Offsets of any other kind are
+// checked only when the work runs, where such a mistake is a fault.
+static void check_rows_fit(lowering *job, uint64_t count, uint64_t length, impel_length elements)
 {
-    const uint64_t count = offsets->count - 1;
-    const uint64_t length = offsets->flags & RANGE_ROWS ? progression_of(offsets).stride : 0;
     if (count * length > elements.capacity) {
         call_fail(job->call, IMPEL_ERROR_LENGTH,
                   "`offsets` has %" PRIu64 " rows of %" PRIu64 ", which need %" PRIu64
@@ -71,10 +70,10 @@ static segmentation open_offsets(lowering *job, const impel_range *range, impel_
     const source offsets = open_indices(job, "offsets", range);
     impel_segments bounds = {offsets.length, .offsets = offsets.elements};
     const range_record *record = open_readable(job, "offsets", range);
-    if (record)
-        check_rows_fit(job, record, elements);
-    const affine numbers = record && !elements.count ? progression_of(record) : (affine){0, 0};
-    if (numbers.stride > 0 &&
+    const affine numbers = record ? progression_of(record) : (affine){0, 0};
+    if (record && record->flags & RANGE_ROWS)
+        check_rows_fit(job, record->count - 1, numbers.stride, elements);
+    if (!elements.count && numbers.stride > 0 &&
         numbers.start + (range->count - 1) * numbers.stride <= elements.capacity) {
         bounds.row_length = numbers.stride;
         bounds.first = numbers.start;

@@ -143,7 +143,8 @@ static void order_by_halving(const halving *tile, uint32_t node, uint64_t begin,
     order_by_halving(tile, 2 * node + 1, middle, end);
 }
 
-// Halving moves each key once for each level, so it suits wider keys only in a shallow tree.
+// Halving moves each key once for each level, so it suits wider keys only in a shallow tree. Keys
+// of three bytes cannot be packed with vectors.
 static bool halving_pays(const cpu_worker *worker, cpu_splitters splitters, cpu_tile_rows rows)
 {
     const uint32_t size = rows.from.key_size;

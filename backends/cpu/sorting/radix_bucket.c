@@ -1,7 +1,7 @@
 // Sorts a bucket. One that fits the cache gets a few passes, low digit first, over only the highest
 // bits that vary. That tells nearly all keys apart however wide they are, and the few groups that
 // are left in disorder are then sorted in the same way. With AVX2, one sort of 32-bit words
-// takes the place of the passes.
+// may take the place of the passes.
 #include "backends/cpu/sorting/radix_bucket.h"
 
 #include "backends/cpu/evaluation/moves.h"
@@ -10,7 +10,7 @@
 enum {
     FEW_ROWS = 12,
     SURPLUS_BITS = 6,      // sorted beyond those that number the rows, so that ties are rare
-    WORD_SURPLUS_BITS = 2, // the least for a sort by words
+    WORD_SURPLUS_BITS = 2, // the fewest such bits that a sort by words must have room for
     GATHER_BLOCK = 256,
 };
 

@@ -192,6 +192,10 @@ static void sort_rows(const cpu_sorter *sorter, const cpu_worker *worker, cpu_co
 {
     const sample_sorter *sort = (const sample_sorter *)sorter;
     const cpu_stretch rows = {home, cpu_spare_rows(sorter, home, spare_row), spare_row, count};
+    if (count < FEWEST_SPLIT) {
+        cpu_merge_sort(&sort->merge, worker, rows); // which looks for descents itself
+        return;
+    }
     descent_count descents = {sort, rows, count / ROWS_A_DESCENT, 0};
     cpu_job_run_on(sorter->plan, worker, count, cpu_divide_up(count, CHECKED_AT_ONCE),
                    count_some_descents, &descents);
@@ -199,12 +203,11 @@ static void sort_rows(const cpu_sorter *sorter, const cpu_worker *worker, cpu_co
         return;
     const cpu_worker alone = cpu_worker_or_caller(sorter->plan, worker);
     const uint32_t workers = worker ? 1 : sort->workers;
-    // So many rows need a split by all the workers first, but the others may be busy.
+    // A lone worker cannot split 2^32 rows or more, and cannot ask the others, which may be busy.
     const bool is_too_long_alone = worker && count > UINT32_MAX;
     if (descents.found <= descents.few || is_too_long_alone)
         cpu_merge_sort(&sort->merge, worker, rows);
-    else if (count <= UINT32_MAX &&
-             (workers == 1 || count <= cpu_max(sort->merge.tile, FEWEST_SPLIT)))
+    else if (count <= UINT32_MAX && (workers == 1 || count <= sort->merge.tile))
         sort_bucket_alone(sort, &alone, rows, 0);
     else
         split_together(sort, rows, cpu_min(UINT32_MAX, count / workers / SHARES_A_WORKER), 0);
