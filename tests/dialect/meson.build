@@ -16,6 +16,16 @@ else
   }}
 endif
 
+if nvcc.found()
+  test('dialect-nvcc', nvcc, suite: 'host', timeout: 300, args: [
+    '-O2', '-Xcompiler=-Wall,-Wextra,-Werror', '-Werror=all-warnings',
+    '-I' + meson.project_source_root() / 'include',
+    '-c', files('under_nvcc.cu'), '-o', meson.current_build_dir() / 'under_nvcc.o',
+  ])
+else
+  test('dialect-nvcc', skip, args: 'nvcc is not installed')
+endif
+
 if meson.is_cross_build() or not add_languages('cpp', required: false, native: false)
   foreach name : ['dialect-names', 'dialect-namespaces']
     test(name, skip, args: 'it needs a native build with a C++ compiler')

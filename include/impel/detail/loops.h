@@ -88,8 +88,13 @@ typedef struct impel_loops {
 #define IMPEL__OPTIMIZED_WITH(...) \
     __attribute__((optimize("O3", IMPEL__EXACT_OPTIONS, "no-tree-vrp", "no-split-paths", \
                             "align-loops=64" __VA_ARGS__)))
+#ifdef __CUDACC__ // nvcc warns that it does not know gcc's pragma
+#define IMPEL__UNROLLED
+#define IMPEL__UNROLLED_8
+#else
 #define IMPEL__UNROLLED _Pragma("GCC unroll 4") // as clang does unasked
 #define IMPEL__UNROLLED_8 _Pragma("GCC unroll 8")
+#endif
 #endif
 #define IMPEL__OPTIMIZED IMPEL__OPTIMIZED_WITH()
 #define IMPEL__OPTIMIZED_ACTION IMPEL__OPTIMIZED_WITH(, "no-tree-loop-distribute-patterns")
