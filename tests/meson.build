@@ -8,7 +8,8 @@
 #     env        a dictionary of more environment variables
 #     depends    targets to build first
 #     timeout    in seconds
-# and of criterion_tests alone: c_args, dependencies, objects.
+# and of criterion_tests alone: c_args, dependencies, objects, and
+#     variants   more runs of the same program: a dictionary from a suffix to that run's `env`
 #
 # `meson test -C build sort-cpu` runs one test, and `--suite opencl` all those of a backend.
 criterion_tests = {}
@@ -93,7 +94,11 @@ foreach name, spec : criterion_tests
       dependencies: [impel_dep, criterion] + system_deps + spec.get('dependencies', []),
     )
     # Criterion names a skipped test only when it is verbose.
-    program_tests += {name: spec + {'command': [program, '--jobs=1', '--verbose']}}
+    run = spec + {'command': [program, '--jobs=1', '--verbose']}
+    program_tests += {name: run}
+    foreach suffix, env : spec.get('variants', {})
+      program_tests += {name + '-' + suffix: run + {'env': env}}
+    endforeach
   else
     test(name, skip, args: 'Criterion is not installed')
   endif

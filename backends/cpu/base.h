@@ -10,6 +10,9 @@
 // For a function whose callers pass constants, so that each gets its own version.
 #define CPU_SPECIALIZED IMPEL__INLINE
 
+// For a function that may run only where the device has IMPEL_FEATURE_AVX512.
+#define CPU_TARGET_AVX512 __attribute__((target("avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512vl")))
+
 // Defines name_levels[]: the CPU_SPECIALIZED function `name`, built for each instruction set level.
 #define CPU_VECTORIZE(result, name, parameters, ...)                  \
     IMPEL__LEVELS(CPU_VERSION, result, name, parameters, __VA_ARGS__) \

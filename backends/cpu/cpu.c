@@ -45,5 +45,6 @@ static const impel_backend backend = {
 const impel_backend *cpu_plugin(const impel_services *services)
 {
     cpu_services = services;
+    cpu_machine_identify();
     return &backend;
 }

@@ -10,9 +10,27 @@
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 enum {
-    MAX_THREADS = CPU_SETSIZE
+    MAX_THREADS = CPU_SETSIZE,
+    ZEN_5_FAMILY = 0x1a,
 };
+
+bool cpu_machine_fetches_deeply;
+
+void cpu_machine_identify(void)
+{
+#ifdef __x86_64__
+    uint32_t words[4] = {0};
+    __get_cpuid(1, &words[0], &words[1], &words[2], &words[3]);
+    const uint32_t family = (words[0] >> 8 & 0xf) + (words[0] >> 20 & 0xff);
+    __builtin_cpu_init();
+    cpu_machine_fetches_deeply = __builtin_cpu_is("amd") && family >= ZEN_5_FAMILY;
+#endif
+}
 
 impel_status cpu_machine_threads(uint32_t *threads)
 {

@@ -4,6 +4,11 @@
 
 #include "backends/cpu/base.h"
 
+// Whether a core keeps up with long runs of prefetches into its first cache, as AMD's Zen 5 does.
+// It is set once, by cpu_machine_identify.
+extern bool cpu_machine_fetches_deeply;
+void cpu_machine_identify(void);
+
 // IMPEL_CPU_THREADS, or else what the affinity mask and the cgroup's quota allow.
 impel_status cpu_machine_threads(uint32_t *threads);
 

@@ -9,6 +9,16 @@ criterion_tests += {
   'cpu-text': {'sources': files('text.c'), 'backends': ['cpu']},
   'cpu-threads': {'sources': files('threads.c'), 'backends': ['cpu']},
   'cpu-uncached': {'sources': files('uncached.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
+  'cpu-vectors': {
+    'sources': files('selections.c', 'sums.c'),
+    'backends': ['cpu'],
+    'env': {'IMPEL_CPU_THREADS': '1'},
+    'variants': {
+      'threads': {'IMPEL_CPU_THREADS': '3'},
+      'avx2': {'IMPEL_CPU_THREADS': '1', 'IMPEL_DISABLE': 'avx512'},
+      'portable': {'IMPEL_CPU_THREADS': '1', 'IMPEL_DISABLE': 'avx2,avx512'},
+    },
+  },
 }
 
 if host_machine.cpu_family() == 'x86_64'

@@ -2,7 +2,9 @@
 // uses its buffer if it has to make or move something.
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/evaluation/packing.h"
 #include "backends/cpu/evaluation/step.h"
+#include "backends/cpu/prefetch.h"
 
 #include <string.h>
 
@@ -195,8 +197,10 @@ static void run_part(const machine *m, const cpu_step *step, uint32_t side, cons
 // For a condition that is the same in every lane.
 static const void *run_one_side(const machine *m, const cpu_step *step, const frame *at, bool holds)
 {
-    frame whole = *at;
-    whole.picks = NULL;
+    // The fields were just stored one by one. A wider load of them would have to wait for every
+    // earlier store, some of which may be missing the cache.
+    const frame whole = {cpu_loaded_now(at->count), at->start, cpu_loaded_now(at->stride),
+                         at->indices, NULL};
     return run_sequence(m, &step->nested[!holds], &whole);
 }
 
@@ -210,8 +214,8 @@ static const void *run_choose(const machine *m, const cpu_step *step, const fram
     uint64_t counts[2] = {0, 0};
     for (uint32_t side = 0; side < 2; side++) {
         if (step->nested[side].result || step->nested[side].first)
-            counts[side] = cpu_indices_where(m->worker->level, at->count, list_of(m, step, side),
-                                             conditions, !side);
+            counts[side] =
+                cpu_indices_where(m->worker, at->count, list_of(m, step, side), conditions, !side);
     }
     uint64_t *indices = list_of(m, step, 2);
     for (uint32_t side = 0; side < 2; side++) {
@@ -530,6 +534,17 @@ const impel_loops *cpu_direct_loops(const cpu_program *program, const void **cap
     if (!call || call->kind != STEP_CALL || call->input_count != 2 ||
         call->inputs[0] != program->arguments[0] || call->inputs[1] != program->arguments[1])
         return &none;
+    if (captures)
+        find_captures(call->view, captures);
+    return call->loops;
+}
+
+const impel_loops *cpu_unary_loops(const cpu_program *program, const void **captures)
+{
+    const cpu_step *call = program ? program->steps.result : NULL;
+    if (!call || call->kind != STEP_CALL || call->input_count != 1 ||
+        call->inputs[0] != program->arguments[0])
+        return NULL;
     if (captures)
         find_captures(call->view, captures);
     return call->loops;

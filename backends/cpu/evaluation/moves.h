@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-// Data of more bytes than this is taken to be in no cache, and to stay in none.
-#define CPU_UNCACHED_BYTES (8 << 20)
-
 void cpu_copy_pitched(uint32_t size, uint64_t count, void *to, uint64_t to_pitch, const void *from,
                       uint64_t from_pitch);
 
@@ -56,25 +53,5 @@ void cpu_weave(uint32_t size, uint64_t count, void *to, const void *first, const
 // A memcpy whose whole cache lines bypass the cache. Other threads see them after a fence.
 void cpu_stream(void *to, const void *from, uint64_t bytes);
 void cpu_stream_fence(void);
-
-// The memory need not exist.
-static inline void cpu_prefetch(const void *memory, uint64_t bytes)
-{
-    for (uint64_t at = 0; at < bytes; at += CPU_LINE_BYTES)
-        __builtin_prefetch((const void *)((uintptr_t)memory + at), 0, 2);
-}
-
-// For a loop that has done `done` of its `count` elements: gives the length of the next sip, which
-// is at most `most`, and prefetches the matching elements of `ahead`. If `ahead` is NULL there is
-// nothing to fetch, so the sip takes all that are left.
-static inline uint64_t cpu_sip(const char *ahead, uint64_t size, uint64_t done, uint64_t count,
-                               uint64_t most)
-{
-    if (!ahead)
-        return count - done;
-    const uint64_t taken = cpu_min(most, count - done);
-    cpu_prefetch((const void *)((uintptr_t)ahead + done * size), taken * size);
-    return taken;
-}
 
 #endif

@@ -12,12 +12,14 @@ typedef struct cpu_compiler {
     impel_plan *plan;
     impel_status status;
     uint32_t level;       // of the instruction set
+    bool has_avx512;      // which a few of the backend's own loops use
     uint64_t block_bytes; // what a worker needs to run any of the programs
 } cpu_compiler;
 
 // One thread's part in running a task.
 typedef struct cpu_worker {
     uint32_t level;
+    bool has_avx512;
     uint32_t index;
     char *blocks; // for programs
     char *memory; // for the primitive
@@ -68,5 +70,9 @@ void cpu_fault(const cpu_worker *worker, impel_fault fault);
 // If the program just passes arguments 0 and 1 to an operator, gives that one's loops, and its
 // captures unless `captures` is NULL. Otherwise every loop is NULL.
 const impel_loops *cpu_direct_loops(const cpu_program *program, const void **captures);
+
+// The same for a program that just passes argument 0 to an operator, except that it gives NULL if
+// the program does anything else.
+const impel_loops *cpu_unary_loops(const cpu_program *program, const void **captures);
 
 #endif

@@ -2,7 +2,7 @@
 // within its share of the steps. Giant segments are left until the others are done.
 #include "backends/cpu/primitives/batches.h"
 
-#include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/prefetch.h"
 
 enum {
     FEWEST_STEPS = 1 << 14, // in a share
@@ -38,7 +38,9 @@ impel_spans cpu_take_spans(impel_spans *left, cpu_lookahead *ahead)
     impel_spans taken = *left;
     if (ahead->next[0] || ahead->next[1]) {
         const uint64_t bytes = cpu_span_length(left, 0) * ahead->size;
-        taken.count = cpu_min(left->count, 1 + ((uint64_t)FETCH_BYTES >> cpu_bit_width(bytes)));
+        // The first span's length stands for all, so only equal spans can be taken in long sips.
+        const uint64_t sip = left->length > 0 ? cpu_sip_length(FETCH_BYTES) : FETCH_BYTES;
+        taken.count = cpu_min(left->count, 1 + (sip >> cpu_bit_width(bytes)));
         const uint64_t fetched = cpu_whole_lines(taken.count * bytes);
         for (uint32_t i = 0; i < 2; i++) {
             if (!ahead->next[i])
@@ -149,7 +151,10 @@ static void visit_block(const visit *v, const cpu_worker *worker, uint64_t first
         batch.first = first + done;
         batch.bounds = bounds + done;
         batch.count = count_fitting(batch.bounds, count - done, visitor->tile);
-        if (batch.count > 0) {
+        if (batch.count > 0 && visitor->unlisted &&
+            cpu_batch_elements(&batch) <= batch.count * visitor->longest_unlisted_mean) {
+            visitor->unlisted(visitor->context, worker, &batch);
+        } else if (batch.count > 0) {
             list_segments(v, worker, &batch);
             visitor->batch(visitor->context, worker, &batch);
         } else if (batch.bounds[1] - batch.bounds[0] <= v->longest_alone &&

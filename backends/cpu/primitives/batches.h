@@ -34,6 +34,11 @@ typedef struct cpu_visitor {
     // hold the others up, `worker` is NULL, and the caller is to share it among all of them.
     void (*single)(void *context, const cpu_worker *worker, uint64_t segment, uint64_t begin,
                    uint64_t end);
+
+    // If there is an `unlisted`, it gets each batch whose segments are at most this long on
+    // average, in place of `batch`. Only the batch's `first`, `count` and `bounds` are then set.
+    uint64_t longest_unlisted_mean;
+    void (*unlisted)(void *context, const cpu_worker *worker, const cpu_batch *batch);
 } cpu_visitor;
 
 // Segments that are not taken in order hide from the processor what it should fetch next. So the

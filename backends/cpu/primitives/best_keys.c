@@ -3,8 +3,8 @@
 // their indices among equals, so the result is stable.
 #include "backends/cpu/primitives/best_keys.h"
 
-#include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/evaluation/packing.h"
 
 enum {
     SHORTEST_PART = 1 << 16,
@@ -114,14 +114,14 @@ static void add_candidates(search *s, const void *keys, uint64_t start, const ui
     s->count += count;
 }
 
-static uint64_t list_flags(uint32_t level, uint64_t count, uint64_t *indices, const bool *flags,
-                           bool wanted)
+static uint64_t list_flags(const cpu_worker *worker, uint64_t count, uint64_t *indices,
+                           const bool *flags, bool wanted)
 {
     uint64_t listed = 0;
     for (const bool *at = flags; (at = memchr(at, wanted, count - (uint64_t)(at - flags))); at++) {
         indices[listed++] = (uint64_t)(at - flags);
         if (listed > 2 + (uint64_t)(at - flags) / SPARSE)
-            return cpu_indices_where(level, count, indices, flags, wanted);
+            return cpu_indices_where(worker, count, indices, flags, wanted);
     }
     return listed;
 }
@@ -135,11 +135,11 @@ static const void *read_keys(const search *s, uint64_t start, uint64_t count)
 // Without vector loops, finding the best of some keys is quicker than comparing each with the bar.
 static bool none_would_pass(const search *s, const char *keys, uint64_t count)
 {
-    if (!s->is_quiet || s->kind == NO_BAR || s->best->by_radix || !s->order.loops->searches)
+    if (!s->is_quiet || s->kind == NO_BAR || s->best->by_radix || !cpu_can_search(s->order.loops))
         return false;
     const impel_spans whole = {1, &(const uint16_t){0}, (const uint64_t[]){0, count}, count};
     uint32_t least = 0;
-    s->order.loops->searches->best_of_spans(s->order.captures, &whole, keys, 1, false, &least);
+    s->order.loops->tests->best_of_spans(s->order.captures, &whole, keys, 1, false, &least);
     keys += (uint64_t)least * s->rows.key_size;
     return s->kind == BEAT_BAR ? !cpu_order_less(&s->order, keys, s->bar)
                                : cpu_order_less(&s->order, s->bar, keys);
@@ -162,7 +162,7 @@ static void offer(search *s, uint64_t start, uint64_t count)
         memset(flags, passes, count);
     else
         cpu_order_compare(&s->order, count, passes ? keys : s->bar, passes ? s->bar : keys, flags);
-    const uint64_t passing = list_flags(worker->level, count, passed, flags, passes);
+    const uint64_t passing = list_flags(worker, count, passed, flags, passes);
     s->is_quiet = passing == 0;
     add_candidates(s, keys, start, passed, passing);
     if (s->count >= 2 * s->k)
@@ -215,8 +215,8 @@ static void find_by_inserting(search *s)
     uint32_t best[MOST_INSERTED];
     uint64_t passed[MOST_INSERTED];
     cpu_order_fit_to(&s->order, s->end - s->begin, keys);
-    s->order.loops->searches->best_of_spans(s->order.captures, &whole, keys, (uint32_t)s->k, false,
-                                            best);
+    s->order.loops->tests->best_of_spans(s->order.captures, &whole, keys, (uint32_t)s->k, false,
+                                         best);
     for (uint64_t i = 0; i < s->k; i++)
         passed[i] = best[i];
     add_candidates(s, keys, s->begin, passed, s->k);
@@ -234,7 +234,7 @@ static void find_best(const cpu_best_keys *best, const cpu_worker *worker, uint6
                 .rows = candidates_of(best, part),
                 .bar = cpu_private(worker, best->bar)};
     cpu_order_bind(&s.order, &best->selector.order, worker);
-    if (s.order.loops->searches && s.k <= best->most_inserted &&
+    if (cpu_can_search(s.order.loops) && s.k <= best->most_inserted &&
         end - begin <= best->longest_inserted &&
         cpu_buffer_bytes(best->keys, end - begin) <= cpu_buffer_bytes(best->keys, best->tile))
         find_by_inserting(&s);

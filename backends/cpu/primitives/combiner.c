@@ -2,13 +2,13 @@
 #include "backends/cpu/primitives/combiner.h"
 
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/prefetch.h"
+#include "backends/cpu/primitives/vector_sums.h"
 
 #include <string.h>
 
 enum {
     PIECE_BYTES = 4 * 1024,
-    // A core waits on only so many cache lines at once, so traffic with memory overlaps with work
-    // only if the two alternate in small sips.
     TOTAL_SIP_BYTES = 256,
     SCAN_SIP_BYTES = 512,
 };
@@ -21,13 +21,13 @@ cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, boo
                               .rounds = type_holds_float(type),
                               .piece = cpu_tile(PIECE_BYTES, type->size, capacity)};
     plan.program = cpu_compile_read(&job->compiler, combine, plan.piece);
-    plan.segments = cpu_direct_loops(plan.program, NULL)->segments;
-    if (plan.segments && cpu_vector_segments(combine, job->compiler.level))
-        plan.segments = cpu_vector_segments(combine, job->compiler.level);
+    plan.loops = *cpu_direct_loops(plan.program, NULL);
+    plan.sums_vectors =
+        !(reproducible && plan.rounds) && cpu_use_vector_sums(&job->compiler, combine, &plan.loops);
     // A compiler may not reorder a fold of floats, but it can vectorise a level of a tree.
+    const bool folds_slowly = type_is_float(type) && !plan.sums_vectors;
     const bool may_round = reproducible && combine->kind != IMPEL_VIEW_BUILTIN;
-    plan.as_tree =
-        type_is_float(type) || may_round || !cpu_direct_loops(plan.program, NULL)->reduce;
+    plan.as_tree = folds_slowly || may_round || !plan.loops.reduce;
     return plan;
 }
 
@@ -35,13 +35,14 @@ void cpu_plan_combiner_tiles(cpu_job *job, cpu_combiner_plan *plan, uint64_t til
 {
     plan->tile = tile;
     // Each call of an operator without loops is so dear that it takes whole tiles, not sips.
-    const bool sips = cpu_direct_loops(plan->program, NULL)->reduce != NULL;
-    plan->total_sip = sips ? 2 * cpu_divide_up(TOTAL_SIP_BYTES / 2, plan->size) : tile;
-    plan->scan_sip = sips ? cpu_divide_up(SCAN_SIP_BYTES, plan->size) : tile;
+    const bool sips = plan->loops.reduce != NULL;
+    plan->total_sip =
+        sips ? 2 * cpu_divide_up(cpu_sip_length(TOTAL_SIP_BYTES) / 2, plan->size) : tile;
+    plan->scan_sip = sips ? cpu_divide_up(cpu_sip_length(SCAN_SIP_BYTES), plan->size) : tile;
     plan->copies = cpu_reserve_private(job, scans ? plan->piece * plan->size : 0);
     if (!plan->as_tree)
         return;
-    if (!cpu_direct_loops(plan->program, NULL)->pair)
+    if (!plan->loops.pair)
         plan->operands = cpu_reserve_private(job, 2 * plan->piece * plan->size);
     plan->sums = cpu_reserve_private(job, tile * plan->size);
     if (scans)
@@ -53,7 +54,8 @@ void cpu_combiner_bind(cpu_combiner *combiner, const cpu_combiner_plan *plan,
 {
     combiner->plan = plan;
     combiner->worker = worker;
-    combiner->loops = cpu_direct_loops(plan->program, combiner->captures);
+    combiner->loops = &plan->loops;
+    cpu_direct_loops(plan->program, combiner->captures);
     combiner->ahead = NULL;
     combiner->bypass = false;
 }
@@ -213,7 +215,7 @@ static void scan_part(const tile_scan *scan, uint64_t first, uint64_t count, voi
 static void scan_around_cache(const tile_scan *scan, uint64_t done, uint64_t count, char *output)
 {
     const cpu_combiner_plan *plan = scan->combiner->plan;
-    _Alignas(CPU_LINE_BYTES) char staged[2][SCAN_SIP_BYTES];
+    _Alignas(CPU_LINE_BYTES) char staged[2][CPU_LONG_SIP_FACTOR * SCAN_SIP_BYTES];
     uint64_t most =
         plan->scan_sip - ((uintptr_t)output + done * plan->size) % CPU_LINE_BYTES / plan->size;
     uint64_t waiting = 0;
@@ -273,7 +275,7 @@ void cpu_combiner_scan(const cpu_combiner *combiner, uint64_t count, const void 
         memcpy(output, before, size);
     }
     const uint64_t most = combiner->plan->scan_sip;
-    if (combiner->ahead && combiner->bypass && most * size == SCAN_SIP_BYTES &&
+    if (combiner->ahead && combiner->bypass && most * size == cpu_sip_length(SCAN_SIP_BYTES) &&
         CPU_LINE_BYTES % size == 0) {
         scan_around_cache(&scan, !has_before, count, output);
         return;

@@ -5,13 +5,13 @@
 #ifndef BACKENDS_CPU_COMBINER_H
 #define BACKENDS_CPU_COMBINER_H
 
-#include "backends/cpu/primitives/vector_segments.h"
 #include "backends/cpu/threads/job.h"
 
 typedef struct cpu_combiner_plan {
     const cpu_program *program;
-    cpu_segments_loop segments; // the fastest there is, or NULL
+    impel_loops loops; // the fastest there are; all NULL unless `program` is one operator
     uint32_t size;
+    bool sums_vectors; // its loops are those of vector_sums.h
     bool as_tree;
     bool rounds;       // its totals hold floats
     uint64_t piece;    // how many pairs are formed at a time for an operator without loops

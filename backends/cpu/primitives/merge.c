@@ -1,6 +1,6 @@
 // The merge primitive, which is also the set operations. Each worker merges one tile of the output,
 // and a set operation then packs what it keeps of that.
-#include "backends/cpu/evaluation/flags.h"
+#include "backends/cpu/evaluation/packing.h"
 #include "backends/cpu/primitives/builtin_sets.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/primitives/set_flags.h"
@@ -207,12 +207,12 @@ static uint64_t keep_set(const merge_tile *tile, cpu_split end, void *keys, void
     if (loops)
         return keep_directly(tile, loops, end, keys);
     merge_columns(tile, keys, values);
-    const uint32_t level = tile->worker->level;
-    bool *flags = cpu_private(tile->worker, merge->flags);
+    const cpu_worker *worker = tile->worker;
+    bool *flags = cpu_private(worker, merge->flags);
     choose_kept(tile, end, keys, flags);
     if (merge->values.size)
-        cpu_compress(level, merge->values.size, tile->count, values, values, flags, true);
-    return cpu_compress(level, merge->keys.size, tile->count, keys, keys, flags, true);
+        cpu_compress(worker, merge->values.size, tile->count, values, values, flags, true);
+    return cpu_compress(worker, merge->keys.size, tile->count, keys, keys, flags, true);
 }
 
 static void split_tile(void *context, const cpu_worker *worker, uint64_t index)

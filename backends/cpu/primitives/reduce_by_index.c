@@ -1,8 +1,8 @@
 // Combining values into bins. Each part of the input has a table of its own, and the tables are
 // poured into the first at the end. An operator has no known identity, so every table but that one
 // starts empty, with a flag for each bin that says whether it has a value yet.
-#include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/evaluation/packing.h"
 #include "backends/cpu/primitives/combiner.h"
 #include "backends/cpu/primitives/primitives.h"
 
@@ -136,9 +136,9 @@ static void pour(const bins_job *job, const cpu_combiner *combiner, table from, 
         const bool *used = from.used + first;
         for (uint64_t i = 0; i < count; i++)
             bins[i] = (uint32_t)(first + i);
-        cpu_compress(worker->level, sizeof *bins, count, bins, bins, used, true);
-        const uint64_t kept = cpu_compress(worker->level, size, count, values,
-                                           from.totals + first * size, used, true);
+        cpu_compress(worker, sizeof *bins, count, bins, bins, used, true);
+        const uint64_t kept =
+            cpu_compress(worker, size, count, values, from.totals + first * size, used, true);
         combiner->loops->reduce_bins(combiner->captures, kept, bins, job->bin_count, values,
                                      to.totals, to.used);
     }

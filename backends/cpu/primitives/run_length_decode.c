@@ -1,6 +1,6 @@
 // Run-length decoding. A worker finds the run in which its span of the output starts, and then
 // walks along the runs. So the work is even however long the runs are.
-#include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/prefetch.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/threads/job.h"
 

@@ -4,6 +4,7 @@
 
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/evaluation/packing.h"
 
 #include <string.h>
 
@@ -83,16 +84,16 @@ static block read_block(const cpu_runs_plan *plan, const cpu_worker *worker, cpu
 static void fold_short_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner,
                             cpu_tile_runs *runs, block next, const char *values, void *total)
 {
-    const uint32_t level = combiner->worker->level;
+    const cpu_worker *worker = combiner->worker;
     const uint32_t size = plan->combiner.size;
-    char *running = cpu_private(combiner->worker, plan->value_buffer);
+    char *running = cpu_private(worker, plan->value_buffer);
     memcpy(running, total, size);
-    combiner->plan->segments(combiner->captures, next.count, next.starts, values, running + size,
-                             total);
-    cpu_compress(level, size, next.count, runs->totals - size + runs->count * size, running,
+    combiner->loops->segments(combiner->captures, next.count, next.starts, values, running + size,
+                              total);
+    cpu_compress(worker, size, next.count, runs->totals - size + runs->count * size, running,
                  next.starts, true);
     runs->count +=
-        cpu_compress(level, plan->key_size, next.count, runs->keys + runs->count * plan->key_size,
+        cpu_compress(worker, plan->key_size, next.count, runs->keys + runs->count * plan->key_size,
                      next.keys, next.starts, true);
 }
 
@@ -104,7 +105,7 @@ static void fold_middling_runs(const cpu_runs_plan *plan, const cpu_combiner *co
     const uint32_t size = plan->combiner.size;
     uint64_t *starts = cpu_private(combiner->worker, plan->starts);
     const uint64_t count =
-        cpu_indices_where(combiner->worker->level, next.count, starts, next.starts, true);
+        cpu_indices_where(combiner->worker, next.count, starts, next.starts, true);
     starts[count] = next.count;
     uint16_t listed[MOST_MIDDLING_RUNS];
     for (uint64_t run = 0; run < count; run++)
@@ -118,6 +119,13 @@ static void fold_middling_runs(const cpu_runs_plan *plan, const cpu_combiner *co
     cpu_gather(plan->key_size, count, runs->keys + runs->count * plan->key_size, next.keys,
                plan->key_size, starts);
     runs->count += count;
+}
+
+// With AVX-512, the built-in sum's way for short runs is quicker for middling ones too.
+static bool suits_middling_runs(const cpu_combiner *combiner)
+{
+    return combiner->loops->fold_spans &&
+           !(combiner->plan->sums_vectors && combiner->worker->has_avx512);
 }
 
 static void fold_long_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner,
@@ -153,9 +161,9 @@ static void fold_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner, c
             memcpy(&total, values, size);
         const uint64_t begun = cpu_count_true(worker->level, next.count, next.starts);
         const uint64_t bytes = next.count * (plan->key_size + size);
-        if (!combiner->plan->segments || begun * LONG_RUN <= next.count)
+        if (!combiner->loops->segments || begun * LONG_RUN <= next.count)
             fold_long_runs(plan, combiner, runs, next, values, &total);
-        else if (combiner->loops->fold_spans &&
+        else if (suits_middling_runs(combiner) &&
                  begun * MIDDLING_RUN_BYTES <= cpu_min(bytes, BLOCK_BYTES))
             fold_middling_runs(plan, combiner, runs, next, values, &total);
         else
@@ -218,7 +226,7 @@ static void combine_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner
     const uint32_t size = plan->combiner.size;
     const block all = read_block(plan, worker, runs, start, count);
     uint64_t *starts = cpu_private(worker, plan->starts);
-    runs->count = cpu_indices_where(worker->level, count, starts, all.starts, true);
+    runs->count = cpu_indices_where(worker, count, starts, all.starts, true);
     starts[runs->count] = count;
     cpu_gather(plan->key_size, runs->count, runs->keys, all.keys, plan->key_size, starts);
 

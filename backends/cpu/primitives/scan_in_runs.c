@@ -3,6 +3,7 @@
 // continue the earlier run. Adding it last keeps a long float total from swallowing small terms.
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/prefetch.h"
 #include "backends/cpu/primitives/combiner.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/threads/relay.h"
@@ -60,7 +61,7 @@ impel_status cpu_plan_scan_in_runs(const impel_task *task, impel_plan *plan)
     const uint64_t size = asked->input->type->size;
     const uint64_t count = cpu_tile(TILE_BYTES, size, capacity);
     scan->combiner = cpu_plan_combiner(job, asked->combine, false, capacity);
-    if (!scan->combiner.segments)
+    if (!scan->combiner.loops.segments)
         return cpu_job_decline(job);
     cpu_plan_combiner_tiles(job, &scan->combiner, count, true);
     const uint64_t block = scan->block = cpu_tile(BLOCK_BYTES, size, count);
@@ -121,7 +122,7 @@ static void scan_block(tile *t, uint64_t done, uint64_t count, char *totals, voi
         edges[0] = true;
     }
     if (edge || done == 0)
-        combiner->plan->segments(combiner->captures, count, edges, terms, totals, total);
+        combiner->loops->segments(combiner->captures, count, edges, terms, totals, total);
     else
         combiner->loops->scan(combiner->captures, count, terms, totals, total, false);
 }

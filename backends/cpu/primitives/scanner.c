@@ -73,6 +73,16 @@ static void trade_totals(scan_run *run, const cpu_combiner *combiner, uint64_t t
     cpu_relay_pass(&run->relay, tile);
 }
 
+// Whether a tile is totalled before it is scanned. If not, a lone worker's fold just carries on
+// from one tile to the next. A `float` would lose too much that way, so the totals of its tiles go
+// through the tree.
+static bool totals_first(const scan_run *run)
+{
+    const cpu_combiner_plan *plan = &run->scanner->combiner;
+    return run->workers > 1 || plan->as_tree ||
+           (plan->sums_vectors && plan->rounds && plan->size == sizeof(float));
+}
+
 static void scan_tile(void *context, const cpu_worker *worker, uint64_t tile)
 {
     scan_run *run = context;
@@ -85,10 +95,9 @@ static void scan_tile(void *context, const cpu_worker *worker, uint64_t tile)
     const void *input = cpu_read(worker, scanner->input, start, count, buffer);
     void *output = cpu_destination(scanner->output, start, buffer);
 
-    // A lone worker's fold just carries on from one tile to the next.
     cpu_element traded;
     cpu_element *before = &run->initial;
-    if (run->workers > 1 || scanner->combiner.as_tree) {
+    if (totals_first(run)) {
         cpu_element total;
         cpu_combiner_total(&combiner, count, input, &total);
         before = &traded;

@@ -78,8 +78,8 @@ static uint32_t loop_over(const cpu_order *order, cpu_side wanted, uint64_t coun
     uint32_t best = 0;
     cpu_order fitted = *order;
     cpu_order_fit_to(&fitted, count, keys);
-    fitted.loops->searches->best_of_spans(order->captures, &whole, keys, 1, wanted == CPU_GREATEST,
-                                          &best);
+    fitted.loops->tests->best_of_spans(order->captures, &whole, keys, 1, wanted == CPU_GREATEST,
+                                       &best);
     return best;
 }
 
@@ -89,7 +89,7 @@ static const char *best_key(const cpu_seeker *seeker, const cpu_order *order, cp
 {
     const uint32_t size = seeker->order.size;
     for (uint32_t round = 0; count > 1; round ^= 1) {
-        if (order->loops->searches && (!seeker->is_number || count <= MOST_LOOPED))
+        if (cpu_can_search(order->loops) && (!seeker->is_number || count <= MOST_LOOPED))
             return keys + (uint64_t)loop_over(order, wanted, count, keys) * size;
         const uint64_t pairs = count / 2;
         count -= pairs;
@@ -153,7 +153,7 @@ static void find_champions(const cpu_seeker *seeker, const cpu_worker *worker, u
     cpu_order order;
     cpu_order_bind(&order, &seeker->order, worker);
     const bool has_loop =
-        seeker->built_in[CPU_LEAST] || (order.loops->searches && !seeker->is_number);
+        seeker->built_in[CPU_LEAST] || (cpu_can_search(order.loops) && !seeker->is_number);
     const cpu_key_lead *lead = cpu_integer_lead(order.loops, order.captures, size, worker->level);
     for (uint64_t start = begin; start < end; start += seeker->tile) {
         const uint64_t count = cpu_min(seeker->tile, end - start);

@@ -47,7 +47,7 @@ impel_status cpu_plan_segmented_extreme(const impel_task *task, impel_plan *plan
         job, asked->keys->kind == IMPEL_VIEW_MEMORY ? 0 : extreme->batch * size);
     cpu_limit_workers(job, cpu_workers_for_segments(asked->segments, capacity));
     cpu_plan_seeker(job, &extreme->seeker, asked->keys, asked->less, capacity);
-    if (!cpu_direct_loops(extreme->seeker.order.program, NULL)->searches)
+    if (!cpu_can_search(cpu_direct_loops(extreme->seeker.order.program, NULL)))
         return cpu_job_decline(job);
     return cpu_job_finish(job);
 }
@@ -86,8 +86,8 @@ static void loop_over(const extreme_job *extreme, const cpu_worker *worker, cons
     for (uint32_t i = 0; i < 2; i++) {
         for (impel_spans left = kinds[i]; left.count > 0;) {
             const impel_spans some = cpu_take_spans(&left, &ahead);
-            order.loops->searches->best_of_spans(order.captures, &some, keys, 1,
-                                                 extreme->side == CPU_GREATEST, best);
+            order.loops->tests->best_of_spans(order.captures, &some, keys, 1,
+                                              extreme->side == CPU_GREATEST, best);
         }
     }
 }
@@ -197,8 +197,8 @@ impel_status cpu_run_segmented_extreme(const impel_task *task, const impel_plan 
     const cpu_worker caller = cpu_worker_at(plan, 0);
     const cpu_segments all = cpu_open_segments(
         plan, &extreme->segments, cpu_length(&caller, task->length, extreme->job.count));
-    cpu_visit_segments(
-        plan, &all,
-        &(cpu_visitor){extreme, extreme->batch, 1, LONGEST_MEAN, search_batch, search_single});
+    cpu_visit_segments(plan, &all,
+                       &(cpu_visitor){extreme, extreme->batch, 1, LONGEST_MEAN, search_batch,
+                                      .single = search_single});
     return IMPEL_OK;
 }

@@ -1,6 +1,7 @@
 // The segmented reduction. Short segments are folded a batch at a time by a loop of the operator's.
 #include "backends/cpu/evaluation/moves.h"
-#include "backends/cpu/primitives/batches.h"
+#include "backends/cpu/prefetch.h"
+#include "backends/cpu/primitives/batch_sums.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/primitives/reducer.h"
 
@@ -24,7 +25,7 @@ typedef struct segmented_job {
     uint64_t initials; // a block of copies
     uint64_t sip;      // an even number of elements, so that no pair is split
     uint64_t totals;
-    uint64_t halves; // room for a tile
+    uint64_t halves; // room for a tile, and a little more
 } segmented_job;
 
 typedef struct segmented_run {
@@ -49,7 +50,7 @@ impel_status cpu_plan_segmented_reduce(const impel_task *task, impel_plan *plan)
     if (!loops->reduce)
         return cpu_job_decline(job);
     reduce->halves_rows = loops->pair && type_is_number(type);
-    reduce->sip = 2 * cpu_divide_up(SIP_BYTES / 2, type->size);
+    reduce->sip = 2 * cpu_divide_up(cpu_sip_length(SIP_BYTES) / 2, type->size);
     reduce->block = cpu_min(CPU_SEGMENT_BLOCK, asked->segments.length.capacity);
     reduce->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
     reduce->output = cpu_compile_write(&job->compiler, asked->output, reduce->block);
@@ -177,24 +178,39 @@ static void halve_and_fold(folder *f, const cpu_batch *batch)
     }
 }
 
-static void reduce_batch(void *context, const cpu_worker *worker, const cpu_batch *batch)
+static void open_batch(folder *f, const segmented_run *run, const cpu_worker *worker,
+                       const cpu_batch *batch)
 {
-    const segmented_run *run = context;
     const segmented_job *reduce = run->reduce;
     const cpu_reducer *reducer = &reduce->reducer;
+    f->reduce = reduce;
+    f->size = reducer->combiner.size;
+    f->initials = run->initials;
+    f->input = cpu_read(worker, reducer->input, batch->bounds[0], cpu_batch_elements(batch),
+                        cpu_private(worker, reducer->buffer));
+    f->prefetches = cpu_uncached(reducer->input, reducer->capacity, 0) != NULL;
+    f->halves = cpu_private(worker, reduce->halves);
+    f->totals = cpu_destination(reduce->output, batch->first, cpu_private(worker, reduce->totals));
+    cpu_combiner_bind(&f->combiner, &reducer->combiner, worker);
+}
+
+static void reduce_unlisted_batch(void *context, const cpu_worker *worker, const cpu_batch *batch)
+{
     folder f;
-    f.reduce = reduce;
-    f.size = reducer->combiner.size;
-    f.initials = run->initials;
-    f.input = cpu_read(worker, reducer->input, batch->bounds[0], cpu_batch_elements(batch),
-                       cpu_private(worker, reducer->buffer));
-    f.prefetches = cpu_uncached(reducer->input, reducer->capacity, 0) != NULL;
-    f.halves = cpu_private(worker, reduce->halves);
-    f.totals = cpu_destination(reduce->output, batch->first, cpu_private(worker, reduce->totals));
-    cpu_combiner_bind(&f.combiner, &reducer->combiner, worker);
-    // Long rows of integers gain nothing from halving, since their fold is vectorised already.
+    open_batch(&f, context, worker, batch);
+    cpu_total_batch_as_one(&f.combiner, batch, f.input, f.halves, f.totals);
+    cpu_combine(&f.combiner, batch->count, f.initials, f.totals, f.totals);
+    cpu_write(worker, f.reduce->output, batch->first, batch->count, f.totals);
+}
+
+static void reduce_batch(void *context, const cpu_worker *worker, const cpu_batch *batch)
+{
+    folder f;
+    open_batch(&f, context, worker, batch);
+    const segmented_job *reduce = f.reduce;
+    // Long rows gain nothing from halving if their fold is vectorised already.
     if (reduce->halves_rows && batch->common_length > 0 && batch->common_length % 2 == 0 &&
-        (reducer->combiner.as_tree || batch->common_length <= LONGEST_MEAN))
+        (reduce->reducer.combiner.as_tree || batch->common_length <= LONGEST_MEAN))
         halve_and_fold(&f, batch);
     else
         fold_batch(&f, batch);
@@ -230,8 +246,13 @@ impel_status cpu_run_segmented_reduce(const impel_task *task, const impel_plan *
     cpu_evaluate(&caller, reduce->initial, 0, 1, NULL, NULL, &initial);
     cpu_fill(combiner->size, reduce->block, initials, &initial);
     segmented_run run = {reduce, initials};
+    // Equal rows would gain nothing, since the processor predicts where they end.
+    const impel_segments asked = reduce->segments.asked;
+    const bool as_one =
+        reduce->halves_rows && cpu_batch_sums_suit(combiner, asked) && asked.row_length == 0;
     cpu_visit_segments(plan, &all,
                        &(cpu_visitor){&run, combiner->tile, 1, cpu_predicted_mean(combiner->size),
-                                      reduce_batch, reduce_single});
+                                      reduce_batch, reduce_single, LONGEST_MEAN,
+                                      as_one ? reduce_unlisted_batch : NULL});
     return IMPEL_OK;
 }

@@ -1,14 +1,15 @@
 // The segmented scan. Segments that fit a tile together form a batch, which the operator's own
 // loops scan. A segment that is longer than a tile is scanned as a whole array would be.
 #include "backends/cpu/evaluation/moves.h"
-#include "backends/cpu/primitives/batches.h"
+#include "backends/cpu/primitives/batch_sums.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/primitives/scanner.h"
 
 enum {
     // If a batch's segments are longer than this on average, each gets its own call of the
     // operator's `scan` loop. That loop is unrolled, and `fold_spans` is not.
-    LONGEST_MEAN = 512
+    LONGEST_MEAN = 512,
+    LONGEST_VECTOR_MEAN = 64, // the same, if that loop works on vectors
 };
 
 typedef struct segmented_job {
@@ -67,9 +68,31 @@ static void scan_each(const segmented_run *run, const cpu_combiner *combiner, im
     }
 }
 
-static void scan_batch(void *context, const cpu_worker *worker, const cpu_batch *batch)
+static void scan_listed(const segmented_run *run, const cpu_combiner *combiner,
+                        const cpu_batch *batch, const char *input, char *output)
 {
-    const segmented_run *run = context;
+    const cpu_scanner *scanner = run->scanner;
+    // The processor prefetches by itself only if the segments are taken in order.
+    cpu_lookahead ahead = {0};
+    if (!cpu_batch_is_in_order(batch))
+        ahead = cpu_look_past(batch, scanner->combiner.size, scanner->capacity, scanner->input,
+                              scanner->output);
+    const uint64_t longest = scanner->combiner.sums_vectors ? LONGEST_VECTOR_MEAN : LONGEST_MEAN;
+    const bool has_loop =
+        combiner->loops->fold_spans && cpu_batch_elements(batch) <= batch->count * longest;
+    for (impel_spans left = cpu_spans_longer_than(batch, 0); left.count > 0;) {
+        const impel_spans some = cpu_take_spans(&left, &ahead);
+        if (has_loop)
+            combiner->loops->fold_spans(combiner->captures, &some, input,
+                                        scanner->is_exclusive ? &run->initial : NULL, output, true);
+        else
+            scan_each(run, combiner, some, input, output);
+    }
+}
+
+static void scan_batch(const segmented_run *run, const cpu_worker *worker, const cpu_batch *batch,
+                       bool is_listed)
+{
     const cpu_scanner *scanner = run->scanner;
     const uint64_t start = batch->bounds[0];
     const uint64_t count = cpu_batch_elements(batch);
@@ -78,22 +101,21 @@ static void scan_batch(void *context, const cpu_worker *worker, const cpu_batch 
     void *output = cpu_destination(scanner->output, start, buffer);
     cpu_combiner combiner;
     cpu_combiner_bind(&combiner, &scanner->combiner, worker);
-
-    // The processor prefetches by itself only if the segments are taken in order.
-    cpu_lookahead ahead = {0};
-    if (!cpu_batch_is_in_order(batch))
-        ahead = cpu_look_past(batch, scanner->combiner.size, scanner->capacity, scanner->input,
-                              scanner->output);
-    const bool has_loop = combiner.loops->fold_spans && count <= batch->count * LONGEST_MEAN;
-    for (impel_spans left = cpu_spans_longer_than(batch, 0); left.count > 0;) {
-        const impel_spans some = cpu_take_spans(&left, &ahead);
-        if (has_loop)
-            combiner.loops->fold_spans(combiner.captures, &some, input,
-                                       scanner->is_exclusive ? &run->initial : NULL, output, true);
-        else
-            scan_each(run, &combiner, some, input, output);
-    }
+    if (is_listed)
+        scan_listed(run, &combiner, batch, input, output);
+    else
+        cpu_scan_batch_as_one(&combiner, batch, input, output);
     cpu_write(worker, scanner->output, start, count, output);
+}
+
+static void scan_listed_batch(void *context, const cpu_worker *worker, const cpu_batch *batch)
+{
+    scan_batch(context, worker, batch, true);
+}
+
+static void scan_unlisted_batch(void *context, const cpu_worker *worker, const cpu_batch *batch)
+{
+    scan_batch(context, worker, batch, false);
 }
 
 static void scan_single(void *context, const cpu_worker *worker, uint64_t segment, uint64_t begin,
@@ -118,8 +140,14 @@ impel_status cpu_run_segmented_scan(const impel_task *task, const impel_plan *pl
     if (scan->initial)
         cpu_evaluate(&caller, scan->initial, 0, 1, NULL, NULL, &run.initial);
     const cpu_combiner_plan *combiner = &scan->scanner.combiner;
+    // The processor predicts where equal rows end, so those gain only if a vector holds many.
+    const impel_segments asked = scan->segments.asked;
+    const bool has_many_lanes = combiner->size <= (caller.has_avx512 ? 4 : 2);
+    const bool as_one = !scan->initial && cpu_batch_sums_suit(combiner, asked) &&
+                        (asked.row_length == 0 || has_many_lanes);
     cpu_visit_segments(plan, &all,
                        &(cpu_visitor){&run, combiner->tile, 1, cpu_predicted_mean(combiner->size),
-                                      scan_batch, scan_single});
+                                      scan_listed_batch, scan_single, LONGEST_MEAN,
+                                      as_one ? scan_unlisted_batch : NULL});
     return IMPEL_OK;
 }

@@ -84,6 +84,6 @@ impel_status cpu_run_segmented_sort(const impel_task *task, const impel_plan *pl
     sort_run run = {sort, cpu_columns_of(asked->keys, asked->values)};
     cpu_visit_segments(plan, &all,
                        &(cpu_visitor){&run, sort->sorter->tile, COST, sort->sorter->tile,
-                                      sort_batch, sort_single});
+                                      sort_batch, .single = sort_single});
     return IMPEL_OK;
 }

@@ -136,7 +136,7 @@ static void search_batch(void *context, const cpu_worker *worker, const cpu_batc
     const top_job *top = context;
     cpu_order order;
     cpu_order_bind(&order, &top->best.selector.order, worker);
-    const bool inserts = order.loops->searches && top->stride <= top->best.most_inserted;
+    const bool inserts = cpu_can_search(order.loops) && top->stride <= top->best.most_inserted;
     const uint32_t longest_placed = inserts && top->stride == 1 ? 0 : top->short_rows.longest;
 
     // Short segments are sorted side by side, and middling ones go through the comparison's
@@ -169,8 +169,8 @@ static void search_batch(void *context, const cpu_worker *worker, const cpu_batc
         cpu_best_of_short_spans(&top->short_rows, &order, cpu_spans_between(batch, length, length),
                                 d.keys, top->stride, found);
     if (inserted.count > 0)
-        order.loops->searches->best_of_spans(order.captures, &inserted, d.keys, top->stride, false,
-                                             found);
+        order.loops->tests->best_of_spans(order.captures, &inserted, d.keys, top->stride, false,
+                                          found);
     deliver_spans(&d, placed, found);
     deliver_spans(&d, inserted, found);
 }
@@ -182,7 +182,8 @@ impel_status cpu_run_segmented_top_k(const impel_task *task, const impel_plan *p
     const cpu_worker caller = cpu_worker_at(plan, 0);
     const cpu_segments all =
         cpu_open_segments(plan, &top->segments, cpu_length(&caller, task->length, top->job.count));
-    cpu_visit_segments(plan, &all,
-                       &(cpu_visitor){top, top->batch, 2, top->batch, search_batch, search_single});
+    cpu_visit_segments(
+        plan, &all,
+        &(cpu_visitor){top, top->batch, 2, top->batch, search_batch, .single = search_single});
     return IMPEL_OK;
 }

@@ -1,17 +1,23 @@
 // The select primitive. A worker packs a tile in its cache, and then learns where that goes.
 // By then all earlier tiles have been read, so it may as well write over them.
-#include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/evaluation/packing.h"
+#include "backends/cpu/prefetch.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/threads/job.h"
 #include "backends/cpu/threads/relay.h"
+#include "base/view.h"
+
+#include <stdatomic.h>
 
 enum {
     TILE_BYTES = 64 * 1024,
     LONE_TILE_BYTES = 4 * 1024, // a lone worker takes no turns, and overlaps reading with writing
     BLOCK_BYTES = 4 * 1024,
-    SIP_BYTES = 1024, // a block of data in no cache, between fetches of what follows
-    SIP = 128,        // elements, at least, which pay for evaluating the condition
+    SIP_BYTES = 1024,    // a block of data in no cache, between fetches of what follows
+    SIP = 128,           // elements, at least, which pay for evaluating the condition
+    NARROWEST_FUSED = 8, // bytes of an element
+    SPARSE = 16,         // elements for each that is moved
     SCRATCH_PERCENT = 2,
 };
 
@@ -24,7 +30,9 @@ typedef struct select_side {
 typedef struct select_job {
     cpu_job job;
     const cpu_program *input;
-    const cpu_program *keep;
+    const cpu_program *test;
+    bool wanted;   // the result of `test` for which an element is selected
+    bool can_fuse; // whether one loop of the predicate's both tests and packs
     const cpu_program *count;
     select_side selected;
     select_side rejected;
@@ -40,6 +48,7 @@ typedef struct select_run {
     cpu_relay relay;
     const select_job *select;
     uint64_t length;
+    atomic_bool is_sparse; // whether a recent tile had few elements to move
 } select_run;
 
 static select_side plan_side(select_job *select, const impel_view *output, uint64_t capacity)
@@ -53,6 +62,20 @@ static select_side plan_side(select_job *select, const impel_view *output, uint6
     };
 }
 
+static void plan_test(select_job *select, const impel_view *keep)
+{
+    cpu_compiler *compiler = &select->job.compiler;
+    const bool is_negation = view_is_builtin(keep, IMPEL_BUILTIN_LOGICAL_NOT) &&
+                             keep->children[0]->type->kind == IMPEL_KIND_BOOL;
+    select->wanted = !is_negation;
+    select->test =
+        cpu_compile_read(compiler, is_negation ? keep->children[0] : keep, select->block);
+    // A vector holds too few wide elements to make up for a second pass over them.
+    const impel_loops *loops = cpu_unary_loops(select->test, NULL);
+    select->can_fuse = loops && loops->tests && loops->tests->select &&
+                       (compiler->level == 0 || select->size >= NARROWEST_FUSED);
+}
+
 impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
 {
     select_job *select = cpu_job_begin(task, plan, sizeof *select);
@@ -64,11 +87,12 @@ impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
     cpu_job *job = &select->job;
     const uint64_t capacity = task->length.capacity;
     select->size = asked->input->type->size;
-    select->tile = cpu_tile(job->workers > 1 ? TILE_BYTES : LONE_TILE_BYTES,
-                            (uint64_t)select->size * (asked->rejected ? 2 : 1), capacity);
-    select->block = cpu_tile(BLOCK_BYTES, select->size, select->tile);
+    select->block = cpu_tile(BLOCK_BYTES, select->size, capacity);
     select->input = cpu_compile_read(&job->compiler, asked->input, select->block);
-    select->keep = cpu_compile_read(&job->compiler, asked->keep, select->block);
+    plan_test(select, asked->keep);
+    select->tile = cpu_tile(job->workers > 1 || select->can_fuse ? TILE_BYTES : LONE_TILE_BYTES,
+                            (uint64_t)select->size * (asked->rejected ? 2 : 1), capacity);
+    select->block = cpu_min(select->block, select->tile);
     select->count = cpu_compile_write(&job->compiler, asked->count, 1);
     select->selected = plan_side(select, asked->selected, asked->selected_capacity);
     select->rejected = plan_side(select, asked->rejected, asked->rejected_capacity);
@@ -83,15 +107,17 @@ impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
 }
 
 // Where to pack one side of a tile of `length` elements. A lone worker already knows that they go
-// to element `start` of the output, and packs wide elements straight there. That is safe in place
-// too: elements only move towards the front, so none that is still to be read gets another value.
+// to element `start` of the output, and packs them straight there if that writes nothing past them.
+// That is safe in place too: elements only move towards the front, so none that is still to be read
+// gets another value.
 static char *packing_place(const select_job *select, const cpu_worker *worker,
                            const select_side *side, uint64_t start, uint64_t length)
 {
+    if (!side->output)
+        return NULL;
     void *buffer = cpu_private(worker, side->packed);
-    const bool goes_straight = side->output && select->job.workers == 1 &&
-                               start + length <= side->capacity &&
-                               cpu_compresses_exactly(worker->level, select->size);
+    const bool goes_straight = select->job.workers == 1 && start + length <= side->capacity &&
+                               (select->can_fuse || cpu_compresses_exactly(worker, select->size));
     return goes_straight ? cpu_destination(side->output, start, buffer) : buffer;
 }
 
@@ -109,53 +135,115 @@ static void write_side(const select_run *run, const cpu_worker *worker, const se
     }
 }
 
+// One worker's tile.
+typedef struct packing {
+    const select_run *run;
+    const cpu_worker *worker;
+    uint64_t start;
+    uint64_t length;
+    uint64_t known; // how many elements before it are selected, if the worker is alone
+    char *selected;
+    char *rejected; // NULL if they are dropped
+} packing;
+
 // A lone worker knows where the side's next tile goes. It fetches as much of that place as it has
 // just packed, from element `next` of the output on, so that writing will not have to wait.
 static void fetch_output(const select_run *run, const select_side *side, uint64_t next,
                          uint64_t count)
 {
-    const char *ahead = cpu_uncached(side->output, run->length, next + run->select->tile);
+    const char *ahead = cpu_uncached(side->output, run->length, next + run->select->block);
     if (ahead && run->select->job.workers == 1)
         cpu_prefetch(ahead, count * run->select->size);
+}
+
+// Tests a short block of elements, and then packs it. Returns how many of the tile are selected.
+static uint64_t pack_by_flags(const packing *tile)
+{
+    const select_run *run = tile->run;
+    const select_job *select = run->select;
+    const cpu_worker *worker = tile->worker;
+    const uint32_t size = select->size;
+    bool *flags = cpu_private(worker, select->flags);
+    // The workers take the tiles in rotation, so this worker's next tile is `workers` further on.
+    const uint64_t lead =
+        select->job.workers > 1 ? select->job.workers * select->tile : select->block;
+    const char *ahead = cpu_uncached(select->input, run->length, tile->start + lead);
+    const uint64_t block = ahead
+                               ? cpu_tile(cpu_sip_length(cpu_max(SIP_BYTES, SIP * (uint64_t)size)),
+                                          size, select->block)
+                               : select->block;
+    uint64_t kept = 0;
+    for (uint64_t done = 0; done < tile->length; done += block) {
+        const uint64_t count = cpu_min(block, tile->length - done);
+        if (ahead)
+            cpu_prefetch((const void *)((uintptr_t)ahead + done * size), count * size);
+        const void *values = cpu_read(worker, select->input, tile->start + done, count,
+                                      cpu_private(worker, select->values));
+        cpu_evaluate(worker, select->test, tile->start + done, count, values, NULL, flags);
+        // The rejected come first, since packing the others may write over them.
+        if (tile->rejected) {
+            const uint64_t failed =
+                cpu_compress(worker, size, count, tile->rejected + (done - kept) * size, values,
+                             flags, !select->wanted);
+            fetch_output(run, &select->rejected, tile->start - tile->known + done - kept, failed);
+        }
+        const uint64_t passed = cpu_compress(worker, size, count, tile->selected + kept * size,
+                                             values, flags, select->wanted);
+        fetch_output(run, &select->selected, tile->known + kept, passed);
+        kept += passed;
+    }
+    return kept;
+}
+
+// The same with the predicate's own loop, which tests and packs at once. On plain memory it needs
+// neither short blocks nor prefetching.
+static uint64_t pack_fused(const packing *tile)
+{
+    const select_job *select = tile->run->select;
+    const void *captures[IMPEL_MAX_PARAMETERS];
+    const impel_test_loops *loops = cpu_unary_loops(select->test, captures)->tests;
+    const uint64_t block = cpu_buffer_bytes(select->input, 1) > 0 ? select->block : select->tile;
+    uint64_t kept = 0;
+    for (uint64_t done = 0; done < tile->length; done += block) {
+        const uint64_t count = cpu_min(block, tile->length - done);
+        const void *values = cpu_read(tile->worker, select->input, tile->start + done, count,
+                                      cpu_private(tile->worker, select->values));
+        char *selected = tile->selected + kept * select->size;
+        char *rejected = tile->rejected ? tile->rejected + (done - kept) * select->size : NULL;
+        kept += select->wanted ? loops->select(captures, count, values, selected, rejected)
+                               : count - loops->select(captures, count, values, rejected, selected);
+    }
+    return kept;
+}
+
+// The predicate's loop writes every element, while flags let the packing skip those that are
+// dropped. So flags are quicker for structs if nearly all are dropped.
+static uint64_t pack(select_run *run, const packing *tile)
+{
+    const select_job *select = run->select;
+    if (!select->can_fuse)
+        return pack_by_flags(tile);
+    const bool was_sparse = atomic_load_explicit(&run->is_sparse, memory_order_relaxed);
+    const uint64_t kept = was_sparse ? pack_by_flags(tile) : pack_fused(tile);
+    const bool is_sparse = kept * SPARSE < tile->length && !tile->rejected &&
+                           select->size > sizeof(uint64_t) &&
+                           cpu_compresses_exactly(tile->worker, select->size);
+    if (is_sparse != was_sparse)
+        atomic_store_explicit(&run->is_sparse, is_sparse, memory_order_relaxed);
+    return kept;
 }
 
 static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
 {
     select_run *run = context;
     const select_job *select = run->select;
-    const uint32_t size = select->size;
     const uint64_t start = tile * select->tile;
     const uint64_t length = cpu_min(select->tile, run->length - start);
     const uint64_t known = select->job.workers == 1 ? run->relay.count : 0;
     char *selected = packing_place(select, worker, &select->selected, known, length);
     char *rejected = packing_place(select, worker, &select->rejected, start - known, length);
-    bool *flags = cpu_private(worker, select->flags);
-
-    // The workers take the tiles in rotation, so this worker's next tile is `workers` further on.
-    const char *ahead =
-        cpu_uncached(select->input, run->length, start + select->job.workers * select->tile);
-    const uint64_t block =
-        ahead ? cpu_tile(cpu_max(SIP_BYTES, SIP * (uint64_t)size), size, select->block)
-              : select->block;
-    uint64_t kept = 0;
-    for (uint64_t done = 0; done < length; done += block) {
-        const uint64_t count = cpu_min(block, length - done);
-        if (ahead)
-            cpu_prefetch((const void *)((uintptr_t)ahead + done * size), count * size);
-        const void *values = cpu_read(worker, select->input, start + done, count,
-                                      cpu_private(worker, select->values));
-        cpu_evaluate(worker, select->keep, start + done, count, values, NULL, flags);
-        // The rejected come first, since packing the others may write over them.
-        if (select->rejected.output) {
-            const uint64_t failed = cpu_compress(
-                worker->level, size, count, rejected + (done - kept) * size, values, flags, false);
-            fetch_output(run, &select->rejected, start - known + done - kept, failed);
-        }
-        const uint64_t passed =
-            cpu_compress(worker->level, size, count, selected + kept * size, values, flags, true);
-        fetch_output(run, &select->selected, known + kept, passed);
-        kept += passed;
-    }
+    const uint64_t kept =
+        pack(run, &(packing){run, worker, start, length, known, selected, rejected});
 
     uint64_t before = known;
     if (select->job.workers > 1)

@@ -6,6 +6,11 @@
 #include <immintrin.h>
 #include <string.h>
 
+CPU_SPECIALIZED int32_t words_of(impel_kind kind)
+{
+    return kind == IMPEL_KIND_U32 || kind == IMPEL_KIND_F32 ? 1 : 2;
+}
+
 // Word i gets the one `distance` places before it. The first ones get word 0.
 CPU_SPECIALIZED IMPEL__TARGET_1 __m256i earlier(__m256i words, int32_t distance)
 {
@@ -29,10 +34,11 @@ CPU_SPECIALIZED IMPEL__TARGET_1 __m256i add_unless(impel_kind kind, __m256i left
 }
 
 // Gives how many elements it has taken. The rest do not fill a vector.
-CPU_SPECIALIZED IMPEL__TARGET_1 uint64_t scan_vectors(impel_kind kind, int32_t words,
-                                                      uint64_t count, const bool *restarts,
-                                                      const char *input, char *output, void *total)
+CPU_SPECIALIZED IMPEL__TARGET_1 uint64_t scan_vectors(impel_kind kind, uint64_t count,
+                                                      const bool *restarts, const char *input,
+                                                      char *output, void *total)
 {
+    const int32_t words = words_of(kind);
     const uint64_t size = (uint64_t)words * sizeof(uint32_t);
     const uint64_t lanes = sizeof(__m256i) / size;
     const __m256i places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
@@ -62,74 +68,130 @@ CPU_SPECIALIZED IMPEL__TARGET_1 uint64_t scan_vectors(impel_kind kind, int32_t w
 }
 
 // clang-format off
-#define DEFINE_LOOP(KIND, T) \
-    IMPEL__OPTIMIZED IMPEL__TARGET_1 static void segments_##KIND( \
+#define DEFINE_LOOP(name, KIND, T, TARGET, scan) \
+    IMPEL__OPTIMIZED TARGET static void segments_##name( \
         const void *const *captures, uint64_t count, const bool *restarts, const void *input, \
         void *output, void *total) \
     { \
         (void)captures; \
-        uint64_t i = scan_vectors(IMPEL_KIND_##KIND, (int32_t)sizeof(T) / 4, count, restarts, \
-                                  input, output, total); \
+        uint64_t i = scan(IMPEL_KIND_##KIND, count, restarts, input, output, total); \
         for (T *sum = total; i < count; i++) { \
             const T next = ((const T *)input)[i]; \
-            ((T *)output)[i] = *sum = restarts[i] ? next : *sum + next; \
+            ((T *)output)[i] = *sum = restarts[i] ? next : (T)(*sum + next); \
         } \
     }
 // clang-format on
-DEFINE_LOOP(U32, uint32_t)
-DEFINE_LOOP(U64, uint64_t)
-DEFINE_LOOP(F32, float)
-DEFINE_LOOP(F64, double)
+DEFINE_LOOP(U32, U32, uint32_t, IMPEL__TARGET_1, scan_vectors)
+DEFINE_LOOP(U64, U64, uint64_t, IMPEL__TARGET_1, scan_vectors)
+DEFINE_LOOP(F32, F32, float, IMPEL__TARGET_1, scan_vectors)
+DEFINE_LOOP(F64, F64, double, IMPEL__TARGET_1, scan_vectors)
 
-// The same for bytes, in half a vector, since a shift cannot cross its middle.
-IMPEL__OPTIMIZED IMPEL__TARGET_1 static void segments_of_bytes(const void *const *captures,
-                                                               uint64_t count, const bool *restarts,
-                                                               const void *input, void *output,
-                                                               void *total)
+CPU_SPECIALIZED IMPEL__TARGET_1 __m128i add_narrow(int32_t size, __m128i a, __m128i b)
 {
-    (void)captures;
-    const uint8_t *const terms = input;
-    uint8_t *const totals = output;
-    const __m128i last = _mm_set1_epi8(sizeof(__m128i) - 1);
-    __m128i before = _mm_set1_epi8(*(const char *)total);
+    return size == 1 ? _mm_add_epi8(a, b) : _mm_add_epi16(a, b);
+}
+
+// The same for integers of 1 or 2 bytes, in half a vector, since a shift cannot cross its middle.
+CPU_SPECIALIZED IMPEL__TARGET_1 uint64_t scan_narrow(impel_kind kind, uint64_t count,
+                                                     const bool *restarts, const char *input,
+                                                     char *output, void *total)
+{
+    const int32_t size = kind == IMPEL_KIND_U8 ? 1 : 2;
+    const uint64_t lanes = sizeof(__m128i) / (uint64_t)size;
+    const __m128i last = size == 1 ? _mm_set1_epi8(0x0f) : _mm_set1_epi16(0x0f0e);
+    __m128i before =
+        size == 1 ? _mm_set1_epi8(*(const char *)total) : _mm_set1_epi16(*(const int16_t *)total);
     uint64_t i = 0;
-    for (; i + sizeof(__m128i) <= count; i += sizeof(__m128i)) {
-        __m128i sums = _mm_loadu_si128((const void *)(terms + i));
-        __m128i started =
-            _mm_sub_epi8(_mm_setzero_si128(), _mm_loadu_si128((const void *)(restarts + i)));
-#define ADD_EARLIER(distance)                                                             \
-    sums = _mm_add_epi8(sums, _mm_andnot_si128(started, _mm_slli_si128(sums, distance))); \
+    for (; i + lanes <= count; i += lanes, input += sizeof(__m128i), output += sizeof(__m128i)) {
+        __m128i sums = _mm_loadu_si128((const void *)input);
+        __m128i flags = size == 1 ? _mm_loadu_si128((const void *)(restarts + i))
+                                  : _mm_loadl_epi64((const void *)(restarts + i));
+        flags = size == 1 ? flags : _mm_unpacklo_epi8(flags, flags);
+        __m128i started = _mm_sub_epi8(_mm_setzero_si128(), flags);
+#define ADD_EARLIER(distance)                                                                 \
+    sums = add_narrow(size, sums, _mm_andnot_si128(started, _mm_slli_si128(sums, distance))); \
     started |= _mm_slli_si128(started, distance)
-        ADD_EARLIER(1);
+        if (size == 1) {
+            ADD_EARLIER(1);
+        }
         ADD_EARLIER(2);
         ADD_EARLIER(4);
         ADD_EARLIER(8);
 #undef ADD_EARLIER
-        sums = _mm_add_epi8(sums, _mm_andnot_si128(started, before));
-        _mm_storeu_si128((void *)(totals + i), sums);
+        sums = add_narrow(size, sums, _mm_andnot_si128(started, before));
+        _mm_storeu_si128((void *)output, sums);
         before = _mm_shuffle_epi8(sums, last);
     }
-    uint8_t sum = (uint8_t)_mm_cvtsi128_si32(before);
-    for (; i < count; i++)
-        totals[i] = sum = restarts[i] ? terms[i] : (uint8_t)(sum + terms[i]);
-    *(uint8_t *)total = sum;
+    memcpy(total, &before, (size_t)size);
+    return i;
 }
-#endif
 
-cpu_segments_loop cpu_vector_segments(const impel_view *combine IMPEL__MAYBE_UNUSED,
-                                      uint32_t level IMPEL__MAYBE_UNUSED)
+DEFINE_LOOP(U8, U8, uint8_t, IMPEL__TARGET_1, scan_narrow)
+DEFINE_LOOP(U16, U16, uint16_t, IMPEL__TARGET_1, scan_narrow)
+
+// `right`, with `left` added to it in the lanes that `adds` has.
+CPU_SPECIALIZED CPU_TARGET_AVX512 __m512i add_where(impel_kind kind, __m512i left, __m512i right,
+                                                    uint32_t adds)
 {
-#ifdef __x86_64__
-    const impel_type *type = combine->type;
-    if (level == 0 || combine->kind != IMPEL_VIEW_BUILTIN ||
-        combine->as.builtin != IMPEL_BUILTIN_PLUS)
-        return NULL;
-    if (type->size < sizeof(uint32_t))
-        return type_is_integer(type) && type->size == 1 ? segments_of_bytes : NULL;
-    if (type->size == sizeof(uint32_t))
-        return type_is_float(type) ? segments_F32 : segments_U32;
-    return type_is_float(type) ? segments_F64 : segments_U64;
-#else
-    return NULL;
-#endif
+    if (kind == IMPEL_KIND_U32)
+        return _mm512_mask_add_epi32(right, (__mmask16)adds, left, right);
+    if (kind == IMPEL_KIND_U64)
+        return _mm512_mask_add_epi64(right, (__mmask8)adds, left, right);
+    if (kind == IMPEL_KIND_F32)
+        return (__m512i)_mm512_mask_add_ps((__m512)right, (__mmask16)adds, (__m512)left,
+                                           (__m512)right);
+    return (__m512i)_mm512_mask_add_pd((__m512d)right, (__mmask8)adds, (__m512d)left,
+                                       (__m512d)right);
 }
+
+// The same as scan_vectors, with AVX-512. Which lanes add is worked out in the bits of a number.
+CPU_SPECIALIZED CPU_TARGET_AVX512 uint64_t scan_wide_vectors(impel_kind kind, uint64_t count,
+                                                             const bool *restarts,
+                                                             const char *input, char *output,
+                                                             void *total)
+{
+    const int32_t words = words_of(kind);
+    const uint64_t size = (uint64_t)words * sizeof(uint32_t);
+    const uint32_t lanes = (uint32_t)(sizeof(__m512i) / size);
+    const __m512i places = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const __m512i last = words == 1 ? _mm512_set1_epi32(15) : _mm512_set1_epi64(0xf0000000e);
+    __m512i before = words == 1 ? _mm512_broadcastd_epi32(_mm_loadu_si32(total))
+                                : _mm512_broadcastq_epi64(_mm_loadl_epi64(total));
+    uint64_t i = 0;
+    for (; i + lanes <= count; i += lanes) {
+        const __m128i flags = words == 1 ? _mm_loadu_si128((const void *)(restarts + i))
+                                         : _mm_loadl_epi64((const void *)(restarts + i));
+        const uint32_t starts = (uint32_t)_mm_movemask_epi8(_mm_slli_epi16(flags, 7));
+        __m512i sums = _mm512_loadu_si512(input + i * size);
+        uint32_t adds = ~(starts | 1);
+#pragma GCC unroll 4
+        for (int32_t distance = 1; distance < (int32_t)lanes; distance *= 2) {
+            const __m512i sources = _mm512_sub_epi32(places, _mm512_set1_epi32(distance * words));
+            sums = add_where(kind, _mm512_permutexvar_epi32(sources, sums), sums, adds);
+            adds &= adds << distance;
+        }
+        const uint32_t before_first_start = (starts - 1) & ~starts;
+        _mm512_storeu_si512(output + i * size, add_where(kind, before, sums, before_first_start));
+        before = add_where(kind, before, _mm512_permutexvar_epi32(last, sums),
+                           0 - (before_first_start >> lanes & 1));
+    }
+    memcpy(total, &before, size);
+    return i;
+}
+
+DEFINE_LOOP(wide_U32, U32, uint32_t, CPU_TARGET_AVX512, scan_wide_vectors)
+DEFINE_LOOP(wide_U64, U64, uint64_t, CPU_TARGET_AVX512, scan_wide_vectors)
+DEFINE_LOOP(wide_F32, F32, float, CPU_TARGET_AVX512, scan_wide_vectors)
+DEFINE_LOOP(wide_F64, F64, double, CPU_TARGET_AVX512, scan_wide_vectors)
+
+cpu_segments_loop cpu_vector_segments(const impel_type *type, bool has_avx512)
+{
+    static const cpu_segments_loop loops[2][2][2] = {
+        {{segments_U32, segments_F32}, {segments_U64, segments_F64}},
+        {{segments_wide_U32, segments_wide_F32}, {segments_wide_U64, segments_wide_F64}},
+    };
+    if (type->size < sizeof(uint32_t))
+        return type->size == 1 ? segments_U8 : segments_U16;
+    return loops[has_avx512][type->size == sizeof(uint64_t)][type_is_float(type)];
+}
+#endif

@@ -7,7 +7,7 @@
 
 typedef __typeof__(((impel_loops *)NULL)->segments) cpu_segments_loop;
 
-// NULL unless there is one for this operator. It adds floats in another order than a fold.
-cpu_segments_loop cpu_vector_segments(const impel_view *combine, uint32_t level);
+// For integers and floats, on x86-64 with AVX2.
+cpu_segments_loop cpu_vector_segments(const impel_type *type, bool has_avx512);
 
 #endif

@@ -2,7 +2,7 @@
 // keys that it is quicker to split those in two at each node of the tree, as a quicksort would.
 #include "backends/cpu/sorting/bucket_order.h"
 
-#include "backends/cpu/evaluation/flags.h"
+#include "backends/cpu/evaluation/packing.h"
 
 enum {
     BLOCK = 512,            // rows that are classified between prefetches
@@ -120,10 +120,9 @@ static uint64_t halve(const halving *tile, uint32_t node, char *keys, uint64_t c
         bool flags[CPU_MAX_CLASSIFIED];
         cpu_order_compare(tile->order, block, seeks_ties ? from : pivots,
                           seeks_ties ? pivots : from, flags);
-        cpu_compress(worker->level, size, block, tile->aside + (done - left) * size, from, flags,
+        cpu_compress(worker, size, block, tile->aside + (done - left) * size, from, flags,
                      !seeks_ties);
-        left +=
-            cpu_compress(worker->level, size, block, keys + left * size, from, flags, seeks_ties);
+        left += cpu_compress(worker, size, block, keys + left * size, from, flags, seeks_ties);
     }
     memcpy(keys + left * size, tile->aside, (count - left) * size);
     return left;

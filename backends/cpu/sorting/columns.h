@@ -3,6 +3,7 @@
 #define BACKENDS_CPU_COLUMNS_H
 
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/prefetch.h"
 #include "backends/cpu/threads/job.h"
 
 #include <string.h>

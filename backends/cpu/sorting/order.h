@@ -22,6 +22,13 @@ typedef struct cpu_order {
     const void *captures[IMPEL_MAX_PARAMETERS];
 } cpu_order;
 
+// Whether there are the loops `best_of_spans` and `classify`. A predicate that is used as a
+// comparison lacks them.
+static inline bool cpu_can_search(const impel_loops *loops)
+{
+    return loops->tests && loops->tests->best_of_spans;
+}
+
 // Two sorted runs of keys, or of their values. With several `repeats`, each later pair of runs lies
 // first_count + second_count elements after the one before.
 typedef struct cpu_runs {

@@ -3,6 +3,7 @@
 #include "backends/cpu/sorting/radix_pass.h"
 
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/prefetch.h"
 
 enum {
     BLOCK = 512,

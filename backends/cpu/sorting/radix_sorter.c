@@ -1,7 +1,7 @@
 // The radix sort. All workers split the rows by the highest bits that vary, into buckets that each
 // then sorts in its cache, so most rows cross the memory bus only twice. A bucket that holds too
 // much of the work for one worker is split again by all.
-#include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/prefetch.h"
 #include "backends/cpu/sorting/few_keys.h"
 #include "backends/cpu/sorting/radix_bucket.h"
 #include "backends/cpu/sorting/radix_sample.h"

@@ -5,6 +5,7 @@
 
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
+#include "backends/cpu/evaluation/packing.h"
 
 enum {
     TILE_BYTES = 8 * 1024,
@@ -104,12 +105,12 @@ CPU_SPECIALIZED void deal(uint32_t size, uint64_t count, char *front, char *back
 }
 
 // `front` may overlap `from`, and `back` has room for all.
-static void part_column(uint32_t level, uint32_t size, uint64_t count, char *front, char *back,
-                        const char *from, const bool *flags, bool flag_of_front)
+static void part_column(const cpu_worker *worker, uint32_t size, uint64_t count, char *front,
+                        char *back, const char *from, const bool *flags, bool flag_of_front)
 {
-    if (level > 0 && (size == sizeof(uint32_t) || size == sizeof(uint64_t))) {
-        cpu_compress(level, size, count, back, from, flags, !flag_of_front);
-        cpu_compress(level, size, count, front, from, flags, flag_of_front);
+    if (worker->level > 0 && (size == sizeof(uint32_t) || size == sizeof(uint64_t))) {
+        cpu_compress(worker, size, count, back, from, flags, !flag_of_front);
+        cpu_compress(worker, size, count, front, from, flags, flag_of_front);
     } else if (size > 0) {
         CPU_BY_SIZE(deal, size, count, front, back, from, flags, flag_of_front);
     }
@@ -146,10 +147,10 @@ static uint64_t part_rows(const selection *s, parting how)
         if (found == 0 || found == count) {
             cpu_columns_copy(found == 0 ? back : front, tile, count);
         } else {
-            part_column(worker->level, tile.key_size, count, front.keys, back.keys, tile.keys,
+            part_column(worker, tile.key_size, count, front.keys, back.keys, tile.keys, flags,
+                        flag_of_first);
+            part_column(worker, tile.value_size, count, front.values, back.values, tile.values,
                         flags, flag_of_first);
-            part_column(worker->level, tile.value_size, count, front.values, back.values,
-                        tile.values, flags, flag_of_first);
         }
         firsts += found;
     }

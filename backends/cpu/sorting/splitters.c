@@ -1,7 +1,7 @@
 // Chooses splitters, and finds each key's bucket by walking down their tree.
 #include "backends/cpu/sorting/splitters.h"
 
-#include "backends/cpu/evaluation/flags.h"
+#include "backends/cpu/evaluation/packing.h"
 
 enum {
     FEWEST_LEVELS = 2,
@@ -53,8 +53,7 @@ static uint64_t drop_repeats(const cpu_order *order, uint64_t count, char *keys)
     cpu_order_compare(order, count - 1, keys, keys + size, rises);
     if (!memchr(rises, false, count - 1))
         return count;
-    return 1 + cpu_compress(order->worker->level, size, count - 1, keys + size, keys + size, rises,
-                            true);
+    return 1 + cpu_compress(order->worker, size, count - 1, keys + size, keys + size, rises, true);
 }
 
 // If there are too few splitters to fill the tree, the last one is repeated.
@@ -133,9 +132,9 @@ IMPEL__OPTIMIZED static void classify_in_step(const cpu_splitter_plan *plan, con
 void cpu_classify(const cpu_splitter_plan *plan, const cpu_order *order, cpu_splitters splitters,
                   uint64_t count, const char *keys, uint16_t *buckets)
 {
-    if (order->loops->searches && count >= FEWEST_FOR_THE_LOOP) {
-        order->loops->searches->classify(order->captures, count, keys, splitters.tree,
-                                         splitters.levels, splitters.has_ties, buckets);
+    if (cpu_can_search(order->loops) && count >= FEWEST_FOR_THE_LOOP) {
+        order->loops->tests->classify(order->captures, count, keys, splitters.tree,
+                                      splitters.levels, splitters.has_ties, buckets);
         return;
     }
     for (uint64_t done = 0; done < count; done += plan->block)

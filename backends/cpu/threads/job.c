@@ -22,7 +22,9 @@ void *cpu_job_begin(const impel_task *task, impel_plan *plan, size_t state_bytes
     if (!job)
         return NULL;
     plan->state = job;
-    job->compiler = (cpu_compiler){.plan = plan, .level = cpu_machine_level(plan->info->features)};
+    job->compiler = (cpu_compiler){.plan = plan,
+                                   .level = cpu_machine_level(plan->info->features),
+                                   .has_avx512 = plan->info->features & IMPEL_FEATURE_AVX512};
     job->workers = plan->info->compute_units;
     job->count = cpu_job_count(job, task->length);
     return job;
@@ -92,6 +94,7 @@ cpu_worker cpu_worker_at(const impel_plan *plan, uint32_t index)
     const uint64_t offset = job->shared_bytes + index * worker_bytes(job);
     return (cpu_worker){
         .level = job->compiler.level,
+        .has_avx512 = job->compiler.has_avx512,
         .index = index,
         .memory = cpu_shared(plan, offset),
         .blocks = cpu_shared(plan, offset + job->private_bytes),
