@@ -264,3 +264,23 @@ Test(sets, match_equal_keys_across_many_tiles)
             cr_assert_eq(values[i], matched + i, "%u and %u", first, second);
     }
 }
+
+// Indices of 32 bits have loops of their own, which must treat a bad one as the general way does.
+Test(high_level, narrow_indices_out_of_bounds_fault_and_move_nothing)
+{
+    int32_t indices[] = {2, -1, 0, 3, INT32_MIN, 1};
+    const impel_range as_signed = impel_host(indices, 6);
+    const impel_range forms[] = {as_signed, impel_reinterpret(uint32_t, as_signed),
+                                 impel_cast(int64_t, as_signed)};
+    for (size_t i = 0; i < sizeof forms / sizeof forms[0]; i++) {
+        int16_t three[] = {10, 11, 12, 13};
+        int16_t six[] = {7, 7, 7, 7, 7, 7};
+        cr_expect_neq(impel_gather(NULL, forms[i], impel_host(three, 3), impel_host(six, 6)),
+                      IMPEL_OK);
+        cr_expect_arr_eq(six, ((int16_t[]){12, 0, 10, 0, 0, 11}), sizeof six);
+        memcpy(six, (int16_t[]){1, 2, 3, 4, 5, 6}, sizeof six);
+        cr_expect_neq(impel_scatter(NULL, impel_host(six, 6), forms[i], impel_host(three, 3)),
+                      IMPEL_OK);
+        cr_expect_arr_eq(three, ((int16_t[]){3, 6, 1, 13}), sizeof three);
+    }
+}

@@ -288,6 +288,19 @@ static const void *run_gather(const machine *m, const cpu_step *step, const fram
     return buffer_of(m, step);
 }
 
+static const void *run_access_at(const machine *m, const cpu_step *step, const frame *at)
+{
+    const uint32_t size = step->view->type->size;
+    const cpu_indexed array = {cpu_address(step->view->children[0]->as.memory),
+                               step->view->as.bound, input_of(m, step, 0)};
+    const bool are_valid = step->kind == STEP_LOAD_AT
+                               ? cpu_gather_checked(size, at->count, buffer_of(m, step), array)
+                               : cpu_scatter_checked(size, at->count, array, input_of(m, step, 1));
+    if (!are_valid)
+        cpu_fault(m->worker, IMPEL_FAULT_INDEX);
+    return buffer_of(m, step);
+}
+
 // Moves each of `places` on by `held` or by `failed`, modulo 2^64.
 CPU_SPECIALIZED void step_by(uint64_t count, uint64_t *restrict places, const uint8_t *holds,
                              uint64_t held, uint64_t failed)
@@ -384,6 +397,9 @@ static const void *run_step(const machine *m, const cpu_step *step, const frame 
         return run_affine(m, step, at);
     case STEP_GATHER:
         return run_gather(m, step, at);
+    case STEP_LOAD_AT:
+    case STEP_STORE_AT:
+        return run_access_at(m, step, at);
     case STEP_SEARCH:
         return run_search(m, step, at);
     case STEP_ARGUMENT:
@@ -411,14 +427,14 @@ static void move_elements(const cpu_program *program, uint64_t count, void *to, 
 }
 
 // The step that can write the program's results straight to their destination, which saves a copy.
-// That is a final call, or the load inside a final gather. Otherwise NULL.
+// That is a final call, or the load of a final gather. Otherwise NULL.
 static inline const cpu_step *last_step(const cpu_step *result)
 {
     const cpu_step *const gathered =
         result && result->kind == STEP_GATHER ? result->nested[0].result : NULL;
     if (gathered && gathered->kind == STEP_LOAD)
         return gathered;
-    return result && result->kind == STEP_CALL ? result : NULL;
+    return result && (result->kind == STEP_CALL || result->kind == STEP_LOAD_AT) ? result : NULL;
 }
 
 // The lanes have `indices`, or if that is NULL they count up from `start`.

@@ -111,6 +111,47 @@ void cpu_scatter(uint32_t size, uint64_t count, void *to, uint64_t to_pitch,
     CPU_BY_SIZE(scatter, size, count, to, to_pitch, indices, from);
 }
 
+CPU_SPECIALIZED bool gather_checked(uint32_t size, uint64_t count, char *to, cpu_indexed from)
+{
+    bool are_valid = true;
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < count; i++) {
+        const uint64_t index = from.indices[i];
+        if (__builtin_expect(index < from.length, true)) {
+            memcpy(to + i * size, from.elements + index * size, size);
+        } else {
+            memset(to + i * size, 0, size);
+            are_valid = false;
+        }
+    }
+    return are_valid;
+}
+
+bool cpu_gather_checked(uint32_t size, uint64_t count, void *to, cpu_indexed from)
+{
+    return CPU_BY_SIZE(gather_checked, size, count, to, from);
+}
+
+CPU_SPECIALIZED bool scatter_checked(uint32_t size, uint64_t count, cpu_indexed to,
+                                     const char *from)
+{
+    bool are_valid = true;
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < count; i++) {
+        const uint64_t index = to.indices[i];
+        if (__builtin_expect(index < to.length, true))
+            cpu_move_element(size, to.elements + index * size, from + i * size);
+        else
+            are_valid = false;
+    }
+    return are_valid;
+}
+
+bool cpu_scatter_checked(uint32_t size, uint64_t count, cpu_indexed to, const void *from)
+{
+    return CPU_BY_SIZE(scatter_checked, size, count, to, from);
+}
+
 CPU_SPECIALIZED void weave(uint32_t size, uint64_t count, char *to, const char *first,
                            const char *second, const bool *from_second)
 {

@@ -21,8 +21,10 @@ typedef enum cpu_step_kind {
     STEP_CHOOSE,          // input 0 is the condition
     STEP_CHOOSE_BY_INDEX, // input 0 is what the condition sets the index against
     STEP_AFFINE,
-    STEP_GATHER, // input 0 is the index
-    STEP_SEARCH, // input 0 is the length
+    STEP_GATHER,   // input 0 is the index
+    STEP_LOAD_AT,  // a GATHER from plain memory; input 0 is the index, in 32 bits
+    STEP_STORE_AT, // the same for writing input 1
+    STEP_SEARCH,   // input 0 is the length
 } cpu_step_kind;
 
 // How many lists of uint64_t, each with room for a block, a step keeps after its values.
