@@ -47,7 +47,7 @@ static void check_words(const cpu_word_sorter *sorter, uint32_t shape, uint32_t 
 static void check_sorter(const cpu_word_sorter *sorter)
 {
     for (uint32_t shape = 0; shape < SHAPES; shape++) {
-        for (uint32_t count = 0; count <= 300; count++)
+        for (uint32_t count = 0; count <= 540; count += count < 270 ? 1 : 9)
             check_words(sorter, shape, count);
         check_words(sorter, shape, MOST);
     }

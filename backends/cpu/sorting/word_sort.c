@@ -1,8 +1,26 @@
 // Parts words around the middle of their range of values, until a part fits in registers, where a
-// bitonic network sorts it. Each round halves the range, so no input takes more than 32 of them.
+// bitonic network sorts it. Each round leaves at most two thirds of the range, so no input takes
+// more than 55 of them.
 #include "backends/cpu/sorting/word_sort.h"
 
 #include <string.h>
+
+enum {
+    FILL_PERCENT = 90,
+    MOST_PLANNED = 64, // networks
+};
+
+// A network costs as much when it is half empty as when it is full. So if the words are spread
+// evenly, each side of the middle gets a whole number of nearly full networks.
+static uint32_t middle_of(const cpu_word_sorter *sorter, uint64_t count, cpu_word_bounds values)
+{
+    const uint64_t span = values.high - values.low;
+    const uint32_t share = (uint32_t)sorter->most_in_registers * FILL_PERCENT / 100;
+    if (count > (uint64_t)MOST_PLANNED * share)
+        return values.low + (uint32_t)(span / 2);
+    const uint32_t networks = (uint32_t)cpu_max(2, ((uint32_t)count + share * 4 / 5) / share);
+    return values.low + (uint32_t)(span * (networks / 2) / networks);
+}
 
 // The words go back and forth between `from` and `other`, one of which is `result`.
 static void sort_within(const cpu_word_sorter *sorter, uint32_t *from, uint32_t *other,
@@ -16,7 +34,7 @@ static void sort_within(const cpu_word_sorter *sorter, uint32_t *from, uint32_t 
         memmove(result, from, count * sizeof *from);
         return;
     }
-    const uint32_t middle = values.low + (values.high - values.low) / 2;
+    const uint32_t middle = middle_of(sorter, count, values);
     const uint64_t lows = sorter->part(from, other, count, middle);
     if (lows == 0 || lows == count) {
         sort_within(sorter, other, from, result, count, sorter->bounds_of(other, count));

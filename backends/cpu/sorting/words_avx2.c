@@ -9,81 +9,75 @@
 
 enum {
     LANES = 8,
-    MAX_VECTORS = 8, // in a network
+    MAX_VECTORS = 16, // in a network
 };
 
-// Lane i gets the word of lane i ^ bits, where `bits` is 1, 2, 3, 4 or 7.
-CPU_SPECIALIZED IMPEL__TARGET_1 __m256i swap_lanes(__m256i words, uint32_t bits)
+typedef __m256i word_vector;
+#define NETWORK_TARGET IMPEL__TARGET_1
+#include "backends/cpu/sorting/word_network.h"
+
+CPU_SPECIALIZED IMPEL__TARGET_1 void order_vectors(__m256i *a, __m256i *b)
 {
-    if (bits & 4)
-        words = _mm256_permute2x128_si256(words, words, 1);
-    if (bits % 4 == 3)
-        return _mm256_shuffle_epi32(words, 0x1b);
-    if (bits % 4 == 2)
-        return _mm256_shuffle_epi32(words, 0x4e);
-    return bits % 4 == 1 ? _mm256_shuffle_epi32(words, 0xb1) : words;
+    const __m256i least = _mm256_min_epu32(*a, *b);
+    *b = _mm256_max_epu32(*a, *b);
+    *a = least;
 }
 
-// Orders each pair of lanes whose numbers differ in `bits`. The later gets the greater word.
-CPU_SPECIALIZED IMPEL__TARGET_1 __m256i order_lanes(__m256i words, uint32_t bits)
+CPU_SPECIALIZED IMPEL__TARGET_1 void part_by_halves(int32_t half, __m256i *a, __m256i *b)
 {
-    const __m256i others = swap_lanes(words, bits);
-    const __m256i least = _mm256_min_epu32(words, others);
-    const __m256i greatest = _mm256_max_epu32(words, others);
-    if (bits & 4)
-        return _mm256_blend_epi32(least, greatest, 0xf0);
-    return bits & 2 ? _mm256_blend_epi32(least, greatest, 0xcc)
-                    : _mm256_blend_epi32(least, greatest, 0xaa);
-}
-
-CPU_SPECIALIZED IMPEL__TARGET_1 __m256i sort_lanes(__m256i words)
-{
-    words = order_lanes(order_lanes(order_lanes(words, 1), 3), 1);
-    return order_lanes(order_lanes(order_lanes(words, 7), 2), 1);
-}
-
-// Merges each two neighbouring runs of `run` vectors.
-CPU_SPECIALIZED IMPEL__TARGET_1 void merge_runs(uint32_t vectors, __m256i *v, uint32_t run)
-{
-    __m256i turned[MAX_VECTORS];
-#pragma GCC unroll 8
-    for (uint32_t i = 0; i < vectors; i++)
-        turned[i] = i & run ? swap_lanes(v[i ^ (run - 1)], LANES - 1) : v[i];
-#pragma GCC unroll 4
-    for (uint32_t apart = MAX_VECTORS / 2; apart > 0; apart /= 2) {
-#pragma GCC unroll 8
-        for (uint32_t i = 0; i < vectors; i++) {
-            if (apart > run || i & apart)
-                continue;
-            const __m256i least = _mm256_min_epu32(turned[i], turned[i + apart]);
-            turned[i + apart] = _mm256_max_epu32(turned[i], turned[i + apart]);
-            turned[i] = least;
-        }
+    const __m256i first = *a;
+    if (half == 4) {
+        *a = _mm256_permute2x128_si256(first, *b, 0x20);
+        *b = _mm256_permute2x128_si256(first, *b, 0x31);
+    } else if (half == 2) {
+        *a = _mm256_unpacklo_epi64(first, *b);
+        *b = _mm256_unpackhi_epi64(first, *b);
+    } else {
+        *a = _mm256_blend_epi32(first, _mm256_slli_epi64(*b, 32), 0xaa);
+        *b = _mm256_blend_epi32(_mm256_srli_epi64(first, 32), *b, 0xaa);
     }
-#pragma GCC unroll 8
-    for (uint32_t i = 0; i < vectors; i++)
-        v[i] = order_lanes(order_lanes(order_lanes(turned[i], 4), 2), 1);
 }
 
-// Lanes past the end hold the greatest word, and so stay there. A store of only some lanes is slow
+CPU_SPECIALIZED IMPEL__TARGET_1 __m256i reverse_groups(int32_t half, __m256i words)
+{
+    if (half == 4)
+        return _mm256_permutevar8x32_epi32(words, _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+    return half == 2 ? _mm256_shuffle_epi32(words, 0x1b) : _mm256_shuffle_epi32(words, 0xb1);
+}
+
+CPU_SPECIALIZED IMPEL__TARGET_1 void rearrange(rearrangement how, int32_t half, __m256i *a,
+                                               __m256i *b)
+{
+    if (how == INTERLEAVED && half > 1) {
+        const __m256i first = _mm256_unpacklo_epi32(*a, *b);
+        *b = _mm256_unpackhi_epi32(*a, *b);
+        *a = first;
+    }
+    // That has interleaved groups of four lanes. For groups of two, parting does the same, and for
+    // groups of eight it puts the halves of the vectors in their places.
+    if (how != INTERLEAVED || half != 2)
+        part_by_halves(half, a, b);
+    if (how == BY_MIRRORED_HALVES)
+        *b = reverse_groups(half, *b);
+}
+
+// Lanes past the end hold the greatest word, and so end there. A store of only some lanes is slow
 // on AMD's processors, so the result is copied instead.
 CPU_SPECIALIZED IMPEL__TARGET_1 void sort_vectors(uint32_t vectors, const uint32_t *from,
                                                   uint32_t *to, uint64_t count)
 {
     const __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
     __m256i v[MAX_VECTORS];
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (uint64_t i = 0; i < vectors; i++) {
         const uint64_t start = cpu_min(i * LANES, count);
         const __m256i filled =
             _mm256_cmpgt_epi32(_mm256_set1_epi32((int32_t)(count - start)), lanes);
-        v[i] = sort_lanes(_mm256_maskload_epi32((const int32_t *)from + start, filled) | ~filled);
+        v[i] = _mm256_maskload_epi32((const int32_t *)from + start, filled) | ~filled;
     }
-#pragma GCC unroll 4
-    for (uint32_t run = 1; run < vectors; run *= 2)
-        merge_runs(vectors, v, run);
+    sort_network(vectors, v);
     __m256i sorted[MAX_VECTORS];
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (uint32_t i = 0; i < vectors; i++)
         sorted[i] = v[i];
     const void *result = sorted;
@@ -98,6 +92,8 @@ IMPEL__OPTIMIZED IMPEL__TARGET_1 static void sort_in_registers(const uint32_t *f
         sort_vectors(2, from, to, count);
     else if (count <= 4 * (uint64_t)LANES)
         sort_vectors(4, from, to, count);
+    else if (count <= 8 * (uint64_t)LANES)
+        sort_vectors(8, from, to, count);
     else
         sort_vectors(MAX_VECTORS, from, to, count);
 }

@@ -8,38 +8,16 @@
 
 enum {
     LANES = 16,
-    MAX_VECTORS = 8, // in a network
+    MAX_VECTORS = 16, // in a network
 };
+
+typedef __m512i word_vector;
+#define NETWORK_TARGET AVX512
+#include "backends/cpu/sorting/word_network.h"
 
 CPU_SPECIALIZED AVX512 __mmask16 first_lanes(uint64_t count)
 {
     return (__mmask16)_bzhi_u32(UINT16_MAX, (uint32_t)count);
-}
-
-CPU_SPECIALIZED AVX512 __m512i swap_lanes(__m512i words, int32_t bits)
-{
-    const __m512i lanes = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
-    return _mm512_permutexvar_epi32(_mm512_xor_si512(lanes, _mm512_set1_epi32(bits)), words);
-}
-
-// Orders each pair of lanes whose numbers differ in `bits`. The `later` ones get the greater words.
-CPU_SPECIALIZED AVX512 __m512i order_lanes(__m512i words, int32_t bits, __mmask16 later)
-{
-    const __m512i others = swap_lanes(words, bits);
-    return _mm512_mask_max_epu32(_mm512_min_epu32(words, others), later, words, others);
-}
-
-CPU_SPECIALIZED AVX512 __m512i sort_lanes(__m512i words)
-{
-    static const __mmask16 with_bit[] = {0xaaaa, 0xcccc, 0xf0f0, 0xff00};
-#pragma GCC unroll 4
-    for (int32_t top = 0; top < 4; top++) {
-        words = order_lanes(words, (2 << top) - 1, with_bit[top]);
-#pragma GCC unroll 4
-        for (int32_t bit = top - 1; bit >= 0; bit--)
-            words = order_lanes(words, 1 << bit, with_bit[bit]);
-    }
-    return words;
 }
 
 CPU_SPECIALIZED AVX512 void order_vectors(__m512i *a, __m512i *b)
@@ -49,70 +27,54 @@ CPU_SPECIALIZED AVX512 void order_vectors(__m512i *a, __m512i *b)
     *a = least;
 }
 
-CPU_SPECIALIZED AVX512 void interleave(__m512i *a, __m512i *b)
+// Which of the 32 words goes to `lane` of vector `side`.
+CPU_SPECIALIZED int32_t source_of(rearrangement how, int32_t half, int32_t side, int32_t lane)
 {
-    const __m512i front = _mm512_set_epi32(23, 7, 22, 6, 21, 5, 20, 4, 19, 3, 18, 2, 17, 1, 16, 0);
-    const __m512i back = _mm512_add_epi32(front, _mm512_set1_epi32(LANES / 2));
-    const __m512i first = _mm512_permutex2var_epi32(*a, front, *b);
-    *b = _mm512_permutex2var_epi32(*a, back, *b);
+    const int32_t within = lane % (2 * half);
+    if (how == INTERLEAVED)
+        return lane % 2 * LANES + (lane - within) + side * half + within / 2;
+    const int32_t source = within / half * LANES + (lane - within) + side * half + within % half;
+    return how == BY_MIRRORED_HALVES && side == 1 ? source ^ (LANES + half - 1) : source;
+}
+
+CPU_SPECIALIZED AVX512 __m512i sources_of(rearrangement how, int32_t half, int32_t side)
+{
+#define TO(lane) source_of(how, half, side, lane)
+    return _mm512_set_epi32(TO(15), TO(14), TO(13), TO(12), TO(11), TO(10), TO(9), TO(8), TO(7),
+                            TO(6), TO(5), TO(4), TO(3), TO(2), TO(1), TO(0));
+#undef TO
+}
+
+CPU_SPECIALIZED AVX512 void rearrange(rearrangement how, int32_t half, __m512i *a, __m512i *b)
+{
+    const __m512i first = _mm512_permutex2var_epi32(*a, sources_of(how, half, 0), *b);
+    *b = _mm512_permutex2var_epi32(*a, sources_of(how, half, 1), *b);
     *a = first;
 }
 
-// Sorts each of two bitonic vectors. Interleaving rotates the five bits of a word's place, so each
-// bit in turn tells the two vectors apart, and the fifth time restores them.
-CPU_SPECIALIZED AVX512 void finish_pair(__m512i *a, __m512i *b)
-{
-#pragma GCC unroll 4
-    for (uint32_t bit = 0; bit < 4; bit++) {
-        interleave(a, b);
-        order_vectors(a, b);
-    }
-    interleave(a, b);
-}
-
-// Merges each two neighbouring runs of `run` vectors.
-CPU_SPECIALIZED AVX512 void merge_runs(uint32_t vectors, __m512i *v, uint32_t run)
-{
-    __m512i turned[MAX_VECTORS];
-#pragma GCC unroll 8
-    for (uint32_t i = 0; i < vectors; i++)
-        turned[i] = i & run ? swap_lanes(v[i ^ (run - 1)], LANES - 1) : v[i];
-#pragma GCC unroll 4
-    for (uint32_t apart = MAX_VECTORS / 2; apart > 0; apart /= 2) {
-#pragma GCC unroll 8
-        for (uint32_t i = 0; i < vectors; i++) {
-            if (apart <= run && !(i & apart))
-                order_vectors(&turned[i], &turned[i + apart]);
-        }
-    }
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < vectors; i += 2) {
-        finish_pair(&turned[i], &turned[i + 1]);
-        v[i] = turned[i];
-        v[i + 1] = turned[i + 1];
-    }
-}
-
-// Lanes past the end hold the greatest word, and so stay there.
+// Lanes past the end hold the greatest word, and so end there.
 CPU_SPECIALIZED AVX512 void sort_vectors(uint32_t vectors, const uint32_t *from, uint32_t *to,
                                          uint64_t count)
 {
+    // Except in the smallest network, the words fill over half of the vectors.
+    const uint64_t whole = vectors > 2 ? vectors / 2 : 0;
     __m512i v[MAX_VECTORS];
-    __mmask16 filled[MAX_VECTORS];
-    uint64_t starts[MAX_VECTORS];
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (uint64_t i = 0; i < vectors; i++) {
-        starts[i] = cpu_min(i * LANES, count);
-        filled[i] = first_lanes(count - starts[i]);
-        v[i] =
-            sort_lanes(_mm512_mask_loadu_epi32(_mm512_set1_epi32(-1), filled[i], from + starts[i]));
+        const uint64_t start = cpu_min(i * LANES, count);
+        v[i] = i < whole ? _mm512_loadu_si512(from + i * LANES)
+                         : _mm512_mask_loadu_epi32(_mm512_set1_epi32(-1),
+                                                   first_lanes(count - start), from + start);
     }
-#pragma GCC unroll 4
-    for (uint32_t run = 1; run < vectors; run *= 2)
-        merge_runs(vectors, v, run);
-#pragma GCC unroll 8
-    for (uint32_t i = 0; i < vectors; i++)
-        _mm512_mask_storeu_epi32(to + starts[i], filled[i], v[i]);
+    sort_network(vectors, v);
+#pragma GCC unroll 16
+    for (uint64_t i = 0; i < vectors; i++) {
+        const uint64_t start = cpu_min(i * LANES, count);
+        if (i < whole)
+            _mm512_storeu_si512(to + i * LANES, v[i]);
+        else
+            _mm512_mask_storeu_epi32(to + start, first_lanes(count - start), v[i]);
+    }
 }
 
 IMPEL__OPTIMIZED AVX512 static void sort_in_registers(const uint32_t *from, uint32_t *to,
@@ -122,6 +84,8 @@ IMPEL__OPTIMIZED AVX512 static void sort_in_registers(const uint32_t *from, uint
         sort_vectors(2, from, to, count);
     else if (count <= 4 * (uint64_t)LANES)
         sort_vectors(4, from, to, count);
+    else if (count <= 8 * (uint64_t)LANES)
+        sort_vectors(8, from, to, count);
     else
         sort_vectors(MAX_VECTORS, from, to, count);
 }

@@ -28,7 +28,6 @@ typedef struct {
 // clang-format off
 LANEWISE(set1_epi32, (int32_t a), a)
 LANEWISE(from_last, (const int32_t *a), a[15 - i])
-LANEWISE(add_epi32, (__m512i a, __m512i b), a.lane[i] + b.lane[i])
 LANEWISE(xor_si512, (__m512i a, __m512i b), a.lane[i] ^ b.lane[i])
 LANEWISE(mask_min_epu32, (__m512i old, __mmask16 k, __m512i a, __m512i b),
          !(k >> i & 1) ? old.lane[i] : a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i])
