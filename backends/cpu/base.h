@@ -17,6 +17,16 @@
 #define CPU_VECTORIZE(result, name, parameters, ...)                  \
     IMPEL__LEVELS(CPU_VERSION, result, name, parameters, __VA_ARGS__) \
     static __typeof__(name##_0) *const name##_levels[] = {IMPEL__LEVELS(CPU_VERSION_NAME, name)}
+// The same with one more version after those, for AVX-512.
+#ifdef __x86_64__
+#define IMPEL__TARGET_2 CPU_TARGET_AVX512
+#define CPU_VECTORIZE_WIDELY(result, name, parameters, ...)           \
+    IMPEL__LEVELS(CPU_VERSION, result, name, parameters, __VA_ARGS__) \
+    CPU_VERSION(2, result, name, parameters, __VA_ARGS__)             \
+    static __typeof__(name##_0) *const name##_levels[] = {name##_0, name##_1, name##_2}
+#else
+#define CPU_VECTORIZE_WIDELY CPU_VECTORIZE
+#endif
 #define CPU_VERSION(level, result, name, parameters, ...)                          \
     IMPEL__OPTIMIZED IMPEL__TARGET_##level static result name##_##level parameters \
     {                                                                              \

@@ -11,7 +11,6 @@ enum {
     FEW_ROWS = 12,
     SURPLUS_BITS = 6,      // sorted beyond those that number the rows, so that ties are rare
     WORD_SURPLUS_BITS = 2, // the fewest such bits that a sort by words must have room for
-    GATHER_BLOCK = 256,
 };
 
 cpu_bucket cpu_bucket_part(cpu_bucket bucket, uint64_t begin, uint64_t end)
@@ -114,7 +113,23 @@ static uint32_t sort_by_passes(const cpu_bucket_sorter *sorter, cpu_columns from
     return lowest;
 }
 
-// The same, by words that hold those bits and a row's number, which keeps the order stable.
+// to[i] = from[words[i] & mask]
+CPU_SPECIALIZED void take_numbered(uint32_t size, uint64_t count, char *restrict to,
+                                   const char *from, const uint32_t *words, uint32_t mask)
+{
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < count; i++)
+        memcpy(to + i * size, from + (uint64_t)(words[i] & mask) * size, size);
+}
+
+static void take_column(uint32_t size, uint64_t count, char *to, const char *from,
+                        const uint32_t *words, uint32_t mask)
+{
+    CPU_BY_SIZE(take_numbered, size, count, to, from, words, mask);
+}
+
+// The same as sort_by_passes, by words that hold those bits and a row's number, which keeps the
+// order stable.
 static uint32_t sort_by_words(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
                               uint64_t count, uint64_t varying)
 {
@@ -126,16 +141,10 @@ static uint32_t sort_by_words(const cpu_bucket_sorter *sorter, cpu_columns from,
         from = sorter->cache.rows;
         cpu_columns_copy(from, to, count);
     }
-    for (uint64_t start = 0; start < count; start += GATHER_BLOCK) {
-        const uint64_t block = cpu_min(GATHER_BLOCK, count - start);
-        const cpu_columns place = cpu_columns_from(to, start);
-        uint64_t rows[GATHER_BLOCK];
-        for (uint64_t i = 0; i < block; i++)
-            rows[i] = sorter->words[start + i] & ((1U << row_bits) - 1);
-        cpu_gather(to.key_size, block, place.keys, from.keys, to.key_size, rows);
-        if (to.value_size)
-            cpu_gather(to.value_size, block, place.values, from.values, to.value_size, rows);
-    }
+    const uint32_t mask = (1U << row_bits) - 1;
+    take_column(to.key_size, count, to.keys, from.keys, sorter->words, mask);
+    if (to.value_size)
+        take_column(to.value_size, count, to.values, from.values, sorter->words, mask);
     return lowest;
 }
 

@@ -95,10 +95,10 @@ CPU_SPECIALIZED void digits(uint32_t size, bool is_float, cpu_ranking r, const v
             to[i] = (uint16_t)(rank32(size, is_float, r, keys, i) >> digit.shift & mask);
     }
 }
-CPU_VECTORIZE(void, digits,
-              (const cpu_ranking *r, const void *keys, uint64_t count, cpu_digit digit,
-               uint16_t *to),
-              BY_KEY(digits, *r, keys, count, digit, to));
+CPU_VECTORIZE_WIDELY(void, digits,
+                     (const cpu_ranking *r, const void *keys, uint64_t count, cpu_digit digit,
+                      uint16_t *to),
+                     BY_KEY(digits, *r, keys, count, digit, to));
 
 void cpu_rank_digits(const cpu_ranking *ranking, const void *keys, uint64_t count, cpu_digit digit,
                      uint16_t *digits)
@@ -127,10 +127,10 @@ CPU_SPECIALIZED bool rank_words(bool is_float, cpu_ranking r, const char *keys, 
     }
     return lost == 0;
 }
-CPU_VECTORIZE(bool, rank_words,
-              (const cpu_ranking *r, const void *keys, uint64_t count, uint32_t *ranks),
-              return r->is_float ? rank_words(true, *r, keys, count, ranks)
-                                 : rank_words(false, *r, keys, count, ranks));
+CPU_VECTORIZE_WIDELY(bool, rank_words,
+                     (const cpu_ranking *r, const void *keys, uint64_t count, uint32_t *ranks),
+                     return r->is_float ? rank_words(true, *r, keys, count, ranks)
+                                        : rank_words(false, *r, keys, count, ranks));
 
 bool cpu_rank_words(const cpu_ranking *ranking, const void *keys, uint64_t count, uint32_t *ranks)
 {
@@ -145,10 +145,10 @@ CPU_SPECIALIZED void unrank(bool is_float, cpu_ranking r, const uint32_t *ranks,
         memcpy(keys + i * sizeof key, &key, sizeof key);
     }
 }
-CPU_VECTORIZE(void, unrank,
-              (const cpu_ranking *r, const uint32_t *ranks, uint64_t count, void *keys),
-              r->is_float ? unrank(true, *r, ranks, count, keys)
-                          : unrank(false, *r, ranks, count, keys));
+CPU_VECTORIZE_WIDELY(void, unrank,
+                     (const cpu_ranking *r, const uint32_t *ranks, uint64_t count, void *keys),
+                     r->is_float ? unrank(true, *r, ranks, count, keys)
+                                 : unrank(false, *r, ranks, count, keys));
 
 void cpu_unrank(const cpu_ranking *ranking, const uint32_t *ranks, uint64_t count, void *keys)
 {
@@ -167,10 +167,10 @@ CPU_SPECIALIZED void rank_rows(uint32_t size, bool is_float, cpu_ranking r, cons
             words[i] = rank32(size, is_float, r, keys, i) >> shift << row_bits | row;
     }
 }
-CPU_VECTORIZE(void, rank_rows,
-              (const cpu_ranking *r, const void *keys, uint64_t count, uint32_t shift,
-               uint32_t row_bits, uint32_t *words),
-              BY_KEY(rank_rows, *r, keys, count, shift, row_bits, words));
+CPU_VECTORIZE_WIDELY(void, rank_rows,
+                     (const cpu_ranking *r, const void *keys, uint64_t count, uint32_t shift,
+                      uint32_t row_bits, uint32_t *words),
+                     BY_KEY(rank_rows, *r, keys, count, shift, row_bits, words));
 
 void cpu_rank_rows(const cpu_ranking *ranking, const void *keys, uint64_t count, uint32_t shift,
                    uint32_t row_bits, uint32_t *words)
@@ -191,9 +191,9 @@ CPU_SPECIALIZED uint64_t varying(uint32_t size, bool is_float, cpu_ranking r, co
     }
     return wide | narrow;
 }
-CPU_VECTORIZE(uint64_t, varying,
-              (const cpu_ranking *r, const void *keys, uint64_t count, uint64_t reference),
-              return BY_KEY(varying, *r, keys, count, reference));
+CPU_VECTORIZE_WIDELY(uint64_t, varying,
+                     (const cpu_ranking *r, const void *keys, uint64_t count, uint64_t reference),
+                     return BY_KEY(varying, *r, keys, count, reference));
 
 uint64_t cpu_rank_varying(const cpu_ranking *ranking, const void *keys, uint64_t count,
                           uint64_t reference)
@@ -223,9 +223,9 @@ CPU_SPECIALIZED uint64_t descent(uint32_t size, bool is_float, cpu_ranking r, co
         at++;
     return cpu_min(at, count);
 }
-CPU_VECTORIZE(uint64_t, descent,
-              (const cpu_ranking *r, const void *keys, uint64_t begin, uint64_t count),
-              return BY_KEY(descent, *r, keys, begin, count));
+CPU_VECTORIZE_WIDELY(uint64_t, descent,
+                     (const cpu_ranking *r, const void *keys, uint64_t begin, uint64_t count),
+                     return BY_KEY(descent, *r, keys, begin, count));
 
 uint64_t cpu_rank_descent(const cpu_ranking *ranking, const void *keys, uint64_t begin,
                           uint64_t count)

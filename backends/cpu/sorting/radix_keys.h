@@ -6,7 +6,7 @@
 #include "backends/cpu/base.h"
 
 typedef struct cpu_ranking {
-    uint32_t level;
+    uint32_t level; // or one more, with AVX-512
     uint32_t size;
     bool is_float;
     uint64_t infinity; // its bits, if the keys are floats

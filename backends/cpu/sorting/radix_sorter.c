@@ -181,7 +181,10 @@ static void split_together(const radix_sorter *radix, cpu_bucket bucket, uint64_
 
 static bool is_sorted(const radix_sorter *radix, cpu_columns rows, uint64_t count)
 {
-    return count < 2 || cpu_rank_descent(&radix->ranking, rows.keys, 1, count) == count;
+    // Keys that are all the same are found sooner without their ranks.
+    return count < 2 ||
+           memcmp(rows.keys, rows.keys + rows.key_size, (count - 1) * rows.key_size) == 0 ||
+           cpu_rank_descent(&radix->ranking, rows.keys, 1, count) == count;
 }
 
 // Rows that fit the cache need no spare copy.
@@ -259,7 +262,8 @@ const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *re
     const uint64_t cache_count = cpu_min(MAX_CACHE_ROWS, CACHE_BYTES / row_bytes);
     radix->sorter =
         (cpu_sorter){sort_alone, sort_spans, sort_together, plan, SPANS_TILE, .capacity = capacity};
-    radix->ranking = cpu_ranking_of(request->key, request->order, job->compiler.level);
+    radix->ranking = cpu_ranking_of(request->key, request->order,
+                                    job->compiler.level + job->compiler.has_avx512);
     radix->cache_count = cpu_min(capacity, cache_count);
     radix->cache = cpu_reserve_private(job, cpu_columns_bytes(data, radix->cache_count));
     radix->table = cpu_reserve_private(
