@@ -44,6 +44,7 @@ library_sources += files(
   'primitives/top_k.c',
   'primitives/vector_segments.c',
   'primitives/vector_sums.c',
+  'sorting/best_words.c',
   'sorting/bucket_order.c',
   'sorting/counting.c',
   'sorting/distribution.c',

@@ -10,7 +10,7 @@ criterion_tests += {
   'cpu-threads': {'sources': files('threads.c'), 'backends': ['cpu']},
   'cpu-uncached': {'sources': files('uncached.c'), 'backends': ['cpu'], 'env': {'IMPEL_CPU_THREADS': '3'}},
   'cpu-vectors': {
-    'sources': files('selections.c', 'sums.c'),
+    'sources': files('selections.c', 'short_rows.c', 'sums.c'),
     'backends': ['cpu'],
     'env': {'IMPEL_CPU_THREADS': '1'},
     'variants': {

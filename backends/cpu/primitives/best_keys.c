@@ -66,6 +66,7 @@ void cpu_plan_best_keys(cpu_job *job, cpu_best_keys *best, const impel_top_k_tas
     best->by_radix = asked->order.by_radix;
     best->most_inserted = best->by_radix ? MOST_NUMBERS_INSERTED : MOST_INSERTED;
     best->longest_inserted = best->by_radix ? LONGEST_INSERTED_BYTES / size : LONGEST_INSERTED;
+    best->words = cpu_plan_best_words(job, asked->keys->type, asked->order, tile);
     best->parts = job->workers;
     best->room = cpu_min(2 * k, capacity) + tile;
     best->keys = cpu_compile_read(&job->compiler, asked->keys, tile);
@@ -222,6 +223,21 @@ static void find_by_inserting(search *s)
     add_candidates(s, keys, s->begin, passed, s->k);
 }
 
+// Returns false if it does not suit these keys.
+static bool find_by_words(search *s)
+{
+    const cpu_worker *worker = s->order.worker;
+    const uint64_t count = s->end - s->begin;
+    if (!cpu_best_words_suit(&s->best->words, count, s->k))
+        return false;
+    const void *keys = read_keys(s, s->begin, count);
+    uint64_t *passed = cpu_private(worker, s->best->passed);
+    if (!cpu_find_best_words(&s->best->words, worker, keys, count, s->k, passed))
+        return false;
+    add_candidates(s, keys, s->begin, passed, s->k);
+    return true;
+}
+
 // Leaves the best k keys, or all if there are fewer, in order in the room of `part`.
 static void find_best(const cpu_best_keys *best, const cpu_worker *worker, uint64_t part,
                       uint64_t begin, uint64_t end, uint64_t k)
@@ -234,6 +250,8 @@ static void find_best(const cpu_best_keys *best, const cpu_worker *worker, uint6
                 .rows = candidates_of(best, part),
                 .bar = cpu_private(worker, best->bar)};
     cpu_order_bind(&s.order, &best->selector.order, worker);
+    if (find_by_words(&s))
+        return;
     if (cpu_can_search(s.order.loops) && s.k <= best->most_inserted &&
         end - begin <= best->longest_inserted &&
         cpu_buffer_bytes(best->keys, end - begin) <= cpu_buffer_bytes(best->keys, best->tile))

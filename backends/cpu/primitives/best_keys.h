@@ -2,6 +2,7 @@
 #ifndef BACKENDS_CPU_BEST_KEYS_H
 #define BACKENDS_CPU_BEST_KEYS_H
 
+#include "backends/cpu/sorting/best_words.h"
 #include "backends/cpu/sorting/selector.h"
 
 typedef struct cpu_best_keys {
@@ -11,6 +12,7 @@ typedef struct cpu_best_keys {
     const cpu_program *keys_out;
     const cpu_program *values_out;
     cpu_selector selector;
+    cpu_best_words words;
     cpu_columns like; // a candidate is a key, with its index if there are values
     uint64_t tile;
     bool by_radix;

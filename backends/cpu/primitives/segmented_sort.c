@@ -6,7 +6,8 @@
 #include "backends/cpu/sorting/sorter.h"
 
 enum {
-    COST = 16 // of sorting an element, if reading it is 1
+    COST = 16,                // of sorting an element, if reading it is 1
+    TOO_SHORT_FOR_A_TILE = 8, // segments up to this long are sorted sooner side by side
 };
 
 typedef struct sort_job {
@@ -61,16 +62,22 @@ static void sort_batch(void *context, const cpu_worker *worker, const cpu_batch 
     const sort_run *run = context;
     const sort_job *sort = run->sort;
     const cpu_columns rows = cpu_columns_from(run->rows, batch->bounds[0]);
+    const cpu_sorter *sorter = sort->sorter;
+    const uint64_t elements = cpu_batch_elements(batch);
+    const impel_spans most = cpu_spans_longer_than(batch, TOO_SHORT_FOR_A_TILE);
+    const bool did_most = most.count > 0 && sorter->sort_tile &&
+                          sorter->sort_tile(sorter, worker, rows, elements, &most);
+    const uint32_t longest = did_most ? TOO_SHORT_FOR_A_TILE : sort->short_rows.longest;
     cpu_order order;
     cpu_order_bind(&order, &sort->order, worker);
-    if (cpu_spans_between(batch, 2, sort->short_rows.longest).count > 0)
-        cpu_order_fit_to(&order, cpu_batch_elements(batch), rows.keys);
-    for (uint32_t length = 2; length <= sort->short_rows.longest; length++)
+    if (cpu_spans_between(batch, 2, longest).count > 0)
+        cpu_order_fit_to(&order, elements, rows.keys);
+    for (uint32_t length = 2; length <= longest; length++)
         cpu_sort_short_spans(&sort->short_rows, &order, cpu_spans_between(batch, length, length),
                              rows);
-    const impel_spans longer = cpu_spans_longer_than(batch, sort->short_rows.longest);
-    if (longer.count > 0)
-        sort->sorter->sort_spans(sort->sorter, worker, rows, &longer, batch->bounds[0]);
+    const impel_spans longer = cpu_spans_longer_than(batch, longest);
+    if (!did_most && longer.count > 0)
+        sorter->sort_spans(sorter, worker, rows, &longer, batch->bounds[0]);
 }
 
 impel_status cpu_run_segmented_sort(const impel_task *task, const impel_plan *plan, void *queue)

@@ -147,7 +147,9 @@ static void search_batch(void *context, const cpu_worker *worker, const cpu_batc
     const impel_spans longer = cpu_spans_longer_than(batch, longest_placed);
     for (uint64_t i = 0; i < longer.count; i++) {
         const uint16_t s = longer.listed[i];
-        if (inserts && cpu_span_length(&longer, i) <= top->best.longest_inserted)
+        const uint64_t length = cpu_span_length(&longer, i);
+        if (inserts && length <= top->best.longest_inserted &&
+            !cpu_best_words_suit(&top->best.words, length, top->k))
             listed[inserted.count++] = s;
         else
             search_single(context, worker, batch->first + s, batch->bounds[s],

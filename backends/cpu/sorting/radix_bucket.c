@@ -9,9 +9,23 @@
 
 enum {
     FEW_ROWS = 12,
-    SURPLUS_BITS = 6,      // sorted beyond those that number the rows, so that ties are rare
-    WORD_SURPLUS_BITS = 2, // the fewest such bits that a sort by words must have room for
+    SURPLUS_BITS = 6,         // sorted beyond those that number the rows, so that ties are rare
+    WORD_SURPLUS_BITS = 2,    // the fewest such bits that a sort by words must have room for
+    MOST_NARROW_WORDS = 1024, // rows with keys of 1 or 2 bytes; for more, passes are quicker
 };
+
+// The cache's keys serve as the spare words, unless they are too narrow.
+uint64_t cpu_bucket_word_bytes(cpu_columns like, uint64_t capacity)
+{
+    const bool is_narrow = like.key_size < sizeof(uint32_t);
+    return (is_narrow ? 2 * cpu_min(capacity, MOST_NARROW_WORDS) : capacity) * sizeof(uint32_t);
+}
+
+static uint32_t *spare_words(const cpu_bucket_sorter *sorter, uint64_t count)
+{
+    const cpu_columns cache = sorter->cache.rows;
+    return cache.key_size < sizeof(uint32_t) ? sorter->words + count : (void *)cache.keys;
+}
 
 cpu_bucket cpu_bucket_part(cpu_bucket bucket, uint64_t begin, uint64_t end)
 {
@@ -136,7 +150,7 @@ static uint32_t sort_by_words(const cpu_bucket_sorter *sorter, cpu_columns from,
     const uint32_t row_bits = cpu_bit_width(count - 1);
     const uint32_t lowest = cpu_top_digit(varying, 32 - row_bits).shift;
     cpu_rank_rows(sorter->ranking, from.keys, count, lowest, row_bits, sorter->words);
-    cpu_sort_words(sorter->word_sorter, sorter->words, (void *)sorter->cache.rows.keys, count);
+    cpu_sort_words(sorter->word_sorter, sorter->words, spare_words(sorter, count), count);
     if (to.keys == from.keys) {
         from = sorter->cache.rows;
         cpu_columns_copy(from, to, count);
@@ -152,7 +166,9 @@ static uint32_t sort_by_words(const cpu_bucket_sorter *sorter, cpu_columns from,
 // the key that many would tie.
 static bool words_suit(const cpu_bucket_sorter *sorter, uint64_t count, uint64_t varying)
 {
-    if (!sorter->word_sorter || count > sorter->word_sorter->most_numbered)
+    const bool is_narrow = sorter->ranking->size < sizeof(uint32_t);
+    if (!sorter->word_sorter ||
+        count > (is_narrow ? MOST_NARROW_WORDS : sorter->word_sorter->most_numbered))
         return false;
     const uint32_t row_bits = cpu_bit_width(count - 1);
     const uint32_t key_bits = cpu_top_digit(varying, 64).bits;
@@ -162,15 +178,39 @@ static bool words_suit(const cpu_bucket_sorter *sorter, uint64_t count, uint64_t
 }
 
 // If a row is only a 4-byte key that its rank gives back exactly, equal rows cannot be told apart.
-// The ranks can then be sorted without the rows' numbers. Returns false for any other rows.
+// The ranks can then be sorted without the rows' numbers. This puts them in the sorter's words, or
+// returns false for any other rows.
+static bool take_ranks(const cpu_bucket_sorter *sorter, cpu_columns rows, uint64_t count)
+{
+    return sorter->word_sorter && rows.key_size == sizeof(uint32_t) && rows.value_size == 0 &&
+           cpu_rank_words(sorter->ranking, rows.keys, count, sorter->words);
+}
+
 static bool sort_as_ranks(const cpu_bucket_sorter *sorter, cpu_columns from, cpu_columns to,
                           uint64_t count)
 {
-    if (!sorter->word_sorter || from.key_size + from.value_size != sizeof(uint32_t) ||
-        !cpu_rank_words(sorter->ranking, from.keys, count, sorter->words))
+    if (!take_ranks(sorter, from, count))
         return false;
-    cpu_sort_words(sorter->word_sorter, sorter->words, (void *)sorter->cache.rows.keys, count);
+    cpu_sort_words(sorter->word_sorter, sorter->words, spare_words(sorter, count), count);
     cpu_unrank(sorter->ranking, sorter->words, count, to.keys);
+    return true;
+}
+
+bool cpu_sort_spans_as_ranks(const cpu_bucket_sorter *sorter, cpu_columns rows, uint64_t count,
+                             const impel_spans *spans)
+{
+    if (!take_ranks(sorter, rows, count))
+        return false;
+    for (uint64_t i = 0; i < spans->count; i++) {
+        const uint64_t start = cpu_span_start(spans, i);
+        const uint64_t length = cpu_span_length(spans, i);
+        const void *keys = cpu_columns_from(rows, start).keys;
+        if (length < CPU_FEWEST_CHECKED ||
+            cpu_rank_descent(sorter->ranking, keys, 1, length) < length)
+            cpu_sort_words(sorter->word_sorter, sorter->words + start, spare_words(sorter, count),
+                           length);
+    }
+    cpu_unrank(sorter->ranking, sorter->words, count, rows.keys);
     return true;
 }
 

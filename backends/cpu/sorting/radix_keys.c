@@ -18,13 +18,14 @@ enum {
          ? ((r).is_float ? function(2, true, r, __VA_ARGS__) : function(2, false, r, __VA_ARGS__)) \
          : function(1, false, r, __VA_ARGS__))
 
-cpu_ranking cpu_ranking_of(const impel_type *key, impel_comparison order, uint32_t level)
+cpu_ranking cpu_ranking_of(const impel_type *key, impel_comparison order,
+                           const cpu_compiler *compiler)
 {
     const uint32_t size = key->size;
     const bool is_signed = type_is_signed_integer(key);
     const uint32_t width = (uint32_t)(order.end_bit - order.begin_bit);
     return (cpu_ranking){
-        .level = level,
+        .level = compiler->level + compiler->has_avx512,
         .size = size,
         .is_float = infinite_bits(key) != 0,
         .infinity = infinite_bits(key),

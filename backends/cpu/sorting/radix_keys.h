@@ -3,10 +3,10 @@
 #ifndef BACKENDS_CPU_RADIX_KEYS_H
 #define BACKENDS_CPU_RADIX_KEYS_H
 
-#include "backends/cpu/base.h"
+#include "backends/cpu/evaluation/program.h"
 
 typedef struct cpu_ranking {
-    uint32_t level; // or one more, with AVX-512
+    uint32_t level; // of the instruction set, or one more with AVX-512
     uint32_t size;
     bool is_float;
     uint64_t infinity; // its bits, if the keys are floats
@@ -22,7 +22,8 @@ typedef struct cpu_digit {
     uint32_t bits;
 } cpu_digit;
 
-cpu_ranking cpu_ranking_of(const impel_type *key, impel_comparison order, uint32_t level);
+cpu_ranking cpu_ranking_of(const impel_type *key, impel_comparison order,
+                           const cpu_compiler *compiler);
 
 // The highest of the `varying` bits, no more than `bits` of them.
 cpu_digit cpu_top_digit(uint64_t varying, uint32_t bits);

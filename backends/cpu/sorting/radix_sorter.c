@@ -13,8 +13,7 @@
 enum {
     CACHE_BYTES = 512 * 1024,
     MAX_CACHE_ROWS = 1 << 16,
-    MIN_PART = 1 << 14,  // rows
-    FEWEST_CHECKED = 64, // rows; with fewer, it does not pay to see if they are sorted already
+    MIN_PART = 1 << 14, // rows
     SPANS_TILE = 1 << 13,
     PARTS_PER_WORKER = 2,
     MAX_LONE_ROWS = 1 << 21,
@@ -54,8 +53,8 @@ typedef struct split {
 static uint32_t split_bits(const radix_sorter *radix, cpu_columns rows, uint64_t count)
 {
     const uint32_t row_bytes = rows.key_size + rows.value_size;
-    const bool uses_words =
-        radix->word_sorter && radix->word_sorter->most_numbered * row_bytes >= BUCKET_BYTES;
+    const bool uses_words = radix->word_sorter && rows.key_size >= sizeof(uint32_t) &&
+                            radix->word_sorter->most_numbered * row_bytes >= BUCKET_BYTES;
     const bool rows_are_words = uses_words && row_bytes == sizeof(uint32_t);
     const uint32_t bits = cpu_bit_width((count * row_bytes - 1) / BUCKET_BYTES >> rows_are_words);
     const uint32_t most =
@@ -73,12 +72,18 @@ static cpu_radix_cache cache_of(const radix_sorter *radix, const cpu_worker *wor
     };
 }
 
+CPU_SPECIALIZED cpu_bucket_sorter own_sorter(const radix_sorter *radix, const cpu_worker *worker,
+                                             cpu_columns like)
+{
+    return (cpu_bucket_sorter){&radix->ranking, cache_of(radix, worker, like), radix->word_sorter,
+                               cpu_private(worker, radix->words),
+                               cpu_private(worker, radix->own_bucket_of)};
+}
+
 CPU_SPECIALIZED void sort_bucket(const radix_sorter *radix, const cpu_worker *worker,
                                  cpu_bucket bucket)
 {
-    const cpu_bucket_sorter sorter = {&radix->ranking, cache_of(radix, worker, bucket.sides[0]),
-                                      radix->word_sorter, cpu_private(worker, radix->words),
-                                      cpu_private(worker, radix->own_bucket_of)};
+    const cpu_bucket_sorter sorter = own_sorter(radix, worker, bucket.sides[0]);
     cpu_bucket_sort(&sorter, bucket);
 }
 
@@ -201,7 +206,7 @@ static void sort_alone(const cpu_sorter *sorter, const cpu_worker *worker, cpu_c
                        uint64_t count, uint64_t spare_row)
 {
     const radix_sorter *radix = (const radix_sorter *)sorter;
-    if (count < FEWEST_CHECKED || !is_sorted(radix, rows, count))
+    if (count < CPU_FEWEST_CHECKED || !is_sorted(radix, rows, count))
         sort_bucket(radix, worker, whole_bucket(radix, rows, count, spare_row));
 }
 
@@ -213,6 +218,13 @@ static void sort_spans(const cpu_sorter *sorter, const cpu_worker *worker, cpu_c
         sort_alone(sorter, worker, cpu_columns_from(rows, start), cpu_span_length(spans, i),
                    spare_row + start);
     }
+}
+
+static bool sort_tile(const cpu_sorter *sorter, const cpu_worker *worker, cpu_columns rows,
+                      uint64_t count, const impel_spans *spans)
+{
+    const cpu_bucket_sorter own = own_sorter((const radix_sorter *)sorter, worker, rows);
+    return cpu_sort_spans_as_ranks(&own, rows, count, spans);
 }
 
 static bool sort_if_few(const radix_sorter *radix, cpu_columns rows, uint64_t count)
@@ -260,18 +272,16 @@ const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *re
     const cpu_columns data = {.key_size = request->key->size, .value_size = request->value_size};
     const uint32_t row_bytes = data.key_size + data.value_size;
     const uint64_t cache_count = cpu_min(MAX_CACHE_ROWS, CACHE_BYTES / row_bytes);
-    radix->sorter =
-        (cpu_sorter){sort_alone, sort_spans, sort_together, plan, SPANS_TILE, .capacity = capacity};
-    radix->ranking = cpu_ranking_of(request->key, request->order,
-                                    job->compiler.level + job->compiler.has_avx512);
+    radix->sorter = (cpu_sorter){sort_alone, sort_spans,           sort_together,         plan,
+                                 SPANS_TILE, .capacity = capacity, .sort_tile = sort_tile};
+    radix->ranking = cpu_ranking_of(request->key, request->order, &job->compiler);
     radix->cache_count = cpu_min(capacity, cache_count);
     radix->cache = cpu_reserve_private(job, cpu_columns_bytes(data, radix->cache_count));
     radix->table = cpu_reserve_private(
         job, sizeof(uint32_t) << cpu_min(CPU_MAX_CACHED_BITS, cpu_bit_width(capacity)));
-    if (data.key_size >= sizeof(uint32_t))
-        radix->word_sorter = cpu_word_sorter_for(plan->info->features);
+    radix->word_sorter = cpu_word_sorter_for(plan->info->features);
     if (radix->word_sorter)
-        radix->words = cpu_reserve_private(job, radix->cache_count * sizeof(uint32_t));
+        radix->words = cpu_reserve_private(job, cpu_bucket_word_bytes(data, radix->cache_count));
     if (capacity > cache_count)
         radix->own_bucket_of =
             cpu_reserve_private(job, cpu_bucket_table_bytes(CPU_LONE_SPLIT_BITS));

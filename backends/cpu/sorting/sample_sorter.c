@@ -247,13 +247,14 @@ const cpu_sorter *cpu_plan_sample_sorter(cpu_job *job, const cpu_sort_request *r
     const cpu_columns data = {.key_size = request->key->size, .value_size = request->value_size};
     const uint32_t row_bytes = data.key_size + data.value_size;
     sort->merge = cpu_plan_merge_sorts(job, request);
-    sort->sorter = (cpu_sorter){sort_rows,
-                                sort_spans,
-                                sort_together,
-                                job->compiler.plan,
-                                sort->merge.tile,
-                                capacity,
-                                cpu_reserve_shared(job, cpu_columns_bytes(data, capacity))};
+    sort->sorter =
+        (cpu_sorter){sort_rows,
+                     sort_spans,
+                     sort_together,
+                     job->compiler.plan,
+                     sort->merge.tile,
+                     capacity,
+                     .spare = cpu_reserve_shared(job, cpu_columns_bytes(data, capacity))};
     if (capacity >= FEWEST_SPLIT) {
         sort->splitters = cpu_plan_splitters(job, &sort->merge, capacity);
         sort->distribution = cpu_plan_distributions(job, &sort->splitters, row_bytes, capacity);

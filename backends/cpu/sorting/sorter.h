@@ -25,6 +25,11 @@ struct cpu_sorter {
     uint64_t tile;
     uint64_t capacity; // of the spare copy
     uint64_t spare;
+
+    // NULL, or a quicker way to do what `sort_spans` does, for spans of any length among `count`
+    // rows. It returns false, with nothing changed, if it does not suit these rows.
+    bool (*sort_tile)(const cpu_sorter *sorter, const cpu_worker *worker, cpu_columns rows,
+                      uint64_t count, const impel_spans *spans);
 };
 
 // Rows that are to be sorted, and room for as many in a sorter's spare copy, from `spare_row` on.
