@@ -93,14 +93,15 @@ CPU_SPECIALIZED bool leads_tie(form shape, cpu_key_lead lead, uint64_t a, uint64
         const bool tie = leads_tie(shape, lead, a.first, b.first, &is_less); \
         /* Copies are common in some inputs, so small keys take no branch on those. */ \
         if (__builtin_expect(tie & ((size) > 16 || !are_copies_##size(a, b)), false)) \
-            return !are_copies_##size(a, b) && break_tie_##size(lead.fields, a, b); \
+            return !are_copies_##size(a, b) && break_tie_##size(lead.fields, copy_##size(a), copy_##size(b)); \
         return is_less; \
     } \
     IMPEL__LOOPS(IMPEL__LOOPS_COMPARE, IMPEL__SET_COMPARE, shape##size, bool, 3, \
                  (key_##size, a), (key_##size, b), IMPEL_CAPTURE(cpu_key_lead, lead), ~)
 
-// The keys go to the rare path by value, so that the common one can keep them in registers.
-#define DEFINE_SIZE(size, Word, later_members, later_are_same) \
+// The keys go to the rare path by value, so that the common one can keep them in registers. They
+// are copied word by word on the way, or gcc would put them on the stack before the branch.
+#define DEFINE_SIZE(size, Word, later_members, later_are_same, ...) \
     typedef struct __attribute__((packed, may_alias)) key_##size { \
         Word first; \
         later_members \
@@ -108,6 +109,10 @@ CPU_SPECIALIZED bool leads_tie(form shape, cpu_key_lead lead, uint64_t a, uint64
     IMPEL__INLINE bool are_copies_##size(key_##size a, key_##size b) \
     { \
         return (a.first == b.first) & (later_are_same); \
+    } \
+    IMPEL__INLINE key_##size copy_##size(key_##size a) \
+    { \
+        return (key_##size){__VA_ARGS__}; \
     } \
     __attribute__((noinline, pure)) static bool break_tie_##size(const cpu_key_fields *fields, \
                                                                  key_##size a, key_##size b) \
@@ -117,14 +122,14 @@ CPU_SPECIALIZED bool leads_tie(form shape, cpu_key_lead lead, uint64_t a, uint64
     DEFINE_FORM(SINGLE, size) \
     DEFINE_FORM(OTHER, size)
 
-DEFINE_SIZE(4, uint32_t, , true)
-DEFINE_SIZE(8, uint64_t, , true)
-DEFINE_SIZE(12, uint64_t, uint32_t second;, a.second == b.second)
-DEFINE_SIZE(16, uint64_t, uint64_t second;, a.second == b.second)
+DEFINE_SIZE(4, uint32_t, , true, a.first)
+DEFINE_SIZE(8, uint64_t, , true, a.first)
+DEFINE_SIZE(12, uint64_t, uint32_t second;, a.second == b.second, a.first, a.second)
+DEFINE_SIZE(16, uint64_t, uint64_t second;, a.second == b.second, a.first, a.second)
 DEFINE_SIZE(24, uint64_t, uint64_t second; uint64_t third;,
-            a.second == b.second && a.third == b.third)
+            a.second == b.second && a.third == b.third, a.first, a.second, a.third)
 DEFINE_SIZE(32, uint64_t, uint64_t second; uint64_t third; uint64_t fourth;,
-            a.second == b.second && a.third == b.third && a.fourth == b.fourth)
+            a.second == b.second && a.third == b.third && a.fourth == b.fourth, a.first, a.second, a.third, a.fourth)
 DEFINE_FORM(WHOLE, 4)
 DEFINE_FORM(WHOLE, 8)
 DEFINE_FORM(PAIR, 12)
