@@ -149,6 +149,8 @@ static uint32_t sort_by_words(const cpu_bucket_sorter *sorter, cpu_columns from,
 {
     const uint32_t row_bits = cpu_bit_width(count - 1);
     const uint32_t lowest = cpu_top_digit(varying, 32 - row_bits).shift;
+    // The values have not been read yet, and will be taken in no order.
+    cpu_prefetch(from.values, count * from.value_size);
     cpu_rank_rows(sorter->ranking, from.keys, count, lowest, row_bits, sorter->words);
     cpu_sort_words(sorter->word_sorter, sorter->words, spare_words(sorter, count), count);
     if (to.keys == from.keys) {

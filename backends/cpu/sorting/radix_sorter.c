@@ -48,15 +48,15 @@ typedef struct split {
     _Atomic uint64_t varying;
 } split;
 
-// Sorting words costs little more for a larger bucket if they are whole rows. If they hold rows'
-// numbers, a smaller bucket leaves more bits for the keys.
+// Words that hold rows' numbers get the most buckets, since a smaller one leaves more bits for
+// keys.
 static uint32_t split_bits(const radix_sorter *radix, cpu_columns rows, uint64_t count)
 {
     const uint32_t row_bytes = rows.key_size + rows.value_size;
     const bool uses_words = radix->word_sorter && rows.key_size >= sizeof(uint32_t) &&
                             radix->word_sorter->most_numbered * row_bytes >= BUCKET_BYTES;
     const bool rows_are_words = uses_words && row_bytes == sizeof(uint32_t);
-    const uint32_t bits = cpu_bit_width((count * row_bytes - 1) / BUCKET_BYTES >> rows_are_words);
+    const uint32_t bits = cpu_bit_width((count * row_bytes - 1) / BUCKET_BYTES);
     const uint32_t most =
         uses_words && !rows_are_words ? CPU_MAX_SPLIT_BITS : CPU_MAX_SPLIT_BITS - 1;
     return (uint32_t)cpu_min(most, cpu_max(CPU_MIN_SPLIT_BITS, bits));
