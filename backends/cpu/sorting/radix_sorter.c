@@ -17,6 +17,7 @@ enum {
     SPANS_TILE = 1 << 13,
     PARTS_PER_WORKER = 2,
     MAX_LONE_ROWS = 1 << 21,
+    FEWEST_SPLIT_BITS = 7,    // with fewer buckets, a sample could not share out skewed keys
     BUCKET_BYTES = 64 * 1024, // what a split aims for
 };
 
@@ -59,7 +60,7 @@ static uint32_t split_bits(const radix_sorter *radix, cpu_columns rows, uint64_t
     const uint32_t bits = cpu_bit_width((count * row_bytes - 1) / BUCKET_BYTES);
     const uint32_t most =
         uses_words && !rows_are_words ? CPU_MAX_SPLIT_BITS : CPU_MAX_SPLIT_BITS - 1;
-    return (uint32_t)cpu_min(most, cpu_max(CPU_MIN_SPLIT_BITS, bits));
+    return (uint32_t)cpu_min(most, cpu_max(FEWEST_SPLIT_BITS, bits));
 }
 
 static cpu_radix_cache cache_of(const radix_sorter *radix, const cpu_worker *worker,
