@@ -52,6 +52,8 @@ static void clear_shelf(const shelves *s, uint64_t bucket, uint64_t end)
     s->places[bucket] += count;
     if (!s->bypass) {
         cpu_columns_copy(to, from, count);
+        // The processor cannot follow so many buckets, and would wait at the next shelf of each.
+        cpu_columns_prefetch(cpu_columns_from(to, count), count);
         return;
     }
     cpu_stream(to.keys, from.keys, count * to.key_size);
