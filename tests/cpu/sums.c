@@ -88,7 +88,8 @@ static void check_segments(uint32_t count, uint32_t segments)
     memcpy(output, input, (size_t)count * type->size);
     assert_ok(impel_segmented_inclusive_scan(NULL, out, bounds, out, IMPEL_PLUS));
     expect_running_totals(count, true, false);
-    assert_ok(impel_exclusive_scan_by_key(NULL, runs, in, out, impel_value(INITIAL), IMPEL_EQUAL,
+    memcpy(output, input, (size_t)count * type->size);
+    assert_ok(impel_exclusive_scan_by_key(NULL, runs, out, out, impel_value(INITIAL), IMPEL_EQUAL,
                                           IMPEL_PLUS));
     expect_running_totals(count, true, true);
     assert_ok(impel_inclusive_scan_by_key(NULL, runs, in, out, IMPEL_EQUAL, IMPEL_PLUS));

@@ -49,8 +49,7 @@ void cpu_total_batch_as_one(const cpu_combiner *combiner, const cpu_batch *batch
 {
     const uint32_t size = combiner->plan->size;
     cpu_scan_batch_as_one(combiner, batch, input, spare);
-    const uint64_t nothing = combiner->plan->rounds ? UINT64_C(1) << (8 * size - 1) : 0;
-    cpu_copy_element(size, spare + cpu_batch_elements(batch) * size, &nothing);
+    cpu_write_nothing(size, combiner->plan->rounds, spare + cpu_batch_elements(batch) * size);
     uint64_t lasts[CPU_SEGMENT_BLOCK];
     find_lasts_levels[combiner->worker->level](batch->count, batch->bounds, lasts);
     cpu_gather(size, batch->count, totals, spare, size, lasts);

@@ -3,7 +3,6 @@
 
 #include "backends/cpu/evaluation/moves.h"
 #include "backends/cpu/prefetch.h"
-#include "backends/cpu/primitives/vector_sums.h"
 
 #include <string.h>
 
@@ -23,7 +22,8 @@ cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, boo
     plan.program = cpu_compile_read(&job->compiler, combine, plan.piece);
     plan.loops = *cpu_direct_loops(plan.program, NULL);
     plan.sums_vectors =
-        !(reproducible && plan.rounds) && cpu_use_vector_sums(&job->compiler, combine, &plan.loops);
+        !(reproducible && plan.rounds) &&
+        cpu_use_vector_sums(&job->compiler, combine, &plan.loops, &plan.exclusive_segments);
     // A compiler may not reorder a fold of floats, but it can vectorise a level of a tree.
     const bool folds_slowly = type_is_float(type) && !plan.sums_vectors;
     const bool may_round = reproducible && combine->kind != IMPEL_VIEW_BUILTIN;

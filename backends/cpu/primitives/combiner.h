@@ -5,11 +5,13 @@
 #ifndef BACKENDS_CPU_COMBINER_H
 #define BACKENDS_CPU_COMBINER_H
 
+#include "backends/cpu/primitives/vector_sums.h"
 #include "backends/cpu/threads/job.h"
 
 typedef struct cpu_combiner_plan {
     const cpu_program *program;
     impel_loops loops; // the fastest there are; all NULL unless `program` is one operator
+    cpu_segments_loop exclusive_segments; // only with `sums_vectors`
     uint32_t size;
     bool sums_vectors; // its loops are those of vector_sums.h
     bool as_tree;

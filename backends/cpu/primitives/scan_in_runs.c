@@ -97,63 +97,111 @@ static void trade_totals(const tile *t, const void *last, bool has_one_run)
     cpu_relay_pass(&run->relay, t->index);
 }
 
-// Carries `total` through the `count` elements from `done` on, and writes it after each to
-// `totals`. The exclusive totals are these, a place later, if `initial` stands in for the last
-// element of each run.
-static void scan_block(tile *t, uint64_t done, uint64_t count, char *totals, void *total)
+// The `count` elements of a tile from `done` on.
+typedef struct block {
+    uint64_t done;
+    uint64_t count;
+    const void *terms;
+    bool *edges;
+    bool has_edge;
+} block;
+
+static block read_block(tile *t, uint64_t done)
 {
     const runs_job *scan = t->run->scan;
-    const cpu_combiner *combiner = &t->combiner;
-    const cpu_worker *worker = combiner->worker;
-    const uint32_t size = scan->combiner.size;
+    const cpu_worker *worker = t->combiner.worker;
+    const uint64_t start = t->start + done;
+    const uint64_t count = cpu_min(scan->block, t->count - done);
     bool *edges = cpu_private(worker, scan->flags);
-    cpu_evaluate(worker, scan->edges, t->start + done, count, NULL, NULL, edges);
+    cpu_evaluate(worker, scan->edges, start, count, NULL, NULL, edges);
     const void *terms =
-        cpu_read(worker, scan->input, t->start + done, count, cpu_private(worker, scan->buffer));
+        cpu_read(worker, scan->input, start, count, cpu_private(worker, scan->buffer));
     const bool *edge = memchr(edges, true, count);
     if (t->continuing == done)
         t->continuing += edge ? (uint64_t)(edge - edges) : count;
-    if (edge && scan->initial) {
-        cpu_blend(worker->level, size, count, totals, edges, t->run->initials, terms);
-        terms = totals;
+    return (block){done, count, terms, edges, edge != NULL};
+}
+
+// Carries `total` through a block, and writes it after each element to `totals`. The exclusive
+// totals are these, a place later, if `initial` stands in for the last element of each run.
+static void scan_block(const tile *t, block next, char *totals, void *total)
+{
+    const cpu_combiner *combiner = &t->combiner;
+    const uint32_t size = combiner->plan->size;
+    if (next.has_edge && t->run->scan->initial) {
+        cpu_blend(combiner->worker->level, size, next.count, totals, next.edges, t->run->initials,
+                  next.terms);
+        next.terms = totals;
     }
-    if (done == 0) {
-        memcpy(total, terms, size);
-        edges[0] = true;
+    if (next.done == 0) {
+        memcpy(total, next.terms, size);
+        next.edges[0] = true;
     }
-    if (edge || done == 0)
-        combiner->loops->segments(combiner->captures, count, edges, terms, totals, total);
+    if (next.has_edge || next.done == 0)
+        combiner->loops->segments(combiner->captures, next.count, next.edges, next.terms, totals,
+                                  total);
     else
-        combiner->loops->scan(combiner->captures, count, terms, totals, total, false);
+        combiner->loops->scan(combiner->captures, next.count, next.terms, totals, total, false);
+}
+
+static void scan_by_operator(tile *t)
+{
+    const runs_job *scan = t->run->scan;
+    const uint32_t size = scan->combiner.size;
+    char *totals = t->before + size;
+    const char *later = scan->initial ? cpu_uncached(scan->output, t->run->length, t->start) : NULL;
+    if (!scan->initial)
+        totals = cpu_destination(scan->output, t->start, totals);
+    cpu_element total;
+    for (uint64_t done = 0; done < t->count; done += scan->block) {
+        if (later)
+            cpu_prefetch(later + done * size, cpu_min(scan->block, t->count - done) * size);
+        scan_block(t, read_block(t, done), totals + done * size, &total);
+    }
+    trade_totals(t, &total, t->continuing == t->count);
+    if (has_total_before(t))
+        cpu_combine_onto(&t->combiner, t->before, t->continuing, totals);
+    cpu_write(t->combiner.worker, scan->output, t->start, t->count,
+              scan->initial ? t->before : totals);
+}
+
+// The built-in sum has an exclusive loop, and a total to start from, so it needs no extra passes.
+static void sum_exclusively(tile *t)
+{
+    const runs_job *scan = t->run->scan;
+    const cpu_combiner_plan *sum = &scan->combiner;
+    const void *const initial = t->run->initials;
+    char *totals = cpu_destination(scan->output, t->start, t->before + sum->size);
+    cpu_element total;
+    cpu_write_nothing(sum->size, sum->rounds, &total);
+    for (uint64_t done = 0; done < t->count; done += scan->block) {
+        const block next = read_block(t, done);
+        char *place = totals + done * sum->size;
+        if (next.has_edge)
+            sum->exclusive_segments(&initial, next.count, next.edges, next.terms, place, &total);
+        else
+            sum->loops.scan(NULL, next.count, next.terms, place, &total, true);
+    }
+    trade_totals(t, &total, t->continuing == t->count);
+    // The element at the first edge is the last of the earlier run.
+    cpu_combine_onto(&t->combiner, t->before, cpu_min(t->continuing + 1, t->count), totals);
+    cpu_write(t->combiner.worker, scan->output, t->start, t->count, totals);
 }
 
 static void scan_tile(void *context, const cpu_worker *worker, uint64_t index)
 {
     runs_run *run = context;
     const runs_job *scan = run->scan;
-    const uint32_t size = scan->combiner.size;
     tile t = {.run = run,
               .index = index,
               .start = index * scan->combiner.tile,
               .before = cpu_private(worker, scan->totals)};
     t.count = cpu_min(scan->combiner.tile, run->length - t.start);
     cpu_combiner_bind(&t.combiner, &scan->combiner, worker);
-
-    char *totals = t.before + size;
-    const char *later = scan->initial ? cpu_uncached(scan->output, run->length, t.start) : NULL;
-    if (!scan->initial)
-        totals = cpu_destination(scan->output, t.start, totals);
-    cpu_element total;
-    for (uint64_t done = 0; done < t.count; done += scan->block) {
-        const uint64_t count = cpu_min(scan->block, t.count - done);
-        if (later)
-            cpu_prefetch(later + done * size, count * size);
-        scan_block(&t, done, count, totals + done * size, &total);
-    }
-    trade_totals(&t, &total, t.continuing == t.count);
-    if (has_total_before(&t))
-        cpu_combine_onto(&t.combiner, t.before, t.continuing, totals);
-    cpu_write(worker, scan->output, t.start, t.count, scan->initial ? t.before : totals);
+    if (scan->initial && scan->combiner.sums_vectors)
+        sum_exclusively(&t);
+    else
+        scan_by_operator(&t);
 }
 
 impel_status cpu_run_scan_in_runs(const impel_task *task, const impel_plan *plan, void *queue)

@@ -1,7 +1,6 @@
 // Totals and running totals with AVX2.
 #include "backends/cpu/primitives/vector_sums.h"
 
-#include "backends/cpu/primitives/vector_segments.h"
 #include "base/view.h"
 
 #ifdef __x86_64__
@@ -31,7 +30,7 @@ VECTOR_HELPER __m256i add(addend type, __m256i a, __m256i b)
                             : _mm256_add_epi64(a, b);
 }
 
-// What changes no sum. For floats that is -0, since adding +0 turns -0 into +0.
+// Copies of what cpu_write_nothing writes.
 VECTOR_HELPER __m256i nothing(addend type)
 {
     if (!type.is_float)
@@ -190,7 +189,8 @@ static const impel_loops *loops_for(const impel_type *type)
 
 bool cpu_use_vector_sums(const cpu_compiler *compiler IMPEL__MAYBE_UNUSED,
                          const impel_view *combine IMPEL__MAYBE_UNUSED,
-                         impel_loops *loops IMPEL__MAYBE_UNUSED)
+                         impel_loops *loops IMPEL__MAYBE_UNUSED,
+                         cpu_segments_loop *exclusive IMPEL__MAYBE_UNUSED)
 {
 #ifdef __x86_64__
     const impel_loops *vectors = loops_for(combine->type);
@@ -199,7 +199,9 @@ bool cpu_use_vector_sums(const cpu_compiler *compiler IMPEL__MAYBE_UNUSED,
         return false;
     loops->reduce = vectors->reduce;
     loops->scan = vectors->scan;
-    loops->segments = cpu_vector_segments(combine->type, compiler->has_avx512);
+    const cpu_segment_loops segments = cpu_vector_segments(combine->type, compiler->has_avx512);
+    loops->segments = segments.inclusive;
+    *exclusive = segments.exclusive;
     return true;
 #else
     return false;
