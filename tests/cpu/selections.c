@@ -73,6 +73,8 @@ static void check_selections(const impel_type *type, const impel_op *test, uint3
     uint32_t counts[4];
     assert_ok(impel_copy_if(NULL, input, odds, is_odd, impel_result(&counts[0])));
     assert_ok(impel_remove_copy_if(NULL, input, evens, is_odd, impel_result(&counts[1])));
+    assert_ok(impel_count_if(NULL, input, is_odd, impel_result(&counts[2])));
+    cr_assert_eq(counts[2], odd);
     cr_assert(memcmp(&got, &expected, sizeof got) == 0, "copying %u %s", count, type->name);
 
     memset(got.odd, UNTOUCHED, sizeof got.odd);

@@ -8,6 +8,7 @@
 enum {
     BLOCK_BYTES = 32 * 1024,
     MAX_LANES = 2048,
+    WIDE_BYTES = 16,
     MAX_SPECULATED = 24, // views on the two sides of a blend
 };
 
@@ -330,6 +331,9 @@ static cpu_step *call(scope *in, const impel_view *view)
     if (!step)
         return NULL;
     step->loops = find_loops(in->builder->compiler, view);
+    const cpu_step *only = step->input_count == 1 ? step->inputs[0] : NULL;
+    step->tests_wide_array = step->size == 1 && only && only->kind == STEP_LOAD &&
+                             only->is_plain_array && only->size >= WIDE_BYTES;
     return step->loops ? step : refuse(in, view);
 }
 

@@ -11,6 +11,7 @@
 enum {
     MANY_NEEDLES = 256, // enough to pay for a look at whether they are sorted
     NARROWING = 16,     // the least factor by which that must shorten their searches
+    TESTED_SIP = 128,   // structs
 };
 
 // The lanes that a sequence runs on.
@@ -168,6 +169,19 @@ static void find_captures(const impel_view *view, const void **captures)
     }
 }
 
+// A vector loop that takes one field from each of many structs loads them out of order, and the
+// processor then does not fetch ahead by itself.
+static void test_in_sips(const cpu_step *step, const void *const *captures, uint64_t count,
+                         const char *structs, char *results)
+{
+    const uint64_t size = step->inputs[0]->size;
+    const char *ahead = (const char *)((uintptr_t)structs + 2 * size * TESTED_SIP);
+    for (uint64_t done = 0, taken; done < count; done += taken) {
+        taken = cpu_sip(ahead, size, done, count, TESTED_SIP);
+        step->loops->map(captures, taken, &(const void *){structs + done * size}, results + done);
+    }
+}
+
 static const void *run_call(const machine *m, const cpu_step *step, const frame *at)
 {
     const void *captures[IMPEL_MAX_PARAMETERS];
@@ -175,7 +189,10 @@ static const void *run_call(const machine *m, const cpu_step *step, const frame 
     find_captures(step->view, captures);
     for (uint32_t i = 0; i < step->input_count; i++)
         arguments[i] = input_of(m, step, i);
-    step->loops->map(captures, at->count, arguments, buffer_of(m, step));
+    if (step->tests_wide_array && cpu_machine_fetches_deeply)
+        test_in_sips(step, captures, at->count, arguments[0], buffer_of(m, step));
+    else
+        step->loops->map(captures, at->count, arguments, buffer_of(m, step));
     return buffer_of(m, step);
 }
 

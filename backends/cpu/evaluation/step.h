@@ -51,6 +51,7 @@ struct cpu_step {
     const impel_view *view; // for LOAD and STORE, the MEMORY
     uint32_t offset;        // of the field, for LOAD, STORE and FIELD
     bool is_plain_array;    // for LOAD: the values are adjacent and aligned where they lie
+    bool tests_wide_array;  // for CALL: it gives a byte for each large struct of a plain array
     const impel_loops *loops;
     const void *constants; // a block of them
     cpu_sequence nested[2];
