@@ -70,7 +70,7 @@ static void check_selections(const impel_type *type, const impel_op *test, uint3
     const impel_range input = as(type, got.input, count);
     const impel_range odds = as(type, got.odd, count);
     const impel_range evens = as(type, got.even, count);
-    uint32_t counts[4];
+    uint32_t counts[4] = {0};
     assert_ok(impel_copy_if(NULL, input, odds, is_odd, impel_result(&counts[0])));
     assert_ok(impel_remove_copy_if(NULL, input, evens, is_odd, impel_result(&counts[1])));
     assert_ok(impel_count_if(NULL, input, is_odd, impel_result(&counts[2])));

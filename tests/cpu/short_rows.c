@@ -45,9 +45,9 @@ static uint32_t make_rows(uint32_t size, uint32_t shape, uint32_t shortest)
     return rows;
 }
 
-static impel_range as(const impel_type *type, uint64_t *memory, uint32_t count)
+static impel_range as(const impel_type *type, uint64_t *memory, uint64_t count)
 {
-    return impel_range_reinterpret(type, impel_host((uint8_t *)memory, (size_t)count * type->size));
+    return impel_range_reinterpret(type, impel_host((uint8_t *)memory, count * type->size));
 }
 
 static void sort_rows(const impel_type *type, uint32_t rows, impel_op less, results *to)
@@ -59,7 +59,7 @@ static void sort_rows(const impel_type *type, uint32_t rows, impel_op less, resu
                                       impel_host(to->order, COUNT), less));
 }
 
-static void find_top_k(const impel_type *type, uint32_t rows, uint32_t k, impel_op less,
+static void find_top_k(const impel_type *type, uint64_t rows, uint32_t k, impel_op less,
                        results *to)
 {
     assert_ok(impel_segmented_top_k_by_key(

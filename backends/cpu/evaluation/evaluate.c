@@ -190,7 +190,7 @@ static const void *run_call(const machine *m, const cpu_step *step, const frame 
     for (uint32_t i = 0; i < step->input_count; i++)
         arguments[i] = input_of(m, step, i);
     if (step->tests_wide_array && cpu_machine_fetches_deeply)
-        test_in_sips(step, captures, at->count, arguments[0], buffer_of(m, step));
+        test_in_sips(step, captures, at->count, input_of(m, step, 0), buffer_of(m, step));
     else
         step->loops->map(captures, at->count, arguments, buffer_of(m, step));
     return buffer_of(m, step);
