@@ -154,6 +154,9 @@ CPU_SPECIALIZED CPU_TARGET_AVX512 uint64_t compress_masked(uint32_t size, uint64
         const uint64_t present = _bzhi_u64(UINT64_MAX, (uint32_t)cpu_min(count - i, 64));
         uint64_t masks = _mm512_mask_cmpeq_epi8_mask(
             present, _mm512_maskz_loadu_epi8(present, flags + i), _mm512_set1_epi8(wanted));
+        // A masked store is very slow on a page that was never written, even if it writes nothing.
+        if (masks == 0)
+            continue;
 #pragma GCC unroll 4
         for (uint32_t part = 0; part < 64 / lanes; part++, masks >>= lanes) {
             const uint32_t mask = words == 1
