@@ -9,6 +9,7 @@ enum {
 
 IMPEL_STRUCT(three, (uint32_t, key), (uint32_t, b), (uint32_t, c));
 IMPEL_STRUCT(four, (uint32_t, key), (uint32_t, b), (uint32_t, c), (uint32_t, d));
+IMPEL_STRUCT(gappy, (uint8_t, key), (uint64_t, b)); // its padding must be kept too
 IMPEL_STRUCT(five, (uint32_t, key), (uint32_t, b), (uint32_t, c), (uint32_t, d), (uint32_t, e));
 
 IMPEL_PREDICATE(odd_byte, (uint8_t, x), { return x & 1; });
@@ -16,6 +17,7 @@ IMPEL_PREDICATE(odd_word, (uint32_t, x), { return x & 1; });
 IMPEL_PREDICATE(odd_long, (uint64_t, x), IMPEL_CAPTURE(uint64_t, bit), { return (x & bit) != 0; });
 IMPEL_PREDICATE(odd_three, (three, x), { return x.key & 1; });
 IMPEL_PREDICATE(odd_four, (four, x), { return x.key & 1; });
+IMPEL_PREDICATE(odd_gappy, (gappy, x), { return x.key & 1; });
 IMPEL_PREDICATE(odd_five, (five, x), { return x.key & 1; });
 IMPEL_PREDICATE(word_before, (uint32_t, x), (uint32_t, y), { return x < y; });
 
@@ -107,6 +109,7 @@ Test(selections, by_a_predicate_keep_the_right_elements_and_touch_no_others)
     check_every_mix(IMPEL_TYPE(uint64_t), &lowest_bit);
     check_every_mix(IMPEL_TYPE(three), &odd_three);
     check_every_mix(IMPEL_TYPE(four), &odd_four);
+    check_every_mix(IMPEL_TYPE(gappy), &odd_gappy);
     check_every_mix(IMPEL_TYPE(five), &odd_five);
 }
 

@@ -416,24 +416,29 @@ typedef struct impel_loops {
             IMPEL__DEAL(T, IMPEL__ON_ROW(name, __VA_ARGS__), impel__passing, impel__passed, ) \
         } else { \
             IMPEL__DEAL(T, IMPEL__ON_ROW(name, __VA_ARGS__), impel__passing, impel__passed, \
-                        ((T *)impel__failing)[impel__i - impel__passed] = impel__next;) \
+                        IMPEL__PUT(T, impel__failing, impel__i - impel__passed)) \
         } \
-        T *const impel__side = (T *)(impel__last_passes ? impel__passing : impel__failing); \
+        char *const impel__side = (char *)(impel__last_passes ? impel__passing : impel__failing); \
+        const uint64_t impel__place = \
+            impel__last_passes ? impel__passed : impel__mixed - impel__passed; \
         if (impel__side) \
-            __builtin_memmove( \
-                impel__side + (impel__last_passes ? impel__passed : impel__mixed - impel__passed), \
-                impel__x + impel__mixed, (impel__n - impel__mixed) * sizeof(T)); \
+            __builtin_memmove(impel__side + impel__place * sizeof(T), impel__x + impel__mixed, \
+                              (impel__n - impel__mixed) * sizeof(T)); \
         return impel__passed + (impel__last_passes ? impel__n - impel__mixed : 0); \
     } \
     IMPEL__PREDICATE_TESTS(name, impel__select0_##name)
+// Elements are copied as bytes, which keeps their padding and allows fields that are const.
 #define IMPEL__DEAL(T, is_kept, output, kept, ...) \
     IMPEL__UNROLLED for (impel__i = 0; impel__i < impel__mixed; impel__i++) { \
-        const T impel__next = impel__x[impel__i]; \
+        struct { unsigned char bytes[sizeof(T)]; } impel__next; \
+        __builtin_memcpy(&impel__next, impel__x + impel__i, sizeof(T)); \
         const bool impel__is_kept = is_kept; \
-        ((T *)(output))[kept] = impel__next; \
+        IMPEL__PUT(T, output, kept) \
         __VA_ARGS__ \
         (kept) += impel__is_kept; \
     }
+#define IMPEL__PUT(T, output, place) \
+    __builtin_memcpy((char *)(output) + (place) * sizeof(T), &impel__next, sizeof(T));
 
 #define IMPEL__LOOPS_COMPARE(level, name, R, n, first, ...) \
     IMPEL__LOOPS_MAP(level, name, R, n, first, __VA_ARGS__) \
