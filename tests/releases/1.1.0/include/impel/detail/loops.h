@@ -17,9 +17,12 @@ typedef struct impel_spans {
     uint64_t length; // unless it is 0, all spans have this length, and are listed one after another
 } impel_spans;
 
-// More loops of a comparison. Their `captures` are as for impel_loops, below.
-typedef struct impel_search_loops {
+// More loops of an operator whose result is a bool. Their `captures` are as for impel_loops, below.
+typedef struct impel_test_loops {
     uint64_t struct_size;
+
+    // A comparison has these two.
+
     // From best[s * k] on: how far into span s its `k` least keys are, in stable order, or all of
     // them if it has fewer. With `greatest`, for which `k` is 1, its first greatest key.
     void (*best_of_spans)(const void *const *captures, const impel_spans *spans, const void *keys,
@@ -30,7 +33,15 @@ typedef struct impel_search_loops {
     // first node of that level.
     void (*classify)(const void *const *captures, uint64_t count, const void *keys,
                      const void *tree, uint32_t levels, bool seeks_ties, uint16_t *leaves);
-} impel_search_loops;
+
+    // A predicate of one argument has this one.
+
+    // Of at least one element, packs those that pass into `passing` and the others into `failing`,
+    // and counts those that pass. Either output may be NULL, and one of them may overlap `input` if
+    // it does not start later. Nothing is written past the packed elements.
+    uint64_t (*select)(const void *const *captures, uint64_t count, const void *input,
+                       void *passing, void *failing);
+} impel_test_loops;
 
 // `captures` points to each captured value, or to each captured buffer's first element. Only `map`
 // is always present.
@@ -67,7 +78,7 @@ typedef struct impel_loops {
     // whose flag is not set yet is replaced instead. Both arrays have one more place, for the rest.
     void (*reduce_bins)(const void *const *captures, uint64_t count, const uint32_t *bins,
                         uint32_t bin_count, const void *input, void *totals, bool *used);
-    const impel_search_loops *searches; // only a comparison has these
+    const impel_test_loops *tests; // only a comparison or a predicate has these
 } impel_loops;
 
 // clang-format off
@@ -88,8 +99,13 @@ typedef struct impel_loops {
 #define IMPEL__OPTIMIZED_WITH(...) \
     __attribute__((optimize("O3", IMPEL__EXACT_OPTIONS, "no-tree-vrp", "no-split-paths", \
                             "align-loops=64" __VA_ARGS__)))
+#ifdef __CUDACC__ // nvcc warns that it does not know gcc's pragma
+#define IMPEL__UNROLLED
+#define IMPEL__UNROLLED_8
+#else
 #define IMPEL__UNROLLED _Pragma("GCC unroll 4") // as clang does unasked
 #define IMPEL__UNROLLED_8 _Pragma("GCC unroll 8")
+#endif
 #endif
 #define IMPEL__OPTIMIZED IMPEL__OPTIMIZED_WITH()
 #define IMPEL__OPTIMIZED_ACTION IMPEL__OPTIMIZED_WITH(, "no-tree-loop-distribute-patterns")
@@ -352,6 +368,78 @@ typedef struct impel_loops {
         } \
     }
 
+#define IMPEL__LOOPS_PREDICATE(level, name, R, ...) \
+    IMPEL__LOOPS_MAP(level, name, R, __VA_ARGS__) IMPEL__SCALAR_PREDICATES_##level(name, __VA_ARGS__)
+#define IMPEL__SCALAR_PREDICATES_1(...)
+// Each argument moves the rest of the list on by one place, so the third is the loop only if there
+// is exactly one argument.
+#define IMPEL__SCALAR_PREDICATES_0(name, ...) \
+    IMPEL__THIRD(~ IMPEL__PARAMETERS(IMPEL__COUNT_, __VA_ARGS__), IMPEL__SELECT_LOOP, \
+                 IMPEL__NO_SELECT_LOOP) \
+        (name, IMPEL__SECOND(~ IMPEL__PARAMETERS(IMPEL__TYPES_, __VA_ARGS__), ~), __VA_ARGS__)
+#define IMPEL__COUNT_IMPEL__ARGUMENT(T, name) , IMPEL__NO_SELECT_LOOP
+#define IMPEL__COUNT_IMPEL__VALUE(T, name)
+#define IMPEL__COUNT_IMPEL__READS(T, name)
+#define IMPEL__COUNT_IMPEL__WRITES(T, name)
+#define IMPEL__TYPES_IMPEL__ARGUMENT(T, name) , T
+#define IMPEL__TYPES_IMPEL__VALUE(T, name)
+#define IMPEL__TYPES_IMPEL__READS(T, name)
+#define IMPEL__TYPES_IMPEL__WRITES(T, name)
+
+#define IMPEL__PREDICATE_TESTS(name, select) \
+    static const impel_test_loops impel__tests_##name = { \
+        sizeof(impel_test_loops), IMPEL__NULL, IMPEL__NULL, select};
+#define IMPEL__NO_SELECT_LOOP(name, ...) IMPEL__PREDICATE_TESTS(name, IMPEL__NULL)
+
+// To avoid a branch, each element is written to each output, and the next overwrites it where it
+// does not belong. That is safe only while the output has another element to come. So the elements
+// at the end that all go to one output are found first, and are copied last.
+#define IMPEL__SELECT_LOOP(name, T, ...) \
+    IMPEL__OPTIMIZED IMPEL__LOOP_TARGET_0 static uint64_t impel__select0_##name( \
+        const void *const *impel__captures IMPEL__MAYBE_UNUSED, uint64_t impel__n, \
+        const void *impel__input, void *impel__passing, void *impel__failing) \
+    { \
+        const void *const *impel__in = &impel__input; \
+        IMPEL__PARAMETERS(IMPEL__COLUMN_, __VA_ARGS__) \
+        const T *const impel__x = (const T *)impel__input; \
+        uint64_t impel__i = impel__n - 1; \
+        const bool impel__last_passes = IMPEL__ON_ROW(name, __VA_ARGS__); \
+        while (impel__i-- > 0 && IMPEL__ON_ROW(name, __VA_ARGS__) == impel__last_passes) \
+            continue; \
+        const uint64_t impel__mixed = impel__i + 1; \
+        uint64_t impel__passed = 0; \
+        if (!impel__passing) { \
+            uint64_t impel__failed = 0; \
+            IMPEL__DEAL(T, !IMPEL__ON_ROW(name, __VA_ARGS__), impel__failing, impel__failed, ) \
+            impel__passed = impel__mixed - impel__failed; \
+        } else if (!impel__failing) { \
+            IMPEL__DEAL(T, IMPEL__ON_ROW(name, __VA_ARGS__), impel__passing, impel__passed, ) \
+        } else { \
+            IMPEL__DEAL(T, IMPEL__ON_ROW(name, __VA_ARGS__), impel__passing, impel__passed, \
+                        IMPEL__PUT(T, impel__failing, impel__i - impel__passed)) \
+        } \
+        char *const impel__side = (char *)(impel__last_passes ? impel__passing : impel__failing); \
+        const uint64_t impel__place = \
+            impel__last_passes ? impel__passed : impel__mixed - impel__passed; \
+        if (impel__side) \
+            __builtin_memmove(impel__side + impel__place * sizeof(T), impel__x + impel__mixed, \
+                              (impel__n - impel__mixed) * sizeof(T)); \
+        return impel__passed + (impel__last_passes ? impel__n - impel__mixed : 0); \
+    } \
+    IMPEL__PREDICATE_TESTS(name, impel__select0_##name)
+// Elements are copied as bytes, which keeps their padding and allows fields that are const.
+#define IMPEL__DEAL(T, is_kept, output, kept, ...) \
+    IMPEL__UNROLLED for (impel__i = 0; impel__i < impel__mixed; impel__i++) { \
+        struct { unsigned char bytes[sizeof(T)]; } impel__next; \
+        __builtin_memcpy(&impel__next, impel__x + impel__i, sizeof(T)); \
+        const bool impel__is_kept = is_kept; \
+        IMPEL__PUT(T, output, kept) \
+        __VA_ARGS__ \
+        (kept) += impel__is_kept; \
+    }
+#define IMPEL__PUT(T, output, place) \
+    __builtin_memcpy((char *)(output) + (place) * sizeof(T), &impel__next, sizeof(T));
+
 #define IMPEL__LOOPS_COMPARE(level, name, R, n, first, ...) \
     IMPEL__LOOPS_MAP(level, name, R, n, first, __VA_ARGS__) \
     IMPEL__MERGE_LOOP(level, name, IMPEL__TYPE_OF_PARAMETER first, n, first, __VA_ARGS__) \
@@ -361,8 +449,8 @@ typedef struct impel_loops {
 #define IMPEL__SCALAR_COMPARES_0(name, ...) \
     IMPEL__BEST_LOOP(name, __VA_ARGS__) \
     IMPEL__CLASSIFY_LOOP(name, __VA_ARGS__) \
-    static const impel_search_loops impel__searches_##name = { \
-        sizeof(impel_search_loops), impel__best0_##name, impel__classify0_##name};
+    static const impel_test_loops impel__tests_##name = { \
+        sizeof(impel_test_loops), impel__best0_##name, impel__classify0_##name, IMPEL__NULL};
 
 // Eight keys go down together, so that no comparison waits for the one before. The last eight may
 // overlap others. The empty statement keeps the addition apart, which then takes one instruction.
@@ -529,9 +617,12 @@ typedef struct impel_loops {
 #define IMPEL__SET_COMBINE(level, name) \
     IMPEL__SET_FOLDING(level, name, IMPEL__TREE_LOOP(pair, level, name), \
                        IMPEL__TREE_LOOP(spread, level, name))
+#define IMPEL__SET_PREDICATE(level, name) \
+    {impel__map##level##_##name, IMPEL__NO_LOOPS_3, IMPEL__NO_LOOPS_3, IMPEL__NULL, IMPEL__NULL, \
+     &impel__tests_##name},
 #define IMPEL__SET_COMPARE(level, name) \
     {impel__map##level##_##name, IMPEL__NULL, IMPEL__NULL, impel__merge##level##_##name, \
-     IMPEL__NO_LOOPS_3, IMPEL__NULL, IMPEL__NULL, &impel__searches_##name},
+     IMPEL__NO_LOOPS_3, IMPEL__NULL, IMPEL__NULL, &impel__tests_##name},
 
 #define IMPEL__LOOPS(loops, set, name, ...) \
     IMPEL__LEVELS(loops, name, __VA_ARGS__) \

@@ -67,9 +67,6 @@ struct impel_op_definition {
 #define IMPEL__NEED_RESULT_COMPARE(...)
 #define IMPEL__NEED_RESULT_ACTION(...)
 
-#define IMPEL__LOOPS_PREDICATE IMPEL__LOOPS_MAP
-#define IMPEL__SET_PREDICATE IMPEL__SET_MAP
-
 #define IMPEL__PLAIN(name, n, ...) \
     static const impel_op name IMPEL__MAYBE_UNUSED = {&impel__op_##name, {0}};
 

@@ -10,6 +10,8 @@
 #define IMPEL__SPREAD(...) __VA_ARGS__
 #define IMPEL__SECOND(...) IMPEL__SECOND_(__VA_ARGS__, ~)
 #define IMPEL__SECOND_(a, b, ...) b
+#define IMPEL__THIRD(...) IMPEL__THIRD_(__VA_ARGS__, ~)
+#define IMPEL__THIRD_(a, b, c, ...) c
 #define IMPEL__REST(...) IMPEL__REST_(__VA_ARGS__)
 #define IMPEL__REST_(a, ...) __VA_ARGS__
 
