@@ -1,5 +1,5 @@
 // Block loops for the built-in operators and conversions. They come from the same macros as those
-// of a user's operator, so neither is faster. Each function gives a set for each level.
+// of a user's operator. Each function gives a set for each level.
 #ifndef BACKENDS_CPU_NUMBERS_H
 #define BACKENDS_CPU_NUMBERS_H
 
