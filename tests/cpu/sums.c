@@ -115,6 +115,17 @@ static void check_segments(uint32_t count, uint32_t segments)
     expect_output("totals by key", filled);
 }
 
+static void check_equal_rows(uint32_t length)
+{
+    const uint32_t rows = MOST / length;
+    for (uint32_t i = 0; i < MOST; i++)
+        keys[i] = i / length;
+    assert_ok(impel_segmented_inclusive_scan(NULL, as_type(input, rows * length),
+                                             impel_rows(rows, length),
+                                             as_type(output, rows * length), IMPEL_PLUS));
+    expect_running_totals(rows * length, true, false);
+}
+
 Test(sums, are_right_at_every_length_for_every_size_of_number)
 {
     const impel_type *const types[] = {IMPEL_TYPE(uint8_t),  IMPEL_TYPE(int16_t),
@@ -130,6 +141,8 @@ Test(sums, are_right_at_every_length_for_every_size_of_number)
         for (size_t j = 0; j < sizeof longest / sizeof longest[0]; j++) {
             check_segments(MOST, make_segments(MOST, longest[j]));
             check_whole(MOST);
+            check_equal_rows(longest[j]);
+            check_equal_rows(1 + 127 * j);
         }
     }
 }

@@ -14,9 +14,32 @@ bool cpu_batch_sums_suit(const cpu_combiner_plan *plan, impel_segments segments)
     return plan->sums_vectors && !segments.has_gaps;
 }
 
+// Every block of whole rows has the same marks.
+static void scan_equal_rows(const cpu_combiner *combiner, const cpu_batch *batch, const char *input,
+                            char *output)
+{
+    const uint64_t size = combiner->plan->size;
+    const uint64_t length = batch->common_length;
+    const uint64_t elements = cpu_batch_elements(batch);
+    const uint64_t block = cpu_min(elements, BLOCK - BLOCK % length);
+    bool restarts[BLOCK];
+    memset(restarts, false, length);
+    restarts[0] = true;
+    for (uint64_t marked = length; marked < block; marked *= 2)
+        memcpy(restarts + marked, restarts, cpu_min(marked, block - marked));
+    _Alignas(uint64_t) char total[sizeof(uint64_t)] = {0};
+    for (uint64_t done = 0; done < elements; done += block)
+        combiner->loops->segments(combiner->captures, cpu_min(block, elements - done), restarts,
+                                  input + done * size, output + done * size, total);
+}
+
 void cpu_scan_batch_as_one(const cpu_combiner *combiner, const cpu_batch *batch, const char *input,
                            char *output)
 {
+    if (batch->common_length > 0 && batch->common_length <= BLOCK) {
+        scan_equal_rows(combiner, batch, input, output);
+        return;
+    }
     const uint64_t size = combiner->plan->size;
     const uint64_t elements = cpu_batch_elements(batch);
     const uint64_t *start = batch->bounds;

@@ -153,6 +153,7 @@ static void visit_block(const visit *v, const cpu_worker *worker, uint64_t first
         batch.count = count_fitting(batch.bounds, count - done, visitor->tile);
         if (batch.count > 0 && visitor->unlisted &&
             cpu_batch_elements(&batch) <= batch.count * visitor->longest_unlisted_mean) {
+            batch.common_length = v->all->plan->asked.row_length;
             visitor->unlisted(visitor->context, worker, &batch);
         } else if (batch.count > 0) {
             list_segments(v, worker, &batch);

@@ -36,7 +36,7 @@ typedef struct cpu_visitor {
                    uint64_t end);
 
     // If there is an `unlisted`, it gets each batch whose segments are at most this long on
-    // average, in place of `batch`. Only the batch's `first`, `count` and `bounds` are then set.
+    // average, in place of `batch`. The batch's `shorter_than` and `listed` are then not set.
     uint64_t longest_unlisted_mean;
     void (*unlisted)(void *context, const cpu_worker *worker, const cpu_batch *batch);
 } cpu_visitor;

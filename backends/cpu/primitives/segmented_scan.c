@@ -140,11 +140,11 @@ impel_status cpu_run_segmented_scan(const impel_task *task, const impel_plan *pl
     if (scan->initial)
         cpu_evaluate(&caller, scan->initial, 0, 1, NULL, NULL, &run.initial);
     const cpu_combiner_plan *combiner = &scan->scanner.combiner;
-    // The processor predicts where equal rows end, so those gain only if a vector holds many.
+    // The processor predicts where equal rows end, and a vector holds too few 8-byte numbers to
+    // beat that.
     const impel_segments asked = scan->segments.asked;
-    const bool has_many_lanes = combiner->size <= (caller.has_avx512 ? 4 : 2);
     const bool as_one = !scan->initial && cpu_batch_sums_suit(combiner, asked) &&
-                        (asked.row_length == 0 || has_many_lanes);
+                        (asked.row_length == 0 || combiner->size < sizeof(uint64_t));
     cpu_visit_segments(plan, &all,
                        &(cpu_visitor){&run, combiner->tile, 1, cpu_predicted_mean(combiner->size),
                                       scan_listed_batch, scan_single, LONGEST_MEAN,
