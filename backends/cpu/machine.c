@@ -24,11 +24,13 @@ bool cpu_machine_fetches_deeply;
 void cpu_machine_identify(void)
 {
 #ifdef __x86_64__
+    __builtin_cpu_init();
+    if (!__builtin_cpu_is("amd"))
+        return;
     uint32_t words[4] = {0};
     __get_cpuid(1, &words[0], &words[1], &words[2], &words[3]);
     const uint32_t family = (words[0] >> 8 & 0xf) + (words[0] >> 20 & 0xff);
-    __builtin_cpu_init();
-    cpu_machine_fetches_deeply = __builtin_cpu_is("amd") && family >= ZEN_5_FAMILY;
+    cpu_machine_fetches_deeply = family >= ZEN_5_FAMILY;
 #endif
 }
 

@@ -207,10 +207,12 @@ static cpu_step *nesting_step(const scope *in, cpu_step_kind kind, const impel_v
     return step;
 }
 
-// If a GATHER is of plain memory, and its indices are widened from 32 bits, gives the narrow ones.
-// Otherwise NULL. A negative index must still be out of bounds when it is read without its sign.
+// If `gather` is a GATHER of plain memory whose indices are widened from 32 bits, gives the narrow
+// ones. Otherwise NULL. A negative index must still be out of bounds when read without its sign.
 static const impel_view *narrow_indices(const impel_view *gather)
 {
+    if (gather->kind != IMPEL_VIEW_GATHER)
+        return NULL;
     const impel_view *index = gather->children[1];
     if (gather->children[0]->kind != IMPEL_VIEW_MEMORY || index->kind != IMPEL_VIEW_CAST)
         return NULL;
@@ -221,10 +223,11 @@ static const impel_view *narrow_indices(const impel_view *gather)
 }
 
 // `value` is NULL for a read.
-static cpu_step *access_at(scope *in, const impel_view *gather, cpu_step *value)
+static cpu_step *access_at(scope *in, const impel_view *gather, const impel_view *indices,
+                           cpu_step *value)
 {
     in->builder->compiler->plan->may_fault = true;
-    cpu_step *index = read_view(in, narrow_indices(gather));
+    cpu_step *index = read_view(in, indices);
     cpu_step *step = new_step(in->builder, value ? STEP_STORE_AT : STEP_LOAD_AT,
                               value ? 0 : gather->type->size, 2, 0);
     if (step) {
@@ -237,8 +240,9 @@ static cpu_step *access_at(scope *in, const impel_view *gather, cpu_step *value)
 
 static cpu_step *reindex(scope *in, const impel_view *view, bool writes)
 {
-    if (view->kind == IMPEL_VIEW_GATHER && narrow_indices(view))
-        return access_at(in, view, writes ? in->arguments[0] : NULL);
+    const impel_view *indices = narrow_indices(view);
+    if (indices)
+        return access_at(in, view, indices, writes ? in->arguments[0] : NULL);
     cpu_step *step;
     if (view->kind == IMPEL_VIEW_AFFINE) {
         step = nesting_step(in, STEP_AFFINE, view, writes, NULL, AFFINE_LISTS);

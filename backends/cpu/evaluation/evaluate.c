@@ -560,25 +560,28 @@ void cpu_fault(const cpu_worker *worker, impel_fault fault)
     __atomic_store_n(worker->fault, fault, __ATOMIC_RELAXED);
 }
 
-const impel_loops *cpu_direct_loops(const cpu_program *program, const void **captures)
+static const impel_loops *loops_of_call(const cpu_program *program, uint32_t arity,
+                                        const void **captures)
 {
     static const impel_loops none;
     const cpu_step *call = program ? program->steps.result : NULL;
-    if (!call || call->kind != STEP_CALL || call->input_count != 2 ||
-        call->inputs[0] != program->arguments[0] || call->inputs[1] != program->arguments[1])
+    if (!call || call->kind != STEP_CALL || call->input_count != arity)
         return &none;
+    for (uint32_t i = 0; i < arity; i++) {
+        if (call->inputs[i] != program->arguments[i])
+            return &none;
+    }
     if (captures)
         find_captures(call->view, captures);
     return call->loops;
 }
 
+const impel_loops *cpu_direct_loops(const cpu_program *program, const void **captures)
+{
+    return loops_of_call(program, 2, captures);
+}
+
 const impel_loops *cpu_unary_loops(const cpu_program *program, const void **captures)
 {
-    const cpu_step *call = program ? program->steps.result : NULL;
-    if (!call || call->kind != STEP_CALL || call->input_count != 1 ||
-        call->inputs[0] != program->arguments[0])
-        return NULL;
-    if (captures)
-        find_captures(call->view, captures);
-    return call->loops;
+    return loops_of_call(program, 1, captures);
 }

@@ -71,8 +71,7 @@ void cpu_fault(const cpu_worker *worker, impel_fault fault);
 // captures unless `captures` is NULL. Otherwise every loop is NULL.
 const impel_loops *cpu_direct_loops(const cpu_program *program, const void **captures);
 
-// The same for a program that just passes argument 0 to an operator, except that it gives NULL if
-// the program does anything else.
+// The same for a program that just passes argument 0 to an operator.
 const impel_loops *cpu_unary_loops(const cpu_program *program, const void **captures);
 
 #endif

@@ -106,7 +106,7 @@ static impel_status plan_columns(const impel_task *task, impel_plan *plan,
     cpu_job *job = &columns->job;
     const uint64_t capacity = task->length.capacity;
     columns->combiner = cpu_plan_combiner(job, asked->combine, false, capacity);
-    if (!cpu_direct_loops(columns->combiner.program, NULL)->map && asked->columns < FEWEST_WIDE)
+    if (!columns->combiner.loops.map && asked->columns < FEWEST_WIDE)
         return cpu_job_decline(job);
     columns->commutes = commutes(asked->combine);
     columns->is_number = type_is_number(type);

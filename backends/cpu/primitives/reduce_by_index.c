@@ -69,7 +69,7 @@ impel_status cpu_plan_reduce_by_index(const impel_task *task, impel_plan *plan)
     cpu_job *job = &bins->job;
     const uint64_t capacity = task->length.capacity;
     bins->combiner = cpu_plan_combiner(job, asked->combine, false, 1);
-    if (!cpu_direct_loops(bins->combiner.program, NULL)->reduce_bins)
+    if (!bins->combiner.loops.reduce_bins)
         return cpu_job_decline(job);
     bins->bin_count = asked->bin_count;
     bins->tile = cpu_tile(TILE_BYTES, type->size, cpu_min(capacity, MAX_TILE));

@@ -34,7 +34,7 @@ typedef struct unfinished_runs {
 
 static bool folds(const cpu_runs_plan *plan)
 {
-    return cpu_direct_loops(plan->combiner.program, NULL)->reduce != NULL;
+    return plan->combiner.loops.reduce != NULL;
 }
 
 cpu_runs_plan cpu_plan_runs(cpu_job *job, const impel_reduce_by_key_task *task, uint64_t capacity)

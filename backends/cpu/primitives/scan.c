@@ -21,7 +21,7 @@ static impel_status plan_scan(const impel_task *task, impel_plan *plan,
     // A vector holds too few doubles to make up for a tree's extra passes, unless other workers
     // need each tile's total anyway.
     if (asked->input->type->kind == IMPEL_KIND_F64 && job->workers == 1 && !task->reproducible &&
-        cpu_direct_loops(scan->scanner.combiner.program, NULL)->scan)
+        scan->scanner.combiner.loops.scan)
         scan->scanner.combiner.as_tree = false;
     scan->scanner.is_exclusive = is_exclusive;
     cpu_plan_scanner(job, &scan->scanner, asked->input, asked->output, capacity);

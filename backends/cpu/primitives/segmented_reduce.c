@@ -46,7 +46,7 @@ impel_status cpu_plan_segmented_reduce(const impel_task *task, impel_plan *plan)
     const uint64_t capacity = task->length.capacity;
     const uint64_t tile = cpu_tile(TILE_BYTES, type->size, capacity);
     reduce->reducer.combiner = cpu_plan_combiner(job, asked->combine, false, capacity);
-    const impel_loops *loops = cpu_direct_loops(reduce->reducer.combiner.program, NULL);
+    const impel_loops *loops = &reduce->reducer.combiner.loops;
     if (!loops->reduce)
         return cpu_job_decline(job);
     reduce->halves_rows = loops->pair && type_is_number(type);

@@ -35,7 +35,7 @@ impel_status cpu_plan_segmented_scan(const impel_task *task, impel_plan *plan)
     cpu_job *job = &scan->job;
     const uint64_t capacity = task->length.capacity;
     scan->scanner.combiner = cpu_plan_combiner(job, asked->combine, false, capacity);
-    if (!cpu_direct_loops(scan->scanner.combiner.program, NULL)->scan)
+    if (!scan->scanner.combiner.loops.scan)
         return cpu_job_decline(job);
     // Floats are normally scanned as a tree, whose extra passes pay only if several workers share
     // a segment. A lone worker folds them from left to right instead.

@@ -72,7 +72,7 @@ static void plan_test(select_job *select, const impel_view *keep)
         cpu_compile_read(compiler, is_negation ? keep->children[0] : keep, select->block);
     // A vector holds too few wide elements to make up for a second pass over them.
     const impel_loops *loops = cpu_unary_loops(select->test, NULL);
-    select->can_fuse = loops && loops->tests && loops->tests->select &&
+    select->can_fuse = loops->tests && loops->tests->select &&
                        (compiler->level == 0 || select->size >= NARROWEST_FUSED);
 }
 

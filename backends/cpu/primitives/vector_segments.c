@@ -5,6 +5,8 @@
 // writes the totals one place later.
 #include "backends/cpu/primitives/vector_segments.h"
 
+#include "backends/cpu/primitives/vector_copies.h"
+
 #ifdef __x86_64__
 #include <immintrin.h>
 #include <string.h>
@@ -21,12 +23,6 @@ typedef struct segment_scan {
 CPU_SPECIALIZED int32_t words_of(impel_kind kind)
 {
     return kind == IMPEL_KIND_U32 || kind == IMPEL_KIND_F32 ? 1 : 2;
-}
-
-CPU_SPECIALIZED IMPEL__TARGET_1 __m256i copies_of(int32_t words, const void *element)
-{
-    return words == 1 ? _mm256_broadcastd_epi32(_mm_loadu_si32(element))
-                      : _mm256_broadcastq_epi64(_mm_loadl_epi64(element));
 }
 
 // Word i gets the one `distance` places before it. The first ones get word 0.
@@ -63,8 +59,8 @@ CPU_SPECIALIZED IMPEL__TARGET_1 uint64_t scan_avx2(impel_kind kind, bool exclusi
     const uint64_t size = (uint64_t)words * sizeof(uint32_t);
     const uint64_t lanes = sizeof(__m256i) / size;
     const __m256i last = words == 1 ? _mm256_set1_epi32(7) : _mm256_set1_epi64x(0x700000006);
-    __m256i before = copies_of(words, s.total);
-    const __m256i initials = exclusive ? copies_of(words, s.initial) : before;
+    __m256i before = cpu_vector_copies(size, s.total);
+    const __m256i initials = exclusive ? cpu_vector_copies(size, s.initial) : before;
     uint64_t i = 0;
     for (; i + lanes <= s.count; i += lanes) {
         __m256i sums = _mm256_loadu_si256((const void *)(s.input + i * size));
@@ -93,8 +89,7 @@ CPU_SPECIALIZED IMPEL__TARGET_1 uint64_t scan_avx2(impel_kind kind, bool exclusi
 
 CPU_SPECIALIZED IMPEL__TARGET_1 __m128i narrow_copies_of(uint64_t size, const void *element)
 {
-    return size == 1 ? _mm_set1_epi8(*(const char *)element)
-                     : _mm_set1_epi16(*(const int16_t *)element);
+    return _mm256_castsi256_si128(cpu_vector_copies(size, element));
 }
 
 CPU_SPECIALIZED IMPEL__TARGET_1 __m128i add_narrow(uint64_t size, __m128i a, __m128i b)

@@ -1,6 +1,7 @@
 // Totals and running totals with AVX2.
 #include "backends/cpu/primitives/vector_sums.h"
 
+#include "backends/cpu/primitives/vector_copies.h"
 #include "base/view.h"
 
 #ifdef __x86_64__
@@ -88,16 +89,6 @@ VECTOR_HELPER __m256i one_place_later(addend type, __m256i elements)
                             : _mm256_alignr_epi8(elements, before, HALF_BYTES - 8);
 }
 
-VECTOR_HELPER __m256i copies_of(addend type, const void *element)
-{
-    uint64_t bits = 0;
-    memcpy(&bits, element, type.size);
-    return type.size == 1   ? _mm256_set1_epi8((char)bits)
-           : type.size == 2 ? _mm256_set1_epi16((int16_t)bits)
-           : type.size == 4 ? _mm256_set1_epi32((int32_t)bits)
-                            : _mm256_set1_epi64x((int64_t)bits);
-}
-
 // This and the next take the whole vectors of `input`, and return how many elements those have.
 VECTOR_HELPER uint64_t reduce_vectors(addend type, uint64_t count, const char *input, void *total)
 {
@@ -115,8 +106,8 @@ VECTOR_HELPER uint64_t reduce_vectors(addend type, uint64_t count, const char *i
     for (; at < bytes; at += step)
         sums[0] = add(type, sums[0], load(input + at));
     const __m256i all = add(type, add(type, sums[0], sums[1]), add(type, sums[2], sums[3]));
-    const __m256i after =
-        add(type, copies_of(type, total), last_of_all(type, running_totals(type, all)));
+    const __m256i after = add(type, cpu_vector_copies(type.size, total),
+                              last_of_all(type, running_totals(type, all)));
     memcpy(total, &after, type.size);
     return bytes / type.size;
 }
@@ -125,7 +116,7 @@ VECTOR_HELPER uint64_t scan_vectors(addend type, uint64_t count, const char *inp
                                     void *total, bool exclusive)
 {
     const uint64_t bytes = count * type.size / sizeof(__m256i) * sizeof(__m256i);
-    __m256i before = copies_of(type, total);
+    __m256i before = cpu_vector_copies(type.size, total);
 #pragma GCC unroll 2
     for (uint64_t at = 0; at < bytes; at += sizeof(__m256i)) {
         const __m256i totals = running_totals(type, load(input + at));

@@ -273,8 +273,15 @@ const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *re
     const cpu_columns data = {.key_size = request->key->size, .value_size = request->value_size};
     const uint32_t row_bytes = data.key_size + data.value_size;
     const uint64_t cache_count = cpu_min(MAX_CACHE_ROWS, CACHE_BYTES / row_bytes);
-    radix->sorter = (cpu_sorter){sort_alone, sort_spans,           sort_together,         plan,
-                                 SPANS_TILE, .capacity = capacity, .sort_tile = sort_tile};
+    radix->sorter = (cpu_sorter){
+        .sort_alone = sort_alone,
+        .sort_spans = sort_spans,
+        .sort_together = sort_together,
+        .plan = plan,
+        .tile = SPANS_TILE,
+        .capacity = capacity,
+        .sort_tile = sort_tile,
+    };
     radix->ranking = cpu_ranking_of(request->key, request->order, &job->compiler);
     radix->cache_count = cpu_min(capacity, cache_count);
     radix->cache = cpu_reserve_private(job, cpu_columns_bytes(data, radix->cache_count));
