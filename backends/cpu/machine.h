@@ -4,7 +4,7 @@
 
 #include "backends/cpu/base.h"
 
-// Whether a core keeps up with long runs of prefetches into its first cache, as AMD's Zen 5 does.
+// Whether a core keeps up with long runs of prefetches into its L1 cache, as AMD's Zen 5 does.
 // It is set once, by cpu_machine_identify.
 extern bool cpu_machine_fetches_deeply;
 void cpu_machine_identify(void);

@@ -9,8 +9,8 @@
 // Data of more bytes than this is taken to be in no cache, and to stay in none.
 #define CPU_UNCACHED_BYTES (8 << 20)
 
-// The memory need not exist. Most cores can wait for more lines at their second cache than at their
-// first, so lines are usually fetched only that far.
+// The memory need not exist. Most cores can wait for more lines at their L2 cache than at their L1,
+// so lines are usually fetched only as far as L2.
 static inline void cpu_prefetch(const void *memory, uint64_t bytes)
 {
     if (cpu_machine_fetches_deeply) {
@@ -22,6 +22,7 @@ static inline void cpu_prefetch(const void *memory, uint64_t bytes)
         __builtin_prefetch((const void *)((uintptr_t)memory + at), 0, 2);
 }
 
+// How many times longer a sip is on a processor that prefetches into L1.
 #define CPU_LONG_SIP_FACTOR 4
 
 // How long a sip is on this processor, if it is `usual` on most. Longer sips need fewer calls.

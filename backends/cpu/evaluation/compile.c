@@ -8,7 +8,7 @@
 enum {
     BLOCK_BYTES = 32 * 1024,
     MAX_LANES = 2048,
-    WIDE_BYTES = 16,
+    WIDE_BYTES = 16,     // structs of this size or more may be prefetched while they are tested
     MAX_SPECULATED = 24, // views on the two sides of a blend
 };
 

@@ -11,7 +11,7 @@
 enum {
     MANY_NEEDLES = 256, // enough to pay for a look at whether they are sorted
     NARROWING = 16,     // the least factor by which that must shorten their searches
-    TESTED_SIP = 128,   // structs
+    TESTED_SIP = 128,   // how many wide structs are tested between prefetches
 };
 
 // The lanes that a sequence runs on.

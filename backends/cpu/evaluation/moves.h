@@ -46,15 +46,15 @@ void cpu_gather(uint32_t size, uint64_t count, void *to, const void *from, uint6
 void cpu_scatter(uint32_t size, uint64_t count, void *to, uint64_t to_pitch,
                  const uint64_t *indices, const void *from);
 
-// An array, and some indices into it that may not be below its length.
+// An array, and some indices into it. They have not been checked against its length.
 typedef struct cpu_indexed {
     char *elements;
     uint64_t length;
     const uint32_t *indices;
 } cpu_indexed;
 
-// The same two, which also return whether every index is in bounds. At one that is not, a gather
-// gives zero bytes, and a scatter writes nothing.
+// A gather and a scatter that return whether every index is in bounds. At one that is not, the
+// gather gives zero bytes, and the scatter writes nothing.
 bool cpu_gather_checked(uint32_t size, uint64_t count, void *to, cpu_indexed from);
 bool cpu_scatter_checked(uint32_t size, uint64_t count, cpu_indexed to, const void *from);
 

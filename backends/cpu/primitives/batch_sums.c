@@ -72,7 +72,7 @@ void cpu_total_batch_as_one(const cpu_combiner *combiner, const cpu_batch *batch
 {
     const uint32_t size = combiner->plan->size;
     cpu_scan_batch_as_one(combiner, batch, input, spare);
-    cpu_write_nothing(size, combiner->plan->rounds, spare + cpu_batch_elements(batch) * size);
+    cpu_write_sum_identity(size, combiner->plan->rounds, spare + cpu_batch_elements(batch) * size);
     uint64_t lasts[CPU_SEGMENT_BLOCK];
     find_lasts_levels[combiner->worker->level](batch->count, batch->bounds, lasts);
     cpu_gather(size, batch->count, totals, spare, size, lasts);

@@ -173,7 +173,7 @@ static void sum_exclusively(tile *t)
     const void *const initial = t->run->initials;
     char *totals = cpu_destination(scan->output, t->start, t->before + sum->size);
     cpu_element total;
-    cpu_write_nothing(sum->size, sum->rounds, &total);
+    cpu_write_sum_identity(sum->size, sum->rounds, &total);
     for (uint64_t done = 0; done < t->count; done += scan->block) {
         const block next = read_block(t, done);
         char *place = totals + done * sum->size;

@@ -64,10 +64,10 @@ static void sort_batch(void *context, const cpu_worker *worker, const cpu_batch 
     const cpu_columns rows = cpu_columns_from(run->rows, batch->bounds[0]);
     const cpu_sorter *sorter = sort->sorter;
     const uint64_t elements = cpu_batch_elements(batch);
-    const impel_spans most = cpu_spans_longer_than(batch, TOO_SHORT_FOR_A_TILE);
-    const bool did_most = most.count > 0 && sorter->sort_tile &&
-                          sorter->sort_tile(sorter, worker, rows, elements, &most);
-    const uint32_t longest = did_most ? TOO_SHORT_FOR_A_TILE : sort->short_rows.longest;
+    const impel_spans for_tile = cpu_spans_longer_than(batch, TOO_SHORT_FOR_A_TILE);
+    const bool sorted_as_tile = for_tile.count > 0 && sorter->sort_tile &&
+                                sorter->sort_tile(sorter, worker, rows, elements, &for_tile);
+    const uint32_t longest = sorted_as_tile ? TOO_SHORT_FOR_A_TILE : sort->short_rows.longest;
     cpu_order order;
     cpu_order_bind(&order, &sort->order, worker);
     if (cpu_spans_between(batch, 2, longest).count > 0)
@@ -76,7 +76,7 @@ static void sort_batch(void *context, const cpu_worker *worker, const cpu_batch 
         cpu_sort_short_spans(&sort->short_rows, &order, cpu_spans_between(batch, length, length),
                              rows);
     const impel_spans longer = cpu_spans_longer_than(batch, longest);
-    if (!did_most && longer.count > 0)
+    if (!sorted_as_tile && longer.count > 0)
         sorter->sort_spans(sorter, worker, rows, &longer, batch->bounds[0]);
 }
 

@@ -16,8 +16,8 @@ enum {
     BLOCK_BYTES = 4 * 1024,
     SIP_BYTES = 1024,    // a block of data in no cache, between fetches of what follows
     SIP = 128,           // elements, at least, which pay for evaluating the condition
-    NARROWEST_FUSED = 8, // bytes of an element
-    SPARSE = 16,         // elements for each that is moved
+    NARROWEST_FUSED = 8, // bytes; with vectors, narrower elements are packed by flags
+    SPARSE = 16,         // a tile is sparse if fewer than one element in this many is selected
     SCRATCH_PERCENT = 2,
 };
 
@@ -32,7 +32,7 @@ typedef struct select_job {
     const cpu_program *input;
     const cpu_program *test;
     bool wanted;   // the result of `test` for which an element is selected
-    bool can_fuse; // whether one loop of the predicate's both tests and packs
+    bool can_fuse; // whether to use the predicate's own loop, which tests and packs at once
     const cpu_program *count;
     select_side selected;
     select_side rejected;
@@ -146,8 +146,8 @@ typedef struct packing {
     char *rejected; // NULL if they are dropped
 } packing;
 
-// A lone worker knows where the side's next tile goes. It fetches as much of that place as it has
-// just packed, from element `next` of the output on, so that writing will not have to wait.
+// A lone worker knows where in the output it is: at element `next`. It fetches as many elements as
+// it has just packed, a block further on, so that writing there will not have to wait.
 static void fetch_output(const select_run *run, const select_side *side, uint64_t next,
                          uint64_t count)
 {
@@ -165,6 +165,7 @@ static uint64_t pack_by_flags(const packing *tile)
     const uint32_t size = select->size;
     bool *flags = cpu_private(worker, select->flags);
     // The workers take the tiles in rotation, so this worker's next tile is `workers` further on.
+    // A lone worker goes straight on to the next block.
     const uint64_t lead =
         select->job.workers > 1 ? select->job.workers * select->tile : select->block;
     const char *ahead = cpu_uncached(select->input, run->length, tile->start + lead);

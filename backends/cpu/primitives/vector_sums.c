@@ -31,8 +31,8 @@ VECTOR_HELPER __m256i add(addend type, __m256i a, __m256i b)
                             : _mm256_add_epi64(a, b);
 }
 
-// Copies of what cpu_write_nothing writes.
-VECTOR_HELPER __m256i nothing(addend type)
+// Copies of what cpu_write_sum_identity writes.
+VECTOR_HELPER __m256i identity(addend type)
 {
     if (!type.is_float)
         return _mm256_setzero_si256();
@@ -68,7 +68,7 @@ VECTOR_HELPER __m256i low_halves(__m256i first, __m256i second)
 // In each step, an element adds the total of the element twice as far back as in the step before.
 VECTOR_HELPER __m256i running_totals(addend type, __m256i terms)
 {
-    const __m256i none = nothing(type);
+    const __m256i none = identity(type);
     if (type.size <= 1)
         terms = add(type, terms, _mm256_alignr_epi8(terms, none, HALF_BYTES - 1));
     if (type.size <= 2)
@@ -82,7 +82,7 @@ VECTOR_HELPER __m256i running_totals(addend type, __m256i terms)
 // Moves each element one place on, and puts nothing in the first.
 VECTOR_HELPER __m256i one_place_later(addend type, __m256i elements)
 {
-    const __m256i before = low_halves(nothing(type), elements);
+    const __m256i before = low_halves(identity(type), elements);
     return type.size == 1   ? _mm256_alignr_epi8(elements, before, HALF_BYTES - 1)
            : type.size == 2 ? _mm256_alignr_epi8(elements, before, HALF_BYTES - 2)
            : type.size == 4 ? _mm256_alignr_epi8(elements, before, HALF_BYTES - 4)
@@ -96,7 +96,7 @@ VECTOR_HELPER uint64_t reduce_vectors(addend type, uint64_t count, const char *i
     const uint64_t bytes = count * type.size / step * step;
     if (bytes == 0)
         return 0;
-    __m256i sums[CHAINS] = {nothing(type), nothing(type), nothing(type), nothing(type)};
+    __m256i sums[CHAINS] = {identity(type), identity(type), identity(type), identity(type)};
     uint64_t at = 0;
     for (; at + CHAINS * step <= bytes; at += CHAINS * step) {
 #pragma GCC unroll 4

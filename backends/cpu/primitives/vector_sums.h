@@ -14,7 +14,7 @@ bool cpu_use_vector_sums(const cpu_compiler *compiler, const impel_view *combine
                          impel_loops *loops, cpu_segments_loop *exclusive);
 
 // Writes the number that changes no sum: 0, or -0 for a float, since adding +0 turns -0 into +0.
-static inline void cpu_write_nothing(uint32_t size, bool is_float, void *number)
+static inline void cpu_write_sum_identity(uint32_t size, bool is_float, void *number)
 {
     const uint64_t bits = is_float ? UINT64_C(1) << (8 * size - 1) : 0;
     cpu_copy_element(size, number, &bits);

@@ -49,8 +49,8 @@ typedef struct split {
     _Atomic uint64_t varying;
 } split;
 
-// Words that hold rows' numbers get the most buckets, since a smaller one leaves more bits for
-// keys.
+// Rows that will be sorted as numbered words are split into the most buckets. The fewer rows a
+// bucket has, the fewer bits of a word their numbers take, and the more are left for the keys.
 static uint32_t split_bits(const radix_sorter *radix, cpu_columns rows, uint64_t count)
 {
     const uint32_t row_bytes = rows.key_size + rows.value_size;

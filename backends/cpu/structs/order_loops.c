@@ -93,7 +93,8 @@ CPU_SPECIALIZED bool leads_tie(form shape, cpu_key_lead lead, uint64_t a, uint64
         const bool tie = leads_tie(shape, lead, a.first, b.first, &is_less); \
         /* Copies are common in some inputs, so small keys take no branch on those. */ \
         if (__builtin_expect(tie & ((size) > 16 || !are_copies_##size(a, b)), false)) \
-            return !are_copies_##size(a, b) && break_tie_##size(lead.fields, copy_##size(a), copy_##size(b)); \
+            return !are_copies_##size(a, b) && \
+                   break_tie_##size(lead.fields, copy_##size(a), copy_##size(b)); \
         return is_less; \
     } \
     IMPEL__LOOPS(IMPEL__LOOPS_COMPARE, IMPEL__SET_COMPARE, shape##size, bool, 3, \
@@ -129,7 +130,8 @@ DEFINE_SIZE(16, uint64_t, uint64_t second;, a.second == b.second, a.first, a.sec
 DEFINE_SIZE(24, uint64_t, uint64_t second; uint64_t third;,
             a.second == b.second && a.third == b.third, a.first, a.second, a.third)
 DEFINE_SIZE(32, uint64_t, uint64_t second; uint64_t third; uint64_t fourth;,
-            a.second == b.second && a.third == b.third && a.fourth == b.fourth, a.first, a.second, a.third, a.fourth)
+            a.second == b.second && a.third == b.third && a.fourth == b.fourth,
+            a.first, a.second, a.third, a.fourth)
 DEFINE_FORM(WHOLE, 4)
 DEFINE_FORM(WHOLE, 8)
 DEFINE_FORM(PAIR, 12)
