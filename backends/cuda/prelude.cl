@@ -83,7 +83,7 @@ IMPEL_FN float impel_widen_f16(unsigned short bits)
 #define impel_or64(at, value) IMPEL_ATOMIC64(atomicOr, at, value)
 #define impel_xor64(at, value) IMPEL_ATOMIC64(atomicXor, at, value)
 #define impel_exchange64(at, value) IMPEL_ATOMIC64(atomicExch, at, value)
-#define impel_add_f32(at, value) atomicAdd((float *)(at), (float)(value))
+#define impel_add_normal_f32(at, value) atomicAdd((float *)(at), (float)(value))
 #if __CUDA_ARCH__ >= 600
 #define impel_add_f64(at, value) atomicAdd((double *)(at), (double)(value))
 #endif

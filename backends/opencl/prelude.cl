@@ -78,6 +78,28 @@ IMPEL_FN float impel_widen_f16(unsigned short bits)
     return wide;
 }
 
+#define impel_add_normal_f32 impel_add_normal_f32
+IMPEL_FN float impel_add_normal_f32(volatile __global void *at, float value)
+{
+    float old;
+    __asm__ volatile("atom.global.add.f32 %0, [%1], %2;"
+                     : "=f"(old)
+                     : "l"((unsigned long)at), "f"(value)
+                     : "memory");
+    return old;
+}
+
+#define impel_add_f64 impel_add_f64
+IMPEL_FN double impel_add_f64(volatile __global void *at, double value)
+{
+    double old;
+    __asm__ volatile("atom.global.add.f64 %0, [%1], %2;"
+                     : "=d"(old)
+                     : "l"((unsigned long)at), "d"(value)
+                     : "memory");
+    return old;
+}
+
 IMPEL_FN unsigned impel_shuffle(unsigned value, unsigned lane)
 {
     unsigned result;

@@ -38,7 +38,7 @@ DEFINE_ATOMIC(impel_or32, u32, u32, impel_cas32, old | value)
 #ifndef impel_xor32
 DEFINE_ATOMIC(impel_xor32, u32, u32, impel_cas32, old ^ value)
 #endif
-#if !defined(impel_add_f32)
+#if !defined(impel_add_f32) && !defined(impel_add_normal_f32)
 DEFINE_ATOMIC(impel_add_f32, float, u32, impel_cas32, old + value)
 #endif
 
@@ -69,3 +69,24 @@ DEFINE_ATOMIC(impel_add_f64, double, u64, impel_cas64, old + value)
 #endif
 #endif
 // clang-format on
+
+#if !defined(impel_add_f32) && defined(impel_add_normal_f32)
+
+// If a term is at least this far from zero, its sum with any float is normal or zero, and a
+// subnormal number is too small to change it. The exact limit is 2^-100.
+#define LEAST_SAFE_TERM 1e-30F
+
+DEFINE_ATOMIC(add_f32_by_swapping, float, u32, impel_cas32, old + value)
+
+// The device's own addition takes subnormal numbers as zero, so tiny terms cannot use it. Most of
+// them are zeros or otherwise change nothing, and those need no loop either.
+IMPEL_FN float impel_add_f32(IMPEL_GLOBAL float *at, float value)
+{
+    if (value >= LEAST_SAFE_TERM || value <= -LEAST_SAFE_TERM)
+        return impel_add_normal_f32(at, value);
+    const WORDS_OF(float, u32) old = {{impel_or32((IMPEL_GLOBAL u32 *)at, 0U)}};
+    const bool changes_nothing = old.value != 0 && old.value + value == old.value;
+    return changes_nothing ? old.value : add_f32_by_swapping(at, value);
+}
+
+#endif

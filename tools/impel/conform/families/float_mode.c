@@ -98,12 +98,60 @@ static void subnormal_bins(trial *t)
                       wanted(t, IMPEL_TYPE(uint32_t), (const uint32_t[]){1, 2}, 2));
 }
 
+IMPEL_ACTION(add_in_fours, (uint32_t, i), IMPEL_READS(float, terms), IMPEL_WRITES(float, sums),
+             { impel_atomic_add_f32(sums + i / 4, terms[i]); });
+
+static impel_status add_atomically(const impel_policy *policy, impel_range terms, impel_range sums)
+{
+    IMPEL_TRY(impel_fill(policy, sums, impel_value(0x1p-140F)));
+    return impel_for_each(policy, impel_counting(uint32_t, 0, terms.count),
+                          add_in_fours(terms, sums));
+}
+
+// NVIDIA's instruction for this takes subnormal terms, totals and results as zero. Each four terms
+// have the same exact sum in any order.
+static void subnormal_atomics(trial *t)
+{
+    const float terms[][4] = {
+        {0x1p-149F, 0x2p-149F, 0x4p-149F, -0x1p-149F},
+        {0, -0.0F, 0, 0},
+        {0x1.8p-126F, -0x1p-126F, 0, 0},
+        {0x1p-149F, 1, 0, 2},
+    };
+    const float sums[] = {0x206p-149F, 0x1p-140F, 0x2001p-140F, 3};
+    const array *in = uncounted(given(t, IMPEL_TYPE(float), terms, 4 * COUNT_OF(terms)));
+    call_in_each_mode(t, add_atomically, in, wanted(t, IMPEL_TYPE(float), sums, COUNT_OF(sums)));
+}
+
+static impel_status sum_into_bins(const impel_policy *policy, impel_range terms, impel_range sums)
+{
+    return impel_reduce_by_index(policy, impel_counting(uint32_t, 0, terms.count), terms, sums,
+                                 impel_value(-0.0F), IMPEL_PLUS);
+}
+
+// A GPU uses atomics for this many bins. The bins past the terms keep the sign of the initial zero.
+static void subnormals_in_many_bins(trial *t)
+{
+    const array *in = input(t, IMPEL_TYPE(float), 9000);
+    array *sums = output(t, IMPEL_TYPE(float), in->count + 1000);
+    for (uint64_t i = 0; i < sums->count; i++) {
+        const float term = i < in->count ? (float)i * 0x1p-149F : -0.0F;
+        if (i < in->count)
+            *(float *)at(in, i) = term;
+        append(sums, &term);
+    }
+    call_in_each_mode(t, sum_into_bins, in, sums);
+}
+
 static const example examples[] = {
     {"reduce/float_mode/subnormals", .describe = sum_of_subnormals},
     {"transform/float_mode/products", .describe = products},
     {"argsort/float_mode/subnormals", .describe = order_of_subnormals},
     {"replace_copy/float_mode/constants", .describe = constants},
     {"histogram_even/float_mode/subnormals", .describe = subnormal_bins},
+    {"for_each/float_mode/subnormal_atomics", .describe = subnormal_atomics},
+    {"reduce_by_index/float_mode/subnormals", .describe = subnormals_in_many_bins,
+     .high_level = true},
     {0},
 };
 
