@@ -7,6 +7,7 @@ library_sources += files(
   'evaluation/flags.c',
   'evaluation/moves.c',
   'evaluation/packing.c',
+  'evaluation/search.c',
   'machine.c',
   'primitives/batch_sums.c',
   'primitives/batches.c',

@@ -9,6 +9,10 @@
 // Data of more bytes than this is taken to be in no cache, and to stay in none.
 #define CPU_UNCACHED_BYTES (8 << 20)
 
+// How many bytes ahead of its own reads and writes a loop prefetches, if it has no next tile to aim
+// for.
+#define CPU_FETCHED_AHEAD 4096
+
 // The memory need not exist. Most cores can wait for more lines at their L2 cache than at their L1,
 // so lines are usually fetched only as far as L2.
 static inline void cpu_prefetch(const void *memory, uint64_t bytes)

@@ -115,15 +115,25 @@ static void check_segments(uint32_t count, uint32_t segments)
     expect_output("totals by key", filled);
 }
 
-static void check_equal_rows(uint32_t length)
+static void check_equal_rows(uint32_t rows, uint32_t length)
 {
-    const uint32_t rows = MOST / length;
-    for (uint32_t i = 0; i < MOST; i++)
+    const uint32_t count = rows * length;
+    const impel_range in = as_type(input, count);
+    const impel_range out = as_type(output, count);
+    const impel_range bounds = impel_rows(rows, length);
+    for (uint32_t i = 0; i < count; i++)
         keys[i] = i / length;
-    assert_ok(impel_segmented_inclusive_scan(NULL, as_type(input, rows * length),
-                                             impel_rows(rows, length),
-                                             as_type(output, rows * length), IMPEL_PLUS));
-    expect_running_totals(rows * length, true, false);
+    assert_ok(impel_segmented_inclusive_scan(NULL, in, bounds, out, IMPEL_PLUS));
+    expect_running_totals(count, true, false);
+    memcpy(output, input, (size_t)count * type->size);
+    assert_ok(impel_segmented_inclusive_scan(NULL, out, bounds, out, IMPEL_PLUS));
+    expect_running_totals(count, true, false);
+
+    assert_ok(impel_segmented_reduce(NULL, in, bounds, as_type(output, rows), impel_value(INITIAL),
+                                     IMPEL_PLUS));
+    for (uint32_t row = 0; row < rows; row++)
+        expected[row] = INITIAL + expected[(row + 1) * length - 1];
+    expect_output("totals of rows", rows);
 }
 
 Test(sums, are_right_at_every_length_for_every_size_of_number)
@@ -141,8 +151,14 @@ Test(sums, are_right_at_every_length_for_every_size_of_number)
         for (size_t j = 0; j < sizeof longest / sizeof longest[0]; j++) {
             check_segments(MOST, make_segments(MOST, longest[j]));
             check_whole(MOST);
-            check_equal_rows(longest[j]);
-            check_equal_rows(1 + 127 * j);
+            check_equal_rows(MOST / longest[j], longest[j]);
+            check_equal_rows(MOST / (1 + 127 * j), 1 + 127 * j);
+        }
+        // Short rows are taken several at a time, so their number matters too.
+        for (uint32_t length = 1; length <= 34; length++) {
+            for (uint32_t rows = 1; rows <= 10; rows++)
+                check_equal_rows(rows, length);
+            check_equal_rows(1500, length);
         }
     }
 }

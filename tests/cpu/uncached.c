@@ -82,3 +82,24 @@ Test(uncached, reductions_and_selections_see_every_element)
     cr_expect(total == expected && float_total == (float)expected);
     cr_expect(kept == seen && wrong == 0);
 }
+
+Test(uncached, short_rows_of_wide_numbers_are_all_totalled)
+{
+    enum {
+        LENGTH = 3,
+        ROWS = 1100003 // so that the totals are uncached too
+    };
+    uint64_t *terms = calloc((size_t)ROWS * (LENGTH + 1), sizeof *terms);
+    cr_assert_not_null(terms);
+    uint64_t *totals = terms + (size_t)ROWS * LENGTH;
+    for (uint64_t i = 0; i < (uint64_t)ROWS * LENGTH; i++)
+        terms[i] = i;
+    assert_ok(impel_segmented_reduce(NULL, impel_host(terms, (size_t)ROWS * LENGTH),
+                                     impel_rows(ROWS, LENGTH), impel_host(totals, ROWS),
+                                     impel_value(1), IMPEL_PLUS));
+    uint64_t wrong = 0;
+    for (uint64_t row = 0; row < ROWS; row++)
+        wrong += totals[row] != 9 * row + 4;
+    cr_expect_eq(wrong, 0);
+    free(terms);
+}

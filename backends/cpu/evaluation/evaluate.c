@@ -3,50 +3,18 @@
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
 #include "backends/cpu/evaluation/packing.h"
-#include "backends/cpu/evaluation/step.h"
+#include "backends/cpu/evaluation/running.h"
 #include "backends/cpu/prefetch.h"
 
 #include <string.h>
 
 enum {
-    MANY_NEEDLES = 256, // enough to pay for a look at whether they are sorted
-    NARROWING = 16,     // the least factor by which that must shorten their searches
-    TESTED_SIP = 128,   // how many wide structs are tested between prefetches
+    TESTED_SIP = 128, // how many wide structs are tested between prefetches
 };
-
-// The lanes that a sequence runs on.
-typedef struct frame {
-    uint64_t count;
-    uint64_t start; // lane i has index start + i * stride, unless there are `indices`
-    uint64_t stride;
-    const uint64_t *indices;
-    const uint64_t *picks; // the enclosing lane of each; NULL if they are the same
-} frame;
-
-typedef struct machine {
-    const cpu_worker *worker;
-    uint64_t lanes;
-    const void **values; // by slot
-    char *buffers;
-    const cpu_step *last; // a step that puts its values straight into `results`
-    void *results;
-} machine;
-
-static const void *run_sequence(const machine *m, const cpu_sequence *steps, const frame *at);
-
-static void *buffer_of(const machine *m, const cpu_step *step)
-{
-    return step == m->last ? m->results : m->buffers + step->buffer * m->lanes;
-}
 
 static uint64_t *list_of(const machine *m, const cpu_step *step, uint32_t list)
 {
     return (void *)(m->buffers + (step->buffer + step->size + list * sizeof(uint64_t)) * m->lanes);
-}
-
-static const void *input_of(const machine *m, const cpu_step *step, uint32_t input)
-{
-    return m->values[step->inputs[input]->slot];
 }
 
 // to[i] = start + stride * (from ? from[i] : i)
@@ -206,7 +174,7 @@ static const void *run_blend(const machine *m, const cpu_step *step, const frame
 // Runs a nested sequence on some of the lanes, and puts what it reads among the step's values.
 static void run_part(const machine *m, const cpu_step *step, uint32_t side, const frame *part)
 {
-    const void *values = run_sequence(m, &step->nested[side], part);
+    const void *values = cpu_run_sequence(m, &step->nested[side], part);
     if (values)
         cpu_scatter(step->size, part->count, buffer_of(m, step), step->size, part->picks, values);
 }
@@ -218,7 +186,7 @@ static const void *run_one_side(const machine *m, const cpu_step *step, const fr
     // earlier store, some of which may be missing the cache.
     const frame whole = {cpu_loaded_now(at->count), at->start, cpu_loaded_now(at->stride),
                          at->indices, NULL};
-    return run_sequence(m, &step->nested[!holds], &whole);
+    return cpu_run_sequence(m, &step->nested[!holds], &whole);
 }
 
 static const void *run_choose(const machine *m, const cpu_step *step, const frame *at,
@@ -274,7 +242,7 @@ static const void *run_affine(const machine *m, const cpu_step *step, const fram
         scale_levels[m->worker->level](at->count, list_of(m, step, 0), at->indices, start, stride);
         moved.indices = list_of(m, step, 0);
     }
-    return run_sequence(m, &step->nested[0], &moved);
+    return cpu_run_sequence(m, &step->nested[0], &moved);
 }
 
 static const void *run_gather(const machine *m, const cpu_step *step, const frame *at)
@@ -285,10 +253,11 @@ static const void *run_gather(const machine *m, const cpu_step *step, const fram
     const uint64_t last = at->count - 1;
     if (at->count > 1 && wanted[0] < wanted[last] && wanted[last] < bound &&
         wanted[last] - wanted[0] == last && count_up_levels[m->worker->level](at->count, wanted))
-        return run_sequence(m, &step->nested[0],
-                            &(frame){.count = at->count, .start = wanted[0], .stride = 1});
+        return cpu_run_sequence(m, &step->nested[0],
+                                &(frame){.count = at->count, .start = wanted[0], .stride = 1});
     if (all_below_levels[m->worker->level](at->count, wanted, bound))
-        return run_sequence(m, &step->nested[0], &(frame){.count = at->count, .indices = wanted});
+        return cpu_run_sequence(m, &step->nested[0],
+                                &(frame){.count = at->count, .indices = wanted});
 
     cpu_fault(m->worker, IMPEL_FAULT_INDEX);
     uint64_t *indices = list_of(m, step, 0);
@@ -316,72 +285,6 @@ static const void *run_access_at(const machine *m, const cpu_step *step, const f
     if (!are_valid)
         cpu_fault(m->worker, IMPEL_FAULT_INDEX);
     return buffer_of(m, step);
-}
-
-// Moves each of `places` on by `held` or by `failed`, modulo 2^64.
-CPU_SPECIALIZED void step_by(uint64_t count, uint64_t *restrict places, const uint8_t *holds,
-                             uint64_t held, uint64_t failed)
-{
-    for (uint64_t i = 0; i < count; i++)
-        places[i] += failed + ((held - failed) & (0 - (uint64_t)holds[i]));
-}
-CPU_VECTORIZE(void, step_by,
-              (uint64_t count, uint64_t *places, const uint8_t *holds, uint64_t held,
-               uint64_t failed),
-              step_by(count, places, holds, held, failed));
-
-static uint64_t middle_of(uint64_t length)
-{
-    return length > 0 ? (length - 1) / 2 : 0;
-}
-
-// Bisects the `length` places from `low` on, for the lanes of `probes`, whose indices are `places`.
-// All do so together, so their cache misses overlap. They keep one length to the end, since a probe
-// that fails leaves as many places as one that holds.
-static void bisect(const machine *m, const cpu_step *step, const frame *probes, uint64_t *places,
-                   uint64_t low, uint64_t length)
-{
-    scale_levels[m->worker->level](probes->count, places, NULL, low + middle_of(length), 0);
-    for (; length > 0; length /= 2) {
-        const uint8_t *holds = run_sequence(m, &step->nested[0], probes);
-        const uint64_t next = middle_of(length / 2);
-        step_by_levels[m->worker->level](probes->count, places, holds, 1 + next,
-                                         next - middle_of(length));
-    }
-}
-
-// For how many of `count` lanes the search's condition holds at `place`.
-static uint64_t count_holding(const machine *m, const cpu_step *step, uint64_t count,
-                              uint64_t place)
-{
-    const frame all = {.count = count, .start = place};
-    return cpu_count_true(m->worker->level, count, run_sequence(m, &step->nested[0], &all));
-}
-
-// If the needles are sorted, all their places lie between those of the first and the last. Says
-// whether they do, where that would save steps.
-static bool lie_between(const machine *m, const cpu_step *step, uint64_t count, uint64_t length,
-                        uint64_t ends[2])
-{
-    const uint64_t lanes[2] = {0, count - 1};
-    bisect(m, step, &(frame){.count = 2, .indices = ends, .picks = lanes}, ends, 0, length);
-    return ends[1] - ends[0] <= length / NARROWING &&
-           (ends[0] == 0 || count_holding(m, step, count, ends[0] - 1) == count) &&
-           (ends[1] == length || count_holding(m, step, count, ends[1]) == 0);
-}
-
-static const void *run_search(const machine *m, const cpu_step *step, const frame *at)
-{
-    uint64_t *places = buffer_of(m, step);
-    const frame probes = {.count = at->count, .indices = places};
-    const uint64_t length = at->count > 0 ? *(const uint64_t *)input_of(m, step, 0) : 0;
-    uint64_t ends[2];
-    if (at->count >= MANY_NEEDLES && length >= NARROWING &&
-        lie_between(m, step, at->count, length, ends))
-        bisect(m, step, &probes, places, ends[0], ends[1] - ends[0]);
-    else
-        bisect(m, step, &probes, places, 0, length);
-    return places;
 }
 
 static const void *run_step(const machine *m, const cpu_step *step, const frame *at)
@@ -418,14 +321,14 @@ static const void *run_step(const machine *m, const cpu_step *step, const frame 
     case STEP_STORE_AT:
         return run_access_at(m, step, at);
     case STEP_SEARCH:
-        return run_search(m, step, at);
+        return cpu_run_search_step(m, step, at);
     case STEP_ARGUMENT:
         break;
     }
     return NULL;
 }
 
-static const void *run_sequence(const machine *m, const cpu_sequence *steps, const frame *at)
+const void *cpu_run_sequence(const machine *m, const cpu_sequence *steps, const frame *at)
 {
     for (const cpu_step *step = steps->first; step; step = step->next)
         m->values[step->slot] = run_step(m, step, at);
@@ -477,7 +380,7 @@ CPU_SPECIALIZED void run_program(const cpu_worker *worker, const cpu_program *pr
                              .start = start + done,
                              .stride = 1,
                              .indices = indices ? indices + done : NULL};
-        const void *values = run_sequence(&m, &program->steps, &block);
+        const void *values = cpu_run_sequence(&m, &program->steps, &block);
         if (results && values)
             move_elements(program, block.count, m.results, values);
     }
@@ -515,6 +418,9 @@ const void *cpu_read(const cpu_worker *worker, const cpu_program *program, uint6
 {
     if (program->memory)
         return element_of(program, start);
+    const cpu_step *const result = program->steps.result;
+    if (result->kind == STEP_CONSTANT && count <= program->lanes)
+        return result->constants;
     cpu_evaluate(worker, program, start, count, NULL, NULL, buffer);
     return buffer;
 }
@@ -548,6 +454,13 @@ const char *cpu_uncached(const cpu_program *program, uint64_t length, uint64_t i
     return program->memory && length * program->size > CPU_UNCACHED_BYTES
                ? element_of(program, index)
                : NULL;
+}
+
+void cpu_fetch_ahead(const cpu_program *program, uint64_t length, uint64_t start, uint64_t count)
+{
+    const char *const memory = program ? cpu_uncached(program, length, start) : NULL;
+    if (memory)
+        cpu_prefetch((const void *)((uintptr_t)memory + CPU_FETCHED_AHEAD), count * program->size);
 }
 
 uint64_t cpu_buffer_bytes(const cpu_program *program, uint64_t count)
@@ -584,4 +497,15 @@ const impel_loops *cpu_direct_loops(const cpu_program *program, const void **cap
 const impel_loops *cpu_unary_loops(const cpu_program *program, const void **captures)
 {
     return loops_of_call(program, 1, captures);
+}
+
+void cpu_apply(const cpu_worker *worker, const cpu_program *program, uint64_t count, const void *a,
+               const void *b, void *results)
+{
+    const void *captures[IMPEL_MAX_PARAMETERS];
+    const impel_loops *const loops = cpu_direct_loops(program, captures);
+    if (loops->map)
+        loops->map(captures, count, (const void *[]){a, b}, results);
+    else
+        cpu_evaluate(worker, program, 0, count, a, b, results);
 }

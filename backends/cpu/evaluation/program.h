@@ -38,6 +38,11 @@ const cpu_program *cpu_compile_write(cpu_compiler *compiler, const impel_view *v
 void cpu_evaluate(const cpu_worker *worker, const cpu_program *program, uint64_t start,
                   uint64_t count, const void *a, const void *b, void *results);
 
+// cpu_evaluate for a program of two arguments that does not depend on the index. It is quicker on a
+// few elements, since it calls an operator's loop directly.
+void cpu_apply(const cpu_worker *worker, const cpu_program *program, uint64_t count, const void *a,
+               const void *b, void *results);
+
 // Gives the elements where they are, if the view is plain memory, or else in `buffer`.
 const void *cpu_read(const cpu_worker *worker, const cpu_program *program, uint64_t start,
                      uint64_t count, void *buffer);
@@ -61,6 +66,10 @@ void *cpu_destination(const cpu_program *program, uint64_t start, void *buffer);
 // Where element `index` is, or would be, if the view is plain memory and `length` elements of it
 // are too many for the cache. Otherwise NULL.
 const char *cpu_uncached(const cpu_program *program, uint64_t length, uint64_t index);
+
+// For a loop that takes turns at several such arrays, a sip at a time. Prefetches as much as the
+// `count` elements from `start` on, a little further on. It does nothing for any other view.
+void cpu_fetch_ahead(const cpu_program *program, uint64_t length, uint64_t start, uint64_t count);
 
 // The size of the `buffer` above, for `count` elements.
 uint64_t cpu_buffer_bytes(const cpu_program *program, uint64_t count);

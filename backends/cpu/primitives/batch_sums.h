@@ -13,7 +13,7 @@ bool cpu_batch_sums_suit(const cpu_combiner_plan *plan, impel_segments segments)
 void cpu_scan_batch_as_one(const cpu_combiner *combiner, const cpu_batch *batch, const char *input,
                            char *output);
 
-// Writes each segment's total. An empty one gets what cpu_write_nothing writes. `spare`
+// Writes each segment's total. An empty one gets what cpu_write_sum_identity writes. `spare`
 // has room for one element more than the batch has.
 void cpu_total_batch_as_one(const cpu_combiner *combiner, const cpu_batch *batch, const char *input,
                             char *spare, void *totals);

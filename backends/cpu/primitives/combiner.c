@@ -16,7 +16,8 @@ cpu_combiner_plan cpu_plan_combiner(cpu_job *job, const impel_view *combine, boo
                                     uint64_t capacity)
 {
     const impel_type *type = combine->type;
-    cpu_combiner_plan plan = {.size = type->size,
+    cpu_combiner_plan plan = {.type = type,
+                              .size = type->size,
                               .rounds = type_holds_float(type),
                               .piece = cpu_tile(PIECE_BYTES, type->size, capacity)};
     plan.program = cpu_compile_read(&job->compiler, combine, plan.piece);

@@ -12,6 +12,7 @@ typedef struct cpu_combiner_plan {
     const cpu_program *program;
     impel_loops loops; // the fastest there are; all NULL unless `program` is one operator
     cpu_segments_loop exclusive_segments; // only with `sums_vectors`
+    const impel_type *type;
     uint32_t size;
     bool sums_vectors; // its loops are those of vector_sums.h
     bool as_tree;

@@ -17,8 +17,9 @@ enum {
     // A run is written this much at a time, and the next overwrites the copies that are too many.
     // Short runs then need no branch on their length.
     BLIND_BYTES = 64,
-    BATCH = 4,          // runs whose ends are loaded together
-    LARGEST_BLIND = 16, // bytes of an element
+    SHORT_BLIND_BYTES = 32, // instead, where the runs average no more than a quarter of this
+    BATCH = 4,              // runs whose ends are loaded together
+    LARGEST_BLIND = 16,     // bytes of an element
 };
 
 typedef struct decode_job {
@@ -72,10 +73,10 @@ impel_status cpu_plan_run_length_decode(const impel_task *task, impel_plan *plan
 
 // Writes `value` from element `at` up to `end`, and perhaps a little further. Returns where the
 // next run starts, which is at most `stop`.
-CPU_SPECIALIZED uint64_t repeat_one(uint32_t size, const char *value, char *restrict output,
-                                    uint64_t at, uint64_t end, uint64_t stop)
+CPU_SPECIALIZED uint64_t repeat_one(uint32_t size, uint32_t blind, const char *value,
+                                    char *restrict output, uint64_t at, uint64_t end, uint64_t stop)
 {
-    const uint64_t step = size <= LARGEST_BLIND ? BLIND_BYTES / size : 1;
+    const uint64_t step = size <= LARGEST_BLIND ? blind / size : 1;
     char held[LARGEST_BLIND];
     const char *from = size <= LARGEST_BLIND ? memcpy(held, value, size) : value;
     for (uint64_t i = 0; i < step; i++)
@@ -93,9 +94,9 @@ CPU_SPECIALIZED uint64_t repeat_one(uint32_t size, const char *value, char *rest
 
 // Repeats each of `count` values up to its end, where `output` starts at element `start`. Goes on
 // from element `at`, stops at `stop`, and returns how far it got.
-CPU_SPECIALIZED uint64_t repeat(uint32_t size, uint64_t count, const char *restrict values,
-                                const uint64_t *restrict ends, char *restrict output,
-                                uint64_t start, uint64_t at, uint64_t stop)
+CPU_SPECIALIZED uint64_t repeat(uint32_t size, uint32_t blind, uint64_t count,
+                                const char *restrict values, const uint64_t *restrict ends,
+                                char *restrict output, uint64_t start, uint64_t at, uint64_t stop)
 {
     at -= start;
     stop -= start;
@@ -107,16 +108,20 @@ CPU_SPECIALIZED uint64_t repeat(uint32_t size, uint64_t count, const char *restr
             held[i] = cpu_loaded_now(ends[run + i] - start);
 #pragma GCC unroll 4
         for (uint32_t i = 0; i < BATCH; i++)
-            at = repeat_one(size, values + (run + i) * size, output, at, held[i], stop);
+            at = repeat_one(size, blind, values + (run + i) * size, output, at, held[i], stop);
     }
     for (; run < count && at < stop; run++)
-        at = repeat_one(size, values + run * size, output, at, ends[run] - start, stop);
+        at = repeat_one(size, blind, values + run * size, output, at, ends[run] - start, stop);
     return start + at;
 }
 CPU_VECTORIZE(uint64_t, repeat,
               (uint32_t size, uint64_t count, const char *values, const uint64_t *ends,
                char *output, uint64_t start, uint64_t at, uint64_t stop),
-              return CPU_BY_SIZE(repeat, size, count, values, ends, output, start, at, stop));
+              const bool are_tiny = 4 * (ends[count - 1] - at) * size <= count * SHORT_BLIND_BYTES;
+              return are_tiny ? CPU_BY_SIZE(repeat, size, SHORT_BLIND_BYTES, count, values, ends,
+                                            output, start, at, stop)
+                              : CPU_BY_SIZE(repeat, size, BLIND_BYTES, count, values, ends, output,
+                                            start, at, stop));
 
 static uint64_t first_run_past(const decode_run *run, uint64_t element)
 {

@@ -5,6 +5,7 @@
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
 #include "backends/cpu/evaluation/packing.h"
+#include "backends/cpu/machine.h"
 
 #include <string.h>
 
@@ -40,7 +41,7 @@ static bool folds(const cpu_runs_plan *plan)
 cpu_runs_plan cpu_plan_runs(cpu_job *job, const impel_reduce_by_key_task *task, uint64_t capacity)
 {
     const uint64_t size = task->values->type->size;
-    cpu_runs_plan plan = {.key_size = task->keys->type->size};
+    cpu_runs_plan plan = {.key_size = task->keys->type->size, .capacity = capacity};
     plan.combiner = cpu_plan_combiner(job, task->combine, false, capacity);
     plan.tile = cpu_tile(TILE_BYTES, plan.key_size + size + sizeof(uint64_t), capacity);
     plan.block = folds(&plan) ? cpu_tile(BLOCK_BYTES, plan.key_size + size, plan.tile) : plan.tile;
@@ -69,8 +70,8 @@ static block read_block(const cpu_runs_plan *plan, const cpu_worker *worker, cpu
                                 cpu_private(worker, plan->key_buffer));
     bool *flags = cpu_private(worker, plan->flags);
     flags[0] = false;
-    cpu_evaluate(worker, plan->equal, 0, count + earlier - 1, keys, keys + plan->key_size,
-                 flags + 1 - earlier);
+    cpu_apply(worker, plan->equal, count + earlier - 1, keys, keys + plan->key_size,
+              flags + 1 - earlier);
     if (runs->count == 0) {
         runs->first_continues = flags[0];
         flags[0] = false;
@@ -146,6 +147,14 @@ static void fold_long_runs(const cpu_runs_plan *plan, const cpu_combiner *combin
     }
 }
 
+// On most processors, a whole block of prefetches at once holds up the work for longer than it
+// saves.
+static void fetch_ahead(const cpu_runs_plan *plan, const cpu_program *array, uint64_t start)
+{
+    if (cpu_machine_fetches_deeply)
+        cpu_fetch_ahead(array, plan->capacity, start, plan->block);
+}
+
 static void fold_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner, cpu_tile_runs *runs,
                       uint64_t start, uint64_t count)
 {
@@ -153,8 +162,10 @@ static void fold_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner, c
     const uint32_t size = plan->combiner.size;
     cpu_element total;
     for (uint64_t done = 0; done < count; done += plan->block) {
+        fetch_ahead(plan, plan->values, start + done);
         const block next =
             read_block(plan, worker, runs, start + done, cpu_min(plan->block, count - done));
+        fetch_ahead(plan, plan->keys, start + done);
         const char *values = cpu_read(worker, plan->values, start + done, next.count,
                                       cpu_private(worker, plan->value_buffer + size));
         if (done == 0)

@@ -10,6 +10,7 @@ typedef struct cpu_runs_plan {
     const cpu_program *equal;
     cpu_combiner_plan combiner;
     uint32_t key_size;
+    uint64_t capacity;
     uint64_t tile;
     uint64_t block; // of the tile, which is read at a time
     uint64_t key_buffer;

@@ -3,7 +3,6 @@
 // continue the earlier run. Adding it last keeps a long float total from swallowing small terms.
 #include "backends/cpu/evaluation/flags.h"
 #include "backends/cpu/evaluation/moves.h"
-#include "backends/cpu/prefetch.h"
 #include "backends/cpu/primitives/combiner.h"
 #include "backends/cpu/primitives/primitives.h"
 #include "backends/cpu/threads/relay.h"
@@ -12,7 +11,8 @@
 
 enum {
     TILE_BYTES = 32 * 1024,
-    BLOCK_BYTES = 2 * 1024, // short, so that reading memory overlaps with the work
+    BLOCK_BYTES = 1024, // short, so that reading memory overlaps with the work
+    LEAST_BLOCK = 128,  // elements, which pay for a block's calls
     SCRATCH_PERCENT = 2,
 };
 
@@ -20,6 +20,8 @@ typedef struct runs_job {
     cpu_job job;
     const cpu_program *input;
     const cpu_program *edges;
+    const cpu_program *keys; // or NULL
+    const cpu_program *equal;
     const cpu_program *initial;
     const cpu_program *output;
     cpu_combiner_plan combiner;
@@ -64,9 +66,14 @@ impel_status cpu_plan_scan_in_runs(const impel_task *task, impel_plan *plan)
     if (!scan->combiner.loops.segments)
         return cpu_job_decline(job);
     cpu_plan_combiner_tiles(job, &scan->combiner, count, true);
-    const uint64_t block = scan->block = cpu_tile(BLOCK_BYTES, size, count);
+    const uint64_t block = scan->block =
+        cpu_tile(cpu_max(BLOCK_BYTES, LEAST_BLOCK * size), size, count);
     scan->input = cpu_compile_read(&job->compiler, asked->input, block);
     scan->edges = cpu_compile_read(&job->compiler, asked->edges, block);
+    if (asked->keys && asked->keys->kind == IMPEL_VIEW_MEMORY) {
+        scan->keys = cpu_compile_read(&job->compiler, asked->keys, block);
+        scan->equal = cpu_compile_read(&job->compiler, asked->equal, block);
+    }
     scan->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
     scan->output = cpu_compile_write(&job->compiler, asked->output, count);
     scan->initials = cpu_reserve_shared(job, asked->initial ? block * size : 0);
@@ -106,6 +113,23 @@ typedef struct block {
     bool has_edge;
 } block;
 
+// Comparing the keys where they lie costs less for each block than evaluating `edges` does. But
+// that view also knows what to do at the two ends of the input.
+static void find_edges(const runs_run *run, const cpu_worker *worker, uint64_t start,
+                       uint64_t count, bool *edges)
+{
+    const runs_job *scan = run->scan;
+    if (!scan->keys || cpu_buffer_bytes(scan->keys, 1) > 0 || start == 0 ||
+        start + count == run->length) {
+        cpu_evaluate(worker, scan->edges, start, count, NULL, NULL, edges);
+        return;
+    }
+    const uint64_t first = scan->initial ? start : start - 1;
+    cpu_apply(worker, scan->equal, count, cpu_read(worker, scan->keys, first, count, NULL),
+              cpu_read(worker, scan->keys, first + 1, count, NULL), edges);
+    cpu_invert_flags(worker->level, count, edges);
+}
+
 static block read_block(tile *t, uint64_t done)
 {
     const runs_job *scan = t->run->scan;
@@ -113,7 +137,10 @@ static block read_block(tile *t, uint64_t done)
     const uint64_t start = t->start + done;
     const uint64_t count = cpu_min(scan->block, t->count - done);
     bool *edges = cpu_private(worker, scan->flags);
-    cpu_evaluate(worker, scan->edges, start, count, NULL, NULL, edges);
+    cpu_fetch_ahead(scan->input, t->run->length, start, count);
+    cpu_fetch_ahead(scan->output, t->run->length, start, count);
+    find_edges(t->run, worker, start, count, edges);
+    cpu_fetch_ahead(scan->keys, t->run->length, start, count);
     const void *terms =
         cpu_read(worker, scan->input, start, count, cpu_private(worker, scan->buffer));
     const bool *edge = memchr(edges, true, count);
@@ -149,15 +176,11 @@ static void scan_by_operator(tile *t)
     const runs_job *scan = t->run->scan;
     const uint32_t size = scan->combiner.size;
     char *totals = t->before + size;
-    const char *later = scan->initial ? cpu_uncached(scan->output, t->run->length, t->start) : NULL;
     if (!scan->initial)
         totals = cpu_destination(scan->output, t->start, totals);
     cpu_element total;
-    for (uint64_t done = 0; done < t->count; done += scan->block) {
-        if (later)
-            cpu_prefetch(later + done * size, cpu_min(scan->block, t->count - done) * size);
+    for (uint64_t done = 0; done < t->count; done += scan->block)
         scan_block(t, read_block(t, done), totals + done * size, &total);
-    }
     trade_totals(t, &total, t->continuing == t->count);
     if (has_total_before(t))
         cpu_combine_onto(&t->combiner, t->before, t->continuing, totals);

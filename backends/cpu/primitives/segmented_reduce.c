@@ -9,9 +9,10 @@
 
 enum {
     TILE_BYTES = 16 * 1024,
-    LONGEST_MEAN = 96,   // longer ragged segments are worth a call each, with its vector loops
-    LONGEST_FOLDED = 64, // more floats are first added in pairs, which vectorises
-    SIP_BYTES = 512,     // of input that are read between two prefetches
+    LONGEST_MEAN = 96,    // longer ragged segments are worth a call each, with its vector loops
+    LONGEST_FOLDED = 64,  // more floats are first added in pairs, which vectorises
+    SIP_BYTES = 512,      // of input that are read between two prefetches
+    ROW_SIP_BYTES = 2048, // the same for short rows, where a call costs more
 };
 
 typedef struct segmented_job {
@@ -129,6 +130,22 @@ static void fold_short(const folder *f, impel_spans spans)
                                   false);
 }
 
+// Short rows of wide elements go by more quickly than the processor fetches ahead by itself.
+static void fold_rows_in_sips(const folder *f, const cpu_batch *batch)
+{
+    const segmented_job *reduce = f->reduce;
+    const uint64_t length = batch->common_length;
+    const uint64_t most = cpu_divide_up(ROW_SIP_BYTES, length * f->size);
+    for (uint64_t done = 0; done < batch->count; done += most) {
+        const uint64_t rows = cpu_min(most, batch->count - done);
+        cpu_fetch_ahead(reduce->reducer.input, reduce->reducer.capacity, batch->bounds[done],
+                        rows * length);
+        cpu_fetch_ahead(reduce->output, reduce->segments.asked.length.capacity, batch->first + done,
+                        rows);
+        fold_short(f, (impel_spans){rows, batch->listed + done, batch->bounds, length});
+    }
+}
+
 static void fold_batch(const folder *f, const cpu_batch *batch)
 {
     const cpu_combiner *combiner = &f->combiner;
@@ -141,6 +158,10 @@ static void fold_batch(const folder *f, const cpu_batch *batch)
         memcpy(f->totals, f->initials, batch->count * f->size);
     if (!has_loop) {
         fold_each(f, left);
+        return;
+    }
+    if (batch->common_length > 0 && f->size >= sizeof(uint64_t) && f->prefetches) {
+        fold_rows_in_sips(f, batch);
         return;
     }
     // The processor fetches ahead by itself only if spans come in order, and not too quickly.
@@ -203,14 +224,26 @@ static void reduce_unlisted_batch(void *context, const cpu_worker *worker, const
     cpu_write(worker, f.reduce->output, batch->first, batch->count, f.totals);
 }
 
+// `length` is that of every segment in a batch, or 0 if they differ. Long rows gain nothing if
+// their fold is vectorised already. Nor do short rows of 8-byte numbers, of which a vector holds
+// too few.
+static bool gains_from_halving(const segmented_job *reduce, uint64_t length)
+{
+    const cpu_combiner_plan *plan = &reduce->reducer.combiner;
+    if (!reduce->halves_rows || length == 0 || length % 2 == 1)
+        return false;
+    if (plan->size >= sizeof(uint64_t) && plan->loops.fold_spans && length > 2 &&
+        length <= CPU_SHORT_SEGMENT)
+        return false;
+    return plan->as_tree || length <= LONGEST_MEAN;
+}
+
 static void reduce_batch(void *context, const cpu_worker *worker, const cpu_batch *batch)
 {
     folder f;
     open_batch(&f, context, worker, batch);
     const segmented_job *reduce = f.reduce;
-    // Long rows gain nothing from halving if their fold is vectorised already.
-    if (reduce->halves_rows && batch->common_length > 0 && batch->common_length % 2 == 0 &&
-        (reduce->reducer.combiner.as_tree || batch->common_length <= LONGEST_MEAN))
+    if (gains_from_halving(reduce, batch->common_length))
         halve_and_fold(&f, batch);
     else
         fold_batch(&f, batch);

@@ -141,10 +141,11 @@ impel_status cpu_run_segmented_scan(const impel_task *task, const impel_plan *pl
         cpu_evaluate(&caller, scan->initial, 0, 1, NULL, NULL, &run.initial);
     const cpu_combiner_plan *combiner = &scan->scanner.combiner;
     // The processor predicts where equal rows end, and a vector holds too few 8-byte numbers to
-    // beat that.
+    // beat that, unless it holds whole rows.
     const impel_segments asked = scan->segments.asked;
     const bool as_one = !scan->initial && cpu_batch_sums_suit(combiner, asked) &&
-                        (asked.row_length == 0 || combiner->size < sizeof(uint64_t));
+                        (asked.row_length == 0 || combiner->size < sizeof(uint64_t) ||
+                         cpu_rows_are_tiny(combiner->size, asked.row_length));
     cpu_visit_segments(plan, &all,
                        &(cpu_visitor){&run, combiner->tile, 1, cpu_predicted_mean(combiner->size),
                                       scan_listed_batch, scan_single, LONGEST_MEAN,

@@ -87,6 +87,58 @@ CPU_SPECIALIZED IMPEL__TARGET_1 uint64_t scan_avx2(impel_kind kind, bool exclusi
     return i;
 }
 
+// Takes as many whole rows at a time as a vector holds. Which lanes add is then always the same,
+// and no total is carried on. The lanes after those rows are written too, with the input's values,
+// which is harmless in place as well.
+CPU_SPECIALIZED IMPEL__TARGET_1 uint64_t scan_tiny_rows(impel_kind kind, uint64_t length,
+                                                        uint64_t count, const char *input,
+                                                        char *output)
+{
+    const int32_t words = words_of(kind);
+    const uint64_t size = (uint64_t)words * sizeof(uint32_t);
+    const uint64_t lanes = sizeof(__m256i) / size;
+    const uint64_t taken = lanes - lanes % length;
+    const int32_t row_words = (int32_t)length * words;
+    int32_t places[8] = {0}; // of each word in its row
+    for (int32_t word = 1; word < (int32_t)taken * words; word++)
+        places[word] = places[word - 1] + 1 == row_words ? 0 : places[word - 1] + 1;
+    const __m256i place = _mm256_loadu_si256((const void *)places);
+    if (count < lanes)
+        return 0;
+    // Each vector is loaded before the one before it is stored, since the two may overlap.
+    __m256i next = _mm256_loadu_si256((const void *)input);
+    uint64_t i = 0;
+    for (; i + taken + lanes <= count; i += taken) {
+        __m256i sums = next;
+        next = _mm256_loadu_si256((const void *)(input + (i + taken) * size));
+#pragma GCC unroll 3
+        for (int32_t distance = words; distance < 8; distance *= 2) {
+            if (distance < row_words)
+                sums = add_unless(kind, earlier(sums, distance), sums,
+                                  _mm256_cmpgt_epi32(_mm256_set1_epi32(distance), place));
+        }
+        _mm256_storeu_si256((void *)(output + i * size), sums);
+    }
+    return i;
+}
+
+IMPEL__OPTIMIZED IMPEL__TARGET_1 static uint64_t
+scan_tiny_rows_of(impel_kind kind, uint64_t length, uint64_t count, const char *input, char *output)
+{
+    switch (kind) {
+    case IMPEL_KIND_I32:
+    case IMPEL_KIND_U32:
+        return scan_tiny_rows(IMPEL_KIND_U32, length, count, input, output);
+    case IMPEL_KIND_I64:
+    case IMPEL_KIND_U64:
+        return scan_tiny_rows(IMPEL_KIND_U64, length, count, input, output);
+    case IMPEL_KIND_F32:
+        return scan_tiny_rows(IMPEL_KIND_F32, length, count, input, output);
+    default:
+        return scan_tiny_rows(IMPEL_KIND_F64, length, count, input, output);
+    }
+}
+
 CPU_SPECIALIZED IMPEL__TARGET_1 __m128i narrow_copies_of(uint64_t size, const void *element)
 {
     return _mm256_castsi256_si128(cpu_vector_copies(size, element));
@@ -240,3 +292,14 @@ cpu_segment_loops cpu_vector_segments(const impel_type *type, bool has_avx512)
     return *loops[has_avx512][type->size == sizeof(uint64_t)][type_is_float(type)];
 }
 #endif
+
+uint64_t cpu_scan_tiny_rows(const impel_type *type IMPEL__MAYBE_UNUSED,
+                            uint64_t length IMPEL__MAYBE_UNUSED, uint64_t count IMPEL__MAYBE_UNUSED,
+                            const void *input IMPEL__MAYBE_UNUSED, void *output IMPEL__MAYBE_UNUSED)
+{
+#ifdef __x86_64__
+    if (cpu_rows_are_tiny(type->size, length))
+        return scan_tiny_rows_of(type->kind, length, count, input, output);
+#endif
+    return 0;
+}

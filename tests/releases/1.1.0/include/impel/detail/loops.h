@@ -231,7 +231,7 @@ typedef struct impel_loops {
     }
 
 #define IMPEL__OPEN_SPANS \
-    const impel_spans impel__all = *impel__spans; \
+    impel_spans impel__all = *impel__spans; \
     const uint64_t impel__origin = impel__all.bounds[0];
 
 // Runs a statement for each span `impel__s`, whose `impel__n` elements start at `impel__x`.
@@ -247,6 +247,24 @@ typedef struct impel_loops {
         const T *const impel__x = (const T *)impel__in + impel__start; \
         __VA_ARGS__ \
     }
+
+// Short spans of one length spend much of their time on the loop itself, so four at a time share
+// one loop. This runs a statement for each four, from span `impel__s` on, whose `impel__n` elements
+// each start at `impel__x`. It leaves one to four spans in `impel__all`, for IMPEL__EACH_SPAN.
+// Large elements are left out, since four would not fit in registers.
+#define IMPEL__EACH_FOUR_SPANS(T, ...) \
+    if (sizeof(T) <= 16 && impel__all.length - 1 < 32) { \
+        const uint64_t impel__n = impel__all.length; \
+        const uint64_t impel__taken = (impel__all.count - 1) / 4 * 4; \
+        const uint64_t impel__end = impel__all.listed[0] + impel__taken; \
+        for (uint64_t impel__s = impel__all.listed[0]; impel__s < impel__end; impel__s += 4) { \
+            const T *const impel__x = (const T *)impel__in + impel__s * impel__n; \
+            __VA_ARGS__ \
+        } \
+        impel__all.listed += impel__taken; \
+        impel__all.count -= impel__taken; \
+    }
+#define IMPEL__EACH_OF_FOUR IMPEL__UNROLLED for (uint64_t impel__r = 0; impel__r < 4; impel__r++)
 
 // The spans are short, so the empty statement keeps the compiler from setting up vectors for each.
 #define IMPEL__SPANS_LOOP(name, T, ...) \
@@ -268,6 +286,21 @@ typedef struct impel_loops {
             return; \
         } \
         if (!impel__initial) { \
+            IMPEL__EACH_FOUR_SPANS(T, { \
+                T *const impel__y = (T *)impel__out + impel__s * impel__n; \
+                T impel__sums[4]; \
+                IMPEL__EACH_OF_FOUR { \
+                    const uint64_t impel__at = impel__r * impel__n; \
+                    impel__y[impel__at] = impel__sums[impel__r] = impel__x[impel__at]; \
+                } \
+                for (uint64_t impel__i = 1; impel__i < impel__n; impel__i++) { \
+                    IMPEL__EACH_OF_FOUR { \
+                        const uint64_t impel__at = impel__r * impel__n + impel__i; \
+                        impel__y[impel__at] = impel__sums[impel__r] = IMPEL__ON_PAIR( \
+                            name, impel__sums[impel__r], impel__x[impel__at], __VA_ARGS__); \
+                    } \
+                } \
+            }) \
             IMPEL__EACH_SPAN(T, { \
                 T *const impel__y = (T *)impel__out + impel__start; \
                 T impel__sum = impel__x[0]; \
@@ -294,6 +327,17 @@ typedef struct impel_loops {
             }) \
             return; \
         } \
+        IMPEL__EACH_FOUR_SPANS(T, { \
+            T impel__sums[4]; \
+            IMPEL__EACH_OF_FOUR impel__sums[impel__r] = impel__first; \
+            for (uint64_t impel__i = 0; impel__i < impel__n; impel__i++) { \
+                __asm__(""); \
+                IMPEL__EACH_OF_FOUR impel__sums[impel__r] = IMPEL__ON_PAIR( \
+                    name, impel__sums[impel__r], impel__x[impel__r * impel__n + impel__i], \
+                    __VA_ARGS__); \
+            } \
+            IMPEL__EACH_OF_FOUR ((T *)impel__out)[impel__s + impel__r] = impel__sums[impel__r]; \
+        }) \
         IMPEL__EACH_SPAN(T, { \
             T impel__sum = impel__first; \
             uint64_t impel__i = 0; \
@@ -577,6 +621,22 @@ typedef struct impel_loops {
 // A better key is common at first, and is then best chosen without a branch. Later it is rare, and
 // the empty statement keeps the branch.
 #define IMPEL__BEST_ONE(T, next_is_better) \
+    IMPEL__EACH_FOUR_SPANS(T, { \
+        T impel__bars[4]; \
+        uint32_t impel__ats[4] = {0}; \
+        IMPEL__EACH_OF_FOUR impel__bars[impel__r] = impel__x[impel__r * impel__n]; \
+        for (uint32_t impel__i = 1; impel__i < impel__n; impel__i++) { \
+            IMPEL__EACH_OF_FOUR { \
+                const T impel__bar = impel__bars[impel__r]; \
+                const T impel__next = impel__x[impel__r * impel__n + impel__i]; \
+                if (next_is_better) { \
+                    impel__bars[impel__r] = impel__next; \
+                    impel__ats[impel__r] = impel__i; \
+                } \
+            } \
+        } \
+        IMPEL__EACH_OF_FOUR impel__out[impel__s + impel__r] = impel__ats[impel__r]; \
+    }) \
     IMPEL__EACH_SPAN(T, { \
         T impel__bar = impel__x[0]; \
         uint64_t impel__at = 0; \
