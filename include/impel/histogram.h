@@ -45,7 +45,8 @@ IMPEL_CALL impel_status impel_histogram_range(const impel_policy *policy, impel_
 //
 // `output` must not overlap `indices` or `values`. Scratch: a copy of the bins for each thread or
 // work-group. If there are too many bins for that, the values are sorted instead, which needs two
-// copies of `values` and of `indices`.
+// copies of `values` and of `indices`. A GPU's sum of numbers into up to 2^20 bins usually needs
+// only 8 bytes a bin.
 IMPEL_CALL impel_status impel_reduce_by_index(const impel_policy *policy, impel_range indices,
                                               impel_range values, impel_range output,
                                               impel_range initial, impel_op combine);

@@ -2,11 +2,7 @@
 // the result at the end.
 //
 // If there are few bins, each gets several slots, which reduces contention on a popular bin. If
-// there are more bins than slots (SAMPLED), a sample of the input decides which bins get a slot.
-// Popular bins are likely to get one. The rest are counted straight in device memory, where their
-// atomics rarely collide.
-
-#define NO_BIN 0xffffffffU
+// there are more bins than slots (SAMPLED), only some bins get one, as popular_bins.cl describes.
 
 typedef struct {
     u32 counts[SLOTS + SPARE_SLOTS];
@@ -22,40 +18,24 @@ IMPEL_FN void add_to_result(const params *p, u32 bin, u32 amount)
         impel_add32(low + 1, 1U);
 }
 
-IMPEL_FN u32 slot_of(const params *p, u32 bin)
+// The work-item's copy of a bin's counter, without SAMPLED. Elements that are in no bin are counted
+// in spare slots after the last bin's, which saves a branch. Counting narrow elements is limited by
+// arithmetic, so the address is worked out in bytes, which takes a single multiply-add.
+IMPEL_FN IMPEL_LOCAL u32 *own_counter(const params *p, IMPEL_LOCAL histogram_shared *shared, u32 bin)
 {
-    if (SAMPLED)
-        return (bin * 0x9e3779b1U >> 16) % SLOTS;
-    return bin << p->copy_bits | (impel_thread() & ((1U << p->copy_bits) - 1));
+    IMPEL_LOCAL u32 *const first = &shared->counts[impel_thread() & ((u32)p->copies - 1)];
+    const u32 bin_bytes = (u32)p->copies * (u32)sizeof(u32);
+    return (IMPEL_LOCAL u32 *)((IMPEL_LOCAL u8 *)first + min32(bin, (u32)p->bin_count) * bin_bytes);
 }
 
-// Without SAMPLED, elements that are in no bin are counted in spare slots after the last bin's,
-// which saves a branch.
 IMPEL_FN void count_bin(const params *p, IMPEL_LOCAL histogram_shared *shared, u32 bin)
 {
     if (!SAMPLED)
-        impel_local_add32(&shared->counts[slot_of(p, min32(bin, (u32)p->bin_count))], 1U);
-    else if (bin < (u32)p->bin_count && shared->owners[slot_of(p, bin)] == bin)
-        impel_local_add32(&shared->counts[slot_of(p, bin)], 1U);
+        impel_local_add32(own_counter(p, shared, bin), 1U);
+    else if (bin < (u32)p->bin_count && shared->owners[hashed_slot(bin)] == bin)
+        impel_local_add32(&shared->counts[hashed_slot(bin)], 1U);
     else if (bin < (u32)p->bin_count)
         add_to_result(p, bin, 1);
-}
-
-// Samples the input. Each slot goes to the first sampled bin that hashes to it.
-IMPEL_FN void choose_owners(const params *p, IMPEL_LOCAL histogram_shared *shared, u64 length)
-{
-    for (u32 sample = impel_thread(); sample < SLOTS && length > 0; sample += GROUP) {
-        const u32 bin = bins_at(p, (sample * (length / SLOTS + 1) + impel_group()) % length);
-        if (impel_local_add32(&shared->counts[slot_of(p, bin)], 1U) == 0)
-            shared->owners[slot_of(p, bin)] = bin;
-    }
-}
-
-IMPEL_FN void clear_slots(IMPEL_LOCAL u32 *slots, u32 value)
-{
-    for (u32 slot = impel_thread(); slot < SLOTS; slot += GROUP)
-        slots[slot] = value;
-    impel_barrier();
 }
 
 IMPEL_FN void count_tile(const params *p, IMPEL_LOCAL histogram_shared *shared, tile_span span)
@@ -90,13 +70,10 @@ KERNEL(histogram_count)
     SHARED(histogram_shared, shared);
     PARAMS(p);
     const u64 length = length_of(p);
-    clear_slots(shared->counts, 0);
 #if SAMPLED
-    clear_slots(shared->owners, NO_BIN);
-    choose_owners(p, shared, length);
-    impel_barrier();
-    clear_slots(shared->counts, 0);
+    choose_owners(p, shared->owners, shared->counts, length);
 #endif
+    clear_slots(shared->counts, 0);
 
     for (u64 tile = impel_group(); tile * TILE < length; tile += p->launch_value) {
         prefetch_next_turn(p, tile, length);
@@ -104,7 +81,7 @@ KERNEL(histogram_count)
     }
     impel_barrier();
 
-    const u32 copies = SAMPLED ? 1 : 1U << p->copy_bits;
+    const u32 copies = SAMPLED ? 1 : (u32)p->copies;
     const u32 used = SAMPLED ? SLOTS : (u32)p->bin_count * copies;
     for (u32 first = impel_thread() * copies; first < used; first += GROUP * copies) {
         u32 count = 0;

@@ -8,8 +8,6 @@
 #define SLOTS (1U << BIN_BITS)
 #define TABLES (OWN_TABLES ? GROUP : SUBGROUPS)
 
-DEFINE_SHUFFLE(shuffle_input, input_t)
-
 // A work-item's own table only needs a flag.
 #if OWN_TABLES
 typedef u8 tally;
@@ -59,43 +57,6 @@ IMPEL_FN void add_value(const params *p, IMPEL_LOCAL bins_shared *shared, bool c
 
 // With more lanes than this on one bin, combining their values first is faster than taking turns.
 #define MOST_TURNS 4
-
-IMPEL_FN lane_mask lanes_with_bin(u32 bin)
-{
-    lane_mask peers = ~(lane_mask)0;
-    u32 bit = 0;
-#ifdef impel_match8
-    if (BIN_BITS >= 6) {
-        peers = impel_match8(bin % 256);
-        bit = 8;
-    }
-#endif
-    IMPEL_UNROLL
-    for (; bit < BIN_BITS; bit++) {
-        const lane_mask voted = impel_ballot((bin & 1U << bit) != 0);
-        peers &= bin & 1U << bit ? voted : ~voted;
-    }
-    return peers;
-}
-
-// Combines the values of lanes that have the same bin, as a tree: in each round, every second one
-// takes the value of the next. Lanes where `counts` is false have no value. Returns whether this
-// lane ends up with its bin's total.
-IMPEL_FN bool combine_peers(const params *p, bool counts, u32 bin, input_t *value)
-{
-    const lane_mask peers = lanes_with_bin(bin) & impel_ballot(counts);
-    const lane_mask earlier = peers & lanes_below();
-    lane_mask later = counts ? peers & (~lanes_below() << 1) : 0;
-    for (u32 rank = count_lanes(earlier); impel_ballot(later != 0); rank /= 2) {
-        const input_t next = shuffle_input(*value, count_lanes(~later & (later - 1)) % LANES);
-        const bool is_taken = rank % 2 == 1;
-        if (later != 0 && !is_taken)
-            *value = combine(p, *value, next);
-        const lane_mask taken = impel_ballot(is_taken);
-        later = is_taken ? 0 : later & ~taken;
-    }
-    return counts && earlier == 0;
-}
 
 // Each lane increments its bin's count atomically, and the result tells it in which turn to update
 // the bin.

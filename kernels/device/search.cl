@@ -61,20 +61,43 @@ IMPEL_FN tally_t descend_tree(const params *p, IMPEL_LOCAL const search_shared *
     return count;
 }
 
+// Whether the key at index `at`, which has been loaded as `key`, is before the needle.
+//
+// An order on structs is mostly decided by their first fields. The compiler then loads only that
+// field of `key`, and a tie loads the key again.
+IMPEL_FN bool probe_is_before(const params *p, sorted_t key, tally_t at, needles_t needle)
+{
+#if BY_FIRST_FIELD
+    if (!first_field_ties(p, key, needle))
+        return first_field_wins(p, key, needle) != IS_NEGATED;
+    impel_keep_apart();
+    key = sorted_at(p, at);
+#endif
+    return is_before(p, key, needle);
+}
+
+// Probes the key that is `offset` past each of `lows`, and advances that one by `step` if the key is
+// before its needle.
+IMPEL_FN void probe_keys(const params *p, tally_t offset, tally_t step, u32 searches,
+                         const needles_t *needles, tally_t *lows)
+{
+    sorted_t keys[ITEMS];
+    UNROLLED (item, searches)
+        keys[item] = sorted_at(p, lows[item] + offset);
+    UNROLLED (item, searches)
+        if (probe_is_before(p, keys[item], lows[item] + offset, needles[item]))
+            lows[item] += step;
+}
+
 // Does the remaining rounds in device memory, which leaves each needle's result in `lows`.
 IMPEL_FN void finish_searches(const params *p, tally_t count, u32 searches,
                               const needles_t *needles, tally_t *lows)
 {
     IMPEL_ROLLED
-    for (; count > 1; count -= count / 2) {
-        UNROLLED (item, searches)
-            if (is_before(p, sorted_at(p, lows[item] + count / 2), needles[item]))
-                lows[item] += count / 2;
-    }
-    if (count == 1) {
-        UNROLLED (item, searches)
-            lows[item] += is_before(p, sorted_at(p, lows[item]), needles[item]);
-    }
+    for (; count > 1; count -= count / 2)
+        probe_keys(p, count / 2, count / 2, searches, needles, lows);
+    if (count == 1)
+        probe_keys(p, 0, 1, searches, needles, lows);
 }
 
 // Guesses whether the sub-group's needles are sorted, from a few rounds of search for each lane's

@@ -1,4 +1,4 @@
-// Reduces a range of consecutive elements with one sub-group, for reduce_batches.cl.
+// Reduces a range of consecutive elements with one sub-group.
 
 // The first lane gets the total of `count` packs from element `first` on.
 IMPEL_FN input_t total_of_packs(const params *p, u64 first, u32 count)

@@ -133,6 +133,7 @@ IMPEL_FN void prefetch_tile(IMPEL_GLOBAL const char *elements, u32 size, u64 til
 {
     if (AHEAD_BYTES == 0 || (tile + 1) * TILE > length)
         return;
+    IMPEL_ROLLED
     for (u32 at = impel_thread() * CACHE_LINE; at < TILE * size; at += GROUP * CACHE_LINE)
         impel_prefetch(elements + tile * TILE * size + at);
 }

@@ -2,13 +2,14 @@
 #include "kernels/primitives/primitives.h"
 
 #include "histogram.cl.h"
+#include "popular_bins.cl.h"
 
 #define MOST_SLOTS 8192
 #define MOST_ITEMS 32
 
 // A bin has at most 32 copies, one for each bank of local memory. More would not help.
-#define MOST_COPY_BITS 5
-#define SPARE_SLOTS (1U << MOST_COPY_BITS)
+#define MOST_COPIES 32
+#define SPARE_SLOTS MOST_COPIES
 
 enum {
     ENTRY_CLEAR,
@@ -16,7 +17,7 @@ enum {
 };
 
 static const device_source source = {
-    "histogram", {histogram_cl}, {"histogram_clear", "histogram_count"}};
+    "histogram", {popular_bins_cl, histogram_cl}, {"histogram_clear", "histogram_count"}};
 
 static uint64_t count_words(const impel_histogram_task *histogram)
 {
@@ -31,15 +32,15 @@ static impel_status plan(kernel *built, const impel_task *task)
            (slots + SPARE_SLOTS + 32) * sizeof(uint32_t) > kernel_device(built)->local_bytes)
         slots /= 2;
     const bool sampled = histogram->bin_count > slots;
-    uint64_t copy_bits = 0;
-    while (copy_bits < MOST_COPY_BITS && (uint64_t)histogram->bin_count << (copy_bits + 1) <= slots)
-        copy_bits++;
+    uint64_t copies = 1;
+    while (copies < MOST_COPIES && 2 * copies * histogram->bin_count <= slots)
+        copies *= 2;
 
     kernel_length(built, "length_of", task->length);
     kernel_reader(built, "bins", histogram->bins, TILED);
     kernel_pointer(built, "counts", "u32", &histogram->counts->as.memory);
     kernel_scalar(built, "bin_count", histogram->bin_count);
-    kernel_scalar(built, "copy_bits", copy_bits);
+    kernel_scalar(built, "copies", copies);
     kernel_define(built, "COUNT_WORDS", count_words(histogram));
     kernel_define(built, "SAMPLED", sampled);
     kernel_define(built, "SLOTS", sampled ? slots / 2 : slots);

@@ -49,8 +49,12 @@ static impel_status plan(kernel *built, const impel_task *task)
         return reduce_cluster_plan(built, task);
 
     kernel_define(built, "GATHERED", GATHERED);
-    kernel_fit(built, (demand){TUNED_REDUCE, task->length.capacity, bytes, bytes,
-                               .local_per_subgroup = bytes});
+    // Bytes stay four to a register until they are combined, so a work-item has room for more of
+    // them. It needs more, too, to keep enough loads in flight.
+    const bool loads_bytes = kernel_widest_packed(built) == 1 && bytes <= sizeof(uint32_t);
+    const tuned row = bytes > sizeof(uint64_t) ? TUNED_REDUCE_WIDE : TUNED_REDUCE;
+    kernel_fit(built, (demand){row, task->length.capacity, loads_bytes ? 2 : bytes, bytes,
+                               .local_per_subgroup = bytes, .passes_through = loads_bytes});
 
     const uint64_t tiles = tiles_for(built, task->length.capacity);
     const uint64_t last_level = last_level_of(built, task);

@@ -121,10 +121,6 @@ impel_status batches_plan(kernel *built, const impel_task *task, batch_team team
     if (!states_can_pass(built, largest, total->size))
         return IMPEL_DECLINED;
     needs.most_group = team == TEAM_GROUP ? group_for(largest, mean) : 0;
-    // Even the smallest group may have room for two rows. Half of its loads would then be wasted.
-    if (team == TEAM_GROUP && segments->row_length > 0 && largest.items > largest.pack &&
-        2 * segments->row_length <= (uint64_t)largest.lanes * largest.items)
-        needs.most_items = largest.items / 2;
     const shape fitted = kernel_fit(built, needs);
     const batching made = batching_for(task, team, fitted, kernel_filling_groups(built));
     const uint64_t regions = made.region_groups * made.teams;

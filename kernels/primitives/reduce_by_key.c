@@ -32,9 +32,15 @@ static impel_status plan(kernel *built, const impel_task *task)
 
     const uint32_t sum_bytes = pair_bytes(runs->values->type, bind_tally(built, capacity));
     const uint32_t bytes = runs->keys->type->size + runs->values->type->size;
-    const demand needs = {
-        TUNED_REDUCE_BY_KEY,     capacity, bytes, .local_per_item = bytes, .local_fixed = sum_bytes,
-        .most_items = MOST_ITEMS};
+    // A constant value, such as the 1 that run-length encoding counts with, takes no registers.
+    const uint32_t held_bytes =
+        runs->values->kind == IMPEL_VIEW_CONSTANT ? runs->keys->type->size : bytes;
+    const demand needs = {TUNED_REDUCE_BY_KEY,
+                          capacity,
+                          held_bytes,
+                          .local_per_item = bytes,
+                          .local_fixed = sum_bytes,
+                          .most_items = MOST_ITEMS};
     kernel_fit(built, chain_demand(needs, sum_bytes, sum_bytes));
     const uint64_t tiles = tiles_for(built, capacity);
     chain_bind(built, tiles, sum_bytes, true);

@@ -1,8 +1,9 @@
-// Chooses among device/reduce_rows.cl, reduce_batches.cl and reduce_tiles.cl by the segments' mean
-// length, and launches the one chosen. The last two cope with any lengths.
+// Chooses among device/reduce_rows.cl, reduce_long_rows.cl, reduce_batches.cl and reduce_tiles.cl
+// by the segments' mean length, and launches the one chosen. The last two cope with any lengths.
 #include "kernels/primitives/reduce_batches.h"
 #include "kernels/primitives/segment_tile.h"
 
+#include "reduce_long_rows.cl.h"
 #include "reduce_rows.cl.h"
 #include "reduce_tiles.cl.h"
 #include "segment_cuts.cl.h"
@@ -10,7 +11,9 @@
 #include "segment_sums.cl.h"
 #include "segment_tile.cl.h"
 #include "segments.cl.h"
+#include "stretch_total.cl.h"
 #include "team_totals.cl.h"
+#include "whole_rows.cl.h"
 #include "window_scan.cl.h"
 
 enum {
@@ -50,6 +53,10 @@ enum {
 
 static const device_source of_rows = {
     "reduce_rows", {segments_cl, team_totals_cl, reduce_rows_cl}, {"reduce_rows"}};
+static const device_source of_long_rows = {
+    "reduce_long_rows",
+    {team_totals_cl, whole_rows_cl, stretch_total_cl, reduce_long_rows_cl},
+    {"reduce_long_rows"}};
 static const device_source of_tiles = {"reduce_tiles",
                                        {segments_cl, segment_cuts_cl, team_totals_cl,
                                         segment_parts_cl, segment_sums_cl, segment_tile_cl,
@@ -100,6 +107,44 @@ static impel_status plan_rows(kernel *built, const impel_task *task, uint32_t te
     return kernel_finish(built, &of_rows, groups.count);
 }
 
+// The smallest tile that holds a row, with as many work-items as have two packs each to load.
+static demand long_row_demand(const kernel *built, const impel_task *task)
+{
+    const uint64_t length = task->as.segmented_reduce.segments.row_length;
+    const uint32_t bytes = task->as.segmented_reduce.input->type->size;
+    demand needs = {
+        TUNED_LONG_TOTALS, task->length.capacity, bytes, bytes, .local_per_subgroup = bytes,
+        .least_pack = 2,   .passes_through = true};
+    const shape largest = kernel_shape_for(built, needs);
+    needs.most_items = 2 * largest.pack;
+    while (needs.most_items < largest.items && (uint64_t)needs.most_items * largest.group < length)
+        needs.most_items *= 2;
+    needs.most_group = largest.lanes;
+    while (needs.most_group < largest.group &&
+           (uint64_t)needs.most_items * needs.most_group < length)
+        needs.most_group *= 2;
+    return needs;
+}
+
+static impel_status plan_long_rows(kernel *built, const impel_task *task)
+{
+    const impel_segments *const rows = &task->as.segmented_reduce.segments;
+    if (rows->row_length == 0)
+        return IMPEL_DECLINED;
+    const demand needs = long_row_demand(built, task);
+    const shape fitted = kernel_shape_for(built, needs);
+    if (fitted.lanes == 1 || rows->row_length > fitted.tile ||
+        (rows->row_length | rows->first) % fitted.pack != 0)
+        return IMPEL_DECLINED;
+    kernel_fit(built, needs);
+    const shares groups = {segment_capacity(rows), .are_apart = true};
+    kernel_define(built, "WHOLE_PACKS", true);
+    kernel_scalar(built, "first_offset", rows->first);
+    kernel_scalar(built, "row_length", rows->row_length);
+    kernel_keep(built, &groups, sizeof groups);
+    return kernel_finish(built, &of_long_rows, groups.count);
+}
+
 static impel_status plan_tiles(kernel *built, const impel_task *task)
 {
     const impel_segmented_reduce_task *const reduce = &task->as.segmented_reduce;
@@ -130,7 +175,9 @@ static impel_status plan(kernel *built, const impel_task *task)
     const crossovers limits = crossovers_for(reduce->input);
     const uint64_t mean = mean_length(task->length, &reduce->segments);
     if (mean >= SHORTEST_FOR_A_GROUP) {
-        const impel_status status = batches_plan(built, task, TEAM_GROUP);
+        impel_status status = plan_long_rows(built, task);
+        if (status == IMPEL_DECLINED)
+            status = batches_plan(built, task, TEAM_GROUP);
         return status == IMPEL_DECLINED ? plan_tiles(built, task) : status;
     }
     const uint32_t team =

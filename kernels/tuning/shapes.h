@@ -10,6 +10,7 @@
 #define TUNED_ROWS(m) \
     m(MAP, map) \
     m(REDUCE, reduce) \
+    m(REDUCE_WIDE, reduce_wide) /* elements of over 64 bits */ \
     m(REDUCE_CLUSTER, reduce_cluster) \
     m(SCAN, scan) \
     m(SCAN_WIDE, scan_wide) /* elements of over 32 bits */ \

@@ -128,6 +128,8 @@ static void warm(const buffers *b, const char *only, void (*report)(const char *
     const impel_range rows = impel_rows(b->u32.count / 256, 256);
     const impel_range long_rows = impel_rows(2, b->u32.count / 2);
     WARM(impel_segmented_reduce(p, b->u32, offsets, few, zero, IMPEL_PLUS));
+    WARM(impel_segmented_reduce(p, b->u32, impel_rows(b->u32.count / 2048, 2048), b->other_u32,
+                                zero, IMPEL_PLUS));
     const impel_range many_offsets = impel_slice(b->u32, 0, b->u32.count / 8);
     const impel_range wide_rows = impel_rows(b->u32.count / 32768, 32768);
     WARM(impel_segmented_min_element(p, b->f32, many_offsets, b->u64, IMPEL_LESS));
@@ -144,6 +146,8 @@ static void warm(const buffers *b, const char *only, void (*report)(const char *
     WARM(impel_inclusive_scan_columns(p, impel_slice(b->f32, 0, b->f32.count / 64 * 64), 64, b->f32,
                                       IMPEL_PLUS));
     WARM(impel_reduce_by_index(p, b->u32, b->other_u32, few, zero, IMPEL_PLUS));
+    WARM(impel_reduce_by_index(p, b->u32, b->other_u32, impel_slice(b->f32, 0, b->f32.count / 32),
+                               zero, IMPEL_PLUS));
 
     const impel_range halves = impel_reinterpret(impel_f16, b->u32);
     WARM(impel_sort(p, halves, IMPEL_LESS));

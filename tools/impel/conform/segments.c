@@ -15,6 +15,14 @@ static segments draw_offsets(trial *t)
     return (segments){bounds->count - 1, .begins = bounds};
 }
 
+segments equal_rows(trial *t, uint64_t first, uint64_t count, uint64_t length)
+{
+    const array *bounds = declare(t, IMPEL_TYPE(uint64_t), count + 1, USAGE_READ);
+    for (uint64_t i = 0; i <= count; i++)
+        store_integer(bounds->type, first + i * length, at(bounds, i));
+    return (segments){count, bounds, .row_length = length};
+}
+
 // Lengths are spread over the orders of magnitude, and half of them are powers of two.
 static segments draw_rows(trial *t)
 {
@@ -22,11 +30,7 @@ static segments draw_rows(trial *t)
     const uint64_t scale = UINT64_C(1) << draw_below(&t->shape, 18);
     const uint64_t drawn = draw(&t->shape) % 2 == 0 ? scale : scale + draw_below(&t->shape, scale);
     const uint64_t length = drawn <= t->size - first ? drawn : 1 + drawn % (t->size / 3 + 1);
-    const uint64_t count = (t->size - first) / length;
-    const array *bounds = declare(t, IMPEL_TYPE(uint64_t), count + 1, USAGE_READ);
-    for (uint64_t i = 0; i <= count; i++)
-        store_integer(bounds->type, first + i * length, at(bounds, i));
-    return (segments){count, bounds, .row_length = length};
+    return equal_rows(t, first, (t->size - first) / length, length);
 }
 
 // Some segments lose their tails to gaps. Often they are shuffled, and empty ones put anywhere.

@@ -14,6 +14,9 @@ typedef struct segments {
 // Segments among t->size elements.
 segments draw_segments(trial *t);
 
+// `count` rows of `length` elements, from element `first` on.
+segments equal_rows(trial *t, uint64_t first, uint64_t count, uint64_t length);
+
 uint64_t segment_begin(const segments *all, uint64_t segment);
 uint64_t segment_end(const segments *all, uint64_t segment);
 

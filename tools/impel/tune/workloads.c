@@ -102,6 +102,8 @@ static impel_status sort_segments(const impel_policy *policy, const arrays *on, 
 #define WORKLOADS(m) \
     m(map, false, impel_transform(p, on->random, on->out[0], IMPEL_NEGATE)) \
     m(reduce, false, impel_reduce(p, on->random, ZERO, IMPEL_PLUS, RESULT)) \
+    m(reduce_wide, false, impel_reduce(p, quads(on->random), first(quads(on->random), 1), \
+                                       IMPEL_PLUS, first(quads(on->out[0]), 1))) \
     m(scan, false, impel_inclusive_scan(p, on->random, on->out[0], IMPEL_PLUS)) \
     m(scan_wide, false, impel_inclusive_scan(p, wide(on->random), wide(on->out[0]), IMPEL_PLUS)) \
     m(select, false, impel_copy_if(p, on->random, on->out[0], is_even, RESULT)) \

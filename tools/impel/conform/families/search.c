@@ -180,6 +180,41 @@ static void sorted_needles(trial *t)
     }
 }
 
+IMPEL_STRUCT(two_part_key, (uint32_t, major), (uint32_t, minor));
+
+// A GPU lets the first fields decide where it can, so they are all different, often equal, or all
+// equal. In ascending order, key j is {j / run, 2 * (j % run)}. The last round has so many needles
+// that a GPU keeps more of the keys in local memory.
+static void struct_keys(trial *t)
+{
+    const uint64_t length = 70000;
+    const uint64_t runs[] = {1, 50, length};
+    const uint64_t run = runs[t->round % COUNT_OF(runs)];
+    const bool is_upper = t->round % 2 == 1;
+    const bool descends = t->round / 6 % 2 == 1;
+    const bool is_gpu = impel_device_describe(NULL)->kind < IMPEL_DEVICE_CPU;
+    const uint64_t count = !is_gpu ? 3001 : t->round < 12 ? 530011 : 8400011;
+    const array *sorted = input(t, IMPEL_TYPE(two_part_key), length);
+    for (uint64_t j = 0; j < length; j++)
+        *(two_part_key *)at(sorted, descends ? length - 1 - j : j) =
+            (two_part_key){(uint32_t)(j / run), (uint32_t)(2 * (j % run))};
+    const array *needles = input(t, sorted->type, count);
+    array *out = output(t, IMPEL_TYPE(uint32_t), count);
+    for (uint64_t i = 0; i < count; i++) {
+        const uint64_t major = draw_below(&t->data, length / run + 1);
+        const uint64_t minor = draw_below(&t->data, 2 * run + 1);
+        *(two_part_key *)at(needles, i) = (two_part_key){(uint32_t)major, (uint32_t)minor};
+        const uint64_t in_run = is_upper != descends ? minor / 2 + 1 : (minor + 1) / 2;
+        const uint64_t rank = smaller(major * run + smaller(in_run, run), length);
+        append_integer(out, descends ? length - rank : rank);
+    }
+    while (trial_next(t)) {
+        t->status = (is_upper ? impel_upper_bound : impel_lower_bound)(
+            &t->policy, sorted->range, needles->range, out->range,
+            descends ? IMPEL_GREATER : IMPEL_LESS);
+    }
+}
+
 static void find_past_32_bits(trial *t)
 {
     const uint64_t place = (UINT64_C(1) << 32) + 12345;
@@ -209,6 +244,7 @@ static const algorithm algorithms[] = {
 
 static const example examples[] = {
     {"lower_bound/sorted_needles", .describe = sorted_needles, .rounds = 6, .high_level = true},
+    {"lower_bound/struct_keys", .describe = struct_keys, .rounds = 13, .high_level = true},
     {"find/huge", .describe = find_past_32_bits, .huge = true},
     {0},
 };

@@ -7,10 +7,8 @@
 
 // A reproducible total depends on where its segment lies, so it comes from a scan of the whole
 // input.
-static void segmented_reduce(trial *t)
+static void reduce_segments(trial *t, const array *in, segments all)
 {
-    const array *in = terms(t, t->size);
-    const segments all = draw_segments(t);
     const array *initial = term_value(t);
     array *out = output(t, in->type, all.count);
 
@@ -33,6 +31,24 @@ static void segmented_reduce(trial *t)
         t->status = impel_segmented_reduce(&t->policy, in->range, segments_range(&all), out->range,
                                            initial->range, t->ops.combine.op);
     }
+}
+
+static void segmented_reduce(trial *t)
+{
+    const array *in = terms(t, t->size);
+    reduce_segments(t, in, draw_segments(t));
+}
+
+// A GPU gives each such row one tile, which these lengths fill, fill in part, or just overflow.
+static void long_rows(trial *t)
+{
+    const uint64_t lengths[] = {1024, 1040, 3008, 4096, 4112, 16384, 16400};
+    const char *const elements[] = {"affine", "u8", "f32"};
+    const uint64_t length = lengths[t->round % COUNT_OF(lengths)];
+    if (!trial_use(t, elements[t->round / COUNT_OF(lengths)]))
+        return;
+    const array *in = terms(t, 5 * length);
+    reduce_segments(t, in, equal_rows(t, 0, 5, length));
 }
 
 static void find_extremes(trial *t, bool greatest)
@@ -262,4 +278,9 @@ static const algorithm algorithms[] = {
     {0},
 };
 
-const family segmented_family = {algorithms, NULL};
+static const example examples[] = {
+    {"segmented_reduce/long_rows", .describe = long_rows, .rounds = 21, .high_level = true},
+    {0},
+};
+
+const family segmented_family = {algorithms, examples};
