@@ -25,6 +25,11 @@ embed = generator(find_program('tools/embed.py'),
   output: '@PLAINNAME@.h',
   arguments: ['@INPUT@', '@OUTPUT@'],
 )
+# The same for a text that several files include.
+embed_once = generator(find_program('tools/embed.py'),
+  output: ['@PLAINNAME@.h', '@PLAINNAME@.c'],
+  arguments: ['@INPUT@', '@OUTPUT0@', '@OUTPUT1@'],
+)
 
 plugin_dir = get_option('libdir') / 'impel'
 

@@ -49,7 +49,7 @@ library_sources += files(
   'tuning/tuning.c',
 )
 
-library_sources += embed.process(
+library_sources += embed_once.process(
   'device/access.cl',
   'device/atomics.cl',
   'device/bin_peers.cl',
