@@ -21,7 +21,8 @@ IMPEL_FN void add_to_result(const params *p, u32 bin, u32 amount)
 // The work-item's copy of a bin's counter, without SAMPLED. Elements that are in no bin are counted
 // in spare slots after the last bin's, which saves a branch. Counting narrow elements is limited by
 // arithmetic, so the address is worked out in bytes, which takes a single multiply-add.
-IMPEL_FN IMPEL_LOCAL u32 *own_counter(const params *p, IMPEL_LOCAL histogram_shared *shared, u32 bin)
+IMPEL_FN IMPEL_LOCAL u32 *own_counter(const params *p, IMPEL_LOCAL histogram_shared *shared,
+                                      u32 bin)
 {
     IMPEL_LOCAL u32 *const first = &shared->counts[impel_thread() & ((u32)p->copies - 1)];
     const u32 bin_bytes = (u32)p->copies * (u32)sizeof(u32);

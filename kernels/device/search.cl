@@ -76,8 +76,8 @@ IMPEL_FN bool probe_is_before(const params *p, sorted_t key, tally_t at, needles
     return is_before(p, key, needle);
 }
 
-// Probes the key that is `offset` past each of `lows`, and advances that one by `step` if the key is
-// before its needle.
+// Probes the key that is `offset` past each of `lows`, and advances that one by `step` if the key
+// is before its needle.
 IMPEL_FN void probe_keys(const params *p, tally_t offset, tally_t step, u32 searches,
                          const needles_t *needles, tally_t *lows)
 {

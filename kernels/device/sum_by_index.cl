@@ -1,8 +1,8 @@
 // Adds numbers into more bins than local memory holds, with atomic additions in device memory.
 //
 // Atomics on one address take turns, so two things keep a popular bin from getting many. A
-// sub-group first adds up its values for the same bin. And each sub-group keeps its own sums for the
-// bins that popular_bins.cl picks, which go to device memory only at the end.
+// sub-group first adds up its values for the same bin. And each sub-group keeps its own sums for
+// the bins that popular_bins.cl picks, which go to device memory only at the end.
 //
 // The sums in device memory have the type sum_t. For floats it is double: a device's atomics on
 // floats may drop subnormal numbers, and a float that grows by one small term at a time would stop

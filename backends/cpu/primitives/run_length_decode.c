@@ -114,14 +114,21 @@ CPU_SPECIALIZED uint64_t repeat(uint32_t size, uint32_t blind, uint64_t count,
         at = repeat_one(size, blind, values + run * size, output, at, ends[run] - start, stop);
     return start + at;
 }
+
+CPU_SPECIALIZED uint64_t repeat_at_fitting_width(uint32_t size, uint64_t count, const char *values,
+                                                 const uint64_t *ends, char *output, uint64_t start,
+                                                 uint64_t at, uint64_t stop)
+{
+    const uint64_t bytes = (ends[count - 1] - at) * size;
+    if (size <= sizeof(uint32_t) && 4 * bytes <= count * SHORT_BLIND_BYTES)
+        return repeat(size, SHORT_BLIND_BYTES, count, values, ends, output, start, at, stop);
+    return repeat(size, BLIND_BYTES, count, values, ends, output, start, at, stop);
+}
 CPU_VECTORIZE(uint64_t, repeat,
               (uint32_t size, uint64_t count, const char *values, const uint64_t *ends,
                char *output, uint64_t start, uint64_t at, uint64_t stop),
-              const bool are_tiny = 4 * (ends[count - 1] - at) * size <= count * SHORT_BLIND_BYTES;
-              return are_tiny ? CPU_BY_SIZE(repeat, size, SHORT_BLIND_BYTES, count, values, ends,
-                                            output, start, at, stop)
-                              : CPU_BY_SIZE(repeat, size, BLIND_BYTES, count, values, ends, output,
-                                            start, at, stop));
+              return CPU_BY_SIZE(repeat_at_fitting_width, size, count, values, ends, output, start,
+                                 at, stop));
 
 static uint64_t first_run_past(const decode_run *run, uint64_t element)
 {

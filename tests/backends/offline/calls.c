@@ -146,8 +146,8 @@ static void warm(const buffers *b, const char *only, void (*report)(const char *
     WARM(impel_inclusive_scan_columns(p, impel_slice(b->f32, 0, b->f32.count / 64 * 64), 64, b->f32,
                                       IMPEL_PLUS));
     WARM(impel_reduce_by_index(p, b->u32, b->other_u32, few, zero, IMPEL_PLUS));
-    WARM(impel_reduce_by_index(p, b->u32, b->other_u32, impel_slice(b->f32, 0, b->f32.count / 32),
-                               zero, IMPEL_PLUS));
+    WARM(impel_reduce_by_index(p, b->u32, b->f32, impel_slice(b->f64, 0, b->f64.count / 32), zero,
+                               IMPEL_PLUS));
 
     const impel_range halves = impel_reinterpret(impel_f16, b->u32);
     WARM(impel_sort(p, halves, IMPEL_LESS));

@@ -5,6 +5,7 @@
 // The function x -> scale * x + shift. With an odd scale, no element is ever forgotten.
 IMPEL_STRUCT(affine, (uint32_t, scale), (uint32_t, shift));
 IMPEL_STRUCT(pair, (uint8_t, major), (int64_t, minor));
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding is what it tests
 IMPEL_STRUCT(padded, (uint8_t, tag), (affine, step), (uint16_t, codes, 3), (uint64_t, weight),
              (bool, flag));
 IMPEL_STRUCT(bulky, (affine, step), (uint32_t, words, 33));
