@@ -26,6 +26,7 @@ enum {
     MOST_ROWS_AT_ONCE = 4,
     MOST_LONE_ROUNDS = 16, // loop iterations for a team of one, which needs no shuffles
     SHORTEST_FOR_A_GROUP = 1024,
+    LONG_ROW_PACKS = 4, // for each work-item of reduce_long_rows.cl, at the least
 };
 
 // The limits at which the planner switches from one kernel to another.
@@ -107,7 +108,7 @@ static impel_status plan_rows(kernel *built, const impel_task *task, uint32_t te
     return kernel_finish(built, &of_rows, groups.count);
 }
 
-// The smallest tile that holds a row, with as many work-items as have two packs each to load.
+// The smallest tile that holds a row, with as many work-items as have LONG_ROW_PACKS each to load.
 static demand long_row_demand(const kernel *built, const impel_task *task)
 {
     const uint64_t length = task->as.segmented_reduce.segments.row_length;
@@ -116,7 +117,7 @@ static demand long_row_demand(const kernel *built, const impel_task *task)
         TUNED_LONG_TOTALS, task->length.capacity, bytes, bytes, .local_per_subgroup = bytes,
         .least_pack = 2,   .passes_through = true};
     const shape largest = kernel_shape_for(built, needs);
-    needs.most_items = 2 * largest.pack;
+    needs.most_items = LONG_ROW_PACKS * largest.pack;
     while (needs.most_items < largest.items && (uint64_t)needs.most_items * largest.group < length)
         needs.most_items *= 2;
     needs.most_group = largest.lanes;
