@@ -504,8 +504,5 @@ void cpu_apply(const cpu_worker *worker, const cpu_program *program, uint64_t co
 {
     const void *captures[IMPEL_MAX_PARAMETERS];
     const impel_loops *const loops = cpu_direct_loops(program, captures);
-    if (loops->map)
-        loops->map(captures, count, (const void *[]){a, b}, results);
-    else
-        cpu_evaluate(worker, program, 0, count, a, b, results);
+    cpu_apply_loops(worker, program, loops, captures, count, a, b, results);
 }

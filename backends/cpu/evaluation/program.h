@@ -39,7 +39,19 @@ void cpu_evaluate(const cpu_worker *worker, const cpu_program *program, uint64_t
                   uint64_t count, const void *a, const void *b, void *results);
 
 // cpu_evaluate for a program of two arguments that does not depend on the index. It is quicker on a
-// few elements, since it calls an operator's loop directly.
+// few elements, since it calls an operator's loop directly. `loops` and `captures` are what
+// cpu_direct_loops gave for the program.
+static inline void cpu_apply_loops(const cpu_worker *worker, const cpu_program *program,
+                                   const impel_loops *loops, const void *const *captures,
+                                   uint64_t count, const void *a, const void *b, void *results)
+{
+    if (loops->map)
+        loops->map(captures, count, (const void *[]){a, b}, results);
+    else
+        cpu_evaluate(worker, program, 0, count, a, b, results);
+}
+
+// The same, for a caller that has not kept the loops.
 void cpu_apply(const cpu_worker *worker, const cpu_program *program, uint64_t count, const void *a,
                const void *b, void *results);
 
@@ -67,8 +79,9 @@ void *cpu_destination(const cpu_program *program, uint64_t start, void *buffer);
 // are too many for the cache. Otherwise NULL.
 const char *cpu_uncached(const cpu_program *program, uint64_t length, uint64_t index);
 
-// For a loop that takes turns at several such arrays, a sip at a time. Prefetches as much as the
-// `count` elements from `start` on, a little further on. It does nothing for any other view.
+// For a loop that reads a small piece of each of several such arrays in turn. While it works on the
+// `count` elements from `start` on, this prefetches as many that lie a little further ahead. It
+// does nothing for any other view.
 void cpu_fetch_ahead(const cpu_program *program, uint64_t length, uint64_t start, uint64_t count);
 
 // The size of the `buffer` above, for `count` elements.

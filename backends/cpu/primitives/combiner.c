@@ -64,10 +64,8 @@ void cpu_combiner_bind(cpu_combiner *combiner, const cpu_combiner_plan *plan,
 void cpu_combine(const cpu_combiner *combiner, uint64_t count, const void *a, const void *b,
                  void *results)
 {
-    if (combiner->loops->map)
-        combiner->loops->map(combiner->captures, count, (const void *[]){a, b}, results);
-    else
-        cpu_evaluate(combiner->worker, combiner->plan->program, 0, count, a, b, results);
+    cpu_apply_loops(combiner->worker, combiner->plan->program, combiner->loops, combiner->captures,
+                    count, a, b, results);
 }
 
 void cpu_combine_onto(const cpu_combiner *combiner, const void *before, uint64_t count,

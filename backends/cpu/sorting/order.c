@@ -93,10 +93,8 @@ void cpu_order_fit_to(cpu_order *order, uint64_t count, const void *keys)
 void cpu_order_compare(const cpu_order *order, uint64_t count, const void *a, const void *b,
                        bool *results)
 {
-    if (order->loops->map)
-        order->loops->map(order->captures, count, (const void *[]){a, b}, results);
-    else
-        cpu_evaluate(order->worker, order->plan->program, 0, count, a, b, results);
+    cpu_apply_loops(order->worker, order->plan->program, order->loops, order->captures, count, a, b,
+                    results);
 }
 
 bool cpu_order_less(const cpu_order *order, const void *a, const void *b)
