@@ -108,7 +108,8 @@ static impel_status plan_rows(kernel *built, const impel_task *task, uint32_t te
     return kernel_finish(built, &of_rows, groups.count);
 }
 
-// The smallest tile that holds a row, with as many work-items as have LONG_ROW_PACKS each to load.
+// Asks for the smallest tile that holds a whole row. Each work-item loads LONG_ROW_PACKS packs, or
+// more if the largest work-group would not cover the row with so few.
 static demand long_row_demand(const kernel *built, const impel_task *task)
 {
     const uint64_t length = task->as.segmented_reduce.segments.row_length;

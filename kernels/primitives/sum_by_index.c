@@ -9,7 +9,7 @@
 #include "sum_by_index.cl.h"
 
 enum {
-    // More sums than these would not stay in the cache, and sorting is then faster than atomics.
+    // Atomics are fast while the sums stay in the cache. With more bins, the elements are sorted.
     BIN_BITS = 20,
     SLOTS = 512,
     MOST_ITEMS = 8,

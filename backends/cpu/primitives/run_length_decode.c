@@ -17,9 +17,10 @@ enum {
     // A run is written this much at a time, and the next overwrites the copies that are too many.
     // Short runs then need no branch on their length.
     BLIND_BYTES = 64,
-    SHORT_BLIND_BYTES = 32, // instead, where the runs average no more than a quarter of this
-    BATCH = 4,              // runs whose ends are loaded together
-    LARGEST_BLIND = 16,     // bytes of an element
+    // Used instead for elements of up to 4 bytes, if the average run is at most a quarter of this.
+    SHORT_BLIND_BYTES = 32,
+    BATCH = 4,          // runs whose ends are loaded together
+    LARGEST_BLIND = 16, // bytes of an element
 };
 
 typedef struct decode_job {
