@@ -3,7 +3,6 @@
 #include "base/arena.h"
 
 #include "base/allocate.h"
-#include "base/arithmetic.h"
 #include <stdatomic.h>
 #include <string.h>
 
@@ -34,29 +33,14 @@ static bool add_chunk(arena *to, size_t room)
     return true;
 }
 
-static void *cut_from_chunk(arena *from, size_t bytes)
-{
-    from->next += bytes;
-    from->left -= bytes;
-    return from->next - bytes;
-}
-
-// This is not inlined, so that the usual case below needs to save no registers.
-__attribute__((noinline)) static void *allocate_in_any_chunk(arena *from, size_t bytes)
+void *arena_allocate_in_any_chunk(arena *from, size_t bytes)
 {
     if (bytes > PTRDIFF_MAX)
         return host_allocate(bytes); // this fails; rounding up could wrap around
     bytes = round_up(bytes ? bytes : 1, 16);
     if (bytes > from->left && !add_chunk(from, max_u64(bytes, CHUNK_BYTES)))
         return NULL;
-    return cut_from_chunk(from, bytes);
-}
-
-// What is left of a chunk is a multiple of 16 bytes, so rounding up cannot pass its end.
-void *arena_allocate(arena *from, size_t bytes)
-{
-    return bytes > 0 && bytes <= from->left ? cut_from_chunk(from, round_up(bytes, 16))
-                                            : allocate_in_any_chunk(from, bytes);
+    return arena_cut(from, bytes);
 }
 
 char *arena_copy_text(arena *from, const char *text, size_t length)

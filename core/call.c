@@ -15,17 +15,12 @@ typedef struct late_view {
 } late_view;
 
 // Stands in for a call that could not be allocated.
-static impel_call no_call = {.status = IMPEL_ERROR_OUT_OF_MEMORY};
-
-bool call_ok(const impel_call *call)
-{
-    return call->status == IMPEL_OK;
-}
+static impel_call no_call = {.head.status = IMPEL_ERROR_OUT_OF_MEMORY};
 
 bool call_check(impel_call *call, impel_status status)
 {
     if (call_ok(call) && status != IMPEL_OK) {
-        call->status = status == IMPEL_DECLINED ? IMPEL_ERROR_UNSUPPORTED : status;
+        call->head.status = status == IMPEL_DECLINED ? IMPEL_ERROR_UNSUPPORTED : status;
         call->message = host_copy_text(impel_error());
     }
     return call_ok(call);
@@ -54,7 +49,7 @@ impel_call *call_begin(const char *name, const impel_policy *policy)
             *policy->done = NULL;
         return &no_call;
     }
-    call->memory = memory;
+    call->head.memory = memory;
     call->name = name;
     atomic_init(&call->references, 1);
     call->work.steps.end = &call->work.steps.first;
@@ -75,7 +70,7 @@ void call_drop(impel_call *call)
     graph_drop(call_replayed(call));
     faults_drop(call->faults);
     host_release(call->message);
-    arena_recycle(call->memory);
+    arena_recycle(call->head.memory);
 }
 
 bool call_is_on_gpu(const impel_call *call)
@@ -106,14 +101,6 @@ const char *call_name(const impel_call *call)
 bool call_is_reproducible(const impel_call *call)
 {
     return call->policy.reproducible;
-}
-
-void *call_allocate(impel_call *call, size_t bytes)
-{
-    void *const memory = call_ok(call) ? arena_allocate(&call->memory, bytes) : NULL;
-    if (!memory)
-        call_check(call, IMPEL_ERROR_OUT_OF_MEMORY);
-    return memory;
 }
 
 void call_align_widely(impel_call *call)
@@ -281,7 +268,7 @@ impel_status call_finish(impel_call *call)
         if (slots->trace_end)
             slots->trace_end();
     }
-    const impel_status status = call->status;
+    const impel_status status = call->head.status;
     if (status != IMPEL_OK)
         fail(status, "%s: %s", call->name, call->message ? call->message : "out of host memory");
     if (done)

@@ -8,6 +8,7 @@
 #ifndef CORE_CALL_H
 #define CORE_CALL_H
 
+#include "base/arena.h"
 #include "base/report.h"
 #include <impel/backend.h>
 
@@ -36,7 +37,18 @@ impel_call *call_begin(const char *name, const impel_policy *policy);
 // Plans every step and, if all can run, queues them under the policy. Ends the call.
 impel_status call_finish(impel_call *call);
 
-bool call_ok(const impel_call *call);
+// The first member of a call. It is declared here so that call_ok and call_allocate can be inline,
+// since an algorithm uses them for every view that it makes.
+typedef struct call_head {
+    impel_status status;
+    arena memory;
+} call_head;
+
+static inline bool call_ok(const impel_call *call)
+{
+    return ((const call_head *)call)->status == IMPEL_OK;
+}
+
 PRINTF_LIKE(3) void call_fail(impel_call *call, impel_status status, const char *format, ...);
 
 // Fails the call if `status` is an error, taking the message from impel_error. Returns call_ok.
@@ -57,7 +69,13 @@ bool call_is_noted(const impel_call *call);
 const char *call_name(const impel_call *call);
 
 // Zeroed memory, aligned to 16 bytes, that lasts until the call's work is done.
-void *call_allocate(impel_call *call, size_t bytes);
+static inline void *call_allocate(impel_call *call, size_t bytes)
+{
+    void *const memory = call_ok(call) ? arena_allocate(&((call_head *)call)->memory, bytes) : NULL;
+    if (!memory)
+        call_check(call, IMPEL_ERROR_OUT_OF_MEMORY);
+    return memory;
+}
 
 // Tells the call that an element needs more alignment than IMPEL_SCRATCH_ALIGNMENT. Its scratch and
 // its copies of host arrays are then aligned for any element.

@@ -47,7 +47,7 @@ static impel_status offer(impel_call *call, step *planned, const impel_primitive
     planned->slots = slots;
     planned->whole = (whole_plan){
         .plan = {sizeof(impel_plan), device->slots, device->handle, .info = &device->info},
-        .memory = &call->memory,
+        .memory = &call->head.memory,
         .ledger = &device->ledger,
         .kept = kept_memory_for(call),
     };

@@ -39,12 +39,11 @@ typedef enum work_kind {
 } work_kind;
 
 struct impel_call {
+    call_head head; // first, so that a pointer to the call also points to it
     const char *name;
     impel_policy policy;
-    impel_status status;
     char *message;
     _Atomic uint32_t references;
-    arena memory;
 
     impel_device *device;
     impel_stream *stream; // NULL if the call is recorded in a graph

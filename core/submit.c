@@ -234,7 +234,7 @@ impel_status call_submit(impel_call *call)
     if (call_ok(call) && !call->captured)
         pool_return(call_freed(call), in_flight, 0);
     event_drop(done);
-    return call->status;
+    return call->head.status;
 }
 
 impel_status impel_marker(const impel_policy *policy)

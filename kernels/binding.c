@@ -84,12 +84,18 @@ impel_status kernel_end(kernel *built)
                : built->status;
 }
 
+// A call's views lie side by side in its memory, so few of them share a hint.
+static uint32_t hint_for(const impel_view *view)
+{
+    return (uint32_t)((uintptr_t)view / sizeof *view % NODE_HINTS);
+}
+
 const node *kernel_node(const kernel *built, const impel_view *view)
 {
     const node *const nodes = built->nodes.items;
-    for (uint32_t i = 0; i < built->nodes.count; i++)
-        if (nodes[i].view == view)
-            return &nodes[i];
+    for (uint32_t after = built->hints[hint_for(view)]; after > 0; after--)
+        if (nodes[after - 1].view == view)
+            return &nodes[after - 1];
     return NULL;
 }
 
@@ -165,9 +171,13 @@ static void add_view(kernel *built, const impel_view *view)
     const node added = {view, (uint16_t)built->words.count, 0};
     const uint64_t detail = add_parameters(built, view);
     *(node *)append(built, &built->nodes, sizeof added) = added;
+    built->hints[hint_for(view)] = (uint16_t)built->nodes.count;
+    uint64_t *const signature = append_many(built, &built->signature, 2, sizeof *signature);
+    if (!signature)
+        return;
     // The top byte of a user-space address is unused, so shifting one by 8 bits loses nothing.
-    sign(built, view->kind | (uintptr_t)view->type << 8);
-    sign(built, view->child_count | detail << 8);
+    signature[0] = view->kind | (uintptr_t)view->type << 8;
+    signature[1] = view->child_count | detail << 8;
     for (uint32_t i = 0; i < view->child_count; i++)
         add_view(built, view->children[i]);
 }
@@ -203,6 +213,8 @@ static void mark_tiled(kernel *built, const impel_view *view, bool writing)
     if (marked->tiled & how)
         return;
     marked->tiled |= how;
+    if (node_is_packed(marked))
+        built->widest_packed = (uint32_t)max_u64(built->widest_packed, view->type->size);
     for (uint32_t i = 0; i < view->child_count; i++)
         if (child_is_direct(view, i, writing))
             mark_tiled(built, view->children[i], writing && child_is_written(view, i));

@@ -30,6 +30,7 @@ typedef struct shape {
 } shape;
 
 #define MAX_NODES 2048
+#define NODE_HINTS 64
 #define MAX_WORDS 480
 #define PACK_BYTES 16 // the widest access
 
@@ -126,6 +127,11 @@ typedef struct kernel {
     item_list nodes;
     item_list words;
     item_list signature; // uint64_t: all that the generated text depends on
+
+    // For each hash of a view's address, the number of nodes up to the last one with that hash. A
+    // search starts there, so it nearly always ends at once.
+    uint16_t hints[NODE_HINTS];
+    uint32_t widest_packed; // see kernel_widest_packed
 
     shape shape;
     uint32_t resident;

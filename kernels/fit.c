@@ -26,12 +26,7 @@ static uint32_t power_of_two_below(uint64_t value)
 
 uint32_t kernel_widest_packed(const kernel *built)
 {
-    uint32_t widest = 0;
-    const node *const nodes = built->nodes.items;
-    for (uint32_t i = 0; i < built->nodes.count; i++)
-        if (node_is_packed(&nodes[i]))
-            widest = (uint32_t)max_u64(widest, nodes[i].view->type->size);
-    return widest;
+    return built->widest_packed;
 }
 
 static uint32_t lanes_for(const kernel *built, demand needs, uint32_t group)

@@ -43,15 +43,16 @@ static uint32_t weight_of(expr view)
     return view->child_count == 0 ? 1 : ((const weighed_view *)view)->weight;
 }
 
-expr expr_make(lowering *job, impel_view view)
+// This is inlined so that each caller writes its view's members straight to their place. Copying a
+// struct that was just built on the stack makes the processor wait for those writes.
+static inline __attribute__((always_inline)) expr make(lowering *job, impel_view view)
 {
     weighed_view *made = call_allocate(job->call, sizeof(*made) + view.child_count * sizeof(expr));
     if (!made)
         return expr_failed();
     if (view.type && view.type->alignment > IMPEL_SCRATCH_ALIGNMENT)
         call_align_widely(job->call);
-    made->view = view;
-    made->view.children = made->children;
+    made->view = (impel_view){view.kind, view.child_count, view.type, made->children, view.as};
     made->weight = 1;
     for (uint32_t i = 0; i < view.child_count; i++) {
         made->children[i] = view.children[i];
@@ -64,10 +65,15 @@ expr expr_make(lowering *job, impel_view view)
     return &made->view;
 }
 
+expr expr_make(lowering *job, impel_view view)
+{
+    return make(job, view);
+}
+
 static expr make_with(lowering *job, impel_view_kind kind, const impel_type *type,
                       uint32_t child_count, const expr *children)
 {
-    return expr_make(job, (impel_view){kind, child_count, type, children, {{0}}});
+    return make(job, (impel_view){kind, child_count, type, children, {{0}}});
 }
 
 expr expr_storage(lowering *job, const storage *where, const impel_type *type, uint64_t count,
@@ -107,8 +113,7 @@ expr expr_constant(lowering *job, const impel_type *type, const void *value)
         copy += -(uintptr_t)copy % slack;
     if (copy && value)
         memcpy(copy, value, type->size);
-    return expr_make(job,
-                     (impel_view){.kind = IMPEL_VIEW_CONSTANT, .type = type, .as.constant = copy});
+    return make(job, (impel_view){.kind = IMPEL_VIEW_CONSTANT, .type = type, .as.constant = copy});
 }
 
 static expr converted_constant(lowering *job, known from, const impel_type *type)
@@ -147,8 +152,8 @@ expr expr_narrow_index(lowering *job, uint64_t count)
 
 expr expr_argument(lowering *job, uint32_t position, const impel_type *type)
 {
-    return expr_make(
-        job, (impel_view){.kind = IMPEL_VIEW_ARGUMENT, .type = type, .as.position = position});
+    return make(job,
+                (impel_view){.kind = IMPEL_VIEW_ARGUMENT, .type = type, .as.position = position});
 }
 
 expr expr_discard(lowering *job, const impel_type *type)
@@ -166,7 +171,7 @@ static expr make_affine(lowering *job, expr elements, uint64_t start, uint64_t s
 {
     if (ignores_index(elements))
         return elements;
-    return expr_make(
+    return make(
         job,
         (impel_view){IMPEL_VIEW_AFFINE, 1, elements->type, &elements, {.affine = {start, stride}}});
 }
@@ -218,8 +223,8 @@ expr expr_neighbor(lowering *job, expr elements, int64_t distance)
 expr expr_gather(lowering *job, expr elements, expr index, uint64_t bound)
 {
     const expr children[] = {elements, index};
-    return expr_make(
-        job, (impel_view){IMPEL_VIEW_GATHER, 2, elements->type, children, {.bound = bound}});
+    return make(job,
+                (impel_view){IMPEL_VIEW_GATHER, 2, elements->type, children, {.bound = bound}});
 }
 
 expr expr_search(lowering *job, expr needle, expr count, expr goes_on)
@@ -255,8 +260,8 @@ expr expr_field(lowering *job, expr elements, uint32_t position)
         return field->type == type_bool() ? expr_bool(job, *bytes != 0)
                                           : expr_constant(job, field->type, bytes);
     }
-    return expr_make(
-        job, (impel_view){IMPEL_VIEW_FIELD, 1, field->type, &elements, {.position = position}});
+    return make(job,
+                (impel_view){IMPEL_VIEW_FIELD, 1, field->type, &elements, {.position = position}});
 }
 
 // The member of type `type` that lies `offset` bytes into each element of `memory`. A FIELD view
@@ -346,8 +351,7 @@ static expr make_builtin(lowering *job, impel_builtin builtin, uint32_t count, c
     if (type_is_half(operands[0]->type))
         return half_builtin(job, builtin, operands[0], operands[count - 1]);
     const impel_type *type = builtin_gives_bool(builtin) ? type_bool() : operands[0]->type;
-    return expr_make(job,
-                     (impel_view){IMPEL_VIEW_BUILTIN, count, type, operands, {.builtin = builtin}});
+    return make(job, (impel_view){IMPEL_VIEW_BUILTIN, count, type, operands, {.builtin = builtin}});
 }
 
 expr expr_unary(lowering *job, impel_builtin builtin, expr operand)
@@ -437,7 +441,7 @@ expr expr_apply(lowering *job, expr op, expr a, expr b)
         return expr_field(job, children[0], op->as.position);
     impel_view applied = *op;
     applied.children = children;
-    return expr_make(job, applied);
+    return make(job, applied);
 }
 
 bool expr_converts(expr value, const impel_type *type)
