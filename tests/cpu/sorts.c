@@ -62,8 +62,21 @@ static uint64_t either_sign(uint64_t i, uint64_t count)
     return uniform(i, count) & 0x80000001;
 }
 
-static const key_maker makers[] = {uniform,  reversed,       few_values,      every_magnitude,
-                                   outliers, far_apart_bits, drifting_values, either_sign};
+// Workers check the order of 2^16 keys at a time. These keys rise, or fall, except where two such
+// parts meet.
+static uint64_t rising_in_parts(uint64_t i, uint64_t count)
+{
+    return (count >> 16) - (i >> 16) + i % 65536 / 4;
+}
+
+static uint64_t falling_in_parts(uint64_t i, uint64_t count)
+{
+    return 30000 - rising_in_parts(i, count);
+}
+
+static const key_maker makers[] = {
+    uniform,        reversed,        few_values,  every_magnitude, outliers,
+    far_apart_bits, drifting_values, either_sign, rising_in_parts, falling_in_parts};
 
 static int32_t compare_keys(impel_kind kind, const void *keys, uint64_t i, uint64_t j)
 {

@@ -7,6 +7,7 @@ enum {
     TILE_BYTES = 128 * 1024,
     MAX_TILE = 1 << 15, // so that a place in a tile has 16 bits
     BUCKETS_AT_ONCE = 8,
+    COLLECTIONS_A_WORKER = 8, // enough that the workers finish at about the same time
 };
 
 typedef struct distribution {
@@ -16,6 +17,7 @@ typedef struct distribution {
     uint64_t tiles;
     uint16_t *tables; // for each tile, where each bucket starts in it, and where the last ends
     uint64_t *bounds;
+    uint64_t stripes; // of consecutive tiles
 } distribution;
 
 static uint64_t table_entries(const cpu_splitter_plan *splitters)
@@ -65,19 +67,27 @@ static void find_bounds(const distribution *pass)
     }
 }
 
-// Neighbouring buckets are collected together, since their pieces lie side by side in each tile.
-static void collect_buckets(void *context, const cpu_worker *worker, uint64_t group)
+// Collects the pieces of one group of buckets from one stripe of tiles. Neighbouring buckets are
+// collected together, since their pieces lie side by side in each tile.
+static void collect_buckets(void *context, const cpu_worker *worker, uint64_t item)
 {
     (void)worker;
     const distribution *pass = context;
-    const uint64_t first = group * BUCKETS_AT_ONCE;
+    const uint64_t first = item / pass->stripes * BUCKETS_AT_ONCE;
     const uint64_t count = cpu_min(BUCKETS_AT_ONCE, cpu_bucket_count(pass->splitters) - first);
+    const uint64_t begin = cpu_part_start(pass->tiles, pass->stripes, item % pass->stripes);
+    const uint64_t end = cpu_part_start(pass->tiles, pass->stripes, item % pass->stripes + 1);
     uint64_t places[BUCKETS_AT_ONCE];
     memcpy(places, pass->bounds + first, count * sizeof *places);
-    for (uint64_t tile = 0; tile < pass->tiles; tile++) {
+    for (uint64_t tile = 0; tile < begin; tile++) {
+        const uint16_t *starts = table_of(pass, tile) + first;
+        for (uint64_t i = 0; i < count; i++)
+            places[i] += (uint64_t)(starts[i + 1] - starts[i]);
+    }
+    for (uint64_t tile = begin; tile < end; tile++) {
         const uint16_t *starts = table_of(pass, tile) + first;
         const cpu_columns from = cpu_columns_from(pass->rows.spare, tile * pass->plan->tile);
-        if (tile + 1 < pass->tiles) {
+        if (tile + 1 < end) {
             const uint16_t *next = table_of(pass, tile + 1) + first;
             cpu_columns_prefetch(cpu_columns_from(from, pass->plan->tile + next[0]),
                                  (uint64_t)(next[count] - next[0]));
@@ -109,7 +119,9 @@ void cpu_distribute(const cpu_distribution_plan *plan, const cpu_worker *worker,
                   2 * rows.spare_row / plan->tile * table_entries(plan->ordering.splitters);
     cpu_job_run_on(whole, worker, UINT64_MAX, pass.tiles, order_tile, &pass);
     find_bounds(&pass);
-    cpu_job_run_on(whole, worker, rows.count,
-                   cpu_divide_up(cpu_bucket_count(splitters), BUCKETS_AT_ONCE), collect_buckets,
-                   &pass);
+    const uint64_t groups = cpu_divide_up(cpu_bucket_count(splitters), BUCKETS_AT_ONCE);
+    const uint64_t workers = worker ? 1 : cpu_job_workers(whole);
+    const uint64_t wanted = workers > 1 ? workers * COLLECTIONS_A_WORKER : 1;
+    pass.stripes = cpu_min(pass.tiles, cpu_divide_up(wanted, groups));
+    cpu_job_run_on(whole, worker, rows.count, groups * pass.stripes, collect_buckets, &pass);
 }

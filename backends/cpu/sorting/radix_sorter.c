@@ -3,9 +3,9 @@
 // much of the work for one worker is split again by all.
 #include "backends/cpu/prefetch.h"
 #include "backends/cpu/sorting/few_keys.h"
+#include "backends/cpu/sorting/presorted.h"
 #include "backends/cpu/sorting/radix_bucket.h"
 #include "backends/cpu/sorting/radix_sample.h"
-#include "backends/cpu/sorting/reversal.h"
 #include "backends/cpu/sorting/sorter.h"
 
 #include <stdatomic.h>
@@ -151,6 +151,7 @@ static void count_buckets(split *s)
         count_by(s, s->varying);
 }
 
+// Keys that are not in order differ in some bit, so every split makes the buckets smaller.
 static void split_together(const radix_sorter *radix, cpu_bucket bucket, uint64_t fair_share,
                            uint64_t *ends)
 {
@@ -167,12 +168,13 @@ static void split_together(const radix_sorter *radix, cpu_bucket bucket, uint64_
         .ends = ends,
         .fair_share = fair_share,
     };
-    count_buckets(&s);
-    if (!s.varying) {
+    // A large bucket often holds one repeated key, and then only has to go back.
+    if (cpu_are_sorted(plan, NULL, &radix->ranking, s.pass.from, bucket.count)) {
         if (bucket.side != 0)
             cpu_job_run(plan, bucket.count, s.parts, return_part, &s);
         return;
     }
+    count_buckets(&s);
     cpu_radix_places(&s.pass, s.parts, s.places);
     cpu_job_run(plan, bucket.count, s.parts, move_part, &s);
 
@@ -183,14 +185,6 @@ static void split_together(const radix_sorter *radix, cpu_bucket bucket, uint64_
         if (bucket_at(&s, index).count > fair_share)
             split_together(radix, bucket_at(&s, index), fair_share, ends + buckets);
     }
-}
-
-static bool is_sorted(const radix_sorter *radix, cpu_columns rows, uint64_t count)
-{
-    // Keys that are all the same are found sooner without their ranks.
-    return count < 2 ||
-           memcmp(rows.keys, rows.keys + rows.key_size, (count - 1) * rows.key_size) == 0 ||
-           cpu_rank_descent(&radix->ranking, rows.keys, 1, count) == count;
 }
 
 // Rows that fit the cache need no spare copy.
@@ -207,7 +201,8 @@ static void sort_alone(const cpu_sorter *sorter, const cpu_worker *worker, cpu_c
                        uint64_t count, uint64_t spare_row)
 {
     const radix_sorter *radix = (const radix_sorter *)sorter;
-    if (count < CPU_FEWEST_CHECKED || !is_sorted(radix, rows, count))
+    if (count < CPU_FEWEST_CHECKED ||
+        !cpu_are_sorted(sorter->plan, worker, &radix->ranking, rows, count))
         sort_bucket(radix, worker, whole_bucket(radix, rows, count, spare_row));
 }
 
@@ -241,7 +236,7 @@ static void sort_together(const cpu_sorter *sorter, cpu_columns rows, uint64_t c
     if (count <= radix->cache_count) {
         const cpu_worker caller = cpu_worker_at(sorter->plan, 0);
         sort_alone(sorter, &caller, rows, count, 0);
-    } else if (!is_sorted(radix, rows, count) &&
+    } else if (!cpu_are_sorted(sorter->plan, NULL, &radix->ranking, rows, count) &&
                !cpu_reverse_if_falling(sorter->plan, &radix->ranking, rows, count) &&
                !sort_if_few(radix, rows, count)) {
         const uint64_t fair_share =

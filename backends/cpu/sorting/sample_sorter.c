@@ -130,11 +130,17 @@ typedef struct shared_split {
     uint64_t fair_share; // the most rows that are left to one worker
 } shared_split;
 
-static void sort_fair_bucket(void *context, const cpu_worker *worker, uint64_t index)
+// The buckets are gone through twice, first for those above the mean size and then for the rest.
+// The last ones to start are then short, so the workers finish at about the same time.
+static void sort_fair_bucket(void *context, const cpu_worker *worker, uint64_t item)
 {
     const shared_split *split = context;
-    cpu_stretch bucket = bucket_of(split->rows, split->bounds, (uint32_t)index);
-    if (bucket.count > split->fair_share || cpu_holds_ties(split->splitters, (uint32_t)index))
+    const uint32_t buckets = cpu_bucket_count(split->splitters);
+    const uint32_t index = (uint32_t)(item % buckets);
+    cpu_stretch bucket = bucket_of(split->rows, split->bounds, index);
+    const bool is_long = bucket.count > split->rows.count >> split->splitters.levels;
+    if (is_long != (item < buckets) || bucket.count > split->fair_share ||
+        cpu_holds_ties(split->splitters, index))
         return;
     const uint64_t own_rows = worker->index * split->fair_share;
     bucket.spare = cpu_columns_from(bucket.spare, own_rows);
@@ -158,7 +164,7 @@ static void split_together(const sample_sorter *sort, cpu_stretch rows, uint64_t
     cpu_distribute(&sort->distribution, NULL, splitters, rows, bounds);
     shared_split split = {sort, rows, splitters, bounds, depth, fair_share};
     cpu_job_run(sort->sorter.plan, rows.count * cpu_bit_width(rows.count),
-                cpu_bucket_count(splitters), sort_fair_bucket, &split);
+                2 * (uint64_t)cpu_bucket_count(splitters), sort_fair_bucket, &split);
     for (uint32_t index = 0; index < cpu_bucket_count(splitters); index++) {
         const cpu_stretch bucket = bucket_of(rows, bounds, index);
         if (bucket.count > fair_share && !cpu_holds_ties(splitters, index))

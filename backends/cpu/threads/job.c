@@ -123,7 +123,7 @@ void cpu_job_run(const impel_plan *plan, uint64_t elements, uint64_t items, cpu_
                  void *context)
 {
     job_loop loop = {plan, body, context};
-    uint32_t threads = ((const cpu_job *)plan->state)->workers;
+    uint32_t threads = cpu_job_workers(plan);
     uint64_t done = 0;
     // An operator may cost anything, so only the clock can tell whether few elements are little
     // work.

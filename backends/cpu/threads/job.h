@@ -41,6 +41,11 @@ static inline impel_status cpu_job_decline(const cpu_job *job)
 
 // Running.
 
+static inline uint32_t cpu_job_workers(const impel_plan *plan)
+{
+    return ((const cpu_job *)plan->state)->workers;
+}
+
 // The calling thread is worker 0.
 cpu_worker cpu_worker_at(const impel_plan *plan, uint32_t index);
 
