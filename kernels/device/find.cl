@@ -1,16 +1,16 @@
-// Finds the first element that passes a test, called a hit. In find_tile, a fixed number of groups
-// loop over the tiles, and stop once an earlier tile has a hit. In find_element, one group then
-// finds the element within the first such tile.
+// Finds the first element that passes a test, called a hit. A fixed number of groups loop over the
+// tiles, and stop once an earlier tile has a hit. One group then finds the element within the first
+// such tile.
 //
-// If the device can run all the tiles at once, stopping early saves nothing. With look-back,
-// find_element then does the whole search in one launch, whose last tile waits for the others.
+// With look-back all of that is one launch, whose last group waits for the others. Otherwise it
+// takes three: find_clear, find_tile and find_element.
 
 #define NO_HIT 0xffffffffU
 
 typedef struct {
     u32 hits[SUBGROUPS];
     u32 hit_count;
-    u32 best_tile;
+    u32 reported_tile;
 } find_shared;
 
 DEFINE_SHUFFLE(shuffle_hit, u32)
@@ -44,34 +44,59 @@ IMPEL_FN bool has_hit(const params *p, tile_span span)
     return any;
 }
 
-KERNEL(find_clear)
+#if LOOK_BACK
+
+// The groups share the tagged word after their own. It holds the complement of the first tile that
+// is known to have a hit, so that an atomic maximum can update it. A word from an earlier launch
+// has a smaller tag, and so loses to any report. Plain stores would be correct too, but are slow
+// when many groups store to a word that many others are reading.
+IMPEL_FN void report_hit(const params *p, u32 tile)
 {
-    PARAMS(p);
-    if (impel_thread() == 0)
-        *p->best_tile = NO_HIT;
+    impel_max64(state_of(p, (u32)p->searchers), tagged_word(p, TAG_OWN, ~tile));
 }
 
-KERNEL(find_tile)
+IMPEL_FN u32 reported_hit(const params *p)
 {
-    SHARED(find_shared, shared);
-    PARAMS(p);
-    const u64 tiles = divide_up(length_of(p), TILE);
+    const u64 word = impel_load64(state_of(p, (u32)p->searchers));
+    return word < tagged_word(p, TAG_OWN, 0) ? NO_HIT : ~(u32)word;
+}
+
+#else
+
+IMPEL_FN void report_hit(const params *p, u32 tile)
+{
+    impel_min32(p->best_tile, tile);
+}
+
+// Uses an atomic that changes nothing, since not every device has an atomic load.
+IMPEL_FN u32 reported_hit(const params *p)
+{
+    return impel_or32(p->best_tile, 0U);
+}
+
+#endif
+
+// Returns the first of the group's tiles that has a hit. Returns NO_HIT if none has, or if another
+// group has found an earlier one.
+IMPEL_FN u32 search_tiles(const params *p, IMPEL_LOCAL find_shared *shared)
+{
     if (impel_thread() == 0)
         shared->hit_count = 0;
-    u64 end = tiles;
-    for (u64 tile = impel_group(); tile < end; tile += p->launch_value) {
+    u32 found = NO_HIT;
+    u64 end = divide_up(length_of(p), TILE);
+    for (u64 tile = impel_group(); tile < end; tile += p->searchers) {
         impel_barrier();
-        // An atomic that changes nothing, since not every device has an atomic load.
-        const u32 best = impel_thread() == 0 ? impel_or32(p->best_tile, 0U) : 0;
+        const u32 reported = impel_thread() == 0 ? reported_hit(p) : 0;
         if (has_hit(p, span_of(p, tile, length_of(p))) &&
             impel_local_add32(&shared->hit_count, 1U) == 0)
-            impel_min32(p->best_tile, (u32)tile);
+            report_hit(p, (u32)tile);
         if (impel_thread() == 0)
-            shared->best_tile = best;
+            shared->reported_tile = reported;
         impel_barrier();
-        end = shared->hit_count > 0 ? 0 : min64(tiles, shared->best_tile);
+        found = shared->hit_count > 0 ? (u32)tile : NO_HIT;
+        end = found != NO_HIT ? 0 : min64(end, shared->reported_tile);
     }
-    end_tile();
+    return found;
 }
 
 // Returns the minimum of `own` over the group. Has a barrier before and after it writes local
@@ -90,34 +115,85 @@ IMPEL_FN u32 least_in_group(IMPEL_LOCAL find_shared *shared, u32 own)
     return own;
 }
 
-// If p->launch_value is 0, group g searches tile g. Otherwise the one group searches the tile that
-// find_tile has chosen.
+// The offset of the tile's first hit. A tile past the end, such as NO_HIT, has none.
+IMPEL_FN u32 first_hit_in_tile(const params *p, IMPEL_LOCAL find_shared *shared, u64 tile)
+{
+    const tile_span span = span_of(p, tile, length_of(p));
+    return least_in_group(shared, span.count == 0 ? NO_HIT : first_hit(p, span));
+}
+
+IMPEL_FN void deliver(const params *p, u64 first, u32 offset)
+{
+    if (impel_thread() == 0)
+        index_put(p, 0, offset == NO_HIT ? length_of(p) : first + offset);
+}
+
+#if LOOK_BACK
+
+// The last group gets the minimum of `own` over all groups.
+IMPEL_FN u32 least_in_launch(const params *p, IMPEL_LOCAL find_shared *shared, u32 own)
+{
+    if (impel_group() + 1 < p->searchers) {
+        if (impel_thread() == 0)
+            publish(p, impel_group(), own, TAG_OWN);
+    } else if (p->searchers > 1) {
+        for (u32 group = impel_thread(); group < impel_group(); group += GROUP) {
+            u32 earlier;
+            while (inspect(p, group, &earlier) == TAG_NONE)
+                impel_pause();
+            own = min32(own, earlier);
+        }
+        own = least_in_group(shared, own);
+    }
+    return own;
+}
+
+// If there is a group for each of the p->launch_value tiles, stopping early saves nothing. Each
+// group then finds its tile's first hit at once, so that no tile is read twice.
+KERNEL(find_at_once)
+{
+    SHARED(find_shared, shared);
+    PARAMS(p);
+    const bool is_last = impel_group() + 1 == p->searchers;
+    if (p->launch_value == p->searchers) {
+        const u32 offset = first_hit_in_tile(p, shared, impel_group());
+        const u32 index = offset == NO_HIT ? NO_HIT : impel_group() * TILE + offset;
+        const u32 first = least_in_launch(p, shared, index);
+        if (is_last)
+            deliver(p, 0, first);
+    } else {
+        const u64 tile = least_in_launch(p, shared, search_tiles(p, shared));
+        if (is_last)
+            deliver(p, tile * TILE, first_hit_in_tile(p, shared, tile));
+    }
+    end_tile();
+}
+
+#else
+
+KERNEL(find_clear)
+{
+    PARAMS(p);
+    if (impel_thread() == 0)
+        *p->best_tile = NO_HIT;
+}
+
+KERNEL(find_tile)
+{
+    SHARED(find_shared, shared);
+    PARAMS(p);
+    search_tiles(p, shared);
+    end_tile();
+}
+
+// p->launch_value is the number of tiles. A single tile needs no find_tile before this.
 KERNEL(find_element)
 {
     SHARED(find_shared, shared);
     PARAMS(p);
-    const u64 length = length_of(p);
-    const tile_span span = span_of(p, p->launch_value == 0 ? impel_group() : *p->best_tile, length);
-    u32 hit = least_in_group(shared, span.count == 0 ? NO_HIT : first_hit(p, span));
-    u64 first = span.first;
-    const bool is_last = impel_group() + 1 == p->last_groups;
-#if LOOK_BACK
-    if (p->last_groups > 1) {
-        hit = hit == NO_HIT ? hit : (u32)first + hit;
-        first = 0;
-        if (impel_thread() == 0)
-            publish(p, impel_group(), hit, TAG_OWN);
-        for (u32 tile = impel_thread(); is_last && tile < impel_group(); tile += GROUP) {
-            u32 earlier;
-            while (inspect(p, tile, &earlier) == TAG_NONE)
-                impel_pause();
-            hit = min32(hit, earlier);
-        }
-        if (is_last)
-            hit = least_in_group(shared, hit);
-    }
-#endif
-    if (is_last && impel_thread() == 0)
-        index_put(p, 0, hit == NO_HIT ? length : first + hit);
+    const u64 tile = p->launch_value == 1 ? 0 : *p->best_tile;
+    deliver(p, tile * TILE, first_hit_in_tile(p, shared, tile));
     end_tile();
 }
+
+#endif

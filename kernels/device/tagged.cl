@@ -24,12 +24,17 @@ IMPEL_FN IMPEL_GLOBAL u64 *state_of(const params *p, u32 tile)
     return p->states + 2 + (u64)tile * STATE_WORDS;
 }
 
+IMPEL_FN u64 tagged_word(const params *p, u32 tag, u32 piece)
+{
+    return (4 * p->epoch + tag) << 32 | piece;
+}
+
 IMPEL_FN void publish(const params *p, u32 tile, link_t link, u32 tag)
 {
     WORDS_OF(link_t, u32) bits = {{0}};
     bits.value = link;
     UNROLLED (i, STATE_WORDS)
-        impel_store64(state_of(p, tile) + i, (4 * p->epoch + tag) << 32 | bits.words[i]);
+        impel_store64(state_of(p, tile) + i, tagged_word(p, tag, bits.words[i]));
 }
 
 // Reads a tile's link, and returns its tag. With TAG_NONE, the link is not ready and means nothing.
