@@ -38,8 +38,8 @@ DEFINE_ATOMIC(impel_or32, u32, u32, impel_cas32, old | value)
 #ifndef impel_xor32
 DEFINE_ATOMIC(impel_xor32, u32, u32, impel_cas32, old ^ value)
 #endif
-#if !defined(impel_add_f32) && !defined(impel_add_normal_f32)
-DEFINE_ATOMIC(impel_add_f32, float, u32, impel_cas32, old + value)
+#ifndef impel_add_f32
+DEFINE_ATOMIC(add_f32_by_swapping, float, u32, impel_cas32, old + value)
 #endif
 
 #if HAS_ATOMICS_64
@@ -76,8 +76,6 @@ DEFINE_ATOMIC(impel_add_f64, double, u64, impel_cas64, old + value)
 // subnormal number is too small to change it. The exact limit is 2^-100.
 #define LEAST_SAFE_TERM 1e-30F
 
-DEFINE_ATOMIC(add_f32_by_swapping, float, u32, impel_cas32, old + value)
-
 // The device's own addition takes subnormal numbers as zero, so tiny terms cannot use it. Most of
 // them are zeros or otherwise change nothing, and those need no loop either.
 IMPEL_FN float impel_add_f32(IMPEL_GLOBAL float *at, float value)
@@ -89,4 +87,6 @@ IMPEL_FN float impel_add_f32(IMPEL_GLOBAL float *at, float value)
     return changes_nothing ? old.value : add_f32_by_swapping(at, value);
 }
 
+#elif !defined(impel_add_f32)
+#define impel_add_f32 add_f32_by_swapping
 #endif

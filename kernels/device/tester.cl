@@ -12,10 +12,11 @@ IMPEL_FN item_flags OWN(test)(const params *p, tile_span span, const OWN(argumen
                 flags |= (item_flags)passed[k] << (row * PACK + k);
         }
     } else {
-        UNROLLED (item, ITEMS)
-            if (offset_of_item(item) < span.count &&
-                OWN(at)(p, span.first + offset_of_item(item), items[item]))
-                flags |= (item_flags)1 << item;
+        // Testing without a branch lets all of the predicate's loads overlap.
+        UNROLLED (item, ITEMS) {
+            const bool passed = OWN(at)(p, index_of_item(span, item), items[item]);
+            flags |= (item_flags)(passed & (offset_of_item(item) < span.count)) << item;
+        }
     }
     return flags;
 }

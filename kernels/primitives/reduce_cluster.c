@@ -21,8 +21,8 @@ static const device_source source = {"reduce_cluster", {reduce_cluster_cl}, {"re
 
 static operation operation_of(const impel_view *combine)
 {
-    if (combine->kind != IMPEL_VIEW_BUILTIN || combine->child_count != 2 ||
-        !view_is_argument(combine->children[0], 0) || !view_is_argument(combine->children[1], 1) ||
+    if (combine->kind != IMPEL_VIEW_BUILTIN ||
+        !view_is_builtin_on_arguments(combine, combine->as.builtin) ||
         !type_is_integer(combine->type) || combine->type->size < sizeof(uint32_t))
         return NO_OPERATION;
     if (combine->type->size == sizeof(uint64_t))
