@@ -12,9 +12,9 @@
 
 #define TEAMS (BY_GROUP ? 1 : SUBGROUPS)
 
-// A segment up to this long is reduced by a single work-item.
-#define LONGEST_FOLDED 48
-#define FOLDED_AT_ONCE 4
+// A segment of up to LONGEST_FOLDED elements is reduced by a single work-item, which has
+// FOLDED_AT_ONCE loads in flight.
+#define LONGEST_FOLDED (FOLDED_AT_ONCE < 16 ? 48 : 96)
 
 #define PARTS_AT_ONCE 4
 #define MOST_PREFETCHED (AHEAD_BYTES / 32)

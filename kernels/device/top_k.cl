@@ -38,6 +38,14 @@ IMPEL_FN IMPEL_GLOBAL u64 *indices_after(const params *p, u64 level)
     return level % 2 == 0 ? p->even_indices : p->odd_indices;
 }
 
+// The offset in the tile of a work-item's element `item`. The input of a later level consists of
+// sorted runs, so the best keys lie side by side. They are dealt out one to each work-item, since
+// the bar rises fastest when every work-item has a good key to add.
+IMPEL_FN u32 place_of_item(const params *p, u32 item)
+{
+    return p->launch_value == 0 ? offset_of_item(item) : item * GROUP + impel_thread();
+}
+
 IMPEL_FN bool beats(const params *p, candidate a, candidate b)
 {
     return a.place < b.place ? !less(p, b.key, a.key) : less(p, a.key, b.key);
@@ -88,7 +96,7 @@ IMPEL_FN item_flags passing(const params *p, search state, const keys_t *items, 
             flags |= (item_flags)less(p, items[item], state.bar.key) << item;
     } else {
         UNROLLED (item, ITEMS) {
-            const candidate each = {items[item], start + offset_of_item(item)};
+            const candidate each = {items[item], start + place_of_item(p, item)};
             flags |= (item_flags)beats(p, each, state.bar) << item;
         }
     }
@@ -108,16 +116,16 @@ IMPEL_FN item_flags add_best(const params *p, IMPEL_LOCAL top_shared *shared, co
             best_item = item;
         }
     }
-    const candidate added = {best, start + offset_of_item(best_item)};
+    const candidate added = {best, start + place_of_item(p, best_item)};
     shared->candidates[at] = added;
     return flags & ~((item_flags)1 << best_item);
 }
 
-IMPEL_FN void add_all(IMPEL_LOCAL top_shared *shared, const keys_t *items, item_flags flags,
-                      u32 start, u32 at)
+IMPEL_FN void add_all(const params *p, IMPEL_LOCAL top_shared *shared, const keys_t *items,
+                      item_flags flags, u32 start, u32 at)
 {
     UNROLLED (item, ITEMS) {
-        const candidate added = {items[item], start + offset_of_item(item)};
+        const candidate added = {items[item], start + place_of_item(p, item)};
         if (flag_of(flags, item))
             shared->candidates[at++] = added;
     }
@@ -143,7 +151,7 @@ IMPEL_FN search offer_items(const params *p, IMPEL_LOCAL top_shared *shared, sea
         impel_barrier();
         is_done = state.count + shared->wanted[0] <= ROOM - GROUP;
         if (flags != 0 && is_done)
-            add_all(shared, items, flags, start, state.count + among_all);
+            add_all(p, shared, items, flags, start, state.count + among_all);
         else if (flags != 0)
             flags = add_best(p, shared, items, flags, start, state.count + among_best);
         state.count += shared->wanted[is_done ? 0 : 1];
@@ -167,13 +175,14 @@ IMPEL_FN search offer_tile(const params *p, IMPEL_LOCAL top_shared *shared, sear
     if (p->launch_value == 0) {
         keys_load(p, span, items);
     } else {
+        IMPEL_GLOBAL const keys_t *const results = keys_after(p, p->launch_value - 1) + span.first;
         UNROLLED (item, ITEMS)
-            items[item] = keys_after(p, p->launch_value - 1)[index_of_item(span, item)];
+            items[item] = results[min32(place_of_item(p, item), span.count - 1)];
     }
     item_flags flags = ~(item_flags)0 >> (8 * sizeof flags - ITEMS);
     if (span.count < TILE) {
         UNROLLED (item, ITEMS)
-            flags &= ~((item_flags)(offset_of_item(item) >= span.count) << item);
+            flags &= ~((item_flags)(place_of_item(p, item) >= span.count) << item);
     }
     return offer_items(p, shared, state, own.k, items, flags, start);
 }

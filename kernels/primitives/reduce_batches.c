@@ -24,6 +24,10 @@ enum {
     // too.
     LIGHT_TILES = 4,
     LIGHT_MEANS = 8,
+
+    // How many elements a work-item loads at once when it reduces a segment by itself.
+    FEWEST_FOLDED = 4,
+    MOST_FOLDED = 16,
 };
 
 // Limits what one team reduces at once, since the kernel counts those elements in 32 bits.
@@ -71,11 +75,13 @@ static uint32_t group_for(shape largest, uint64_t mean)
     return group;
 }
 
-// With few segments, batches are short enough to give every sub-group of the device one.
+// With few segments, batches are short enough to give every sub-group of the device one. Very short
+// segments leave a quarter of the sub-groups to the regions, so that all can run at once.
 static uint64_t batch_for(const impel_segments *segments, uint64_t mean, uint32_t lanes,
                           uint64_t device_teams)
 {
-    const uint64_t filling = divide_up(segment_capacity(segments) + 1, device_teams);
+    const uint64_t teams = mean < lanes ? device_teams - device_teams / 4 : device_teams;
+    const uint64_t filling = divide_up(segment_capacity(segments) + 1, teams);
     const uint64_t wanted = divide_up(BATCH_ELEMENTS, max_u64(mean, 1));
     const uint64_t batch = min_u64(min_u64(wanted, filling), LONGEST_BATCH);
     return mean < lanes || batch > lanes ? round_up(batch, lanes) : batch;
@@ -98,7 +104,8 @@ static batching batching_for(const impel_task *task, batch_team team, shape fitt
         light = max_u64(light, LIGHT_MEANS * made.batch * (mean + 1));
     else if (made.batch_count >= filling_groups / 2 && segments->row_length > 0)
         light = max_u64(light, mean); // enough rows to fill the device without regions
-    const uint64_t share = max_u64(divide_up(length, device_teams), light / LIGHT_TILES);
+    const uint64_t shortest_region = mean < fitted.lanes ? light : light / LIGHT_TILES;
+    const uint64_t share = max_u64(divide_up(length, device_teams), shortest_region);
     made.region = min_u64(round_up(share, team_tile), LONGEST_SLICE);
     made.most_light = min_u64(max_u64(light, made.region), LONGEST_SLICE);
 
@@ -121,6 +128,12 @@ impel_status batches_plan(kernel *built, const impel_task *task, batch_team team
     if (!states_can_pass(built, largest, total->size))
         return IMPEL_DECLINED;
     needs.most_group = team == TEAM_GROUP ? group_for(largest, mean) : 0;
+    // Work-items reduce most very short segments by themselves, so that code gets more registers,
+    // and the code in which lanes share a segment gets fewer.
+    const bool are_very_short = mean < largest.lanes;
+    const uint64_t folded = are_very_short ? min_u64(largest.items, MOST_FOLDED) : 0;
+    needs.most_items = are_very_short ? MOST_FOLDED / 2 : 0;
+    kernel_define(built, "FOLDED_AT_ONCE", max_u64(folded, FEWEST_FOLDED));
     const shape fitted = kernel_fit(built, needs);
     const batching made = batching_for(task, team, fitted, kernel_filling_groups(built));
     const uint64_t regions = made.region_groups * made.teams;

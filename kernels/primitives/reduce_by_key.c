@@ -35,7 +35,9 @@ static impel_status plan(kernel *built, const impel_task *task)
     // A constant value, such as the 1 that run-length encoding counts with, takes no registers.
     const uint32_t held_bytes =
         runs->values->kind == IMPEL_VIEW_CONSTANT ? runs->keys->type->size : bytes;
-    const demand needs = {TUNED_REDUCE_BY_KEY,
+    // The row for wide keys leaves too few registers for the totals of wide values.
+    const bool has_wide_keys = runs->keys->type->size > sizeof(uint64_t) && held_bytes > PACK_BYTES;
+    const demand needs = {has_wide_keys ? TUNED_REDUCE_BY_KEY_WIDE : TUNED_REDUCE_BY_KEY,
                           capacity,
                           held_bytes,
                           .local_per_item = bytes,

@@ -174,6 +174,7 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_writer(built, "output", reduce->output, ONE_BY_ONE);
     kernel_operator(built, "combine", reduce->combine, reduce->input->type);
 
+    const uint64_t capacity = task->length.capacity;
     const crossovers limits = crossovers_for(reduce->input);
     const uint64_t mean = mean_length(task->length, &reduce->segments);
     if (mean >= SHORTEST_FOR_A_GROUP) {
@@ -186,7 +187,11 @@ static impel_status plan(kernel *built, const impel_task *task)
         reduce->segments.row_length > 0 ? team_for(built, task, limits.most_team_rounds) : 0;
     if (team > 0)
         return plan_rows(built, task, team);
-    const bool suits_tiles = mean > limits.longest_short_mean && mean < limits.shortest_long_mean;
+    // Tiles take three launches, which a small input of narrow elements does not repay.
+    const bool is_small = reduce->input->type->size <= sizeof(uint32_t) &&
+                          capacity < kernel_crossover(built, TUNED_SEGMENTED_REDUCE, capacity);
+    const bool suits_tiles =
+        !is_small && mean > limits.longest_short_mean && mean < limits.shortest_long_mean;
     const impel_status status =
         suits_tiles ? IMPEL_DECLINED : batches_plan(built, task, TEAM_SUBGROUP);
     return status == IMPEL_DECLINED ? plan_tiles(built, task) : status;

@@ -16,6 +16,7 @@
     m(SCAN_WIDE, scan_wide) /* elements of over 32 bits */ \
     m(SELECT, select) \
     m(REDUCE_BY_KEY, reduce_by_key) \
+    m(REDUCE_BY_KEY_WIDE, reduce_by_key_wide) /* structs as keys, with values */ \
     m(RADIX_KEYS, radix_keys) \
     m(RADIX_WIDE, radix_wide) /* 64-bit keys alone */ \
     m(RADIX_PAIRS, radix_pairs) \

@@ -97,6 +97,15 @@ static impel_status sort_segments(const impel_policy *policy, const arrays *on, 
 #define ZERO impel_value(0U)
 #define RESULT first(on->results, 1)
 
+// A small input of narrow elements may go to another kernel, so wide ones count too.
+static impel_status total_segments(const impel_policy *policy, const arrays *on)
+{
+    IMPEL_TRY(
+        impel_segmented_reduce(policy, on->random, on->offsets, on->out[0], ZERO, IMPEL_PLUS));
+    return impel_segmented_reduce(policy, impel_cast(uint64_t, on->random), on->offsets,
+                                  wide(on->out[1]), impel_value(0UL), IMPEL_PLUS);
+}
+
 // Each is m(kernel, has_any_items, call), in terms of the policy `p` and the arrays `on`.
 // clang-format off
 #define WORKLOADS(m) \
@@ -109,6 +118,9 @@ static impel_status sort_segments(const impel_policy *policy, const arrays *on, 
     m(select, false, impel_copy_if(p, on->random, on->out[0], is_even, RESULT)) \
     m(reduce_by_key, false, impel_reduce_by_key(p, on->runs, on->random, on->out[0], on->out[1], \
                                                 IMPEL_EQUAL, IMPEL_PLUS, RESULT)) \
+    m(reduce_by_key_wide, false, \
+      impel_reduce_by_key(p, quads(on->runs), first(wide(on->random), on->runs.count / 4), \
+                          quads(on->out[0]), wide(on->out[1]), IMPEL_EQUAL, IMPEL_PLUS, RESULT)) \
     m(scan_in_runs, false, impel_inclusive_scan_by_key(p, on->runs, on->random, on->out[0], \
                                                        IMPEL_EQUAL, IMPEL_PLUS)) \
     m(radix_keys, true, impel_sort(p, on->out[0], IMPEL_LESS)) \
@@ -140,8 +152,7 @@ static impel_status sort_segments(const impel_policy *policy, const arrays *on, 
     m(run_length_decode, false, \
       impel_run_length_decode(p, first(on->random, on->random.count / 64), \
                               impel_constant(64U, on->random.count / 64), on->out[0], RESULT)) \
-    m(segmented_reduce, false, impel_segmented_reduce(p, on->random, on->offsets, on->out[0], \
-                                                      ZERO, IMPEL_PLUS)) \
+    m(segmented_reduce, false, total_segments(p, on)) \
     m(short_totals, false, impel_segmented_reduce(p, on->random, on->short_offsets, on->out[0], \
                                                   ZERO, IMPEL_PLUS)) \
     m(long_totals, false, impel_segmented_min_element(p, on->random, rows_of(on, 8191), \

@@ -219,12 +219,9 @@ static uint64_t draw_k(trial *t, const segments *all)
                    2 + 3 * t->size / (all->count + 1));
 }
 
-static void top_of_segments(trial *t, bool with_values)
+static void top_of_segments(trial *t, segments all, sorted_segments to)
 {
-    sorted_segments to = {.keys = keys(t, t->size)};
-    to.values = with_values ? payloads(t, t->size) : NULL;
-    const segments all = draw_segments(t);
-    to.k = draw_k(t, &all);
+    const bool with_values = to.values != NULL;
     to.keys_out = output(t, to.keys->type, all.count * to.k);
     to.values_out = with_values ? output(t, to.values->type, all.count * to.k) : NULL;
     expect_sorted(t, &all, to);
@@ -239,14 +236,33 @@ static void top_of_segments(trial *t, bool with_values)
     }
 }
 
+static void top_of_drawn_segments(trial *t, bool with_values)
+{
+    sorted_segments to = {.keys = keys(t, t->size)};
+    to.values = with_values ? payloads(t, t->size) : NULL;
+    const segments all = draw_segments(t);
+    to.k = draw_k(t, &all);
+    top_of_segments(t, all, to);
+}
+
 static void segmented_top_k(trial *t)
 {
-    top_of_segments(t, false);
+    top_of_drawn_segments(t, false);
 }
 
 static void segmented_top_k_by_key(trial *t)
 {
-    top_of_segments(t, true);
+    top_of_drawn_segments(t, true);
+}
+
+// A GPU has a kernel for a large k, but uses it only on millions of keys.
+static void large_k(trial *t)
+{
+    const uint64_t length = 26003;
+    const uint64_t count = impel_device_describe(NULL)->kind < IMPEL_DEVICE_CPU ? 170 : 2;
+    sorted_segments to = {.keys = keys(t, count * length), .k = 1000};
+    to.values = payloads(t, count * length);
+    top_of_segments(t, equal_rows(t, 0, count, length), to);
 }
 
 enum {
@@ -280,6 +296,7 @@ static const algorithm algorithms[] = {
 
 static const example examples[] = {
     {"segmented_reduce/long_rows", .describe = long_rows, .rounds = 21, .high_level = true},
+    {"segmented_top_k_by_key/large_k", .describe = large_k, .high_level = true},
     {0},
 };
 
