@@ -11,12 +11,23 @@ IMPEL_FN item_flags OWN(test)(const params *p, tile_span span, const OWN(argumen
             UNROLLED (k, PACK)
                 flags |= (item_flags)passed[k] << (row * PACK + k);
         }
-    } else {
-        // Testing without a branch lets all of the predicate's loads overlap.
-        UNROLLED (item, ITEMS) {
-            const bool passed = OWN(at)(p, index_of_item(span, item), items[item]);
-            flags |= (item_flags)(passed & (offset_of_item(item) < span.count)) << item;
+    } else if (PACK > 1 && PACK <= 4) {
+        // A pack's elements share one branch, so that the predicate's loads for them overlap. For a
+        // longer pack, that would take too many registers.
+        UNROLLED (row, ROWS) {
+            if (offset_of_item(row * PACK) >= span.count)
+                continue;
+            UNROLLED (k, PACK) {
+                const u32 item = row * PACK + k;
+                const bool passed = OWN(at)(p, index_of_item(span, item), items[item]);
+                flags |= (item_flags)(passed & (offset_of_item(item) < span.count)) << item;
+            }
         }
+    } else {
+        UNROLLED (item, ITEMS)
+            if (offset_of_item(item) < span.count &&
+                OWN(at)(p, span.first + offset_of_item(item), items[item]))
+                flags |= (item_flags)1 << item;
     }
     return flags;
 }

@@ -28,6 +28,11 @@ typedef struct {
     candidate bar;
 } search;
 
+typedef struct {
+    u32 start;     // its place in the chunk
+    bool is_later; // it belongs to a level after the first
+} chunk_tile;
+
 IMPEL_FN IMPEL_GLOBAL keys_t *keys_after(const params *p, u64 level)
 {
     return level % 2 == 0 ? p->even_keys : p->odd_keys;
@@ -38,12 +43,12 @@ IMPEL_FN IMPEL_GLOBAL u64 *indices_after(const params *p, u64 level)
     return level % 2 == 0 ? p->even_indices : p->odd_indices;
 }
 
-// The offset in the tile of a work-item's element `item`. The input of a later level consists of
+// The place in the chunk of a work-item's element `item`. The input of a later level consists of
 // sorted runs, so the best keys lie side by side. They are dealt out one to each work-item, since
 // the bar rises fastest when every work-item has a good key to add.
-IMPEL_FN u32 place_of_item(const params *p, u32 item)
+IMPEL_FN u32 place_of_item(chunk_tile tile, u32 item)
 {
-    return p->launch_value == 0 ? offset_of_item(item) : item * GROUP + impel_thread();
+    return tile.start + (tile.is_later ? item * GROUP + impel_thread() : offset_of_item(item));
 }
 
 IMPEL_FN bool beats(const params *p, candidate a, candidate b)
@@ -87,16 +92,16 @@ IMPEL_FN search keep_best(const params *p, IMPEL_LOCAL top_shared *shared, searc
     return state;
 }
 
-// Returns a flag for each item that beats the bar. `start` is the tile's offset in the chunk.
-IMPEL_FN item_flags passing(const params *p, search state, const keys_t *items, u32 start)
+// Returns a flag for each item that beats the bar.
+IMPEL_FN item_flags passing(const params *p, search state, const keys_t *items, chunk_tile tile)
 {
     item_flags flags = 0;
-    if (state.bar.place < start) {
+    if (state.bar.place < tile.start) {
         UNROLLED (item, ITEMS)
             flags |= (item_flags)less(p, items[item], state.bar.key) << item;
     } else {
         UNROLLED (item, ITEMS) {
-            const candidate each = {items[item], start + place_of_item(p, item)};
+            const candidate each = {items[item], place_of_item(tile, item)};
             flags |= (item_flags)beats(p, each, state.bar) << item;
         }
     }
@@ -105,7 +110,7 @@ IMPEL_FN item_flags passing(const params *p, search state, const keys_t *items, 
 
 // Adds the best of the flagged items as candidate `at`, and gives the flags without it.
 IMPEL_FN item_flags add_best(const params *p, IMPEL_LOCAL top_shared *shared, const keys_t *items,
-                             item_flags flags, u32 start, u32 at)
+                             item_flags flags, chunk_tile tile, u32 at)
 {
     keys_t best = items[0];
     u32 best_item = ITEMS;
@@ -116,16 +121,16 @@ IMPEL_FN item_flags add_best(const params *p, IMPEL_LOCAL top_shared *shared, co
             best_item = item;
         }
     }
-    const candidate added = {best, start + place_of_item(p, best_item)};
+    const candidate added = {best, place_of_item(tile, best_item)};
     shared->candidates[at] = added;
     return flags & ~((item_flags)1 << best_item);
 }
 
-IMPEL_FN void add_all(const params *p, IMPEL_LOCAL top_shared *shared, const keys_t *items,
-                      item_flags flags, u32 start, u32 at)
+IMPEL_FN void add_all(IMPEL_LOCAL top_shared *shared, const keys_t *items, item_flags flags,
+                      chunk_tile tile, u32 at)
 {
     UNROLLED (item, ITEMS) {
-        const candidate added = {items[item], start + place_of_item(p, item)};
+        const candidate added = {items[item], place_of_item(tile, item)};
         if (flag_of(flags, item))
             shared->candidates[at++] = added;
     }
@@ -136,12 +141,12 @@ IMPEL_FN void add_all(const params *p, IMPEL_LOCAL top_shared *shared, const key
 // best, and the bar is raised. Few of the remaining items still beat it when they are offered
 // again.
 IMPEL_FN search offer_items(const params *p, IMPEL_LOCAL top_shared *shared, search state, u32 k,
-                            const keys_t *items, item_flags flags, u32 start)
+                            const keys_t *items, item_flags flags, chunk_tile tile)
 {
     IMPEL_ROLLED
     for (bool is_done = false; !is_done;) {
         if (state.has_bar)
-            flags &= passing(p, state, items, start);
+            flags &= passing(p, state, items, tile);
         u32 among_all = 0;
         u32 among_best = 0;
         if (flags != 0) {
@@ -151,9 +156,9 @@ IMPEL_FN search offer_items(const params *p, IMPEL_LOCAL top_shared *shared, sea
         impel_barrier();
         is_done = state.count + shared->wanted[0] <= ROOM - GROUP;
         if (flags != 0 && is_done)
-            add_all(p, shared, items, flags, start, state.count + among_all);
+            add_all(shared, items, flags, tile, state.count + among_all);
         else if (flags != 0)
-            flags = add_best(p, shared, items, flags, start, state.count + among_best);
+            flags = add_best(p, shared, items, flags, tile, state.count + among_best);
         state.count += shared->wanted[is_done ? 0 : 1];
         impel_barrier();
         if (impel_thread() == 0)
@@ -167,24 +172,24 @@ IMPEL_FN search offer_items(const params *p, IMPEL_LOCAL top_shared *shared, sea
 }
 
 IMPEL_FN search offer_tile(const params *p, IMPEL_LOCAL top_shared *shared, search state, chunk own,
-                           u32 start)
+                           chunk_tile tile)
 {
-    tile_span span = {own.first + start, min32(own.count - start, TILE), false};
+    tile_span span = {own.first + tile.start, min32(own.count - tile.start, TILE), false};
     span.wide = span.count == TILE && p->aligned && span.first % PACK == 0;
     keys_t items[ITEMS];
-    if (p->launch_value == 0) {
-        keys_load(p, span, items);
-    } else {
-        IMPEL_GLOBAL const keys_t *const results = keys_after(p, p->launch_value - 1) + span.first;
+    if (tile.is_later) {
+        IMPEL_GLOBAL const keys_t *const results = keys_after(p, p->launch_value - 1) + own.first;
         UNROLLED (item, ITEMS)
-            items[item] = results[min32(place_of_item(p, item), span.count - 1)];
+            items[item] = results[min32(place_of_item(tile, item), own.count - 1)];
+    } else {
+        keys_load(p, span, items);
     }
     item_flags flags = ~(item_flags)0 >> (8 * sizeof flags - ITEMS);
     if (span.count < TILE) {
         UNROLLED (item, ITEMS)
-            flags &= ~((item_flags)(place_of_item(p, item) >= span.count) << item);
+            flags &= ~((item_flags)(place_of_item(tile, item) >= own.count) << item);
     }
-    return offer_items(p, shared, state, own.k, items, flags, start);
+    return offer_items(p, shared, state, own.k, items, flags, tile);
 }
 
 IMPEL_FN void deliver(const params *p, chunk own, u32 rank, candidate found)
@@ -207,8 +212,9 @@ IMPEL_FN void deliver(const params *p, chunk own, u32 rank, candidate found)
 
 // The last two tiles are visited right after the first. If the keys get steadily better, as in
 // sorted input, those tiles set a bar that no other key beats.
-IMPEL_FN void search_chunk(const params *p, IMPEL_LOCAL top_shared *shared, chunk own)
+IMPEL_FN void search_chunk(const params *p, IMPEL_LOCAL top_shared *shared, bool is_later)
 {
+    const chunk own = chunk_of(p);
     const u32 tiles = (own.count + TILE - 1) / TILE;
     ZEROED(search, state);
     if (impel_thread() == 0)
@@ -216,19 +222,27 @@ IMPEL_FN void search_chunk(const params *p, IMPEL_LOCAL top_shared *shared, chun
     impel_barrier();
     IMPEL_ROLLED
     for (u32 turn = 0; turn < tiles; turn++) {
-        const u32 tile = turn == 0 ? 0 : turn <= 2 ? tiles - turn : turn - 2;
-        state = offer_tile(p, shared, state, own, tile * TILE);
+        const u32 number = turn == 0 ? 0 : turn <= 2 ? tiles - turn : turn - 2;
+        const chunk_tile tile = {number * TILE, is_later};
+        state = offer_tile(p, shared, state, own, tile);
     }
     state = keep_best(p, shared, state, own.k);
     if (impel_thread() < state.count)
         deliver(p, own, impel_thread(), shared->candidates[impel_thread()]);
 }
 
-KERNEL(best_of_chunks)
+KERNEL(best_of_input)
 {
     SHARED(top_shared, shared);
     PARAMS(p);
-    const chunk own = chunk_of(p);
-    search_chunk(p, shared, own);
+    search_chunk(p, shared, false);
+    end_tile();
+}
+
+KERNEL(best_of_results)
+{
+    SHARED(top_shared, shared);
+    PARAMS(p);
+    search_chunk(p, shared, true);
     end_tile();
 }

@@ -26,9 +26,16 @@ enum {
 
 #define LONGEST_CHUNK (UINT64_C(1) << 30)
 
-static const device_source of_rows = {"top_k", {top_k_chunks_cl, top_k_cl}, {"best_of_chunks"}};
-static const device_source of_segments = {
-    "segmented_top_k", {segments_cl, top_k_chunks_cl, top_k_cl}, {"best_of_chunks"}};
+enum {
+    ENTRY_INPUT,
+    ENTRY_RESULTS
+};
+
+static const device_source of_rows = {
+    "top_k", {top_k_chunks_cl, top_k_cl}, {"best_of_input", "best_of_results"}};
+static const device_source of_segments = {"segmented_top_k",
+                                          {segments_cl, top_k_chunks_cl, top_k_cl},
+                                          {"best_of_input", "best_of_results"}};
 
 typedef struct top_job {
     const impel_task *task;
@@ -200,8 +207,9 @@ static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
     (void)task;
     const launches *const counts = kernel_kept(built);
-    for (uint64_t level = 0; level <= counts->last_level; level++)
-        IMPEL_TRY(kernel_launch(built, queue, 0, counts->groups[level], level));
+    IMPEL_TRY(kernel_launch(built, queue, ENTRY_INPUT, counts->groups[0], 0));
+    for (uint64_t level = 1; level <= counts->last_level; level++)
+        IMPEL_TRY(kernel_launch(built, queue, ENTRY_RESULTS, counts->groups[level], level));
     return IMPEL_OK;
 }
 
