@@ -255,6 +255,18 @@ expr function_call(lowering *job, impel_op op, const expr *arguments, uint32_t c
     return function_apply(job, &opened, arguments, count);
 }
 
+expr function_call_on(lowering *job, const impel_op *op, expr argument)
+{
+    const function opened = open_any(job, "the library's operator", op);
+    const impel_op_definition *definition = definition_of(&opened);
+    if (!definition)
+        return expr_failed();
+    return expr_make(
+        job,
+        (impel_view){
+            IMPEL_VIEW_APPLY, 1, definition->result, &argument, {.op = opened.record->definition}});
+}
+
 expr function_map(lowering *job, const function *op, expr argument)
 {
     return function_apply(job, op, &argument, 1);

@@ -53,4 +53,8 @@ expr function_comparison(lowering *job, const function *compare, const impel_typ
 // Applies one of the library's own operators.
 expr function_call(lowering *job, impel_op op, const expr *arguments, uint32_t count);
 
+// The same, but quicker, for an operator without captures whose one parameter has the argument's
+// type.
+expr function_call_on(lowering *job, const impel_op *op, expr argument);
+
 #endif

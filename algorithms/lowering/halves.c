@@ -41,8 +41,8 @@ IMPEL_MAP(integer_to_odd, float, (uint64_t, bits), IMPEL_CAPTURE(bool, is_signed
 static expr apply_one(lowering *job, const impel_type *half, const impel_op *for_f16,
                       const impel_op *for_bf16, expr argument)
 {
-    return function_call(job, half_infinity(half) == F16_INFINITY ? *for_f16 : *for_bf16, &argument,
-                         1);
+    return function_call_on(job, half_infinity(half) == F16_INFINITY ? for_f16 : for_bf16,
+                            argument);
 }
 
 expr half_rank(lowering *job, expr half)

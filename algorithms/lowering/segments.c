@@ -67,19 +67,21 @@ static void check_rows_fit(lowering *job, uint64_t count, uint64_t length, impel
 
 static segmentation open_offsets(lowering *job, const impel_range *range, impel_length elements)
 {
-    const source offsets = open_indices(job, "offsets", range);
-    impel_segments bounds = {offsets.length, .offsets = offsets.elements};
     const range_record *record = open_readable(job, "offsets", range);
     const affine numbers = record ? progression_of(record) : (affine){0, 0};
     if (record && record->flags & RANGE_ROWS)
         check_rows_fit(job, record->count - 1, numbers.stride, elements);
+    impel_segments bounds;
     if (!elements.count && numbers.stride > 0 &&
         numbers.start + (range->count - 1) * numbers.stride <= elements.capacity) {
-        bounds.row_length = numbers.stride;
-        bounds.first = numbers.start;
+        bounds = (impel_segments){length_fixed(range->count), .row_length = numbers.stride,
+                                  .first = numbers.start};
         // Use the same form of view whatever the row length, so that such calls share kernels.
         bounds.offsets = expr_plus(job, expr_u64(job, numbers.start),
                                    expr_times(job, expr_index(job), expr_u64(job, numbers.stride)));
+    } else {
+        const source offsets = open_indices(job, "offsets", range);
+        bounds = (impel_segments){offsets.length, .offsets = offsets.elements};
     }
     return (segmentation){bounds, segment_count(job, bounds), NULL};
 }
