@@ -149,23 +149,21 @@ IMPEL_FN u32 least_in_launch(const params *p, IMPEL_LOCAL find_shared *shared, u
 }
 
 // If there is a group for each of the p->launch_value tiles, stopping early saves nothing. Each
-// group then finds its tile's first hit at once, so that no tile is read twice.
+// group then finds its tile's first hit at once, so that no tile is read twice. Both cases share
+// one call of first_hit_in_tile, since each call compiles the input's view again.
 KERNEL(find_at_once)
 {
     SHARED(find_shared, shared);
     PARAMS(p);
     const bool is_last = impel_group() + 1 == p->searchers;
-    if (p->launch_value == p->searchers) {
-        const u32 offset = first_hit_in_tile(p, shared, impel_group());
-        const u32 index = offset == NO_HIT ? NO_HIT : impel_group() * TILE + offset;
-        const u32 first = least_in_launch(p, shared, index);
-        if (is_last)
-            deliver(p, 0, first);
-    } else {
-        const u64 tile = least_in_launch(p, shared, search_tiles(p, shared));
-        if (is_last)
-            deliver(p, tile * TILE, first_hit_in_tile(p, shared, tile));
-    }
+    const bool has_one_tile = p->launch_value == p->searchers;
+    const u64 tile =
+        has_one_tile ? impel_group() : least_in_launch(p, shared, search_tiles(p, shared));
+    u32 hit = has_one_tile || is_last ? first_hit_in_tile(p, shared, tile) : NO_HIT;
+    if (has_one_tile)
+        hit = least_in_launch(p, shared, hit == NO_HIT ? hit : (u32)tile * TILE + hit);
+    if (is_last)
+        deliver(p, has_one_tile ? 0 : tile * TILE, hit);
     end_tile();
 }
 
