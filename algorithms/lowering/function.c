@@ -210,8 +210,7 @@ static expr apply_builtin(lowering *job, const function *op, const expr *argumen
 
 static expr apply(lowering *job, const function *op, const expr *given, uint32_t count)
 {
-    expr arguments[IMPEL_MAX_PARAMETERS];
-    arguments[0] = arguments[1] = expr_failed();
+    expr arguments[IMPEL_MAX_PARAMETERS] = {expr_failed(), expr_failed()};
     const impel_op_definition *definition = definition_of(op);
     if (!op->record || !call_ok(job->call) ||
         !fit_arguments(job, op, definition, given, count, arguments))
