@@ -28,9 +28,10 @@ typedef struct condition {
 } condition;
 
 typedef struct operators {
-    operation map;     // of one argument
-    operation binary;  // need not be associative
-    operation combine; // associative
+    operation map;       // of one argument
+    operation binary;    // need not be associative
+    operation combine;   // associative
+    operation commuting; // for totals in any order; zeros if `combine` serves, or none are tried
     relation less;
     relation equal;
     condition predicates[2];

@@ -21,6 +21,14 @@ static void serial_combine(const void *a, const void *b, void *result)
     *(uint32_t *)result = (uint32_t)shift << 16 | scale;
 }
 
+// Twice this plus 1 is (2a + 1) * (2b + 1), so it is commutative as well as associative.
+static void serial_compound(const void *a, const void *b, void *result)
+{
+    const uint32_t first = *(const uint32_t *)a;
+    const uint32_t second = *(const uint32_t *)b;
+    *(uint32_t *)result = first + second + 2 * first * second;
+}
+
 static bool serial_less(const void *a, const void *b)
 {
     return *(const uint32_t *)a % 1009 < *(const uint32_t *)b % 1009;
@@ -76,6 +84,7 @@ static impel_status define_operators(operators *ops)
                      "    return shift | ((a | 1) * scale & 0xffff);\n"
                      "}",
                      &ops->combine.op));
+    IMPEL_TRY(define("compound", word, NULL, "{ return a + b + 2 * a * b; }", &ops->commuting.op));
     IMPEL_TRY(define("before", truth, NULL, "{ return residue(a) < residue(b); }", &ops->less.op));
     IMPEL_TRY(define("alike", truth, NULL, "{ return residue(a) == residue(b); }", &ops->equal.op));
     for (uint32_t i = 0; i < COUNT_OF(ops->predicates); i++)
@@ -83,6 +92,7 @@ static impel_status define_operators(operators *ops)
             define("divides", truth, &i, "{ return a % (b + 2) == 0; }", &ops->predicates[i].op));
     ops->map.serial = serial_map;
     ops->combine.serial = serial_combine;
+    ops->commuting.serial = serial_compound;
     ops->binary = ops->combine;
     ops->less.serial = serial_less;
     ops->equal.serial = serial_equal;

@@ -118,6 +118,8 @@ static void check_bins(trial *t, const array *values, const array *initial)
 // Which of two equal floats IMPEL_MIN gives depends on their order, so NaNs and -0 are taken out.
 static void reduce_by_index(trial *t)
 {
+    if (t->ops.commuting.serial != NULL)
+        t->ops.combine = t->ops.commuting;
     const array *values = terms(t, t->size);
     for (uint64_t i = 0; is_float(values->type) && i < values->count; i++) {
         if (!(fabs(load_float(values->type, at(values, i))) > 0))
