@@ -23,7 +23,6 @@ enum {
 
 typedef struct radix_sorter {
     cpu_sorter sorter;
-    uint32_t workers;
     cpu_ranking ranking;
     uint64_t cache_count;
     uint64_t cache;
@@ -151,7 +150,26 @@ static void count_buckets(split *s)
         count_by(s, s->varying);
 }
 
-// Keys that are not in order differ in some bit, so every split makes the buckets smaller.
+static uint64_t parts_for(const radix_sorter *radix, uint64_t count)
+{
+    return cpu_min(radix->max_parts, cpu_divide_up(count, MIN_PART));
+}
+
+// A large bucket often holds one repeated key. It then only has to be copied back to the caller's
+// array, if it is in the spare one.
+static bool return_if_sorted(const radix_sorter *radix, cpu_bucket bucket)
+{
+    const impel_plan *plan = radix->sorter.plan;
+    if (!cpu_are_sorted(plan, NULL, &radix->ranking, bucket.sides[bucket.side], bucket.count))
+        return false;
+    split s = {.bucket = bucket, .parts = parts_for(radix, bucket.count)};
+    if (bucket.side != 0)
+        cpu_job_run(plan, bucket.count, s.parts, return_part, &s);
+    return true;
+}
+
+// The bucket must not be sorted already. Its keys then differ in some bit, so the split makes
+// smaller buckets.
 static void split_together(const radix_sorter *radix, cpu_bucket bucket, uint64_t fair_share,
                            uint64_t *ends)
 {
@@ -163,17 +181,11 @@ static void split_together(const radix_sorter *radix, cpu_bucket bucket, uint64_
         .pass = {.ranking = &radix->ranking,
                  .from = bucket.sides[bucket.side],
                  .to = bucket.sides[!bucket.side]},
-        .parts = cpu_min(radix->max_parts, cpu_divide_up(bucket.count, MIN_PART)),
+        .parts = parts_for(radix, bucket.count),
         .places = cpu_shared(plan, radix->places),
         .ends = ends,
         .fair_share = fair_share,
     };
-    // A large bucket often holds one repeated key, and then only has to go back.
-    if (cpu_are_sorted(plan, NULL, &radix->ranking, s.pass.from, bucket.count)) {
-        if (bucket.side != 0)
-            cpu_job_run(plan, bucket.count, s.parts, return_part, &s);
-        return;
-    }
     count_buckets(&s);
     cpu_radix_places(&s.pass, s.parts, s.places);
     cpu_job_run(plan, bucket.count, s.parts, move_part, &s);
@@ -182,8 +194,9 @@ static void split_together(const radix_sorter *radix, cpu_bucket bucket, uint64_
     memcpy(ends, s.places + (s.parts - 1) * buckets, buckets * sizeof *ends);
     cpu_job_run(plan, UINT64_MAX, buckets, sort_fair_bucket, &s);
     for (uint64_t index = 0; index < buckets; index++) {
-        if (bucket_at(&s, index).count > fair_share)
-            split_together(radix, bucket_at(&s, index), fair_share, ends + buckets);
+        const cpu_bucket large = bucket_at(&s, index);
+        if (large.count > fair_share && !return_if_sorted(radix, large))
+            split_together(radix, large, fair_share, ends + buckets);
     }
 }
 
@@ -226,7 +239,8 @@ static bool sort_tile(const cpu_sorter *sorter, const cpu_worker *worker, cpu_co
 static bool sort_if_few(const radix_sorter *radix, cpu_columns rows, uint64_t count)
 {
     return rows.value_size == 0 && rows.key_size >= sizeof(uint32_t) &&
-           cpu_sort_few_keys(radix->sorter.plan, radix->workers, &radix->ranking, rows.keys, count,
+           cpu_sort_few_keys(radix->sorter.plan, cpu_job_workers(radix->sorter.plan),
+                             &radix->ranking, rows.keys, count,
                              cpu_spare_rows(&radix->sorter, rows, 0).keys);
 }
 
@@ -239,8 +253,8 @@ static void sort_together(const cpu_sorter *sorter, cpu_columns rows, uint64_t c
     } else if (!cpu_are_sorted(sorter->plan, NULL, &radix->ranking, rows, count) &&
                !cpu_reverse_if_falling(sorter->plan, &radix->ranking, rows, count) &&
                !sort_if_few(radix, rows, count)) {
-        const uint64_t fair_share =
-            cpu_max(radix->cache_count, cpu_min(MAX_LONE_ROWS, count / radix->workers / 4));
+        const uint64_t fair_share = cpu_max(
+            radix->cache_count, cpu_min(MAX_LONE_ROWS, count / cpu_job_workers(sorter->plan) / 4));
         split_together(radix, whole_bucket(radix, rows, count, 0), fair_share,
                        cpu_shared(sorter->plan, radix->ends));
     }
@@ -290,7 +304,6 @@ const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *re
             cpu_reserve_private(job, cpu_bucket_table_bytes(CPU_LONE_SPLIT_BITS));
     cpu_limit_workers(job, request->elements <= cache_count ? 1 : request->elements / MIN_PART);
     cpu_limit_memory(job, request->elements, row_bytes, CPU_SORT_SCRATCH_PERCENT);
-    radix->workers = job->workers;
     if (capacity > cache_count || request->lends_spare)
         radix->sorter.spare = cpu_reserve_shared(job, cpu_columns_bytes(data, capacity));
     if (capacity > cache_count)

@@ -19,7 +19,6 @@ typedef struct sample_sorter {
     cpu_merge_plan merge;
     cpu_splitter_plan splitters;
     cpu_distribution_plan distribution;
-    uint32_t workers;
     uint64_t bounds; // a table for each depth
     uint64_t leaves;
 } sample_sorter;
@@ -208,7 +207,7 @@ static void sort_rows(const cpu_sorter *sorter, const cpu_worker *worker, cpu_co
     if (descents.found == 0)
         return;
     const cpu_worker alone = cpu_worker_or_caller(sorter->plan, worker);
-    const uint32_t workers = worker ? 1 : sort->workers;
+    const uint32_t workers = worker ? 1 : cpu_job_workers(sorter->plan);
     // A lone worker cannot split 2^32 rows or more, and cannot ask the others, which may be busy.
     const bool is_too_long_alone = worker && count > UINT32_MAX;
     if (descents.found <= descents.few || is_too_long_alone)
@@ -270,6 +269,5 @@ const cpu_sorter *cpu_plan_sample_sorter(cpu_job *job, const cpu_sort_request *r
     }
     cpu_limit_workers(job, cpu_divide_up(request->elements, sort->merge.tile));
     cpu_limit_memory(job, request->elements, row_bytes, CPU_SORT_SCRATCH_PERCENT);
-    sort->workers = job->workers;
     return &sort->sorter;
 }
