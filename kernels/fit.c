@@ -217,10 +217,12 @@ static uint32_t resident_for(const kernel *built, demand needs, tuning aim, uint
     const uint64_t bytes = item_bytes_for(needs, widest);
     uint64_t work_items =
         built->iterates && needs.layout == LAYOUT_PACKED ? 2 * ROOMY_WORK_ITEMS : UINT32_MAX;
+    // The shape for wide keys is exempt from the second limit, since it was measured with such
+    // elements.
     if (bytes > MAX_PACK_BYTES / 2 || (bytes > PACK_BYTES && needs.layout != LAYOUT_PACKED))
         work_items = 0;
     else if (bytes > PACK_BYTES && needs.primitive != TUNED_REDUCE_BY_KEY_WIDE)
-        work_items = ROOMY_WORK_ITEMS; // that one row was measured with such elements
+        work_items = ROOMY_WORK_ITEMS;
     return (uint32_t)max_u64(min_u64(work_items / built->shape.group, aim.resident), 1);
 }
 

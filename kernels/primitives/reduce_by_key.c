@@ -35,7 +35,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     // A constant value, such as the 1 that run-length encoding counts with, takes no registers.
     const uint32_t held_bytes =
         runs->values->kind == IMPEL_VIEW_CONSTANT ? runs->keys->type->size : bytes;
-    // The row for wide keys leaves too few registers for the totals of wide values.
+    // Wide keys have their own tile shape, with more groups and so fewer registers for each. Wide
+    // values under narrow keys do not use it, because adding them up needs those registers.
     const bool has_wide_keys = runs->keys->type->size > sizeof(uint64_t) && held_bytes > PACK_BYTES;
     const demand needs = {has_wide_keys ? TUNED_REDUCE_BY_KEY_WIDE : TUNED_REDUCE_BY_KEY,
                           capacity,

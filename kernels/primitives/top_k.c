@@ -156,7 +156,8 @@ static impel_status plan_top(kernel *built, const top_job *top)
     kernel_operator(built, "less", top->less, top->keys->type);
     const demand needs = demand_for(built, top);
     const shape fitted = kernel_shape_for(built, needs);
-    // A large k takes many long sorts of candidates, so a small input is sooner sorted whole.
+    // A large k takes many long sorts of candidates, so for a small input it is quicker to sort all
+    // the keys.
     if (needs.capacity < kernel_crossover(built, needs.primitive, needs.capacity))
         return IMPEL_DECLINED;
     if (!kernel_is_roomy(built, needs) || k > fitted.group ||

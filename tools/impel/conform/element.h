@@ -31,7 +31,7 @@ typedef struct operators {
     operation map;       // of one argument
     operation binary;    // need not be associative
     operation combine;   // associative
-    operation commuting; // for totals in any order; zeros if `combine` serves, or none are tried
+    operation commuting; // if set, reduce_by_index uses it, since `combine` does not commute
     relation less;
     relation equal;
     condition predicates[2];

@@ -21,7 +21,8 @@ static void serial_combine(const void *a, const void *b, void *result)
     *(uint32_t *)result = (uint32_t)shift << 16 | scale;
 }
 
-// Twice this plus 1 is (2a + 1) * (2b + 1), so it is commutative as well as associative.
+// This multiplies the odd numbers 2a + 1 and 2b + 1, and gives the product in the same form. So it
+// is commutative as well as associative.
 static void serial_compound(const void *a, const void *b, void *result)
 {
     const uint32_t first = *(const uint32_t *)a;
