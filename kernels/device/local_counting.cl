@@ -54,7 +54,7 @@ IMPEL_FN u32 sorted_place(IMPEL_LOCAL const u64 *tags, u32 place)
 }
 
 IMPEL_FN void sort_by_counting(const params *p, IMPEL_LOCAL local_radix_shared *shared,
-                               IMPEL_LOCAL const u32 *starts, batch own, u64 ahead)
+                               IMPEL_LOCAL const u32 *starts, batch own, u64 ahead, u64 length)
 {
     IMPEL_GLOBAL bits_t *const in_batch = p->keys + own.first;
     bits_t keys[ITEMS];
@@ -62,7 +62,7 @@ IMPEL_FN void sort_by_counting(const params *p, IMPEL_LOCAL local_radix_shared *
         const u32 place = item * GROUP + impel_thread();
         keys[item] = place < own.count ? in_batch[place] : 0;
     }
-    prefetch_entries(p, false, own.first + ahead, length_of(p));
+    prefetch_entries(p, false, own.first + ahead, length);
     UNROLLED (item, ITEMS) {
         const u32 place = item * GROUP + impel_thread();
         shared->held.tags[place] = place < own.count ? tag_of(p, starts, place, keys[item]) : ~0UL;

@@ -1,11 +1,14 @@
 // Radix sorts all the segments of a batch together in local memory: first by the keys' digits, and
 // then by the segments' numbers, which separates the segments again.
 //
-// The passes move one 32-bit word for each element. Its low half is the element's position in the
-// batch, and its high half is two digits. After two passes, the next two digits are looked up
+// The passes move one 32-bit word for each element. Its high half is the element's position in the
+// batch, and its low half is two digits. After two passes, the next two digits are looked up
 // through the position. Keys and values move only once, at the end.
+//
+// The batch is padded with keys that sort last. They count as part of the last segment, so they
+// stay behind all the real elements.
 
-#define PLACE_MASK 0xffffU
+#define PLACE_SHIFT (2 * DIGIT_BITS)
 #define WORDS_A_DIGIT ((START_WORDS + DIGITS - 1) / DIGITS)
 
 typedef struct __attribute__((aligned(16))) {
@@ -22,14 +25,27 @@ typedef struct __attribute__((aligned(16))) {
     u16 starts_before[WORDS_A_DIGIT * DIGITS + 1];
 } local_radix_shared;
 
-// A short batch is spread over all the sub-groups, each of which then has only `rows` rows.
+// The part of a batch that a work-item holds: one element in each of its sub-group's rows.
+typedef struct {
+    u32 rows;
+    u32 first; // the position in the batch of its element in row 0. Each row adds LANES.
+    u32 left;  // how many elements the batch has from `first` on
+} batch_part;
+
 #define EACH_ROW(row, rows) \
     UNROLLED (row, ITEMS)   \
         if (row < (rows))
 
-IMPEL_FN u32 place_in_row(u32 rows, u32 row)
+// A short batch is spread over all the sub-groups, each of which then has fewer rows. But testing
+// for each row costs more than that saves if most batches nearly fill the tile. The planner then
+// sets FILLS_TILES, and every batch is padded to a whole tile.
+IMPEL_FN batch_part own_part(u32 count)
 {
-    return (subgroup() * rows + row) * LANES + lane();
+    batch_part part;
+    part.rows = FILLS_TILES ? ITEMS : (count + GROUP - 1) / GROUP;
+    part.first = subgroup() * part.rows * LANES + lane();
+    part.left = count - min32(part.first, count);
+    return part;
 }
 
 // Fills shared->starts_before, and returns the number of non-empty segments. Contains a barrier.
@@ -53,60 +69,76 @@ IMPEL_FN u32 number_segments(IMPEL_LOCAL local_radix_shared *shared, IMPEL_LOCAL
     return shared->starts_before[START_WORDS - 1];
 }
 
-// Padding gets the greatest digits, and so stays at the end.
-IMPEL_FN u32 word_of(u32 place, u32 count, u32 digits)
+// The digits of `pass` and of the pass after it.
+IMPEL_FN digit_place two_digits_from(const params *p, u32 pass)
 {
-    return (place < count ? digits : PLACE_MASK) << 16 | place;
+    digit_place both = place_of(p, pass);
+    both.mask = (1U << min32(2 * DIGIT_BITS, (u32)p->end_bit - both.shift)) - 1;
+    return both;
+}
+
+IMPEL_FN u32 with_digits(u32 word, u32 digits)
+{
+    return word >> PLACE_SHIFT << PLACE_SHIFT | digits;
+}
+
+// Loads the keys into local memory, and makes the words for the first two passes.
+IMPEL_FN void load_batch_keys(const params *p, IMPEL_LOCAL local_radix_shared *shared, batch own,
+                              batch_part part, u32 *words)
+{
+    IMPEL_GLOBAL const bits_t *const from = p->keys + own.first + part.first;
+    IMPEL_LOCAL bits_t *const to = shared->held.sorting.keys + part.first;
+    bits_t keys[ITEMS];
+    UNROLLED (row, ITEMS)
+        keys[row] = (row < part.rows) & (row * LANES < part.left) ? from[row * LANES] : last_key(p);
+    EACH_ROW (row, part.rows)
+        to[row * LANES] = keys[row];
+    const digit_place digits = two_digits_from(p, 0);
+    UNROLLED (row, ITEMS)
+        words[row] = (part.first + row * LANES) << PLACE_SHIFT | digit_of(digits, keys[row]);
+}
+
+// Each pass sorts by a word's lowest digit. These three functions put the next one there.
+IMPEL_FN void take_second_digit(u32 *words)
+{
+    UNROLLED (row, ITEMS)
+        words[row] = words[row] / DIGITS * DIGITS | words[row] / DIGITS % DIGITS;
 }
 
 IMPEL_FN void take_key_digits(const params *p, IMPEL_LOCAL const local_radix_shared *shared,
-                              u32 *words, u32 rows, u32 count, u32 pass)
+                              u32 *words, u32 rows, u32 pass)
 {
-    const digit_place low = place_of(p, pass);
-    const digit_place high = place_of(p, min32(pass + 1, (u32)p->passes - 1));
+    const digit_place digits = two_digits_from(p, pass);
     EACH_ROW (row, rows) {
-        const u32 place = words[row] & PLACE_MASK;
-        const bits_t key = shared->held.sorting.keys[place];
-        words[row] = word_of(place, count, digit_of(high, key) << DIGIT_BITS | digit_of(low, key));
+        const bits_t key = shared->held.sorting.keys[words[row] >> PLACE_SHIFT];
+        words[row] = with_digits(words[row], digit_of(digits, key));
     }
 }
 
+// Segments are numbered from 1.
 IMPEL_FN void take_segment_digits(IMPEL_LOCAL const local_radix_shared *shared,
-                                  IMPEL_LOCAL const u32 *starts, u32 *words, u32 rows, u32 count)
+                                  IMPEL_LOCAL const u32 *starts, u32 *words, u32 rows)
 {
     EACH_ROW (row, rows) {
-        const u32 place = words[row] & PLACE_MASK;
+        const u32 place = words[row] >> PLACE_SHIFT;
         const u32 through = impel_popcount32(starts[place / 32] << (31 - place % 32));
-        words[row] =
-            word_of(place, count, (shared->starts_before[place / 32] + through - 1) & PLACE_MASK);
+        words[row] = with_digits(words[row], shared->starts_before[place / 32] + through);
     }
 }
 
-// Sorts the words by the digit that starts at bit `shift`. Contains a barrier.
-IMPEL_FN void sort_words(IMPEL_LOCAL local_radix_shared *shared, u32 *words, u32 rows, u32 shift)
+// Sorts the words by their lowest digit. Contains a barrier.
+IMPEL_FN void sort_words(IMPEL_LOCAL local_radix_shared *shared, u32 *words, batch_part part)
 {
+    IMPEL_LOCAL u32 *const sorted = shared->held.sorting.words;
     clear_counts(&shared->ranking);
-    EACH_ROW (row, rows)
-        count_digit(&shared->ranking, (words[row] >> shift) % DIGITS);
+    EACH_ROW (row, part.rows)
+        count_digit(&shared->ranking, words[row] % DIGITS);
     start_ranks(&shared->ranking, total_count(&shared->ranking));
-    EACH_ROW (row, rows)
-        shared->held.sorting.words[take_rank(&shared->ranking, (words[row] >> shift) % DIGITS)] =
-            words[row];
+    EACH_ROW (row, part.rows)
+        sorted[take_rank(&shared->ranking, words[row] % DIGITS)] = words[row];
     impel_barrier();
-    EACH_ROW (row, rows)
-        words[row] = shared->held.sorting.words[place_in_row(rows, row)];
-}
-
-// Ends with a barrier.
-IMPEL_FN void load_batch_keys(const params *p, IMPEL_LOCAL local_radix_shared *shared, batch own)
-{
-    IMPEL_GLOBAL const bits_t *const from = p->keys + own.first + impel_thread();
-    bits_t keys[ITEMS];
-    UNROLLED (item, ITEMS)
-        keys[item] = item * GROUP + impel_thread() < own.count ? from[item * GROUP] : 0;
-    UNROLLED (item, ITEMS)
-        shared->held.sorting.keys[item * GROUP + impel_thread()] = keys[item];
-    impel_barrier();
+    EACH_ROW (row, part.rows)
+        words[row] = (sorted + part.first)[row * LANES];
 }
 
 // Loads the values into the local memory that held the keys. Contains a barrier.
@@ -121,47 +153,48 @@ IMPEL_FN void load_batch_values(const params *p, IMPEL_LOCAL local_radix_shared 
     impel_barrier();
 }
 
-IMPEL_FN void move_values(const params *p, IMPEL_LOCAL local_radix_shared *shared, batch own,
-                          const u32 *words, u32 rows)
+// Writes the keys and values in the order of the sorted words.
+IMPEL_FN void store_batch(const params *p, IMPEL_LOCAL local_radix_shared *shared, batch own,
+                          batch_part part, const u32 *words)
 {
-    IMPEL_GLOBAL value_t *const values = p->values + own.first;
-    load_batch_values(p, shared, own);
-    EACH_ROW (row, rows) {
-        if (place_in_row(rows, row) < own.count)
-            values[place_in_row(rows, row)] = shared->held.values[words[row] & PLACE_MASK];
+    IMPEL_GLOBAL bits_t *const keys = p->keys + own.first + part.first;
+    EACH_ROW (row, part.rows) {
+        const bits_t key = shared->held.sorting.keys[words[row] >> PLACE_SHIFT];
+        if (row * LANES < part.left)
+            keys[row * LANES] = key;
+    }
+    if (HAS_VALUES) {
+        IMPEL_GLOBAL value_t *const values = p->values + own.first + part.first;
+        load_batch_values(p, shared, own);
+        EACH_ROW (row, part.rows) {
+            if (row * LANES < part.left)
+                values[row * LANES] = shared->held.values[words[row] >> PLACE_SHIFT];
+        }
     }
 }
 
 // `starts` is only read if the batch has several segments.
 IMPEL_FN void sort_by_radix(const params *p, IMPEL_LOCAL local_radix_shared *shared,
-                            IMPEL_LOCAL const u32 *starts, batch own, u64 ahead)
+                            IMPEL_LOCAL const u32 *starts, batch own, u64 ahead, u64 length)
 {
-    load_batch_keys(p, shared, own);
-    prefetch_entries(p, false, own.first + ahead, length_of(p));
+    const batch_part part = own_part(own.count);
+    u32 words[ITEMS];
+    load_batch_keys(p, shared, own, part, words);
+    prefetch_entries(p, false, own.first + ahead, length);
     const u32 segments =
         own.end_segment - own.first_segment > 1 ? number_segments(shared, starts) : 1;
     const u32 key_passes = (u32)p->passes;
-    const u32 passes = key_passes + (segments > 1) + (segments > DIGITS);
-    const u32 rows = (own.count + GROUP - 1) / GROUP;
-    u32 words[ITEMS];
-    UNROLLED (row, ITEMS)
-        words[row] = place_in_row(rows, row);
+    const u32 passes = key_passes + (segments > 1) + (segments >= DIGITS);
 
     IMPEL_ROLLED
     for (u32 pass = 0; pass < passes; pass++) {
-        const u32 digit = (pass < key_passes ? pass : pass - key_passes) % 2;
-        if (digit == 0 && pass < key_passes)
-            take_key_digits(p, shared, words, rows, own.count, pass);
-        else if (digit == 0)
-            take_segment_digits(shared, starts, words, rows, own.count);
-        sort_words(shared, words, rows, 16 + digit * DIGIT_BITS);
+        if (pass == key_passes)
+            take_segment_digits(shared, starts, words, part.rows);
+        else if (pass > key_passes || pass % 2 == 1)
+            take_second_digit(words);
+        else if (MOST_PASSES > 2 && pass > 0)
+            take_key_digits(p, shared, words, part.rows, pass);
+        sort_words(shared, words, part);
     }
-
-    EACH_ROW (row, rows) {
-        if (place_in_row(rows, row) < own.count)
-            p->keys[own.first + place_in_row(rows, row)] =
-                shared->held.sorting.keys[words[row] & PLACE_MASK];
-    }
-    if (HAS_VALUES)
-        move_values(p, shared, own, words, rows);
+    store_batch(p, shared, own, part, words);
 }

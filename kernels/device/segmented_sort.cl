@@ -39,9 +39,9 @@ IMPEL_FN void sort_batch(const params *p, IMPEL_LOCAL segmented_shared *shared, 
                          batch own, u64 ahead)
 {
     if (SORTS_BY_COUNTING && suits_counting(own))
-        sort_by_counting(p, &shared->sort, shared->batch.starts, own, ahead);
+        sort_by_counting(p, &shared->sort, shared->batch.starts, own, ahead, all.length);
     else
-        sort_by_radix(p, &shared->sort, shared->batch.starts, own, ahead);
+        sort_by_radix(p, &shared->sort, shared->batch.starts, own, ahead, all.length);
 }
 
 #else

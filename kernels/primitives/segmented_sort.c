@@ -140,6 +140,13 @@ static void bind_method(kernel *built, const sort_job *sort, method how)
     }
 }
 
+// Whether most batches will nearly fill the tile, as they do when the segments are short.
+static bool fills_tiles(const kernel *built, const sort_job *sort)
+{
+    const uint64_t length = mean_length(sort->length, sort->segments);
+    return length * SEGMENTS_IN_A_TILE <= kernel_shape(built).tile && length < SHORTEST_LONE_ROW;
+}
+
 // Divides the segments among groups, and returns the number of groups.
 static uint64_t share_out(kernel *built, sort_job *sort, method how)
 {
@@ -179,6 +186,8 @@ static impel_status plan(kernel *built, const impel_task *task)
     bind_segments(built, task->length, sort.segments);
     bind_method(built, &sort, how);
     kernel_fit(built, how.needs);
+    if (how.by_radix)
+        kernel_define(built, "FILLS_TILES", fills_tiles(built, &sort));
     const uint64_t groups = share_out(built, &sort, how);
     kernel_keep(built, &groups, sizeof groups);
     IMPEL_TRY(kernel_finish(built, how.by_radix ? &radix_source : &comparing_source, groups));

@@ -158,16 +158,38 @@ static void segmented_sort(trial *t)
             impel_segmented_sort(&t->policy, by->range, segments_range(&all), t->ops.less.op);
 }
 
-static void segmented_sort_by_key(trial *t)
+static void sort_pairs(trial *t, array *by, array *values, segments all)
 {
-    array *by = updated(keys(t, t->size));
-    array *values = updated(payloads(t, t->size));
-    const segments all = draw_segments(t);
     expect_sorted(t, &all, (sorted_segments){by, values, by, values, .k = UINT64_MAX});
     while (trial_next(t)) {
         t->status = impel_segmented_sort_by_key(&t->policy, by->range, values->range,
                                                 segments_range(&all), t->ops.less.op);
     }
+}
+
+static void segmented_sort_by_key(trial *t)
+{
+    array *by = updated(keys(t, t->size));
+    array *values = updated(payloads(t, t->size));
+    sort_pairs(t, by, values, draw_segments(t));
+}
+
+// A GPU sorts a tile's segments together, and then separates them by their numbers. Here a tile has
+// about 256 segments, which is where a number needs a second byte. A long segment follows them.
+// It raises the mean length, since another method is chosen for short segments.
+static void crowded_tile(trial *t)
+{
+    const uint64_t counts[] = {255, 256, 257};
+    const char *const elements[] = {"i16", "f32"};
+    const uint64_t count = counts[t->round % COUNT_OF(counts)] + 1;
+    if (!trial_use(t, elements[t->round / COUNT_OF(counts)]))
+        return;
+    array *by = updated(keys(t, 100 * count));
+    array *values = updated(payloads(t, by->count));
+    const array *bounds = declare(t, t->element->index, count + 1, USAGE_READ);
+    for (uint64_t i = 0; i <= count; i++)
+        store_integer(bounds->type, i < count ? 2 * i : by->count, at(bounds, i));
+    sort_pairs(t, by, values, (segments){count, .begins = bounds});
 }
 
 static void segmented_sort_copy(trial *t)
@@ -296,6 +318,7 @@ static const algorithm algorithms[] = {
 
 static const example examples[] = {
     {"segmented_reduce/long_rows", .describe = long_rows, .rounds = 21, .high_level = true},
+    {"segmented_sort_by_key/crowded_tile", .describe = crowded_tile, .rounds = 6},
     {"segmented_top_k_by_key/large_k", .describe = large_k, .high_level = true},
     {0},
 };
