@@ -15,6 +15,13 @@
 // pairs than this are equal, digits are skipped only if that leaves no ties.
 #define MOST_COPIES 16
 
+// A count as small as MOST_TIES may be luck. Near ties give a steadier estimate: they are the pairs
+// that would tie if one more digit were skipped, and there are about DIGITS times as many of them.
+// With more near ties than these limits, the sort skips one digit less. Ties cost more to order if
+// they carry values, and far more among duplicates.
+#define MOST_NEAR_TIES (HAS_VALUES ? 5 * DIGITS / 4 : ~0U)
+#define MOST_NEAR_TIES_OF_COPIES (DIGITS / 8)
+
 typedef struct {
     bits_t others[GROUP];
     u32 ties[MOST_PASSES];
@@ -74,12 +81,18 @@ IMPEL_FN void compare_samples(const params *p, IMPEL_LOCAL sample_shared *shared
 // saves two passes. A digit that never varies saves nothing, since its pass does nothing anyway.
 IMPEL_FN u32 first_pass_of(const params *p)
 {
-    const u32 most_ties = leading_of(p)->copies > MOST_COPIES ? 0 : MOST_TIES;
+    IMPEL_GLOBAL const leading *const found = leading_of(p);
+    const bool has_copies = found->copies > MOST_COPIES;
     u32 first = 0;
     u32 saved = 0;
-    for (u32 ties = leading_of(p)->ties[0]; ties <= most_ties && first + 1 < p->passes;
-         ties += leading_of(p)->ties[first])
-        saved += leading_of(p)->varies[first++];
+    u32 last_saved = 0;
+    for (u32 ties = found->ties[0]; ties <= (has_copies ? 0 : MOST_TIES) && first + 1 < p->passes;
+         ties += found->ties[++first]) {
+        saved += found->varies[first];
+        last_saved = found->varies[first] ? first : last_saved;
+    }
+    if (found->ties[first] > (has_copies ? MOST_NEAR_TIES_OF_COPIES : MOST_NEAR_TIES))
+        return saved >= 3 ? last_saved : 0;
     return saved >= 2 ? first : 0;
 }
 
