@@ -2,14 +2,19 @@
 // its segment that sort before it. The time is quadratic in a segment's length, but each comparison
 // takes few instructions.
 
-// Up to this mean segment length, counting is faster than the passes of local_radix.cl.
-#define COUNTED_MEAN 24
+// Up to this many comparisons for each element, counting is faster than local_radix.cl with keys
+// that take so many passes.
+#define MOST_COMPARISONS(passes) (8 * (passes) + 10)
 #define COUNTED_AT_ONCE 4
 
-IMPEL_FN bool suits_counting(batch own)
+// An element is compared with all the others of its segment. On average that is the mean length if
+// the segments are equally long, and about twice the mean if they were cut at random. Four fifths
+// of the mean plus one fifth of the longest is a good estimate in both cases.
+IMPEL_FN bool suits_counting(const params *p, batch own)
 {
+    const u64 segments = own.end_segment - own.first_segment;
     return own.longest < LONGEST_NOTED &&
-           own.count <= COUNTED_MEAN * (own.end_segment - own.first_segment);
+           4 * own.count + own.longest * segments <= 5 * MOST_COMPARISONS(p->passes) * segments;
 }
 
 // An unsigned number that sorts as the key should.

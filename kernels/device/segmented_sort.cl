@@ -38,7 +38,7 @@ IMPEL_FN void store_entry(const params *p, u64 i, entry stored)
 IMPEL_FN void sort_batch(const params *p, IMPEL_LOCAL segmented_shared *shared, segment_list all,
                          batch own, u64 ahead)
 {
-    if (SORTS_BY_COUNTING && suits_counting(own))
+    if (SORTS_BY_COUNTING && suits_counting(p, own))
         sort_by_counting(p, &shared->sort, shared->batch.starts, own, ahead, all.length);
     else
         sort_by_radix(p, &shared->sort, shared->batch.starts, own, ahead, all.length);
