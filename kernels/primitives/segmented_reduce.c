@@ -23,15 +23,15 @@ enum {
     TILE_PACK = 8,
 
     SECTOR_BYTES = 32, // a cache sector: the least that a work-item should read of a row
-    MOST_ROWS_AT_ONCE = 4,
-    MOST_LONE_ROUNDS = 16, // loop iterations for a team of one, which needs no shuffles
+    MOST_PACKS_AT_ONCE = 4,
+    MOST_PACKS_A_LANE = 32, // of one row, in reduce_rows.cl
     SHORTEST_FOR_A_GROUP = 1024,
     LONG_ROW_PACKS = 4, // for each work-item of reduce_long_rows.cl, at the least
 };
 
 // The limits at which the planner switches from one kernel to another.
 typedef struct crossovers {
-    uint32_t most_team_rounds;
+    uint32_t most_packs_a_lane;  // in a team of several lanes, which pays for shuffles
     uint64_t longest_short_mean; // reduce_tiles.cl takes the means between these two
     uint64_t shortest_long_mean;
 } crossovers;
@@ -39,11 +39,16 @@ typedef struct crossovers {
 // A tile holds as many elements as fit in its registers. If the elements are narrow, or are
 // computed from less data (like the key and index pairs of a search for extremes), a tile loads too
 // few bytes to keep memory busy. The other kernels then get a wider range of lengths.
+//
+// In rows of an odd length, reduce_rows.cl loads the elements one by one. The other kernels load
+// whole packs, so they overtake it sooner if the elements are in memory and have at most 4 bytes.
 static crossovers crossovers_for(const impel_view *input)
 {
-    const bool fills_tiles =
-        input->kind == IMPEL_VIEW_MEMORY && input->type->size >= sizeof(uint32_t);
-    return fills_tiles ? (crossovers){8, 6, 512} : (crossovers){16, 16, 384};
+    if (input->kind != IMPEL_VIEW_MEMORY)
+        return (crossovers){MOST_PACKS_A_LANE, 16, 384};
+    if (input->type->size < sizeof(uint32_t))
+        return (crossovers){16, 16, 384};
+    return (crossovers){input->type->size == sizeof(uint32_t) ? 8 : MOST_PACKS_A_LANE, 6, 512};
 }
 
 enum {
@@ -64,9 +69,7 @@ static const device_source of_tiles = {"reduce_tiles",
                                         window_scan_cl, reduce_tiles_cl},
                                        {"reduce_segments", "cut_segments", "join_parts"}};
 
-// Chooses a pack that every row starts at a multiple of. If a pack is smaller than a cache sector,
-// a work-item relies on the cache to keep the rest of the sector until it needs it. It then takes
-// only one row at a time.
+// Chooses a pack that every row starts at a multiple of.
 static demand row_demand(const kernel *built, const impel_task *task)
 {
     const impel_segments *const rows = &task->as.segmented_reduce.segments;
@@ -74,15 +77,21 @@ static demand row_demand(const kernel *built, const impel_task *task)
     demand needs = {TUNED_ROW_TOTALS, task->length.capacity, bytes, bytes, .least_pack = TEAM_PACK};
     const shape largest = kernel_shape_for(built, needs);
     needs.most_pack = 1U << __builtin_ctzl(rows->row_length | rows->first | largest.pack);
-    const bool needs_cache = needs.most_pack * needs.item_bytes < SECTOR_BYTES &&
-                             rows->row_length > SECTOR_BYTES / needs.item_bytes;
-    needs.most_items = needs.most_pack * (needs_cache ? 1 : MOST_ROWS_AT_ONCE);
+    needs.most_items = needs.most_pack * MOST_PACKS_AT_ONCE;
     return needs;
 }
 
-// How many lanes reduce one row together. Returns 0 if they would need too many loop iterations, so
-// that another kernel is better.
-static uint32_t team_for(const kernel *built, const impel_task *task, uint32_t most_rounds)
+// If a pack is smaller than a cache sector, a work-item relies on the cache to keep the rest of the
+// sector until it needs it. It then takes only one row at a time.
+static bool stays_in_one_row(const impel_segments *rows, demand needs)
+{
+    return needs.most_pack * needs.item_bytes < SECTOR_BYTES &&
+           rows->row_length > SECTOR_BYTES / needs.item_bytes;
+}
+
+// How many lanes reduce one row together. Returns 0 if each would have so many packs that another
+// kernel is better.
+static uint32_t team_for(const kernel *built, const impel_task *task, uint32_t most_packs)
 {
     const uint64_t length = task->as.segmented_reduce.segments.row_length;
     const demand needs = row_demand(built, task);
@@ -93,17 +102,20 @@ static uint32_t team_for(const kernel *built, const impel_task *task, uint32_t m
     uint32_t team = 1;
     while (2 * (uint64_t)team <= most)
         team *= 2;
-    return divide_up(packs, team) <= (team == 1 ? MOST_LONE_ROUNDS : most_rounds) ? team : 0;
+    return divide_up(packs, team) <= (team == 1 ? MOST_PACKS_A_LANE : most_packs) ? team : 0;
 }
 
 static impel_status plan_rows(kernel *built, const impel_task *task, uint32_t team)
 {
     const impel_segments *const rows = &task->as.segmented_reduce.segments;
-    const shape fitted = kernel_fit(built, row_demand(built, task));
-    const uint32_t at_once = fitted.group / team * (fitted.items / fitted.pack);
+    const demand needs = row_demand(built, task);
+    const shape fitted = kernel_fit(built, needs);
+    const bool stays = stays_in_one_row(rows, needs);
+    const uint32_t at_once = fitted.group / team * (stays ? 1 : fitted.items / fitted.pack);
     const shares groups = {divide_up(segment_capacity(rows), at_once), .are_apart = true};
     bind_segments(built, task->length, rows);
     kernel_define(built, "TEAM", team);
+    kernel_define(built, "STAYS_IN_ONE_ROW", stays);
     kernel_keep(built, &groups, sizeof groups);
     return kernel_finish(built, &of_rows, groups.count);
 }
@@ -184,7 +196,7 @@ static impel_status plan(kernel *built, const impel_task *task)
         return status == IMPEL_DECLINED ? plan_tiles(built, task) : status;
     }
     const uint32_t team =
-        reduce->segments.row_length > 0 ? team_for(built, task, limits.most_team_rounds) : 0;
+        reduce->segments.row_length > 0 ? team_for(built, task, limits.most_packs_a_lane) : 0;
     if (team > 0)
         return plan_rows(built, task, team);
     // Tiles take three launches, which a small input of narrow elements does not repay.

@@ -39,16 +39,31 @@ static void segmented_reduce(trial *t)
     reduce_segments(t, in, draw_segments(t));
 }
 
+enum {
+    LISTED_LENGTHS = 7,
+    LISTED_ROUNDS = 3 * LISTED_LENGTHS // each length with three types
+};
+
+static void reduce_listed_rows(trial *t, uint64_t count, const uint64_t lengths[LISTED_LENGTHS])
+{
+    const char *const elements[] = {"affine", "u8", "f32"};
+    const uint64_t length = lengths[t->round % LISTED_LENGTHS];
+    if (!trial_use(t, elements[t->round / LISTED_LENGTHS]))
+        return;
+    const array *in = terms(t, count * length);
+    reduce_segments(t, in, equal_rows(t, 0, count, length));
+}
+
 // A GPU gives each such row one tile, which these lengths fill, fill in part, or just overflow.
 static void long_rows(trial *t)
 {
-    const uint64_t lengths[] = {1024, 1040, 3008, 4096, 4112, 16384, 16400};
-    const char *const elements[] = {"affine", "u8", "f32"};
-    const uint64_t length = lengths[t->round % COUNT_OF(lengths)];
-    if (!trial_use(t, elements[t->round / COUNT_OF(lengths)]))
-        return;
-    const array *in = terms(t, 5 * length);
-    reduce_segments(t, in, equal_rows(t, 0, 5, length));
+    reduce_listed_rows(t, 5, (const uint64_t[]){1024, 1040, 3008, 4096, 4112, 16384, 16400});
+}
+
+// A GPU's lanes load several adjacent elements of such a row, and the row ends among those.
+static void odd_rows(trial *t)
+{
+    reduce_listed_rows(t, 301, (const uint64_t[]){5, 7, 13, 31, 42, 129, 1001});
 }
 
 static void find_extremes(trial *t, bool greatest)
@@ -317,7 +332,9 @@ static const algorithm algorithms[] = {
 };
 
 static const example examples[] = {
-    {"segmented_reduce/long_rows", .describe = long_rows, .rounds = 21, .high_level = true},
+    {"segmented_reduce/long_rows", .describe = long_rows, .rounds = LISTED_ROUNDS,
+     .high_level = true},
+    {"segmented_reduce/odd_rows", .describe = odd_rows, .rounds = LISTED_ROUNDS},
     {"segmented_sort_by_key/crowded_tile", .describe = crowded_tile, .rounds = 6},
     {"segmented_top_k_by_key/large_k", .describe = large_k, .high_level = true},
     {0},
