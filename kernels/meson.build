@@ -77,6 +77,7 @@ library_sources += embed_once.process(
   'device/popular_bins.cl',
   'device/radix_alone.cl',
   'device/radix_baseline.cl',
+  'device/radix_buffers.cl',
   'device/radix_count.cl',
   'device/radix_keys.cl',
   'device/radix_leading.cl',

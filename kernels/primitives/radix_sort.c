@@ -6,6 +6,7 @@
 
 #include "radix_alone.cl.h"
 #include "radix_baseline.cl.h"
+#include "radix_buffers.cl.h"
 #include "radix_keys.cl.h"
 #include "radix_tile.cl.h"
 
@@ -20,11 +21,15 @@ enum {
 };
 
 static const device_source one_group = {
-    "radix_group", {radix_keys_cl, radix_tile_cl, radix_alone_cl}, {"radix_alone"}};
+    "radix_group",
+    {radix_keys_cl, radix_buffers_cl, radix_tile_cl, radix_alone_cl},
+    {"radix_alone"}};
 static const device_source one_cluster = {
-    "radix_cluster", {radix_keys_cl, radix_tile_cl, radix_alone_cl}, {"radix_alone"}};
+    "radix_cluster",
+    {radix_keys_cl, radix_buffers_cl, radix_tile_cl, radix_alone_cl},
+    {"radix_alone"}};
 static const device_source baseline = {"radix_baseline",
-                                       {radix_keys_cl, radix_baseline_cl},
+                                       {radix_keys_cl, radix_buffers_cl, radix_baseline_cl},
                                        {"radix_count", "radix_scan", "radix_move", "radix_finish"}};
 
 static uint32_t value_bytes(const sort_job *sort)

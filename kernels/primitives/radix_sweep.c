@@ -3,6 +3,7 @@
 
 #include "long_list.cl.h"
 #include "pieces.cl.h"
+#include "radix_buffers.cl.h"
 #include "radix_count.cl.h"
 #include "radix_keys.cl.h"
 #include "radix_leading.cl.h"
@@ -27,10 +28,10 @@ enum {
     ENTRY_SAMPLE
 };
 
-#define FILES                                                                                     \
-    {                                                                                             \
-        long_list_cl, pieces_cl, radix_keys_cl, radix_tile_cl, radix_leading_cl, radix_sample_cl, \
-            radix_load_cl, radix_count_cl, radix_sweep_cl                                         \
+#define FILES                                                                                      \
+    {                                                                                              \
+        long_list_cl, pieces_cl, radix_keys_cl, radix_buffers_cl, radix_tile_cl, radix_leading_cl, \
+            radix_sample_cl, radix_load_cl, radix_count_cl, radix_sweep_cl                         \
     }
 #define ENTRIES "radix_clear", "radix_count", "radix_sweep", "radix_finish"
 static const device_source all_digits = {"radix_sweep", FILES, {ENTRIES}};

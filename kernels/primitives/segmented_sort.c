@@ -11,6 +11,7 @@
 #include "local_sort.cl.h"
 #include "long_list.cl.h"
 #include "merge_items.cl.h"
+#include "radix_buffers.cl.h"
 #include "radix_keys.cl.h"
 #include "radix_tile.cl.h"
 #include "segment_batches.cl.h"
@@ -49,8 +50,9 @@ enum {
 static const device_source comparing_source = {
     "segmented_sort", {SHARED_FILES, segmented_sort_cl}, {"cut_segments", "sort_segments"}};
 static const device_source radix_source = {"segmented_radix_sort",
-                                           {SHARED_FILES, radix_keys_cl, radix_tile_cl,
-                                            local_radix_cl, local_counting_cl, segmented_sort_cl},
+                                           {SHARED_FILES, radix_keys_cl, radix_buffers_cl,
+                                            radix_tile_cl, local_radix_cl, local_counting_cl,
+                                            segmented_sort_cl},
                                            {"cut_segments", "sort_segments"}};
 
 // How batches are sorted, and what that needs.

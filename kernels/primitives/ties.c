@@ -9,6 +9,7 @@
 #include "local_sort.cl.h"
 #include "long_list.cl.h"
 #include "merge_items.cl.h"
+#include "radix_buffers.cl.h"
 #include "radix_keys.cl.h"
 #include "radix_leading.cl.h"
 #include "ties.cl.h"
@@ -35,8 +36,9 @@ enum {
 };
 
 static const device_source source = {"ties",
-                                     {radix_keys_cl, radix_leading_cl, long_list_cl, ties_order_cl,
-                                      merge_items_cl, local_sort_cl, ties_cl},
+                                     {radix_keys_cl, radix_buffers_cl, radix_leading_cl,
+                                      long_list_cl, ties_order_cl, merge_items_cl, local_sort_cl,
+                                      ties_cl},
                                      {"order_tiles", "find_crossings", "order_crossings"}};
 
 typedef struct ties_job {
