@@ -18,9 +18,9 @@ nvcc_groups = {
   'radix': [cub_args, ['cuda/radix.cu']],
   'forms': [cub_args, [
     'cuda/cub_moves.cu', 'cuda/cub_reduce.cu', 'cuda/cub_scan.cu', 'cuda/cub_select.cu',
-    'cuda/cub_sort.cu', 'cuda/cub_segmented_sort.cu', 'cuda/cub_segmented_sums.cu',
-    'cuda/cub_segmented_ranks.cu', 'cuda/cub_groups.cu', 'cuda/cub_half_sums.cu', 'cuda/thrust.cu',
-    'cuda/tiled.cu',
+    'cuda/cub_sort.cu', 'cuda/cub_ranks.cu', 'cuda/cub_segmented_sort.cu',
+    'cuda/cub_segmented_sums.cu', 'cuda/cub_segmented_ranks.cu', 'cuda/cub_groups.cu',
+    'cuda/cub_half_sums.cu', 'cuda/thrust.cu', 'cuda/tiled.cu',
   ]],
   'host': [cub_args, ['host/with_thrust.cu']],
   'pipelines': [cub_args, ['pipelines/with_cub.cu', 'pipelines/with_thrust.cu']],

@@ -17,8 +17,8 @@ from pathlib import Path
 from results import Result, grouped, load, mean_ratio, uncapped_mean_ratio
 
 WORST_ROWS = 10
-GROUP_ORDER = ["grid", "drawn", "awkward", "table", "wide", "halves", "kernels", "small",
-               "pipelines", "chain", "host", "oversize"]
+GROUP_ORDER = ["grid", "drawn", "awkward", "table", "wide", "halves", "ranks", "kernels",
+               "small", "pipelines", "chain", "host", "oversize"]
 
 
 def markdown(columns: list[str], lines: list[list[str]]) -> str:

@@ -78,6 +78,11 @@ bool call_is_on_gpu(const impel_call *call)
     return call->device && call->device->info.kind < IMPEL_DEVICE_CPU;
 }
 
+bool call_is_on_cpu(const impel_call *call)
+{
+    return call->device && call->device->info.kind == IMPEL_DEVICE_CPU;
+}
+
 bool call_makes_kernels(const impel_call *call)
 {
     return call->device && (call->device->slots->launch || notes_are_taken());

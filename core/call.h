@@ -58,6 +58,7 @@ bool call_is_reproducible(const impel_call *call);
 
 // Whether the call runs on a GPU, where each task costs some microseconds however little it does.
 bool call_is_on_gpu(const impel_call *call);
+bool call_is_on_cpu(const impel_call *call);
 
 // Whether the call's operators may be compiled into kernels, for its device or for a kernel pack.
 bool call_makes_kernels(const impel_call *call);

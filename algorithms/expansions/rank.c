@@ -13,6 +13,8 @@
 enum {
     SMALLEST_SAMPLED = 32768, // a shorter input sorts in less time than sampling takes
     SMALLEST_SAMPLED_FOR_GPU_RADIX = 1 << 21,
+    SMALLEST_SELECTED = 1 << 16,
+    LARGEST_SELECTED = 1 << 22,
     ELEMENTS_PER_SAMPLE = 64,
     MOST_SAMPLES = 16384,
 };
@@ -154,12 +156,36 @@ static rows sorted_front(lowering *job, sorting how, rows all, uint64_t count)
     return sorted_choice(job, how, all, front, kept, missed).elements;
 }
 
+// For a middling input of radix keys, the kernels of nth_element find the first rows sooner than a
+// sort or a sample would. For a larger one, it costs too much that they move every row.
+static bool suits_radix_select(lowering *job, sorting how, uint64_t count)
+{
+    const uint64_t capacity = how.length.capacity;
+    return how.order.by_radix && !call_is_on_cpu(job->call) && capacity >= SMALLEST_SELECTED &&
+           capacity <= LARGEST_SELECTED && count > 0 && count <= capacity / 2;
+}
+
+// Gives the same as sorted_front.
+static rows selected_front(lowering *job, sorting how, rows all, uint64_t count)
+{
+    const sort_layout layout = lay_out_sort(job, how.length, all, NULL, false);
+    add_nth_element_task(job, how.length,
+                         (impel_nth_element_task){layout.carried.keys, layout.carried.values,
+                                                  how.order, count - 1, layout.memory.keys,
+                                                  layout.memory.values});
+    how.length = length_shorter(job, how.length, length_fixed(count));
+    add_sort(job, how, layout.memory);
+    return layout.sorted;
+}
+
 void expand_top_k(lowering *job, impel_length length, const impel_top_k_task *task)
 {
     const sorting how = {length, task->order, NULL};
-    if (is_worth_sampling(job, how) && top_k_by_blocks(job, length, task))
+    const bool selects = suits_radix_select(job, how, task->k.capacity);
+    if (!selects && is_worth_sampling(job, how) && top_k_by_blocks(job, length, task))
         return;
-    const rows front = sorted_front(job, how, (rows){task->keys, task->values}, task->k.capacity);
+    const rows front = (selects ? selected_front : sorted_front)(
+        job, how, (rows){task->keys, task->values}, task->k.capacity);
     add_row_copy(job, task->k, front, (rows){task->keys_out, task->values_out});
 }
 

@@ -245,6 +245,11 @@ const Peer top_k("top_k", Numbers{}, [](auto element, Job &job) {
     });
 });
 
+const Peer nth_element("nth_element", Numbers{}, [](auto element, Job &job) {
+    offer<decltype(element)>(job, "loop",
+                             [](auto d) { std::nth_element(d.x, d.x + d.n / 2, d.x + d.n); });
+});
+
 const Peer segmented_top_k("segmented_top_k", TypeList<f32>{}, [](auto element, Job &job) {
     using T = decltype(element);
     const size_t k = job.row.k;

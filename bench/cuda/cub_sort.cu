@@ -1,9 +1,8 @@
-// CUB's forms of the sorts of a whole array, and of top-k.
+// CUB's forms of the sorts of a whole array. A sort also does the work of nth_element.
 #include "radix_forms.h"
 
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_topk.cuh>
 
 namespace
 {
@@ -85,12 +84,14 @@ const auto offer_radix_sorts = [](auto element, Job &job) {
               [=] { keys.copy_back(); });
 };
 
-const Peer sort_numbers("sort", Numbers{}, [](auto element, Job &job) {
+const auto offer_number_sorts = [](auto element, Job &job) {
     if (job.row.op == Op::user)
         offer_merge_sort<decltype(element)>(job, UserLess{});
     else
         offer_radix_sorts(element, job);
-});
+};
+const Peer sort_numbers("sort", Numbers{}, offer_number_sorts);
+const Peer nth_by_sorting("nth_element", Numbers{}, offer_number_sorts);
 const Peer sort_halves("sort", Halves{}, offer_radix_sorts);
 
 const Peer sort_by_all_fields("sort", Structs{}, [](auto element, Job &job) {
@@ -205,51 +206,5 @@ const auto offer_row_by_row = [](auto element, Job &job) {
 };
 const Peer sort_each_row("segmented_sort", RowSortTypes{}, offer_row_by_row);
 const Peer sort_each_row_halves("segmented_sort", Halves{}, offer_row_by_row);
-
-// DeviceTopK leaves its k in any order, and the row asks for them sorted.
-auto in_any_order(cudaStream_t stream)
-{
-    namespace execution = cuda::execution;
-    return cuda::std::execution::env{cuda::stream_ref(stream),
-                                     execution::require(execution::determinism::not_guaranteed,
-                                                        execution::output_ordering::unsorted)};
-}
-
-const auto offer_top_k = [](auto element, Job &job) {
-    using T = decltype(element);
-    const T *in = job.a;
-    T *out = job.x;
-    const int32_t k = int32_t(job.row.k);
-    const Step select = cub_step(job, [=, n = job.n](Scratch &s, cudaStream_t stream) {
-        return cub::DeviceTopK::MinKeys(s.memory, s.bytes, in, out, n, k, in_any_order(stream));
-    });
-    const Sorted<T> least(job, out, k);
-    if (k == 1)
-        return offer(job, "cub", {select});
-    offer(job, "cub", {select, sort_step(job, radix_sort_of<T>(job, k), least)},
-          [=] { least.copy_back(); });
-};
-const Peer top_k("top_k", Numbers{}, offer_top_k);
-const Peer top_k_halves("top_k", Halves{}, offer_top_k);
-
-const Peer top_k_by_key("top_k_by_key", TypeList<Keyed<f32, u32>>{}, [](auto keyed, Job &job) {
-    using K = typename decltype(keyed)::Key;
-    using V = typename decltype(keyed)::Value;
-    const K *keys = job.a;
-    const V *values = job.b;
-    K *keys_out = job.x;
-    V *values_out = job.y;
-    const int32_t k = int32_t(job.row.k);
-    const Step select = cub_step(job, [=, n = job.n](Scratch &s, cudaStream_t stream) {
-        return cub::DeviceTopK::MinPairs(s.memory, s.bytes, keys, keys_out, values, values_out, n,
-                                         k, in_any_order(stream));
-    });
-    const Sorted<K> least(job, keys_out, k);
-    const Sorted<V> theirs(job, values_out, k);
-    offer(job, "cub", {select, sort_step(job, radix_sort_of<K>(job, k), least, theirs)}, [=] {
-        least.copy_back();
-        theirs.copy_back();
-    });
-});
 
 } // namespace

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the matrix on CUDA, with PyTorch as one more peer for rows, top-k and 16-bit floats.
+"""Runs the matrix on CUDA, with PyTorch as one more peer for rows, ranks and 16-bit floats.
 
 Usage: bench/cuda/with_torch.py PATH/peers-cuda.so [OPTION]...
 """
@@ -78,6 +78,20 @@ def top_k(job: Job, element: str, matrix: "torch.Tensor", axis: int) -> Iterator
     yield "torch", lambda: torch.topk(matrix, k, axis, largest=False, out=results), nothing
 
 
+def median(job: Job, element: str, matrix: "torch.Tensor", axis: int) -> Iterator[Form]:
+    """PyTorch finds only the element. It is not charged for putting the others on either side."""
+    out = tensor_at(job.x, element, *matrix.shape)
+    results = out.new_empty(1), out.new_empty(1, dtype=torch.int64)
+
+    def put_in_place() -> None:
+        out.copy_(torch.sort(out, dim=axis).values)
+        out[:, job.n // 2] = results[0]
+
+    # One block searches the whole array, which takes most of a second at the largest size.
+    if job.n <= 1 << 22:
+        yield "torch", lambda: torch.kthvalue(out, job.n // 2 + 1, axis, out=results), put_in_place
+
+
 def least_places(job: Job, _element: str, matrix: "torch.Tensor", axis: int) -> Iterator[Form]:
     out = tensor_at(job.y, "u32", len(matrix))
     places = torch.empty_like(out, dtype=torch.int64)
@@ -92,6 +106,7 @@ FAMILIES = {
     "segmented_top_k": (top_k, 1),
     "segmented_min_element": (least_places, 1),
     "top_k": (top_k, 1),
+    "nth_element": (median, 1),
     "sort": (sorts, 1),
     "reduce": (sums, 1),
     "reduce_columns": (sums, 0),
@@ -101,7 +116,8 @@ FAMILIES = {
 
 def forms_of(job: Job) -> Iterator[Form]:
     family, element = job.family.decode(), job.type.decode()
-    is_whole = family == "top_k" or (family in ("sort", "reduce") and element in HALVES)
+    is_of_halves = family in ("sort", "reduce") and element in HALVES
+    is_whole = family in ("top_k", "nth_element") or is_of_halves
     length = job.n if is_whole else job.equal_length
     if family not in FAMILIES or element not in TYPE_STRINGS or length == 0:
         return

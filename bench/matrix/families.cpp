@@ -176,6 +176,8 @@ constexpr Family families[] = {
         return impel_top_k(p, o.a, o.x, less(o), impel_discard()); }},
     {"top_k_by_key", keys, keys_values, k_keys, k_values, Result::none, 0, [](Policy p, In o) {
         return impel_top_k_by_key(p, o.a, o.b, o.x, o.y, less(o), impel_discard()); }},
+    {"nth_element", keys, none, all_keys, none, Result::none, ALWAYS_IN_PLACE | SPLITS_AT_MEDIAN,
+     [](Policy p, In o) { return impel_nth_element(p, o.x, o.job.n / 2, less(o)); }},
 
     {"find_if", keys, none, none, none, Result::index, 0, [](Policy p, In o) {
         return impel_find_if(p, o.a, accept(o), o.result); }},

@@ -55,6 +55,7 @@ enum class Result {
 enum Trait : uint32_t {
     ALWAYS_IN_PLACE = 1 << 0,
     HAS_OFFSETS = 1 << 1,
+    SPLITS_AT_MEDIAN = 1 << 2, // each side of the middle element may be in any order
 };
 
 struct Family {

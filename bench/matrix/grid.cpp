@@ -179,6 +179,15 @@ const std::vector<Sweep> on_halves = {
     {{"segmented_top_k"}, {"bf16"}, {length({4096, 1 << 17}), k({50})}},
 };
 
+const Axis ties = keys({Keys::all_equal, Keys::few_valued, Keys::zipf});
+const std::vector<Sweep> ranks = {
+    {{"nth_element"}, numbers},
+    {{"nth_element"}, {"f32", "u64"}, {ties}},
+    {{"nth_element"}, {"f32"}, {keys({Keys::sorted})}},
+    {{"nth_element"}, {"u32"}, {user, keys({Keys::random, Keys::few_valued})}},
+    {{"top_k"}, {"f32"}, {k({50, 1024}), keys({Keys::random, Keys::few_valued})}},
+};
+
 // The length is that of the matrix's rows.
 const std::vector<Sweep> kernels = {
     {{"stencil", "transpose"}, {"f32"}, {length({2048, 3000, 8192})}},
@@ -267,8 +276,8 @@ std::vector<Row> all_rows_of(const std::string &group, uint64_t n, uint64_t seed
     if (group == "drawn")
         return draw_rows(n, seed);
     const std::map<std::string, std::vector<Sweep>> tables = {
-        {"grid", grid},       {"table", table},      {"wide", wide},      {"small", small},
-        {"awkward", awkward}, {"halves", on_halves}, {"kernels", kernels}};
+        {"grid", grid},       {"table", table},      {"wide", wide},       {"small", small},
+        {"awkward", awkward}, {"halves", on_halves}, {"kernels", kernels}, {"ranks", ranks}};
     std::vector<Row> rows = expand(tables.at(group));
     if (group == "awkward")
         for (const Row &row : cross(expand(table), placements))

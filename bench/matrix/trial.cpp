@@ -56,6 +56,15 @@ void fill_words(const impel_range &bytes, uint32_t word)
     check_impel(impel_fill(nullptr, impel_reinterpret(uint32_t, bytes), impel_value(word)));
 }
 
+// Leaves the whole array sorted only if the middle element and its two sides were right.
+void sort_each_side(const impel_range &array)
+{
+    const uint64_t middle = array.count / 2;
+    for (const impel_range &side :
+         {impel_slice(array, 0, middle), impel_slice(array, middle + 1, array.count - middle - 1)})
+        check_impel(impel_sort(nullptr, side, IMPEL_LESS));
+}
+
 // The memory for a blocking row's result, which a peer's kernel can write straight to the host.
 const impel_range &pinned_result()
 {
@@ -241,6 +250,8 @@ uint64_t Trial::digest(const Form &form)
     form.run();
     if (form.tidy)
         form.tidy();
+    if (family.traits & SPLITS_AT_MEDIAN)
+        sort_each_side(operands.x);
 
     if (!job.has_returned)
         check_impel(

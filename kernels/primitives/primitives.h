@@ -22,7 +22,8 @@ typedef struct primitive {
     m(COLUMN_SCAN, column_scan, ~) m(REDUCE_BY_INDEX, reduce_by_index, ~) \
     m(SCAN_IN_RUNS, scan_in_runs, ~) m(EXTREMES, extremes, ~) \
     m(RUN_LENGTH_DECODE, run_length_decode, ~) m(SELECT_IN_PLACE, select_in_place, ~) \
-    m(SEARCH, search, ~) m(FOR_EACH_GROUP, for_each_group, ~) m(RADIX_SORT_BY, radix_sort_by, ~)
+    m(SEARCH, search, ~) m(FOR_EACH_GROUP, for_each_group, ~) m(RADIX_SORT_BY, radix_sort_by, ~) \
+    m(NTH_ELEMENT, nth_element, ~)
 // clang-format on
 
 #define DECLARE_PRIMITIVE(NAME, name, ...) extern const primitive name##_primitive;

@@ -45,6 +45,7 @@
     m(RADIX_LONG_SEGMENTS, radix_long_segments) \
     m(TOP_K, top_k) \
     m(TOP_MANY, top_many) /* for a large k */ \
+    m(NTH_ELEMENT, nth_element) \
     m(COLUMNS, columns) \
     m(REDUCE_BY_INDEX, reduce_by_index) \
     m(SCAN_IN_RUNS, scan_in_runs) \

@@ -6,6 +6,7 @@
 
 IMPEL_STRUCT(page, (uint32_t, words, 256));
 IMPEL_COMPARE(page_less, page, { return a.words[0] < b.words[0]; });
+IMPEL_COMPARE(ascends, uint32_t, { return a < b; });
 IMPEL_COMBINE(later_page, page, { return b; });
 IMPEL_MAP(cycle, uint32_t, (uint32_t, i), IMPEL_CAPTURE(uint32_t, period), { return i % period; });
 IMPEL_MAP(count_read, uint32_t, (uint32_t, i), IMPEL_WRITES(uint32_t, reads), {
@@ -186,17 +187,17 @@ Test(edges, ranks_among_many_ties)
 
 // The elements that are read more often than the rest are the sample. Giving them the least or the
 // greatest keys puts both pivots on one side of the rank.
-Test(edges, ranks_when_the_sample_misleads)
+static void mislead_the_sample(impel_op less)
 {
     enum {
-        COUNT = 50000,
-        RANK = 20000
+        COUNT = 150000,
+        RANK = 60000
     };
     static uint32_t reads[COUNT];
     static uint32_t keys[COUNT];
     static uint32_t front[RANK];
     OK(impel_top_k(NULL, impel_map(count_read(ALL(reads)), impel_counting(uint32_t, 0, COUNT)),
-                   ALL(front), IMPEL_LESS, impel_discard()));
+                   ALL(front), less, impel_discard()));
     uint32_t usual = UINT32_MAX;
     for (uint32_t i = 0; i < COUNT; i++)
         usual = reads[i] < usual ? reads[i] : usual;
@@ -210,12 +211,51 @@ Test(edges, ranks_when_the_sample_misleads)
         }
         cr_assert(low > 0 && low < COUNT / 10, "%u elements seem to be sampled", low);
 
-        OK(impel_top_k(NULL, ALL(keys), ALL(front), IMPEL_LESS, impel_discard()));
-        OK(impel_nth_element(NULL, ALL(keys), RANK, IMPEL_LESS));
+        OK(impel_top_k(NULL, ALL(keys), ALL(front), less, impel_discard()));
+        OK(impel_nth_element(NULL, ALL(keys), RANK, less));
         uint32_t wrong = keys[RANK] != RANK;
         for (uint32_t i = 0; i < RANK; i++)
             wrong += front[i] != i || keys[i] >= RANK;
         cr_expect_eq(wrong, 0);
+    }
+}
+
+Test(edges, ranks_when_the_sample_misleads_a_radix_select)
+{
+    mislead_the_sample(IMPEL_LESS);
+}
+
+Test(edges, ranks_when_the_sample_misleads_a_comparison)
+{
+    mislead_the_sample(ascends);
+}
+
+// The gaps between these keys halve towards both ends of the type's range. So a radix select needs
+// many passes to tell the outermost keys apart, and its bounds come to the edge of overflow.
+Test(edges, ranks_among_keys_at_every_distance)
+{
+    enum {
+        DISTINCT = 128,
+        COPIES = 1100,
+        COUNT = DISTINCT * COPIES
+    };
+    uint64_t sorted[DISTINCT] = {0};
+    for (uint32_t bit = 0; bit < 64; bit++) {
+        sorted[bit] = (UINT64_C(1) << bit) - 1;
+        sorted[DISTINCT - 1 - bit] = ~sorted[bit];
+    }
+    static uint64_t keys[COUNT];
+    static const uint32_t ranks[] = {0,         COPIES - 1,         COPIES,   COUNT / 2 - 1,
+                                     COUNT / 2, COUNT - COPIES - 1, COUNT - 1};
+    for (size_t r = 0; r < LENGTH(ranks); r++) {
+        for (uint32_t i = 0; i < COUNT; i++)
+            keys[i] = sorted[i * 37 % DISTINCT];
+        OK(impel_nth_element(NULL, ALL(keys), ranks[r], IMPEL_LESS));
+        const uint64_t right = sorted[ranks[r] / COPIES];
+        uint32_t wrong = 0;
+        for (uint32_t i = 0; i < COUNT; i++)
+            wrong += (i <= ranks[r] && keys[i] > right) || (i >= ranks[r] && keys[i] < right);
+        cr_expect_eq(wrong, 0, "rank %u", ranks[r]);
     }
 }
 

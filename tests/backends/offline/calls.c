@@ -143,6 +143,7 @@ static void warm(const buffers *b, const char *only, void (*report)(const char *
     WARM(impel_segmented_sort(p, b->u32, offsets, by_tens));
     WARM(impel_top_k(p, b->f32, impel_slice(impel_reinterpret(float, few), 0, 50), IMPEL_GREATER,
                      b->count));
+    WARM(impel_nth_element(p, b->f32, 1000, IMPEL_LESS));
     WARM(impel_inclusive_scan_columns(p, impel_slice(b->f32, 0, b->f32.count / 64 * 64), 64, b->f32,
                                       IMPEL_PLUS));
     WARM(impel_reduce_by_index(p, b->u32, b->other_u32, few, zero, IMPEL_PLUS));

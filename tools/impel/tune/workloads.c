@@ -164,6 +164,7 @@ static impel_status total_segments(const impel_policy *policy, const arrays *on)
     m(radix_segments, true, sort_segments(p, on, IMPEL_LESS)) \
     m(short_segments, true, sort_segments(p, on, ascends)) \
     m(top_k, false, impel_top_k(p, on->random, first(on->out[0], 50), IMPEL_LESS, RESULT)) \
+    m(nth_element, false, impel_nth_element(p, on->out[0], on->out[0].count / 2, IMPEL_LESS)) \
     m(columns, false, impel_reduce_columns(p, on->random, 1024, on->out[0], ZERO, IMPEL_PLUS))
 // clang-format on
 

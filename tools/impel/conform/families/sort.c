@@ -129,7 +129,7 @@ static void argsort(trial *t)
 // Short inputs are simply sorted, so the middling sizes are stretched to where selection starts.
 static void stretch(trial *t)
 {
-    if (t->size >= 10000 && t->size < 40000)
+    if (t->size >= 10000 && t->size < 60000)
         t->size *= 4;
 }
 
@@ -259,7 +259,10 @@ static const algorithm algorithms[] = {
     {"argsort", .describe = argsort},
     {"top_k", .describe = top_k, .everyday = "affine/patterns f16/patterns", .high_level = true},
     {"top_k_by_key", .describe = top_k_by_key, .high_level = true},
-    {"nth_element", .describe = nth_element, .high_level = true},
+    {"nth_element", .describe = nth_element,
+     .everyday = "u8/plain f32/patterns f64/patterns i16/plain u64_bits/plain extracted/plain "
+                 "u32/resident",
+     .high_level = true},
     {0},
 };
 
