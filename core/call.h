@@ -58,6 +58,9 @@ bool call_is_reproducible(const impel_call *call);
 
 // Whether the call runs on a GPU, where each task costs some microseconds however little it does.
 bool call_is_on_gpu(const impel_call *call);
+
+// Whether the call runs on the host's own threads. A simulator or an OpenCL CPU device does not
+// count.
 bool call_is_on_cpu(const impel_call *call);
 
 // Whether the call's operators may be compiled into kernels, for its device or for a kernel pack.

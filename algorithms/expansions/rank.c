@@ -12,11 +12,17 @@
 
 enum {
     SMALLEST_SAMPLED = 32768, // a shorter input sorts in less time than sampling takes
-    SMALLEST_SAMPLED_FOR_GPU_RADIX = 1 << 21,
-    SMALLEST_SELECTED = 1 << 16,
-    LARGEST_SELECTED = 1 << 22,
+    SMALLEST_SAMPLED_ON_GPU = 1 << 21,
     ELEMENTS_PER_SAMPLE = 64,
     MOST_SAMPLES = 16384,
+};
+
+// When top_k leaves the search to nth_element.
+enum {
+    SMALLEST_SELECTED = 1 << 16,
+    LARGEST_SELECTED = 1 << 22,
+    FEWEST_SELECTED_BITS = 17, // narrower keys take so few passes that a sort is as fast
+    FEWEST_KEYS_A_RESULT = 64,
 };
 
 typedef enum side {
@@ -59,8 +65,8 @@ typedef struct sampling {
 
 static bool is_worth_sampling(lowering *job, sorting how)
 {
-    const bool sorts_fast = how.order.by_radix && call_is_on_gpu(job->call);
-    return how.length.capacity >= (sorts_fast ? SMALLEST_SAMPLED_FOR_GPU_RADIX : SMALLEST_SAMPLED);
+    return how.length.capacity >=
+           (call_is_on_gpu(job->call) ? SMALLEST_SAMPLED_ON_GPU : SMALLEST_SAMPLED);
 }
 
 static sampling take_samples(lowering *job, sorting how, expr keys)
@@ -161,8 +167,10 @@ static rows sorted_front(lowering *job, sorting how, rows all, uint64_t count)
 static bool suits_radix_select(lowering *job, sorting how, uint64_t count)
 {
     const uint64_t capacity = how.length.capacity;
-    return how.order.by_radix && !call_is_on_cpu(job->call) && capacity >= SMALLEST_SELECTED &&
-           capacity <= LARGEST_SELECTED && count > 0 && count <= capacity / 2;
+    const bool has_wide_keys =
+        how.order.by_radix && how.order.end_bit - how.order.begin_bit >= FEWEST_SELECTED_BITS;
+    return has_wide_keys && !call_is_on_cpu(job->call) && capacity >= SMALLEST_SELECTED &&
+           capacity <= LARGEST_SELECTED && count > 0 && count <= capacity / FEWEST_KEYS_A_RESULT;
 }
 
 // Gives the same as sorted_front.

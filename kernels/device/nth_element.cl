@@ -121,8 +121,6 @@ IMPEL_FN void place_chunk(const params *p, IMPEL_LOCAL place_shared *shared, u64
     IMPEL_ROLLED
     for (u32 tile = own.first_tile; tile < own.end_tile; tile++) {
         const tile_span span = span_of(p, tile, length);
-        if (tile + 1 < own.end_tile)
-            prefetch_tile(p->copied_keys, sizeof(keys_t), tile + 1, length);
         const parts lengths = arrange_tile(p, shared, found, span);
         write_tile(p, shared, span, targets, lengths);
         targets.lesser += lengths.lesser;

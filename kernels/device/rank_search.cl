@@ -157,16 +157,23 @@ IMPEL_FN void guess_interval(const params *p, IMPEL_LOCAL sample_shared *shared,
         summary_of(p, 0)->counted = shared->guess;
 }
 
-// The launch has one group.
+IMPEL_FN void clear_summary(IMPEL_GLOBAL summary *found)
+{
+    for (u32 bin = impel_thread(); bin <= BINS; bin += GROUP)
+        found->starts[bin] = 0;
+    for (u32 word = impel_thread(); word < 2; word += GROUP)
+        found->ones[word] = found->zeros[word] = 0;
+}
+
+// The launch has a group to clear each pass's summary, and one more that takes the sample.
 KERNEL(begin_search)
 {
     SHARED(sample_shared, shared);
     PARAMS(p);
     const u64 length = length_of(p);
-    for (u32 at = impel_thread(); at < (u32)p->passes * (sizeof(summary) / sizeof(u32));
-         at += GROUP)
-        p->summaries[at] = 0;
-    if (length > 0)
+    if (impel_group() < p->passes)
+        clear_summary(summary_of(p, impel_group()));
+    else if (length > 0)
         guess_interval(p, shared, length);
     end_tile();
 }

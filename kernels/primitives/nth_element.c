@@ -1,5 +1,5 @@
 // Plans and launches the radix select of device/rank_search.cl, and then device/nth_element.cl. A
-// user's comparison is left to the expansion. So is a short input, which one launch can sort.
+// user's comparison is left to the expansion. So is a short input, which is as quick to sort.
 #include "kernels/primitives/sorted.h"
 
 #include "nth_element.cl.h"
@@ -12,6 +12,7 @@ enum {
     DIGIT_BITS = 11,
     STARTS = (1 << DIGIT_BITS) + 3, // two outer bins, and the end of the last bin
     SUMMARY_BYTES = 64 + STARTS * sizeof(uint32_t) / 8 * 8,
+    USUAL_CHUNK = 8192,    // the fewest keys in a chunk, once every compute unit has one
     MOST_VALUE_BYTES = 32, // a work-item holds at least two values in registers
     MOST_ITEMS = 32,       // so that a count within a tile fits in 16 bits
 };
@@ -37,6 +38,24 @@ static uint64_t passes_for(impel_comparison order)
 static uint64_t bits_below(uint32_t bit)
 {
     return bit < 64 ? (UINT64_C(1) << bit) - 1 : UINT64_MAX;
+}
+
+// A sort takes a pass for every 8 bits. So the narrower the keys, the longer an input it does as
+// fast as these kernels. The crossover is that for keys of 32 bits.
+static bool is_better_sorted(const kernel *built, impel_comparison order, uint64_t capacity)
+{
+    const uint64_t usual = kernel_crossover(built, TUNED_NTH_ELEMENT, capacity);
+    const uint32_t bits = (uint32_t)order.end_bit - order.begin_bit;
+    return capacity <= (bits <= 16 ? 32 * usual : bits <= 32 ? usual : usual / 4);
+}
+
+// Every chunk's counts are added to the same place, one chunk after another. So chunks are only
+// made short if a compute unit would otherwise have none.
+static uint64_t chunks_for(const kernel *built, const impel_task *task)
+{
+    const uint64_t capacity = task->length.capacity;
+    const uint64_t enough = max_u64(kernel_device(built)->compute_units, capacity / USUAL_CHUNK);
+    return min_u64(looping_groups_for(built, capacity), max_u64(enough, 1));
 }
 
 static demand demand_for(const impel_task *task)
@@ -75,7 +94,7 @@ static impel_status plan(kernel *built, const impel_task *task)
     const uint32_t value_bytes = asked->values ? asked->values->type->size : 1;
     // The kernels count in 32 bits.
     if (!asked->order.by_radix || value_bytes > MOST_VALUE_BYTES || capacity > INT32_MAX ||
-        capacity < kernel_crossover(built, TUNED_NTH_ELEMENT, capacity))
+        is_better_sorted(built, asked->order, capacity))
         return IMPEL_DECLINED;
     kernel_length(built, "length_of", task->length);
     kernel_reader(built, "keys", asked->keys, TILED);
@@ -86,7 +105,7 @@ static impel_status plan(kernel *built, const impel_task *task)
         return IMPEL_DECLINED;
     const shape fitted = kernel_fit(built, demand_for(task));
 
-    const uint64_t chunks = looping_groups_for(built, capacity);
+    const uint64_t chunks = chunks_for(built, task);
     bind_search(built, asked, chunks);
     kernel_scratch(built, "copied_keys", "char", round_up(capacity, fitted.tile),
                    asked->keys->type->size);
@@ -96,10 +115,11 @@ static impel_status plan(kernel *built, const impel_task *task)
 
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
-    const uint64_t chunks = looping_groups_for(built, task->length.capacity);
-    IMPEL_TRY(kernel_launch(built, queue, ENTRY_BEGIN, 1, 0));
+    const uint64_t chunks = chunks_for(built, task);
+    const uint64_t passes = passes_for(task->as.nth_element.order);
+    IMPEL_TRY(kernel_launch(built, queue, ENTRY_BEGIN, passes + 1, 0));
     IMPEL_TRY(kernel_launch(built, queue, ENTRY_FIRST, chunks, 0));
-    for (uint64_t pass = 1; pass < passes_for(task->as.nth_element.order); pass++)
+    for (uint64_t pass = 1; pass < passes; pass++)
         IMPEL_TRY(kernel_launch(built, queue, ENTRY_AGAIN, chunks, pass));
     return kernel_launch(built, queue, ENTRY_PLACE, chunks, 0);
 }

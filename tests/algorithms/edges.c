@@ -187,47 +187,53 @@ Test(edges, ranks_among_many_ties)
 
 // The elements that are read more often than the rest are the sample. Giving them the least or the
 // greatest keys puts both pivots on one side of the rank.
-static void mislead_the_sample(impel_op less)
+static void mislead_the_sample(impel_op less, uint32_t count, uint32_t k)
 {
-    enum {
-        COUNT = 150000,
-        RANK = 60000
-    };
-    static uint32_t reads[COUNT];
-    static uint32_t keys[COUNT];
-    static uint32_t front[RANK];
-    OK(impel_top_k(NULL, impel_map(count_read(ALL(reads)), impel_counting(uint32_t, 0, COUNT)),
-                   ALL(front), less, impel_discard()));
+    uint32_t *reads = calloc(count, sizeof *reads);
+    uint32_t *keys = calloc(count, sizeof *keys);
+    uint32_t *front = calloc(k, sizeof *front);
+    cr_assert(reads && keys && front);
+    const impel_range counted =
+        impel_map(count_read(impel_host(reads, count)), impel_counting(uint32_t, 0, count));
+    OK(impel_top_k(NULL, counted, impel_host(front, k), less, impel_discard()));
     uint32_t usual = UINT32_MAX;
-    for (uint32_t i = 0; i < COUNT; i++)
+    for (uint32_t i = 0; i < count; i++)
         usual = reads[i] < usual ? reads[i] : usual;
 
+    const uint32_t rank = count / 5 * 2;
     for (uint32_t flipped = 0; flipped < 2; flipped++) {
         uint32_t low = 0;
-        uint32_t high = COUNT;
-        for (uint32_t i = 0; i < COUNT; i++) {
+        uint32_t high = count;
+        for (uint32_t i = 0; i < count; i++) {
             const uint32_t key = reads[i] > usual ? low++ : --high;
-            keys[i] = flipped ? COUNT - 1 - key : key;
+            keys[i] = flipped ? count - 1 - key : key;
         }
-        cr_assert(low > 0 && low < COUNT / 10, "%u elements seem to be sampled", low);
+        cr_assert(low > 0 && low < count / 10, "%u elements seem to be sampled", low);
 
-        OK(impel_top_k(NULL, ALL(keys), ALL(front), less, impel_discard()));
-        OK(impel_nth_element(NULL, ALL(keys), RANK, less));
-        uint32_t wrong = keys[RANK] != RANK;
-        for (uint32_t i = 0; i < RANK; i++)
-            wrong += front[i] != i || keys[i] >= RANK;
+        OK(impel_top_k(NULL, impel_host(keys, count), impel_host(front, k), less, impel_discard()));
+        OK(impel_nth_element(NULL, impel_host(keys, count), rank, less));
+        uint32_t wrong = keys[rank] != rank;
+        for (uint32_t i = 0; i < rank; i++)
+            wrong += (i < k && front[i] != i) || keys[i] >= rank;
         cr_expect_eq(wrong, 0);
     }
+    free(front);
+    free(keys);
+    free(reads);
 }
 
-Test(edges, ranks_when_the_sample_misleads_a_radix_select)
+// The CPU has no radix select. It samples only for a larger k.
+Test(edges, ranks_when_the_sample_misleads_the_built_in_order)
 {
-    mislead_the_sample(IMPEL_LESS);
+    const bool is_cpu = impel_device_describe(NULL)->kind == IMPEL_DEVICE_CPU;
+    mislead_the_sample(IMPEL_LESS, 100000, is_cpu ? 40000 : 1500);
 }
 
+// A GPU sorts all of a shorter input.
 Test(edges, ranks_when_the_sample_misleads_a_comparison)
 {
-    mislead_the_sample(ascends);
+    const uint32_t count = impel_device_describe(NULL)->kind < IMPEL_DEVICE_CPU ? 2200000 : 50000;
+    mislead_the_sample(ascends, count, count / 5 * 2);
 }
 
 // The gaps between these keys halve towards both ends of the type's range. So a radix select needs

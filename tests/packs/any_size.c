@@ -71,6 +71,7 @@ static void plan_whole_arrays(uint64_t n, uint64_t other, uint64_t bins)
          count);
     PLAN(impel_lower_bound, ARRAY(uint32_t, other), keys, ARRAY(uint64_t, n), IMPEL_LESS);
     PLAN(impel_top_k, ARRAY(impel_f16, n), ARRAY(impel_f16, bins), IMPEL_LESS, count);
+    PLAN(impel_top_k, keys, ARRAY(uint32_t, bins), IMPEL_LESS, count);
     PLAN(impel_nth_element, keys, draw(n), IMPEL_LESS);
     PLAN(impel_histogram_range, keys, ARRAY(uint32_t, bins + 1), ARRAY(uint64_t, bins));
     PLAN(impel_histogram_even, keys, ARRAY(uint64_t, bins), impel_value(0U), impel_value(100000U));

@@ -136,7 +136,8 @@ static void stretch(trial *t)
 // From none to more than there are.
 static uint64_t draw_k(trial *t)
 {
-    const uint64_t choices[] = {0, 1, 10, 100, t->size / 50, t->size / 2, t->size, t->size + 5};
+    const uint64_t choices[] = {0,           1,       10,         100, t->size / 100, t->size / 50,
+                                t->size / 2, t->size, t->size + 5};
     return choices[draw_below(&t->shape, COUNT_OF(choices))];
 }
 
