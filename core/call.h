@@ -59,8 +59,7 @@ bool call_is_reproducible(const impel_call *call);
 // Whether the call runs on a GPU, where each task costs some microseconds however little it does.
 bool call_is_on_gpu(const impel_call *call);
 
-// Whether the call runs on the host's own threads. A simulator or an OpenCL CPU device does not
-// count.
+// Whether the call runs on the CPU backend or one like it, and not on a GPU or a software device.
 bool call_is_on_cpu(const impel_call *call);
 
 // Whether the call's operators may be compiled into kernels, for its device or for a kernel pack.

@@ -4,6 +4,8 @@
 // between the pivots are then sorted; for top_k, all those up to the upper pivot. In the rare case
 // that the rank falls outside them, the device detects it and sorts everything. Ties are broken by
 // index throughout, so that equal keys can lie on both sides of a pivot.
+//
+// top_k has two shortcuts that need no sample: best_blocks.h, and the kernels of nth_element.
 #include "algorithms/expansions/best_blocks.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"

@@ -6,7 +6,7 @@ typedef struct {
     keys_t keys[TILE];
     u16 sources[has_values ? TILE : 2]; // where in the tile each of `keys` came from
     interval found;
-    u32 earlier[2]; // the keys of earlier chunks that are below the interval, and below or in it
+    u32 earlier[2]; // the keys of earlier shares that are below the interval, and below or in it
     tree_shared tree;
 } place_shared;
 
@@ -17,15 +17,15 @@ typedef struct {
     u32 greater;
 } parts;
 
-// Where the chunk's first element of each part goes in the output. Contains a barrier.
+// Where the share's first element of each part goes in the output. Contains a barrier.
 IMPEL_FN parts first_targets(const params *p, IMPEL_LOCAL place_shared *shared, interval found,
-                             chunk own)
+                             share own)
 {
     u32 below = 0;
     u32 not_above = 0;
     for (u32 group = impel_thread(); group < impel_group(); group += GROUP) {
-        below += starts_of_chunk(p, group)[found.bin];
-        not_above += starts_of_chunk(p, group)[found.bin + 1];
+        below += starts_of_share(p, group)[found.bin];
+        not_above += starts_of_share(p, group)[found.bin + 1];
     }
     if (not_above > 0) {
         impel_local_add32(&shared->earlier[0], below);
@@ -111,12 +111,12 @@ IMPEL_FN void write_tile(const params *p, IMPEL_LOCAL const place_shared *shared
 #endif
 }
 
-IMPEL_FN void place_chunk(const params *p, IMPEL_LOCAL place_shared *shared, u64 length)
+IMPEL_FN void place_share(const params *p, IMPEL_LOCAL place_shared *shared, u64 length)
 {
     if (impel_thread() == 0)
         shared->earlier[0] = shared->earlier[1] = 0;
     const interval found = interval_after(p, &shared->found, p->passes - 1, sought_rank(p, length));
-    const chunk own = own_chunk(p, length);
+    const share own = own_share(p, length);
     parts targets = first_targets(p, shared, found, own);
     IMPEL_ROLLED
     for (u32 tile = own.first_tile; tile < own.end_tile; tile++) {
@@ -135,6 +135,6 @@ KERNEL(place_elements)
     PARAMS(p);
     const u64 length = length_of(p);
     if (length > 0)
-        place_chunk(p, shared, length);
+        place_share(p, shared, length);
     end_tile();
 }

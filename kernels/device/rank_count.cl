@@ -1,11 +1,11 @@
 // The passes of the radix select that rank_search.cl describes.
 //
-// Each group has one chunk of the input, the same in every launch, and keeps its own counts of that
-// chunk. After a pass or two, they show most groups that they have no key left in the interval, and
-// those groups read nothing more.
+// Each group has one stretch of the input, called its share, and keeps its own counts of that from
+// launch to launch. After a pass or two, they show most groups that they have no key left in the
+// interval, and those groups read nothing more.
 //
 // The first pass also copies the input to scratch, since the output may overwrite it. Later
-// launches read the copy, so a view is evaluated only once.
+// launches read only the copy.
 
 // Adjacent bins for each work-item. An odd number avoids bank conflicts.
 #define OWN_BINS ((BINS + GROUP - 1) / GROUP | 1)
@@ -32,21 +32,21 @@ typedef struct {
     u32 first_tile;
     u32 end_tile;
     u32 count; // of its keys
-} chunk;
+} share;
 
-IMPEL_FN chunk own_chunk(const params *p, u64 length)
+IMPEL_FN share own_share(const params *p, u64 length)
 {
     const u64 tiles = divide_up(length, TILE);
-    const u64 first = tiles * impel_group() / p->chunks;
-    const u64 end = tiles * (impel_group() + 1) / p->chunks;
-    const chunk own = {(u32)first, (u32)end, (u32)(min64(end * TILE, length) - first * TILE)};
+    const u64 first = tiles * impel_group() / p->shares;
+    const u64 end = tiles * (impel_group() + 1) / p->shares;
+    const share own = {(u32)first, (u32)end, (u32)(min64(end * TILE, length) - first * TILE)};
     return own;
 }
 
-// Like a summary's `starts`, but for one chunk, and always of the last pass that counted.
-IMPEL_FN IMPEL_GLOBAL u32 *starts_of_chunk(const params *p, u32 group)
+// Like a summary's `starts`, but for one share, and always of the last pass that counted.
+IMPEL_FN IMPEL_GLOBAL u32 *starts_of_share(const params *p, u32 group)
 {
-    return p->chunk_starts + (u64)group * (BINS + 1);
+    return p->share_starts + (u64)group * (BINS + 1);
 }
 
 // The copy is aligned and has room for whole tiles, so it always moves in packs.
@@ -88,12 +88,12 @@ IMPEL_FN void copy_tile(const params *p, tile_span span, keys_t *keys)
 #endif
 }
 
-// Adds the chunk's keys to the counts of all bins but the last. The first pass may end in one of
+// Adds the share's keys to the counts of all bins but the last. The first pass may end in one of
 // the outer bins, so it returns the bits of all the keys, and not just of those in the interval.
 IMPEL_FN seen_bits count_tiles(const params *p, IMPEL_LOCAL count_shared *shared, interval counted,
                                u64 length, bool is_first)
 {
-    const chunk own = own_chunk(p, length);
+    const share own = own_share(p, length);
     const u32 shift = bin_shift(counted);
     seen_bits seen = {0, 0};
     u32 below = 0;
@@ -147,7 +147,7 @@ IMPEL_FN void hand_in_bits(IMPEL_LOCAL count_shared *shared, IMPEL_GLOBAL summar
     }
 }
 
-// Turns the counts into starts, keeps them for the chunk, and adds them to the summary's. A sum of
+// Turns the counts into starts, keeps them for the share, and adds them to the summary's. A sum of
 // starts is again a start, so the next launch need not scan anything. Contains barriers.
 IMPEL_FN void hand_in_counts(const params *p, IMPEL_LOCAL count_shared *shared,
                              IMPEL_GLOBAL summary *found, u32 total)
@@ -172,15 +172,15 @@ IMPEL_FN void hand_in_counts(const params *p, IMPEL_LOCAL count_shared *shared,
 
     for (u32 bin = impel_thread(); bin <= BINS; bin += GROUP) {
         const u32 start = bin < BINS ? shared->counts[bin] : total;
-        starts_of_chunk(p, impel_group())[bin] = start;
+        starts_of_share(p, impel_group())[bin] = start;
         impel_add32(&found->starts[bin], start);
     }
 }
 
-IMPEL_FN void count_chunk(const params *p, IMPEL_LOCAL count_shared *shared, interval counted,
+IMPEL_FN void count_share(const params *p, IMPEL_LOCAL count_shared *shared, interval counted,
                           u64 length, bool is_first)
 {
-    IMPEL_GLOBAL const u32 *const last = starts_of_chunk(p, impel_group()) + counted.bin;
+    IMPEL_GLOBAL const u32 *const last = starts_of_share(p, impel_group()) + counted.bin;
     const u32 below = is_first ? 0 : last[0];
     const bool reads = is_first || last[1] > below;
     for (u32 bin = impel_thread(); bin < BINS; bin += GROUP)
@@ -191,7 +191,7 @@ IMPEL_FN void count_chunk(const params *p, IMPEL_LOCAL count_shared *shared, int
     if (reads)
         seen = count_tiles(p, shared, counted, length, is_first);
     hand_in_bits(shared, summary_of(p, p->launch_value), seen);
-    hand_in_counts(p, shared, summary_of(p, p->launch_value), own_chunk(p, length).count);
+    hand_in_counts(p, shared, summary_of(p, p->launch_value), own_share(p, length).count);
 }
 
 KERNEL(count_first)
@@ -200,7 +200,7 @@ KERNEL(count_first)
     PARAMS(p);
     const u64 length = length_of(p);
     if (length > 0)
-        count_chunk(p, shared, summary_of(p, 0)->counted, length, true);
+        count_share(p, shared, summary_of(p, 0)->counted, length, true);
     end_tile();
 }
 
@@ -216,7 +216,7 @@ KERNEL(count_again)
         if (impel_group() == 0 && impel_thread() == 0)
             summary_of(p, p->launch_value)->counted = counted;
         if (!counted.is_final)
-            count_chunk(p, shared, counted, length, false);
+            count_share(p, shared, counted, length, false);
     }
     end_tile();
 }

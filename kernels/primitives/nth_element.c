@@ -12,7 +12,7 @@ enum {
     DIGIT_BITS = 11,
     STARTS = (1 << DIGIT_BITS) + 3, // two outer bins, and the end of the last bin
     SUMMARY_BYTES = 64 + STARTS * sizeof(uint32_t) / 8 * 8,
-    USUAL_CHUNK = 8192,    // the fewest keys in a chunk, once every compute unit has one
+    USUAL_SHARE = 8192,    // the fewest keys in a share, once every compute unit has one
     MOST_VALUE_BYTES = 32, // a work-item holds at least two values in registers
     MOST_ITEMS = 32,       // so that a count within a tile fits in 16 bits
 };
@@ -49,12 +49,12 @@ static bool is_better_sorted(const kernel *built, impel_comparison order, uint64
     return capacity <= (bits <= 16 ? 32 * usual : bits <= 32 ? usual : usual / 4);
 }
 
-// Every chunk's counts are added to the same place, one chunk after another. So chunks are only
+// Every share's counts are added to the same place, one share after another. So shares are only
 // made short if a compute unit would otherwise have none.
-static uint64_t chunks_for(const kernel *built, const impel_task *task)
+static uint64_t shares_for(const kernel *built, const impel_task *task)
 {
     const uint64_t capacity = task->length.capacity;
-    const uint64_t enough = max_u64(kernel_device(built)->compute_units, capacity / USUAL_CHUNK);
+    const uint64_t enough = max_u64(kernel_device(built)->compute_units, capacity / USUAL_SHARE);
     return min_u64(looping_groups_for(built, capacity), max_u64(enough, 1));
 }
 
@@ -71,7 +71,7 @@ static demand demand_for(const impel_task *task)
                     .most_items = MOST_ITEMS};
 }
 
-static void bind_search(kernel *built, const impel_nth_element_task *asked, uint64_t chunks)
+static void bind_search(kernel *built, const impel_nth_element_task *asked, uint64_t shares)
 {
     const impel_comparison order = asked->order;
     const bool is_wide = asked->keys->type->size > sizeof(uint32_t);
@@ -82,9 +82,9 @@ static void bind_search(kernel *built, const impel_nth_element_task *asked, uint
     kernel_scalar(built, "compared_bits", bits_below(order.end_bit) & ~bits_below(order.begin_bit));
     kernel_scalar(built, "nth", asked->nth);
     kernel_scalar(built, "passes", passes_for(order));
-    kernel_scalar(built, "chunks", chunks);
+    kernel_scalar(built, "shares", shares);
     kernel_scratch(built, "summaries", "u32", passes_for(order), SUMMARY_BYTES);
-    kernel_scratch(built, "chunk_starts", "u32", chunks * STARTS, sizeof(uint32_t));
+    kernel_scratch(built, "share_starts", "u32", shares * STARTS, sizeof(uint32_t));
 }
 
 static impel_status plan(kernel *built, const impel_task *task)
@@ -105,23 +105,23 @@ static impel_status plan(kernel *built, const impel_task *task)
         return IMPEL_DECLINED;
     const shape fitted = kernel_fit(built, demand_for(task));
 
-    const uint64_t chunks = chunks_for(built, task);
-    bind_search(built, asked, chunks);
+    const uint64_t shares = shares_for(built, task);
+    bind_search(built, asked, shares);
     kernel_scratch(built, "copied_keys", "char", round_up(capacity, fitted.tile),
                    asked->keys->type->size);
     kernel_scratch(built, "copied_values", "char", asked->values ? capacity : 0, value_bytes);
-    return kernel_finish(built, &source, chunks);
+    return kernel_finish(built, &source, shares);
 }
 
 static impel_status launch(kernel *built, const impel_task *task, void *queue)
 {
-    const uint64_t chunks = chunks_for(built, task);
+    const uint64_t shares = shares_for(built, task);
     const uint64_t passes = passes_for(task->as.nth_element.order);
     IMPEL_TRY(kernel_launch(built, queue, ENTRY_BEGIN, passes + 1, 0));
-    IMPEL_TRY(kernel_launch(built, queue, ENTRY_FIRST, chunks, 0));
+    IMPEL_TRY(kernel_launch(built, queue, ENTRY_FIRST, shares, 0));
     for (uint64_t pass = 1; pass < passes; pass++)
-        IMPEL_TRY(kernel_launch(built, queue, ENTRY_AGAIN, chunks, pass));
-    return kernel_launch(built, queue, ENTRY_PLACE, chunks, 0);
+        IMPEL_TRY(kernel_launch(built, queue, ENTRY_AGAIN, shares, pass));
+    return kernel_launch(built, queue, ENTRY_PLACE, shares, 0);
 }
 
 const primitive nth_element_primitive = {plan, launch};
