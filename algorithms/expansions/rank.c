@@ -241,7 +241,7 @@ void expand_nth_element(lowering *job, impel_length length, const impel_nth_elem
     const rows all = {task->keys, task->values};
     const rows targets = {task->keys_out, task->values_out};
     if (!is_worth_sampling(job, how))
-        add_row_copy(job, length, sorted_in_place(job, how, all), targets);
+        add_row_copy(job, length, sorted_at(job, how, all, targets), targets);
     else
         split_at_rank(job, how, all, targets, task->nth);
 }

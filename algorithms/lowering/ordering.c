@@ -136,7 +136,12 @@ rows sorted_copy(lowering *job, sorting how, rows unsorted)
     return sort_as_laid_out(job, how, lay_out_sort(job, how.length, unsorted, NULL, false));
 }
 
+rows sorted_at(lowering *job, sorting how, rows unsorted, rows home)
+{
+    return sort_as_laid_out(job, how, lay_out_sort(job, how.length, unsorted, &home, true));
+}
+
 rows sorted_in_place(lowering *job, sorting how, rows unsorted)
 {
-    return sort_as_laid_out(job, how, lay_out_sort(job, how.length, unsorted, &unsorted, true));
+    return sorted_at(job, how, unsorted, unsorted);
 }

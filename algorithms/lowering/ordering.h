@@ -68,8 +68,11 @@ sort_layout lay_out_sort(lowering *job, impel_length length, rows unsorted, cons
 // Gives views of the rows in sorted order. They may read `unsorted`, which is left alone.
 rows sorted_copy(lowering *job, sorting how, rows unsorted);
 
-// Like sorted_copy, but a column that is plain memory may be sorted where it is. Each result is
-// either that column itself or independent of `unsorted`, so it is safe to copy back.
+// Like sorted_copy, but a column is sorted in its `home` if that is plain memory. Each result is
+// either that home or independent of `unsorted`, so it is safe to copy home.
+rows sorted_at(lowering *job, sorting how, rows unsorted, rows home);
+
+// The same, where the rows' home is `unsorted` itself.
 rows sorted_in_place(lowering *job, sorting how, rows unsorted);
 
 #endif

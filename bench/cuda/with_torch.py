@@ -81,15 +81,16 @@ def top_k(job: Job, element: str, matrix: "torch.Tensor", axis: int) -> Iterator
 def median(job: Job, element: str, matrix: "torch.Tensor", axis: int) -> Iterator[Form]:
     """PyTorch finds only the element. It is not charged for putting the others on either side."""
     out = tensor_at(job.x, element, *matrix.shape)
+    middle = job.n // 2
     results = out.new_empty(1), out.new_empty(1, dtype=torch.int64)
 
     def put_in_place() -> None:
         out.copy_(torch.sort(out, dim=axis).values)
-        out[:, job.n // 2] = results[0]
+        out[:, middle] = results[0]
 
     # One block searches the whole array, which takes most of a second at the largest size.
     if job.n <= 1 << 22:
-        yield "torch", lambda: torch.kthvalue(out, job.n // 2 + 1, axis, out=results), put_in_place
+        yield "torch", lambda: torch.kthvalue(out, middle + 1, axis, out=results), put_in_place
 
 
 def least_places(job: Job, _element: str, matrix: "torch.Tensor", axis: int) -> Iterator[Form]:

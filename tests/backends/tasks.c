@@ -10,6 +10,7 @@ enum {
 static char offered[TRANSCRIPT_BYTES]; // as in "top_k/1 map/0 ", with each task's abi_minor
 static impel_segments offered_segments;
 static bool takes_high_level;
+static impel_device_kind device_kind = IMPEL_DEVICE_SOFTWARE;
 
 static impel_status note_task(const impel_task *task, impel_plan *plan)
 {
@@ -38,7 +39,7 @@ static impel_status probe(uint32_t *count)
 static impel_status describe(uint32_t index, impel_device_info *info)
 {
     (void)index;
-    info->kind = IMPEL_DEVICE_SOFTWARE;
+    info->kind = device_kind;
     info->features = IMPEL_FEATURE_ADDRESSES | IMPEL_FEATURE_HOST_MEMORY;
     return IMPEL_OK;
 }
@@ -176,6 +177,18 @@ Test(tasks, an_expansion_takes_the_place_of_the_declined_task)
     cr_expect_str_eq(offered, "scan/0 run_length_decode/1 map/0 map/0 ");
     assert_ok(call_algorithm(&policy, 2));
     cr_expect_str_eq(offered, "segmented_scan/1 map/0 map/0 scan_in_runs/1 scan/0 ");
+}
+
+// The first map copies the keys. Without it, the sort would reorder the caller's input.
+Test(tasks, a_top_k_by_way_of_nth_element_sorts_only_a_copy)
+{
+    static uint32_t keys[1 << 16];
+    static uint32_t front[500];
+    device_kind = IMPEL_DEVICE_INTEGRATED_GPU;
+    const impel_policy policy = open_backend(IMPEL_ABI_MINOR, false);
+    assert_ok(impel_top_k(&policy, impel_host(keys, 1 << 16), impel_host(front, 500), IMPEL_LESS,
+                          impel_discard()));
+    cr_expect_str_eq(offered, "top_k/1 nth_element/1 map/0 radix_sort/0 radix_sort/0 map/0 map/0 ");
 }
 
 static impel_segments segments_offered_for(const impel_policy *policy, impel_range offsets)
