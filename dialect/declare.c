@@ -25,6 +25,7 @@ static void declare_struct(declarations *out, const impel_type *type, const char
 {
     text_buffer members = {0};
     text_buffer checks = {0};
+    uint64_t used_bytes = 0;
     for (uint32_t i = 0; i < type->field_count; i++) {
         const impel_field *const field = &type->fields[i];
         text_print(&members, "    %s " USER_PREFIX "%s", type_name(out, field->type).text,
@@ -33,7 +34,9 @@ static void declare_struct(declarations *out, const impel_type *type, const char
         text_add(&members, ";\n");
         text_print(&checks, " && OFFSET_OF(%s, " USER_PREFIX "%s) == %u", own_name, field->name,
                    field->offset);
+        used_bytes += field->type->size * max_u64(field->length, 1);
     }
+    out->has_padding = out->has_padding || used_bytes < type->size;
     const short_text aligned = make_name("__attribute__((aligned(%u))) ", type->alignment);
     text_print(&out->types, "typedef struct %s%s {\n", type->layouts ? aligned.text : "", own_name);
     text_take(&out->types, &members);

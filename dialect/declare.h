@@ -16,6 +16,7 @@
 typedef struct declarations {
     bool is_for_host;    // where an operator can use what it declares `extern`
     bool has_work_items; // which share a work-group kernel's phases; see kernels/device/phases.cl
+    bool has_padding;    // in one of its structs
     text_buffer types;
     text_buffer library; // the names of the dialect that the operators use
     text_buffer operators;
@@ -27,7 +28,7 @@ typedef struct declarations {
 // different names, whatever the user called them.
 short_text type_name(declarations *out, const impel_type *type);
 
-// Appends the declarations to `source`, and releases them. `features` stays.
+// Appends the declarations to `source`, and releases them. `features` and the flags stay.
 void declarations_finish(declarations *out, text_buffer *source);
 
 #endif

@@ -14,6 +14,11 @@
 #include "tile.cl.h"
 #include "writer.cl.h"
 
+// For a program in which some element has padding. If a packed struct holds such an element,
+// NVIDIA's OpenCL compiler can lose bytes when it copies that struct. Packing would gain nothing
+// there anyway, since the element's own padding remains.
+#define NO_PACKING "#undef IMPEL_UNPADDED\n#define IMPEL_UNPADDED\n"
+
 static impel_status check_features(const kernel *built, uint32_t needed)
 {
     const impel_device_info *const device = kernel_device(built);
@@ -291,6 +296,7 @@ impel_status generate_source(const kernel *built, const char *prelude, text_buff
     add_defines(built, source);
     text_print(source, "%s%s%s%s", common_cl, access_cl, builtins_cl, atomics_cl);
     text_add(source, out.declared.has_work_items ? phases_cl : "");
+    text_add(source, out.declared.has_padding ? NO_PACKING : "");
     declarations_finish(&out.declared, source);
     text_add(source, "#line 1 \"bindings\"\n");
     text_take(source, &aliases);
