@@ -113,7 +113,7 @@ IMPEL_CALL impel_status impel_top_k_by_key(const impel_policy *policy, impel_ran
 // put there. No element before it is greater, and no element after it is less. `nth` may equal the
 // length of `range`, but must not exceed it.
 //
-// Scratch: three copies of `range`, even though few elements are sorted.
+// Scratch: up to three copies of `range`, even though few elements are sorted.
 IMPEL_CALL impel_status impel_nth_element(const impel_policy *policy, impel_range range,
                                           uint64_t nth, impel_op less);
 

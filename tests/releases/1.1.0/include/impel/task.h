@@ -373,8 +373,9 @@ typedef struct impel_top_k_task {
 } impel_top_k_task;
 
 // Rearranges the keys and values, so that position `nth` gets the pair that a stable sort would put
-// there. No key before it is greater, and no key after it is less. `nth` may be past the task's
-// length. The outputs may be exactly the elements that the inputs read.
+// there. The pairs that it would put earlier come before it, and those among them with equal keys
+// keep their order. `nth` may be past the task's length. The outputs may be exactly the elements
+// that the inputs read.
 typedef struct impel_nth_element_task {
     const impel_view *keys;
     const impel_view *values; // NULL if there are no values, as is `values_out`
