@@ -88,7 +88,7 @@ def median(job: Job, element: str, matrix: "torch.Tensor", axis: int) -> Iterato
         out.copy_(torch.sort(out, dim=axis).values)
         out[:, middle] = results[0]
 
-    # One block searches the whole array, which takes most of a second at the largest size.
+    # One block searches the whole array, which takes too long at the largest size.
     if job.n <= 1 << 22:
         yield "torch", lambda: torch.kthvalue(out, middle + 1, axis, out=results), put_in_place
 
