@@ -1,4 +1,4 @@
-// Arithmetic on sizes and counts.
+// Arithmetic on sizes, counts and masks.
 #ifndef BASE_ARITHMETIC_H
 #define BASE_ARITHMETIC_H
 
@@ -24,6 +24,18 @@ static inline uint64_t divide_up(uint64_t count, uint64_t unit)
 static inline uint64_t round_up(uint64_t count, uint64_t unit)
 {
     return divide_up(count, unit) * unit;
+}
+
+// A mask of the lowest `end` bits.
+static inline uint64_t bits_below(uint32_t end)
+{
+    return end >= 64 ? UINT64_MAX : (UINT64_C(1) << end) - 1;
+}
+
+// A mask of the bits from `begin` to `end` - 1.
+static inline uint64_t bits_between(uint32_t begin, uint32_t end)
+{
+    return bits_below(end) & ~bits_below(begin);
 }
 
 #endif

@@ -191,12 +191,13 @@ static rows selected_front(lowering *job, sorting how, rows all, uint64_t count)
 void expand_top_k(lowering *job, impel_length length, const impel_top_k_task *task)
 {
     const sorting how = {length, task->order, NULL};
-    const bool selects = suits_radix_select(job, how, task->k.capacity);
-    if (!selects && is_worth_sampling(job, how) && top_k_by_blocks(job, length, task))
-        return;
-    const rows front = (selects ? selected_front : sorted_front)(
-        job, how, (rows){task->keys, task->values}, task->k.capacity);
-    add_row_copy(job, task->k, front, (rows){task->keys_out, task->values_out});
+    const rows all = {task->keys, task->values};
+    const rows targets = {task->keys_out, task->values_out};
+    const uint64_t k = task->k.capacity;
+    if (suits_radix_select(job, how, k))
+        add_row_copy(job, task->k, selected_front(job, how, all, k), targets);
+    else if (!is_worth_sampling(job, how) || !top_k_by_blocks(job, length, task))
+        add_row_copy(job, task->k, sorted_front(job, how, all, k), targets);
 }
 
 // Writes the rows up to the lower pivot, then the rows between the pivots, and then the rest. Only

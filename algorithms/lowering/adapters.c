@@ -46,7 +46,7 @@ static expr chosen_bits(lowering *job, const function *by_bits, expr number)
 {
     const op_record *record = by_bits->record;
     const function compare = function_inside_bits(job, by_bits, number->type);
-    const uint64_t mask = bits_below(record->end_bit) & ~bits_below(record->begin_bit);
+    const uint64_t mask = bits_between(record->begin_bit, record->end_bit);
     expr bits =
         expr_binary(job, IMPEL_BUILTIN_BIT_AND, number, expr_integer(job, number->type, mask));
 

@@ -2,6 +2,7 @@
 #ifndef ALGORITHMS_VALUES_CONVERSION_H
 #define ALGORITHMS_VALUES_CONVERSION_H
 
+#include "base/arithmetic.h"
 #include "base/type.h"
 
 // What is known about a value before the call runs.
@@ -34,12 +35,6 @@ bool type_has_array_field(const impel_type *type);
 
 // The largest value of an integer type or bool.
 uint64_t integer_maximum(const impel_type *type);
-
-// A mask of the lowest `end` bits.
-static inline uint64_t bits_below(uint32_t end)
-{
-    return end >= 64 ? UINT64_MAX : (UINT64_C(1) << end) - 1;
-}
 
 static inline const impel_type *type_bool(void)
 {

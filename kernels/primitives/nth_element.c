@@ -35,11 +35,6 @@ static uint64_t passes_for(impel_comparison order)
     return 1 + divide_up(order.end_bit, DIGIT_BITS);
 }
 
-static uint64_t bits_below(uint32_t bit)
-{
-    return bit < 64 ? (UINT64_C(1) << bit) - 1 : UINT64_MAX;
-}
-
 // A sort takes a pass for every 8 bits. So the narrower the keys, the longer an input it does as
 // fast as these kernels. The crossover is that for keys of 32 bits.
 static bool is_better_sorted(const kernel *built, impel_comparison order, uint64_t capacity)
@@ -79,7 +74,7 @@ static void bind_search(kernel *built, const impel_nth_element_task *asked, uint
     kernel_type(built, "number_t", impel_type_number(is_wide ? IMPEL_KIND_U64 : IMPEL_KIND_U32));
     kernel_define(built, "DIGIT_BITS", DIGIT_BITS);
     kernel_define(built, "SUMMARY_BYTES", SUMMARY_BYTES);
-    kernel_scalar(built, "compared_bits", bits_below(order.end_bit) & ~bits_below(order.begin_bit));
+    kernel_scalar(built, "compared_bits", bits_between(order.begin_bit, order.end_bit));
     kernel_scalar(built, "nth", asked->nth);
     kernel_scalar(built, "passes", passes_for(order));
     kernel_scalar(built, "shares", shares);
@@ -101,9 +96,10 @@ static impel_status plan(kernel *built, const impel_task *task)
     kernel_reader(built, "values", asked->values, ONE_BY_ONE);
     kernel_writer(built, "keys_out", asked->keys_out, ONE_BY_ONE);
     kernel_writer(built, "values_out", asked->values_out, ONE_BY_ONE);
-    if (!kernel_is_roomy(built, demand_for(task)))
+    const demand needs = demand_for(task);
+    if (!kernel_is_roomy(built, needs))
         return IMPEL_DECLINED;
-    const shape fitted = kernel_fit(built, demand_for(task));
+    const shape fitted = kernel_fit(built, needs);
 
     const uint64_t shares = shares_for(built, task);
     bind_search(built, asked, shares);

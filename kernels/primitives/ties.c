@@ -76,7 +76,7 @@ static impel_status plan_ties(kernel *built, const void *request)
     kernel_define(built, "MAY_TEAR", 0);
     kernel_define(built, "ALL_BITS", bits == 64);
     kernel_define(built, "DESCENDING", sort.order.descending && type_is_float(sort.keys->type));
-    kernel_scalar(built, "compared_bits", UINT64_MAX >> (64 - bits) << sort.order.begin_bit);
+    kernel_scalar(built, "compared_bits", bits_between(sort.order.begin_bit, sort.order.end_bit));
     kernel_scratch_at(built, "leading", "u32", job->leading);
     const shape fitted = kernel_fit(built, local_sort_demand(&sort, TUNED_TIES));
 
