@@ -37,6 +37,16 @@ const Peer numbers("sort", TypeList<i16, u32, u64, f32, f64>{}, [](auto element,
         offer<decltype(element)>(job, "vqsort", [](auto d) { vqsort(d.x, d.n); });
 });
 
+// Debian 12's Highway has no selection.
+#if HWY_MAJOR > 1 || HWY_MINOR >= 2
+const Peer median("nth_element", TypeList<i16, u32, u64, f32, f64>{}, [](auto element, Job &job) {
+    if (job.row.op != Op::user)
+        offer<decltype(element)>(job, "vqselect", [](auto d) {
+            hwy::VQSelect(d.x, d.n, d.n / 2, hwy::SortAscending());
+        });
+});
+#endif
+
 // Sorts structs of two fields as one wide key. That has its high half last, and the peer is not
 // charged for swapping them.
 template <class Wide, class T> void offer_as(Job &job)

@@ -66,10 +66,12 @@ std::vector<Group> groups_for(const Device &device, bool alone)
     };
     if (!has_threads)
         groups.push_back({"kernels", "work-group kernels", {large}});
-    if (!has_threads && !alone)
-        groups.push_back({"ranks", "the median and top-k, at every size", {10, 14, 17, 20, 22}});
-    if (is_gpu && !alone)
-        groups.back().exponents.push_back(large);
+    if (!has_threads && !alone) {
+        Group ranks{"ranks", "the median and top-k, at every size", {10, 14, 17, 20, 22}};
+        if (is_gpu)
+            ranks.exponents.push_back(large);
+        groups.push_back(ranks);
+    }
     if (is_gpu)
         groups.push_back({"halves", "floats of 16 bits", {large}});
     if (is_gpu && !alone) {
