@@ -5,7 +5,7 @@
 // that the rank falls outside them, the device detects it and sorts everything. Ties are broken by
 // index throughout, so that equal keys can lie on both sides of a pivot.
 //
-// top_k has two shortcuts that need no sample: best_blocks.h, and the kernels of nth_element.
+// top_k first tries two quicker ways: selected_front below, and best_blocks.h.
 #include "algorithms/expansions/best_blocks.h"
 #include "algorithms/lowering/expression.h"
 #include "algorithms/lowering/length.h"
@@ -19,7 +19,7 @@ enum {
     MOST_SAMPLES = 16384,
 };
 
-// When top_k leaves the search to nth_element.
+// The inputs for which top_k uses an nth_element task. See suits_radix_select.
 enum {
     SMALLEST_SELECTED = 1 << 16,
     LARGEST_SELECTED = 1 << 22,
@@ -164,8 +164,8 @@ static rows sorted_front(lowering *job, sorting how, rows all, uint64_t count)
     return sorted_choice(job, how, all, front, kept, missed).elements;
 }
 
-// For a middling input of radix keys, the kernels of nth_element find the first rows sooner than a
-// sort or a sample would. For a larger one, it costs too much that they move every row.
+// Whether nth_element's kernels are the quickest way to the first `count` rows. They move every
+// row, so sampling beats them on a long input, and a plain sort beats them on a short one.
 static bool suits_radix_select(lowering *job, sorting how, uint64_t count)
 {
     const uint64_t capacity = how.length.capacity;
@@ -175,7 +175,7 @@ static bool suits_radix_select(lowering *job, sorting how, uint64_t count)
            capacity <= LARGEST_SELECTED && count > 0 && count <= capacity / FEWEST_KEYS_A_RESULT;
 }
 
-// Gives the same as sorted_front.
+// Moves the first `count` rows to the front of a copy, and sorts only those.
 static rows selected_front(lowering *job, sorting how, rows all, uint64_t count)
 {
     const sort_layout layout = lay_out_sort(job, how.length, all, NULL, false);

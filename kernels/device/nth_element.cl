@@ -6,7 +6,7 @@ typedef struct {
     keys_t keys[TILE];
     u16 sources[has_values ? TILE : 2]; // where in the tile each of `keys` came from
     interval found;
-    u32 earlier[2]; // the keys of earlier shares that are below the interval, and below or in it
+    u32 earlier[2]; // counts keys in earlier shares: [0] the lesser, [1] the lesser and the equal
     tree_shared tree;
 } place_shared;
 

@@ -43,7 +43,7 @@ IMPEL_FN share own_share(const params *p, u64 length)
     return own;
 }
 
-// Like a summary's `starts`, but for one share, and always of the last pass that counted.
+// Like a summary's `starts`, but for one group's share. Each pass that counts overwrites them.
 IMPEL_FN IMPEL_GLOBAL u32 *starts_of_share(const params *p, u32 group)
 {
     return p->share_starts + (u64)group * (BINS + 1);
@@ -147,8 +147,9 @@ IMPEL_FN void hand_in_bits(IMPEL_LOCAL count_shared *shared, IMPEL_GLOBAL summar
     }
 }
 
-// Turns the counts into starts, keeps them for the share, and adds them to the summary's. A sum of
-// starts is again a start, so the next launch need not scan anything. Contains barriers.
+// Scans the group's counts, which gives the number of its keys before each bin. It stores these for
+// the share, and adds them to the summary's `starts`. Those are then already scanned for the next
+// launch. Contains barriers.
 IMPEL_FN void hand_in_counts(const params *p, IMPEL_LOCAL count_shared *shared,
                              IMPEL_GLOBAL summary *found, u32 total)
 {

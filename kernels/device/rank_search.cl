@@ -10,7 +10,8 @@
 #define BINS (DIGITS + 2)
 #define SAMPLES 256
 
-// The guess reaches this many samples to each side of the rank: three standard deviations or more.
+// The guess includes this many sorted samples on each side of where the rank is expected. That is
+// at least three standard deviations, so the guess is rarely wrong.
 #define MARGIN 24
 
 // For tree.cl, which sums counts here.
@@ -20,7 +21,7 @@ typedef u32 sum_t;
 typedef struct {
     number_t low;
     number_t high; // inclusive
-    u32 bin;       // that the interval was in the last pass that counted
+    u32 bin;       // the bin of the previous pass that became this interval
     u32 begin;     // the number of keys below the interval
     u32 end;       // the number of keys below it or in it
     u32 is_final;

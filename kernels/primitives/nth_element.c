@@ -35,8 +35,8 @@ static uint64_t passes_for(impel_comparison order)
     return 1 + divide_up(order.end_bit, DIGIT_BITS);
 }
 
-// A sort takes a pass for every 8 bits. So the narrower the keys, the longer an input it does as
-// fast as these kernels. The crossover is that for keys of 32 bits.
+// A sort is as fast as these kernels up to some length. The tuning table has that length for keys
+// of 32 bits. It is longer for narrower keys, since a sort takes a pass for every 8 bits.
 static bool is_better_sorted(const kernel *built, impel_comparison order, uint64_t capacity)
 {
     const uint64_t usual = kernel_crossover(built, TUNED_NTH_ELEMENT, capacity);
@@ -44,8 +44,8 @@ static bool is_better_sorted(const kernel *built, impel_comparison order, uint64
     return capacity <= (bits <= 16 ? 32 * usual : bits <= 32 ? usual : usual / 4);
 }
 
-// Every share's counts are added to the same place, one share after another. So shares are only
-// made short if a compute unit would otherwise have none.
+// How many groups divide the input among them. All of them add their counts to one array, and must
+// take turns at it. So a short input gets no more than one group for each compute unit.
 static uint64_t shares_for(const kernel *built, const impel_task *task)
 {
     const uint64_t capacity = task->length.capacity;
