@@ -36,7 +36,8 @@ static void declare_struct(declarations *out, const impel_type *type, const char
                    field->offset);
         used_bytes += field->type->size * max_u64(field->length, 1);
     }
-    out->has_padding = out->has_padding || used_bytes < type->size;
+    if (used_bytes < type->size && !out->is_for_host)
+        text_add(&members, "    IMPEL_LAST_MEMBER\n");
     const short_text aligned = make_name("__attribute__((aligned(%u))) ", type->alignment);
     text_print(&out->types, "typedef struct %s%s {\n", type->layouts ? aligned.text : "", own_name);
     text_take(&out->types, &members);

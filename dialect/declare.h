@@ -2,7 +2,8 @@
 //
 // What comes before them in that source must define the prelude's IMPEL_FN, IMPEL_GLOBAL,
 // IMPEL_MATH32, impel_popcount32 and impel_clz32; HAS_F64; the types i8 to u64, ASSERT, OFFSET_OF,
-// popcount64 and clz64 of kernels/device/common.cl; and the kernels' atomics or the host's.
+// popcount64 and clz64 of kernels/device/common.cl; and the kernels' atomics or the host's. For a
+// device, it must also define IMPEL_LAST_MEMBER.
 #ifndef DIALECT_DECLARE_H
 #define DIALECT_DECLARE_H
 
@@ -16,7 +17,6 @@
 typedef struct declarations {
     bool is_for_host;    // where an operator can use what it declares `extern`
     bool has_work_items; // which share a work-group kernel's phases; see kernels/device/phases.cl
-    bool has_padding;    // in one of its structs
     text_buffer types;
     text_buffer library; // the names of the dialect that the operators use
     text_buffer operators;
@@ -28,7 +28,7 @@ typedef struct declarations {
 // different names, whatever the user called them.
 short_text type_name(declarations *out, const impel_type *type);
 
-// Appends the declarations to `source`, and releases them. `features` and the flags stay.
+// Appends the declarations to `source`, and releases them. `features` stays.
 void declarations_finish(declarations *out, text_buffer *source);
 
 #endif

@@ -52,7 +52,7 @@ some_cases = []
 foreach cases : [
   'u32/plain', 'u32/resident', 'u32/rows', 'bulky/plain', 'padded/plain', 'text/plain',
   'f32/reproducible', 'bad_order', 'odd_bools', 'float_mode/*', 'f16/plain', 'adopted/plain',
-  'halves/*', 'random/*', 'mapped/*', 'every_atomic', 'three_dimensions',
+  'halves/*', 'random/*', 'mapped/*', 'every_atomic', 'three_dimensions', 'stamped/plain',
 ]
   some_cases += ['--filter', '*/' + cases]
 endforeach

@@ -52,6 +52,7 @@ IMPEL_FN unsigned impel_match8(unsigned value)
 }
 
 #define impel_keep_apart() asm volatile("")
+#define impel_hide(first, second) asm("" : "+r"(first), "+r"(second))
 #define impel_prefetch(at) asm volatile("prefetch.global.L2 [%0];" : : "l"(at))
 
 #define impel_own_widen_f16 impel_widen_f16

@@ -77,20 +77,38 @@ static impel_status fail_with_log(const opencl_device *device, cl_program progra
     return status;
 }
 
-impel_status opencl_build(const opencl_device *device, cl_program program)
+// If the driver refuses `more_options`, which may be NULL, it is asked again without them.
+static impel_status build(const opencl_device *device, cl_program program, const char *more_options)
 {
     char options[OPTION_BYTES];
     char extended[2 * OPTION_BYTES];
     choose_options(device->id, options);
     cl_int result = CL_INVALID_BUILD_OPTIONS;
-    if (device->quirks.own_options) {
-        (void)snprintf(extended, sizeof extended, "%s %s", options, device->quirks.own_options);
+    if (more_options) {
+        (void)snprintf(extended, sizeof extended, "%s %s", options, more_options);
         result = cl.BuildProgram(program, 1, &device->id, extended, NULL, NULL);
     }
     if (result == CL_INVALID_BUILD_OPTIONS)
         result = cl.BuildProgram(program, 1, &device->id, options, NULL, NULL);
     return result == CL_BUILD_PROGRAM_FAILURE ? fail_with_log(device, program)
                                               : opencl_check(result, "build a program");
+}
+
+impel_status opencl_build(const opencl_device *device, cl_program program)
+{
+    return build(device, program, device->quirks.own_options);
+}
+
+// With PTX, the prelude adds a member of no size to each struct with padding. An operator then does
+// not compile if it initialises such a struct inside an array or another struct without the inner
+// braces. That is valid C, so a source that fails is tried again without the member.
+static impel_status build_source(const opencl_device *device, cl_program program)
+{
+    const impel_status status = opencl_build(device, program);
+    if (status != IMPEL_ERROR_COMPILE || device->quirks.ptx_capability == 0)
+        return status;
+    core->log(IMPEL_LOG_COMPILE, "opencl: compiling again, without the guard for padded structs");
+    return build(device, program, "-DIMPEL_PLAIN_STRUCTS");
 }
 
 // A program lists a binary for each device of its context, and only ours has been built.
@@ -139,7 +157,7 @@ impel_status opencl_compile(void *device, const char *source, void **binary, siz
     IMPEL_TRY(compiler_check());
     cl_program program = cl.CreateProgramWithSource(context, 1, &source, NULL, &result);
     IMPEL_TRY(opencl_check(result, "create a program"));
-    impel_status status = opencl_build(device, program);
+    impel_status status = build_source(device, program);
     if (status == IMPEL_OK)
         status = fetch_binary(program, binary, bytes);
     if (status == IMPEL_OK)

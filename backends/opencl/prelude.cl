@@ -64,11 +64,19 @@
 
 #define IMPEL_UNROLL _Pragma("unroll")
 #define IMPEL_ROLLED _Pragma("unroll 1")
-#define IMPEL_UNPADDED __attribute__((packed))
 #define impel_keep_apart() __asm__ volatile("")
+#define impel_hide(first, second) __asm__("" : "+r"(first), "+r"(second))
 #define impel_subgroup_barrier() __asm__ volatile("bar.warp.sync -1;" : : : "memory")
 #define impel_sleep(nanoseconds) __asm__ volatile("nanosleep.u32 %0;" : : "r"(nanoseconds))
 #define impel_pause() __asm__ volatile("nanosleep.u32 32;")
+
+// NVIDIA's compiler keeps a struct with padding in memory instead of registers, and can then lose
+// some of its bytes. A last member that is misaligned makes the compiler describe the padding as
+// ordinary members. This one has no size, so the layout stays the same.
+#ifndef IMPEL_PLAIN_STRUCTS
+typedef long impel_wider_than_any_struct __attribute__((vector_size(4096)));
+#define IMPEL_LAST_MEMBER impel_wider_than_any_struct impel_nothing[0] __attribute__((packed));
+#endif
 
 #define impel_own_widen_f16 impel_widen_f16
 IMPEL_FN float impel_widen_f16(unsigned short bits)

@@ -24,8 +24,8 @@
 #ifndef impel_pause
 #define impel_pause()
 #endif
-#ifndef IMPEL_UNPADDED
-#define IMPEL_UNPADDED
+#ifndef IMPEL_LAST_MEMBER
+#define IMPEL_LAST_MEMBER
 #endif
 #ifdef impel_keep_apart
 #define WIDENS_ACCESSES 1

@@ -5,9 +5,10 @@
 // Every work-item starts with the key at index 0 as its best, so no identity is needed. That is
 // safe because the lowest index wins any tie.
 
-typedef struct IMPEL_UNPADDED {
+typedef struct {
     keys_t key;
     tally_t index;
+    IMPEL_LAST_MEMBER
 } entry;
 
 typedef struct {

@@ -19,6 +19,7 @@ typedef struct __attribute__((aligned(WIDEST_ACCESS(sizeof(unaligned_entry))))) 
 #if HAS_VALUES
     value_t value;
 #endif
+    IMPEL_LAST_MEMBER
 } entry;
 
 // Returns `first` or `second`. For a plain ?: on structs, AMD's compiler selects between their

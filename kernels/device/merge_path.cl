@@ -123,6 +123,7 @@ typedef struct {
     split_t first;    // how many elements of the first run come before it
     bool is_new;      // the tile starts a new pair of runs, or is past the end
     bool takes_extra; // see BALANCE in merge.cl
+    IMPEL_LAST_MEMBER
 } cut;
 
 typedef struct {

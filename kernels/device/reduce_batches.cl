@@ -41,6 +41,7 @@ typedef struct {
     input_t arrived;
     u64 arrived_segment;
     bool has_arrived;
+    IMPEL_LAST_MEMBER
 } crossings;
 
 // A segment's elements in a slice, counted from the slice's first.

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     input_t value;
     u32 exists;
+    IMPEL_LAST_MEMBER
 } partial;
 
 // With OWN_TABLES the tables are interleaved, so that work-items use different banks of local

@@ -1,9 +1,10 @@
 // Sets up tree.cl and chain.cl for reduce-by-key, which counts runs and sums their values in one
 // scan.
 
-typedef struct IMPEL_UNPADDED {
+typedef struct {
     tally_t runs;   // how many runs begin among these elements
     values_t value; // the total of the elements since the last run began
+    IMPEL_LAST_MEMBER
 } sum_t;
 typedef sum_t link_t;
 

@@ -13,6 +13,7 @@
 typedef struct {
     keys_t key;
     u32 place; // in the chunk
+    IMPEL_LAST_MEMBER
 } candidate;
 
 typedef struct {

@@ -7,9 +7,10 @@
 DEFINE_SHUFFLE(shuffle_sum, sum_t)
 
 // The sum of the elements before some position. If there are none, `exists` is false.
-typedef struct IMPEL_UNPADDED {
+typedef struct {
     sum_t value;
     u32 exists;
+    IMPEL_LAST_MEMBER
 } prefix;
 
 // A work-item's part of the tree, at three levels: across the lanes of each row, across its

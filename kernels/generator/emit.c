@@ -4,6 +4,7 @@
 #include "kernels/generator/emit.h"
 
 #include "base/type.h"
+#include "kernels/generator/raw.h"
 
 static short_text type_of(view_code *code, const impel_view *view)
 {
@@ -13,11 +14,6 @@ static short_text type_of(view_code *code, const impel_view *view)
 static uint32_t word_of(const view_code *code, const impel_view *view)
 {
     return kernel_node(code->out->built, view)->word;
-}
-
-static short_text fresh(view_code *code)
-{
-    return make_name("v%u", code->out->variables++);
 }
 
 // Starts `const T v = `, for the caller to finish.
@@ -68,35 +64,39 @@ static bool is_packed(const view_code *code, const impel_view *memory, const pos
 static short_text read_memory(view_code *code, const impel_view *view, const position *at)
 {
     const uint32_t number = word_of(code, view);
+    const short_text type = raw_type_name(code->out, view->type);
     if (!is_packed(code, view, at, TILE_READS)) {
-        const short_text value = declare_value(code, view);
+        const short_text raw = fresh(code);
         // Where packs are loaded, their memory is known to be aligned.
         const bool is_aligned =
             code->is_for_pack && node_is_packed(kernel_node(code->out->built, view));
-        text_print(&code->body, "%s(%s, %s, p->w%u, %s)\n",
-                   is_aligned ? "LOAD_WIDENED" : "LOAD_ELEMENT", type_of(code, view).text,
-                   value.text, number, at->index.text);
-        return value;
+        text_print(&code->body, "%s %s;\n%s(%s, %s, p->w%u, %s)\n", type.text, raw.text,
+                   is_aligned ? "LOAD_WIDENED" : "LOAD_ELEMENT", type.text, raw.text, number,
+                   at->index.text);
+        return from_raw(code, view->type, raw);
     }
     if (set_add(&code->loaded, view))
-        text_print(&code->before, "LOAD_PACK(%s, in%u, p->w%u, first);\n", type_of(code, view).text,
-                   number, number);
-    return make_name("in%u.items[(k + PACK + %d) %% PACK]", number, at->beside);
+        text_print(&code->before, "LOAD_PACK(%s, in%u, p->w%u, first);\n", type.text, number,
+                   number);
+    return from_raw(code, view->type,
+                    make_name("in%u.items[(k + PACK + %d) %% PACK]", number, at->beside));
 }
 
 static void write_memory(view_code *code, const impel_view *view, const position *at,
                          const char *value)
 {
+    const short_text type = raw_type_name(code->out, view->type);
+    const short_text raw = to_raw(code, view->type, make_name("%s", value));
     if (!is_packed(code, view, at, TILE_WRITES)) {
-        text_print(&code->body, "STORE_ELEMENT(%s, p->w%u, %s, %s)\n", type_of(code, view).text,
-                   word_of(code, view), at->index.text, value);
+        text_print(&code->body, "STORE_ELEMENT(%s, p->w%u, %s, %s)\n", type.text,
+                   word_of(code, view), at->index.text, raw.text);
         return;
     }
     const short_text pack = fresh(code);
-    text_print(&code->before, "DECLARE_PACK(%s, %s);\n", type_of(code, view).text, pack.text);
-    text_print(&code->body, "%s.items[k] = %s;\n", pack.text, value);
-    text_print(&code->after, "STORE_PACK(%s, %s, p->w%u, first)\n", type_of(code, view).text,
-               pack.text, word_of(code, view));
+    text_print(&code->before, "DECLARE_PACK(%s, %s);\n", type.text, pack.text);
+    text_print(&code->body, "%s.items[k] = %s;\n", pack.text, raw.text);
+    text_print(&code->after, "STORE_PACK(%s, %s, p->w%u, first)\n", type.text, pack.text,
+               word_of(code, view));
 }
 
 static position move_affine(view_code *code, const impel_view *view, const position *at)
@@ -172,7 +172,8 @@ static short_text read_zip(view_code *code, const impel_view *view, const positi
 {
     const short_text value = declare_value(code, view);
     for (uint32_t i = 0; i < view->child_count; i++) {
-        const short_text field = read_child(code, view, i, at);
+        const short_text field =
+            hide_byte(code, view->children[i]->type, read_child(code, view, i, at));
         text_print(&code->body, "%s." USER_PREFIX "%s = %s;\n", value.text,
                    view->type->fields[i].name, field.text);
     }
@@ -200,10 +201,18 @@ static short_text read_field(view_code *code, const impel_view *view, const posi
 static short_text read_constant(view_code *code, const impel_view *view)
 {
     const short_text bits = fresh(code);
-    text_print(&code->body, "WORDS_OF(%s, u64) %s;\n", type_of(code, view).text, bits.text);
+    text_print(&code->body, "WORDS_OF(%s, u64) %s;\n", raw_type_name(code->out, view->type).text,
+               bits.text);
     for (uint32_t i = 0; i < divide_up(view->type->size, sizeof(uint64_t)); i++)
         text_print(&code->body, "%s.words[%u] = p->w%u;\n", bits.text, i, word_of(code, view) + i);
-    return make_name("%s.value", bits.text);
+    return from_raw(code, view->type, make_name("%s.value", bits.text));
+}
+
+// For the result of a cast or a built-in operator. An unsigned byte is safe there, since the fault
+// that raw.h describes needs a signed one.
+static short_text hide_signed_byte(view_code *code, const impel_view *view, short_text value)
+{
+    return view->type->kind == IMPEL_KIND_I8 ? hide_byte(code, view->type, value) : value;
 }
 
 static short_text read_cast(view_code *code, const impel_view *view, const position *at)
@@ -219,7 +228,7 @@ static short_text read_cast(view_code *code, const impel_view *view, const posit
         text_print(&code->body, "%s != 0;\n", from.text);
     else
         text_print(&code->body, "(%s)%s;\n", type.text, from.text);
-    return value;
+    return hide_signed_byte(code, view, value);
 }
 
 static short_text read_builtin(view_code *code, const impel_view *view, const position *at)
@@ -241,7 +250,7 @@ static short_text read_builtin(view_code *code, const impel_view *view, const po
     text_print(&code->body, "%s_%s(%s, %s, %s, %s);\n", type_is_float(operand) ? "float" : "int",
                names[view->as.builtin], type_name(&code->out->declared, operand).text,
                operand->size > sizeof(uint32_t) ? "u64" : "u32", a.text, b.text);
-    return value;
+    return hide_signed_byte(code, view, value);
 }
 
 static short_text read_application(view_code *code, const impel_view *view, const position *at)
@@ -253,7 +262,8 @@ static short_text read_application(view_code *code, const impel_view *view, cons
         if (op->parameters[i].role >= IMPEL_ROLE_READS)
             print_pointer(code, &arguments, view->children[i]);
         else
-            text_add(&arguments, read_child(code, view, i, at).text);
+            text_add(&arguments,
+                     hide_byte(code, view->children[i]->type, read_child(code, view, i, at)).text);
     }
     const short_text value = op->result ? start_value(code, view) : make_name("0");
     text_print(&code->body, "%s(", operator_name(&code->out->declared, op).text);

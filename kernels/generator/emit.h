@@ -2,25 +2,7 @@
 #ifndef KERNELS_GENERATOR_EMIT_H
 #define KERNELS_GENERATOR_EMIT_H
 
-#include "dialect/translate.h"
-#include "kernels/binding.h"
-
-// What all the code of one kernel shares while it is written.
-typedef struct generator {
-    const kernel *built;
-    declarations declared;
-    uint32_t variables; // how many variables have been named so far
-} generator;
-
-// The code that reads or writes a view at one index.
-typedef struct view_code {
-    generator *out;
-    bool is_for_pack;   // the code only runs if the arrays are aligned for packs
-    text_buffer before; // when tiled: loads whole packs, from element `first` on
-    text_buffer body;   // when tiled: runs for each `k` below PACK
-    text_buffer after;  // when tiled: stores whole packs
-    text_buffer loaded; // the set of views whose packs `before` already loads
-} view_code;
+#include "kernels/generator/code.h"
 
 // Where a view is evaluated: the expressions for its index and for its ARGUMENT views.
 typedef struct position {

@@ -8,16 +8,13 @@
 #include "builtins.cl.h"
 #include "common.cl.h"
 #include "kernels/generator/emit.h"
+#include "kernels/generator/raw.h"
 #include "phases.cl.h"
+#include "raw.cl.h"
 #include "reader.cl.h"
 #include "tester.cl.h"
 #include "tile.cl.h"
 #include "writer.cl.h"
-
-// For a program in which some element has padding. If a packed struct holds such an element,
-// NVIDIA's OpenCL compiler can lose bytes when it copies that struct. Packing would gain nothing
-// there anyway, since the element's own padding remains.
-#define NO_PACKING "#undef IMPEL_UNPADDED\n#define IMPEL_UNPADDED\n"
 
 static impel_status check_features(const kernel *built, uint32_t needed)
 {
@@ -124,10 +121,14 @@ static void add_body(text_buffer *to, view_code *code, bool in_pack, short_text 
     text_release(&code->loaded);
 }
 
-static void add_reading(generator *out, text_buffer *to, const impel_view *view, position at)
+// `argument` is the type of the function's arguments, if it has any.
+static void add_reading(generator *out, text_buffer *to, const impel_view *view,
+                        const impel_type *argument, position at)
 {
     view_code code = {.out = out, .is_for_pack = at.in_pack};
-    const short_text value = emit_read(&code, view, &at);
+    for (size_t i = 0; i < COUNT_OF(at.arguments) && at.arguments[i].text[0]; i++)
+        at.arguments[i] = from_raw(&code, argument, at.arguments[i]);
+    const short_text value = to_raw(&code, view->type, emit_read(&code, view, &at));
     add_body(to, &code, at.in_pack,
              make_name(at.in_pack ? "values[k] = %s;" : "return %s;", value.text));
 }
@@ -135,8 +136,9 @@ static void add_reading(generator *out, text_buffer *to, const impel_view *view,
 static void add_writing(generator *out, text_buffer *to, const impel_view *view, bool in_pack)
 {
     view_code code = {.out = out};
-    emit_write(&code, view, &(position){{"i"}, .in_pack = in_pack},
-               in_pack ? "values[k]" : "value");
+    const short_text value =
+        from_raw(&code, view->type, make_name(in_pack ? "values[k]" : "value"));
+    emit_write(&code, view, &(position){{"i"}, .in_pack = in_pack}, value.text);
     add_body(to, &code, in_pack, (short_text){""});
 }
 
@@ -149,7 +151,7 @@ static void add_length(generator *out, text_buffer *to, const binding *length)
 {
     if (length->view) {
         text_print(to, "IMPEL_FN u64 %s_given(const params *p)", length->name);
-        add_reading(out, to, length->view, (position){.index = {"0UL"}});
+        add_reading(out, to, length->view, NULL, (position){.index = {"0UL"}});
     }
     text_print(to, "IMPEL_FN u64 %s(const params *p)\n{\n", length->name);
     if (length->view)
@@ -175,7 +177,7 @@ static void add_reader(generator *out, text_buffer *to, const binding *reader)
 {
     const char *const own = reader->name;
     text_print(to, "IMPEL_FN %s_t %s_at(const params *p, u64 i)", own, own);
-    add_reading(out, to, reader->view, (position){.index = {"i"}});
+    add_reading(out, to, reader->view, NULL, (position){.index = {"i"}});
     text_print(to, "#define %s_prefetch(p, i) ", own);
     text_add(to, "do { ");
     add_element_prefetch(out->built, to, reader->view);
@@ -183,21 +185,22 @@ static void add_reader(generator *out, text_buffer *to, const binding *reader)
     if (!reader->tiled)
         return;
     text_print(to, "IMPEL_FN void %s_pack(const params *p, u64 first, %s_t *values)", own, own);
-    add_reading(out, to, reader->view, (position){{"i"}, .in_pack = true});
+    add_reading(out, to, reader->view, NULL, (position){{"i"}, .in_pack = true});
     add_template(to, own, reader_cl);
 }
 
 static void add_tester(generator *out, text_buffer *to, const binding *tester)
 {
     const char *const own = tester->name;
-    text_print(to, "typedef %s %s_argument;\n", type_name(&out->declared, tester->type).text, own);
+    text_print(to, "typedef %s %s_argument;\n", raw_type_name(out, tester->type).text, own);
     text_print(to, "IMPEL_FN bool %s_at(const params *p, u64 i, %s_argument a)", own, own);
-    add_reading(out, to, tester->view, (position){{"i"}, .arguments = {{"a"}}});
+    add_reading(out, to, tester->view, tester->type, (position){{"i"}, .arguments = {{"a"}}});
     text_print(to,
                "IMPEL_FN void %s_pack(const params *p, u64 first, const %s_argument *a, "
                "bool *values)",
                own, own);
-    add_reading(out, to, tester->view, (position){{"i"}, {{"a[k]"}}, .in_pack = true});
+    add_reading(out, to, tester->view, tester->type,
+                (position){{"i"}, {{"a[k]"}}, .in_pack = true});
     add_template(to, own, tester_cl);
 }
 
@@ -216,11 +219,10 @@ static void add_writer(generator *out, text_buffer *to, const binding *writer)
 
 static void add_operator(generator *out, text_buffer *to, const binding *op)
 {
-    const short_text argument = type_name(&out->declared, op->type);
+    const short_text argument = raw_type_name(out, op->type);
     text_print(to, "IMPEL_FN %s %s(const params *p, %s a, %s b)",
-               type_name(&out->declared, op->view->type).text, op->name, argument.text,
-               argument.text);
-    add_reading(out, to, op->view, (position){{"0UL"}, .arguments = {{"a"}, {"b"}}});
+               raw_type_name(out, op->view->type).text, op->name, argument.text, argument.text);
+    add_reading(out, to, op->view, op->type, (position){{"0UL"}, .arguments = {{"a"}, {"b"}}});
 }
 
 static void add_group_action(generator *out, text_buffer *to, const binding *action)
@@ -240,12 +242,11 @@ static void add_binding(generator *out, text_buffer *aliases, text_buffer *funct
     if (is_stream && !added->view)
         return;
     if (is_stream)
-        text_print(aliases, "typedef %s %s_t;\n", type_name(&out->declared, added->view->type).text,
+        text_print(aliases, "typedef %s %s_t;\n", raw_type_name(out, added->view->type).text,
                    added->name);
     switch (added->kind) {
     case BINDING_TYPE:
-        text_print(aliases, "typedef %s %s;\n", type_name(&out->declared, added->type).text,
-                   added->name);
+        text_print(aliases, "typedef %s %s;\n", raw_type_name(out, added->type).text, added->name);
         break;
     case BINDING_LENGTH:
         add_length(out, functions, added);
@@ -296,9 +297,10 @@ impel_status generate_source(const kernel *built, const char *prelude, text_buff
     add_defines(built, source);
     text_print(source, "%s%s%s%s", common_cl, access_cl, builtins_cl, atomics_cl);
     text_add(source, out.declared.has_work_items ? phases_cl : "");
-    text_add(source, out.declared.has_padding ? NO_PACKING : "");
+    text_add(source, raw_cl);
     declarations_finish(&out.declared, source);
     text_add(source, "#line 1 \"bindings\"\n");
+    raw_types_finish(&out, source);
     text_take(source, &aliases);
     add_parameters(built, source);
     text_add(source, tile_cl);

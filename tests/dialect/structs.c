@@ -100,3 +100,18 @@ Test(structs, any_name_will_do)
     OK(apply(IMPEL_TYPE(int32_t), body, struct_of("index", fields, LENGTH(names)), values, out));
     HOLDS(out, 63);
 }
+
+// On NVIDIA's OpenCL, a struct with padding has an extra member, which must not get in the way.
+Test(structs, an_initialiser_may_leave_out_the_inner_braces)
+{
+    const impel_type *const padded = pair_of(IMPEL_TYPE(int32_t), IMPEL_TYPE(uint8_t));
+    const struct {
+        int32_t a;
+        uint8_t b;
+    } x = {1, 2};
+    int32_t out[1];
+    OK(apply(IMPEL_TYPE(int32_t),
+             "{ both two[2] = {x.a, x.b, 30, 40}; return two[0].b + two[x.a].a + two[x.a].b; }",
+             padded, &x, out));
+    HOLDS(out, 72);
+}

@@ -9,6 +9,8 @@ IMPEL_STRUCT(pair, (uint8_t, major), (int64_t, minor));
 IMPEL_STRUCT(padded, (uint8_t, tag), (affine, step), (uint16_t, codes, 3), (uint64_t, weight),
              (bool, flag));
 IMPEL_STRUCT(bulky, (affine, step), (uint32_t, words, 33));
+// As many bytes as a compiler loads at once.
+IMPEL_STRUCT(bytes, (int8_t, items, 16));
 
 IMPEL_FUNCTION(affine, affine_chained, (affine a, affine b), {
     affine both = {a.scale * b.scale, a.shift * b.scale + b.shift};
@@ -46,6 +48,21 @@ IMPEL_FUNCTION(bulky, bulky_moved, (bulky x, uint32_t amount), {
 });
 IMPEL_FUNCTION(uint32_t, bulky_rank, (bulky x), { return x.step.scale; });
 
+// These compare sums that wrap around, so a byte that is not sign-extended again shows.
+IMPEL_FUNCTION(bytes, bytes_chained, (bytes a, bytes b), {
+    for (uint32_t i = 0; i < 16; i++) {
+        if ((int8_t)(b.items[i] + 3) < (int8_t)(a.items[i] + 3))
+            a.items[i] = b.items[i];
+    }
+    return a;
+});
+IMPEL_FUNCTION(bytes, bytes_moved, (bytes x, uint32_t amount), {
+    for (uint32_t i = 0; i < 16; i++)
+        x.items[i] = (int8_t)((int8_t)(x.items[i] + 7) < (int8_t)amount ? x.items[i] : 1);
+    return x;
+});
+IMPEL_FUNCTION(int8_t, bytes_rank, (bytes x), { return (int8_t)(x.items[0] + 5); });
+
 // Types as a program might have them already.
 typedef uint32_t code;
 typedef enum shade {
@@ -64,12 +81,18 @@ typedef struct __attribute__((packed)) packed {
     int64_t minor;
     uint16_t last;
 } packed;
+// Its size is even, so it may be loaded by pairs of bytes, but never by its first field's size.
+typedef struct __attribute__((packed)) stamped {
+    int64_t time;
+    int16_t source;
+} stamped;
 
 IMPEL_ADOPT(code);
 IMPEL_ADOPT_ENUM(shade, SHADE_LIGHT, SHADE_DARK);
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 IMPEL_ADOPT_STRUCT(adopted, (shade, tone), (affine, step), (code, grid, 2, 3), (void, owner));
 IMPEL_ADOPT_STRUCT(packed, (uint8_t, major), (int64_t, minor), (uint16_t, last));
+IMPEL_ADOPT_STRUCT(stamped, (int64_t, time), (int16_t, source));
 
 IMPEL_FUNCTION(adopted, adopted_chained, (adopted a, adopted b), {
     a.tone = a.tone == b.tone ? SHADE_LIGHT : SHADE_DARK;
@@ -132,6 +155,7 @@ enum {
 STRUCT_OPERATORS(affine)
 STRUCT_OPERATORS(padded)
 STRUCT_OPERATORS(bulky)
+STRUCT_OPERATORS(bytes)
 STRUCT_OPERATORS(adopted)
 // clang-format on
 
@@ -167,6 +191,14 @@ static void make_bulky(const impel_type *type, uint64_t key, uint64_t noise, voi
         made->words[i] = (uint32_t)(noise >> i);
 }
 
+static void make_bytes(const impel_type *type, uint64_t key, uint64_t noise, void *out)
+{
+    (void)type;
+    bytes *made = out;
+    for (uint32_t i = 0; i < COUNT_OF(made->items); i++)
+        made->items[i] = (int8_t)(i == 0 ? key : scramble(noise + i));
+}
+
 static void make_adopted(const impel_type *type, uint64_t key, uint64_t noise, void *out)
 {
     (void)type;
@@ -192,6 +224,21 @@ IMPEL_PREDICATE(packed_predicate, (packed, x), IMPEL_CAPTURE(uint32_t, variant),
 static bool packed_holds(const void *x, uint32_t variant)
 {
     return ((uint64_t)((const packed *)x)->minor >> variant & 1) != 0;
+}
+
+static void make_stamped(const impel_type *type, uint64_t key, uint64_t noise, void *out)
+{
+    (void)type;
+    (void)noise;
+    *(stamped *)out = (stamped){(int64_t)key / 4, (int16_t)key};
+}
+
+IMPEL_PREDICATE(stamped_predicate, (stamped, x), IMPEL_CAPTURE(uint32_t, variant),
+                { return ((uint64_t)x.time >> variant & 1) != 0; });
+
+static bool stamped_holds(const void *x, uint32_t variant)
+{
+    return ((uint64_t)((const stamped *)x)->time >> variant & 1) != 0;
 }
 
 static void make_pair(const impel_type *type, uint64_t key, uint64_t noise, void *out)
@@ -233,6 +280,8 @@ const element struct_elements[] = {
     {"pair", STRUCT(pair, affine, uint64_t)},
     {"padded", STRUCT(padded, pair, int64_t), .customize = padded_operators},
     {"packed", STRUCT(packed, packed, uint32_t)},
+    {"stamped", STRUCT(stamped, stamped, uint64_t)},
+    {"bytes", STRUCT(bytes, bytes, uint32_t), .customize = bytes_operators},
     {"adopted", STRUCT(adopted, adopted, uint32_t), .customize = adopted_operators},
     {"bulky", STRUCT(bulky, bulky, uint32_t), .customize = bulky_operators},
     {0},

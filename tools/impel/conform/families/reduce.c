@@ -275,7 +275,7 @@ static const algorithm algorithms[] = {
     {"min_element", .describe = min_element, .high_level = true},
     {"max_element", .describe = max_element, .everyday = "f32/patterns bf16/patterns",
      .high_level = true},
-    {"minmax_element", .describe = minmax_element, .everyday = "affine/patterns",
+    {"minmax_element", .describe = minmax_element, .everyday = "affine/patterns i8/views",
      .high_level = true},
     {0},
 };

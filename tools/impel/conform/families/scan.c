@@ -220,7 +220,7 @@ static const algorithm algorithms[] = {
     {"inclusive_scan", .describe = inclusive_scan, .allows = SCAN_TWISTS,
      .everyday =
          "i8/plain u16/plain u64/plain affine/plain affine/large padded/plain text/plain u32/views "
-         "f32/reproducible f32/reproducible_large vector/reproducible f16/plain",
+         "f32/reproducible f32/reproducible_large vector/reproducible f16/plain bytes/plain",
      .primitive = true},
     {"exclusive_scan", .describe = exclusive_scan, .allows = SCAN_TWISTS,
      .everyday = "f32/plain affine/plain bulky/plain u32/resident u32/overcount f64/reproducible",

@@ -314,10 +314,11 @@ static const algorithm algorithms[] = {
      .everyday = "affine/patterns affine/rows u8/patterns u32/begins_ends u32/bad_begins_ends "
                  "u32/resident f32/reproducible padded/plain",
      .primitive = true},
-    {ON_SEGMENTS(segmented_min_element), .allows = SEGMENT_TWISTS, .everyday = "u32/rows"},
+    {ON_SEGMENTS(segmented_min_element), .allows = SEGMENT_TWISTS,
+     .everyday = "u32/rows packed/plain"},
     {ON_SEGMENTS(segmented_max_element), .allows = SEGMENT_TWISTS},
     {ON_SEGMENTS(segmented_inclusive_scan), .allows = SCAN_TWISTS,
-     .everyday = "affine/patterns u32/rows u32/begins_ends padded/plain"},
+     .everyday = "affine/patterns u32/rows u32/begins_ends padded/plain padded/views"},
     {ON_SEGMENTS(segmented_exclusive_scan), .allows = SCAN_TWISTS,
      .everyday = "f32/reproducible padded/rows"},
     {ON_SEGMENTS(segmented_sort), .allows = SEGMENT_TWISTS,

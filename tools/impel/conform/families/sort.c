@@ -250,7 +250,7 @@ static const algorithm algorithms[] = {
     {"stable_sort", .describe = stable_sort},
     {"sort_by_key", .describe = sort_by_key,
      .everyday = "i16/plain i32/plain f32/plain f32/patterns u64_bits/plain affine/resident "
-                 "bulky/unaligned bf16/plain",
+                 "bulky/unaligned bf16/plain bytes/plain stamped/plain",
      .primitive = true},
     {"stable_sort_by_key", .describe = stable_sort_by_key},
     {"sort_copy", .describe = sort_copy},

@@ -246,7 +246,8 @@ static void least_16_bits(trial *t)
 static const algorithm algorithms[] = {
     {"for_each", .describe = for_each, .domain = BASE_ONLY},
     {"transform", .describe = transform, .allows = TWIST_IN_PLACE,
-     .everyday = "i8/plain f64/plain padded/plain text/plain affine/zipped i64/views",
+     .everyday = "i8/plain f64/plain padded/plain text/plain affine/zipped i64/views "
+                 "stamped/plain stamped/views",
      .primitive = true},
     {"transform_if", .describe = transform_if, .allows = TWIST_IN_PLACE | TWIST_STENCIL,
      .everyday = "u32/stencil"},
