@@ -47,13 +47,20 @@ IMPEL_FN unsigned impel_match8(unsigned value)
                      : "r"(value >> (bit & 4)), "r"(1u << bit % 4));
     IMPEL_UNROLL
     for (unsigned bit = 1; bit < 7; bit += 2)
-        asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(same[0]) : "r"(same[bit]), "r"(same[bit + 1]));
+        asm("lop3.b32 %0, %1, %2, %3, 0x80;"
+            : "=r"(same[0])
+            : "r"(same[0]), "r"(same[bit]), "r"(same[bit + 1]));
     return same[0] & same[7];
 }
 
 #define impel_keep_apart() asm volatile("")
-#define impel_hide(first, second) asm("" : "+r"(first), "+r"(second))
 #define impel_prefetch(at) asm volatile("prefetch.global.L2 [%0];" : : "l"(at))
+
+// The moves are written out, because the compiler can lose the input of an operand marked "+r".
+#define impel_hide(first, second)                                                 \
+    asm("{ .reg .b32 kept; mov.b32 kept, %3; mov.b32 %0, %2; mov.b32 %1, kept; }" \
+        : "=r"(first), "=r"(second)                                               \
+        : "r"(first), "r"(second))
 
 #define impel_own_widen_f16 impel_widen_f16
 IMPEL_FN float impel_widen_f16(unsigned short bits)

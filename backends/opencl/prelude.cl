@@ -65,7 +65,6 @@
 #define IMPEL_UNROLL _Pragma("unroll")
 #define IMPEL_ROLLED _Pragma("unroll 1")
 #define impel_keep_apart() __asm__ volatile("")
-#define impel_hide(first, second) __asm__("" : "+r"(first), "+r"(second))
 #define impel_subgroup_barrier() __asm__ volatile("bar.warp.sync -1;" : : : "memory")
 #define impel_sleep(nanoseconds) __asm__ volatile("nanosleep.u32 %0;" : : "r"(nanoseconds))
 #define impel_pause() __asm__ volatile("nanosleep.u32 32;")
@@ -77,6 +76,12 @@
 typedef long impel_wider_than_any_struct __attribute__((vector_size(4096)));
 #define IMPEL_LAST_MEMBER impel_wider_than_any_struct impel_nothing[0] __attribute__((packed));
 #endif
+
+// The moves are written out, because the compiler can lose the input of an operand marked "+r".
+#define impel_hide(first, second)                                                     \
+    __asm__("{ .reg .b32 kept; mov.b32 kept, %3; mov.b32 %0, %2; mov.b32 %1, kept; }" \
+            : "=r"(first), "=r"(second)                                               \
+            : "r"(first), "r"(second))
 
 #define impel_own_widen_f16 impel_widen_f16
 IMPEL_FN float impel_widen_f16(unsigned short bits)
@@ -143,9 +148,9 @@ IMPEL_FN unsigned impel_match8(unsigned value)
                          : "r"(value >> (bit & 4)), "r"(1u << bit % 4));
     IMPEL_UNROLL
     for (unsigned bit = 1; bit < 7; bit += 2)
-        __asm__("lop3.b32 %0, %0, %1, %2, 0x80;"
-                : "+r"(same[0])
-                : "r"(same[bit]), "r"(same[bit + 1]));
+        __asm__("lop3.b32 %0, %1, %2, %3, 0x80;"
+                : "=r"(same[0])
+                : "r"(same[0]), "r"(same[bit]), "r"(same[bit + 1]));
     return same[0] & same[7];
 }
 

@@ -9,10 +9,9 @@
 // - If the compiler merges 16 loads of a byte into one, it takes some of those bytes to be
 //   sign-extended already. A comparison such as `(int8_t)(x + 1) < y` is then wrong.
 //
-// Against both, values are hidden: they pass through an empty asm statement, after which the
-// compiler knows nothing of them. Words are hidden in pairs, so that none is ever used alone. The
-// statement is the prelude's impel_hide. If a prelude lacks that, every raw type is the type
-// itself.
+// Against both, values are hidden: they pass through an asm statement, after which the compiler
+// knows nothing of them. Words are hidden in pairs, so that none is ever used alone. The statement
+// is the prelude's impel_hide. If a prelude lacks that, every raw type is the type itself.
 #ifndef KERNELS_GENERATOR_RAW_H
 #define KERNELS_GENERATOR_RAW_H
 

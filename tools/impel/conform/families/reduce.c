@@ -271,7 +271,7 @@ static const algorithm algorithms[] = {
     {"inner_product", .describe = inner_product, .allows = TWIST_REPRODUCIBLE,
      .everyday = "f64/reproducible"},
     {"count", .describe = count_equal, .domain = NO_ARRAY_FIELDS},
-    {"count_if", .describe = count_if, .allows = TWIST_STENCIL},
+    {"count_if", .describe = count_if, .allows = TWIST_STENCIL, .everyday = "bytes/plain"},
     {"min_element", .describe = min_element, .high_level = true},
     {"max_element", .describe = max_element, .everyday = "f32/patterns bf16/patterns",
      .high_level = true},
