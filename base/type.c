@@ -40,6 +40,14 @@ uint64_t type_hash(const impel_type *type)
     return type_is_number(type) ? type->kind : ((const known_type *)type)->link.hash;
 }
 
+uint32_t inner_dimensions(const impel_field_layout *layout)
+{
+    uint32_t count = 0;
+    while (count < COUNT_OF(layout->inner_lengths) && layout->inner_lengths[count])
+        count++;
+    return count;
+}
+
 uint64_t type_kinds(const impel_type *type)
 {
     return type_is_number(type) ? UINT64_C(1) << type->kind : ((const known_type *)type)->kinds;
@@ -205,7 +213,7 @@ static impel_status adopt_layout(impel_type *made, const impel_type *given,
     for (uint32_t i = 0; i < given->field_count; i++) {
         const impel_field_layout *const layout = &given->layouts[i];
         uint64_t row = 1;
-        for (size_t k = 0; k < COUNT_OF(layout->inner_lengths) && layout->inner_lengths[k]; k++)
+        for (uint32_t k = 0; k < inner_dimensions(layout); k++)
             row = min_u64(row * layout->inner_lengths[k], UINT32_MAX);
         if (!is_alignment(layout->alignment) || !is_alignment(given->alignment) ||
             resolved[i].length % row != 0 || (layout->inner_lengths[0] && !resolved[i].length))

@@ -11,6 +11,9 @@ impel_status type_canonical(const impel_type *type, const impel_type **canonical
 // The tuple of canonical `columns`, laid out as a C struct with fields f0, f1 and so on.
 impel_status type_tuple(const impel_type *const *columns, uint32_t count, const impel_type **tuple);
 
+// How many dimensions a field's array has after its first.
+uint32_t inner_dimensions(const impel_field_layout *layout);
+
 // A hash of a canonical type's names and layout, the same in every process.
 uint64_t type_hash(const impel_type *type);
 

@@ -9,12 +9,12 @@
 static void add_layout(text_buffer *to, const impel_field *field, const impel_field_layout *layout)
 {
     uint32_t rows = field->length;
-    size_t rank = 0;
-    for (; layout && rank < COUNT_OF(layout->inner_lengths) && layout->inner_lengths[rank]; rank++)
-        rows /= layout->inner_lengths[rank];
+    const uint32_t inner = layout ? inner_dimensions(layout) : 0;
+    for (uint32_t i = 0; i < inner; i++)
+        rows /= layout->inner_lengths[i];
     if (rows > 0)
         text_print(to, "[%u]", rows);
-    for (size_t i = 0; i < rank; i++)
+    for (uint32_t i = 0; i < inner; i++)
         text_print(to, "[%u]", layout->inner_lengths[i]);
     if (layout && layout->alignment != field->type->alignment)
         text_print(to, " __attribute__((%saligned(%u)))",

@@ -36,13 +36,13 @@ static void add_member(text_buffer *to, const impel_type *type, uint32_t index)
     const impel_field *const field = &type->fields[index];
     const impel_field_layout *const layout = type->layouts ? &type->layouts[index] : NULL;
     uint32_t stride = 1;
-    size_t rank = 0;
-    for (; layout && rank < COUNT_OF(layout->inner_lengths) && layout->inner_lengths[rank]; rank++)
-        stride *= layout->inner_lengths[rank];
+    const uint32_t inner = layout ? inner_dimensions(layout) : 0;
+    for (uint32_t i = 0; i < inner; i++)
+        stride *= layout->inner_lengths[i];
     text_print(to, "value." USER_PREFIX "%s", field->name);
     if (field->length > 0)
         text_print(to, "[i / %u]", stride);
-    for (size_t i = 0; i < rank; i++) {
+    for (uint32_t i = 0; i < inner; i++) {
         stride /= layout->inner_lengths[i];
         text_print(to, "[i / %u %% %u]", stride, layout->inner_lengths[i]);
     }
@@ -87,8 +87,8 @@ static void declare_accessors(generator *out, const impel_type *type)
     text_add(to, "}\n");
 }
 
-// The size of the raw type's member that starts at byte `at`. A misaligned member must not be the
-// only one, since it would then always be used alone.
+// The size of the raw type's member that starts at byte `at`. A struct that would be one
+// misaligned member is split in two, since the compiler loads a lone member as if it were aligned.
 static uint32_t member_bytes(const impel_type *type, uint32_t at)
 {
     uint32_t bytes = WORD_BYTES;
@@ -127,7 +127,8 @@ static void declare_words(generator *out, const impel_type *type)
     text_add(to, "return raw;\n}\n");
 }
 
-// Misaligned words are only safe if they can be hidden, so other preludes keep the struct itself.
+// The raw type's words may be misaligned, which is only safe with impel_hide. If the prelude lacks
+// that, the raw type is another name for the struct.
 static void declare_raw_type(generator *out, const impel_type *type)
 {
     if (!set_add(&out->has_raw_type, type))

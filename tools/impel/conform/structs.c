@@ -9,7 +9,7 @@ IMPEL_STRUCT(pair, (uint8_t, major), (int64_t, minor));
 IMPEL_STRUCT(padded, (uint8_t, tag), (affine, step), (uint16_t, codes, 3), (uint64_t, weight),
              (bool, flag));
 IMPEL_STRUCT(bulky, (affine, step), (uint32_t, words, 33));
-// As many bytes as a compiler loads at once.
+// Sixteen bytes, which a GPU's compiler may merge into one load.
 IMPEL_STRUCT(bytes, (int8_t, items, 16));
 
 IMPEL_FUNCTION(affine, affine_chained, (affine a, affine b), {
@@ -48,7 +48,7 @@ IMPEL_FUNCTION(bulky, bulky_moved, (bulky x, uint32_t amount), {
 });
 IMPEL_FUNCTION(uint32_t, bulky_rank, (bulky x), { return x.step.scale; });
 
-// These compare sums that wrap around, so a byte that is not sign-extended again shows.
+// These compare 8-bit sums, so their results are wrong if a compiler leaves out the wrap-around.
 IMPEL_FUNCTION(bytes, bytes_chained, (bytes a, bytes b), {
     for (uint32_t i = 0; i < 16; i++) {
         if ((int8_t)(b.items[i] + 3) < (int8_t)(a.items[i] + 3))
@@ -81,7 +81,7 @@ typedef struct __attribute__((packed)) packed {
     int64_t minor;
     uint16_t last;
 } packed;
-// Its size is even, so it may be loaded by pairs of bytes, but never by its first field's size.
+// In an array, `time` is only aligned to 2 bytes. A compiler that loads it whole crashes.
 typedef struct __attribute__((packed)) stamped {
     int64_t time;
     int16_t source;
@@ -151,12 +151,24 @@ enum {
         return IMPEL_OK;                                                       \
     }
 
+// For a T that uses the built-in operators: a predicate on a bit of `field`, and its serial twin.
+#define FIELD_PREDICATE(T, field)                                            \
+    IMPEL_PREDICATE(T##_predicate, (T, x), IMPEL_CAPTURE(uint32_t, variant), \
+                    { return ((uint64_t)x.field >> variant & 1) != 0; });    \
+    static bool T##_holds(const void *x, uint32_t variant)                   \
+    {                                                                        \
+        return ((uint64_t)((const T *)x)->field >> variant & 1) != 0;        \
+    }
+
 // clang-format off
 STRUCT_OPERATORS(affine)
 STRUCT_OPERATORS(padded)
 STRUCT_OPERATORS(bulky)
 STRUCT_OPERATORS(bytes)
 STRUCT_OPERATORS(adopted)
+FIELD_PREDICATE(pair, minor)
+FIELD_PREDICATE(packed, minor)
+FIELD_PREDICATE(stamped, time)
 // clang-format on
 
 static affine affine_from(uint64_t key, uint64_t noise)
@@ -218,14 +230,6 @@ static void make_packed(const impel_type *type, uint64_t key, uint64_t noise, vo
         (packed){(uint8_t)(scramble(key) % 5 * 60), (int64_t)key, (uint16_t)(key >> 7)};
 }
 
-IMPEL_PREDICATE(packed_predicate, (packed, x), IMPEL_CAPTURE(uint32_t, variant),
-                { return ((uint64_t)x.minor >> variant & 1) != 0; });
-
-static bool packed_holds(const void *x, uint32_t variant)
-{
-    return ((uint64_t)((const packed *)x)->minor >> variant & 1) != 0;
-}
-
 static void make_stamped(const impel_type *type, uint64_t key, uint64_t noise, void *out)
 {
     (void)type;
@@ -233,27 +237,11 @@ static void make_stamped(const impel_type *type, uint64_t key, uint64_t noise, v
     *(stamped *)out = (stamped){(int64_t)key / 4, (int16_t)key};
 }
 
-IMPEL_PREDICATE(stamped_predicate, (stamped, x), IMPEL_CAPTURE(uint32_t, variant),
-                { return ((uint64_t)x.time >> variant & 1) != 0; });
-
-static bool stamped_holds(const void *x, uint32_t variant)
-{
-    return ((uint64_t)((const stamped *)x)->time >> variant & 1) != 0;
-}
-
 static void make_pair(const impel_type *type, uint64_t key, uint64_t noise, void *out)
 {
     (void)type;
     (void)noise;
     *(pair *)out = (pair){(uint8_t)(scramble(key) % 5 * 60), (int64_t)key};
-}
-
-IMPEL_PREDICATE(pair_predicate, (pair, x), IMPEL_CAPTURE(uint32_t, variant),
-                { return ((uint64_t)x.minor >> variant & 1) != 0; });
-
-static bool pair_holds(const void *x, uint32_t variant)
-{
-    return ((uint64_t)((const pair *)x)->minor >> variant & 1) != 0;
 }
 
 IMPEL_MAP(short_key, int16_t, (affine, x), { return (int16_t)((int32_t)(x.scale >> 16) - 32768); });
