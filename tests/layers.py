@@ -21,7 +21,7 @@ MAY_USE = {
     "backends/defaults": ["base"],
     "backends/common": [],
     "backends/cpu": ["backends/common", "dialect/translate.h", "base/number.h", "base/tasks.h", "base/view.h", "base/quota.h",
-                     "base/array_piece.h"],
+                     "base/array_piece.h", "base/arithmetic.h"],
     "backends/cuda": ["backends/common"],
     "backends/hip": ["backends/common"],
     "backends/opencl": ["backends/common"],

@@ -2,6 +2,7 @@
 #ifndef BACKENDS_CPU_BASE_H
 #define BACKENDS_CPU_BASE_H
 
+#include "base/arithmetic.h"
 #include "base/number.h"
 #include <impel/backend.h>
 
@@ -53,30 +54,15 @@ typedef struct cpu_element {
 
 extern const impel_services *cpu_services;
 
-static inline uint64_t cpu_min(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline uint64_t cpu_max(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline uint64_t cpu_divide_up(uint64_t count, uint64_t unit)
-{
-    return count / unit + (count % unit != 0);
-}
-
 // Where part `part` starts, if `count` elements are cut into `parts` parts of about equal length.
 static inline uint64_t cpu_part_start(uint64_t count, uint64_t parts, uint64_t part)
 {
-    return cpu_min(count, part * cpu_divide_up(count, parts));
+    return min_u64(count, part * divide_up(count, parts));
 }
 
 static inline uint64_t cpu_whole_lines(uint64_t bytes)
 {
-    return cpu_divide_up(bytes, CPU_LINE_BYTES) * CPU_LINE_BYTES;
+    return round_up(bytes, CPU_LINE_BYTES);
 }
 
 // The bits needed to write `value`; none for 0.
@@ -99,7 +85,7 @@ static inline uint64_t cpu_tile(uint64_t bytes, uint64_t element_bytes, uint64_t
 // The steps double until one overshoots.
 static inline uint64_t cpu_gallop(uint64_t low, uint64_t high)
 {
-    return low + cpu_min(low, (high - low) / 2);
+    return low + min_u64(low, (high - low) / 2);
 }
 
 static inline char *cpu_address(impel_memory memory)

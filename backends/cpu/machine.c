@@ -38,7 +38,7 @@ impel_status cpu_machine_threads(uint32_t *threads)
 {
     const char *text = secure_getenv("IMPEL_CPU_THREADS");
     if (!text || !text[0]) {
-        *threads = (uint32_t)cpu_min(MAX_THREADS, quota_processors());
+        *threads = (uint32_t)min_u64(MAX_THREADS, quota_processors());
         return IMPEL_OK;
     }
     char *rest;

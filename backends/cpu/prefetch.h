@@ -43,7 +43,7 @@ static inline uint64_t cpu_sip(const char *ahead, uint64_t size, uint64_t done, 
 {
     if (!ahead)
         return count - done;
-    const uint64_t taken = cpu_min(most, count - done);
+    const uint64_t taken = min_u64(most, count - done);
     cpu_prefetch((const void *)((uintptr_t)ahead + done * size), taken * size);
     return taken;
 }

@@ -64,7 +64,7 @@ static cpu_step *new_step(builder *b, cpu_step_kind kind, uint32_t size, uint32_
     step->slot = b->program->slot_count++;
     // There are at least 16 lanes, so this aligns the buffer for any element of this size.
     if (size % 32 == 0)
-        b->lane_bytes = cpu_divide_up(b->lane_bytes, 4) * 4;
+        b->lane_bytes = round_up(b->lane_bytes, 4);
     step->buffer = b->lane_bytes;
     step->input_count = input_count;
     if (kind != STEP_CONSTANT && kind != STEP_STORE)
@@ -321,7 +321,7 @@ static const impel_loops *find_loops(cpu_compiler *compiler, const impel_view *v
     } else if (view->kind == IMPEL_VIEW_BUILTIN) {
         levels = cpu_builtin_loops(view->as.builtin, view->children[0]->type->kind);
     } else if (view->as.op->loops) {
-        return &view->as.op->loops[cpu_min(compiler->level, view->as.op->level_count - 1)];
+        return &view->as.op->loops[min_u64(compiler->level, view->as.op->level_count - 1)];
     } else {
         compiler->status = cpu_text_loops(view->as.op, compiler->level, &levels);
         return levels;
@@ -501,9 +501,9 @@ static void finish(builder *b, uint64_t most)
         constant_bytes += step->size;
     cpu_program *program = b->program;
     program->lanes =
-        cpu_tile(BLOCK_BYTES, b->lane_bytes + constant_bytes, cpu_min(most, MAX_LANES));
+        cpu_tile(BLOCK_BYTES, b->lane_bytes + constant_bytes, min_u64(most, MAX_LANES));
     b->compiler->block_bytes =
-        cpu_max(b->compiler->block_bytes, cpu_slot_bytes(program) + program->lanes * b->lane_bytes);
+        max_u64(b->compiler->block_bytes, cpu_slot_bytes(program) + program->lanes * b->lane_bytes);
 
     for (cpu_step *step = b->constants; step; step = step->constant_before) {
         const uint64_t slack = step->size % 32 == 0 ? IMPEL_MAX_ALIGNMENT : 0;

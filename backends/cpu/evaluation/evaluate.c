@@ -376,7 +376,7 @@ CPU_SPECIALIZED void run_program(const cpu_worker *worker, const cpu_program *pr
             m.values[argument->slot] = arguments[i] ? arguments[i] + done * argument->size : NULL;
         }
         m.results = results ? (char *)results + done * program->size : NULL;
-        const frame block = {.count = cpu_min(m.lanes, count - done),
+        const frame block = {.count = min_u64(m.lanes, count - done),
                              .start = start + done,
                              .stride = 1,
                              .indices = indices ? indices + done : NULL};
@@ -437,7 +437,7 @@ void cpu_write(const cpu_worker *worker, const cpu_program *program, uint64_t st
 void cpu_write_within(const cpu_worker *worker, const cpu_program *program, uint64_t capacity,
                       uint64_t start, uint64_t count, const void *values)
 {
-    const uint64_t fitting = cpu_min(count, capacity - cpu_min(capacity, start));
+    const uint64_t fitting = min_u64(count, capacity - min_u64(capacity, start));
     if (fitting < count)
         cpu_fault(worker, IMPEL_FAULT_OUTPUT);
     if (fitting > 0)

@@ -58,11 +58,11 @@ void cpu_fill(uint32_t size, uint64_t count, void *to, const void *element)
         return;
     }
     // After the first few, each copy doubles what is there, while that stays in the nearest cache.
-    uint64_t done = cpu_min(count, cpu_divide_up(FIRST_FILL_BYTES, size));
+    uint64_t done = min_u64(count, divide_up(FIRST_FILL_BYTES, size));
     cpu_copy_pitched(size, done, to, size, element, 0);
     for (uint64_t piece = done; done < count;
          piece = done * size <= MAX_FILL_BYTES ? done : piece) {
-        const uint64_t copied = cpu_min(piece, count - done);
+        const uint64_t copied = min_u64(piece, count - done);
         memcpy((char *)to + done * size, to, copied * size);
         done += copied;
     }
@@ -177,7 +177,7 @@ void cpu_stream(void *to, const void *from, uint64_t bytes)
 {
     uint64_t done = 0;
 #ifdef __SSE2__
-    done = cpu_min(bytes, -(uintptr_t)to % CPU_LINE_BYTES);
+    done = min_u64(bytes, -(uintptr_t)to % CPU_LINE_BYTES);
     if (done > 0)
         memcpy(to, from, done);
     for (const uint64_t end = bytes - (bytes - done) % CPU_LINE_BYTES; done < end;

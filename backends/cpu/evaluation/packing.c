@@ -151,7 +151,7 @@ CPU_SPECIALIZED CPU_TARGET_AVX512 uint64_t compress_masked(uint32_t size, uint64
     const uint32_t firsts = UINT16_MAX / ((1U << words) - 1); // a bit for each element's first word
     const char *const start = to;
     for (uint64_t i = 0; i < count; i += 64) {
-        const uint64_t present = _bzhi_u64(UINT64_MAX, (uint32_t)cpu_min(count - i, 64));
+        const uint64_t present = _bzhi_u64(UINT64_MAX, (uint32_t)min_u64(count - i, 64));
         uint64_t masks = _mm512_mask_cmpeq_epi8_mask(
             present, _mm512_maskz_loadu_epi8(present, flags + i), _mm512_set1_epi8(wanted));
         // A masked store is very slow on a page that was never written, even if it writes nothing.

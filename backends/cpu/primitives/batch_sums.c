@@ -23,15 +23,15 @@ static void scan_equal_rows(const cpu_combiner *combiner, const cpu_batch *batch
     const uint64_t elements = cpu_batch_elements(batch);
     const uint64_t first =
         cpu_scan_tiny_rows(combiner->plan->type, length, elements, input, output);
-    const uint64_t block = cpu_min(elements - first, BLOCK - BLOCK % length);
+    const uint64_t block = min_u64(elements - first, BLOCK - BLOCK % length);
     bool restarts[BLOCK];
     memset(restarts, false, length);
     restarts[0] = true;
     for (uint64_t marked = length; marked < block; marked *= 2)
-        memcpy(restarts + marked, restarts, cpu_min(marked, block - marked));
+        memcpy(restarts + marked, restarts, min_u64(marked, block - marked));
     _Alignas(uint64_t) char total[sizeof(uint64_t)] = {0};
     for (uint64_t done = first; done < elements; done += block)
-        combiner->loops->segments(combiner->captures, cpu_min(block, elements - done), restarts,
+        combiner->loops->segments(combiner->captures, min_u64(block, elements - done), restarts,
                                   input + done * size, output + done * size, total);
 }
 
@@ -47,7 +47,7 @@ void cpu_scan_batch_as_one(const cpu_combiner *combiner, const cpu_batch *batch,
     const uint64_t *start = batch->bounds;
     _Alignas(uint64_t) char total[sizeof(uint64_t)] = {0};
     for (uint64_t done = 0; done < elements; done += BLOCK) {
-        const uint64_t count = cpu_min(BLOCK, elements - done);
+        const uint64_t count = min_u64(BLOCK, elements - done);
         const uint64_t first = batch->bounds[0] + done;
         bool restarts[BLOCK];
         memset(restarts, false, count);

@@ -21,7 +21,7 @@ typedef struct visit {
 
 uint64_t cpu_workers_for_segments(impel_segments segments, uint64_t elements)
 {
-    return cpu_divide_up(elements + segments.length.capacity, FEWEST_STEPS);
+    return divide_up(elements + segments.length.capacity, FEWEST_STEPS);
 }
 
 cpu_lookahead cpu_look_past(const cpu_batch *batch, uint32_t size, uint64_t capacity,
@@ -40,7 +40,7 @@ impel_spans cpu_take_spans(impel_spans *left, cpu_lookahead *ahead)
         const uint64_t bytes = cpu_span_length(left, 0) * ahead->size;
         // The first span's length stands for all, so only equal spans can be taken in long sips.
         const uint64_t sip = left->length > 0 ? cpu_sip_length(FETCH_BYTES) : FETCH_BYTES;
-        taken.count = cpu_min(left->count, 1 + (sip >> cpu_bit_width(bytes)));
+        taken.count = min_u64(left->count, 1 + (sip >> cpu_bit_width(bytes)));
         const uint64_t fetched = cpu_whole_lines(taken.count * bytes);
         for (uint32_t i = 0; i < 2; i++) {
             if (!ahead->next[i])
@@ -78,7 +78,7 @@ IMPEL__OPTIMIZED static void list_as_they_come(cpu_batch *batch)
 {
     const uint64_t count = batch->count;
     batch->common_length = batch->bounds[1] - batch->bounds[0];
-    const uint32_t group = (uint32_t)cpu_min(batch->common_length, LONG_GROUP);
+    const uint32_t group = (uint32_t)min_u64(batch->common_length, LONG_GROUP);
     for (uint32_t length = 0; length <= LONG_GROUP; length++)
         batch->shorter_than[length] = length > group ? (uint16_t)count : 0;
     uint16_t segment = 0;
@@ -147,7 +147,7 @@ static void visit_block(const visit *v, const cpu_worker *worker, uint64_t first
     const cpu_visitor *visitor = v->visitor;
     const uint64_t *bounds = cpu_segment_bounds(worker, v->all, first, count);
     cpu_batch batch;
-    for (uint64_t done = 0; done < count; done += cpu_max(1, batch.count)) {
+    for (uint64_t done = 0; done < count; done += max_u64(1, batch.count)) {
         batch.first = first + done;
         batch.bounds = bounds + done;
         batch.count = count_fitting(batch.bounds, count - done, visitor->tile);
@@ -172,7 +172,7 @@ static void visit_share(void *context, const cpu_worker *worker, uint64_t share)
     const uint64_t end = cpu_segments_before_step(worker, v->all, (share + 1) * v->share);
     for (uint64_t first = cpu_segments_before_step(worker, v->all, share * v->share); first < end;
          first += CPU_SEGMENT_BLOCK)
-        visit_block(v, worker, first, cpu_min(CPU_SEGMENT_BLOCK, end - first));
+        visit_block(v, worker, first, min_u64(CPU_SEGMENT_BLOCK, end - first));
 }
 
 // Strides of `longest_alone` elements cannot pass over a segment that is longer than that.
@@ -196,10 +196,10 @@ void cpu_visit_segments(const impel_plan *plan, const cpu_segments *all, const c
     const uint64_t steps = elements + all->count;
     visit v = {.all = all,
                .visitor = visitor,
-               .share = cpu_max(FEWEST_STEPS, steps / workers / SHARES_PER_WORKER),
-               .longest_alone = cpu_max(cpu_max(FEWEST_STEPS, visitor->tile),
+               .share = max_u64(FEWEST_STEPS, steps / workers / SHARES_PER_WORKER),
+               .longest_alone = max_u64(max_u64(FEWEST_STEPS, visitor->tile),
                                         elements / workers / GIANT_FRACTION)};
-    cpu_job_run(plan, steps * visitor->cost, cpu_divide_up(steps, v.share), visit_share, &v);
+    cpu_job_run(plan, steps * visitor->cost, divide_up(steps, v.share), visit_share, &v);
     const cpu_worker caller = cpu_worker_at(plan, 0);
     visit_giants(&v, &caller);
 }

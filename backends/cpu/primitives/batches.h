@@ -65,7 +65,7 @@ impel_spans cpu_take_spans(impel_spans *left, cpu_lookahead *ahead);
 // Larger elements gain less, since they wait for memory anyway.
 static inline uint64_t cpu_predicted_mean(uint32_t size)
 {
-    return cpu_min(24, 6 + 40 / size);
+    return min_u64(24, 6 + 40 / size);
 }
 
 // The most workers that `elements` in these segments can keep busy.

@@ -50,7 +50,7 @@ typedef struct shared_search {
 
 uint64_t cpu_best_keys_parts(uint64_t capacity, uint64_t k)
 {
-    return cpu_max(capacity, SHORTEST_PART) / KEYS_PER_RESULT / cpu_max(k, 1);
+    return max_u64(capacity, SHORTEST_PART) / KEYS_PER_RESULT / max_u64(k, 1);
 }
 
 void cpu_plan_best_keys(cpu_job *job, cpu_best_keys *best, const impel_top_k_task *asked,
@@ -68,7 +68,7 @@ void cpu_plan_best_keys(cpu_job *job, cpu_best_keys *best, const impel_top_k_tas
     best->longest_inserted = best->by_radix ? LONGEST_INSERTED_BYTES / size : LONGEST_INSERTED;
     best->words = cpu_plan_best_words(job, asked->keys->type, asked->order, tile);
     best->parts = job->workers;
-    best->room = cpu_min(2 * k, capacity) + tile;
+    best->room = min_u64(2 * k, capacity) + tile;
     best->keys = cpu_compile_read(&job->compiler, asked->keys, tile);
     best->values = cpu_compile_read(&job->compiler, asked->values, tile);
     best->keys_out = cpu_compile_write(&job->compiler, asked->keys_out, tile);
@@ -100,7 +100,7 @@ static void keep_best(search *s)
     cpu_select(&s->best->selector, &s->order, s->rows, s->count, s->k - 1, s->first_row);
     s->count = s->k;
     s->kind = BEAT_BAR;
-    cpu_fill(s->rows.key_size, cpu_min(s->best->tile, s->end - s->begin), s->bar,
+    cpu_fill(s->rows.key_size, min_u64(s->best->tile, s->end - s->begin), s->bar,
              cpu_columns_from(s->rows, s->k - 1).keys);
 }
 
@@ -176,8 +176,8 @@ static void offer_all(search *s, bar_kind kind)
     s->count = 0;
     s->kind = kind;
     for (uint64_t start = s->begin, count; start < s->end; start += count) {
-        const uint64_t wanted = cpu_max(FEWEST_OFFERED, 4 * cpu_max(s->k, start - s->begin));
-        count = cpu_min(cpu_min(wanted, s->best->tile), s->end - start);
+        const uint64_t wanted = max_u64(FEWEST_OFFERED, 4 * max_u64(s->k, start - s->begin));
+        count = min_u64(min_u64(wanted, s->best->tile), s->end - start);
         offer(s, start, count);
     }
 }
@@ -188,7 +188,7 @@ static void find_by_selecting(search *s)
 {
     const uint64_t tile = s->best->tile;
     const uint64_t length = s->end - s->begin;
-    const uint64_t piece = cpu_min(tile, length / SAMPLING_STEP / SAMPLING_STEP * 4);
+    const uint64_t piece = min_u64(tile, length / SAMPLING_STEP / SAMPLING_STEP * 4);
     for (uint64_t end = s->end; length > 4 * tile && length / SAMPLING_STEP > 4 * s->k &&
                                 piece > 0 && end - s->begin >= SAMPLING_STEP * piece;
          end -= SAMPLING_STEP * piece)
@@ -201,7 +201,7 @@ static void find_by_selecting(search *s)
         offer_all(s, NO_BAR);
 
     const cpu_selector *selector = &s->best->selector;
-    if (s->count > cpu_max(selector->most_sorted, s->k + s->k / 4)) {
+    if (s->count > max_u64(selector->most_sorted, s->k + s->k / 4)) {
         cpu_select(selector, &s->order, s->rows, s->count, s->k - 1, s->first_row);
         s->count = s->k;
     }
@@ -245,7 +245,7 @@ static void find_best(const cpu_best_keys *best, const cpu_worker *worker, uint6
     search s = {.best = best,
                 .begin = begin,
                 .end = end,
-                .k = cpu_min(k, end - begin),
+                .k = min_u64(k, end - begin),
                 .first_row = part * best->room,
                 .rows = candidates_of(best, part),
                 .bar = cpu_private(worker, best->bar)};
@@ -264,13 +264,13 @@ static void search_part(void *context, const cpu_worker *worker, uint64_t part)
 {
     const shared_search *run = context;
     const uint64_t begin = run->begin + part * run->part;
-    find_best(run->best, worker, part, begin, cpu_min(run->end, begin + run->part), run->k);
+    find_best(run->best, worker, part, begin, min_u64(run->end, begin + run->part), run->k);
 }
 
 static void find_together(const cpu_best_keys *best, uint64_t begin, uint64_t end, uint64_t k)
 {
-    const uint64_t part = cpu_max(SHORTEST_PART, cpu_divide_up(end - begin, best->parts));
-    const uint64_t parts = cpu_divide_up(end - begin, part);
+    const uint64_t part = max_u64(SHORTEST_PART, divide_up(end - begin, best->parts));
+    const uint64_t parts = divide_up(end - begin, part);
     shared_search run = {best, begin, end, k, part};
     cpu_job_run(best->plan, end - begin, parts, search_part, &run);
     if (parts == 1)
@@ -278,7 +278,7 @@ static void find_together(const cpu_best_keys *best, uint64_t begin, uint64_t en
     const cpu_columns all = candidates_of(best, 0);
     uint64_t count = 0;
     for (uint64_t i = 0; i < parts; i++) {
-        const uint64_t found = cpu_min(k, cpu_min(part, end - begin - i * part));
+        const uint64_t found = min_u64(k, min_u64(part, end - begin - i * part));
         cpu_columns_copy(cpu_columns_from(all, count), candidates_of(best, i), found);
         count += found;
     }
@@ -297,7 +297,7 @@ void cpu_write_best_keys(const cpu_best_keys *best, const cpu_worker *worker, ui
     cpu_write(&writer, best->keys_out, place, k, found.keys);
     void *values = cpu_private(&writer, best->gathered);
     for (uint64_t done = 0; best->values && done < k; done += best->tile) {
-        const uint64_t count = cpu_min(best->tile, k - done);
+        const uint64_t count = min_u64(best->tile, k - done);
         cpu_read_at(&writer, best->values, (const uint64_t *)found.values + done, count, values);
         cpu_write(&writer, best->values_out, place + done, count, values);
     }

@@ -173,7 +173,7 @@ static void cut_strands(const cpu_order *order, cpu_runs keys, char *output, str
     const uint64_t size = order->plan->size;
     for (uint32_t i = 0; i < STRANDS; i++) {
         const bool first_is_longer = keys.first_count > keys.second_count;
-        const uint64_t longer = cpu_max(keys.first_count, keys.second_count);
+        const uint64_t longer = max_u64(keys.first_count, keys.second_count);
         cpu_split taken = {keys.first_count, keys.second_count};
         if (i + 1 < STRANDS && longer > 0) {
             const char *const key =
@@ -193,7 +193,7 @@ static uint64_t safe_steps(const strand *strands, uint32_t count, uint64_t size)
 {
     uint64_t bytes = UINT64_MAX;
     for (const strand *each = strands; each < strands + count; each++)
-        bytes = cpu_min(bytes, cpu_min((uint64_t)(each->first_end - each->first),
+        bytes = min_u64(bytes, min_u64((uint64_t)(each->first_end - each->first),
                                        (uint64_t)(each->second_end - each->second)));
     return (uint32_t)bytes / (uint32_t)size;
 }
@@ -240,13 +240,13 @@ uint64_t cpu_builtin_set(const cpu_set_loops *loops, const cpu_order *order, uin
     // matched with the second input's here, so those are left out.
     const uint64_t size = order->plan->size;
     const uint64_t waiting = edges.surplus > 0 ? (uint64_t)edges.surplus : 0;
-    const uint64_t claimed = count_before(order, keys.second, cpu_min(keys.second_count, waiting),
+    const uint64_t claimed = count_before(order, keys.second, min_u64(keys.second_count, waiting),
                                           edges.first_key, true);
     keys.second += claimed * size;
     keys.second_count -= claimed;
     uint64_t to_come = (uint64_t)edges.to_come;
     if (!cpu_order_less(order, edges.first_key, edges.last_key))
-        to_come -= cpu_min(to_come, waiting - claimed);
+        to_come -= min_u64(to_come, waiting - claimed);
 
     // The last group may go on. The first input's keys in it that find no partner here may find one
     // in a later tile, so they are handled apart.
@@ -254,10 +254,10 @@ uint64_t cpu_builtin_set(const cpu_set_loops *loops, const cpu_order *order, uin
         keys.first_count - count_before(order, keys.first, keys.first_count, edges.last_key, false);
     const uint64_t seconds = keys.second_count - count_before(order, keys.second, keys.second_count,
                                                               edges.last_key, false);
-    const uint64_t left_over = firsts - cpu_min(firsts, seconds);
+    const uint64_t left_over = firsts - min_u64(firsts, seconds);
     keys.first_count -= left_over;
     const char *const left = keys.first + keys.first_count * size;
-    const char *const unmatched = left + cpu_min(left_over, to_come) * size;
+    const char *const unmatched = left + min_u64(left_over, to_come) * size;
 
     char *end = combine_whole(loops, order, keep, keys, output);
     end = append_if(keep & IMPEL_KEEP_FIRST_MATCHED, end, left, unmatched);

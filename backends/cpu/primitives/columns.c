@@ -81,16 +81,16 @@ static void plan_parts(columns_job *job, uint64_t capacity, bool takes_sips)
     const uint64_t size = job->combiner.size;
     const uint64_t rows = capacity / job->columns;
     const uint64_t tile = cpu_tile(TILE_BYTES, size, capacity);
-    job->band = cpu_min(job->columns, tile);
-    job->bands = cpu_divide_up(job->columns, job->band);
+    job->band = min_u64(job->columns, tile);
+    job->bands = divide_up(job->columns, job->band);
     job->step =
-        takes_sips ? cpu_max(1, cpu_min(tile, SIP_BYTES / size) / job->band) : tile / job->band;
+        takes_sips ? max_u64(1, min_u64(tile, SIP_BYTES / size) / job->band) : tile / job->band;
     job->group =
-        job->combiner.rounds ? cpu_divide_up(FLOAT_GROUP, job->step) * job->step : UINT64_MAX / 2;
+        job->combiner.rounds ? divide_up(FLOAT_GROUP, job->step) * job->step : UINT64_MAX / 2;
     cpu_limit_workers(&job->job, capacity / MIN_PART);
     const uint64_t workers = job->job.workers;
     const uint64_t wanted = job->bands >= workers ? 1 : PARTS_PER_WORKER * workers / job->bands;
-    job->max_strips = cpu_max(1, cpu_min(wanted, rows / MIN_STRIP));
+    job->max_strips = max_u64(1, min_u64(wanted, rows / MIN_STRIP));
     cpu_limit_workers(&job->job, job->max_strips * job->bands);
 }
 
@@ -144,9 +144,9 @@ static void open_part(part *p, const columns_run *run, const cpu_worker *worker,
     cpu_combiner_bind(&p->combiner, &job->combiner, worker);
     p->strip = index / job->bands;
     p->first_row = p->strip * run->strip;
-    p->end_row = cpu_min(run->rows, p->first_row + run->strip);
+    p->end_row = min_u64(run->rows, p->first_row + run->strip);
     p->first_column = index % job->bands * job->band;
-    p->width = cpu_min(job->band, job->columns - p->first_column);
+    p->width = min_u64(job->band, job->columns - p->first_column);
     p->row_bytes = p->width * job->combiner.size;
     p->running = cpu_private(worker, job->running);
     p->carried = cpu_private(worker, job->carried);
@@ -242,9 +242,9 @@ static void carry_all_rows(const part *p, bool has_carried)
 {
     const columns_job *job = p->run->job;
     for (uint64_t first = p->first_row; first < p->end_row; first += job->group) {
-        const uint64_t end = cpu_min(p->end_row, first + job->group);
+        const uint64_t end = min_u64(p->end_row, first + job->group);
         for (uint64_t row = first; row < end; row += job->step) {
-            const uint64_t count = cpu_min(job->step, end - row);
+            const uint64_t count = min_u64(job->step, end - row);
             const char *rows = read_rows(p, row, count);
             const uint64_t copied = row == first;
             memcpy(p->running, rows, copied * p->row_bytes);
@@ -296,7 +296,7 @@ static void scan_rows(const part *p, uint64_t first, uint64_t end, bool has_abov
     const uint64_t bytes = p->row_bytes;
     const bool is_exclusive = job->initial != NULL;
     for (uint64_t row = first; row < end; row += job->step, has_above = true) {
-        const uint64_t count = cpu_min(job->step, end - row);
+        const uint64_t count = min_u64(job->step, end - row);
         const char *input = read_rows(p, row, count);
         char *target =
             cpu_destination(job->output, index_of(p, row), cpu_private(worker, job->buffer));
@@ -333,7 +333,7 @@ static void scan_part(void *context, const cpu_worker *worker, uint64_t index)
             cpu_fill((uint32_t)p.row_bytes, job->step - 1, p.carried + p.row_bytes, p.carried);
         else if (has_carried)
             memcpy(p.running, p.carried, p.row_bytes);
-        scan_rows(&p, first, cpu_min(p.end_row, first + job->group), has_carried && !adds_carried,
+        scan_rows(&p, first, min_u64(p.end_row, first + job->group), has_carried && !adds_carried,
                   adds_carried);
         carry(&p, p.running, adds_carried);
     }
@@ -345,8 +345,8 @@ static void open_run(columns_run *run, const impel_task *task, const impel_plan 
     const cpu_worker caller = cpu_worker_at(plan, 0);
     run->job = job;
     run->rows = cpu_length(&caller, task->length, job->job.count) / job->columns;
-    run->strip = cpu_max(MIN_STRIP, cpu_divide_up(run->rows, job->max_strips));
-    run->strips = cpu_max(1, cpu_divide_up(run->rows, run->strip));
+    run->strip = max_u64(MIN_STRIP, divide_up(run->rows, job->max_strips));
+    run->strips = max_u64(1, divide_up(run->rows, run->strip));
     run->strip_totals = cpu_shared(plan, job->strip_totals);
     if (job->initial)
         cpu_evaluate(&caller, job->initial, 0, 1, NULL, NULL, &run->initial);

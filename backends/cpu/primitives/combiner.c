@@ -37,9 +37,8 @@ void cpu_plan_combiner_tiles(cpu_job *job, cpu_combiner_plan *plan, uint64_t til
     plan->tile = tile;
     // Each call of an operator without loops is so dear that it takes whole tiles, not sips.
     const bool sips = plan->loops.reduce != NULL;
-    plan->total_sip =
-        sips ? 2 * cpu_divide_up(cpu_sip_length(TOTAL_SIP_BYTES) / 2, plan->size) : tile;
-    plan->scan_sip = sips ? cpu_divide_up(cpu_sip_length(SCAN_SIP_BYTES), plan->size) : tile;
+    plan->total_sip = sips ? 2 * divide_up(cpu_sip_length(TOTAL_SIP_BYTES) / 2, plan->size) : tile;
+    plan->scan_sip = sips ? divide_up(cpu_sip_length(SCAN_SIP_BYTES), plan->size) : tile;
     plan->copies = cpu_reserve_private(job, scans ? plan->piece * plan->size : 0);
     if (!plan->as_tree)
         return;
@@ -73,10 +72,10 @@ void cpu_combine_onto(const cpu_combiner *combiner, const void *before, uint64_t
 {
     const cpu_combiner_plan *plan = combiner->plan;
     void *copies = cpu_private(combiner->worker, plan->copies);
-    cpu_copy_pitched(plan->size, cpu_min(count, plan->piece), copies, plan->size, before, 0);
+    cpu_copy_pitched(plan->size, min_u64(count, plan->piece), copies, plan->size, before, 0);
     for (uint64_t done = 0; done < count; done += plan->piece) {
         char *piece = (char *)totals + done * plan->size;
-        cpu_combine(combiner, cpu_min(plan->piece, count - done), copies, piece, piece);
+        cpu_combine(combiner, min_u64(plan->piece, count - done), copies, piece, piece);
     }
 }
 
@@ -93,7 +92,7 @@ static void pair(const cpu_combiner *combiner, uint64_t count, const char *input
     char *lefts = cpu_private(combiner->worker, plan->operands);
     char *rights = lefts + plan->piece * size;
     for (uint64_t done = 0; done < count; done += plan->piece) {
-        const uint64_t piece = cpu_min(plan->piece, count - done);
+        const uint64_t piece = min_u64(plan->piece, count - done);
         cpu_copy_pitched(size, piece, lefts, size, input + done * pitch, pitch);
         cpu_copy_pitched(size, piece, rights, size, input + done * pitch + size, pitch);
         cpu_combine(combiner, piece, lefts, rights, sums + done * size);
@@ -113,7 +112,7 @@ static void spread(const cpu_combiner *combiner, uint64_t count, const char *bef
     const uint64_t pitch = 2 * (uint64_t)size;
     char *lefts = cpu_private(combiner->worker, plan->operands);
     for (uint64_t done = 0; done < count; done += plan->piece) {
-        const uint64_t piece = cpu_min(plan->piece, count - done);
+        const uint64_t piece = min_u64(plan->piece, count - done);
         cpu_copy_pitched(size, piece, lefts, size, input + done * pitch, pitch);
         cpu_combine(combiner, piece, before + done * size, lefts, lefts);
         cpu_interleave(size, piece, output + done * pitch, before + done * size, lefts);
@@ -142,7 +141,7 @@ void cpu_combiner_total(const cpu_combiner *combiner, uint64_t count, const void
     if (!combiner->plan->as_tree) {
         memcpy(total, below, size);
         for (uint64_t done = 0, taken; done < count; done += taken) {
-            const uint64_t first = cpu_max(done, 1);
+            const uint64_t first = max_u64(done, 1);
             taken = cpu_sip(combiner->ahead, size, done, count, most);
             combiner->loops->reduce(combiner->captures, done + taken - first, below + first * size,
                                     total);
@@ -236,7 +235,7 @@ static void fold_then_add(const tile_scan *scan, uint64_t count, char *output)
     const cpu_combiner *combiner = scan->combiner;
     const cpu_combiner_plan *plan = combiner->plan;
     const uint32_t size = plan->size;
-    const uint64_t most = cpu_min(plan->scan_sip, plan->piece);
+    const uint64_t most = min_u64(plan->scan_sip, plan->piece);
     void *copies = cpu_private(combiner->worker, plan->copies);
     cpu_fill(size, most, copies, scan->before);
     cpu_element total;
@@ -248,7 +247,7 @@ static void fold_then_add(const tile_scan *scan, uint64_t count, char *output)
     // Each sip is added to after the next is folded, since reading vectors just written stalls.
     for (uint64_t done = 1, waiting = 0; done < count || waiting > 0; done += waiting) {
         const uint64_t taken =
-            cpu_sip(combiner->ahead, size, done, cpu_min(count, done + most), most);
+            cpu_sip(combiner->ahead, size, done, min_u64(count, done + most), most);
         char *folded = output + (done - waiting) * size;
         combiner->loops->scan(combiner->captures, taken, scan->input + done * size,
                               output + done * size, &total, scan->exclusive);

@@ -23,7 +23,7 @@ impel_status cpu_plan_extremes(const impel_task *task, impel_plan *plan)
     extremes->outputs[CPU_LEAST] = cpu_compile_write(&job->compiler, asked->least, 1);
     extremes->outputs[CPU_GREATEST] = cpu_compile_write(&job->compiler, asked->greatest, 1);
     extremes->seeker = (cpu_seeker){.wants = {asked->least != NULL, asked->greatest != NULL}};
-    cpu_limit_workers(job, cpu_divide_up(capacity, BYTES_PER_WORKER / asked->keys->type->size));
+    cpu_limit_workers(job, divide_up(capacity, BYTES_PER_WORKER / asked->keys->type->size));
     cpu_plan_seeker(job, &extremes->seeker, asked->keys, asked->less, capacity);
     return cpu_job_finish(job);
 }

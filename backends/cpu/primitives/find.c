@@ -33,7 +33,7 @@ impel_status cpu_plan_find(const impel_task *task, impel_plan *plan)
     const uint64_t capacity = task->length.capacity;
     find->found = cpu_compile_read(&find->job.compiler, task->as.find.found, capacity);
     find->index = cpu_compile_write(&find->job.compiler, task->as.find.index, 1);
-    find->buffer = cpu_reserve_private(&find->job, cpu_min(TILE, capacity));
+    find->buffer = cpu_reserve_private(&find->job, min_u64(TILE, capacity));
     cpu_limit_workers(&find->job, capacity / SPAN);
     return cpu_job_finish(&find->job);
 }
@@ -42,9 +42,9 @@ static void search_span(void *context, const cpu_worker *worker, uint64_t span)
 {
     find_run *run = context;
     const uint64_t begin = run->begin + span * SPAN;
-    const uint64_t end = cpu_min(run->end, begin + SPAN);
+    const uint64_t end = min_u64(run->end, begin + SPAN);
     for (uint64_t start = begin; start < end && start < run->first; start += TILE) {
-        const uint64_t count = cpu_min(TILE, end - start);
+        const uint64_t count = min_u64(TILE, end - start);
         const bool *flags = cpu_read(worker, run->find->found, start, count,
                                      cpu_private(worker, run->find->buffer));
         const bool *match = memchr(flags, true, count);
@@ -66,9 +66,9 @@ impel_status cpu_run_find(const impel_task *task, const impel_plan *plan, void *
     find_run run = {.find = find, .first = length};
     // Rounds keep an early match from paying for the claiming of every later span.
     for (; run.begin < run.first; run.begin = run.end) {
-        const uint64_t count = cpu_min(length - run.begin, cpu_max(FIRST_ROUND, run.begin));
+        const uint64_t count = min_u64(length - run.begin, max_u64(FIRST_ROUND, run.begin));
         run.end = run.begin + count;
-        cpu_job_run(plan, count, cpu_divide_up(count, SPAN), search_span, &run);
+        cpu_job_run(plan, count, divide_up(count, SPAN), search_span, &run);
     }
     cpu_write(&caller, find->index, 0, 1, &(uint64_t){run.first});
     return IMPEL_OK;

@@ -31,10 +31,10 @@ impel_status cpu_plan_for_each_group(const impel_task *task, impel_plan *plan)
 static void run_span(void *context, const cpu_worker *worker, uint64_t span)
 {
     const group_run *run = context;
-    const uint64_t end = cpu_min(run->groups, (span + 1) * run->span);
+    const uint64_t end = min_u64(run->groups, (span + 1) * run->span);
     for (uint64_t start = span * run->span; start < end; start += BLOCK) {
         uint8_t no_results[BLOCK];
-        cpu_evaluate(worker, run->kernel, start, cpu_min(BLOCK, end - start), NULL, NULL,
+        cpu_evaluate(worker, run->kernel, start, min_u64(BLOCK, end - start), NULL, NULL,
                      no_results);
     }
 }
@@ -48,6 +48,6 @@ impel_status cpu_run_for_each_group(const impel_task *task, const impel_plan *pl
     // A group may cost anything. With as many groups as workers, timing the first alone would
     // double the time, so those are always shared out.
     const uint64_t elements = groups <= 2 * (uint64_t)all->job.workers ? UINT64_MAX : groups;
-    cpu_job_run(plan, elements, cpu_divide_up(groups, run.span), run_span, &run);
+    cpu_job_run(plan, elements, divide_up(groups, run.span), run_span, &run);
     return IMPEL_OK;
 }

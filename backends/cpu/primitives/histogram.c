@@ -46,15 +46,15 @@ impel_status cpu_plan_histogram(const impel_task *task, impel_plan *plan)
     histogram->size = task->as.histogram.counts->type->size;
     histogram->copies = bin_count <= FEW_BINS && capacity >= MIN_PART ? COPIES : 1;
 
-    const uint64_t parts = cpu_max(1, capacity / cpu_max(MIN_PART, 4 * (uint64_t)bin_count));
+    const uint64_t parts = max_u64(1, capacity / max_u64(MIN_PART, 4 * (uint64_t)bin_count));
     cpu_limit_workers(job, parts);
-    histogram->parts = (uint32_t)cpu_min(parts, (uint64_t)job->workers *
+    histogram->parts = (uint32_t)min_u64(parts, (uint64_t)job->workers *
                                                     (bin_count <= FEW_BINS ? PARTS_PER_WORKER : 1));
     histogram->table_bytes = cpu_whole_lines((uint64_t)bin_count * histogram->size);
     histogram->tables = cpu_reserve_shared(job, (histogram->parts * histogram->copies - 1) *
                                                     histogram->table_bytes);
     histogram->buffer =
-        cpu_reserve_private(job, cpu_buffer_bytes(histogram->bins, cpu_min(TILE, capacity)));
+        cpu_reserve_private(job, cpu_buffer_bytes(histogram->bins, min_u64(TILE, capacity)));
     return cpu_job_finish(job);
 }
 
@@ -122,10 +122,10 @@ static void tally_part(void *context, const cpu_worker *worker, uint64_t part)
         if (copy < histogram->copies)
             memset(tables[copy], 0, (uint64_t)histogram->bin_count * histogram->size);
     }
-    const uint64_t span = cpu_divide_up(run->length, histogram->parts);
-    const uint64_t end = cpu_min(run->length, (part + 1) * span);
+    const uint64_t span = divide_up(run->length, histogram->parts);
+    const uint64_t end = min_u64(run->length, (part + 1) * span);
     for (uint64_t start = part * span; start < end; start += TILE) {
-        const uint64_t count = cpu_min(TILE, end - start);
+        const uint64_t count = min_u64(TILE, end - start);
         const uint32_t *bins =
             cpu_read(worker, histogram->bins, start, count, cpu_private(worker, histogram->buffer));
         if (histogram->size == sizeof(uint32_t))
@@ -140,7 +140,7 @@ static void sum_tables(void *context, const cpu_worker *worker, uint64_t span)
     (void)worker;
     const histogram_run *run = context;
     const uint32_t size = run->histogram->size;
-    const uint64_t end = cpu_min(run->histogram->bin_count, (span + 1) * SUM_SPAN);
+    const uint64_t end = min_u64(run->histogram->bin_count, (span + 1) * SUM_SPAN);
     for (uint32_t index = 1; index < run->histogram->parts * run->histogram->copies; index++) {
         const void *table = table_at(run, index);
         for (uint64_t bin = span * SUM_SPAN; bin < end; bin++) {
@@ -165,7 +165,7 @@ impel_status cpu_run_histogram(const impel_task *task, const impel_plan *plan, v
     if (histogram->bin_count == 0)
         return IMPEL_OK;
     cpu_job_run(plan, run.length, histogram->parts, tally_part, &run);
-    cpu_job_run(plan, histogram->bin_count, cpu_divide_up(histogram->bin_count, SUM_SPAN),
-                sum_tables, &run);
+    cpu_job_run(plan, histogram->bin_count, divide_up(histogram->bin_count, SUM_SPAN), sum_tables,
+                &run);
     return IMPEL_OK;
 }

@@ -78,9 +78,9 @@ static void map_span(void *context, const cpu_worker *worker, uint64_t span)
     const map_job *map = run->map;
     const column *first = &map->columns[0];
     const column *second = &map->columns[1];
-    const uint64_t end = cpu_min(run->length, (span + 1) * run->span);
+    const uint64_t end = min_u64(run->length, (span + 1) * run->span);
     for (uint64_t start = span * run->span; start < end; start += map->tile) {
-        const uint64_t count = cpu_min(map->tile, end - start);
+        const uint64_t count = min_u64(map->tile, end - start);
         // Either column may be written over the other, so the second is put aside meanwhile.
         void *aside = cpu_private(worker, second->buffer);
         if (second->input)
@@ -100,7 +100,7 @@ impel_status cpu_run_map(const impel_task *task, const impel_plan *plan, void *q
     const cpu_worker caller = cpu_worker_at(plan, 0);
     map_run run = {.map = map, .length = cpu_length(&caller, task->length, map->job.count)};
     const uint64_t spans = map->job.workers > 1 ? (uint64_t)map->job.workers * SPANS_PER_WORKER : 1;
-    run.span = cpu_min(MAX_SPAN, (run.length / spans / MIN_SPAN + 1) * MIN_SPAN);
-    cpu_job_run(plan, run.length, cpu_divide_up(run.length, run.span), map_span, &run);
+    run.span = min_u64(MAX_SPAN, (run.length / spans / MIN_SPAN + 1) * MIN_SPAN);
+    cpu_job_run(plan, run.length, divide_up(run.length, run.span), map_span, &run);
     return IMPEL_OK;
 }

@@ -80,7 +80,7 @@ impel_status cpu_plan_merge(const impel_task *task, impel_plan *plan)
     merge->keep = asked->keep;
     merge->out_capacity = asked->out_capacity;
     merge->tile = cpu_tile(TILE_BYTES, asked->first_keys->type->size + value_size,
-                           cpu_min(capacity, CPU_MAX_MERGE_TILE));
+                           min_u64(capacity, CPU_MAX_MERGE_TILE));
     merge->second_count = cpu_job_count(job, asked->second_length);
     merge->count = cpu_compile_write(&job->compiler, asked->count, 1);
     merge->keys = plan_column(merge, asked->first_keys, asked->second_keys, asked->keys_out);
@@ -88,8 +88,7 @@ impel_status cpu_plan_merge(const impel_task *task, impel_plan *plan)
         merge->values =
             plan_column(merge, asked->first_values, asked->second_values, asked->values_out);
     merge->order = cpu_plan_order(job, asked->less, merge->keys.size, merge->tile);
-    merge->splits =
-        cpu_reserve_shared(job, cpu_divide_up(capacity, merge->tile) * sizeof(uint64_t));
+    merge->splits = cpu_reserve_shared(job, divide_up(capacity, merge->tile) * sizeof(uint64_t));
     merge->from_second = cpu_reserve_private(job, merge->tile);
     merge->less = asked->less;
     if (asked->keep != IMPEL_KEEP_ALL) {
@@ -98,7 +97,7 @@ impel_status cpu_plan_merge(const impel_task *task, impel_plan *plan)
     }
     if (asked->out_capacity < capacity)
         plan->may_fault = true;
-    cpu_limit_workers(job, cpu_divide_up(capacity, merge->tile));
+    cpu_limit_workers(job, divide_up(capacity, merge->tile));
     return cpu_job_finish(job);
 }
 
@@ -221,7 +220,7 @@ static void split_tile(void *context, const cpu_worker *worker, uint64_t index)
     merge_tile tile = {.merge = run->merge, .worker = worker};
     cpu_order_bind(&tile.order, &run->merge->order, worker);
     const uint64_t count =
-        cpu_min(run->end.first + run->end.second, (index + 1) * run->merge->tile);
+        min_u64(run->end.first + run->end.second, (index + 1) * run->merge->tile);
     run->splits[index] = cpu_split_at(run->end, count, overtakes, &tile).first;
 }
 
@@ -230,7 +229,7 @@ static void run_tile(void *context, const cpu_worker *worker, uint64_t index)
     merge_run *run = context;
     const merge_job *merge = run->merge;
     uint64_t start = index * merge->tile;
-    uint64_t count = cpu_min(merge->tile, run->end.first + run->end.second - start);
+    uint64_t count = min_u64(merge->tile, run->end.first + run->end.second - start);
     merge_tile tile = {.merge = merge,
                        .worker = worker,
                        .count = count,
@@ -265,7 +264,7 @@ impel_status cpu_run_merge(const impel_task *task, const impel_plan *plan, void 
     run.end.first = cpu_length(&caller, task->length, merge->job.count);
     run.end.second = cpu_length(&caller, task->as.merge.second_length, merge->second_count);
     const uint64_t total = run.end.first + run.end.second;
-    const uint64_t tiles = cpu_divide_up(total, merge->tile);
+    const uint64_t tiles = divide_up(total, merge->tile);
     cpu_job_run(plan, tiles, tiles, split_tile, &run);
     cpu_mend_splits(run.end, merge->tile, run.splits);
     cpu_job_run(plan, total, tiles, run_tile, &run);

@@ -27,7 +27,7 @@ impel_status cpu_plan_reduce(const impel_task *task, impel_plan *plan)
     reduce->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
     reduce->output = cpu_compile_write(&job->compiler, asked->output, 1);
     reduce->reducer.combiner = cpu_plan_combiner(job, asked->combine, task->reproducible, capacity);
-    cpu_limit_workers(job, cpu_divide_up(capacity, tile));
+    cpu_limit_workers(job, divide_up(capacity, tile));
     cpu_plan_reducer(job, &reduce->reducer, asked->input, capacity, tile);
     return cpu_job_finish(job);
 }

@@ -72,16 +72,16 @@ impel_status cpu_plan_reduce_by_index(const impel_task *task, impel_plan *plan)
     if (!bins->combiner.loops.reduce_bins)
         return cpu_job_decline(job);
     bins->bin_count = asked->bin_count;
-    bins->tile = cpu_tile(TILE_BYTES, type->size, cpu_min(capacity, MAX_TILE));
+    bins->tile = cpu_tile(TILE_BYTES, type->size, min_u64(capacity, MAX_TILE));
     bins->bins = cpu_compile_read(&job->compiler, asked->bins, bins->tile);
     bins->input = cpu_compile_read(&job->compiler, asked->input, bins->tile);
     bins->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
     bins->output = cpu_compile_write(&job->compiler, asked->output, asked->bin_count);
 
     const uint64_t worth_a_table = VALUES_PER_BIN * (uint64_t)asked->bin_count;
-    const uint64_t round = cpu_min(cpu_max(FLOAT_ROUND, 16 * worth_a_table), 1 << 22);
+    const uint64_t round = min_u64(max_u64(FLOAT_ROUND, 16 * worth_a_table), 1 << 22);
     bins->round = bins->combiner.rounds && capacity > round ? round : 0;
-    cpu_limit_workers(job, capacity / cpu_max(MIN_PART, worth_a_table));
+    cpu_limit_workers(job, capacity / max_u64(MIN_PART, worth_a_table));
     bins->tables = cpu_reserve_shared(job, job->workers * table_bytes(bins));
     bins->recent = cpu_reserve_private(job, bins->round > 0 ? table_bytes(bins) : 0);
     bins->bin_buffer = cpu_reserve_private(job, bins->tile * sizeof(uint32_t));
@@ -108,7 +108,7 @@ static void add_values(const bins_job *job, const cpu_combiner *combiner, table 
     const cpu_worker *worker = combiner->worker;
     const bool *unused = to.used; // no bin before it is; once none is, the flags are not needed
     for (uint64_t start = begin; start < end; start += job->tile) {
-        const uint64_t count = cpu_min(job->tile, end - start);
+        const uint64_t count = min_u64(job->tile, end - start);
         combiner->loops->reduce_bins(
             combiner->captures, count,
             cpu_read(worker, job->bins, start, count, cpu_private(worker, job->bin_buffer)),
@@ -132,7 +132,7 @@ static void pour(const bins_job *job, const cpu_combiner *combiner, table from, 
     uint32_t *bins = cpu_private(worker, job->bin_buffer);
     void *values = cpu_private(worker, job->value_buffer);
     for (uint64_t first = 0; first < job->bin_count; first += job->tile) {
-        const uint64_t count = cpu_min(job->tile, job->bin_count - first);
+        const uint64_t count = min_u64(job->tile, job->bin_count - first);
         const bool *used = from.used + first;
         for (uint64_t i = 0; i < count; i++)
             bins[i] = (uint32_t)(first + i);
@@ -148,8 +148,8 @@ static void fill_table(void *context, const cpu_worker *worker, uint64_t part)
 {
     const bins_run *run = context;
     const bins_job *job = run->job;
-    const uint64_t share = cpu_divide_up(run->length, job->job.workers);
-    const uint64_t end = cpu_min(run->length, (part + 1) * share);
+    const uint64_t share = divide_up(run->length, job->job.workers);
+    const uint64_t end = min_u64(run->length, (part + 1) * share);
     const table own = table_of(run, part);
     cpu_combiner combiner;
     cpu_combiner_bind(&combiner, &job->combiner, worker);
@@ -162,7 +162,7 @@ static void fill_table(void *context, const cpu_worker *worker, uint64_t part)
     const table recent = table_in(job, cpu_private(worker, job->recent));
     for (uint64_t start = part * share; start < end; start += job->round) {
         memset(recent.used, false, (uint64_t)job->bin_count + 1);
-        add_values(job, &combiner, recent, start, cpu_min(end, start + job->round));
+        add_values(job, &combiner, recent, start, min_u64(end, start + job->round));
         pour(job, &combiner, recent, own);
     }
 }

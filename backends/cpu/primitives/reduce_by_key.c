@@ -38,7 +38,7 @@ impel_status cpu_plan_reduce_by_key(const impel_task *task, impel_plan *plan)
     keyed->count = cpu_compile_write(&job->compiler, asked->count, 1);
     if (asked->out_capacity < capacity)
         plan->may_fault = true;
-    cpu_limit_workers(job, cpu_divide_up(capacity, tile));
+    cpu_limit_workers(job, divide_up(capacity, tile));
     return cpu_job_finish(job);
 }
 
@@ -51,7 +51,7 @@ static void reduce_tile(void *context, const cpu_worker *worker, uint64_t tile)
     cpu_combiner combiner;
     cpu_combiner_bind(&combiner, &keyed->runs.combiner, worker);
     const cpu_tile_runs runs = cpu_total_runs(&keyed->runs, &combiner, start,
-                                              cpu_min(keyed->runs.tile, run->length - start));
+                                              min_u64(keyed->runs.tile, run->length - start));
     const bool continues = runs.first_continues;
     char *totals = runs.totals;
     const uint64_t begun = runs.count - continues;
@@ -79,7 +79,7 @@ impel_status cpu_run_reduce_by_key(const impel_task *task, const impel_plan *pla
     const keyed_job *keyed = plan->state;
     const cpu_worker caller = cpu_worker_at(plan, 0);
     keyed_run run = {.keyed = keyed, .length = cpu_length(&caller, task->length, keyed->job.count)};
-    cpu_job_run(plan, run.length, cpu_divide_up(run.length, keyed->runs.tile), reduce_tile, &run);
+    cpu_job_run(plan, run.length, divide_up(run.length, keyed->runs.tile), reduce_tile, &run);
     if (run.length > 0)
         cpu_write_within(&caller, keyed->values_out, keyed->out_capacity, run.relay.count - 1, 1,
                          &run.open);

@@ -18,7 +18,7 @@ void cpu_plan_reducer(cpu_job *job, cpu_reducer *reducer, const impel_view *inpu
                       uint64_t capacity, uint64_t tile)
 {
     const uint64_t size = input->type->size;
-    const uint64_t tiles = cpu_divide_up(capacity, tile);
+    const uint64_t tiles = divide_up(capacity, tile);
     reducer->plan = job->compiler.plan;
     reducer->capacity = capacity;
     reducer->input = cpu_compile_read(&job->compiler, input, tile);
@@ -26,7 +26,7 @@ void cpu_plan_reducer(cpu_job *job, cpu_reducer *reducer, const impel_view *inpu
     reducer->stack = cpu_reserve_private(job, cpu_bit_width(tiles) * size);
     reducer->buffer = cpu_reserve_private(job, cpu_buffer_bytes(reducer->input, tile));
     cpu_limit_memory(job, capacity, size, SCRATCH_PERCENT);
-    reducer->max_parts = cpu_min(tiles, (uint64_t)job->workers * PARTS_PER_WORKER);
+    reducer->max_parts = min_u64(tiles, (uint64_t)job->workers * PARTS_PER_WORKER);
     reducer->totals = cpu_reserve_shared(job, reducer->max_parts * size);
 }
 
@@ -40,7 +40,7 @@ static void reduce_alone(const cpu_reducer *reducer, const cpu_worker *worker, u
     void *buffer = cpu_private(worker, reducer->buffer);
     uint64_t tiles = 0;
     for (uint64_t start = begin; start < end; start += tile) {
-        const uint64_t count = cpu_min(tile, end - start);
+        const uint64_t count = min_u64(tile, end - start);
         cpu_element next;
         combiner.ahead = cpu_uncached(reducer->input, reducer->capacity, start + tile);
         cpu_combiner_total(&combiner, count, cpu_read(worker, reducer->input, start, count, buffer),
@@ -54,7 +54,7 @@ static void reduce_part(void *context, const cpu_worker *worker, uint64_t part)
 {
     const reduction *run = context;
     const uint64_t begin = run->begin + part * run->part;
-    reduce_alone(run->reducer, worker, begin, cpu_min(run->end, begin + run->part),
+    reduce_alone(run->reducer, worker, begin, min_u64(run->end, begin + run->part),
                  run->totals + part * run->reducer->combiner.size);
 }
 
@@ -62,9 +62,9 @@ static void reduce_together(const cpu_reducer *reducer, uint64_t begin, uint64_t
 {
     reduction run = {reducer, begin, end, reducer->combiner.tile,
                      cpu_shared(reducer->plan, reducer->totals)};
-    while (cpu_divide_up(end - begin, run.part) > reducer->max_parts)
+    while (divide_up(end - begin, run.part) > reducer->max_parts)
         run.part *= 2;
-    const uint64_t parts = cpu_divide_up(end - begin, run.part);
+    const uint64_t parts = divide_up(end - begin, run.part);
     cpu_job_run(reducer->plan, end - begin, parts, reduce_part, &run);
 
     const cpu_worker caller = cpu_worker_at(reducer->plan, 0);

@@ -68,7 +68,7 @@ impel_status cpu_plan_run_length_decode(const impel_task *task, impel_plan *plan
     decode->value_buffer =
         cpu_reserve_private(job, cpu_buffer_bytes(decode->values, decode->block));
     decode->buffer = cpu_reserve_private(job, (decode->tile + 1) * size + BLIND_BYTES);
-    cpu_limit_workers(job, cpu_divide_up(capacity, decode->tile));
+    cpu_limit_workers(job, divide_up(capacity, decode->tile));
     return cpu_job_finish(job);
 }
 
@@ -85,7 +85,7 @@ CPU_SPECIALIZED uint64_t repeat_one(uint32_t size, uint32_t blind, const char *v
     if (__builtin_expect(end - at <= step && end <= stop, true))
         return end;
     // An end can only lie before `at` if the sum of the lengths has overflowed.
-    end = cpu_max(at, cpu_min(end, stop));
+    end = max_u64(at, min_u64(end, stop));
     for (at += step; at < end; at += step) {
         for (uint64_t i = 0; i < step; i++)
             memcpy(output + (at + i) * size, from, size);
@@ -149,18 +149,18 @@ static void decode_tile(void *context, const cpu_worker *worker, uint64_t tile)
     const decode_run *run = context;
     const decode_job *decode = run->decode;
     const uint64_t start = tile * decode->tile;
-    const uint64_t stop = cpu_min(run->length, start + decode->tile);
+    const uint64_t stop = min_u64(run->length, start + decode->tile);
     char *output = cpu_private(worker, decode->buffer);
     uint64_t at = start;
     const uint64_t first_run = first_run_past(run, start);
     for (uint64_t first = first_run; at < stop && first < run->runs; first += decode->block) {
-        const uint64_t count = cpu_min(decode->block, run->runs - first);
+        const uint64_t count = min_u64(decode->block, run->runs - first);
         const char *values = cpu_read(worker, decode->values, first, count,
                                       cpu_private(worker, decode->value_buffer));
         for (uint64_t done = 0, taken; done < count && at < stop; done += taken) {
             const uint64_t from = at;
             const bool runs_are_short = at - start < SHORT_RUN * (first + done - first_run);
-            taken = cpu_min(count - done, runs_are_short ? SIP_SHORT_RUNS : SIP_RUNS);
+            taken = min_u64(count - done, runs_are_short ? SIP_SHORT_RUNS : SIP_RUNS);
             at = repeat_levels[worker->level](decode->size, taken, values + done * decode->size,
                                               run->ends + first + done, output, start, at, stop);
             const char *place = cpu_uncached(decode->output, run->length, from);
@@ -181,6 +181,6 @@ impel_status cpu_run_run_length_decode(const impel_task *task, const impel_plan 
                       .ends = (const uint64_t *)cpu_address(asked->ends->as.memory),
                       .runs = cpu_length(&caller, asked->runs, decode->run_count),
                       .length = cpu_length(&caller, task->length, decode->job.count)};
-    cpu_job_run(plan, run.length, cpu_divide_up(run.length, decode->tile), decode_tile, &run);
+    cpu_job_run(plan, run.length, divide_up(run.length, decode->tile), decode_tile, &run);
     return IMPEL_OK;
 }

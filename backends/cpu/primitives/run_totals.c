@@ -164,7 +164,7 @@ static void fold_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner, c
     for (uint64_t done = 0; done < count; done += plan->block) {
         fetch_ahead(plan, plan->values, start + done);
         const block next =
-            read_block(plan, worker, runs, start + done, cpu_min(plan->block, count - done));
+            read_block(plan, worker, runs, start + done, min_u64(plan->block, count - done));
         fetch_ahead(plan, plan->keys, start + done);
         const char *values = cpu_read(worker, plan->values, start + done, next.count,
                                       cpu_private(worker, plan->value_buffer + size));
@@ -175,7 +175,7 @@ static void fold_runs(const cpu_runs_plan *plan, const cpu_combiner *combiner, c
         if (!combiner->loops->segments || begun * LONG_RUN <= next.count)
             fold_long_runs(plan, combiner, runs, next, values, &total);
         else if (suits_middling_runs(combiner) &&
-                 begun * MIDDLING_RUN_BYTES <= cpu_min(bytes, BLOCK_BYTES))
+                 begun * MIDDLING_RUN_BYTES <= min_u64(bytes, BLOCK_BYTES))
             fold_middling_runs(plan, combiner, runs, next, values, &total);
         else
             fold_short_runs(plan, combiner, runs, next, values, &total);

@@ -67,7 +67,7 @@ impel_status cpu_plan_scan_in_runs(const impel_task *task, impel_plan *plan)
         return cpu_job_decline(job);
     cpu_plan_combiner_tiles(job, &scan->combiner, count, true);
     const uint64_t block = scan->block =
-        cpu_tile(cpu_max(BLOCK_BYTES, LEAST_BLOCK * size), size, count);
+        cpu_tile(max_u64(BLOCK_BYTES, LEAST_BLOCK * size), size, count);
     scan->input = cpu_compile_read(&job->compiler, asked->input, block);
     scan->edges = cpu_compile_read(&job->compiler, asked->edges, block);
     if (asked->keys && asked->keys->kind == IMPEL_VIEW_MEMORY) {
@@ -80,7 +80,7 @@ impel_status cpu_plan_scan_in_runs(const impel_task *task, impel_plan *plan)
     scan->flags = cpu_reserve_private(job, block);
     scan->buffer = cpu_reserve_private(job, cpu_buffer_bytes(scan->input, block));
     scan->totals = cpu_reserve_private(job, (count + 1) * size);
-    cpu_limit_workers(job, cpu_divide_up(capacity, count));
+    cpu_limit_workers(job, divide_up(capacity, count));
     cpu_limit_memory(job, capacity, size, SCRATCH_PERCENT);
     return cpu_job_finish(job);
 }
@@ -135,7 +135,7 @@ static block read_block(tile *t, uint64_t done)
     const runs_job *scan = t->run->scan;
     const cpu_worker *worker = t->combiner.worker;
     const uint64_t start = t->start + done;
-    const uint64_t count = cpu_min(scan->block, t->count - done);
+    const uint64_t count = min_u64(scan->block, t->count - done);
     bool *edges = cpu_private(worker, scan->flags);
     cpu_fetch_ahead(scan->input, t->run->length, start, count);
     cpu_fetch_ahead(scan->output, t->run->length, start, count);
@@ -207,7 +207,7 @@ static void sum_exclusively(tile *t)
     }
     trade_totals(t, &total, t->continuing == t->count);
     // The element at the first edge is the last of the earlier run.
-    cpu_combine_onto(&t->combiner, t->before, cpu_min(t->continuing + 1, t->count), totals);
+    cpu_combine_onto(&t->combiner, t->before, min_u64(t->continuing + 1, t->count), totals);
     cpu_write(t->combiner.worker, scan->output, t->start, t->count, totals);
 }
 
@@ -219,7 +219,7 @@ static void scan_tile(void *context, const cpu_worker *worker, uint64_t index)
               .index = index,
               .start = index * scan->combiner.tile,
               .before = cpu_private(worker, scan->totals)};
-    t.count = cpu_min(scan->combiner.tile, run->length - t.start);
+    t.count = min_u64(scan->combiner.tile, run->length - t.start);
     cpu_combiner_bind(&t.combiner, &scan->combiner, worker);
     if (scan->initial && scan->combiner.sums_vectors)
         sum_exclusively(&t);
@@ -238,8 +238,8 @@ impel_status cpu_run_scan_in_runs(const impel_task *task, const impel_plan *plan
     if (scan->initial && count > 0) {
         const uint32_t size = scan->combiner.size;
         cpu_evaluate(&caller, scan->initial, 0, 1, NULL, NULL, &run.open);
-        cpu_copy_pitched(size, cpu_min(count, scan->block), initials, size, &run.open, 0);
+        cpu_copy_pitched(size, min_u64(count, scan->block), initials, size, &run.open, 0);
     }
-    cpu_job_run(plan, count, cpu_divide_up(count, scan->combiner.tile), scan_tile, &run);
+    cpu_job_run(plan, count, divide_up(count, scan->combiner.tile), scan_tile, &run);
     return IMPEL_OK;
 }

@@ -30,7 +30,7 @@ void cpu_plan_scanner(cpu_job *job, cpu_scanner *scanner, const impel_view *inpu
     const uint64_t size = input->type->size;
     const uint64_t tile =
         cpu_tile(scanner->combiner.as_tree ? TREE_TILE_BYTES : FOLD_TILE_BYTES, size, capacity);
-    const uint64_t tiles = cpu_divide_up(capacity, tile);
+    const uint64_t tiles = divide_up(capacity, tile);
     cpu_plan_combiner_tiles(job, &scanner->combiner, tile, true);
     scanner->plan = job->compiler.plan;
     scanner->capacity = capacity;
@@ -38,7 +38,7 @@ void cpu_plan_scanner(cpu_job *job, cpu_scanner *scanner, const impel_view *inpu
     scanner->output = cpu_compile_write(&job->compiler, output, tile);
     scanner->stack_bytes = cpu_bit_width(tiles) * size;
     scanner->stacks = cpu_reserve_private(job, 2 * scanner->stack_bytes);
-    scanner->buffer = cpu_reserve_private(job, cpu_max(cpu_buffer_bytes(scanner->input, tile),
+    scanner->buffer = cpu_reserve_private(job, max_u64(cpu_buffer_bytes(scanner->input, tile),
                                                        cpu_buffer_bytes(scanner->output, tile)));
     cpu_limit_workers(job, tiles);
     cpu_limit_memory(job, capacity, size, SCRATCH_PERCENT);
@@ -90,7 +90,7 @@ static void scan_tile(void *context, const cpu_worker *worker, uint64_t tile)
     cpu_combiner combiner;
     cpu_combiner_bind(&combiner, &scanner->combiner, worker);
     const uint64_t start = run->begin + tile * scanner->combiner.tile;
-    const uint64_t count = cpu_min(scanner->combiner.tile, run->end - start);
+    const uint64_t count = min_u64(scanner->combiner.tile, run->end - start);
     void *buffer = cpu_private(worker, scanner->buffer);
     const void *input = cpu_read(worker, scanner->input, start, count, buffer);
     void *output = cpu_destination(scanner->output, start, buffer);
@@ -126,6 +126,6 @@ void cpu_scan_stretch(const cpu_scanner *scanner, const cpu_worker *worker, uint
     };
     if (initial)
         memcpy(&run.initial, initial, scanner->combiner.size);
-    const uint64_t tiles = cpu_divide_up(end - begin, scanner->combiner.tile);
+    const uint64_t tiles = divide_up(end - begin, scanner->combiner.tile);
     cpu_job_run_on(scanner->plan, worker, end - begin, tiles, scan_tile, &run);
 }

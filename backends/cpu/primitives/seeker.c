@@ -156,7 +156,7 @@ static void find_champions(const cpu_seeker *seeker, const cpu_worker *worker, u
         seeker->built_in[CPU_LEAST] || (cpu_can_search(order.loops) && !seeker->is_number);
     const cpu_key_lead *lead = cpu_integer_lead(order.loops, order.captures, size, worker->level);
     for (uint64_t start = begin; start < end; start += seeker->tile) {
-        const uint64_t count = cpu_min(seeker->tile, end - start);
+        const uint64_t count = min_u64(seeker->tile, end - start);
         const void *keys = read_tile(seeker, worker, start, count);
         if (lead)
             challenge_by_lead(seeker, lead, part, start == begin, start, count, keys);
@@ -171,7 +171,7 @@ static void find_champions(const cpu_seeker *seeker, const cpu_worker *worker, u
                        memchr(beats(seeker, &order, wanted, count, keys, copies), true, count)) {
                 best->tile_start = start;
                 memcpy(best->key, best_key(seeker, &order, wanted, count, keys), size);
-                cpu_fill(size, cpu_min(count, end - start - count), copies, best->key);
+                cpu_fill(size, min_u64(count, end - start - count), copies, best->key);
             }
         }
     }
@@ -181,7 +181,7 @@ static void search_part(void *context, const cpu_worker *worker, uint64_t part)
 {
     const search *run = context;
     const uint64_t begin = run->begin + part * run->part;
-    find_champions(run->seeker, worker, part, begin, cpu_min(run->end, begin + run->part));
+    find_champions(run->seeker, worker, part, begin, min_u64(run->end, begin + run->part));
 }
 
 // The first key of the champion's tile that the champion does not beat.
@@ -189,7 +189,7 @@ static uint64_t locate(const cpu_seeker *seeker, const cpu_order *order, cpu_sid
                        const champion *best, uint64_t end)
 {
     const uint32_t size = seeker->order.size;
-    const uint64_t count = cpu_min(seeker->tile, end - best->tile_start);
+    const uint64_t count = min_u64(seeker->tile, end - best->tile_start);
     const char *keys = read_tile(seeker, order->worker, best->tile_start, count);
     if (seeker->built_in[wanted])
         return best->tile_start + seeker->built_in[wanted]->locate(count, keys, best->key);
@@ -215,8 +215,8 @@ void cpu_seek(const cpu_seeker *seeker, const cpu_worker *worker, uint64_t begin
         find_champions(seeker, worker, worker->index, begin, end);
     } else {
         search run = {seeker, begin, end,
-                      seeker->tile * cpu_divide_up(end - begin, seeker->tile * seeker->max_parts)};
-        parts = cpu_divide_up(end - begin, run.part);
+                      seeker->tile * divide_up(end - begin, seeker->tile * seeker->max_parts)};
+        parts = divide_up(end - begin, run.part);
         cpu_job_run(seeker->plan, end - begin, parts, search_part, &run);
     }
     cpu_order order;

@@ -42,7 +42,7 @@ impel_status cpu_plan_segmented_extreme(const impel_task *task, impel_plan *plan
     extreme->batch = cpu_tile(BATCH_BYTES, size, capacity);
     extreme->segments = cpu_plan_segments(job, asked->segments);
     extreme->index = cpu_compile_write(&job->compiler, asked->index,
-                                       cpu_min(CPU_SEGMENT_BLOCK, asked->segments.length.capacity));
+                                       min_u64(CPU_SEGMENT_BLOCK, asked->segments.length.capacity));
     extreme->buffer = cpu_reserve_private(
         job, asked->keys->kind == IMPEL_VIEW_MEMORY ? 0 : extreme->batch * size);
     cpu_limit_workers(job, cpu_workers_for_segments(asked->segments, capacity));

@@ -51,8 +51,8 @@ impel_status cpu_plan_segmented_reduce(const impel_task *task, impel_plan *plan)
     if (!loops->reduce)
         return cpu_job_decline(job);
     reduce->halves_rows = loops->pair && type_is_number(type);
-    reduce->sip = 2 * cpu_divide_up(cpu_sip_length(SIP_BYTES) / 2, type->size);
-    reduce->block = cpu_min(CPU_SEGMENT_BLOCK, asked->segments.length.capacity);
+    reduce->sip = 2 * divide_up(cpu_sip_length(SIP_BYTES) / 2, type->size);
+    reduce->block = min_u64(CPU_SEGMENT_BLOCK, asked->segments.length.capacity);
     reduce->initial = cpu_compile_read(&job->compiler, asked->initial, 1);
     reduce->output = cpu_compile_write(&job->compiler, asked->output, reduce->block);
     reduce->segments = cpu_plan_segments(job, asked->segments);
@@ -135,9 +135,9 @@ static void fold_rows_in_sips(const folder *f, const cpu_batch *batch)
 {
     const segmented_job *reduce = f->reduce;
     const uint64_t length = batch->common_length;
-    const uint64_t most = cpu_divide_up(ROW_SIP_BYTES, length * f->size);
+    const uint64_t most = divide_up(ROW_SIP_BYTES, length * f->size);
     for (uint64_t done = 0; done < batch->count; done += most) {
-        const uint64_t rows = cpu_min(most, batch->count - done);
+        const uint64_t rows = min_u64(most, batch->count - done);
         cpu_fetch_ahead(reduce->reducer.input, reduce->reducer.capacity, batch->bounds[done],
                         rows * length);
         cpu_fetch_ahead(reduce->output, reduce->segments.asked.length.capacity, batch->first + done,

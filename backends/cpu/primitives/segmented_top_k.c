@@ -41,7 +41,7 @@ impel_status cpu_plan_segmented_top_k(const impel_task *task, impel_plan *plan)
     const impel_segmented_top_k_task *asked = &task->as.segmented_top_k;
     const uint64_t capacity = task->length.capacity;
     const uint64_t row_length = asked->segments.row_length;
-    const uint64_t most = cpu_min(asked->k, row_length > 0 ? row_length : capacity);
+    const uint64_t most = min_u64(asked->k, row_length > 0 ? row_length : capacity);
     if (cpu_best_keys_parts(capacity, most) == 0)
         return IMPEL_DECLINED;
     top_job *top = cpu_job_begin(task, plan, sizeof *top);
@@ -49,13 +49,13 @@ impel_status cpu_plan_segmented_top_k(const impel_task *task, impel_plan *plan)
         return IMPEL_ERROR_OUT_OF_MEMORY;
     cpu_job *job = &top->job;
     const uint32_t size = asked->keys->type->size;
-    const uint64_t block = cpu_min(CPU_SEGMENT_BLOCK, asked->segments.length.capacity);
+    const uint64_t block = min_u64(CPU_SEGMENT_BLOCK, asked->segments.length.capacity);
     top->k = asked->k;
-    top->batch = cpu_tile(BATCH_BYTES, size, cpu_min(capacity, MAX_BATCH));
-    top->stride = (uint32_t)cpu_min(most, CPU_SHORT_SEGMENT);
+    top->batch = cpu_tile(BATCH_BYTES, size, min_u64(capacity, MAX_BATCH));
+    top->stride = (uint32_t)min_u64(most, CPU_SHORT_SEGMENT);
     top->segments = cpu_plan_segments(job, asked->segments);
     top->found = cpu_reserve_private(job, block * top->stride * sizeof(uint32_t));
-    cpu_limit_workers(job, cpu_min(cpu_best_keys_parts(capacity, most),
+    cpu_limit_workers(job, min_u64(cpu_best_keys_parts(capacity, most),
                                    cpu_workers_for_segments(asked->segments, capacity)));
     const impel_top_k_task each = {asked->keys,  asked->values,   asked->order,
                                    {most, NULL}, asked->keys_out, asked->values_out};
@@ -85,7 +85,7 @@ static void deliver(delivery *d)
     void *keys = cpu_private(d->worker, best->bar);
     void *values = cpu_private(d->worker, best->gathered);
     for (uint64_t done = 0; done < d->count; done += best->tile) {
-        const uint64_t count = cpu_min(best->tile, d->count - done);
+        const uint64_t count = min_u64(best->tile, d->count - done);
         uint64_t *sources = d->sources + done;
         cpu_gather(size, count, keys, d->keys, size, sources);
         write_results(d, best->keys_out, d->targets + done, count, keys);
@@ -109,10 +109,10 @@ static void deliver_spans(delivery *d, impel_spans spans, const uint32_t *found)
     uint64_t *restrict targets = d->targets;
     for (uint64_t i = 0; i < spans.count;) {
         uint64_t count = 0;
-        for (; i < spans.count && count + stride <= cpu_max(tile, stride); i++) {
+        for (; i < spans.count && count + stride <= max_u64(tile, stride); i++) {
             const uint64_t segment = spans.listed[i];
             const uint64_t start = cpu_span_start(&spans, i);
-            const uint64_t wanted = cpu_min(k, cpu_span_length(&spans, i));
+            const uint64_t wanted = min_u64(k, cpu_span_length(&spans, i));
             for (uint64_t place = 0; place < wanted; place++, count++) {
                 sources[count] = start + found[segment * stride + place];
                 targets[count] = (first + segment) * k + place;
@@ -127,7 +127,7 @@ static void search_single(void *context, const cpu_worker *worker, uint64_t segm
                           uint64_t end)
 {
     const top_job *top = context;
-    cpu_write_best_keys(&top->best, worker, begin, end, cpu_min(top->k, end - begin),
+    cpu_write_best_keys(&top->best, worker, begin, end, min_u64(top->k, end - begin),
                         segment * top->k);
 }
 

@@ -14,7 +14,7 @@ typedef struct check {
 
 cpu_segments_plan cpu_plan_segments(cpu_job *job, impel_segments segments)
 {
-    const uint64_t block = cpu_min(CPU_SEGMENT_BLOCK + 1, segments.length.capacity);
+    const uint64_t block = min_u64(CPU_SEGMENT_BLOCK + 1, segments.length.capacity);
     cpu_segments_plan plan = {.asked = segments};
     if (segments.row_length > 0) {
         plan.buffer = cpu_reserve_private(job, block * sizeof(uint64_t));
@@ -68,9 +68,9 @@ CPU_VECTORIZE(uint64_t, count_descents, (uint64_t count, const uint64_t *bounds)
 static void check_part(void *context, const cpu_worker *worker, uint64_t part)
 {
     check *checked = context;
-    const uint64_t end = cpu_min(checked->all.count, (part + 1) * CHECKED_AT_ONCE);
+    const uint64_t end = min_u64(checked->all.count, (part + 1) * CHECKED_AT_ONCE);
     for (uint64_t first = part * CHECKED_AT_ONCE; first < end; first += CPU_SEGMENT_BLOCK) {
-        const uint64_t count = cpu_min(CPU_SEGMENT_BLOCK, end - first);
+        const uint64_t count = min_u64(CPU_SEGMENT_BLOCK, end - first);
         const uint64_t *bounds = cpu_segment_bounds(worker, &checked->all, first, count);
         if (count_descents_levels[worker->level](count, bounds) > 0)
             checked->descends = true;
@@ -89,7 +89,7 @@ cpu_segments cpu_open_segments(const impel_plan *plan, const cpu_segments_plan *
     check checked = {.all = {planned, count, cpu_segment_start(&caller, &none, 0),
                              cpu_segment_start(&caller, &none, count)}};
     if (planned->offsets)
-        cpu_job_run(plan, count, cpu_divide_up(count, CHECKED_AT_ONCE), check_part, &checked);
+        cpu_job_run(plan, count, divide_up(count, CHECKED_AT_ONCE), check_part, &checked);
     if (!checked.descends && checked.all.end <= length)
         return checked.all;
     cpu_fault(&caller, IMPEL_FAULT_INDEX);
@@ -105,7 +105,7 @@ static uint64_t count_below(const cpu_worker *worker, const cpu_segments *all, u
     if (limit > all->end + weight * all->count)
         return all->count;
     if (!all->plan->offsets)
-        return cpu_divide_up(limit - all->begin, all->plan->asked.row_length + weight);
+        return divide_up(limit - all->begin, all->plan->asked.row_length + weight);
     uint64_t low = 0;
     for (uint64_t high = all->count; low < high;) {
         const uint64_t middle = low + (high - low) / 2;

@@ -92,7 +92,7 @@ impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
     plan_test(select, asked->keep);
     select->tile = cpu_tile(job->workers > 1 || select->can_fuse ? TILE_BYTES : LONE_TILE_BYTES,
                             (uint64_t)select->size * (asked->rejected ? 2 : 1), capacity);
-    select->block = cpu_min(select->block, select->tile);
+    select->block = min_u64(select->block, select->tile);
     select->count = cpu_compile_write(&job->compiler, asked->count, 1);
     select->selected = plan_side(select, asked->selected, asked->selected_capacity);
     select->rejected = plan_side(select, asked->rejected, asked->rejected_capacity);
@@ -101,7 +101,7 @@ impel_status cpu_plan_select(const impel_task *task, impel_plan *plan)
     if (asked->selected_capacity < capacity ||
         (asked->rejected && asked->rejected_capacity < capacity))
         plan->may_fault = true;
-    cpu_limit_workers(job, cpu_divide_up(capacity, select->tile));
+    cpu_limit_workers(job, divide_up(capacity, select->tile));
     cpu_limit_memory(job, capacity, select->size, SCRATCH_PERCENT);
     return cpu_job_finish(job);
 }
@@ -127,7 +127,7 @@ static void write_side(const select_run *run, const cpu_worker *worker, const se
     // In place, the memory that is written has often just been read, and is still in the cache.
     const bool was_read = run->select->in_place && side == &run->select->selected;
     if (start + count <= side->capacity && !was_read && run->select->job.workers > 1 &&
-        cpu_uncached(side->output, cpu_min(run->length, side->capacity), start)) {
+        cpu_uncached(side->output, min_u64(run->length, side->capacity), start)) {
         cpu_stream(cpu_destination(side->output, start, NULL), packed, count * run->select->size);
         cpu_stream_fence();
     } else {
@@ -170,12 +170,12 @@ static uint64_t pack_by_flags(const packing *tile)
         select->job.workers > 1 ? select->job.workers * select->tile : select->block;
     const char *ahead = cpu_uncached(select->input, run->length, tile->start + lead);
     const uint64_t block = ahead
-                               ? cpu_tile(cpu_sip_length(cpu_max(SIP_BYTES, SIP * (uint64_t)size)),
+                               ? cpu_tile(cpu_sip_length(max_u64(SIP_BYTES, SIP * (uint64_t)size)),
                                           size, select->block)
                                : select->block;
     uint64_t kept = 0;
     for (uint64_t done = 0; done < tile->length; done += block) {
-        const uint64_t count = cpu_min(block, tile->length - done);
+        const uint64_t count = min_u64(block, tile->length - done);
         if (ahead)
             cpu_prefetch((const void *)((uintptr_t)ahead + done * size), count * size);
         const void *values = cpu_read(worker, select->input, tile->start + done, count,
@@ -206,7 +206,7 @@ static uint64_t pack_fused(const packing *tile)
     const uint64_t block = cpu_buffer_bytes(select->input, 1) > 0 ? select->block : select->tile;
     uint64_t kept = 0;
     for (uint64_t done = 0; done < tile->length; done += block) {
-        const uint64_t count = cpu_min(block, tile->length - done);
+        const uint64_t count = min_u64(block, tile->length - done);
         const void *values = cpu_read(tile->worker, select->input, tile->start + done, count,
                                       cpu_private(tile->worker, select->values));
         char *selected = tile->selected + kept * select->size;
@@ -239,7 +239,7 @@ static void select_tile(void *context, const cpu_worker *worker, uint64_t tile)
     select_run *run = context;
     const select_job *select = run->select;
     const uint64_t start = tile * select->tile;
-    const uint64_t length = cpu_min(select->tile, run->length - start);
+    const uint64_t length = min_u64(select->tile, run->length - start);
     const uint64_t known = select->job.workers == 1 ? run->relay.count : 0;
     char *selected = packing_place(select, worker, &select->selected, known, length);
     char *rejected = packing_place(select, worker, &select->rejected, start - known, length);
@@ -267,7 +267,7 @@ impel_status cpu_run_select(const impel_task *task, const impel_plan *plan, void
     const cpu_worker caller = cpu_worker_at(plan, 0);
     select_run run = {.select = select,
                       .length = cpu_length(&caller, task->length, select->job.count)};
-    cpu_job_run(plan, run.length, cpu_divide_up(run.length, select->tile), select_tile, &run);
+    cpu_job_run(plan, run.length, divide_up(run.length, select->tile), select_tile, &run);
     cpu_write(&caller, select->count, 0, 1, &run.relay.count);
     return IMPEL_OK;
 }

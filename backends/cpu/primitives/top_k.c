@@ -17,7 +17,7 @@ impel_status cpu_plan_top_k(const impel_task *task, impel_plan *plan)
     const impel_top_k_task *asked = &task->as.top_k;
     const uint64_t capacity = task->length.capacity;
     const uint64_t workers =
-        cpu_max(1, cpu_min(plan->info->compute_units, capacity / KEYS_PER_WORKER));
+        max_u64(1, min_u64(plan->info->compute_units, capacity / KEYS_PER_WORKER));
     if (cpu_best_keys_parts(capacity, asked->k.capacity) < workers)
         return IMPEL_DECLINED;
     top_job *top = cpu_job_begin(task, plan, sizeof *top);
@@ -35,7 +35,7 @@ impel_status cpu_run_top_k(const impel_task *task, const impel_plan *plan, void 
     const top_job *top = plan->state;
     const cpu_worker caller = cpu_worker_at(plan, 0);
     const uint64_t length = cpu_length(&caller, task->length, top->job.count);
-    const uint64_t k = cpu_min(length, cpu_length(&caller, task->as.top_k.k, top->k));
+    const uint64_t k = min_u64(length, cpu_length(&caller, task->as.top_k.k, top->k));
     if (k > 0)
         cpu_write_best_keys(&top->best, NULL, 0, length, k, 0);
     return IMPEL_OK;

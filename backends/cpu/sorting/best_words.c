@@ -10,7 +10,7 @@ enum {
 cpu_best_words cpu_plan_best_words(cpu_job *job, const impel_type *key, impel_comparison order,
                                    uint64_t longest)
 {
-    cpu_best_words plan = {.longest = cpu_min(longest, LONGEST_ROW)};
+    cpu_best_words plan = {.longest = min_u64(longest, LONGEST_ROW)};
     plan.sorter = order.by_radix ? cpu_word_sorter_for(job->compiler.plan->info->features) : NULL;
     if (plan.sorter) {
         plan.ranking = cpu_ranking_of(key, order, &job->compiler);

@@ -74,7 +74,7 @@ static void order_by_counting(const cpu_splitter_plan *plan, const cpu_order *or
     uint32_t counts[2 << CPU_MAX_TREE_LEVELS];
     memset(counts, 0, bucket_count * sizeof *counts);
     for (uint64_t row = 0; row < rows.count;) {
-        const uint64_t block = cpu_min(BLOCK, rows.count - row);
+        const uint64_t block = min_u64(BLOCK, rows.count - row);
         const uint64_t end = row + block;
         if (!rows.are_cached) {
             cpu_columns_prefetch(cpu_columns_from(rows.from, end), block);
@@ -111,11 +111,11 @@ static uint64_t halve(const halving *tile, uint32_t node, char *keys, uint64_t c
     const uint32_t size = tile->order->plan->size;
     const bool seeks_ties = node >> tile->splitters.levels != 0;
     char *pivots = cpu_private(worker, tile->plan->rivals);
-    cpu_fill(size, cpu_min(tile->plan->block, count), pivots,
+    cpu_fill(size, min_u64(tile->plan->block, count), pivots,
              tile->splitters.tree + (uint64_t)node * size);
     uint64_t left = 0;
     for (uint64_t done = 0; done < count; done += tile->plan->block) {
-        const uint64_t block = cpu_min(tile->plan->block, count - done);
+        const uint64_t block = min_u64(tile->plan->block, count - done);
         const char *from = keys + done * size;
         bool flags[CPU_MAX_CLASSIFIED];
         cpu_order_compare(tile->order, block, seeks_ties ? from : pivots,

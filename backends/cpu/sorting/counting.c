@@ -41,8 +41,8 @@ cpu_counting_sort cpu_plan_counting(cpu_job *job, const impel_radix_sort_task *t
     cpu_counting_sort sort = {job->compiler.plan, key->size, .flip = 0};
     sort.flip ^= type_is_signed_integer(key) ? (uint32_t)values / 2 : 0;
     sort.flip ^= task->descending ? (uint32_t)values - 1 : 0;
-    cpu_limit_workers(job, capacity / cpu_max(SHORTEST_PART, KEYS_A_VALUE * values));
-    sort.parts = cpu_max(job->workers, cpu_divide_up(capacity, UINT32_MAX));
+    cpu_limit_workers(job, capacity / max_u64(SHORTEST_PART, KEYS_A_VALUE * values));
+    sort.parts = max_u64(job->workers, divide_up(capacity, UINT32_MAX));
     sort.tables = cpu_reserve_shared(job, sort.parts * table_length(key->size) * sizeof(uint32_t));
     sort.ends = cpu_reserve_shared(job, values * sizeof(uint64_t));
     return sort;
@@ -90,7 +90,7 @@ static void fill_part(void *context, const cpu_worker *worker, uint64_t part)
             continue;
         const uint16_t wide = (uint16_t)(place ^ run->sort->flip);
         const uint8_t narrow = (uint8_t)wide;
-        const uint64_t count = cpu_min(end, ends[place]) - at;
+        const uint64_t count = min_u64(end, ends[place]) - at;
         cpu_fill(size, count, run->keys + at * size, size == 1 ? (const void *)&narrow : &wide);
         at += count;
     }

@@ -29,7 +29,7 @@ cpu_distribution_plan cpu_plan_distributions(cpu_job *job, const cpu_splitter_pl
                                              uint32_t row_bytes, uint64_t capacity)
 {
     cpu_distribution_plan plan = {.tile =
-                                      cpu_tile(TILE_BYTES, row_bytes, cpu_min(capacity, MAX_TILE))};
+                                      cpu_tile(TILE_BYTES, row_bytes, min_u64(capacity, MAX_TILE))};
     const uint64_t table_bytes = table_entries(splitters) * sizeof(uint16_t);
     plan.ordering = cpu_plan_bucket_order(job, splitters, plan.tile);
     plan.own_table = cpu_reserve_private(job, table_bytes);
@@ -51,7 +51,7 @@ static void order_tile(void *context, const cpu_worker *worker, uint64_t tile)
     const uint64_t first = tile * pass->plan->tile;
     const cpu_tile_rows rows = {
         cpu_columns_from(pass->rows.home, first), cpu_columns_from(pass->rows.spare, first),
-        cpu_min(pass->plan->tile, pass->rows.count - first), pass->tiles == 1};
+        min_u64(pass->plan->tile, pass->rows.count - first), pass->tiles == 1};
     cpu_order_by_bucket(&pass->plan->ordering, worker, pass->splitters, rows, table_of(pass, tile));
 }
 
@@ -74,7 +74,7 @@ static void collect_buckets(void *context, const cpu_worker *worker, uint64_t it
     (void)worker;
     const distribution *pass = context;
     const uint64_t first = item / pass->stripes * BUCKETS_AT_ONCE;
-    const uint64_t count = cpu_min(BUCKETS_AT_ONCE, cpu_bucket_count(pass->splitters) - first);
+    const uint64_t count = min_u64(BUCKETS_AT_ONCE, cpu_bucket_count(pass->splitters) - first);
     const uint64_t begin = cpu_part_start(pass->tiles, pass->stripes, item % pass->stripes);
     const uint64_t end = cpu_part_start(pass->tiles, pass->stripes, item % pass->stripes + 1);
     uint64_t places[BUCKETS_AT_ONCE];
@@ -105,7 +105,7 @@ void cpu_distribute(const cpu_distribution_plan *plan, const cpu_worker *worker,
                     cpu_splitters splitters, cpu_stretch rows, uint64_t *bounds)
 {
     const impel_plan *const whole = plan->ordering.splitters->merge->plan;
-    distribution pass = {plan, splitters, rows, cpu_divide_up(rows.count, plan->tile),
+    distribution pass = {plan, splitters, rows, divide_up(rows.count, plan->tile),
                          .bounds = bounds};
     if (pass.tiles == 1) {
         const cpu_worker alone = cpu_worker_or_caller(whole, worker);
@@ -119,9 +119,9 @@ void cpu_distribute(const cpu_distribution_plan *plan, const cpu_worker *worker,
                   2 * rows.spare_row / plan->tile * table_entries(plan->ordering.splitters);
     cpu_job_run_on(whole, worker, UINT64_MAX, pass.tiles, order_tile, &pass);
     find_bounds(&pass);
-    const uint64_t groups = cpu_divide_up(cpu_bucket_count(splitters), BUCKETS_AT_ONCE);
+    const uint64_t groups = divide_up(cpu_bucket_count(splitters), BUCKETS_AT_ONCE);
     const uint64_t workers = worker ? 1 : cpu_job_workers(whole);
     const uint64_t wanted = workers > 1 ? workers * COLLECTIONS_A_WORKER : 1;
-    pass.stripes = cpu_min(pass.tiles, cpu_divide_up(wanted, groups));
+    pass.stripes = min_u64(pass.tiles, divide_up(wanted, groups));
     cpu_job_run_on(whole, worker, rows.count, groups * pass.stripes, collect_buckets, &pass);
 }

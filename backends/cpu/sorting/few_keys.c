@@ -78,7 +78,7 @@ static void count_stretch(few_keys *sort, tally *to, uint64_t begin, uint64_t en
     memset(to, 0, sizeof *to);
     for (; begin < end && !sort->has_too_many; begin += BLOCK) {
         const char *const keys = sort->keys + begin * sort->size;
-        const uint64_t count = cpu_min(BLOCK, end - begin);
+        const uint64_t count = min_u64(BLOCK, end - begin);
         if (!(sort->size == sizeof(uint32_t) ? add_all(sizeof(uint32_t), to, keys, count)
                                              : add_all(sizeof(uint64_t), to, keys, count)))
             sort->has_too_many = true;
@@ -129,8 +129,8 @@ static void fill_part(void *context, const cpu_worker *worker, uint64_t part)
     const uint64_t end = part_start(sort, part + 1);
     const value_run *run = sort->runs;
     for (uint64_t start = 0; start < end; start += run++->count) {
-        const uint64_t from = cpu_max(start, begin);
-        const uint64_t to = cpu_min(start + run->count, end);
+        const uint64_t from = max_u64(start, begin);
+        const uint64_t to = min_u64(start + run->count, end);
         if (from < to)
             cpu_fill(sort->size, to - from, sort->keys + from * sort->size, &run->key);
     }
@@ -139,7 +139,7 @@ static void fill_part(void *context, const cpu_worker *worker, uint64_t part)
 bool cpu_sort_few_keys(const impel_plan *plan, uint32_t workers, const cpu_ranking *ranking,
                        char *keys, uint64_t count, void *spare)
 {
-    few_keys sort = {keys, count, ranking->size, cpu_min(workers, count / SHORTEST_PART),
+    few_keys sort = {keys, count, ranking->size, min_u64(workers, count / SHORTEST_PART),
                      .tallies = spare};
     if (sort.parts == 0)
         return false;

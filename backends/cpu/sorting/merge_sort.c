@@ -47,7 +47,7 @@ uint64_t cpu_count_descents(const cpu_merge_plan *merge, const cpu_order *order,
     bool *descents = cpu_private(order->worker, merge->from_second);
     uint64_t found = 0;
     for (uint64_t done = 0; done + 1 < count && found <= enough; done += merge->tile) {
-        const uint64_t pairs = cpu_min(merge->tile, count - 1 - done);
+        const uint64_t pairs = min_u64(merge->tile, count - 1 - done);
         cpu_order_compare(order, pairs, keys + (done + 1) * size, keys + done * size, descents);
         found += cpu_count_true(order->worker->level, pairs, descents);
     }
@@ -145,7 +145,7 @@ static void sort_tile(void *context, const cpu_worker *worker, uint64_t tile)
                                   cpu_columns_from(run->sides[1], start)};
     cpu_order order;
     cpu_order_bind(&order, &run->merge->order, worker);
-    sort_one_tile(run->merge, &order, sides, run->side, cpu_min(run->width, run->length - start));
+    sort_one_tile(run->merge, &order, sides, run->side, min_u64(run->width, run->length - start));
 }
 
 static bool overtakes(const void *context, uint64_t first, uint64_t second)
@@ -158,8 +158,8 @@ static bool overtakes(const void *context, uint64_t first, uint64_t second)
 // The lengths of the two runs that start at row `base`.
 static cpu_split lengths_at(const sort_run *run, uint64_t base)
 {
-    const uint64_t first = cpu_min(run->width, run->length - base);
-    return (cpu_split){first, cpu_min(run->width, run->length - base - first)};
+    const uint64_t first = min_u64(run->width, run->length - base);
+    return (cpu_split){first, min_u64(run->width, run->length - base - first)};
 }
 
 // Finds the runs that `tile` merges part of, and gives the row at which they start.
@@ -175,7 +175,7 @@ static uint64_t open_pair(const sort_run *run, const cpu_worker *worker, uint64_
 
 static uint64_t tile_end(const sort_run *run, uint64_t tile)
 {
-    return cpu_min(run->length, (tile + 1) * run->merge->tile);
+    return min_u64(run->length, (tile + 1) * run->merge->tile);
 }
 
 static void split_tile(void *context, const cpu_worker *worker, uint64_t tile)
@@ -211,7 +211,7 @@ void cpu_merge_sort(const cpu_merge_plan *merge, const cpu_worker *worker, cpu_s
     if (rows.count < 2)
         return;
     const uint64_t tile = merge->tile;
-    const uint64_t tiles = cpu_divide_up(rows.count, tile);
+    const uint64_t tiles = divide_up(rows.count, tile);
     // The tiles are sorted onto the side from which the last pass ends at home. With two places for
     // each tile of the spare copy, sorts that run side by side share no splits.
     sort_run run = {merge,
@@ -234,7 +234,7 @@ cpu_merge_plan cpu_plan_merge_sorts(cpu_job *job, const cpu_sort_request *reques
     const uint64_t capacity = request->capacity;
     const uint32_t size = request->key->size;
     cpu_merge_plan made = {.plan = job->compiler.plan};
-    made.tile = cpu_tile(TILE_BYTES, size + request->value_size, cpu_min(capacity, MAX_TILE));
+    made.tile = cpu_tile(TILE_BYTES, size + request->value_size, min_u64(capacity, MAX_TILE));
     made.order = cpu_plan_order(job, request->order.less, size, made.tile);
     made.short_rows = cpu_plan_short_rows(job, &made.order, false, request->value_size, capacity);
     made.splits = cpu_reserve_shared(job, 2 * capacity / made.tile * sizeof(uint64_t));

@@ -49,7 +49,7 @@ cpu_order_plan cpu_plan_comparisons(cpu_job *job, const impel_view *less, uint32
 cpu_order_plan cpu_plan_order(cpu_job *job, const impel_view *less, uint32_t size, uint64_t tile)
 {
     cpu_order_plan plan =
-        cpu_plan_comparisons(job, less, size, cpu_min(tile, 2 * (uint64_t)MAX_LANES));
+        cpu_plan_comparisons(job, less, size, min_u64(tile, 2 * (uint64_t)MAX_LANES));
     plan.lanes = cpu_tile(LANE_BYTES, size, MAX_LANES);
     if (!cpu_direct_loops(plan.program, NULL)->merge) {
         plan.state = cpu_reserve_private(job, sizeof(lane_state));
@@ -164,14 +164,14 @@ static void compare_lanes(const cpu_order *order, const cpu_runs *keys, lane_sta
 static void start_lane(lane_state *s, uint64_t lane, const cpu_runs *keys, uint64_t base,
                        uint64_t output)
 {
-    const uint64_t seconds = cpu_min(output, keys->second_count);
+    const uint64_t seconds = min_u64(output, keys->second_count);
     s->output[lane] = base + output;
-    s->length[lane] = cpu_min(LANE_STEPS, keys->first_count + keys->second_count - output);
+    s->length[lane] = min_u64(LANE_STEPS, keys->first_count + keys->second_count - output);
     s->first[lane] = (int64_t)(base + output - seconds);
     s->second[lane] = (int64_t)(base + seconds);
     s->first_last[lane] = (int64_t)(base + keys->first_count - 1);
     s->second_last[lane] = (int64_t)(base + keys->second_count - 1);
-    s->unsure[lane] = (int64_t)(cpu_min(output, keys->first_count) - (output - seconds));
+    s->unsure[lane] = (int64_t)(min_u64(output, keys->first_count) - (output - seconds));
     s->from_second[lane] = 0;
 }
 
@@ -181,7 +181,7 @@ static void merge_lanes(const cpu_order *order, const cpu_runs *keys, lane_state
     const uint32_t level = order->worker->level;
     for (bool compared = false; narrow_levels[level](s, lanes, compared); compared = true)
         compare_lanes(order, keys, s, lanes);
-    for (uint64_t step = 0; step < cpu_min(LANE_STEPS, keys->first_count + keys->second_count);
+    for (uint64_t step = 0; step < min_u64(LANE_STEPS, keys->first_count + keys->second_count);
          step++) {
         compare_lanes(order, keys, s, lanes);
         advance_levels[level](s, lanes, step);
@@ -290,7 +290,7 @@ static uint64_t stretch_of(const cpu_order *order, const cpu_runs *left, bool of
     cpu_copy_pitched(size, WINDOW, rivals, size, of_second ? left->first : left->second, 0);
     for (uint64_t done = 0; done < count; done += WINDOW, own += WINDOW * (uint64_t)size) {
         bool overtakes[WINDOW];
-        const uint64_t window = cpu_min(WINDOW, count - done);
+        const uint64_t window = min_u64(WINDOW, count - done);
         cpu_order_compare(order, window, of_second ? own : rivals, of_second ? rivals : own,
                           overtakes);
         const bool *end = memchr(overtakes, !of_second, window);
@@ -346,9 +346,9 @@ static cpu_runs runs_from(const char *span, uint32_t size, uint64_t length, uint
                           uint64_t width)
 {
     const uint64_t left = length - done;
-    const uint64_t first_count = cpu_min(width, left);
+    const uint64_t first_count = min_u64(width, left);
     return (cpu_runs){span + done * size, span + (done + first_count) * size, first_count,
-                      cpu_min(width, left - first_count), cpu_max(1, left / (2 * width))};
+                      min_u64(width, left - first_count), max_u64(1, left / (2 * width))};
 }
 
 // Sets `from_second` wherever there are two runs to merge.
@@ -362,7 +362,7 @@ static void merge_spans_in_step(const cpu_order *order, const impel_spans *spans
         const uint64_t end = cpu_span_start(spans, i) + cpu_span_length(spans, i);
         for (uint64_t base = cpu_span_start(spans, i); base + width < end; base += 2 * width) {
             cpu_runs pair = whole;
-            pair.second_count = cpu_min(width, end - base - width);
+            pair.second_count = min_u64(width, end - base - width);
             for (uint64_t output = 0; output < width + pair.second_count; output += LANE_STEPS) {
                 start_lane(state, lanes++, &pair, base, output);
                 if (lanes == order->plan->lanes) {
@@ -421,8 +421,8 @@ void cpu_order_follow(uint32_t size, const cpu_runs *values, void *output, const
 
 cpu_split cpu_split_at(cpu_split end, uint64_t count, cpu_overtakes overtakes, const void *context)
 {
-    uint64_t low = count - cpu_min(count, end.second);
-    uint64_t high = cpu_min(count, end.first);
+    uint64_t low = count - min_u64(count, end.second);
+    uint64_t high = min_u64(count, end.first);
     while (low < high) {
         const uint64_t middle = low + (high - low) / 2;
         if (overtakes(context, middle, count - middle - 1))
@@ -439,5 +439,5 @@ void cpu_mend_splits(cpu_split end, uint64_t tile, uint64_t *firsts)
     const uint64_t total = end.first + end.second;
     uint64_t before = 0;
     for (uint64_t start = 0; start < total; start += tile, before = *firsts++)
-        *firsts = cpu_max(before, cpu_min(*firsts, before + cpu_min(tile, total - start)));
+        *firsts = max_u64(before, min_u64(*firsts, before + min_u64(tile, total - start)));
 }

@@ -34,7 +34,7 @@ static void check_part(void *context, const cpu_worker *worker, uint64_t part)
     order_check *check = context;
     const uint64_t first = part * CHECKED_AT_ONCE;
     if (!check->has_descent && !are_in_order(check->ranking, cpu_columns_from(check->rows, first),
-                                             cpu_min(CHECKED_AT_ONCE + 1, check->count - first)))
+                                             min_u64(CHECKED_AT_ONCE + 1, check->count - first)))
         check->has_descent = true;
 }
 
@@ -44,10 +44,10 @@ bool cpu_are_sorted(const impel_plan *plan, const cpu_worker *worker, const cpu_
     if (worker)
         return are_in_order(ranking, rows, count);
     // Most inputs descend somewhere among their first few keys, and then no thread is woken.
-    if (!are_in_order(ranking, rows, cpu_min(CHECKED_FIRST, count)))
+    if (!are_in_order(ranking, rows, min_u64(CHECKED_FIRST, count)))
         return false;
     order_check check = {ranking, rows, count, false};
-    cpu_job_run(plan, count, cpu_divide_up(count, CHECKED_AT_ONCE), check_part, &check);
+    cpu_job_run(plan, count, divide_up(count, CHECKED_AT_ONCE), check_part, &check);
     return !check.has_descent;
 }
 
@@ -62,10 +62,10 @@ static void reverse_part(void *context, const cpu_worker *worker, uint64_t part)
     (void)worker;
     const reversal *all = context;
     const uint64_t size = all->rows.key_size;
-    const uint64_t end = cpu_min(all->count / 2, (part + 1) * PART);
+    const uint64_t end = min_u64(all->count / 2, (part + 1) * PART);
     for (uint64_t at = part * PART, count; at < end; at += count) {
         uint64_t held[SWAPPED];
-        count = cpu_min(SWAPPED, end - at);
+        count = min_u64(SWAPPED, end - at);
         char *const front = all->rows.keys + at * size;
         char *const last = all->rows.keys + (all->count - 1 - at) * size;
         memcpy(held, front, count * size);
@@ -86,7 +86,6 @@ bool cpu_reverse_if_falling(const impel_plan *plan, const cpu_ranking *ranking, 
         opposite.mask != UINT64_MAX >> (64 - 8 * rows.key_size) ||
         !cpu_are_sorted(plan, NULL, &opposite, rows, count))
         return false;
-    cpu_job_run(plan, count, cpu_divide_up(count / 2, PART), reverse_part,
-                &(reversal){rows, count});
+    cpu_job_run(plan, count, divide_up(count / 2, PART), reverse_part, &(reversal){rows, count});
     return true;
 }

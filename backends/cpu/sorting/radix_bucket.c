@@ -18,7 +18,7 @@ enum {
 uint64_t cpu_bucket_word_bytes(cpu_columns like, uint64_t capacity)
 {
     const bool is_narrow = like.key_size < sizeof(uint32_t);
-    return (is_narrow ? 2 * cpu_min(capacity, MOST_NARROW_WORDS) : capacity) * sizeof(uint32_t);
+    return (is_narrow ? 2 * min_u64(capacity, MOST_NARROW_WORDS) : capacity) * sizeof(uint32_t);
 }
 
 static uint32_t *spare_words(const cpu_bucket_sorter *sorter, uint64_t count)
@@ -107,9 +107,9 @@ static uint32_t sort_by_passes(const cpu_bucket_sorter *sorter, cpu_columns from
                                uint64_t count, uint64_t varying)
 {
     const uint32_t row_bits = cpu_bit_width(count - 1);
-    const uint32_t digit_bits = (uint32_t)cpu_min(row_bits, CPU_MAX_CACHED_BITS);
+    const uint32_t digit_bits = (uint32_t)min_u64(row_bits, CPU_MAX_CACHED_BITS);
     const uint32_t enough = row_bits + SURPLUS_BITS + weak_bits(sorter->ranking, varying);
-    uint32_t passes = (uint32_t)cpu_divide_up(cpu_top_digit(varying, enough).bits, digit_bits);
+    uint32_t passes = (uint32_t)divide_up(cpu_top_digit(varying, enough).bits, digit_bits);
     cpu_digit left = cpu_top_digit(varying, passes * digit_bits);
     const uint32_t lowest = left.shift;
 
@@ -175,8 +175,8 @@ static bool words_suit(const cpu_bucket_sorter *sorter, uint64_t count, uint64_t
     const uint32_t row_bits = cpu_bit_width(count - 1);
     const uint32_t key_bits = cpu_top_digit(varying, 64).bits;
     const uint32_t enough = row_bits + WORD_SURPLUS_BITS + weak_bits(sorter->ranking, varying);
-    return key_bits > cpu_min(row_bits, CPU_MAX_CACHED_BITS) &&
-           row_bits + cpu_min(key_bits, enough) <= 32;
+    return key_bits > min_u64(row_bits, CPU_MAX_CACHED_BITS) &&
+           row_bits + min_u64(key_bits, enough) <= 32;
 }
 
 // If a row is only a 4-byte key that its rank gives back exactly, equal rows cannot be told apart.

@@ -38,7 +38,7 @@ cpu_digit cpu_top_digit(uint64_t varying, uint32_t bits)
 {
     const uint32_t top = cpu_bit_width(varying);
     const uint32_t bottom = varying ? (uint32_t)__builtin_ctzll(varying) : 0;
-    bits = (uint32_t)cpu_min(bits, top - bottom);
+    bits = (uint32_t)min_u64(bits, top - bottom);
     return (cpu_digit){.shift = top - bits, .bits = bits};
 }
 
@@ -222,7 +222,7 @@ CPU_SPECIALIZED uint64_t descent(uint32_t size, bool is_float, cpu_ranking r, co
     }
     while (at < count && rank(size, is_float, r, keys, at) >= rank(size, is_float, r, keys, at - 1))
         at++;
-    return cpu_min(at, count);
+    return min_u64(at, count);
 }
 CPU_VECTORIZE_WIDELY(uint64_t, descent,
                      (const cpu_ranking *r, const void *keys, uint64_t begin, uint64_t count),

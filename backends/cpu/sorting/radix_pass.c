@@ -131,7 +131,7 @@ IMPEL__OPTIMIZED void cpu_radix_pass_cached(const cpu_radix_pass *pass, uint64_t
 {
     memset(table, 0, pass->buckets * sizeof *table);
     for (uint64_t start = 0; start < count; start += BLOCK) {
-        const uint64_t block = cpu_min(BLOCK, count - start);
+        const uint64_t block = min_u64(BLOCK, count - start);
         uint16_t digits[BLOCK];
         find_buckets(pass, start, block, digits);
         if (next)
@@ -145,7 +145,7 @@ IMPEL__OPTIMIZED void cpu_radix_pass_cached(const cpu_radix_pass *pass, uint64_t
         place += rows;
     }
     for (uint64_t start = 0; start < count; start += BLOCK)
-        move_block(pass, start, cpu_min(BLOCK, count - start), pass->to, table, NULL);
+        move_block(pass, start, min_u64(BLOCK, count - start), pass->to, table, NULL);
 }
 
 uint64_t cpu_radix_count(const cpu_radix_pass *pass, uint64_t begin, uint64_t end,
@@ -155,16 +155,16 @@ uint64_t cpu_radix_count(const cpu_radix_pass *pass, uint64_t begin, uint64_t en
     uint64_t varying = 0;
     memset(counts, 0, pass->buckets * sizeof *counts);
     while (begin < end) {
-        const uint64_t stop = cpu_min(end, begin + INT32_MAX);
+        const uint64_t stop = min_u64(end, begin + INT32_MAX);
         memset(cache->table, 0, pass->buckets * sizeof *cache->table);
         for (uint64_t block; begin < stop; begin += block) {
-            block = cpu_min(BLOCK, stop - begin);
+            block = min_u64(BLOCK, stop - begin);
             const char *keys = cpu_columns_from(pass->from, begin).keys;
             uint16_t digits[BLOCK];
             find_buckets(pass, begin, block, digits);
             varying |= cpu_rank_varying(pass->ranking, keys, block, reference);
             cpu_prefetch(keys + block * pass->from.key_size,
-                         cpu_min(BLOCK, stop - begin - block) * pass->from.key_size);
+                         min_u64(BLOCK, stop - begin - block) * pass->from.key_size);
             tally(block, digits, cache->table);
         }
         for (uint32_t bucket = 0; bucket < pass->buckets; bucket++)
@@ -203,9 +203,9 @@ IMPEL__OPTIMIZED void cpu_radix_move(const cpu_radix_pass *pass, uint64_t begin,
     for (uint32_t bucket = 0; bucket < buckets; bucket++)
         cache->table[bucket] = (uint32_t)(places[bucket] + s.bias);
     for (uint64_t start = begin; start < end; start += BLOCK) {
-        const uint64_t block = cpu_min(BLOCK, end - start);
+        const uint64_t block = min_u64(BLOCK, end - start);
         cpu_columns_prefetch(cpu_columns_from(pass->from, start + block),
-                             cpu_min(BLOCK, end - start - block));
+                             min_u64(BLOCK, end - start - block));
         move_block(pass, start, block, s.rows, cache->table, &s);
     }
     for (uint32_t bucket = 0; bucket < buckets; bucket++)

@@ -28,7 +28,7 @@ uint64_t cpu_sample_varying(const cpu_ranking *ranking, const void *keys, uint64
 
 static uint32_t fine_bits(uint32_t bits)
 {
-    return (uint32_t)cpu_min(bits + FINE_BITS, CPU_MAX_DIGIT_BITS);
+    return (uint32_t)min_u64(bits + FINE_BITS, CPU_MAX_DIGIT_BITS);
 }
 
 uint64_t cpu_bucket_table_bytes(uint32_t bits)

@@ -59,7 +59,7 @@ static uint32_t split_bits(const radix_sorter *radix, cpu_columns rows, uint64_t
     const uint32_t bits = cpu_bit_width((count * row_bytes - 1) / BUCKET_BYTES);
     const uint32_t most =
         uses_words && !rows_are_words ? CPU_MAX_SPLIT_BITS : CPU_MAX_SPLIT_BITS - 1;
-    return (uint32_t)cpu_min(most, cpu_max(FEWEST_SPLIT_BITS, bits));
+    return (uint32_t)min_u64(most, max_u64(FEWEST_SPLIT_BITS, bits));
 }
 
 static cpu_radix_cache cache_of(const radix_sorter *radix, const cpu_worker *worker,
@@ -145,14 +145,14 @@ static void count_buckets(split *s)
     count_by(s, cpu_sample_varying(s->pass.ranking, s->pass.from.keys, s->bucket.count));
     const cpu_digit used = s->pass.digit;
     const cpu_digit needed =
-        cpu_top_digit(s->varying, (uint32_t)cpu_max(used.bits, CPU_MIN_SPLIT_BITS));
+        cpu_top_digit(s->varying, (uint32_t)max_u64(used.bits, CPU_MIN_SPLIT_BITS));
     if (needed.shift != used.shift || needed.bits != used.bits)
         count_by(s, s->varying);
 }
 
 static uint64_t parts_for(const radix_sorter *radix, uint64_t count)
 {
-    return cpu_min(radix->max_parts, cpu_divide_up(count, MIN_PART));
+    return min_u64(radix->max_parts, divide_up(count, MIN_PART));
 }
 
 // A large bucket often holds one repeated key. It then only has to be copied back to the caller's
@@ -253,8 +253,8 @@ static void sort_together(const cpu_sorter *sorter, cpu_columns rows, uint64_t c
     } else if (!cpu_are_sorted(sorter->plan, NULL, &radix->ranking, rows, count) &&
                !cpu_reverse_if_falling(sorter->plan, &radix->ranking, rows, count) &&
                !sort_if_few(radix, rows, count)) {
-        const uint64_t fair_share = cpu_max(
-            radix->cache_count, cpu_min(MAX_LONE_ROWS, count / cpu_job_workers(sorter->plan) / 4));
+        const uint64_t fair_share = max_u64(
+            radix->cache_count, min_u64(MAX_LONE_ROWS, count / cpu_job_workers(sorter->plan) / 4));
         split_together(radix, whole_bucket(radix, rows, count, 0), fair_share,
                        cpu_shared(sorter->plan, radix->ends));
     }
@@ -281,7 +281,7 @@ const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *re
     const uint64_t capacity = request->capacity;
     const cpu_columns data = {.key_size = request->key->size, .value_size = request->value_size};
     const uint32_t row_bytes = data.key_size + data.value_size;
-    const uint64_t cache_count = cpu_min(MAX_CACHE_ROWS, CACHE_BYTES / row_bytes);
+    const uint64_t cache_count = min_u64(MAX_CACHE_ROWS, CACHE_BYTES / row_bytes);
     radix->sorter = (cpu_sorter){
         .sort_alone = sort_alone,
         .sort_spans = sort_spans,
@@ -292,10 +292,10 @@ const cpu_sorter *cpu_plan_radix_sorter(cpu_job *job, const cpu_sort_request *re
         .sort_tile = sort_tile,
     };
     radix->ranking = cpu_ranking_of(request->key, request->order, &job->compiler);
-    radix->cache_count = cpu_min(capacity, cache_count);
+    radix->cache_count = min_u64(capacity, cache_count);
     radix->cache = cpu_reserve_private(job, cpu_columns_bytes(data, radix->cache_count));
     radix->table = cpu_reserve_private(
-        job, sizeof(uint32_t) << cpu_min(CPU_MAX_CACHED_BITS, cpu_bit_width(capacity)));
+        job, sizeof(uint32_t) << min_u64(CPU_MAX_CACHED_BITS, cpu_bit_width(capacity)));
     radix->word_sorter = cpu_word_sorter_for(plan->info->features);
     if (radix->word_sorter)
         radix->words = cpu_reserve_private(job, cpu_bucket_word_bytes(data, radix->cache_count));

@@ -188,7 +188,7 @@ static void count_some_descents(void *context, const cpu_worker *worker, uint64_
     cpu_order_bind(&order, &count->sort->merge.order, worker);
     count->found += cpu_count_descents(
         &count->sort->merge, &order, cpu_columns_from(count->rows.home, first).keys,
-        cpu_min(CHECKED_AT_ONCE + 1, count->rows.count - first), count->few);
+        min_u64(CHECKED_AT_ONCE + 1, count->rows.count - first), count->few);
 }
 
 // `worker` is NULL if all are to help.
@@ -202,7 +202,7 @@ static void sort_rows(const cpu_sorter *sorter, const cpu_worker *worker, cpu_co
         return;
     }
     descent_count descents = {sort, rows, count / ROWS_A_DESCENT, 0};
-    cpu_job_run_on(sorter->plan, worker, count, cpu_divide_up(count, CHECKED_AT_ONCE),
+    cpu_job_run_on(sorter->plan, worker, count, divide_up(count, CHECKED_AT_ONCE),
                    count_some_descents, &descents);
     if (descents.found == 0)
         return;
@@ -215,7 +215,7 @@ static void sort_rows(const cpu_sorter *sorter, const cpu_worker *worker, cpu_co
     else if (count <= UINT32_MAX && (workers == 1 || count <= sort->merge.tile))
         sort_bucket_alone(sort, &alone, rows, 0);
     else
-        split_together(sort, rows, cpu_min(UINT32_MAX, count / workers / SHARES_A_WORKER), 0);
+        split_together(sort, rows, min_u64(UINT32_MAX, count / workers / SHARES_A_WORKER), 0);
 }
 
 static void sort_together(const cpu_sorter *sorter, cpu_columns rows, uint64_t count)
@@ -267,7 +267,7 @@ const cpu_sorter *cpu_plan_sample_sorter(cpu_job *job, const cpu_sort_request *r
                                                     (cpu_most_buckets(&sort->splitters) + 1));
         sort->leaves = cpu_reserve_private(job, sizeof(leaves));
     }
-    cpu_limit_workers(job, cpu_divide_up(request->elements, sort->merge.tile));
+    cpu_limit_workers(job, divide_up(request->elements, sort->merge.tile));
     cpu_limit_memory(job, request->elements, row_bytes, CPU_SORT_SCRATCH_PERCENT);
     return &sort->sorter;
 }

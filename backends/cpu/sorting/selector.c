@@ -32,7 +32,7 @@ typedef enum parting {
 
 uint64_t cpu_selector_tile(uint32_t key_size, uint64_t elements)
 {
-    return cpu_tile(TILE_BYTES, key_size, cpu_min(MAX_TILE, elements));
+    return cpu_tile(TILE_BYTES, key_size, min_u64(MAX_TILE, elements));
 }
 
 cpu_selector cpu_plan_selector(cpu_job *job, cpu_sort_request request)
@@ -58,7 +58,7 @@ static uint64_t scrambled(uint64_t number)
 static const char *median_of_three(const selection *s)
 {
     const uint32_t size = s->rows.key_size;
-    const uint64_t third = cpu_max(1, s->count / 3);
+    const uint64_t third = max_u64(1, s->count / 3);
     const uint64_t offset = scrambled(s->count) % third;
     const uint64_t rows[] = {offset, third + third / 2, s->count - 1 - offset, offset};
     char *keys = cpu_private(s->order->worker, s->selector->pivots);
@@ -76,13 +76,13 @@ static const char *key_near(const selection *s, uint64_t nth)
 {
     const uint32_t size = s->rows.key_size;
     const uint64_t margin = UINT64_C(1) << (cpu_bit_width(s->count) / 3);
-    const uint64_t samples = cpu_max(1, margin * margin / 2);
-    const uint64_t stride = cpu_max(1, s->count / samples);
+    const uint64_t samples = max_u64(1, margin * margin / 2);
+    const uint64_t stride = max_u64(1, s->count / samples);
     for (uint64_t i = 0; i < samples; i++) {
         const uint64_t row = i * stride + ((scrambled(i) & UINT32_MAX) * stride >> 32);
         cpu_copy_element(size, s->spare.keys + i * size, s->rows.keys + row * size);
     }
-    const uint64_t expected = cpu_min(samples - 1, nth / stride);
+    const uint64_t expected = min_u64(samples - 1, nth / stride);
     const uint64_t place = expected < samples / 2 ? expected + margin / 2 : expected - margin / 2;
     const cpu_columns sample = {s->spare.keys, s->spare.keys, size, 0};
     cpu_select(s->selector, s->order, sample, samples, place, s->spare_row + samples);
@@ -126,7 +126,7 @@ static uint64_t part_rows(const selection *s, parting how)
     uint64_t firsts = 0;
     uint64_t unmoved = 0; // rows at the start, while all belong to the second part
     for (uint64_t done = 0; done < s->count; done += s->selector->tile) {
-        const uint64_t count = cpu_min(s->selector->tile, s->count - done);
+        const uint64_t count = min_u64(s->selector->tile, s->count - done);
         const cpu_columns tile = cpu_columns_from(s->rows, done);
         uint64_t flagged = 0;
         // Copies of the pivot tie with it, and memcmp tells sooner than any comparison.
@@ -175,7 +175,7 @@ void cpu_select(const cpu_selector *selector, const cpu_order *order, cpu_column
     for (uint64_t work = 0; s.count > selector->most_sorted && work < WORK_LIMIT * count;) {
         work += s.count;
         const char *pivot = s.count < FEWEST_SAMPLED ? median_of_three(&s) : key_near(&s, nth);
-        cpu_fill(rows.key_size, cpu_min(s.count, selector->tile),
+        cpu_fill(rows.key_size, min_u64(s.count, selector->tile),
                  cpu_private(order->worker, selector->pivots), pivot);
         const uint64_t less = part_rows(&s, LESS_FIRST);
         if (nth < less) {

@@ -14,10 +14,10 @@ cpu_short_plan cpu_plan_short_rows(cpu_job *job, const cpu_order_plan *order, bo
 {
     // The comparisons for each key grow with the row's length, so dear ones suit only short rows.
     const bool is_cheap = cpu_direct_loops(order->program, NULL)->map && order->size <= 16;
-    const uint32_t size = (uint32_t)cpu_max(order->size, value_size);
+    const uint32_t size = (uint32_t)max_u64(order->size, value_size);
     cpu_short_plan plan = {.longest = is_cheap ? CPU_LONGEST_SHORT_ROW : 16,
                            .is_trusted = by_radix};
-    plan.room = cpu_max(plan.longest, cpu_tile(ROOM_BYTES, size, cpu_min(capacity, MAX_ROOM)));
+    plan.room = max_u64(plan.longest, cpu_tile(ROOM_BYTES, size, min_u64(capacity, MAX_ROOM)));
     plan.columns = cpu_reserve_private(job, plan.room * size);
     plan.places = cpu_reserve_private(job, plan.room + VECTOR);
     plan.flags = cpu_reserve_private(job, plan.room + VECTOR);
@@ -117,7 +117,7 @@ static const uint8_t *find_places(const cpu_short_plan *plan, const cpu_order *o
 
 static uint64_t rows_at_a_time(const cpu_short_plan *plan, uint32_t length)
 {
-    const uint64_t most = cpu_min(MAX_ROWS, plan->room / length);
+    const uint64_t most = min_u64(MAX_ROWS, plan->room / length);
     return most > VECTOR ? most - most % VECTOR : most;
 }
 
@@ -129,7 +129,7 @@ void cpu_sort_short_rows(const cpu_short_plan *plan, const cpu_order *order, cpu
     char *columns = cpu_private(order->worker, plan->columns);
     const uint64_t most = rows_at_a_time(plan, rows.length);
     for (uint64_t done = 0; done < rows.count; done += most) {
-        const cpu_short_rows some = {rows.length, cpu_min(most, rows.count - done),
+        const cpu_short_rows some = {rows.length, min_u64(most, rows.count - done),
                                      rows.starts + done};
         const uint8_t *places = find_places(plan, order, some, data.keys);
         to_places(data.key_size, some, data.keys, columns, places);
@@ -144,7 +144,7 @@ void cpu_sort_short_rows(const cpu_short_plan *plan, const cpu_order *order, cpu
 static cpu_short_rows take_rows(const cpu_short_plan *plan, impel_spans *spans, uint32_t *starts)
 {
     const uint32_t length = (uint32_t)cpu_span_length(spans, 0);
-    const uint64_t count = cpu_min(spans->count, rows_at_a_time(plan, length));
+    const uint64_t count = min_u64(spans->count, rows_at_a_time(plan, length));
     for (uint64_t i = 0; i < count; i++)
         starts[i] = (uint32_t)cpu_span_start(spans, i);
     spans->count -= count;
@@ -168,7 +168,7 @@ void cpu_best_of_short_spans(const cpu_short_plan *plan, const cpu_order *order,
         const uint16_t *listed = spans.listed;
         const cpu_short_rows rows = take_rows(plan, &spans, starts);
         const uint8_t *places = find_places(plan, order, rows, keys);
-        const uint32_t wanted = (uint32_t)cpu_min(k, rows.length);
+        const uint32_t wanted = (uint32_t)min_u64(k, rows.length);
         for (uint64_t r = 0; r < rows.count; r++) {
             uint8_t sorted[CPU_LONGEST_SHORT_ROW] = {0};
             for (uint32_t j = 0; j < rows.length; j++)

@@ -16,11 +16,11 @@ enum {
 cpu_splitter_plan cpu_plan_splitters(cpu_job *job, const cpu_merge_plan *merge, uint64_t capacity)
 {
     const uint32_t size = merge->order.size;
-    cpu_splitter_plan plan = {merge, .most_samples = cpu_min(merge->tile, MOST_SAMPLES)};
-    plan.most_levels = (uint32_t)cpu_min(CPU_MAX_TREE_LEVELS, cpu_bit_width(plan.most_samples) - 1);
+    cpu_splitter_plan plan = {merge, .most_samples = min_u64(merge->tile, MOST_SAMPLES)};
+    plan.most_levels = (uint32_t)min_u64(CPU_MAX_TREE_LEVELS, cpu_bit_width(plan.most_samples) - 1);
     plan.samples = cpu_reserve_private(job, 2 * plan.most_samples * size);
     plan.tree = cpu_reserve_private(job, (uint64_t)cpu_most_buckets(&plan) * size);
-    plan.block = cpu_tile(BLOCK_BYTES, size, cpu_min(capacity, CPU_MAX_CLASSIFIED));
+    plan.block = cpu_tile(BLOCK_BYTES, size, min_u64(capacity, CPU_MAX_CLASSIFIED));
     plan.rivals = cpu_reserve_private(job, plan.block * size);
     return plan;
 }
@@ -29,8 +29,8 @@ cpu_splitter_plan cpu_plan_splitters(cpu_job *job, const cpu_merge_plan *merge, 
 static uint32_t levels_for(const cpu_splitter_plan *plan, uint64_t count)
 {
     const uint32_t left = cpu_bit_width((count + count / 2) / LAST_BUCKET_ROWS / 2);
-    const uint64_t splits = cpu_divide_up(cpu_max(left, 1), plan->most_levels);
-    return (uint32_t)cpu_max(FEWEST_LEVELS, cpu_divide_up(left, splits));
+    const uint64_t splits = divide_up(max_u64(left, 1), plan->most_levels);
+    return (uint32_t)max_u64(FEWEST_LEVELS, divide_up(left, splits));
 }
 
 // Takes one key from each of `samples` equal stretches. Its place within the stretch is hashed, or
@@ -62,7 +62,7 @@ CPU_SPECIALIZED void build_tree(uint32_t size, char *tree, uint32_t levels, cons
 {
     const uint64_t leaves = UINT64_C(1) << levels;
     for (uint64_t i = 0; i < leaves; i++)
-        memcpy(tree + (leaves + i) * size, sorted + cpu_min(i, count - 1) * size, size);
+        memcpy(tree + (leaves + i) * size, sorted + min_u64(i, count - 1) * size, size);
     for (uint64_t i = 1; i < leaves; i++) {
         const uint64_t node = (leaves + i) >> (__builtin_ctzll(i) + 1);
         memcpy(tree + node * size, tree + (leaves + i - 1) * size, size);
@@ -74,8 +74,8 @@ cpu_splitters cpu_choose_splitters(const cpu_splitter_plan *plan, const cpu_orde
 {
     const uint32_t size = order->plan->size;
     const uint32_t levels = levels_for(plan, count);
-    const uint64_t affordable = cpu_min(plan->most_samples, count / ROWS_A_SAMPLE);
-    const uint64_t each = cpu_max(1, cpu_min(MOST_SAMPLES_A_BUCKET, affordable >> levels));
+    const uint64_t affordable = min_u64(plan->most_samples, count / ROWS_A_SAMPLE);
+    const uint64_t each = max_u64(1, min_u64(MOST_SAMPLES_A_BUCKET, affordable >> levels));
     const uint64_t samples = each << levels;
     char *sample = cpu_private(order->worker, plan->samples);
     char *spare = sample + plan->most_samples * size;
@@ -88,7 +88,7 @@ cpu_splitters cpu_choose_splitters(const cpu_splitter_plan *plan, const cpu_orde
     const uint64_t distinct = drop_repeats(order, wanted, spare);
     char *tree = cpu_private(order->worker, plan->tree);
     // The last splitter may be left out of the tree's nodes. It then only decides a tie.
-    const cpu_splitters chosen = {tree, cpu_bit_width(cpu_max(distinct - 1, 1)), distinct < wanted};
+    const cpu_splitters chosen = {tree, cpu_bit_width(max_u64(distinct - 1, 1)), distinct < wanted};
     CPU_BY_SIZE(build_tree, size, tree, chosen.levels, spare, distinct);
     return chosen;
 }
@@ -138,6 +138,6 @@ void cpu_classify(const cpu_splitter_plan *plan, const cpu_order *order, cpu_spl
         return;
     }
     for (uint64_t done = 0; done < count; done += plan->block)
-        classify_in_step(plan, order, splitters, cpu_min(plan->block, count - done),
+        classify_in_step(plan, order, splitters, min_u64(plan->block, count - done),
                          keys + done * order->plan->size, buckets + done);
 }

@@ -21,7 +21,7 @@ static uint32_t middle_of(const cpu_word_sorter *sorter, uint64_t count, cpu_wor
     const uint32_t share = (uint32_t)sorter->most_in_registers * FILL_PERCENT / 100;
     if (count > (uint64_t)MOST_PLANNED * share)
         return values.low + (uint32_t)(span / 2);
-    const uint32_t networks = (uint32_t)cpu_max(2, ((uint32_t)count + share * 4 / 5) / share);
+    const uint32_t networks = (uint32_t)max_u64(2, ((uint32_t)count + share * 4 / 5) / share);
     return values.low + (uint32_t)(span * (networks / 2) / networks);
 }
 
@@ -57,7 +57,7 @@ static void sort_within(const cpu_word_sorter *sorter, uint32_t *from, uint32_t 
     }
     uint32_t middle = middle_of(sorter, count, values);
     if (round < SAMPLED_ROUNDS)
-        middle = (uint32_t)cpu_min(check_by_sample(sorter, from, count, middle), values.high - 1);
+        middle = (uint32_t)min_u64(check_by_sample(sorter, from, count, middle), values.high - 1);
     const uint64_t lows = sorter->part(from, other, count, middle);
     if (lows == 0 || lows == count) {
         sort_within(sorter, other, from, result, count, sorter->bounds_of(other, count), round + 1);

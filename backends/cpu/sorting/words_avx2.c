@@ -70,7 +70,7 @@ CPU_SPECIALIZED IMPEL__TARGET_1 void sort_vectors(uint32_t vectors, const uint32
     __m256i v[MAX_VECTORS];
 #pragma GCC unroll 16
     for (uint64_t i = 0; i < vectors; i++) {
-        const uint64_t start = cpu_min(i * LANES, count);
+        const uint64_t start = min_u64(i * LANES, count);
         const __m256i filled =
             _mm256_cmpgt_epi32(_mm256_set1_epi32((int32_t)(count - start)), lanes);
         v[i] = _mm256_maskload_epi32((const int32_t *)from + start, filled) | ~filled;

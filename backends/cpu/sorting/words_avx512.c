@@ -61,7 +61,7 @@ CPU_SPECIALIZED AVX512 void sort_vectors(uint32_t vectors, const uint32_t *from,
     __m512i v[MAX_VECTORS];
 #pragma GCC unroll 16
     for (uint64_t i = 0; i < vectors; i++) {
-        const uint64_t start = cpu_min(i * LANES, count);
+        const uint64_t start = min_u64(i * LANES, count);
         v[i] = i < whole ? _mm512_loadu_si512(from + i * LANES)
                          : _mm512_mask_loadu_epi32(_mm512_set1_epi32(-1),
                                                    first_lanes(count - start), from + start);
@@ -69,7 +69,7 @@ CPU_SPECIALIZED AVX512 void sort_vectors(uint32_t vectors, const uint32_t *from,
     sort_network(vectors, v);
 #pragma GCC unroll 16
     for (uint64_t i = 0; i < vectors; i++) {
-        const uint64_t start = cpu_min(i * LANES, count);
+        const uint64_t start = min_u64(i * LANES, count);
         if (i < whole)
             _mm512_storeu_si512(to + i * LANES, v[i]);
         else
@@ -135,7 +135,7 @@ IMPEL__OPTIMIZED AVX512 static cpu_word_bounds bounds_of(const uint32_t *words, 
     __m512i low = _mm512_set1_epi32(-1);
     __m512i high = _mm512_set1_epi32(0);
     for (uint64_t i = 0; i < count; i += LANES) {
-        const __mmask16 filled = first_lanes(cpu_min(LANES, count - i));
+        const __mmask16 filled = first_lanes(min_u64(LANES, count - i));
         const __m512i these = _mm512_maskz_loadu_epi32(filled, words + i);
         low = _mm512_mask_min_epu32(low, filled, low, these);
         high = _mm512_max_epu32(high, these);

@@ -23,7 +23,7 @@ typedef struct piece {
 static piece piece_from(const cpu_fields *fields, uint64_t first, uint64_t count)
 {
     return (piece){fields, first, first * fields->size,
-                   cpu_min(ROWS, count - cpu_min(count, first))};
+                   min_u64(ROWS, count - min_u64(count, first))};
 }
 
 #define EACH_PIECE(some, all, total)                               \
@@ -139,7 +139,7 @@ static void reduce_bins(const void *const *captures, uint64_t count, const uint3
     EACH_PIECE (some, fields, count) {
         uint32_t kept[ROWS];
         for (uint64_t i = 0; i < some.count; i++) {
-            const uint32_t bin = (uint32_t)cpu_min(bins[some.first + i], bin_count);
+            const uint32_t bin = (uint32_t)min_u64(bins[some.first + i], bin_count);
             const char *value = (const char *)input + some.start + i * size;
             const bool is_first = used && !used[bin];
             if (is_first) {

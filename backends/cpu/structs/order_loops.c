@@ -187,7 +187,7 @@ const impel_loops *cpu_field_loops(const cpu_key_fields *fields, uint32_t key_si
 {
     const cpu_key_field *each = fields->each;
     if (each[0].offset > 0 || (each[0].number && each[0].number->kind == IMPEL_KIND_BOOL) ||
-        key_size % 4 != 0 || key_size / 4 >= sizeof loops_by_size / sizeof loops_by_size[0])
+        key_size % 4 != 0 || key_size / 4 >= COUNT_OF(loops_by_size))
         return NULL;
     const impel_loops *const *forms = loops_by_size[key_size / 4];
     form shape = OTHER;
@@ -208,8 +208,7 @@ const cpu_key_lead *cpu_integer_lead(const impel_loops *loops, const void *const
                                      uint32_t key_size, uint32_t level)
 {
     const size_t row = key_size / 4;
-    for (form shape = SINGLE; row < sizeof loops_by_size / sizeof *loops_by_size && shape < OTHER;
-         shape++) {
+    for (form shape = SINGLE; row < COUNT_OF(loops_by_size) && shape < OTHER; shape++) {
         if (loops_by_size[row][shape] && loops == &loops_by_size[row][shape][level])
             return captures[0];
     }

@@ -42,7 +42,7 @@ const cpu_key_lead *cpu_integer_lead(const impel_loops *loops, const void *const
 CPU_SPECIALIZED uint64_t cpu_lead_rank(uint32_t size, cpu_key_lead lead, const char *key)
 {
     uint64_t word = 0;
-    memcpy(&word, key, cpu_min(size, sizeof word));
+    memcpy(&word, key, min_u64(size, sizeof word));
     word = (word & lead.mask) ^ lead.flip;
     return word >> lead.rotation | word << (-lead.rotation & 63);
 }

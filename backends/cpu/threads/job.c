@@ -61,7 +61,7 @@ static uint64_t worker_bytes(const cpu_job *job)
 
 void cpu_limit_workers(cpu_job *job, uint64_t most)
 {
-    job->workers = (uint32_t)cpu_max(1, cpu_min(job->workers, most));
+    job->workers = (uint32_t)max_u64(1, min_u64(job->workers, most));
 }
 
 void cpu_limit_memory(cpu_job *job, uint64_t capacity, uint64_t element_bytes, uint32_t percent)
@@ -69,7 +69,7 @@ void cpu_limit_memory(cpu_job *job, uint64_t capacity, uint64_t element_bytes, u
     if (job->workers == 1)
         return;
     const double budget =
-        (double)cpu_max(capacity, LARGE_INPUT) * (double)element_bytes * percent / 100;
+        (double)max_u64(capacity, LARGE_INPUT) * (double)element_bytes * percent / 100;
     // One worker's share is left for what is shared.
     const double affordable = budget / (double)(worker_bytes(job) + CPU_LINE_BYTES) - 1;
     if (affordable < job->workers)
@@ -109,7 +109,7 @@ uint64_t cpu_length(const cpu_worker *worker, impel_length length, const cpu_pro
         cpu_evaluate(worker, count, 0, 1, NULL, NULL, &value);
     if (value > length.capacity)
         cpu_fault(worker, IMPEL_FAULT_COUNT);
-    return cpu_min(value, length.capacity);
+    return min_u64(value, length.capacity);
 }
 
 static void run_item(void *context, uint32_t thread, uint64_t item)
@@ -131,7 +131,7 @@ void cpu_job_run(const impel_plan *plan, uint64_t elements, uint64_t items, cpu_
         const uint64_t started = cpu_nanoseconds();
         run_item(&loop, 0, done++);
         const uint64_t remaining = (cpu_nanoseconds() - started) * (items - 1);
-        threads = (uint32_t)cpu_min(threads, 1 + remaining / WORTH_WAKING_NS);
+        threads = (uint32_t)min_u64(threads, 1 + remaining / WORTH_WAKING_NS);
     }
     cpu_threads_run(threads, done, items, run_item, &loop);
 }

@@ -175,7 +175,7 @@ static bool pool_is_usable(void)
 void cpu_threads_run(uint32_t threads, uint64_t begin, uint64_t end, cpu_loop_body body,
                      void *context)
 {
-    const uint32_t seats = (uint32_t)cpu_min(threads, end - begin);
+    const uint32_t seats = (uint32_t)min_u64(threads, end - begin);
     if (seats <= 1 || !pool_is_usable()) {
         for (uint64_t item = begin; item < end; item++)
             body(context, 0, item);
