@@ -48,7 +48,9 @@ static const struct impel_sim *impel_sim;
 #define impel_group() (impel_sim->group)
 #define impel_barrier() impel_sim->barrier(__LINE__)
 #define impel_pause() impel_sim->pause()
-#define impel_keep_apart() // so that structs are moved by wide accesses, as on NVIDIA's cards
+// With these two, structs are moved by wide accesses and kept as words, as on NVIDIA's cards.
+#define impel_keep_apart()
+#define impel_hide(first, second) __asm__("" : "+r"(first), "+r"(second))
 #define impel_popcount32(bits) ((unsigned)__builtin_popcount(bits))
 
 IMPEL_FN unsigned impel_clz32(unsigned bits)
