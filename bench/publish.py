@@ -19,7 +19,7 @@ from results import Result, load
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", ROOT / "docs/performance.md"]
 CHART = ROOT / "docs/performance.svg"
-CHARTED = "--device cuda --filter 'grid/*' --sizes 26"
+CHARTED = "--filter 'grid/*,drawn/*,awkward/*'"
 TABLE = re.compile(r"^(<!-- summary\.py (.*) -->\n)(?:\n(?:\|.*\n)+)?", re.MULTILINE)
 
 
